@@ -1,0 +1,1 @@
+"""Many games at once: experiments, the runner, the store, statistics and reports."""

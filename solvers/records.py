@@ -1,0 +1,40 @@
+"""Reasons, proofs and errors as data: a code and its fields. Only `cli` puts them into words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Record:
+    """A reason, a proof or a notice. The fields hold only what JSON can."""
+
+    code: str
+    fields: Mapping[str, Any] = field(default_factory=dict)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"code": self.code, **self.fields}
+
+
+def record(code: str, /, **fields: Any) -> Record:
+    return Record(code, fields)
+
+
+class PodarkiError(Exception):
+    """Something that the user can mend; `reason` says what."""
+
+    def __init__(self, code: str, /, **fields: Any) -> None:
+        super().__init__(code)
+        self.reason = Record(code, fields)
+
+    def __str__(self) -> str:
+        details = ", ".join(f"{name}={value!r}" for name, value in self.reason.fields.items())
+        return f"{self.reason.code}: {details}" if details else self.reason.code
+
+
+class InvalidError(PodarkiError, ValueError):
+    """Input that cannot be read, or that describes something impossible."""
+
+
+class IllegalError(PodarkiError, ValueError):
+    """A move or an action that was understood, and breaks a rule."""
