@@ -1,0 +1,156 @@
+"""What a game gives the runner: settings, and a way from a range of indices to rows.
+
+The runner, the store and the reports know no game. A game plugs in with a frozen dataclass that
+extends `Experiment`, in `podarki/analysis/<game>/experiments.py` or imported there. Its `kind`,
+`<game>.<name>`, registers it: a stored run finds its class by importing that module.
+
+    @dataclass(frozen=True)
+    class Throws(Experiment):
+        kind = "dice.throws"
+        revision = 1
+
+        rules: Rules
+
+        def settings(self):
+            return {"rules": self.rules.as_json()}
+
+        @classmethod
+        def from_settings(cls, settings):
+            return cls(Rules.from_json(settings["rules"]))
+
+        def play(self, indices, budget):
+            return {"pips": throw_dice(self.seed, indices.start, indices.stop, budget.flag)}
+
+        def tally(self, indices, rows):
+            tally = Tally(len(indices))
+            tally.count("sixes", rows["pips"] == 6)
+            tally.observe("pips", rows["pips"])
+            return tally
+
+        def estimate(self, tally):
+            return share(tally.counts["sixes"], tally.games)
+
+        def summary(self, tally):
+            return {"sixes": tally.counts["sixes"], "interval": self.estimate(tally).interval}
+
+        def columns(self):
+            return {"index": int, "pips": int}
+
+        def records(self, indices, rows):
+            for index, pips in zip(indices, rows["pips"].tolist()):
+                yield {"index": index, "pips": pips}
+
+`runner.run(Throws(Rules(), seed=7), 10_000)` then plays it with no store, and returns the `Tally`.
+The words come from `podarki/cli/<game>/batch.py`, whose `exhibits(experiment, tally)` returns the
+tables and plots (see `exhibits`) that `batch`, `runs show` and `runs report` all display.
+"""
+
+import contextlib
+import importlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self, TypeAlias
+
+from numpy.typing import NDArray
+
+from podarki.analysis.tally import Tally
+from podarki.solvers.budget import Budget
+from podarki.solvers.estimates import Estimate
+from podarki.solvers.records import InvalidError
+
+Json = dict[str, Any]
+
+Rows = dict[str, NDArray[Any]]
+"""The games of one range, as named arrays of plain numbers, of any shapes.
+
+Only the experiment reads them, and always whole. So lists of different lengths can be one flat
+array and an array of lengths. Use small dtypes, and leave out what the seed can rebuild.
+"""
+
+Column: TypeAlias = "type | list[Column] | dict[str, Column]"
+"""`int`, `float`, `bool` or `str`; `[T]` is a list, and a dict an object. Any may be null."""
+
+_KINDS: dict[str, type["Experiment"]] = {}
+
+
+@dataclass(frozen=True)
+class Experiment(ABC):
+    """Numbered games, each of which depends on the settings, the seed and its index alone."""
+
+    kind: ClassVar[str]
+    """`<game>.<name>`. Stores keep it, so it never changes."""
+    revision: ClassVar[int]
+    """Raise it whenever the same settings would give other rows: `resume` then refuses."""
+
+    seed: int = field(default=1, kw_only=True)
+    keep_moves: bool = field(default=False, kw_only=True)
+    """Whether the rows carry their moves, actions or rolls."""
+
+    def __init_subclass__(cls) -> None:
+        if "kind" in vars(cls):
+            _KINDS[cls.kind] = cls
+
+    @property
+    def game(self) -> str:
+        return self.kind.partition(".")[0]
+
+    @abstractmethod
+    def settings(self) -> Json:
+        """The subclass's own fields as JSON, with the house rules under `rules`."""
+
+    @classmethod
+    @abstractmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> Self:
+        """The inverse of `settings`."""
+
+    @abstractmethod
+    def play(self, indices: range, budget: Budget) -> Rows:
+        """Play these games on this thread. Several threads call it at once.
+
+        The runner sizes the ranges by the clock, from one game up. `budget` sets no limit; its flag
+        is raised on an interruption. Then return anything, soon: those rows are thrown away.
+        """
+
+    @abstractmethod
+    def tally(self, indices: range, rows: Rows) -> Tally:
+        """All that `estimate`, `summary` and the exhibits need to know about these rows."""
+
+    @abstractmethod
+    def estimate(self, tally: Tally) -> Estimate:
+        """The main figure: the progress bar shows it, and `--precision` narrows its interval."""
+
+    @abstractmethod
+    def summary(self, tally: Tally) -> Json:
+        """The batch's JSON, less `run`, `games`, `seed` and `rules`. There may be no games yet."""
+
+    @abstractmethod
+    def columns(self) -> dict[str, Column]:
+        """The keys of every record, in order and `index` first, with their types."""
+
+    @abstractmethod
+    def records(self, indices: range, rows: Rows) -> Iterator[Json]:
+        """Each game as it is exported, in plain Python values."""
+
+    def pgn(self, record: Json) -> str:
+        """One record as a PGN game, for the games that have such a notation."""
+        raise InvalidError("export-no-pgn", game=self.game)
+
+    def narrowed(self, indices: range) -> Self:
+        """What another machine needs to play these games. Override it if the settings are big."""
+        return self
+
+    def as_json(self) -> Json:
+        return {"seed": self.seed, "keep_moves": self.keep_moves, **self.settings()}
+
+
+def load_experiment(kind: str, settings: Mapping[str, Any]) -> Experiment:
+    """The experiment that has this `kind` and this `as_json()`."""
+    game = kind.partition(".")[0]
+    if kind not in _KINDS and game.isidentifier():
+        with contextlib.suppress(ModuleNotFoundError):
+            importlib.import_module(f"podarki.analysis.{game}.experiments")
+    if kind not in _KINDS:
+        raise InvalidError("run-kind", kind=kind)
+    experiment = _KINDS[kind].from_settings(settings)
+    return replace(experiment, seed=settings["seed"], keep_moves=settings["keep_moves"])
