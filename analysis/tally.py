@@ -109,6 +109,14 @@ class Tally:
         for name, rivals in other.extremes.items():
             self._keep(name, rivals)
 
+    def repeated(self, times: int) -> "Tally":
+        """The counts and histograms of these same games, played over so many times."""
+        tally = Tally(self.games * times)
+        tally.counts.update({name: count * times for name, count in self.counts.items()})
+        for name, histogram in self.histograms.items():
+            tally.histograms[name].update({value: n * times for value, n in histogram.items()})
+        return tally
+
     def as_json(self) -> dict[str, Any]:
         """The same for equal games, whatever their order."""
         return {

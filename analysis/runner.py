@@ -1,0 +1,186 @@
+"""Plays an experiment to its goal, in chunks, with or without a store."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
+
+from podarki.analysis.experiment import Experiment
+from podarki.analysis.goal import Goal
+from podarki.analysis.packing import unpack
+from podarki.analysis.store import Run, Sitting, Store
+from podarki.analysis.tally import Tally
+from podarki.analysis.workers import Chunk, Workers, hire
+from podarki.solvers import compiling
+from podarki.solvers.records import PodarkiError
+
+Progress = Callable[[Tally, int], None]
+"""Told several times a second of the games finished, and of how many are planned."""
+
+# Keeps memory flat, here and in an export, however cheap the games.
+_LARGEST_CHUNK = 1 << 15
+_GLANCE_SECONDS = 0.1
+_COMMIT_SECONDS = 0.5
+# `resume` replays stored games until it has had this many, or has spent this long.
+_REPLAYED_GAMES, _REPLAY_SECONDS = 1000, 1.0
+
+
+def run(
+    experiment: Experiment,
+    games: int | None = None,
+    *,
+    precision: float | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Tally:
+    """Play the games from index 0, and keep only their tally. See `Goal` for when it ends."""
+    goal, tally = Goal(games, precision), Tally()
+    with hire(experiment, jobs, scheduler) as workers:
+        dealer = _Dealer(workers, keep_rows=False)
+        while (planned := goal.next_stage(experiment, tally)) > tally.games:
+            for chunks in dealer.play([range(tally.games, planned)]):
+                _take_in(chunks, tally, planned, progress)
+    return tally
+
+
+def start(
+    store: Store,
+    experiment: Experiment,
+    games: int | None = None,
+    *,
+    precision: float | None = None,
+    name: str | None = None,
+    command: str = "",
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    named: Callable[[str], None] | None = None,
+) -> Run:
+    """Like `run`, and keeps every game in the store. `named` hears the name once it is there."""
+    goal = Goal(games, precision)
+    if name is not None:
+        store.check_name(name)
+    with hire(experiment, jobs, scheduler) as workers:
+        name = store.add_run(experiment, goal, name, command)
+        if named is not None:
+            named(name)
+        _play_sitting(store, store.begin_sitting(name), workers, progress)
+    return store.run(name)
+
+
+def resume(
+    store: Store,
+    name: str,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Finish a stored run, unless today's solver would answer differently."""
+    stored = store.run(name)
+    if stored.entry.finished:
+        return stored
+    if stored.revision != stored.experiment.revision:
+        raise PodarkiError("run-other-revision", name=name, version=stored.entry.version)
+    with hire(stored.experiment, jobs, scheduler) as workers:
+        _check_by_replay(store, stored, workers)
+        _play_sitting(store, store.begin_sitting(name), workers, progress)
+    return store.run(name)
+
+
+def _check_by_replay(store: Store, stored: Run, workers: Workers) -> None:
+    """Catches a solver that was changed while its revision was not."""
+    records, began = stored.experiment.records, compiling.clock()
+    for indices, rows in store.chunks(stored):
+        future = workers.submit(indices, keep_rows=True)
+        while not wait([future], _GLANCE_SECONDS).done:
+            workers.threads()
+        fresh = unpack(workers.collect(future).packed_rows)
+        for old, new in zip(records(indices, rows), records(indices, fresh), strict=True):
+            if old != new:
+                raise PodarkiError("run-other-answers", name=stored.entry.name, index=old["index"])
+        if indices.stop >= _REPLAYED_GAMES or compiling.clock() - began > _REPLAY_SECONDS:
+            return
+
+
+def _play_sitting(
+    store: Store, sitting: Sitting, workers: Workers, progress: Progress | None
+) -> None:
+    experiment, goal, tally = sitting.run.experiment, sitting.run.goal, sitting.run.tally
+    planned, missing = sitting.planned, sitting.missing
+    dealer = _Dealer(workers, keep_rows=True)
+    unsaved: list[Chunk] = []
+    saved_at = time.monotonic()
+
+    def save(finished: bool = False) -> None:
+        nonlocal unsaved, saved_at
+        # Handed over first: Ctrl-C just after the commit must not have them saved again.
+        chunks, unsaved = unsaved, []
+        store.add_chunks(sitting, chunks, planned, finished)
+        saved_at = time.monotonic()
+
+    try:
+        while missing:
+            for chunks in dealer.play(missing):
+                unsaved += chunks
+                _take_in(chunks, tally, planned, progress)
+                if unsaved and time.monotonic() - saved_at >= _COMMIT_SECONDS:
+                    save()
+            planned = goal.next_stage(experiment, tally)
+            missing = [range(tally.games, planned)] if planned > tally.games else []
+            # A stage is planned only after all the games before it are safe.
+            save(finished=not missing)
+    finally:
+        if unsaved:
+            # Whatever stopped the run is the error to report.
+            with suppress(PodarkiError):
+                save()
+
+
+def _take_in(chunks: list[Chunk], tally: Tally, planned: int, progress: Progress | None) -> None:
+    for chunk in chunks:
+        tally.merge(chunk.tally)
+    if progress is not None:
+        progress(tally, planned)
+
+
+class _Dealer:
+    """Cuts ranges into chunks that take the workers a steady time, and keeps them supplied."""
+
+    def __init__(self, workers: Workers, *, keep_rows: bool) -> None:
+        self._workers = workers
+        self._keep_rows = keep_rows
+        self._recent_games = 0.0
+        self._recent_seconds = 0.0
+
+    def play(self, ranges: Iterable[range]) -> Iterator[list[Chunk]]:
+        """The chunks as they finish, in any order. While none does, an empty list now and then."""
+        waiting = deque(indices for indices in ranges if indices)
+        in_hand: set[Future[Chunk]] = set()
+        while waiting or in_hand:
+            # One chunk waits for each thread, so that none is idle during a commit.
+            supply = 2 * self._workers.threads()
+            while waiting and len(in_hand) < supply:
+                size = self._chunk_size(sum(map(len, waiting)), supply)
+                indices = waiting.popleft()
+                if len(indices) > size:
+                    waiting.appendleft(indices[size:])
+                in_hand.add(self._workers.submit(indices[:size], self._keep_rows))
+            done, in_hand = wait(in_hand, _GLANCE_SECONDS, FIRST_COMPLETED)
+            chunks = [self._workers.collect(future) for future in done]
+            for chunk in chunks:
+                # A fading average: it forgets the loading of the kernels, but not one slow game.
+                self._recent_games = 0.75 * self._recent_games + len(chunk.indices)
+                self._recent_seconds = 0.75 * self._recent_seconds + chunk.seconds
+            yield chunks
+
+    def _chunk_size(self, games_left: int, supply: int) -> int:
+        timely = self._workers.chunk_seconds * self._recent_games / max(self._recent_seconds, 1e-9)
+        # A few quick games say little about many; and towards the end chunks shrink, so that the
+        # threads finish together.
+        trusted = 2 * self._recent_games
+        fair = max(games_left / supply, timely / 16)
+        return max(1, math.floor(min(timely, trusted, fair, _LARGEST_CHUNK)))

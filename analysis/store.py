@@ -1,0 +1,270 @@
+"""Runs and graphs, kept by name."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import Any, Self
+
+from podarki.analysis import database
+from podarki.analysis.experiment import Experiment, Json, Rows, load_experiment
+from podarki.analysis.goal import Goal
+from podarki.analysis.installation import product_version
+from podarki.analysis.packing import pack, unpack
+from podarki.analysis.tally import Tally
+from podarki.analysis.workers import Chunk
+from podarki.solvers.records import InvalidError, PodarkiError
+
+DEFAULT_PATH = Path("results", "runs.sqlite")
+LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What the store lists of a run, or of a graph."""
+
+    id: int
+    name: str
+    kind: str
+    created: str
+    """UTC, in ISO 8601."""
+    version: str
+    command: str
+    """The command that makes it again, if a command made it."""
+    games: int | None
+    """The games finished so far; None for a graph."""
+    planned: int | None
+    finished: bool
+    nodes: int | None
+    """None for a run."""
+
+    @property
+    def game(self) -> str:
+        return self.kind.partition(".")[0]
+
+    @property
+    def is_graph(self) -> bool:
+        return self.nodes is not None
+
+
+@dataclass(frozen=True)
+class Run:
+    """A stored run, as it stood when it was read."""
+
+    entry: Entry
+    experiment: Experiment
+    goal: Goal
+    revision: int
+    tally: Tally
+
+    def summary(self) -> Json:
+        """What `batch --json` prints."""
+        return {
+            "run": self.entry.name,
+            "kind": self.entry.kind,
+            "finished": self.entry.finished,
+            "games": self.tally.games,
+            **self.experiment.summary(self.tally),
+            "seed": self.experiment.seed,
+            "rules": self.experiment.settings()["rules"],
+        }
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """The right to add to a run. A later sitting ends it, so no game is ever stored twice."""
+
+    run: Run
+    number: int
+    planned: int
+    missing: list[range]
+    """The planned games that have no rows yet."""
+
+
+_ENTRIES = """
+    SELECT id, name, kind, created, version, command, games, planned, coalesce(finished, 1), nodes
+    FROM entries LEFT JOIN runs USING (id) LEFT JOIN graphs USING (id)
+"""
+
+
+def _entry(row: Sequence[Any]) -> Entry:
+    return Entry(*row[:8], finished=bool(row[8]), nodes=row[9])  # type: ignore[misc]
+
+
+def _compact(value: Json) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+class Store:
+    """One SQLite file, by default `PODARKI_STORE` or `results/runs.sqlite`.
+
+    Several processes may use it at once. With `create=False` no file is made.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] | None = None, *, create: bool = True) -> None:
+        self.path = Path(path or os.environ.get("PODARKI_STORE") or DEFAULT_PATH)
+        with database.failures_explained(self.path):
+            self._connection = database.connect(self.path, create=create)
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def entries(self) -> list[Entry]:
+        """The runs and graphs, oldest first."""
+        return [_entry(row) for row in self._select(f"{_ENTRIES} ORDER BY id")]
+
+    def entry(self, name: str) -> Entry:
+        return _entry(self._named(name, _ENTRIES))
+
+    def run(self, name: str) -> Run:
+        # One statement, so that the tally matches the count while another process adds games.
+        more = "revision, goal_games, goal_precision, tally, settings"
+        row = self._named(name, _ENTRIES.replace("nodes", f"nodes, {more}"))
+        entry, (revision, games, precision, tally, settings) = _entry(row), row[-5:]
+        if entry.is_graph:
+            raise InvalidError("run-is-graph", name=name)
+        experiment = load_experiment(entry.kind, json.loads(settings))
+        goal = Goal(games, precision)
+        return Run(entry, experiment, goal, revision, Tally.from_json(json.loads(tally)))
+
+    def chunks(self, run: Run) -> Iterator[tuple[range, Rows]]:
+        """The run's rows in index order, one chunk in memory at a time."""
+        query = "SELECT start, stop, arrays FROM chunks WHERE run = ? ORDER BY start"
+        for start, stop, packed in self._select(query, run.entry.id):
+            with database.failures_explained(self.path):
+                rows = unpack(packed)
+            yield range(start, stop), rows
+
+    def records(self, run: Run) -> Iterator[Json]:
+        """The run's games in index order, as they are exported."""
+        for indices, rows in self.chunks(run):
+            yield from run.experiment.records(indices, rows)
+
+    def delete(self, name: str) -> None:
+        entry = self.entry(name)
+        with self._writing() as connection:
+            connection.execute("DELETE FROM entries WHERE id = ?", (entry.id,))
+
+    def check_name(self, name: str) -> None:
+        """Refuse a name that is unfit, or in use."""
+        if not (name.strip() and name.isprintable() and len(name) <= LONGEST_NAME):
+            raise InvalidError("run-name", longest=LONGEST_NAME)
+        if self._has(name):
+            raise InvalidError("run-name-taken", name=name)
+
+    def add_run(
+        self, experiment: Experiment, goal: Goal, name: str | None = None, command: str = ""
+    ) -> str:
+        """Enter a run with no games yet. Returns its name: by default `khrest-1` and so on."""
+        with self._writing() as connection:
+            if name is None:
+                names = (f"{experiment.game}-{number}" for number in count(1))
+                name = next(name for name in names if not self._has(name))
+            entry = self._add_entry(name, experiment.kind, command, experiment.as_json())
+            planned, tally = goal.next_stage(experiment, Tally()), _compact(Tally().as_json())
+            connection.execute(
+                "INSERT INTO runs VALUES (?, ?, ?, ?, ?, 0, 0, 0, ?)",
+                (entry, experiment.revision, goal.games, goal.precision, planned, tally),
+            )
+        return name
+
+    def begin_sitting(self, name: str) -> Sitting:
+        with self._writing() as connection:
+            run = self.run(name)
+            entry, planned = run.entry.id, run.entry.planned or 0
+            connection.execute("UPDATE runs SET sitting = sitting + 1 WHERE id = ?", (entry,))
+            [(number,)] = self._select("SELECT sitting FROM runs WHERE id = ?", entry)
+            missing, reached = [], 0
+            query = "SELECT start, stop FROM chunks WHERE run = ? ORDER BY start"
+            for start, stop in self._select(query, entry):
+                if start > reached:
+                    missing.append(range(reached, start))
+                reached = stop
+        return Sitting(run, number, planned, [*missing, range(reached, planned)])
+
+    def add_chunks(
+        self, sitting: Sitting, chunks: Sequence[Chunk], planned: int, finished: bool
+    ) -> None:
+        """Commit the rows together with their tally, so that the two always agree."""
+        entry = sitting.run.entry
+        with self._writing() as connection:
+            query = "SELECT sitting, tally FROM runs WHERE id = ?"
+            stored = connection.execute(query, (entry.id,)).fetchone()
+            if stored is None:
+                raise PodarkiError("run-deleted", name=entry.name)
+            if stored[0] != sitting.number:
+                raise PodarkiError("run-taken-over", name=entry.name)
+            tally = Tally.from_json(json.loads(stored[1]))
+            for chunk in chunks:
+                tally.merge(chunk.tally)
+                connection.execute(
+                    "INSERT INTO chunks VALUES (?, ?, ?, ?)",
+                    (entry.id, chunk.indices.start, chunk.indices.stop, chunk.packed_rows),
+                )
+            connection.execute(
+                "UPDATE runs SET planned = ?, games = ?, finished = ?, tally = ? WHERE id = ?",
+                (planned, tally.games, finished, _compact(tally.as_json()), entry.id),
+            )
+
+    def add_graph(
+        self, name: str, kind: str, settings: Json, summary: Json, arrays: Rows, command: str = ""
+    ) -> None:
+        packed = pack(arrays)
+        with self._writing() as connection:
+            entry = self._add_entry(name, kind, command, settings)
+            connection.execute(
+                "INSERT INTO graphs VALUES (?, ?, ?, ?)",
+                (entry, summary["nodes"], _compact(summary), packed),
+            )
+
+    def graph_summary(self, name: str) -> Json:
+        query = "SELECT summary FROM entries JOIN graphs USING (id)"
+        summary: Json = json.loads(self._named(name, query)[0])
+        return summary
+
+    def graph_arrays(self, name: str) -> Rows:
+        packed = self._named(name, "SELECT arrays FROM entries JOIN graphs USING (id)")[0]
+        with database.failures_explained(self.path):
+            return unpack(packed)
+
+    def _add_entry(self, name: str, kind: str, command: str, settings: Json) -> int | None:
+        self.check_name(name)
+        created = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        # A file's name may hold bytes that are not text, and SQLite takes only text.
+        command = command.encode(errors="replace").decode()
+        return self._connection.execute(
+            "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            (name, kind, created, product_version(), command, _compact(settings)),
+        ).lastrowid
+
+    def _has(self, name: str) -> bool:
+        query = "SELECT 1 FROM entries WHERE name = ?"
+        return name.isprintable() and bool(list(self._select(query, name)))
+
+    def _named(self, name: str, query: str) -> Sequence[Any]:
+        rows = list(self._select(f"{query} WHERE name = ?", name)) if name.isprintable() else []
+        if not rows:
+            raise InvalidError("run-unknown", name=name, path=str(self.path))
+        return rows[0]
+
+    def _select(self, query: str, *values: object) -> Iterator[Sequence[Any]]:
+        with database.failures_explained(self.path):
+            cursor = self._connection.execute(query, values)
+            while row := cursor.fetchone():
+                yield row
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        with database.failures_explained(self.path), database.transaction(self._connection):
+            yield self._connection
