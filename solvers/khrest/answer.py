@@ -1,0 +1,68 @@
+"""What the solver says about a position."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from podarki.solvers.khrest.plans import Plan, moves_of
+from podarki.solvers.khrest.rules import Move, Position, verify
+from podarki.solvers.records import Record, record
+
+Verdict = Literal["solvable", "unsolvable", "unknown"]
+
+LONGEST_LISTED = 500_000
+"""A longer solution is not kept as a list of moves; `Answer.all_moves` gives them one by one."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    position: Position
+    verdict: Verdict
+    moves: tuple[Move, ...] | None = None
+    """The solution, replayed on the plain rules. None without one, or past `LONGEST_LISTED`."""
+    length: int | None = None
+    lower_bound: int | None = None
+    """For a solvable position: it is proved that no solution is shorter than this."""
+    method: str | None = None
+    """What found the solution: `beam`, `planner`, `split`, `breadth-first`, `ida*` or `none`."""
+    proof: Record | None = None
+    """For `unsolvable`: `stuck` (positions) or `exhausted` (positions, turned).
+    For a solution too long to list: `split`."""
+    reason: Record | None = None
+    """For `unknown`, what ran out: `interrupted`, `time-limit` (seconds), `node-limit` (nodes)
+    or `memory-limit` (megabytes)."""
+    _plan: Plan = field(default=b"", repr=False)
+
+    @property
+    def optimal(self) -> bool:
+        """Whether it is proved that no solution is shorter."""
+        return self.length is not None and self.length == self.lower_bound
+
+    def all_moves(self) -> Iterator[Move]:
+        """The solution's moves, however many, each checked on the plain rules as it is given."""
+        return moves_of(self.position, self._plan)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "moves": None if self.moves is None else [str(move) for move in self.moves],
+            "length": self.length,
+            "optimal": self.optimal,
+            "lower_bound": self.lower_bound,
+            "method": self.method,
+            "proof": self.proof and self.proof.as_json(),
+            "reason": self.reason and self.reason.as_json(),
+            "rules": self.position.rules.as_json(),
+        }
+
+
+def solved(position: Position, plan: Plan, method: str, lower_bound: int) -> Answer:
+    """The answer for a plan that is meant to win. One that does not is a fault, and raises."""
+    moves = proof = None
+    if len(plan) > LONGEST_LISTED and method == "split":
+        proof = record("split")
+    else:
+        moves = tuple(moves_of(position, plan))
+        if not verify(position, moves).won:
+            raise AssertionError(f"the {method} solution does not win")
+    return Answer(position, "solvable", moves, len(plan), lower_bound, method, proof, _plan=plan)

@@ -1,0 +1,100 @@
+"""A position as the kernels hold it.
+
+Ranks are renumbered from 0 without gaps, so that a deck of any size looks alike. The centre's pile
+includes the stock, as it does on a real table; `face_down` counts those cards.
+"""
+
+import numpy as np
+
+from podarki.solvers.cards import ACE, Card, rank_of, suit_of
+from podarki.solvers.kernels import Struct, inline, new_struct
+from podarki.solvers.khrest.plans import LIFT
+from podarki.solvers.khrest.rules import CENTRE, Position
+
+MOST_CARDS = 52
+NO_CARD = 52
+PLACES = 5
+
+BOARD = np.dtype(
+    [
+        ("cards", "i8"),
+        ("ranks", "i8"),
+        ("suits", "i8"),  # a bit for each suit in the deck
+        ("sides", "i8"),
+        ("wild", "i8"),
+        ("face_down", "i8"),
+        ("height", "i8", (PLACES,)),
+        ("pile", "i1", (PLACES, MOST_CARDS)),
+    ],
+    align=True,
+)
+
+
+def renumbering(position: Position) -> dict[Card, int]:
+    """Each card's number on a board."""
+    cards = position.cards
+    ranks = sorted({rank_of(card) for card in cards})
+    return {card: 4 * ranks.index(rank_of(card)) + suit_of(card) for card in cards}
+
+
+def board_of(position: Position) -> Struct:
+    numbers = renumbering(position)
+    board = new_struct(BOARD)
+    board["cards"] = len(numbers)
+    board["ranks"] = max(numbers.values()) // 4 + 1
+    board["suits"] = sum({1 << suit_of(card) for card in numbers})
+    board["sides"] = position.rules.sides
+    board["wild"] = position.rules.aces == "wild" and rank_of(min(numbers)) == ACE
+    board["face_down"] = len(position.stock)
+    for place, pile in enumerate(position.piles):
+        cards = position.stock[::-1] + pile if place == CENTRE else pile
+        board["height"][place] = len(cards)
+        board["pile"][place, : len(cards)] = [numbers[card] for card in cards]
+    return board
+
+
+@inline
+def card_fits(card: int, onto: int, wild: int) -> bool:
+    """Whether the card may be laid on `onto`, which is `NO_CARD` for an empty place."""
+    low_enough = (card >> 2 <= onto >> 2) | ((onto < 4) & (wild != 0))
+    return (onto == NO_CARD) | (low_enough & ((card ^ onto) & 3 != 1))
+
+
+@inline
+def source_of(step: int) -> int:
+    return step - LIFT if step >= LIFT else CENTRE
+
+
+@inline
+def target_of(step: int) -> int:
+    return CENTRE if step >= LIFT else step
+
+
+@inline
+def top_of(board: Struct, place: int) -> int:
+    height = board.height[place]
+    top: int = board.pile[place, height - 1] if height else NO_CARD
+    return top
+
+
+@inline
+def may_step(board: Struct, step: int) -> bool:
+    card = top_of(board, source_of(step))
+    if card == NO_CARD or step & 3 >= board.sides:
+        return False
+    return card_fits(card, top_of(board, target_of(step)), board.wild)
+
+
+@inline
+def shift_card(board: Struct, source: int, target: int) -> None:
+    """Move a top card, whatever the rules say, and turn nothing."""
+    board.height[source] -= 1
+    board.pile[target, board.height[target]] = board.pile[source, board.height[source]]
+    board.height[target] += 1
+
+
+@inline
+def take_step(board: Struct, step: int) -> None:
+    shift_card(board, source_of(step), target_of(step))
+    if 0 < board.face_down == board.height[CENTRE]:
+        board.face_down -= 1
