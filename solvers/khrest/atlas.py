@@ -61,7 +61,7 @@ class Atlas(NamedTuple):
     codec: Struct
     keys: Ints
     """A row of words for each position."""
-    index: NDArray[np.int32]
+    slots: NDArray[np.int32]
     """An open-addressed table of position numbers, plus one."""
 
 
@@ -154,23 +154,23 @@ def holds(codec: Struct, key: Ints) -> bool:
 
 
 @inline
-def slot_for(codec: Struct, keys: Ints, index: NDArray[np.int32]) -> int:
-    """The slot of `index` that holds `codec.key`, or the empty one where it belongs."""
+def slot_for(codec: Struct, keys: Ints, slots: NDArray[np.int32]) -> int:
+    """The slot of `slots` that holds `codec.key`, or the empty one where it belongs."""
     digest = 0
     for word in range(codec.words):
         digest = scramble(digest ^ codec.key[word])
-    slot = shift_right(shift_right(digest, 32) * len(index), 32)
-    while index[slot] and not holds(codec, keys[index[slot] - 1]):
-        slot = slot + 1 if slot + 1 < len(index) else 0
+    slot = shift_right(shift_right(digest, 32) * len(slots), 32)
+    while slots[slot] and not holds(codec, keys[slots[slot] - 1]):
+        slot = slot + 1 if slot + 1 < len(slots) else 0
     return slot
 
 
 @inline
-def add_at(codec: Struct, keys: Ints, index: NDArray[np.int32], slot: int) -> int:
+def add_at(codec: Struct, keys: Ints, slots: NDArray[np.int32], slot: int) -> int:
     """Add `codec.key` at its empty slot, and return its number. The caller checks for room."""
     number: int = codec.count
     for word in range(codec.words):
         keys[number, word] = codec.key[word]
     codec.count += 1
-    index[slot] = codec.count
+    slots[slot] = codec.count
     return number

@@ -30,14 +30,14 @@ _LINK_BYTES = 5
 def _flood(
     codec: Struct,
     keys: Ints,
-    index: NDArray[np.int32],
+    slots: NDArray[np.int32],
     parents: NDArray[np.int32],
     steps: NDArray[np.uint8],
     until_turn: bool,
     flag: Ints,
 ) -> int:
     face_down = codec.key[0] & FIELD
-    add_at(codec, keys, index, slot_for(codec, keys, index))
+    add_at(codec, keys, slots, slot_for(codec, keys, slots))
     parent = 0
     while parent < codec.count:
         if raised(flag):
@@ -47,12 +47,12 @@ def _flood(
             if not allows(codec, step):
                 continue
             key_after(codec, keys[parent], step)
-            slot = slot_for(codec, keys, index)
-            if index[slot]:
+            slot = slot_for(codec, keys, slots)
+            if slots[slot]:
                 continue
             if codec.count == len(keys):
                 return _SPENT
-            child = add_at(codec, keys, index, slot)
+            child = add_at(codec, keys, slots, slot)
             parents[child], steps[child] = parent, step
             if holds(codec, codec.won) or (until_turn and codec.key[0] & FIELD < face_down):
                 return _FOUND
@@ -98,9 +98,9 @@ def most_positions(position: Position, budget: Budget) -> int:
 
 def flood(position: Position, limit: int, budget: Budget, *, until_turn: bool = False) -> Flood:
     """Search at most `limit` positions for the win, or with `until_turn` for a turning move too."""
-    codec, keys, index = new_atlas(board_of(position), limit)
+    codec, keys, slots = new_atlas(board_of(position), limit)
     parents, steps = np.empty(limit, np.int32), np.empty(limit, np.uint8)
-    outcome = _flood(codec, keys, index, parents, steps, until_turn, budget.flag)
-    del index
+    outcome = _flood(codec, keys, slots, parents, steps, until_turn, budget.flag)
+    del slots
     face_down = keys[: codec["count"], 0].astype(np.uint8) & np.uint8(FIELD)
     return Flood(outcome == _FOUND, outcome == _EXHAUSTED, face_down, parents, steps)
