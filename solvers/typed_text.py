@@ -1,0 +1,63 @@
+"""Text as people save it: any usual encoding and line ends, within a size limit."""
+
+import codecs
+import json
+import re
+from typing import Any
+
+from podarki.solvers.records import InvalidError
+
+# A deck in words, numbered and in UTF-16, takes 3 kB; the rest is room for comments.
+MAX_BYTES = 100_000
+
+# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_LINE_END = re.compile("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
+_DOS_END_OF_FILE = "\x1a"
+
+
+def as_text(source: str | bytes, limit: int = MAX_BYTES) -> str:
+    """The text, with `\\n` for every line end. Bytes are UTF-8, UTF-16 or Windows-1251."""
+    if len(source) > limit:
+        raise InvalidError("input-too-large", limit=limit)
+    text = source if isinstance(source, str) else _decoded(source)
+    text = text.replace("\ufeff", "").rstrip(_DOS_END_OF_FILE)
+    if _CONTROL.search(text):
+        raise InvalidError("not-text")
+    return _LINE_END.sub("\n", text)
+
+
+def as_json(text: str) -> Any:
+    """The JSON array or object that the text is, or None if it is neither."""
+    if not text.lstrip().startswith(("[", "{")):
+        return None
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _decoded(data: bytes) -> str:
+    for encoding in _likely_encodings(data):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise InvalidError("not-text")
+
+
+def _likely_encodings(data: bytes) -> tuple[str, ...]:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return (encoding,)
+    if b"\0" in data:
+        high_bytes_first = data[0::2].count(0) > data[1::2].count(0)
+        return ("utf-16-be" if high_bytes_first else "utf-16-le",)
+    return ("utf-8", "cp1251")
