@@ -232,7 +232,7 @@ class CardReader:
 
 
 class _Numbering:
-    """Tells the numbers of a numbered list from ranks. No rank is 0 or 1, so a list shows itself."""
+    """Tells the numbers of a numbered list from ranks. A list starts at 0 or 1; no rank does."""
 
     def __init__(self) -> None:
         self._expected: int | None = None

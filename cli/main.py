@@ -1,0 +1,143 @@
+"""The program `podarki`: its groups, its language, and how it ends."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+import click
+
+from podarki.cli import interrupts
+from podarki.cli.commands import Group, Lazy, translate_click
+from podarki.cli.encoding import make_streams_forgiving
+from podarki.cli.files import cause_of
+from podarki.cli.language import LANGUAGES, N_, _, language_of_locale, set_language
+from podarki.cli.options import JSON_WANTED
+from podarki.cli.output import emit_json, say, warn
+from podarki.cli.progress import announcing_compilation
+from podarki.cli.status import Status
+from podarki.cli.welcome import welcome
+from podarki.cli.wording import prefer_area, words
+from podarki.solvers.records import IllegalError, PodarkiError
+
+COMMANDS = [
+    Lazy("khrest", "хрест", "podarki.cli.khrest:group"),
+    Lazy("khrendiki", "хрендики", "podarki.cli.khrendiki:group"),
+    Lazy("chess", "шахматы", "podarki.cli.chess:group"),
+    Lazy("completion", "дополнение", "podarki.cli.completion:completion"),
+]
+
+
+def _show_version(ctx: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        from importlib.metadata import version
+
+        say(f"podarki {version('podarki')}")
+        ctx.exit()
+
+
+def _enter() -> None:
+    if click.get_current_context().invoked_subcommand is None:
+        welcome()
+
+
+podarki = Group(
+    "podarki",
+    N_("Solvers and table companions for the three games of the essay «Подарки»."),
+    "podarki khrest solve --deal 1",
+    COMMANDS,
+    callback=_enter,
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+    params=[
+        click.Option(
+            ["--lang"],
+            type=click.Choice(LANGUAGES, case_sensitive=False),
+            expose_value=False,
+            help=N_("The language of the text; by default the locale's."),
+        ),
+        click.Option(
+            ["--version"],
+            is_flag=True,
+            is_eager=True,
+            expose_value=False,
+            callback=_show_version,
+            help=N_("Show the version and exit."),
+        ),
+    ],
+)
+
+
+def _language_asked(arguments: Sequence[str]) -> str:
+    """Read ahead of click, so that even help and usage errors come in that language."""
+    language = language_of_locale()
+    for argument, following in zip(arguments, [*arguments[1:], ""], strict=False):
+        name, _equals, value = argument.partition("=")
+        if name == "--lang" and (value or following).lower() in LANGUAGES:
+            language = (value or following).lower()
+    return language
+
+
+def _complain(message: str) -> None:
+    warn(_("Error: {message}").format(message=message))
+
+
+def _report_usage(error: click.ClickException) -> None:
+    message = error.format_message()
+    if isinstance(error, click.NoSuchOption) and error.option_name == "--lang":
+        message = _("--lang comes first, as in: podarki --lang ru khrest rules")
+    _complain(message)
+    if isinstance(error, click.UsageError) and error.ctx is not None:
+        hint = _("Try '{command} {option}' for help.")
+        warn(hint.format(command=error.ctx.command_path, option="--help"))
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    shared: dict[str, Any] = {}
+    try:
+        with podarki.make_context("podarki", list(arguments), obj=shared) as ctx:
+            return int(podarki.invoke(ctx) or Status.DONE)
+    except click.exceptions.Exit as leaving:
+        return leaving.exit_code
+    except click.ClickException as error:
+        _report_usage(error)
+        return Status.BAD_INPUT
+    except PodarkiError as error:
+        _complain(words(error.reason))
+        if shared.get(JSON_WANTED):
+            emit_json({"error": error.reason})
+        return Status.NO if isinstance(error, IllegalError) else Status.BAD_INPUT
+    except MemoryError:
+        _complain(_("The computer ran out of memory. Set a lower limit, or ask for less."))
+        return Status.UNDECIDED
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and give its exit status."""
+    make_streams_forgiving()
+    translate_click()
+    set_language(_language_asked(arguments))
+    prefer_area("shared")
+    interrupts.heard.clear()
+    try:
+        with interrupts.on_interrupt(), announcing_compilation():
+            status = _dispatch(arguments)
+            sys.stdout.flush()
+    except (KeyboardInterrupt, click.Abort):
+        warn("\n" + _("Interrupted."))
+        return Status.INTERRUPTED
+    return Status.INTERRUPTED if interrupts.heard.is_set() else status
+
+
+def main() -> NoReturn:
+    if "_PODARKI_COMPLETE" in os.environ:
+        podarki.main(prog_name="podarki")
+    try:
+        status = run(sys.argv[1:])
+    except OSError as error:
+        # Python would fail again on flushing standard output at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            sys.exit(Status.BROKEN_PIPE)
+        _complain(f"{error.filename}: {cause_of(error)}" if error.filename else cause_of(error))
+        status = Status.BAD_INPUT
+    sys.exit(int(status))
