@@ -42,6 +42,10 @@ def translate_click() -> None:
         module.update(_=language._, ngettext=language.ngettext)
 
 
+def _translated(message: str | None) -> str:
+    return _(message) if message else ""
+
+
 def _show_help(ctx: click.Context, _option: click.Parameter, wanted: bool) -> None:
     if wanted and not ctx.resilient_parsing:
         say(ctx.get_help())
@@ -54,7 +58,7 @@ class Command(click.Command):
     examples: Sequence[str] = ()
 
     def summary(self) -> str:
-        return _(self.help or "").partition("\n")[0]
+        return _translated(self.help).partition("\n")[0]
 
     def get_help_option(self, ctx: click.Context) -> click.Option | None:
         option = super().get_help_option(ctx)
@@ -65,14 +69,14 @@ class Command(click.Command):
     def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         formatter.write_paragraph()
         with formatter.indentation():
-            formatter.write_text(_(self.help or ""))
+            formatter.write_text(_translated(self.help))
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         rows = []
         for option in self.get_params(ctx):
             if isinstance(option, click.Option):
                 shown = copy.copy(option)
-                shown.help = _(option.help or "")
+                shown.help = _translated(option.help)
                 if isinstance(option.show_default, str):
                     shown.show_default = _(option.show_default)
                 rows.append(shown.get_help_record(ctx))

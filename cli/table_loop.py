@@ -209,7 +209,7 @@ class _Loop(Generic[T]):
             write_file(self.path, self.game.as_text())
         except PodarkiError as error:
             if not self._save_failed:
-                warn(f"{words(error.reason)} {_('The game is not being saved; try: save FILE')}")
+                warn(words(error.reason) + " " + _("The game is not being saved; try: save FILE"))
             self.written, self._save_failed = False, True
         else:
             self.written, self._save_failed = True, False

@@ -77,7 +77,11 @@ def faults(messages, entries):
         where = f"{name}: {message.singular!r}"
         wanted = placeholders(message.plural or message.singular)
         allowed = (wanted, placeholders(message.singular))
-        if any(form and placeholders(form) not in allowed for form in forms):
+        if name == CLICK_CATALOGUE:  # Its Russian may leave out an untranslatable English word.
+            fit = all(placeholders(form) <= allowed[0] | allowed[1] for form in forms)
+        else:
+            fit = all(placeholders(form) in allowed for form in forms if form)
+        if not fit:
             yield f"{where} has other placeholders in Russian"
         if len(forms) != (3 if message.plural else 1):
             yield f"{where} has the wrong number of plural forms"
