@@ -28,6 +28,11 @@ def _as_text(output: BinaryIO) -> Iterator[TextIO]:
         text.detach()
 
 
+def write_text(pieces: Iterable[str], output: BinaryIO) -> None:
+    with _as_text(output) as text:
+        text.writelines(pieces)
+
+
 def _cell(value: object) -> object:
     if isinstance(value, list) and all(isinstance(item, int | float | str) for item in value):
         words = [str(item) for item in value]
@@ -53,13 +58,11 @@ def _csv(experiment: Experiment, records: Iterator[Json], output: BinaryIO) -> N
 
 
 def _jsonl(_: Experiment, records: Iterator[Json], output: BinaryIO) -> None:
-    with _as_text(output) as text:
-        text.writelines(f"{_as_json(record)}\n" for record in records)
+    write_text((f"{_as_json(record)}\n" for record in records), output)
 
 
 def _pgn(experiment: Experiment, records: Iterator[Json], output: BinaryIO) -> None:
-    with _as_text(output) as text:
-        text.writelines(f"{experiment.pgn(record).rstrip()}\n\n" for record in records)
+    write_text((f"{experiment.pgn(record).rstrip()}\n\n" for record in records), output)
 
 
 def _parquet(experiment: Experiment, records: Iterator[Json], output: BinaryIO) -> None:

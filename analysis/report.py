@@ -3,12 +3,10 @@
 import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib import resources
 
-import jinja2
-
-from podarki.analysis.exhibits import Exhibit, Plot, Table
+from podarki.analysis.exhibits import Exhibit, Plot
 from podarki.analysis.plots import plot_svg
+from podarki.analysis.templating import render
 
 
 @dataclass(frozen=True)
@@ -28,10 +26,4 @@ def _picture_address(plot: Plot) -> str:
 
 
 def report_html(report: Report) -> str:
-    environment = jinja2.Environment(
-        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
-    )
-    environment.filters["picture_address"] = _picture_address
-    environment.tests["table"] = lambda exhibit: isinstance(exhibit, Table)
-    source = resources.files("podarki.analysis") / "templates" / "report.html"
-    return environment.from_string(source.read_text(encoding="utf-8")).render(report=report)
+    return render("report.html", report=report, picture_address=_picture_address)

@@ -1,5 +1,6 @@
 """Runs and graphs, kept by name."""
 
+import difflib
 import json
 import os
 import sqlite3
@@ -14,6 +15,7 @@ from typing import Any, Self
 from podarki.analysis import database
 from podarki.analysis.experiment import Experiment, Json, Rows, load_experiment
 from podarki.analysis.goal import Goal
+from podarki.analysis.graphs import MoveGraph
 from podarki.analysis.installation import product_version
 from podarki.analysis.packing import pack, unpack
 from podarki.analysis.tally import Tally
@@ -163,6 +165,12 @@ class Store:
         if self._has(name):
             raise InvalidError("run-name-taken", name=name)
 
+    def check_apart(self, output: Path) -> None:
+        """Refuse an output file that would take the store's place."""
+        own = self.path.resolve()
+        if str(output.resolve()) in (str(own), f"{own}-wal", f"{own}-shm"):
+            raise InvalidError("store-as-output", path=str(output))
+
     def add_run(
         self, experiment: Experiment, goal: Goal, name: str | None = None, command: str = ""
     ) -> str:
@@ -217,26 +225,28 @@ class Store:
                 (planned, tally.games, finished, _compact(tally.as_json()), entry.id),
             )
 
-    def add_graph(
-        self, name: str, kind: str, settings: Json, summary: Json, arrays: Rows, command: str = ""
-    ) -> None:
-        packed = pack(arrays)
+    def add_graph(self, name: str, graph: MoveGraph, command: str = "") -> None:
+        packed, summary = pack(graph.arrays()), graph.summary
         with self._writing() as connection:
-            entry = self._add_entry(name, kind, command, settings)
+            entry = self._add_entry(name, summary["kind"], command, {"rules": summary["rules"]})
             connection.execute(
                 "INSERT INTO graphs VALUES (?, ?, ?, ?)",
                 (entry, summary["nodes"], _compact(summary), packed),
             )
 
     def graph_summary(self, name: str) -> Json:
-        query = "SELECT summary FROM entries JOIN graphs USING (id)"
-        summary: Json = json.loads(self._named(name, query)[0])
+        summary: Json = json.loads(self._of_graph(name, "summary"))
         return summary
 
-    def graph_arrays(self, name: str) -> Rows:
-        packed = self._named(name, "SELECT arrays FROM entries JOIN graphs USING (id)")[0]
+    def graph(self, name: str) -> MoveGraph:
         with database.failures_explained(self.path):
-            return unpack(packed)
+            return MoveGraph(self.graph_summary(name), **unpack(self._of_graph(name, "arrays")))
+
+    def _of_graph(self, name: str, column: str) -> Any:
+        (value,) = self._named(name, f"SELECT {column} FROM entries LEFT JOIN graphs USING (id)")
+        if value is None:
+            raise InvalidError("run-is-not-graph", name=name)
+        return value
 
     def _add_entry(self, name: str, kind: str, command: str, settings: Json) -> int | None:
         self.check_name(name)
@@ -255,7 +265,8 @@ class Store:
     def _named(self, name: str, query: str) -> Sequence[Any]:
         rows = list(self._select(f"{query} WHERE name = ?", name)) if name.isprintable() else []
         if not rows:
-            raise InvalidError("run-unknown", name=name, path=str(self.path))
+            close = difflib.get_close_matches(name, [entry.name for entry in self.entries()])
+            raise InvalidError("run-unknown", name=name, path=str(self.path), close=close)
         return rows[0]
 
     def _select(self, query: str, *values: object) -> Iterator[Sequence[Any]]:

@@ -1,7 +1,7 @@
 """Who plays a run's games: threads here, or the machines of `cluster`."""
 
 from abc import ABC, abstractmethod
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -26,6 +26,8 @@ class Chunk:
 def play_chunk(experiment: Experiment, indices: range, keep_rows: bool, budget: Budget) -> Chunk:
     began = compiling.clock()
     rows = experiment.play(indices, budget)
+    if budget.spent():
+        raise CancelledError
     tally = experiment.tally(indices, rows)
     return Chunk(indices, tally, pack(rows) if keep_rows else b"", compiling.clock() - began)
 

@@ -1,0 +1,116 @@
+"""Khrest's move graphs, and their figures."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from podarki.analysis.experiment import Json
+from podarki.analysis.graphs import LOST, OUTLOOKS, UNDECIDED, WINNABLE, MoveGraph
+from podarki.solvers.budget import Budget
+from podarki.solvers.cards import card_names
+from podarki.solvers.khrest.graph import (
+    FIRST_LABEL,
+    ILLEGAL,
+    LEAVES,
+    OUTSIDE,
+    WINS,
+    Graph,
+    explore,
+)
+from podarki.solvers.khrest.plans import LIFT, Plan
+from podarki.solvers.khrest.rules import CENTRE, Move, Position, Table
+
+DEFAULT_NODES = 1_000_000
+
+_LABELS = ("N:", "E:", "S:", "W:", "centre:", "stock:")
+_FIRST_MOVE = FIRST_LABEL + len(_LABELS)
+_PLACES = CENTRE + 1
+_WORDS = np.array(
+    [
+        *card_names(range(FIRST_LABEL)),
+        *_LABELS,
+        *(str(Move(card, to)) for card in range(FIRST_LABEL) for to in range(_PLACES)),
+    ]
+)
+
+
+def move_graph(
+    position: Position, max_nodes: int = DEFAULT_NODES, *, budget: Budget | None = None
+) -> MoveGraph:
+    """The positions that can be reached, nearest first, and every legal move between them."""
+    graph = explore(position, max_nodes, budget or Budget())
+    return _move_graph(graph, position, from_start=True)
+
+
+def neighbourhood(
+    position: Position,
+    moves: Iterable[Move],
+    radius: int,
+    max_nodes: int = DEFAULT_NODES,
+    *,
+    budget: Budget | None = None,
+) -> MoveGraph:
+    """The positions within `radius` moves of those that `moves` pass through."""
+    graph = explore(position, max_nodes, budget or Budget(), _plan_of(position, moves), radius)
+    return _move_graph(graph, position, from_start=False)
+
+
+def _plan_of(position: Position, moves: Iterable[Move]) -> Plan:
+    table, plan = Table(position), bytearray()
+    for move in moves:
+        source = table.place_of(move.card) or 0
+        table.play(move)
+        plan.append(LIFT + source if move.to == CENTRE else move.to)
+    return bytes(plan)
+
+
+def _move_graph(graph: Graph, position: Position, *, from_start: bool) -> MoveGraph:
+    inside = graph.children >= 0
+    # A row of the words for each step: the centre's card to a side, or a side's to the centre.
+    tops = graph.tops.astype(np.uint16) * _PLACES + _FIRST_MOVE
+    laid = tops[:, CENTRE:] + np.arange(LIFT, dtype=np.uint16)
+    words = np.hstack([laid, tops[:, :CENTRE] + CENTRE])
+    outlooks = np.full(len(inside), LOST, np.uint8)
+    outlooks[graph.reach & LEAVES > 0] = UNDECIDED
+    outlooks[graph.reach & WINS > 0] = WINNABLE
+    sources = np.repeat(np.arange(len(inside), dtype=np.int32), inside.sum(axis=1))
+    complete = not (graph.children == OUTSIDE).any()
+    summary = {
+        "kind": "khrest.graph",
+        "nodes": len(inside),
+        "edges": len(sources),
+        "complete": complete,
+        "won_distance": None if graph.solution is None else len(graph.solution) - 1,
+        "optimal": graph.solution is not None and (from_start or complete),
+        **dict(zip(OUTLOOKS, np.bincount(outlooks, minlength=3).tolist(), strict=True)),
+        **_shape(graph),
+        "rules": position.rules.as_json(),
+    }
+    return MoveGraph(
+        summary,
+        _WORDS,
+        graph.layouts,
+        graph.distance,
+        graph.component,
+        outlooks,
+        np.array(graph.solution or [], np.int32),
+        sources,
+        graph.children[inside],
+        words[inside],
+    )
+
+
+def _shape(graph: Graph) -> Json:
+    choices = (graph.children != ILLEGAL).sum(axis=1)
+    sizes = np.bincount(graph.component)
+    return {
+        "stuck": int((graph.reach == 0).sum()),
+        "dead_ends": int((choices == 0).sum()),
+        "components": len(sizes),
+        "largest_component": int(sizes.max()),
+        "depth": int(graph.distance.max()),
+        "branching": {
+            "mean": int(choices.sum()) / len(choices),
+            "counts": np.bincount(choices).tolist(),
+        },
+    }

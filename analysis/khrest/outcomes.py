@@ -1,0 +1,207 @@
+"""What every Khrest batch records of a game: a verdict, a length, and perhaps the moves."""
+
+import math
+from abc import abstractmethod
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import count, islice
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from podarki.analysis.experiment import Column, Experiment, Json, Rows
+from podarki.analysis.khrest.series import Series
+from podarki.analysis.tally import Histogram, Tally
+from podarki.solvers.budget import Budget
+from podarki.solvers.cards import card_names
+from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.khrest.rules import CENTRE, STANDARD, Move, Position, Rules
+
+QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
+
+_PLACES = CENTRE + 1
+_MOVE_NAMES = [str(Move(card, to)) for card in range(52) for to in range(_PLACES)]
+_FIGURES = ("verdict", "length", "lower_bound", "listed")
+_NONE = -1
+
+
+class Outcome(NamedTuple):
+    verdict: str
+    length: int | None
+    moves: Sequence[Move] | None
+    lower_bound: int | None = None
+    """It is proved that no win is shorter."""
+
+
+class _GameBudget(Budget):
+    """One game's own limits, and the whole run's interruption."""
+
+    def __init__(self, whole: Budget, nodes: int, memory_mb: int) -> None:
+        super().__init__(nodes=nodes, memory_mb=memory_mb)
+        self._whole = whole
+
+    def spent(self) -> bool:
+        if self._whole.spent():
+            self.stop()
+        return super().spent()
+
+
+@dataclass(frozen=True)
+class DealExperiment(Experiment):
+    """The base of Khrest's experiments. A subclass names its verdicts, and plays one deal."""
+
+    verdicts: ClassVar[tuple[str, str, str]]
+    """The words for a win, a loss, and a game left undecided."""
+
+    series: Series
+    rules: Rules = STANDARD
+    nodes: int = 20_000_000
+    """The most that one deal's search may visit. 12 cards take up to 11 million to prove."""
+    memory_mb: int = 1024
+    within: tuple[int, ...] = ()
+    """The lengths for which the summary gives the share won; by default, some round ones."""
+
+    def __post_init__(self) -> None:
+        # Refuses a deck that these rules cannot play, before any run is entered.
+        Position.of(self.series.deck, rules=self.rules)
+
+    @abstractmethod
+    def outcome(self, position: Position, index: int, budget: Budget) -> Outcome: ...
+
+    def settings(self) -> Json:
+        return {
+            **self.series.as_json(),
+            "rules": self.rules.as_json(),
+            "nodes": self.nodes,
+            "memory_mb": self.memory_mb,
+            "within": list(self.within),
+        }
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> Self:
+        """A subclass's own settings are stored under their fields' names."""
+        own = (field.name for field in fields(cls) if field.name in settings)
+        values = {name: settings[name] for name in own}
+        values["series"] = Series.from_json(settings)
+        values["rules"] = Rules.from_json(settings["rules"])
+        values["within"] = tuple(settings["within"])
+        return cls(**values)
+
+    def narrowed(self, indices: range) -> Self:
+        return replace(self, series=self.series.narrowed(indices))
+
+    def play(self, indices: range, budget: Budget) -> Rows:
+        figures, moves = [], array("H")
+        for index in indices:
+            if budget.spent():
+                return {}
+            position = Position.of(self.series.deal(index), rules=self.rules)
+            game = self.outcome(position, index, _GameBudget(budget, self.nodes, self.memory_mb))
+            listed = None
+            if self.keep_moves and game.moves is not None:
+                listed = len(game.moves)
+                moves.extend(card * _PLACES + to for card, to in game.moves)
+            row = (self.verdicts.index(game.verdict), game.length, game.lower_bound, listed)
+            figures.append([_NONE if figure is None else figure for figure in row])
+        columns = np.array(figures, np.int64).T
+        return {**dict(zip(_FIGURES, columns, strict=True)), "moves": np.array(moves, np.uint16)}
+
+    def tally(self, indices: range, rows: Rows) -> Tally:
+        tally, games = Tally(len(indices)), np.arange(indices.start, indices.stop)
+        for code, verdict in enumerate(self.verdicts):
+            examples = games[rows["verdict"] == code]
+            tally.count(verdict, len(examples))
+            if code:
+                tally.rank(verdict, np.zeros_like(examples), examples)
+        won = rows["verdict"] == 0
+        lengths, bounds = rows["length"][won], rows["lower_bound"][won]
+        tally.count("optimal", lengths == bounds)
+        tally.observe("length", lengths)
+        tally.observe("lower_bound", bounds[bounds != _NONE])
+        tally.rank("longest", lengths, games[won])
+        tally.rank("shortest", -lengths, games[won])
+        return tally
+
+    def estimate(self, tally: Tally) -> Estimate:
+        return self.share_of(tally, tally.counts[self.verdicts[0]])
+
+    def share_of(self, tally: Tally, wins: int) -> Estimate:
+        return share(wins, tally.games, tally.counts[self.verdicts[2]])
+
+    def summary(self, tally: Tally) -> Json:
+        lengths, estimate = tally.histograms["length"], self.estimate(tally)
+        return {
+            **{verdict: tally.counts[verdict] for verdict in self.verdicts},
+            "share": estimate.value,
+            "interval": list(estimate.interval),
+            "optimal": tally.counts["optimal"],
+            "lengths": _spread(lengths),
+            "within": [self._within(tally, limit) for limit in self.within or _round(lengths)],
+            "hardest": [self._example(*pair) for pair in tally.extremes["longest"]],
+            "easiest": [self._example(*pair) for pair in tally.extremes["shortest"]],
+            "examples": {
+                verdict: [self.series.number(index) for _, index in tally.extremes[verdict]]
+                for verdict in self.verdicts[1:]
+            },
+            "deck": card_names(self.series.deck),
+        }
+
+    def _within(self, tally: Tally, limit: int) -> Json:
+        wins = tally.histograms["length"].at_most(limit)
+        estimate = self.share_of(tally, wins)
+        interval = list(estimate.interval)
+        return {"moves": limit, "games": wins, "share": estimate.value, "interval": interval}
+
+    def _example(self, length: int, index: int) -> Json:
+        return {"index": index, "number": self.series.number(index), "length": abs(length)}
+
+    def columns(self) -> dict[str, Column]:
+        always: dict[str, Column] = {"index": int, "deal": [str], "verdict": str, "length": int}
+        return {**always, "optimal": bool, **({"moves": [str]} if self.keep_moves else {})}
+
+    def records(self, indices: range, rows: Rows) -> Iterator[Json]:
+        games = zip(indices, *(rows[name].tolist() for name in _FIGURES), strict=True)
+        moves = map(_MOVE_NAMES.__getitem__, rows["moves"].tolist())
+        for index, verdict, length, lower_bound, listed in games:
+            record = {
+                "index": index,
+                "deal": card_names(self.series.deal(index)),
+                "verdict": self.verdicts[verdict],
+                "length": None if length == _NONE else length,
+                "optimal": length == lower_bound != _NONE,
+            }
+            if self.keep_moves:
+                record["moves"] = None if listed == _NONE else list(islice(moves, listed))
+            yield record
+
+
+def _spread(lengths: Histogram) -> Json | None:
+    if not lengths:
+        return None
+    mean = lengths.mean((0, math.inf))
+    return {
+        "min": min(lengths),
+        "max": max(lengths),
+        "mean": mean.value,
+        "interval": [None if math.isinf(end) else end for end in mean.interval],
+        "quantiles": [
+            {
+                "share": part,
+                "length": lengths.quantile(part),
+                "interval": list(lengths.quantile_interval(part)),
+            }
+            for part in QUANTILES
+        ],
+        "histogram": sorted(map(list, lengths.items())),
+    }
+
+
+def _round(lengths: Histogram) -> list[int]:
+    """Up to six round lengths, which span all but the rarest."""
+    low, high = lengths.quantile(0.01), lengths.quantile(0.99)
+    if low is None or high is None:
+        return []
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    step = next(step for step in steps if 5 * step >= high - low)
+    return list(range(-(-low // step) * step, high + step, step))
