@@ -34,6 +34,9 @@ from podarki.cli.language import N_, _, current_language
 from podarki.cli.output import say
 from podarki.cli.wording import prefer_area
 
+TYPED_ARGUMENTS = "podarki.arguments"
+"""The key of `Context.meta` that holds the running command's arguments, as they were typed."""
+
 
 def translate_click() -> None:
     """Send click's own messages through our catalogues; it would look for compiled ones."""
@@ -59,6 +62,10 @@ class Command(click.Command):
 
     def summary(self) -> str:
         return _translated(self.help).partition("\n")[0]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[TYPED_ARGUMENTS] = tuple(args)
+        return super().parse_args(ctx, args)
 
     def get_help_option(self, ctx: click.Context) -> click.Option | None:
         option = super().get_help_option(ctx)

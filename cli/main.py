@@ -24,6 +24,7 @@ COMMANDS = [
     Lazy("khrest", "хрест", "podarki.cli.khrest:group"),
     Lazy("khrendiki", "хрендики", "podarki.cli.khrendiki:group"),
     Lazy("chess", "шахматы", "podarki.cli.chess:group"),
+    Lazy("runs", "серии", "podarki.cli.runs:group"),
     Lazy("completion", "дополнение", "podarki.cli.completion:completion"),
 ]
 
