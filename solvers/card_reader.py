@@ -27,6 +27,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from podarki.solvers import card_words
 from podarki.solvers.card_words import ANY_JOKER, RANK_WORDS, SUIT_WORDS, Misread, folded
@@ -98,18 +99,22 @@ class CardReader:
         """The text without its title, which is a first line with no card and something below."""
         lines = self.text.split("\n")
         filled = [number for number, line in enumerate(lines) if re.search(r"[^\s,;\"']", line)]
-        if len(filled) < 2 or not self._is_title(lines[filled[0]]):
+        if len(filled) < 2 or not is_title(lines[filled[0]]):
             return Passage(self.text)
-        title = lines[filled[0]].strip()[: 3 * _SHOWN_LETTERS]
-        self.notices.append(record("title-skipped", title=title, line=filled[0] + 1))
+        self.notices.append(title_notice(lines[filled[0]], filled[0] + 1))
         return Passage("\n".join(lines[filled[0] + 1 :]), filled[0] + 2)
 
     def has_label(self, labels: Mapping[str, Iterable[str]]) -> bool:
         """Whether one of these labels is in the text: is it a position, or just cards?"""
         names = _label_names(labels)
-        return any(
-            _label_key(match) in names for match in _label_pattern(names).finditer(self.text)
-        )
+        first_line, _end, rest = self.text.strip().partition("\n")
+        titled = rest and is_title(first_line) and not self._opens_with_label(names)
+        matches = _label_pattern(names).finditer(rest if titled else self.text)
+        return any(_label_key(match) in names for match in matches)
+
+    def _opens_with_label(self, names: Collection[str]) -> bool:
+        match = _label_pattern(names).match(self.text.lstrip("\n\t ,;\"'"))
+        return match is not None and _label_key(match) in names
 
     def labelled(
         self, labels: Mapping[str, Iterable[str]], repeatable: Collection[str] = ()
@@ -121,9 +126,7 @@ class CardReader:
         """
         names = _label_names(labels)
         pattern = _label_pattern(names)
-        first_line = self.text.strip().partition("\n")[0]
-        opens_with_label = any(_label_key(match) in names for match in pattern.finditer(first_line))
-        body = Passage(self.text) if opens_with_label else self.body()
+        body = Passage(self.text) if self._opens_with_label(names) else self.body()
         matches = list(pattern.finditer(body.text))
         preamble = body.text[: matches[0].start()] if matches else body.text
         for piece in _pieces(replace(body, text=preamble)):
@@ -164,22 +167,6 @@ class CardReader:
         """The cards of a passage (by default the body)."""
         return [token.card for token in self.tokens(passage) if token.card is not None]
 
-    def _is_title(self, line: str) -> bool:
-        words = [piece.word for piece in _pieces(Passage(line)) if piece.word not in ("", "of")]
-        readings = [card_words.cards_in(word, self._among_russian) for word in words]
-        readings += [
-            [card] for card in map(self._paired, words, words[1:]) if isinstance(card, int)
-        ]
-        has_card = any(
-            not isinstance(cards, Misread) or cards.code == "ten-or-ace" for cards in readings
-        )
-        return bool(words) and not has_card and not line.rstrip().endswith(" ?")
-
-    def _paired(self, first: str, second: str) -> Card | Misread:
-        if first in RANK_WORDS and second in SUIT_WORDS:
-            return card_words.card_of(first, second, self._among_russian)
-        return card_words.card_of(second, first, self._among_russian)
-
     def _scan(self, passage: Passage, marks: str) -> Iterator[Token]:
         pieces = [piece for piece in _pieces(passage) if _matters(piece, marks)]
         numbering = _Numbering()
@@ -205,7 +192,7 @@ class CardReader:
 
     def _two_word_card(self, first: _Piece, rest: Sequence[_Piece]) -> Token:
         second = rest[-1].word if rest else ""
-        card = self._paired(first.word, second)
+        card = card_words.card_of_pair(first.word, second, self._among_russian)
         token = replace(first.token, text=" ".join(piece.token.text for piece in (first, *rest)))
         if not isinstance(card, Misread):
             return replace(token, card=card)
@@ -220,12 +207,7 @@ class CardReader:
         cards = card_words.cards_in(piece.word, self._among_russian)
         if isinstance(cards, Misread):
             if len(piece.word) > _SHOWN_LETTERS:  # Point into a whole deal run together.
-                skipped = next(
-                    length
-                    for length in range(cards.start, len(token.text) + 1)
-                    if length > 10 * _SHOWN_LETTERS
-                    or len(folded(token.text[:length])) >= cards.start
-                )
+                skipped = card_words.typed_length(token.text, cards.start)
                 token = Token(token.text[skipped:], token.line, token.column + skipped)
             raise token.error(cards.code)
         return (replace(token, card=card) for card in cards)
@@ -249,6 +231,22 @@ class _Numbering:
         if counts:
             self._expected = number + 1
         return counts
+
+
+def is_title(line: str) -> bool:
+    """Whether the line has words, but no card, seen or unseen."""
+    words = [piece.word for piece in _pieces(Passage(line)) if piece.word not in ("", "of")]
+    russian = card_words.CYRILLIC.search(line) is not None
+    readings = [
+        *(card_words.cards_in(word, russian) for word in words),
+        *(card_words.card_of_pair(*pair, russian) for pair in pairwise(words)),
+    ]
+    has_card = any(not isinstance(read, Misread) or read.code == "ten-or-ace" for read in readings)
+    return bool(words) and not has_card and not line.rstrip().endswith(" ?")
+
+
+def title_notice(title: str, line: int) -> Record:
+    return record("title-skipped", title=title.strip()[: 3 * _SHOWN_LETTERS], line=line)
 
 
 def _pieces(passage: Passage) -> Iterator[_Piece]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -83,6 +84,11 @@ def folded(word: str) -> str:
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", word)).lower().replace("ё", "е")
 
 
+def typed_length(word: str, letters: int) -> int:
+    """How much of a word as typed makes the first `letters` of its folded form."""
+    return bisect_left(range(len(word)), letters + 1, key=lambda end: len(folded(word[: end + 1])))
+
+
 def card_of(rank: str, suit: str, among_russian: bool) -> Card | Misread:
     """The card with these two folded words."""
     if rank not in RANK_WORDS or suit not in SUIT_WORDS:
@@ -96,6 +102,13 @@ def card_of(rank: str, suit: str, among_russian: bool) -> Card | Misread:
         if suit_is_russian != (rank == "т"):
             return Misread("ten-or-ace")
     return 4 * RANK_WORDS[rank] + SUIT_WORDS[suit]
+
+
+def card_of_pair(first: str, second: str, among_russian: bool) -> Card | Misread:
+    """The card of a rank and a suit, in either order."""
+    if first in RANK_WORDS and second in SUIT_WORDS:
+        return card_of(first, second, among_russian)
+    return card_of(second, first, among_russian)
 
 
 def cards_in(word: str, among_russian: bool) -> list[Card] | Misread:

@@ -3,7 +3,13 @@
 from podarki.cli.commands import Group, Lazy
 from podarki.cli.language import N_
 
-COMMANDS: list[Lazy] = []
+COMMANDS = [
+    Lazy("rules", "правила", "podarki.cli.khrest.rules:rules"),
+    Lazy("deal", "расклад", "podarki.cli.khrest.deal:deal"),
+    Lazy("solve", "решить", "podarki.cli.khrest.solve:solve"),
+    Lazy("verify", "проверить", "podarki.cli.khrest.verify:verify"),
+    Lazy("play", "играть", "podarki.cli.khrest.play:play"),
+]
 
 group = Group(
     "khrest",

@@ -2,6 +2,14 @@
 
 from podarki.solvers.khrest.answer import Answer
 from podarki.solvers.khrest.deals import numbered_deal
+from podarki.solvers.khrest.move_notation import read_moves
+from podarki.solvers.khrest.notation import (
+    Seen,
+    position_text,
+    read_deck,
+    read_position,
+    read_seen,
+)
 from podarki.solvers.khrest.rules import Move, Position, Rules, Verification, verify
 from podarki.solvers.khrest.solver import solve
 
@@ -10,8 +18,14 @@ __all__ = [
     "Move",
     "Position",
     "Rules",
+    "Seen",
     "Verification",
     "numbered_deal",
+    "position_text",
+    "read_deck",
+    "read_moves",
+    "read_position",
+    "read_seen",
     "solve",
     "verify",
 ]

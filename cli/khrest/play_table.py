@@ -1,0 +1,127 @@
+"""Khrest at the interactive table. An event is one move, as `9H-N`."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from podarki.cli.formats import card_text, fill
+from podarki.cli.khrest.drawing import say_moves, table_text
+from podarki.cli.khrest.places import move_text
+from podarki.cli.language import N_, _, ngettext
+from podarki.cli.output import say
+from podarki.cli.table import Settings, Table, Verb
+from podarki.solvers.card_reader import Token
+from podarki.solvers.cards import card_named, card_names
+from podarki.solvers.khrest import Move, Position, Rules, position_text, read_moves, read_position
+from podarki.solvers.khrest.move_notation import read_place
+from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES
+from podarki.solvers.records import IllegalError
+
+
+def settings_of(position: Position, deal: int | None) -> Settings:
+    return {
+        "deal": deal,
+        "deck": card_names(position.cards),
+        "position": position_text(position).replace("\n", "; "),
+        "rules": position.rules.as_json(),
+    }
+
+
+def typed_moves(line: str, position: Position) -> Iterator[Move]:
+    """The moves of a typed line, played on from this position.
+
+    Besides moves in full, one place takes the centre's card there, and two places take the top
+    card from the first to the second. A move from side to side is made as its two moves.
+    """
+    words = list(re.finditer(r"[^\s,>→-]+", line))
+    places = [read_place(Token(word[0], 1, word.start() + 1)) for word in words[:3]]
+    named = [place for place in places if place is not None]
+    if 1 <= len(named) == len(words) <= 2:
+        source, to = [CENTRE, *named][-2:]
+        if not position.piles[source]:
+            raise IllegalError("khrest-empty-pile", place=PLACE_NAMES[source])
+        moves = [Move(position.piles[source][-1], to)]
+    else:
+        moves = read_moves(line)
+    for move in moves:
+        on_other_side = move.to != CENTRE and any(
+            pile[-1:] == (move.card,)
+            for side, pile in enumerate(position.piles[:CENTRE])
+            if side != move.to
+        )
+        steps = [Move(move.card, CENTRE), move] if on_other_side else [move]
+        position = position.play(*steps)
+        yield from steps
+
+
+class KhrestTable(Table):
+    name = "khrest play"
+
+    def __init__(self, settings: Settings) -> None:
+        deck = [card_named(name) for name in settings["deck"]]
+        self.deal: int | None = settings["deal"]
+        self.start = read_position(settings["position"], deck, Rules.from_json(settings["rules"]))
+        self.position = self.start
+        self.moves: list[Move] = []
+
+    def introduction(self) -> str:
+        title = _("Khrest") if self.deal is None else _("Khrest, deal {n}").format(n=self.deal)
+        return f"{title}.\n" + _(
+            "Type a move as 9H-N. Or type only the place (n, e, s or w) for the centre's card, "
+            "or two places, from and to: n c, n e. Piles are drawn bottom card first."
+        )
+
+    def verbs(self) -> Sequence[Verb]:
+        return [
+            Verb("moves", "ходы", "", N_("list the legal moves"), self._say_legal_moves),
+            Verb("history", "история", "", N_("list the moves made"), self._say_history),
+            Verb("position", "позиция", "", N_("write the position out"), self._say_position),
+        ]
+
+    def understand(self, line: str) -> Iterator[str]:
+        return map(str, typed_moves(line, self.position))
+
+    def apply(self, event: str) -> str | None:
+        (move,) = read_moves(event)
+        before, self.position = self.position, self.position.play(move)
+        self.moves.append(move)
+        if self.position.stock == before.stock:
+            return None
+        turned = card_text(before.stock[0])
+        return _("{move}; {card} is turned").format(move=move_text(move), card=turned)
+
+    def prompt(self) -> str:
+        return str(len(self.moves) + 1)
+
+    def is_over(self) -> bool:
+        return self.position.won
+
+    def outcome(self) -> str:
+        n = len(self.moves)
+        if self.position.won:
+            return fill(ngettext("Won in {n:number} move!", "Won in {n:number} moves!", n), n=n)
+        return _("The game is not finished.")
+
+    def show(self) -> None:
+        say(table_text(self.position))
+        if self.position.won:
+            say(self.outcome(), "good")
+        elif not self.position.legal_moves():
+            say(_("Stuck: there is no legal move. Type undo to take a step back."), "bad")
+
+    def as_json(self) -> Mapping[str, Any]:
+        return {
+            "won": self.position.won,
+            "moves": [str(move) for move in self.moves],
+            "position": position_text(self.position, hide_stock=True),
+            "rules": self.position.rules,
+        }
+
+    def _say_legal_moves(self, _rest: str) -> None:
+        say("  ".join(map(move_text, self.position.legal_moves())) or _("There is no legal move."))
+
+    def _say_history(self, _rest: str) -> None:
+        say_moves(self.start, self.moves)
+
+    def _say_position(self, _rest: str) -> None:
+        say(position_text(self.position, hide_stock=True))

@@ -1,0 +1,116 @@
+"""Where a Khrest command starts from: typed cards or `--deal`, with `--deck` and `--rule`.
+
+@start_options
+def solve(start: Start, source: tuple[str, ...]) -> None:
+    position = start.position(source)       # or `start.seen(source)`, which allows `?`
+"""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from podarki.cli.files import read_input
+from podarki.cli.language import N_, _
+from podarki.cli.options import Decorator, rule_option
+from podarki.cli.output import tell
+from podarki.solvers.cards import Card
+from podarki.solvers.records import Record
+
+if TYPE_CHECKING:
+    from podarki.solvers.khrest import Move, Position, Rules, Seen
+
+RULES_CLASS = "podarki.solvers.khrest:Rules"
+
+
+def _deck_cards(
+    ctx: click.Context, _option: click.Parameter, text: str | None
+) -> tuple[Card, ...] | None:
+    from podarki.solvers.khrest import read_deck
+
+    return None if text is None else read_deck(text)
+
+
+deck_option: Decorator = click.option(
+    "--deck",
+    metavar="DECK",
+    callback=_deck_cards,
+    help=N_(
+        "The deck: a size from 8 to 52, or ranks and suits, as A2345:HD. "
+        "By default, the deck that the typed cards make, or else 36."
+    ),
+)
+"""Passes `deck`: the cards in rising order, or None."""
+
+_deal_option = click.option(
+    "--deal",
+    type=int,
+    metavar="N",
+    help=N_("Take the numbered deal N, as PySolFC shuffles it, instead of typed cards."),
+)
+
+
+@dataclass(frozen=True)
+class Start:
+    deal: int | None
+    deck: tuple[Card, ...] | None
+    rules: "Rules"
+
+    def seen(self, source: Sequence[str]) -> "Seen":
+        """`source` is the words of the input argument: none, if `--deal` stands for it."""
+        from podarki.solvers.khrest import Seen, numbered_deal, read_seen
+        from podarki.solvers.khrest.notation import USUAL_DECK
+
+        if (self.deal is None) == (not source):
+            raise click.UsageError(
+                _("Give either cards or --deal N, not both.")
+                if source
+                else _("Give the cards (as text, a file, or - for standard input), or --deal N.")
+            )
+        if self.deal is not None:
+            return Seen(
+                ((),) * 5, numbered_deal(self.deal, self.deck or USUAL_DECK), (), self.rules
+            )
+        notices: list[Record] = []
+        try:
+            return read_seen(read_input(source), self.deck, self.rules, notices)
+        finally:
+            tell(notices)  # A skipped line may be the very cause of a missing card.
+
+    def position(self, source: Sequence[str]) -> "Position":
+        return self.seen(source).known_position()
+
+    def split(self, arguments: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
+        """`DEAL MOVES` as its two parts; after `--deal`, all is moves."""
+        source, moves = ((), arguments) if self.deal is not None else (arguments[:1], arguments[1:])
+        if not moves:
+            raise click.UsageError(
+                _("Give the deal or position (or --deal N), and then the moves.")
+            )
+        if [*source, *moves] == ["-", "-"]:
+            raise click.UsageError(_("Only one argument can come from standard input."))
+        return source, moves
+
+
+def start_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`--deal`, `--deck` and `--rule`, passed as `start`."""
+
+    @functools.wraps(function)
+    def started(
+        *, deal: int | None, deck: tuple[Card, ...] | None, rules: "Rules", **others: Any
+    ) -> Any:
+        return function(start=Start(deal, deck, rules), **others)
+
+    return _deal_option(deck_option(rule_option(RULES_CLASS)(started)))
+
+
+def moves_argument(words: Sequence[str]) -> list["Move"]:
+    from podarki.solvers.khrest.move_notation import MAX_MOVES_BYTES, read_moves
+
+    notices: list[Record] = []
+    try:
+        return read_moves(read_input(words, MAX_MOVES_BYTES), notices)
+    finally:
+        tell(notices)

@@ -1,0 +1,1 @@
+"""The compiled kernels. They are private: the typed library is one folder up."""

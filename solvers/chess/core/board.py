@@ -1,0 +1,179 @@
+"""A position as kernels hold it, a move as one number, and making the move."""
+
+import numpy as np
+
+from podarki.solvers.chess.core.bitboards import (
+    BISHOP,
+    KING,
+    KING_ATTACKS,
+    KNIGHT,
+    KNIGHT_ATTACKS,
+    PAWN,
+    QUEEN,
+    ROOK,
+    bishop_attacks,
+    own_rank,
+    pawn_attacks,
+    rook_attacks,
+)
+from podarki.solvers.kernels import Struct, inline, inner, lowest_bit, scramble, wrapping_add
+
+BOARD = np.dtype(
+    [
+        ("men", np.int64, 7),  # by the piece's number; 0 takes the writes for "no victim"
+        ("sides", np.int64, 2),
+        ("side", np.int64),
+        ("castling", np.int64),  # the corners whose rooks still may
+        ("passant", np.int64),  # a set of one square, and only if a pawn attacks it
+        ("banks", np.int64, 2),
+        ("v2", np.int64),
+        ("bank_extends", np.int64),
+        ("free_pass", np.int64),
+    ],
+    align=True,
+)
+
+PASS = 0
+"""The move that moves nothing."""
+SHORT_CASTLING, LONG_CASTLING = 4, 5
+"""Their lengths."""
+
+
+@inline
+def new_move(origin: int, target: int, piece: int, length: int, victim: int) -> int:
+    return origin | target << 6 | piece << 12 | length << 15 | victim << 18
+
+
+@inline
+def promoting(move: int, piece: int) -> int:
+    return move | piece << 21
+
+
+@inline
+def origin_of(move: int) -> int:
+    return move & 63
+
+
+@inline
+def target_of(move: int) -> int:
+    return move >> 6 & 63
+
+
+@inline
+def piece_of(move: int) -> int:
+    return move >> 12 & 7
+
+
+@inline
+def length_of(move: int) -> int:
+    return move >> 15 & 7
+
+
+@inline
+def victim_of(move: int) -> int:
+    return move >> 18 & 7
+
+
+@inline
+def promotion_of(move: int) -> int:
+    return move >> 21 & 7
+
+
+@inline
+def price_of(move: int) -> int:
+    return piece_of(move) + length_of(move) + victim_of(move)
+
+
+@inline
+def copy_board(source: Struct, copy: Struct) -> None:
+    for piece in range(7):
+        copy.men[piece] = source.men[piece]
+    for side in range(2):
+        copy.sides[side], copy.banks[side] = source.sides[side], source.banks[side]
+    copy.side, copy.castling, copy.passant = source.side, source.castling, source.passant
+    copy.v2, copy.bank_extends, copy.free_pass = source.v2, source.bank_extends, source.free_pass
+
+
+@inline
+def occupied_on(board: Struct) -> int:
+    return int(board.sides[0] | board.sides[1])
+
+
+@inline
+def piece_on(board: Struct, square: int) -> int:
+    """The piece's number, or 0, put together bit by bit so that nothing branches."""
+    men = board.men
+    ones = (men[PAWN] | men[BISHOP] | men[QUEEN]) >> square & 1
+    twos = (men[KNIGHT] | men[BISHOP] | men[KING]) >> square & 1
+    fours = (men[ROOK] | men[QUEEN] | men[KING]) >> square & 1
+    return int(ones | twos << 1 | fours << 2)
+
+
+@inline
+def king_of(board: Struct, side: int) -> int:
+    return lowest_bit(board.men[KING] & board.sides[side])
+
+
+@inline
+def kings_are_bare(board: Struct) -> bool:
+    return bool(occupied_on(board) == board.men[KING])
+
+
+@inner
+def attackers(board: Struct, square: int, side: int, occupied: int) -> int:
+    """This side's men that attack the square."""
+    men = board.men
+    found = pawn_attacks(1 << square, side ^ 1) & men[PAWN]
+    found |= KNIGHT_ATTACKS[square] & men[KNIGHT] | KING_ATTACKS[square] & men[KING]
+    found |= bishop_attacks(square, occupied) & (men[BISHOP] | men[QUEEN])
+    found |= rook_attacks(square, occupied) & (men[ROOK] | men[QUEEN])
+    return int(found & board.sides[side] & occupied)
+
+
+@inline
+def in_check(board: Struct, side: int) -> bool:
+    return attackers(board, king_of(board, side), side ^ 1, occupied_on(board)) != 0
+
+
+@inline
+def _toggle(board: Struct, side: int, piece: int, squares: int) -> None:
+    board.men[piece] ^= squares
+    board.sides[side] ^= squares
+
+
+@inner
+def make_move(board: Struct, move: int) -> None:
+    """Move the men and hand the turn over. The banks are the caller's business."""
+    us, piece = board.side, piece_of(move)
+    origin, target = origin_of(move), target_of(move)
+    taken, passant = 1 << target & board.sides[us ^ 1], 0
+    if piece == PAWN:
+        if 1 << target == board.passant:
+            taken = 1 << (target ^ 8)
+        elif length_of(move) == 2:
+            enemy_pawns = board.men[PAWN] & board.sides[us ^ 1]
+            passant = 1 << (target ^ 8) & pawn_attacks(enemy_pawns, us ^ 1)
+    elif piece == KING:
+        board.castling &= ~own_rank(0, us)
+        if length_of(move) >= SHORT_CASTLING:
+            corner = origin + 3 if target > origin else origin - 4
+            _toggle(board, us, ROOK, 1 << corner | 1 << ((origin + target) >> 1))
+    _toggle(board, us ^ 1, victim_of(move), taken)
+    _toggle(board, us, piece, 1 << origin)
+    _toggle(board, us, max(piece, promotion_of(move)), 1 << target)
+    board.castling &= ~(1 << origin | 1 << target)
+    board.passant, board.side = passant, us ^ 1
+
+
+@inline
+def board_key(board: Struct) -> int:
+    """A hash of all but the banks and the rules."""
+    men = board.men
+    # Three planes spell each square's piece. Each is scrambled with its own offset, so that no
+    # two of them can change places.
+    key = scramble(men[PAWN] | men[BISHOP] | men[QUEEN])
+    key ^= scramble(wrapping_add(men[KNIGHT] | men[BISHOP] | men[KING], 0x243F6A8885A308D3))
+    key ^= scramble(wrapping_add(men[ROOK] | men[QUEEN] | men[KING], 0x13198A2E03707344))
+    key ^= scramble(wrapping_add(board.sides[0], 0x452821E638D01377))
+    rights = board.castling | board.passant | board.side << 8
+    return key ^ scramble(wrapping_add(rights, 0x3F84D5B5B5470917))

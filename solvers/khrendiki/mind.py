@@ -1,0 +1,63 @@
+"""The one struct in which players think, and what they play for."""
+
+import numpy as np
+
+from podarki.solvers.kernels import Struct, inline, inner
+from podarki.solvers.khrendiki.engine import CHOICES, DEAL, score_of, share_of
+from podarki.solvers.khrendiki.judgement import JUDGE
+from podarki.solvers.khrendiki.mountain import MATCH, OUTLOOK_SHAPE, enter_deal, match_chance
+
+MOST_OPTIONS = 64
+"""Actions that differ in effect: the lines through each cell make 55 sets; add pairs and a draw."""
+
+ENDGAME_DEPTH = 16
+"""Nine cards allow three captures, or four with a pair; each may follow two passes."""
+
+_FRAME = np.dtype(
+    [
+        ("deal", DEAL),
+        ("actions", "i8", MOST_OPTIONS),
+        ("untried", "i8"),
+        ("merit", "f8"),
+        ("end", DEAL),  # where the best action so far leads
+    ],
+    align=True,
+)
+
+MIND = np.dtype(
+    [
+        ("judge", JUDGE),
+        ("choices", CHOICES),
+        ("options", CHOICES),  # of the decision in hand
+        ("sums", "f8", MOST_OPTIONS),
+        ("world", DEAL),  # one guess at the unseen cards
+        ("trial", DEAL),  # one action tried in that world
+        ("frames", _FRAME, ENDGAME_DEPTH),
+        ("in_match", "?"),
+        ("match", MATCH),
+        ("sequel", MATCH),
+        ("outlook", "f4", OUTLOOK_SHAPE),
+        ("tune", "f8", 8),
+    ],
+    align=True,
+)
+
+_POINT = 1e-9
+"""So little that a point only decides between results that are otherwise worth the same."""
+
+
+@inner
+def worth(mind: Struct, deal: Struct, seat: int) -> float:
+    """What a finished deal gives the seat: its chance in the match, or else its share of the deal."""
+    if not mind.in_match:
+        return share_of(deal, seat)
+    mind.sequel = mind.match
+    enter_deal(mind.sequel, deal)
+    return match_chance(mind.sequel, mind.outlook, seat)
+
+
+@inline
+def merit(mind: Struct, deal: Struct, seat: int) -> float:
+    """`worth`, with ties going to the greater lead over the next seat, then the greater score."""
+    mine, next_score = score_of(deal, seat), score_of(deal, (seat + 1) % deal.seats)
+    return worth(mind, deal, seat) + _POINT * (mine - next_score + mine / 1024)

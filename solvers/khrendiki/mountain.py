@@ -1,0 +1,80 @@
+"""The rules of a match as kernels, and what a deal's result is worth in one."""
+
+import numpy as np
+
+from podarki.solvers.kernels import Struct, inline, inner, popcount
+from podarki.solvers.khrendiki.engine import NOBODY, score_of
+from podarki.solvers.khrendiki.rules import GOAL, MOST_SEATS, TRIES
+
+MATCH = np.dtype(
+    [
+        ("totals", "i8", MOST_SEATS),
+        ("tries", "i8", MOST_SEATS),  # failed so far
+        ("scores", "i8", MOST_SEATS),  # of the deal to be entered
+        ("outright", "i8"),  # its outright winner, or NOBODY
+        ("winners", "i8"),  # a bit for each seat
+        ("seats", "i8"),
+        ("mountain", "i8"),
+        ("leap", "?"),
+    ],
+    align=True,
+)
+
+HORIZON = 96
+"""Deals. Eight players on 36 cards, who rarely score 100, need about a third of it."""
+OUTLOOK_SHAPE = (GOAL + TRIES, HORIZON)
+"""The chance that a lone player has not won after so many deals, by his total plus his tries."""
+
+_NEGLIGIBLE = 1e-4
+
+
+@inner
+def enter_scores(match: Struct) -> None:
+    """Move the totals and tries on by `match.scores`, and find the winners."""
+    foot, best = GOAL - match.mountain, 0
+    for seat in range(match.seats):
+        total, score = match.totals[seat], match.scores[seat]
+        if total + score >= GOAL and (total == foot or match.leap):
+            if score > best:
+                best, match.winners = score, 0
+            match.winners |= (score == best) << seat
+        elif total == foot:
+            match.tries[seat] += 1
+        match.totals[seat] = min(foot, total + score)
+        if match.tries[seat] == TRIES:
+            match.totals[seat], match.tries[seat] = foot - match.mountain, 0
+    if match.outright != NOBODY:
+        match.winners = 1 << match.outright
+    for seat in range(match.seats):
+        if match.winners >> seat & 1:
+            match.totals[seat], match.tries[seat] = GOAL, 0
+
+
+@inline
+def enter_deal(match: Struct, deal: Struct) -> None:
+    for seat in range(match.seats):
+        match.scores[seat] = score_of(deal, seat)
+    match.outright = deal.outright
+    enter_scores(match)
+
+
+@inner
+def match_chance(match: Struct, outlook: Struct, seat: int) -> float:
+    """The seat's chance in the match, as a race in which the players' scores are independent."""
+    if match.winners:
+        return float((match.winners >> seat & 1) / popcount(match.winners))
+    chance, mine, theirs = 0.0, 1.0, 1.0
+    for deals in range(1, HORIZON):
+        mine_after, theirs_after = 1.0, 1.0
+        for other in range(match.seats):
+            waiting = outlook[match.totals[other] + match.tries[other], deals]
+            if other == seat:
+                mine_after = waiting
+            else:
+                theirs_after *= waiting
+        # Finishing in the same deal as a rival counts one half.
+        chance += (mine - mine_after) * (theirs + theirs_after) / 2
+        mine, theirs = mine_after, theirs_after
+        if mine * theirs < _NEGLIGIBLE:
+            break
+    return float(chance + mine * theirs / match.seats)
