@@ -22,9 +22,17 @@ class Result:
         return json.loads(self.out)
 
 
-def run_in_process(*arguments, stdin="", lang="en", encoding="utf-8"):
+class _Screen(io.BytesIO):
+    def isatty(self):
+        return True
+
+
+def run_in_process(*arguments, stdin="", lang="en", encoding="utf-8", terminal=False, merged=False):
+    """With `terminal`, the output is taken for a screen's; with `merged`, `out` has `err` in it."""
     typed = stdin.encode() if isinstance(stdin, str) else stdin
-    out, err = (io.TextIOWrapper(io.BytesIO(), encoding, write_through=True) for _ in range(2))
+    device = _Screen if terminal else io.BytesIO
+    out, err = (io.TextIOWrapper(device(), encoding, write_through=True) for _ in range(2))
+    err = out if merged else err
     streams = {"stdin": io.TextIOWrapper(io.BytesIO(typed), "utf-8"), "stdout": out, "stderr": err}
     with mock.patch.multiple(sys, **streams), mock.patch.dict(os.environ, LANGUAGE=lang):
         try:
