@@ -1,6 +1,7 @@
 """The store's SQLite file: its schema, how it is opened, and what its failures mean."""
 
 import errno
+import json
 import os
 import sqlite3
 import time
@@ -86,7 +87,7 @@ def failures_explained(path: Path) -> Iterator[None]:
     except sqlite3.DatabaseError as error:
         code = _FAILURES.get(_primary_code(error), "store-damaged")
         raise PodarkiError(code, path=str(path)) from error
-    except zlib.error as error:
+    except (zlib.error, json.JSONDecodeError) as error:
         raise PodarkiError("store-damaged", path=str(path)) from error
     except OSError as error:
         code = _FOLDER_FAILURES.get(error.errno or 0, "store-unopenable")

@@ -10,7 +10,8 @@ from podarki.analysis.graphs import MoveGraph
 from podarki.analysis.templating import render
 from podarki.solvers.records import InvalidError
 
-MOST_NODES = 1000
+# Enough for the positions one move off a full deal's solution.
+MOST_NODES = 3000
 
 Point = tuple[float, float]
 

@@ -136,9 +136,10 @@ class Store:
         entry, (revision, games, precision, tally, settings) = _entry(row), row[-5:]
         if entry.is_graph:
             raise InvalidError("run-is-graph", name=name)
-        experiment = load_experiment(entry.kind, json.loads(settings))
-        goal = Goal(games, precision)
-        return Run(entry, experiment, goal, revision, Tally.from_json(json.loads(tally)))
+        with database.failures_explained(self.path):
+            settings, tally = json.loads(settings), json.loads(tally)
+        experiment = load_experiment(entry.kind, settings)
+        return Run(entry, experiment, Goal(games, precision), revision, Tally.from_json(tally))
 
     def chunks(self, run: Run) -> Iterator[tuple[range, Rows]]:
         """The run's rows in index order, one chunk in memory at a time."""
@@ -165,10 +166,10 @@ class Store:
         if self._has(name):
             raise InvalidError("run-name-taken", name=name)
 
-    def check_apart(self, output: Path) -> None:
+    def check_apart(self, output: Path | None) -> None:
         """Refuse an output file that would take the store's place."""
         own = self.path.resolve()
-        if str(output.resolve()) in (str(own), f"{own}-wal", f"{own}-shm"):
+        if output and str(output.resolve()) in (str(own), f"{own}-wal", f"{own}-shm"):
             raise InvalidError("store-as-output", path=str(output))
 
     def add_run(
@@ -235,7 +236,8 @@ class Store:
             )
 
     def graph_summary(self, name: str) -> Json:
-        summary: Json = json.loads(self._of_graph(name, "summary"))
+        with database.failures_explained(self.path):
+            summary: Json = json.loads(self._of_graph(name, "summary"))
         return summary
 
     def graph(self, name: str) -> MoveGraph:

@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from podarki.analysis.exhibits import Distribution, Exhibit, Table
+from podarki.cli.batch import say_exhibits
 from podarki.cli.formats import fill, number, percent
 from podarki.cli.language import _, ngettext
+from podarki.cli.output import emit_json, say_wrapped
 from podarki.solvers.records import InvalidError
 
 if TYPE_CHECKING:
@@ -40,6 +42,15 @@ def write_graph_as(graph: "MoveGraph", format: str, output: BinaryIO) -> None:
         "two-way": _("a move that can be undone"),
     }
     output.write(picture_svg(graph, legend).encode())
+
+
+def show_graph(summary: dict[str, Any], name: str | None, as_json: bool) -> None:
+    """`name` is the graph's in the store, if it is kept."""
+    if as_json:
+        emit_json({"run": name, **summary})
+    else:
+        say_wrapped(graph_verdict(summary))
+        say_exhibits(graph_exhibits(summary))
 
 
 def graph_verdict(summary: dict[str, Any]) -> str:

@@ -3,10 +3,8 @@
 import hashlib
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,7 +12,6 @@ from podarki.analysis.exhibits import Table
 from podarki.cli.batch import (
     exhibits_of,
     progress_bar,
-    say_exhibits,
     scheduler_option,
     show_run,
     standing,
@@ -22,18 +19,19 @@ from podarki.cli.batch import (
     telling_how_to_resume,
 )
 from podarki.cli.commands import Group, Lazy, command
-from podarki.cli.files import replacing
 from podarki.cli.formats import fill, number
 from podarki.cli.graphs import (
     GRAPH_FORMATS,
     format_of,
     graph_exhibits,
     graph_verdict,
+    show_graph,
     write_graph_as,
 )
 from podarki.cli.language import N_, _, current_language
 from podarki.cli.options import OUTPUT_FILE, jobs_option, json_option
-from podarki.cli.output import emit_json, say, say_table, say_wrapped, warn
+from podarki.cli.output import emit_json, say, say_table, warn
+from podarki.cli.writing import writing
 from podarki.solvers.records import InvalidError
 
 if TYPE_CHECKING:
@@ -65,16 +63,6 @@ def _existing(path: Path | None) -> "Store":
     from podarki.analysis.store import Store
 
     return Store(path, create=False)
-
-
-@contextmanager
-def _writing(output: Path | None, store: "Store") -> Iterator[BinaryIO]:
-    if output is None:
-        yield sys.stdout.buffer
-        return
-    store.check_apart(output)
-    with replacing(output) as scratch, scratch.open("wb") as file:
-        yield file
 
 
 def _size_and_state(entry: "Entry") -> tuple[str, str]:
@@ -116,12 +104,8 @@ def show(name: str, store: Path | None, as_json: bool) -> None:
     with _existing(store) as opened:
         if not opened.entry(name).is_graph:
             show_run(opened.run(name), as_json)
-        elif as_json:
-            emit_json(opened.graph_summary(name))
         else:
-            summary = opened.graph_summary(name)
-            say_wrapped(graph_verdict(summary))
-            say_exhibits(graph_exhibits(summary))
+            show_graph(opened.graph_summary(name), name, as_json)
 
 
 @command(
@@ -178,6 +162,7 @@ def export(name: str, format: str | None, output: Path | None, store: Path | Non
     from podarki.analysis.export import export as export_rows
 
     with _existing(store) as opened:
+        opened.check_apart(output)
         is_graph = opened.entry(name).is_graph
         formats, usual = (GRAPH_FORMATS, "json") if is_graph else (_RUN_FORMATS, "jsonl")
         format = format or (format_of(output, formats) if output else usual)
@@ -185,7 +170,7 @@ def export(name: str, format: str | None, output: Path | None, store: Path | Non
             raise InvalidError("export-format", format=format, formats=list(formats))
         if format == "parquet" and output is None and sys.stdout.isatty():
             raise InvalidError("export-binary")
-        with _writing(output, opened) as file:
+        with writing(output) as file:
             if is_graph:
                 write_graph_as(opened.graph(name), format, file)
                 return
@@ -208,6 +193,7 @@ def report(name: str, output: Path, store: Path | None) -> None:
     from podarki.analysis.report import Report, report_html
 
     with _existing(store) as opened:
+        opened.check_apart(output)
         entry = opened.entry(name)
         if entry.is_graph:
             summary = opened.graph_summary(name)
@@ -220,7 +206,7 @@ def report(name: str, output: Path, store: Path | None) -> None:
         page = Report(
             current_language(), name, subtitle, exhibits, _("To make it again"), entry.command
         )
-        with _writing(output, opened) as file:
+        with writing(output) as file:
             file.write(report_html(page).encode())
     say(fill(_("Written: {path}"), path=output))
 

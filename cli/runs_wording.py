@@ -2,12 +2,31 @@
 
 from podarki.cli.formats import fill, suggestion
 from podarki.cli.language import N_, _
-from podarki.cli.wording import Fields, Wording
+from podarki.cli.wording import Fields, Wording, words
+from podarki.solvers.records import Record
 
 
 def _run_unknown(fields: Fields) -> str:
     message = fill(_("There is no run {name:quoted} in {path}."), **fields)
     return message + suggestion(fields["name"], fields["close"])
+
+
+def _cause(fields: Fields, **place: int) -> str:
+    cause = {**fields["cause"], **place}
+    return words(Record(cause.pop("code"), cause))
+
+
+def _bad_line(fields: Fields) -> str:
+    cause = _cause(fields, line=fields["line"])
+    if "column" in fields["cause"]:
+        return cause
+    message = _("Line {line}: {cause} Each line must hold one whole deal, all of one deck.")
+    return message.format(line=fields["line"], cause=cause)
+
+
+def _bad_item(fields: Fields) -> str:
+    message = _("Deal {item} of the JSON array: {cause}")
+    return message.format(item=fields["item"], cause=_cause(fields))
 
 
 WORDS: Wording = {
@@ -55,7 +74,16 @@ WORDS: Wording = {
     ),
     "store-too-big": N_("That is too big for the store {path:quoted}: the limit is 1 GB, packed."),
     "store-as-output": N_("{path:quoted} is the store itself. Write to another file."),
+    # Khrest's lists of deals
+    "reading-deals": N_("reading; deals so far: {count:number}"),
+    "khrest-bad-line": _bad_line,
+    "khrest-bad-item": _bad_item,
+    "khrest-not-a-whole-deal": N_("This is a position, or only a part of a deal."),
+    "khrest-no-deals": N_("There are no deals. Write one deal a line."),
+    "khrest-mixed-decks": N_("The deal at index {index} is of another deck than the first."),
+    "khrest-too-few-deals": N_("The list has no more deals than {count:number}."),
     # Exports
+    "writing": N_("writing, {megabytes:number} MB"),
     "export-format": N_("This cannot be written as {format}. The formats are: {formats:list}."),
     "export-extension": N_(
         "The extension of {path:quoted} names no format. The formats are: {formats:list}."
@@ -79,6 +107,12 @@ WORDS: Wording = {
     "graph-node-limit": N_(
         "Here --max-nodes must be from {least:number} to {most:number}, which is what "
         "{megabytes:number} MB hold (--memory-limit)."
+    ),
+    "graph-too-many-moves": N_(
+        "The moves alone may pass through more than {nodes:number} positions. Raise --max-nodes."
+    ),
+    "graph-illegal-move": lambda fields: _("Move {move} is illegal. {cause}").format(
+        move=fields["move"], cause=_cause(fields)
     ),
     "graph-stopped": N_("The search was stopped before the graph was ready."),
     "graph-too-big-to-draw": N_(

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from podarki.analysis.experiment import Json
 from podarki.analysis.khrest.outcomes import DealExperiment, Outcome
+from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
+from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.khrest.rules import Position
 from podarki.solvers.khrest.solver import Effort, solve
 
@@ -22,6 +24,22 @@ class SolvedDeals(DealExperiment):
 
     def settings(self) -> Json:
         return {**super().settings(), "effort": self.effort, "optimal": self.optimal}
+
+    def summary(self, tally: Tally) -> Json:
+        summary = super().summary(tally)
+        for row in summary["within"]:
+            row["solvable_interval"] = list(self.solvable_within(tally, row["moves"]).interval)
+        return {**summary, "solver": {"effort": self.effort, "optimal": self.optimal}}
+
+    def solvable_within(self, tally: Tally, limit: int) -> Estimate:
+        """The share that the best play wins in so many moves.
+
+        A longer solution leaves its deal undecided, unless it is proved that none is this short.
+        """
+        found, bounds = tally.histograms["length"].at_most(limit), tally.histograms["lower_bound"]
+        too_long = bounds.total() - bounds.at_most(limit)
+        undecided = tally.games - tally.counts["unsolvable"] - too_long - found
+        return share(found, tally.games, undecided)
 
     def outcome(self, position: Position, index: int, budget: Budget) -> Outcome:
         answer = solve(position, effort=self.effort, optimal=self.optimal, jobs=1, budget=budget)

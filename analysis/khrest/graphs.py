@@ -1,6 +1,7 @@
 """Khrest's move graphs, and their figures."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from podarki.solvers.khrest.graph import (
 )
 from podarki.solvers.khrest.plans import LIFT, Plan
 from podarki.solvers.khrest.rules import CENTRE, Move, Position, Table
+from podarki.solvers.records import InvalidError
 
 DEFAULT_NODES = 1_000_000
 
@@ -39,7 +41,7 @@ def move_graph(
 ) -> MoveGraph:
     """The positions that can be reached, nearest first, and every legal move between them."""
     graph = explore(position, max_nodes, budget or Budget())
-    return _move_graph(graph, position, from_start=True)
+    return _move_graph(graph, position, shortest=True)
 
 
 def neighbourhood(
@@ -48,11 +50,18 @@ def neighbourhood(
     radius: int,
     max_nodes: int = DEFAULT_NODES,
     *,
+    shortest: bool = False,
     budget: Budget | None = None,
 ) -> MoveGraph:
-    """The positions within `radius` moves of those that `moves` pass through."""
-    graph = explore(position, max_nodes, budget or Budget(), _plan_of(position, moves), radius)
-    return _move_graph(graph, position, from_start=False)
+    """The positions within `radius` moves of those that `moves` pass through.
+
+    `shortest` says that the moves are a win, and that none is shorter.
+    """
+    plan = _plan_of(position, islice(moves, max_nodes))
+    if len(plan) == max_nodes:
+        raise InvalidError("graph-too-many-moves", nodes=max_nodes)
+    graph = explore(position, max_nodes, budget or Budget(), plan, radius)
+    return _move_graph(graph, position, shortest=shortest)
 
 
 def _plan_of(position: Position, moves: Iterable[Move]) -> Plan:
@@ -64,7 +73,7 @@ def _plan_of(position: Position, moves: Iterable[Move]) -> Plan:
     return bytes(plan)
 
 
-def _move_graph(graph: Graph, position: Position, *, from_start: bool) -> MoveGraph:
+def _move_graph(graph: Graph, position: Position, *, shortest: bool) -> MoveGraph:
     inside = graph.children >= 0
     # A row of the words for each step: the centre's card to a side, or a side's to the centre.
     tops = graph.tops.astype(np.uint16) * _PLACES + _FIRST_MOVE
@@ -81,7 +90,7 @@ def _move_graph(graph: Graph, position: Position, *, from_start: bool) -> MoveGr
         "edges": len(sources),
         "complete": complete,
         "won_distance": None if graph.solution is None else len(graph.solution) - 1,
-        "optimal": graph.solution is not None and (from_start or complete),
+        "optimal": graph.solution is not None and (shortest or complete),
         **dict(zip(OUTLOOKS, np.bincount(outlooks, minlength=3).tolist(), strict=True)),
         **_shape(graph),
         "rules": position.rules.as_json(),

@@ -9,6 +9,8 @@ COMMANDS = [
     Lazy("solve", "решить", "podarki.cli.khrest.solve:solve"),
     Lazy("verify", "проверить", "podarki.cli.khrest.verify:verify"),
     Lazy("play", "играть", "podarki.cli.khrest.play:play"),
+    Lazy("graph", "граф", "podarki.cli.khrest.graph:graph"),
+    Lazy("batch", "серия", "podarki.cli.khrest.batch:batch"),
 ]
 
 group = Group(
