@@ -31,7 +31,7 @@ def _bad_item(fields: Fields) -> str:
 
 WORDS: Wording = {
     # Runs
-    "playing": N_("{games:number} of {planned:number} games, {estimate}"),
+    "playing": N_("games: {games:number} of {planned:number}, {estimate}"),
     "run-no-goal": N_("Say how many games to play with -n, or how precisely with --precision."),
     "run-games": N_("The number of games must be from 1 to {most:number}."),
     "run-precision": N_("The precision must be a number of at least {least:f}, such as 0.001."),

@@ -91,7 +91,7 @@ def graph(
         mapped = _map(position, max_nodes, around, path, budget)
     if isinstance(mapped, tuple):
         status, reason = mapped
-        warn(f"{_('No graph is made.')} {words(reason)}")
+        warn(_("No graph is made.") + " " + words(reason))
         if as_json:
             emit_json({"error": reason}, start.rules)
         return status
