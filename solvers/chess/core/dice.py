@@ -34,7 +34,7 @@ def _roll_tables() -> tuple[Ints, Ints]:
 ROLL_NUMBER, ROLLS_GIVING = _roll_tables()
 """By two dice, their roll; and by piece and resource, the rolls that give it that much or more."""
 
-GOES_ON, KING_CAPTURED, CHECKMATE, BARE_KINGS, UNFINISHED = range(5)
+GOES_ON, KING_CAPTURED, CHECKMATE, BARE_KINGS = range(4)
 
 
 @inline

@@ -15,6 +15,7 @@ from podarki.solvers.chess.core.bitboards import (
     WITHIN,
     ahead,
     bishop_attacks,
+    distance,
     own_rank,
     pawn_attacks,
     piece_attacks,
@@ -61,6 +62,7 @@ _ARMY = np.dtype(
         ("pawns_on_seventh", np.float32),
         ("king_advance", np.float32),
         ("king_flights", np.float32),
+        ("king_room", np.float32),  # its distance from the edges
         ("siege_squares", np.float32),  # beside the enemy king, and attacked
         ("siege_dice", np.float32),  # the kinds of piece that attack them
     ]
@@ -70,9 +72,11 @@ _PURSE = np.dtype(
         ("reserve", np.float32),
         # The rest are for version 2.
         ("their_reserve", np.float32),
-        ("wealth", np.float32, 2),
+        ("wealth", np.float32),
+        ("their_wealth", np.float32),
         ("share", np.float32),
         ("lead", np.float32),
+        ("richer", np.float32),
         ("can_bid_for_king", np.float32),
         ("dice_escape", np.float32),
         ("escape_unaffordable", np.float32),
@@ -94,7 +98,14 @@ _LAST_ROLL = np.dtype(
         ("undefended", np.float32),
     ]
 )
-INPUTS = np.dtype([("armies", _ARMY, 2), ("purse", _PURSE), ("last_roll", _LAST_ROLL)])
+INPUTS = np.dtype(
+    [
+        ("armies", _ARMY, 2),
+        ("kings_apart", np.float32),
+        ("purse", _PURSE),
+        ("last_roll", _LAST_ROLL),
+    ]
+)
 """The roller's army comes first."""
 INPUT_COUNT = INPUTS.itemsize // 4
 STATIC_INPUT_COUNT = INPUT_COUNT - _LAST_ROLL.itemsize // 4
@@ -162,6 +173,7 @@ def _describe_army(board: Struct, side: int, sight: Struct, army: Struct) -> Non
     army.pawns_on_seventh = popcount(pawns & own_rank(6, side))
     army.king_advance = (king >> 3 ^ 7 * side) * 0.25
     army.king_flights = min(4, popcount(attacks[KING] & ~own & ~sight.attacks[side ^ 1, 0])) * 0.25
+    army.king_room = (min(king & 7, ~king & 7) + min(king >> 3, ~king >> 3 & 7)) * 0.25
     army.siege_squares = popcount(attacks[0] & ring) * 0.25
     army.siege_dice = besiegers * 0.5
 
@@ -239,9 +251,10 @@ def _describe_trade(board: Struct, sight: Struct, king_price: int) -> None:
     ours, theirs = board.banks[board.side], board.banks[board.side ^ 1]
     purse = sight.inputs.purse
     purse.their_reserve = reserve_of(board, board.side ^ 1)
-    purse.wealth[0], purse.wealth[1] = 2 * ours / (ours + 50), 2 * theirs / (theirs + 50)
+    purse.wealth, purse.their_wealth = 2 * ours / (ours + 50), 2 * theirs / (theirs + 50)
     purse.share = 2 * (ours - theirs) / (ours + theirs + 16)
     purse.lead = (ours - theirs) / (abs(ours - theirs) + 4)
+    purse.richer = 0.5 * max(-1, min(1, ours - theirs))
     purse.can_bid_for_king = ours >= king_price
     escapes, price = 0, _NO_PRICE
     checked = sight.reach.checkers != 0
@@ -255,7 +268,7 @@ def _describe_trade(board: Struct, sight: Struct, king_price: int) -> None:
     stranded = 1 - chance_of(escapes) if checked else 0.0
     purse.dice_escape = chance_of(escapes)
     purse.escape_unaffordable = stranded * (ours < price)
-    purse.escape_outbid = stranded * (price <= ours <= theirs and price < theirs)
+    purse.escape_outbid = stranded * (ours < price or (ours <= theirs and price < theirs))
 
 
 @inline
@@ -339,6 +352,7 @@ def describe(board: Struct, last_roll: bool, sight: Struct) -> float:
     _describe_captures(sight.taking, inputs.armies[1])
     king_price = _find_our_captures(board, sight)
     _describe_captures(sight.taking, inputs.armies[0])
+    inputs.kings_apart = distance(king_of(board, us), king_of(board, us ^ 1)) * 0.2
     inputs.purse.reserve = reserve_of(board, us)
     if last_roll:
         _describe_last_roll(board, sight)

@@ -12,7 +12,6 @@ from podarki.solvers.chess.core.dice import (
     BARE_KINGS,
     GOES_ON,
     ROLL_NUMBER,
-    UNFINISHED,
     bank_after,
     end_roll,
 )
@@ -41,6 +40,7 @@ MATCH = np.dtype(
         ("table", TABLE),
         ("starts", BOARD, 2),  # for even and odd games
         ("players", np.int64, (2, 2)),  # the same, and by side
+        ("first_ending", np.int64),  # a game may be over before its first roll
         ("luck_depth", np.int64),  # 0 leaves luck unmeasured
         ("roll_limit", np.int64),
         ("keeps_log", np.int64),
@@ -54,7 +54,7 @@ OUTCOME = np.dtype(
         ("luck", np.float64),  # White's, summed over the rolls
         ("ending", np.int64),
         ("rolls", np.int64),
-        ("banks", np.int64, 2),
+        ("board", BOARD),
     ],
     align=True,
 )
@@ -105,7 +105,7 @@ def _play_game(match: Struct, thinker: Struct, parity: int, outcome: Struct) -> 
     table = match.table
     board = table.board
     copy_board(match.starts[parity], board)
-    ending, rolls, us, luck = GOES_ON, 0, 0, 0.0
+    ending, rolls, us, luck = match.first_ending, 0, board.side ^ 1, 0.0
     while ending == GOES_ON and rolls < match.roll_limit and not thinker.stopped:
         entry, us = match.log[rolls if match.keeps_log else 0], board.side
         mover, opponent = match.players[parity, us], match.players[parity, us ^ 1]
@@ -128,10 +128,10 @@ def _play_game(match: Struct, thinker: Struct, parity: int, outcome: Struct) -> 
             entry.move, entry.buys = table.move, table.buys
         ending = end_roll(board, _settle(table, entry), first == second, table.reach)
         rolls += 1
-    outcome.ending = UNFINISHED if ending == GOES_ON else ending
+    outcome.ending = ending
     outcome.score = 0.5 if ending in (GOES_ON, BARE_KINGS) else 1.0 - us
     outcome.luck, outcome.rolls = luck, rolls
-    outcome.banks[0], outcome.banks[1] = board.banks[0], board.banks[1]
+    copy_board(board, outcome.board)
 
 
 @jit

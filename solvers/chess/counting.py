@@ -1,0 +1,32 @@
+"""Perft: the count that proves a move generator right."""
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.chess.core.counting import MAX_PERFT_DEPTH, WALK, count_sequences
+from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.rules import Move
+from podarki.solvers.chess.sharing import share_out
+from podarki.solvers.kernels import Struct, new_struct
+from podarki.solvers.records import InvalidError
+
+
+def perft(
+    position: Position, depth: int, *, budget: Budget | None = None, jobs: int = 1
+) -> int | None:
+    """The sequences of exactly `depth` alternating moves, or None if the budget ran out.
+
+    Dice, banks and draws are ignored, and a king's capture can only be the last move.
+    """
+    if not 0 <= depth <= MAX_PERFT_DEPTH:
+        raise InvalidError("chess-depth", least=0, most=MAX_PERFT_DEPTH)
+    moves, limits = position.legal_moves(), budget or Budget()
+    if depth < 2:
+        return len(moves) if depth else 1
+
+    def count(walk: Struct, move: Move) -> int | None:
+        walk["plies"][0]["board"] = position.as_struct()
+        total = count_sequences(walk, move.code, depth, limits.flag)
+        return total if total >= 0 else None
+
+    walks = [new_struct(WALK) for _ in moves[:jobs]]
+    counts = share_out(count, moves, walks, limits, "chess-counting")
+    return sum(counts) if len(counts) == len(moves) else None

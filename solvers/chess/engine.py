@@ -1,0 +1,108 @@
+"""The analysis of a position: iterative deepening, with the root shared among threads."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.chess.core.dice import CHANCES, ROLLS
+from podarki.solvers.chess.core.state import MAX_DEPTH
+from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.rules import Action, Dice, check_dice
+from podarki.solvers.chess.sharing import share_out
+from podarki.solvers.chess.thinker import Thinker, fitted_networks, new_table
+from podarki.solvers.records import InvalidError
+
+DEFAULT_SECONDS = 2.0
+
+# Only a forced result comes this close to 0 or 1: the evaluation keeps 1e-7 away.
+_CERTAIN = 1e-12
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An action on these dice, and the mover's win chance after it."""
+
+    dice: Dice
+    action: Action
+    win: float
+    buyer_limit: int | None = None
+    opponent_limit: int | None = None
+    """For a purchase, each side's highest bid that still pays; None if no bid does."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    win: float
+    """The expected score of the side to move."""
+    depth: int
+    nodes: int
+    choices: tuple[Choice, ...]
+    """With dice, every action, best first. Without, the best action for each of the 21 rolls."""
+
+
+def check_depth(depth: int) -> None:
+    if not 1 <= depth <= MAX_DEPTH:
+        raise InvalidError("chess-depth", least=1, most=MAX_DEPTH)
+
+
+def hire_thinkers(budget: Budget, jobs: int) -> list[Thinker]:
+    """They share the budget's nodes equally."""
+    nodes = None if budget.nodes is None else budget.nodes // jobs
+    return [Thinker(budget.flag, nodes) for _ in range(jobs)]
+
+
+def analyse(
+    position: Position,
+    dice: Dice | None = None,
+    *,
+    depth: int | None = None,
+    budget: Budget | None = None,
+    jobs: int = 1,
+    pruning: bool = True,
+) -> Analysis:
+    """Look `depth` rolls ahead, the mover's being the first, or as far as the budget allows.
+
+    The answer is that of the deepest search that was finished. Depths 1 and 2 always are.
+    With neither a depth nor a budget, it thinks for two seconds.
+    """
+    if dice is not None:
+        check_dice(dice)
+    last_depth = MAX_DEPTH if depth is None else depth
+    check_depth(last_depth)
+    if position.score is not None:
+        return Analysis(1 - position.score if position.side else position.score, 0, 0, ())
+    budget = budget or Budget(seconds=DEFAULT_SECONDS if depth is None else None)
+    tasks = len(ROLLS) if dice is None else len(position.actions(dice))
+    thinkers = hire_thinkers(budget, min(jobs, tasks))
+    found = Analysis(0.5, 0, 0, ())
+    for reach in range(1, last_depth + 1):
+        table = new_table(reach, budget.memory_mb)
+        for thinker in thinkers:
+            thinker.wake(fitted_networks(position.variant), table, pruning)
+            thinker.look_at(position, reach)
+        if dice is None:
+            choices = share_out(_best, ROLLS, thinkers, budget, "chess-thinking", depth=reach)
+            win = sum(choice.win * CHANCES[roll] for roll, choice in enumerate(choices))
+        else:
+            weigh, actions = partial(_weigh, dice), position.actions(dice)
+            choices = share_out(weigh, actions, thinkers, budget, "chess-thinking", depth=reach)
+            choices.sort(key=lambda choice: -choice.win)
+            win = choices[0].win if choices else 0.5
+        if len(choices) < tasks:
+            break
+        found = Analysis(min(1.0, float(win)), reach, 0, tuple(choices))
+        if depth is None and reach > 1 and win > 1 - _CERTAIN:
+            break
+    return replace(found, nodes=sum(thinker.visited for thinker in thinkers))
+
+
+def _best(thinker: Thinker, dice: Dice) -> Choice | None:
+    choice = Choice(dice, *thinker.best(dice))
+    return None if thinker.stopped else choice
+
+
+def _weigh(dice: Dice, thinker: Thinker, action: Action) -> Choice | None:
+    sides = (True, False) if action.buys else ()
+    limits = [thinker.limit(action, dice, by_buyer) for by_buyer in sides]
+    choice = Choice(dice, action, thinker.weigh(action, dice), *limits)
+    return None if thinker.stopped else choice

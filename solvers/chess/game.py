@@ -1,0 +1,36 @@
+"""The record of one game."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.rules import Roll
+
+RESULTS: dict[float | None, str] = {1.0: "1-0", 0.0: "0-1", 0.5: "1/2-1/2", None: "*"}
+"""By White's score, as PGN writes them."""
+
+
+@dataclass(frozen=True)
+class Game:
+    start: Position
+    rolls: tuple[Roll, ...] = ()
+    white: str = "?"
+    black: str = "?"
+    agreed_score: float | None = None
+    """White's score, if the players ended the game themselves: by resigning, or in a draw."""
+
+    @cached_property
+    def positions(self) -> tuple[Position, ...]:
+        """The position before each roll, and the last one."""
+        return tuple(accumulate(self.rolls, Position.after, initial=self.start))
+
+    @property
+    def score(self) -> float | None:
+        """White's; None if the game is unfinished."""
+        last = self.positions[-1]
+        return last.score if last.ending else self.agreed_score
+
+    @property
+    def result(self) -> str:
+        return RESULTS[self.score]

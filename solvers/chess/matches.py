@@ -1,0 +1,112 @@
+"""Many games between computer players, as arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.chess.core.simulation import MATCH, MAX_ROLLS, OUTCOME, play_games
+from podarki.solvers.chess.game import Game
+from podarki.solvers.chess.players import PLAYER_TABLE_MB, Player
+from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.rules import Action, Banks, Roll, check_banks
+from podarki.solvers.chess.thinker import Networks, Thinker, fitted_networks, new_table
+from podarki.solvers.kernels import new_struct, signed
+
+Outcomes = NDArray[Any]
+"""For each game: White's `score` and `luck`, the `ending`, the `rolls`, and the last `board`."""
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Two players and where they start. The first has White; in odd games too, unless `swaps`."""
+
+    start: Position
+    players: tuple[str, str]
+    swaps: bool = True
+    player_banks: Banks | None = None
+    """Banks that follow the players, in place of the position's, which stay with the colours."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "players", tuple(Player.named(one).name for one in self.players))
+        if self.player_banks is not None:
+            check_banks(self.player_banks)
+
+    def white_and_black(self, index: int) -> tuple[str, str]:
+        return self.players[::-1] if self.swaps and index % 2 else self.players
+
+    def start_of(self, index: int) -> Position:
+        if self.player_banks is None:
+            return self.start
+        swapped = self.swaps and index % 2
+        return replace(self.start, banks=self.player_banks[::-1] if swapped else self.player_banks)
+
+
+class Match:
+    """Plays a pairing's numbered games on one thread. Each depends on the seed and its index alone.
+
+    With `luck_depth`, every roll's luck is measured by a search that deep: the worth of the roll
+    that came, less the mean of all 36. Its expectation is 0, however poor the evaluation.
+    """
+
+    def __init__(
+        self,
+        pairing: Pairing,
+        seed: int = 1,
+        *,
+        luck_depth: int = 0,
+        budget: Budget | None = None,
+        networks: Networks | None = None,
+    ) -> None:
+        self.pairing, self._seed = pairing, signed(seed)
+        self.struct = match = new_struct(MATCH)
+        match["luck_depth"], match["roll_limit"] = luck_depth, MAX_ROLLS
+        match["first_ending"] = pairing.start.ending
+        for parity in range(2):
+            match["starts"][parity] = pairing.start_of(parity).as_struct()
+            names = pairing.white_and_black(parity)
+            match["players"][parity] = [Player.named(name).code for name in names]
+        self.thinker = Thinker((budget or Budget()).flag)
+        if depth := max(luck_depth, int(match["players"].max())):
+            networks = fitted_networks(pairing.start.variant) if networks is None else networks
+            self.thinker.wake(networks, new_table(depth, PLAYER_TABLE_MB))
+
+    def play(self, indices: range, keep_log: bool = False) -> Outcomes:
+        """Fewer outcomes come back if the budget is stopped."""
+        outcomes = np.zeros(len(indices), OUTCOME)
+        self.struct["keeps_log"] = keep_log
+        done = play_games(self.struct, self.thinker.struct, self._seed, indices.start, outcomes)
+        return outcomes[:done]
+
+    def play_logged(self, index: int) -> tuple[Outcomes, NDArray[Any]]:
+        """One game's outcome, and its log, which the next game overwrites."""
+        outcomes = self.play(range(index, index + 1), keep_log=True)
+        return outcomes, self.struct["log"][: outcomes["rolls"].sum()]
+
+    def game(self, index: int) -> Game:
+        log = self.play_logged(index)[1]
+        white, black = self.pairing.white_and_black(index)
+        rolls = unpack_rolls(pack_rolls(log).tolist())
+        return Game(self.pairing.start_of(index), tuple(rolls), white, black)
+
+
+def pack_rolls(log: NDArray[Any]) -> NDArray[np.int32]:
+    """A word for each roll, followed by its bids, negated."""
+    first, second = log["dice"].T
+    words = log["move"] | log["buys"] << 24 | first << 25 | second << 28
+    table = np.column_stack([words, -log["bids"]])
+    return np.asarray(table[np.arange(table.shape[1]) <= log["bid_count"][:, None]], np.int32)
+
+
+def unpack_rolls(words: Sequence[int]) -> list[Roll]:
+    rolls: list[Roll] = []
+    for word in words:
+        if word < 0:
+            rolls[-1] = rolls[-1]._replace(bids=(*rolls[-1].bids, -word))
+        else:
+            action = Action.from_code(word & 0xFFFFFF, bool(word >> 24 & 1))
+            rolls.append(Roll((word >> 25 & 7, word >> 28), action))
+    return rolls

@@ -1,0 +1,251 @@
+"""A position before the roll: what the dice allow in it, and what a roll makes of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from podarki.solvers.chess.core import dice as core
+from podarki.solvers.chess.core.bitboards import KING
+from podarki.solvers.chess.core.board import BOARD
+from podarki.solvers.chess.core.queries import SURVEY, play_roll, take_survey
+from podarki.solvers.chess.core.reach import REACH
+from podarki.solvers.chess.fen import START, Board, read_fen, write_fen
+from podarki.solvers.chess.rules import (
+    PASS,
+    SIDE_NAMES,
+    STANDARD,
+    VARIANTS,
+    Action,
+    Banks,
+    Dice,
+    Move,
+    Roll,
+    Rules,
+    Side,
+    check_banks,
+    check_dice,
+)
+from podarki.solvers.kernels import Struct, new_struct, signed
+from podarki.solvers.records import IllegalError, InvalidError
+
+_ALL_SQUARES = 2**64 - 1
+
+
+class Ending(IntEnum):
+    GOES_ON = core.GOES_ON
+    KING_CAPTURED = core.KING_CAPTURED
+    CHECKMATE = core.CHECKMATE
+    BARE_KINGS = core.BARE_KINGS
+
+    @property
+    def label(self) -> str | None:
+        """As JSON has it."""
+        return self.name.lower().replace("_", "-") if self else None
+
+
+class _Survey(NamedTuple):
+    rolls: dict[Move, int]
+    """Each legal move, and the set of rolls that make it a dice move."""
+    passing_rolls: int
+    attacked: list[int]
+
+
+def _among(dice: Dice, rolls: int) -> bool:
+    check_dice(dice)
+    return bool(rolls >> int(core.ROLL_NUMBER[dice]) & 1)
+
+
+def board_from(men: Iterable[int], sides: Iterable[int], side: int, rights: Iterable[int]) -> Board:
+    """From a kernel's signed numbers. `rights` are castling and en passant."""
+    men, (white, black), (castling, passant) = (
+        [squares & _ALL_SQUARES for squares in sets] for sets in (men, sides, rights)
+    )
+    return Board((0, *men[1:]), (white, black), side, castling, passant)
+
+
+@dataclass(frozen=True)
+class Position:
+    board: Board
+    banks: Banks = (0, 0)
+    variant: str = "v1"
+    rules: Rules = STANDARD
+    ending: Ending = Ending.GOES_ON
+
+    @classmethod
+    def from_fen(
+        cls, fen: str = START, banks: Banks = (0, 0), variant: str = "v1", rules: Rules = STANDARD
+    ) -> Self:
+        """In version 2, a FEN that shows a mate or bare kings is a finished game."""
+        check_banks(banks)
+        if variant not in VARIANTS:
+            raise InvalidError("chess-variant", text=variant)
+        position = cls(read_fen(fen), (banks[0], banks[1]), variant, rules)
+        if position.v2 and sum(position.board.sides) == position.board.men[KING]:
+            return replace(position, ending=Ending.BARE_KINGS)
+        if position.v2 and position.in_check() and not position.legal_moves():
+            return replace(position, ending=Ending.CHECKMATE)
+        return position
+
+    @property
+    def fen(self) -> str:
+        return write_fen(self.board)
+
+    @property
+    def v2(self) -> bool:
+        return self.variant == "v2"
+
+    @property
+    def side(self) -> Side:
+        """Who rolls: 0 for White, 1 for Black."""
+        return self.board.side
+
+    @property
+    def bank(self) -> int:
+        """That of the side to move."""
+        return self.banks[self.side]
+
+    @property
+    def score(self) -> float | None:
+        """White's, once the game has ended."""
+        if not self.ending:
+            return None
+        return 0.5 if self.ending == Ending.BARE_KINGS else float(self.side)
+
+    def in_check(self, side: Side | None = None) -> bool:
+        """Whether this side's king, by default the mover's, is attacked."""
+        return bool(self._survey.attacked[self.side if side is None else side])
+
+    def legal_moves(self) -> list[Move]:
+        """Whatever the dice and the banks."""
+        return list(self._survey.rolls)
+
+    def dice_moves(self, dice: Dice) -> list[Move]:
+        return [move for move, rolls in self._survey.rolls.items() if _among(dice, rolls)]
+
+    def may_pass(self, dice: Dice) -> bool:
+        return _among(dice, self._survey.passing_rolls)
+
+    def for_sale(self) -> list[Move]:
+        """The moves that the mover can afford to announce; none in version 1."""
+        return [move for move in self._survey.rolls if self.v2 and move.price <= self.bank]
+
+    def actions(self, dice: Dice) -> list[Action]:
+        passes = [PASS] if self.may_pass(dice) else []
+        purchases = [Action(move, buys=True) for move in self.for_sale()]
+        return [*map(Action, self.dice_moves(dice)), *passes, *purchases]
+
+    def bank_after(self, move: Move, dice: Dice) -> int:
+        """The mover's bank after this dice move."""
+        return self.bank + sum(dice) - move.piece - move.length
+
+    def chance_of(self, moves: Iterable[Move]) -> float:
+        """The exact chance that one roll makes any of these legal moves a dice move."""
+        rolls = 0
+        for move in moves:
+            rolls |= self._survey.rolls[move]
+        return (2 * rolls.bit_count() - (rolls & core.DOUBLES).bit_count()) / 36
+
+    def king_risk(self) -> float:
+        """The exact chance that this roll gives a dice move that captures the enemy king."""
+        return self.chance_of(move for move in self._survey.rolls if move.victim == KING)
+
+    def check_action(self, action: Action, dice: Dice) -> None:
+        """Raise `IllegalError`, with the reason, unless the mover may announce this."""
+        move = action.move
+        check_dice(dice)
+        if self.ending:
+            raise IllegalError("chess-over")
+        if move is None:
+            if not self.may_pass(dice):
+                raise IllegalError(
+                    "chess-must-escape" if self.v2 and self.in_check() else "chess-must-move"
+                )
+        elif move not in self._survey.rolls:
+            raise IllegalError("chess-no-such-move", text=move.uci, side=SIDE_NAMES[self.side])
+        elif action.buys:
+            if not self.v2:
+                raise IllegalError("chess-no-trade")
+            if move.price > self.bank:
+                raise IllegalError("chess-too-dear", uci=move.uci, price=move.price, bank=self.bank)
+        elif move.piece not in dice:
+            raise IllegalError("chess-wrong-die", uci=move.uci, piece=move.piece, dice=list(dice))
+        elif not _among(dice, self._survey.rolls[move]):
+            credit = self.bank if self.rules.bank == "extends" or move.piece == KING else 0
+            longest = sum(dice) - move.piece + credit
+            raise IllegalError("chess-too-long", uci=move.uci, length=move.length, longest=longest)
+
+    def check_bids(self, roll: Roll) -> None:
+        """Raise `IllegalError` unless the roll's auction or offer could have taken place."""
+        move, buys = roll.action
+        if not roll.bids and roll.overbid is None:
+            return
+        if not self.v2:
+            raise IllegalError("chess-no-trade")
+        if move is None or (not buys and (len(roll.bids) != 1 or roll.overbid is not None)):
+            raise IllegalError("chess-no-auction")
+        if not buys and self.in_check():
+            raise IllegalError("chess-offer-in-check")
+        standing, bidder = move.price if buys else 0, 1 - self.side
+        for bid in roll.bids:
+            if bid <= standing:
+                raise IllegalError("chess-bid-low", bid=bid, least=standing + 1)
+            if bid > self.banks[bidder]:
+                raise IllegalError("chess-bid-high", bid=bid, bank=self.banks[bidder])
+            standing, bidder = bid, 1 - bidder
+        if roll.overbid is not None and roll.overbid <= self.banks[bidder]:
+            raise IllegalError("chess-no-overbid", bid=roll.overbid, bank=self.banks[bidder])
+
+    def banks_after(self, roll: Roll) -> Banks:
+        banks, (move, buys) = list(self.banks), roll.action
+        last_bidder = self.side ^ len(roll.bids) % 2
+        if roll.bids:
+            banks[last_bidder] -= roll.bids[-1]
+            banks[1 - last_bidder] += roll.bids[-1]
+        elif move is not None:
+            banks[self.side] = self.bank - move.price if buys else self.bank_after(move, roll.dice)
+        if roll.overbid is not None:
+            banks[1 - last_bidder] = max(0, banks[1 - last_bidder] - self.rules.fine)
+        return banks[0], banks[1]
+
+    def after(self, roll: Roll) -> Self:
+        """The position after a whole roll, which is checked against the rules."""
+        self.check_action(roll.action, roll.dice)
+        self.check_bids(roll)
+        moved = self.moved(roll.played, double=roll.dice[0] == roll.dice[1])
+        return replace(moved, banks=self.banks_after(roll))
+
+    def moved(self, move: Move | None, double: bool = False) -> Self:
+        """The position after a legal move or a pass, with the banks as they were."""
+        struct = self.as_struct()
+        ending = play_roll(struct, move.code if move else 0, double, new_struct(REACH))
+        return replace(self.with_board_of(struct), ending=Ending(ending))
+
+    def as_struct(self) -> Struct:
+        """For kernels."""
+        men, sides, side, castling, passant = self.board
+        sets = [*map(signed, men)], [*map(signed, sides)]
+        rules = self.v2, self.rules.bank == "extends", self.rules.pass_ == "free"
+        return np.array([(*sets, side, signed(castling), passant, self.banks, *rules)], BOARD)[0]
+
+    def with_board_of(self, struct: Struct) -> Self:
+        """The position that a kernel holds, under these rules."""
+        men, sides, side, castling, passant, banks, *_rules = struct.item()
+        board = board_from(men.tolist(), sides.tolist(), side, (castling, passant))
+        return replace(self, board=board, banks=(int(banks[0]), int(banks[1])))
+
+    def as_json(self) -> dict[str, Any]:
+        return {"variant": self.variant, "fen": self.fen, "banks": list(self.banks)}
+
+    @cached_property
+    def _survey(self) -> _Survey:
+        if self.ending == Ending.KING_CAPTURED:
+            return _Survey({}, 0, [False, False])
+        survey = new_struct(SURVEY)
+        take_survey(self.as_struct(), survey)
+        moves, rolls = (survey[name][: survey["count"]].tolist() for name in ("moves", "rolls"))
+        by_move = dict(zip(map(Move.from_code, moves), rolls, strict=True))
+        return _Survey(by_move, int(survey["passing_rolls"]), survey["attacked"].tolist())

@@ -1,0 +1,118 @@
+"""The words of stochastic chess, and its house rules.
+
+A piece's *number* is the die that names it. A move's *length* is the squares that it travels.
+The other die is the *resource*, and what a move leaves of it goes into the player's *bank*.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from podarki.solvers.house_rules import HouseRules, house_rule
+from podarki.solvers.records import InvalidError
+
+Side = int
+Piece = int
+Square = int
+"""From a1 = 0 to h8 = 63."""
+Dice = tuple[int, int]
+Banks = tuple[int, int]
+"""White's, then Black's."""
+
+SIDE_NAMES = ("white", "black")
+PIECE_LETTERS = " pnbrqk"
+SQUARE_NAMES = tuple(file + rank for rank in "12345678" for file in "abcdefgh")
+VARIANTS = ("v1", "v2")
+
+MAX_BANK = 1_000_000
+"""At the start. The search's keys hold a hundred times as much."""
+
+
+@dataclass(frozen=True)
+class Rules(HouseRules):
+    bank: str = house_rule("extends", "castling-only")
+    pass_: str = house_rule("restricted", "free")
+    fine: int = house_rule(10, range(MAX_BANK + 1))
+
+
+STANDARD = Rules()
+
+
+class Move(NamedTuple):
+    """A move as `Position.legal_moves` lists it. `victim` and `promotion` are 0 for none."""
+
+    origin: Square
+    target: Square
+    piece: Piece
+    length: int
+    victim: Piece
+    promotion: Piece
+
+    @classmethod
+    def from_code(cls, code: int) -> Self:
+        return cls(code & 63, code >> 6 & 63, *(code >> shift & 7 for shift in (12, 15, 18, 21)))
+
+    @property
+    def code(self) -> int:
+        """The move as kernels hold it."""
+        return sum(part << at for part, at in zip(self, (0, 6, 12, 15, 18, 21), strict=True))
+
+    @property
+    def price(self) -> int:
+        return self.piece + self.length + self.victim
+
+    @property
+    def uci(self) -> str:
+        squares = SQUARE_NAMES[self.origin] + SQUARE_NAMES[self.target]
+        return squares + PIECE_LETTERS[self.promotion].strip()
+
+    def __str__(self) -> str:
+        return self.uci
+
+
+class Action(NamedTuple):
+    """What a player announces: a dice move, a move to buy, or, with no move, a pass."""
+
+    move: Move | None = None
+    buys: bool = False
+
+    @classmethod
+    def from_code(cls, code: int, buys: bool) -> Self:
+        return cls(Move.from_code(code) if code else None, buys)
+
+    @property
+    def code(self) -> int:
+        return self.move.code if self.move else 0
+
+    def __str__(self) -> str:
+        return "buy " * self.buys + self.move.uci if self.move else "pass"
+
+
+PASS = Action()
+
+
+class Roll(NamedTuple):
+    """All that happened on one roll of the dice.
+
+    `bids` follow the price, the opponent's first; for a dice move, one bid is an accepted offer.
+    `overbid` is a last bid that was above its bidder's bank, and so void and fined.
+    """
+
+    dice: Dice
+    action: Action
+    bids: tuple[int, ...] = ()
+    overbid: int | None = None
+
+    @property
+    def played(self) -> Move | None:
+        """The move, unless the opponent paid for it not to be made."""
+        return None if len(self.bids) % 2 else self.action.move
+
+
+def check_dice(dice: Dice) -> None:
+    if len(dice) != 2 or not all(die in range(1, 7) for die in dice):
+        raise InvalidError("chess-dice", text=",".join(map(str, dice)))
+
+
+def check_banks(banks: Banks) -> None:
+    if len(banks) != 2 or not all(bank in range(MAX_BANK + 1) for bank in banks):
+        raise InvalidError("chess-banks", text=",".join(map(str, banks)), most=MAX_BANK)
