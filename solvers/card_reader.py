@@ -37,9 +37,14 @@ from podarki.solvers.typed_text import as_json, as_text
 
 _PIECE = re.compile(rf"({card_words.WORD})|\S")
 _COMMENT = re.compile("#.*")
-_JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
+_JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4}|\\[nrt])+")
 _NUMBERED_JOKER = re.compile("(?:x|х|joker|джокер)([12])(?!0)", re.IGNORECASE)
-_MARK_SPELLINGS = {**dict.fromkeys("‐‑‒–—−", "-"), card_words.CARD_BACK: "?", "？": "?"}
+_MARK_SPELLINGS = {
+    **dict.fromkeys([*"‐‑‒–—−", *card_words.NOTHING_WORDS], "-"),
+    **dict.fromkeys([card_words.CARD_BACK, "？"], "?"),
+}
+# In a sentence, these are not the ace of spades, a king, a jack or clubs.
+_LITTLE_WORDS = {"as", "а", "в", "к", "с"}
 _SHOWN_LETTERS = 24
 
 
@@ -77,6 +82,10 @@ class _Piece:
     word: str
     opens_line: bool
     follower: str
+
+    @property
+    def sign(self) -> str:
+        return _MARK_SPELLINGS.get(self.token.text.lower(), self.token.text)
 
 
 class CardReader:
@@ -131,7 +140,7 @@ class CardReader:
         preamble = body.text[: matches[0].start()] if matches else body.text
         for piece in _pieces(replace(body, text=preamble)):
             if piece.word or piece.token.text == "?":
-                raise piece.token.error("label-missing", labels=list(labels))
+                raise piece.token.error("label-missing", **_offered(labels))
         passages: list[Passage] = []
         ends = [*(match.start() for match in matches[1:]), len(body.text)]
         for match, end in zip(matches, ends, strict=False):
@@ -141,7 +150,7 @@ class CardReader:
             ):
                 token = Token(match["label"], *_place(body, match.start()))
                 if label is None:
-                    raise token.error("unknown-label", labels=list(labels), spellings=list(names))
+                    raise token.error("unknown-label", **_offered(labels), spellings=list(names))
                 raise token.error("label-twice")
             text = body.text[match.end() : end].rstrip("; \t\n")
             passages.append(Passage(text, *_place(body, match.end()), label))
@@ -177,10 +186,9 @@ class CardReader:
             rest = [near for near in pieces[at + 1 : at + 3] if near.token.line == token.line]
             at += 1
             if not piece.word:
-                mark = _MARK_SPELLINGS.get(token.text, token.text)
-                if mark not in marks:
+                if piece.sign not in marks:
                     raise token.error("unknown-card")
-                yield replace(token, mark=mark)
+                yield replace(token, mark=piece.sign)
             elif numbering.counts(piece, bool(rest) and rest[0].word in SUIT_WORDS):
                 continue
             elif piece.word in RANK_WORDS or piece.word in SUIT_WORDS:
@@ -235,14 +243,23 @@ class _Numbering:
 
 def is_title(line: str) -> bool:
     """Whether the line has words, but no card, seen or unseen."""
-    words = [piece.word for piece in _pieces(Passage(line)) if piece.word not in ("", "of")]
+    pieces = [piece for piece in _pieces(Passage(line)) if piece.word not in ("", "of")]
     russian = card_words.CYRILLIC.search(line) is not None
+    if sum(_is_prose(piece.word) for piece in pieces) >= 2:
+        pieces = [piece for piece in pieces if piece.token.text not in _LITTLE_WORDS]
+    words = [piece.word for piece in pieces]
     readings = [
         *(card_words.cards_in(word, russian) for word in words),
         *(card_words.card_of_pair(*pair, russian) for pair in pairwise(words)),
     ]
     has_card = any(not isinstance(read, Misread) or read.code == "ten-or-ace" for read in readings)
     return bool(words) and not has_card and not line.rstrip().endswith(" ?")
+
+
+def _is_prose(word: str) -> bool:
+    if not word.isalpha() or word in RANK_WORDS or word in SUIT_WORDS:
+        return False
+    return isinstance(card_words.cards_in(word, True), Misread)
 
 
 def title_notice(title: str, line: int) -> Record:
@@ -254,8 +271,10 @@ def _pieces(passage: Passage) -> Iterator[_Piece]:
         opens_line = True
         for match in _PIECE.finditer(line):
             word = folded(match[1]) if match[1] else ""
-            if match[1] and not word:
+            if (match[1] and not word) or word in card_words.FILLERS:
                 continue
+            if word in card_words.NOTHING_WORDS:
+                word = ""
             column = match.start() + (1 if down else passage.column)
             token = Token(match[0], passage.line + down, column)
             yield _Piece(token, word, opens_line, line[match.end() : match.end() + 1])
@@ -266,7 +285,7 @@ def _matters(piece: _Piece, marks: str) -> bool:
     """Whether this is more than a separator. A picture may be a card that we do not know."""
     if piece.word:
         return True
-    sign = _MARK_SPELLINGS.get(piece.token.text, piece.token.text)
+    sign = piece.sign
     is_picture = unicodedata.category(sign) in ("So", "Cn", "Co", "Cs") and sign not in "№│"
     return sign in marks or sign == "?" or is_picture
 
@@ -278,6 +297,14 @@ def _place(passage: Passage, offset: int) -> tuple[int, int]:
 
 def _label_names(labels: Mapping[str, Iterable[str]]) -> dict[str, str]:
     return {folded(word): name for name, words in labels.items() for word in (name, *words)}
+
+
+def _offered(labels: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
+    """The labels as an error lists them: by name, and by their first Russian spellings."""
+    russian = [
+        next(filter(card_words.CYRILLIC.search, words), name) for name, words in labels.items()
+    ]
+    return {"labels": list(labels), "russian": russian}
 
 
 def _label_pattern(names: Iterable[str]) -> re.Pattern[str]:

@@ -37,6 +37,11 @@ _SUIT_SPELLINGS = (
 RANK_WORDS = {word: rank for rank, words in enumerate(_RANK_SPELLINGS) for word in words.split()}
 SUIT_WORDS = {word: suit for suit, words in enumerate(_SUIT_SPELLINGS) for word in words.split()}
 
+FILLERS = {"the", "and", "и"}
+"""Words that say nothing: «the queen of spades and the ace of clubs»."""
+NOTHING_WORDS = {"empty", "none", "пусто", "нет"}
+"""Words for the `-` of an empty pile or cell."""
+
 # Latin letters that stand for the Russian ones they resemble, but only among Russian text.
 _LATIN_FOR_RUSSIAN = {"b", "k", "kp", "tp"}
 _CYRILLIC_FOR_LATIN = {"н", "с"}
@@ -123,7 +128,7 @@ def cards_in(word: str, among_russian: bool) -> list[Card] | Misread:
 
 
 def _cards_in_order(word: str, order: re.Pattern[str], among_russian: bool) -> list[Card] | Misread:
-    cards, start = [], 0
+    cards, start, mixed = [], 0, None
     while start < len(word):
         match = order.match(word, start)
         if match is None:
@@ -131,11 +136,15 @@ def _cards_in_order(word: str, order: re.Pattern[str], among_russian: bool) -> l
         if match["rank"]:
             card = card_of(match["rank"], match["suit"], among_russian)
             if isinstance(card, Misread):
-                return Misread(card.code, start)
+                if card.code != "ten-or-ace":
+                    return Misread(card.code, start)
+                # Only if the rest is cards too: «стол» merely begins like one.
+                mixed, start = mixed or Misread(card.code, start), match.end()
+                continue
         elif match["glyph"]:
             card = _GLYPHS[match["glyph"]]
         else:
             card = JOKERS[int(match["number"]) - 1] if match["number"] else ANY_JOKER
         cards.append(card)
         start = match.end()
-    return cards
+    return mixed or cards

@@ -27,7 +27,8 @@ NORTH_OR_CENTRE = "с"
 """The Cyrillic letter: it begins «север», and looks like the centre's C."""
 
 _PLACES = {word: place for place, words in enumerate(PLACE_SPELLINGS) for word in words}
-_LINKS = ("of", "to", "на")
+_LINKS = {"of", "to", "на", *card_words.FILLERS}
+_PLACES_AFTER_INTO = {"север", "восток", "юг", "запад", "центр", "ц"}  # Elsewhere «в» is the east.
 _PLAIN_MOVES = {
     str(move): move for move in (Move(card, to) for card in range(52) for to in range(CENTRE + 1))
 }
@@ -97,9 +98,9 @@ def _moves_of_line(line: str, number: int, among_russian: bool, before: int) -> 
     card = None
     for token, following in _with_next_word(tokens):
         word = _folded(token.text)
-        if word in _LINKS or (word == "в" and following in PLACE_SPELLINGS[CENTRE][3:]):
+        if word in _LINKS or (word == "в" and following in _PLACES_AFTER_INTO):
             continue
-        if not spelt and word == str(before + 1) and following not in SUIT_WORDS:
+        if not spelt and word == str(before + 1) and following not in (*SUIT_WORDS, word, ""):
             continue
         if card is None:
             spelt.append(token)

@@ -20,7 +20,7 @@ USUAL_DECK = 36
 _PILE_LABELS = ("N", "E", "S", "W", "centre")
 _LABELS = {
     **dict(zip(_PILE_LABELS, PLACE_SPELLINGS, strict=True)),
-    "stock": ("deck", "deal", "колода", "запас", "прикуп", "расклад"),
+    "stock": ("deck", "deal", "cards", "колода", "запас", "прикуп", "сток", "расклад", "карты"),
 }
 _NORTH_OR_CENTRE_LABEL = re.compile(rf"(?<!\w){NORTH_OR_CENTRE}\s*:", re.IGNORECASE)
 
