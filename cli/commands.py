@@ -19,8 +19,8 @@ A `PodarkiError` that escapes is put into words: `IllegalError` exits with 1, an
 `podarki GAME --help` imports every command's module, so those stay light.
 """
 
-import copy
 import pkgutil
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -29,8 +29,8 @@ import click
 from click.shell_completion import CompletionItem
 
 from podarki.cli import language
-from podarki.cli.formats import fill, suggestion
-from podarki.cli.language import N_, _, current_language
+from podarki.cli.formats import did_you_mean, fill, suggestion
+from podarki.cli.language import N_, _, current_language, pgettext
 from podarki.cli.output import say
 from podarki.cli.wording import prefer_area
 
@@ -47,6 +47,41 @@ def translate_click() -> None:
 
 def _translated(message: str | None) -> str:
     return _(message) if message else ""
+
+
+def _with_local_placeholders(text: str) -> str:
+    """The text with FILE and the like in the language in force."""
+    names = {
+        "ADDRESS": pgettext("placeholder", "ADDRESS"),
+        "ARGS": pgettext("placeholder", "ARGS"),
+        "CARDS": pgettext("placeholder", "CARDS"),
+        "COMMAND": pgettext("placeholder", "COMMAND"),
+        "DEAL": pgettext("placeholder", "DEAL"),
+        "DEAL-or-POSITION": pgettext("placeholder", "DEAL-or-POSITION"),
+        "DECK": pgettext("placeholder", "DECK"),
+        "DEPTH": pgettext("placeholder", "DEPTH"),
+        "FILE": pgettext("placeholder", "FILE"),
+        "MB": pgettext("placeholder", "MB"),
+        "MOVES": pgettext("placeholder", "MOVES"),
+        "NAME": pgettext("placeholder", "NAME"),
+        "OPTIONS": pgettext("placeholder", "OPTIONS"),
+        "POSITION": pgettext("placeholder", "POSITION"),
+        "ROLLS": pgettext("placeholder", "ROLLS"),
+        "SECONDS": pgettext("placeholder", "SECONDS"),
+        "VALUE": pgettext("placeholder", "VALUE"),
+    }
+    return re.sub(r"\b[A-Z]+(?:-or-[A-Z]+)?\b", lambda word: names.get(word[0], word[0]), text)
+
+
+def _option_help(option: click.Option, ctx: click.Context) -> str:
+    """The option's purpose and default. Its range is told only to one who leaves it."""
+    default = option.get_help_extra(ctx).get("default")
+    if isinstance(option.show_default, str):
+        default = _(option.show_default)
+    notes = [_("[default: {default}]").format(default=default)] if default else []
+    if option.required:
+        notes.append(_("[required]"))
+    return " ".join([_translated(option.help), *notes])
 
 
 def _show_help(ctx: click.Context, _option: click.Parameter, wanted: bool) -> None:
@@ -76,19 +111,19 @@ class Command(click.Command):
     def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         formatter.write_paragraph()
         with formatter.indentation():
-            formatter.write_text(_translated(self.help))
+            formatter.write_text(_with_local_placeholders(_translated(self.help)))
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return list(map(_with_local_placeholders, super().collect_usage_pieces(ctx)))
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         rows = []
         for option in self.get_params(ctx):
-            if isinstance(option, click.Option):
-                shown = copy.copy(option)
-                shown.help = _translated(option.help)
-                if isinstance(option.show_default, str):
-                    shown.show_default = _(option.show_default)
-                rows.append(shown.get_help_record(ctx))
+            if isinstance(option, click.Option) and (row := option.get_help_record(ctx)):
+                names, purpose = map(_with_local_placeholders, (row[0], _option_help(option, ctx)))
+                rows.append((names, purpose))
         with formatter.section(_("Options")):
-            formatter.write_dl([row for row in rows if row], col_max=24)
+            formatter.write_dl(rows, col_max=24)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section(_("Examples") if len(self.examples) > 1 else _("Example")):
@@ -151,7 +186,8 @@ class Group(Command, click.Group):
         word = args[0]
         if word.lower() not in self._by_word and not ctx.resilient_parsing:
             message = fill(_("There is no command {word:quoted}."), word=word)
-            ctx.fail(message + suggestion(word, [*self._by_word, *self._paths_to(ctx, word)]))
+            paths = self._paths_to(ctx, word)
+            ctx.fail(message + (did_you_mean(paths) or suggestion(word, self._by_word)))
         return super().resolve_command(ctx, args)
 
     def _paths_to(self, ctx: click.Context, word: str) -> list[str]:

@@ -75,8 +75,12 @@ def quoted(text: object) -> str:
 
 def suggestion(typed: str, known: Iterable[str]) -> str:
     """` Did you mean 'solve'?` with its leading space, or nothing if no word is close."""
-    close = difflib.get_close_matches(typed.lower()[:40], list(known), n=1, cutoff=0.65)
-    return " " + _("Did you mean {word}?").format(word=quoted(close[0])) if close else ""
+    return did_you_mean(difflib.get_close_matches(typed.lower()[:40], list(known), 1, 0.65))
+
+
+def did_you_mean(words: Sequence[str]) -> str:
+    offer = " / ".join(map(quoted, words))
+    return " " + _("Did you mean {word}?").format(word=offer) if words else ""
 
 
 class _Filler(string.Formatter):

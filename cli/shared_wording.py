@@ -3,18 +3,23 @@
 from collections.abc import Callable, Sequence
 
 from podarki.cli.formats import card_text, cards_text, fill, suggestion
-from podarki.cli.language import N_, _
+from podarki.cli.language import N_, _, current_language
 from podarki.cli.wording import Fields, Wording
 
 _FEW_CARDS = 4
 
 
 def placed(template: str) -> Callable[[Fields], str]:
-    """Words for an error made by `Token.error`: the place, then the template."""
+    """Words for an error made by `Token.error`: the place, then the template.
+
+    The place is left out for a line that was `just_typed` at a table.
+    """
 
     def in_words(fields: Fields) -> str:
-        place = fill(_("Line {line}, column {column}:"), **fields)
-        return f"{place} {fill(_(template), **fields)}"
+        fault = fill(_(template), **fields)
+        if fields.get("just_typed"):
+            return fault[:1].upper() + fault[1:]
+        return fill(_("Line {line}, column {column}:"), **fields) + " " + fault
 
     return in_words
 
@@ -39,9 +44,18 @@ def _wrong_cards(fields: Fields) -> str:
     )
 
 
+def _with_local_labels(fields: Fields) -> Fields:
+    return {**fields, "labels": fields["russian"]} if current_language() == "ru" else fields
+
+
 def _unknown_label(fields: Fields) -> str:
     message = placed(N_("{token:quoted} is not a label. The labels are: {labels:list}."))
-    return message(fields) + suggestion(fields["token"], fields["spellings"])
+    return message(_with_local_labels(fields)) + suggestion(fields["token"], fields["spellings"])
+
+
+def _label_missing(fields: Fields) -> str:
+    message = placed(N_("{token:quoted} needs a label before it, one of: {labels:list}."))
+    return message(_with_local_labels(fields))
 
 
 def _rule_name(fields: Fields) -> str:
@@ -76,7 +90,7 @@ WORDS: Wording = {
     "title-skipped": N_("Line {line} has no card, and is skipped as a title: {title:quoted}."),
     "unknown-label": _unknown_label,
     "label-twice": placed(N_("the label {token:quoted} comes a second time.")),
-    "label-missing": placed(N_("{token:quoted} needs a label before it, one of: {labels:list}.")),
+    "label-missing": _label_missing,
     # House rules
     "rule-form": N_(
         "A house rule is set as NAME=VALUE, not {setting:quoted}. The rules are: {names:list}."

@@ -22,7 +22,7 @@ from podarki.cli.saved_game import SavedGame
 from podarki.cli.table import Settings, Table, Verb
 from podarki.cli.typed_lines import typed_lines
 from podarki.cli.wording import words
-from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
+from podarki.solvers.records import IllegalError, InvalidError, PodarkiError, record
 
 T = TypeVar("T", bound=Table)
 
@@ -122,7 +122,8 @@ class _Loop(Generic[T]):
                 try:
                     self._obey(line)
                 except PodarkiError as error:
-                    say(words(error.reason) + self._suggestion(line, error), "bad")
+                    reason = record(error.reason.code, **error.reason.fields, just_typed=True)
+                    say(words(reason) + self._suggestion(line, error), "bad")
                 if self._leaving:
                     break
                 interrupts.heard.clear()  # Ctrl-C during a hint ended only the hint.

@@ -1,6 +1,7 @@
 """The lines of an interactive game, from a keyboard or from a script on standard input."""
 
 import codecs
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -9,6 +10,8 @@ from podarki.cli.output import say
 from podarki.solvers.typed_text import MAX_BYTES, as_text
 
 _MAX_UTF16_SCRIPT = 100 * MAX_BYTES
+# A stray key must spoil only its own line, and not end the game.
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1b-\x1f]")
 
 
 def typed_lines(prompt: Callable[[], str]) -> Iterator[str]:
@@ -46,4 +49,4 @@ def _from_script() -> Iterator[str]:
             data += sys.stdin.buffer.read(_MAX_UTF16_SCRIPT)
             yield from as_text(data, _MAX_UTF16_SCRIPT).split("\n")
         else:
-            yield from as_text(data).split("\n")
+            yield from as_text(_CONTROL.sub(b"?", data)).split("\n")

@@ -6,11 +6,12 @@ from functools import cache
 from itertools import zip_longest
 
 from podarki.cli.encoding import can_show
-from podarki.cli.formats import SUIT_SIGNS, card_text, cards_text, shows_suit_signs
+from podarki.cli.formats import card_text, cards_text
 from podarki.cli.khrest.places import move_text, place_label, spells_places
-from podarki.cli.language import _
+from podarki.cli.language import _, pgettext
 from podarki.cli.output import say, say_wrapped
-from podarki.solvers.cards import SUITS, Card
+from podarki.solvers.cards import Card
+from podarki.solvers.khrest.notation import position_text
 from podarki.solvers.khrest.rules import CENTRE, EAST, NORTH, SOUTH, WEST, Move, Position, Table
 
 _BOX = 26  # Three boxes fit a terminal of 80 columns.
@@ -35,17 +36,30 @@ def table_text(position: Position) -> str:
 def _box(position: Position, place: int) -> list[str]:
     frame = "┌┐└┘─│" if can_show("┌") else "++++-|"
     top_left, top_right, bottom_left, bottom_right, across, down = frame
-    if place != CENTRE:
-        note = f"({(SUIT_SIGNS if shows_suit_signs() else SUITS)[place]})"
-    else:
-        note = _("(stock {n})").format(n=len(position.stock)) if position.stock else ""
-    heading = f"{across} {place_label(place)} {note}".rstrip() + " "
+    heading = f"{across} {place_label(place)} {_note(position, place)}".rstrip() + " "
     lines = textwrap.wrap(cards_text(position.piles[place]), _BOX - 4) or [""]
     return [
         top_left + heading.ljust(_BOX - 2, across) + top_right,
         *(f"{down} {line:{_BOX - 4}} {down}" for line in lines),
         bottom_left + across * (_BOX - 2) + bottom_right,
     ]
+
+
+def _note(position: Position, place: int) -> str:
+    """The suit that a side must end with, or how many cards are face down."""
+    if place == CENTRE:
+        return _("(stock {n})").format(n=len(position.stock)) if position.stock else ""
+    suits = (_("hearts"), _("diamonds"), _("clubs"), _("spades"))
+    return f"({suits[place]})"
+
+
+def seen_text(position: Position) -> str:
+    """The position as the player sees it, in a form that can be typed back."""
+    if not spells_places():
+        return position_text(position, hide_stock=True)
+    places = (*range(position.rules.sides), CENTRE)
+    lines = [f"{place_label(at)}: {cards_text(position.piles[at]) or '-'}" for at in places]
+    return "\n".join([*lines, pgettext("khrest", "stock") + (": ?" if position.stock else ": -")])
 
 
 def say_legend() -> None:
@@ -62,7 +76,7 @@ def say_moves(position: Position, moves: Sequence[Move]) -> None:
     table = Table(position)
     fresh = not any(position.piles[:CENTRE]) and len(position.piles[CENTRE]) == 1
     between = max(_MOVES_BETWEEN_TABLES, len(moves) // _MOST_TABLES)
-    header = f"{_('Turned'):8}{_('Move'):>6}"
+    header = pgettext("khrest", "Turned").ljust(8) + pgettext("khrest", "Move").rjust(6)
     if not fresh or not moves:
         say(table_text(position))
     cell_width, per_row = (11, 5) if spells_places() else (6, 10)

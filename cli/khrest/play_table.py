@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from podarki.cli.formats import card_text, fill
-from podarki.cli.khrest.drawing import say_moves, table_text
+from podarki.cli.khrest.drawing import say_moves, seen_text, table_text
 from podarki.cli.khrest.places import move_text
 from podarki.cli.language import N_, _, ngettext
 from podarki.cli.output import say
@@ -124,4 +124,4 @@ class KhrestTable(Table):
         say_moves(self.start, self.moves)
 
     def _say_position(self, _rest: str) -> None:
-        say(position_text(self.position, hide_stock=True))
+        say(seen_text(self.position))

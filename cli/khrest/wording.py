@@ -109,8 +109,8 @@ WORDS: Wording = {
     "stuck": _stuck,
     "exhausted": _exhausted,
     "split": N_(
-        "The red and black suits can be kept in two halves that never clash, "
-        "and each half is a Tower of Hanoi, which can always be won."
+        "The cards can be kept in two halves, each on two sides and with no suits that clash. "
+        "Each half is then a Tower of Hanoi, which can always be won."
     ),
     "interrupted": N_("The search was interrupted."),
     "time-limit": N_("The time ran out ({seconds:g} s); --time-limit gives more."),

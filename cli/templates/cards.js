@@ -38,7 +38,9 @@ const cardElement = (() => {
     const colour = "HD".includes(suit) ? RED : BLACK;
     const index = RANKS.indexOf(rank);
     const squeeze = rank === "T" ? 'textLength="22" lengthAdjust="spacingAndGlyphs"' : "";
-    const corner = `<text x="14" y="24" font-size="23" ${squeeze}>${rankLabels[index]}</text>${pip(suit, 14, 38, 0.85)}`;
+    // The suit stands twice, to show whichever way the pile is fanned.
+    const corner = `<text x="14" y="24" font-size="23" ${squeeze}>${rankLabels[index]}</text>`
+      + pip(suit, 14, 38, 0.85) + pip(suit, 86, 15, 0.85);
     let middle;
     if (rank === "A") middle = pip(suit, 50, 70, 2.4);
     else if (rank in HATS) middle = court(rank, colour);

@@ -160,3 +160,7 @@ def test_a_bad_save_is_refused_and_left_alone(play, text, error):
     assert result.status == 2
     assert error.items() <= result.json["error"].items()
     assert Path("game.txt").read_text() == text
+
+
+def test_a_stray_key_spoils_only_its_line(play):
+    assert play("3\n\x1b[A\n4\n").json["added"] == [3, 4]

@@ -56,7 +56,7 @@ function draw(step) {
   }
   put(stockBack, stockSpot, 1);
   stockBack.style.visibility = stock ? "" : "hidden";
-  document.querySelector("#place-4 i").textContent = stock ? " " + stockLabel.replace("{n}", stock) : "";
+  document.querySelector("#place-4 i").textContent = stock ? stockLabel.replace("{n}", stock) : "";
 }
 
 addEventListener("resize", () => draw(Number(document.body.dataset.step)));
