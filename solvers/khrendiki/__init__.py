@@ -1,0 +1,1 @@
+"""Khrendiki-Mumuliki. The names below are the library; the modules behind them are not."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from podarki.solvers.cards import JOKERS
-from podarki.solvers.kernels import Struct, inline, inner, lowest_bit, popcount, random_below
+from podarki.solvers.kernels import Struct, inline, inner, lowest_bit
 from podarki.solvers.khrendiki.actions import (
     BEAT,
     CARD_SHIFT,
@@ -17,7 +17,6 @@ from podarki.solvers.khrendiki.actions import (
     VERB_MASK,
 )
 from podarki.solvers.khrendiki.lookups import (
-    ALL_CELLS,
     BOTH_JOKERS,
     LINE_CELLS,
     LINE_MASKS,
@@ -33,7 +32,7 @@ from podarki.solvers.khrendiki.scoring import PAIR_BONUS
 
 NOBODY = -1
 _FIRST_JOKER = JOKERS[0]
-_SEVEN = 6
+SEVEN = 6
 
 DEAL = np.dtype(
     [
@@ -145,7 +144,7 @@ def completing(deal: Struct, cell: int) -> int:
 
 
 @inline
-def _beatable_cells(deal: Struct, cards: int) -> int:
+def beatable_cells(deal: Struct, cards: int) -> int:
     if deal.down or deal.standing:
         return 0
     cells = 0
@@ -158,7 +157,7 @@ def _beatable_cells(deal: Struct, cards: int) -> int:
 def list_beats(deal: Struct, cards: int, out: Struct) -> int:
     """List the beats with these cards, and return their number."""
     count = 0
-    cells = _beatable_cells(deal, cards)
+    cells = beatable_cells(deal, cards)
     while cells:
         cell = lowest_bit(cells)
         cells &= cells - 1
@@ -264,7 +263,7 @@ def _flip(deal: Struct, cell: int, after_joker: bool) -> bool:
     deal.standing = lined_cells(deal)
     deal.line_offered = deal.standing != 0
     deal.joker_flipped = card >= _FIRST_JOKER
-    deal.sevens = deal.sevens + 1 if deal.four_sevens and card >> 2 == _SEVEN else 0
+    deal.sevens = deal.sevens + 1 if deal.four_sevens and card >> 2 == SEVEN else 0
     if (after_joker and deal.joker_flipped) or deal.sevens == 4:
         deal.outright, deal.over = deal.seat, True
     return bool(deal.line_offered | deal.joker_flipped)
@@ -274,7 +273,7 @@ def _flip(deal: Struct, cell: int, after_joker: bool) -> bool:
 def _draw(deal: Struct) -> bool:
     card = deal.deck[deal.top]
     deal.top += 1
-    if _beatable_cells(deal, 1 << card) and not _beatable_cells(deal, deal.hands[deal.seat]):
+    if beatable_cells(deal, 1 << card) and not beatable_cells(deal, deal.hands[deal.seat]):
         deal.drawn = card
     deal.hands[deal.seat] |= 1 << card
     deal.secret[deal.seat] |= 1 << card
@@ -349,68 +348,3 @@ def share_of(deal: Struct, seat: int) -> float:
             return 0.0
         level += theirs == mine
     return 1.0 / level
-
-
-@inline
-def _shuffle_into_deck(deal: Struct, cards: int, place: int) -> None:
-    # Starting from the set, not from an earlier order, so that no earlier order can show through.
-    start = place
-    while cards:
-        other = start + random_below(deal, place - start + 1)
-        deal.deck[place] = deal.deck[other]
-        deal.deck[other] = lowest_bit(cards)
-        cards &= cards - 1
-        place += 1
-
-
-@inner
-def lay_out(deal: Struct, first: int) -> None:
-    """Begin a deal with the deck as it lies."""
-    for seat in range(MOST_SEATS):
-        deal.hands[seat] = deal.secret[seat] = 0
-    for cell in range(CELLS):
-        deal.field[cell], deal.up[cell] = deal.deck[cell], NO_CARD
-    deal.up[CELLS] = deal.drawn = NO_CARD
-    deal.top, deal.seat, deal.down = CELLS, first, ALL_CELLS
-    deal.standing = deal.passes = deal.sevens = 0
-    deal.line_offered = deal.joker_flipped = deal.mid_turn = deal.over = False
-    deal.paired = deal.outright = NOBODY
-
-
-@inner
-def shuffle(deal: Struct) -> None:
-    _shuffle_into_deck(deal, deal.all_cards, 0)
-
-
-@inline
-def known_cards(deal: Struct, owner: int, viewer: int) -> int:
-    cards: int = deal.hands[owner] & ~(0 if owner == viewer else deal.secret[owner])
-    return cards
-
-
-@inline
-def unseen_cards(deal: Struct, viewer: int) -> int:
-    cards: int = deal.all_cards & ~cards_on(deal, ALL_CELLS)
-    for owner in range(deal.seats):
-        cards &= ~known_cards(deal, owner, viewer)
-    return cards
-
-
-@inner
-def redeal_unseen(deal: Struct) -> None:
-    """Deal afresh all that the player to act has not seen, wherever it lay."""
-    unseen = unseen_cards(deal, deal.seat)
-    place = deal.size - popcount(unseen)
-    _shuffle_into_deck(deal, unseen, place)
-    for cell in range(CELLS):
-        if deal.down >> cell & 1:
-            deal.field[cell] = deal.deck[place]
-            place += 1
-    for owner in range(deal.seats):
-        if owner != deal.seat:
-            cards = 0
-            for _ in range(popcount(deal.secret[owner])):
-                cards |= 1 << deal.deck[place]
-                place += 1
-            deal.hands[owner] = deal.hands[owner] & ~deal.secret[owner] | cards
-            deal.secret[owner] = cards

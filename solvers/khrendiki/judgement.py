@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from podarki.solvers.kernels import Struct, inline, inner, lowest_bit, popcount
 from podarki.solvers.khrendiki.actions import DRAW
+from podarki.solvers.khrendiki.dealing import known_cards, unseen_cards
 from podarki.solvers.khrendiki.engine import (
     CHOICES,
     DEAL,
@@ -21,13 +22,11 @@ from podarki.solvers.khrendiki.engine import (
     completing,
     end_turn,
     has_run_out,
-    known_cards,
     list_beats,
     play,
     score_of,
     stock_size,
     taking,
-    unseen_cards,
 )
 from podarki.solvers.khrendiki.lookups import (
     ALL_CELLS,
@@ -139,7 +138,9 @@ def _note(sight: Struct, feature: int, value: int) -> None:
 
 
 @inline
-def _describe_courts(deal: Struct, seat: int, exposed: int, beats_next: bool, sight: Struct) -> None:
+def _describe_courts(
+    deal: Struct, seat: int, exposed: int, beats_next: bool, sight: Struct
+) -> None:
     showing = cards_on(deal, ALL_CELLS)
     for court in range(3):
         mine, most, theirs = held(deal.hands[seat], court), 0, 0

@@ -4,8 +4,11 @@ import numpy as np
 
 from podarki.solvers.kernels import Struct, inline, inner
 from podarki.solvers.khrendiki.engine import CHOICES, DEAL, score_of, share_of
-from podarki.solvers.khrendiki.judgement import JUDGE
-from podarki.solvers.khrendiki.mountain import MATCH, OUTLOOK_SHAPE, enter_deal, match_chance
+from podarki.solvers.khrendiki.judgement import JUDGE, network_name, stored_weights
+from podarki.solvers.khrendiki.match import Match
+from podarki.solvers.khrendiki.mountain import MATCH, enter_deal
+from podarki.solvers.khrendiki.outlook import OUTLOOK_SHAPE, match_chance, outlook_at
+from podarki.solvers.khrendiki.rules import Setup
 
 MOST_OPTIONS = 64
 """Actions that differ in effect: the lines through each cell make 55 sets; add pairs and a draw."""
@@ -44,6 +47,14 @@ MIND = np.dtype(
 
 _POINT = 1e-9
 """So little that a point only decides between results that are otherwise worth the same."""
+
+
+def prepare(mind: Struct, setup: Setup, match: Match | None) -> None:
+    """Make a mind ready to play for this match, or else for the deal alone."""
+    mind["judge"]["weights"] = stored_weights(network_name(setup.seats))
+    mind["in_match"] = match is not None
+    if match is not None:
+        mind["match"], mind["outlook"] = match.as_struct(), outlook_at(setup)
 
 
 @inner

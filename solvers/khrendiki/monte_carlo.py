@@ -1,12 +1,12 @@
 """`mc:N`: it deals the unseen cards afresh many times, and tries its options in each such world."""
 
-from podarki.solvers.kernels import Struct, inline, inner, leading_zeros, random_bits
+from podarki.solvers.kernels import Ints, Struct, inline, inner, leading_zeros, raised, random_bits
+from podarki.solvers.khrendiki.dealing import redeal_unseen
 from podarki.solvers.khrendiki.endgame import is_endgame, play_perfectly
 from podarki.solvers.khrendiki.engine import (
     list_actions,
     merge_alike,
     play,
-    redeal_unseen,
     stock_size,
     vacated_by,
 )
@@ -41,7 +41,7 @@ def _simulate(mind: Struct, action: int) -> float:
             return merit(mind, trial, seat)
         if may_stop and vacated_by(action) and stock_size(trial) <= horizon:
             return chance_after(mind.judge, trial, seat, NO_ACTION)
-        if trial.seat == seat:
+        if trial.seat == seat and not mind.tune[3]:
             action = shrewd_action(trial, mind.choices, mind.judge)
         else:
             action = greedy_action(trial, mind.choices, True)
@@ -74,7 +74,7 @@ def _solve_options(mind: Struct, deal: Struct, count: int) -> int:
 
 
 @inner
-def monte_carlo_action(deal: Struct, mind: Struct, simulations: int) -> int:
+def monte_carlo_action(deal: Struct, mind: Struct, simulations: int, flag: Ints) -> int:
     # 1. Actions with the same effect are one option.
     options = mind.options.actions
     count = merge_alike(deal, mind.options, list_actions(deal, mind.options))
@@ -94,6 +94,8 @@ def monte_carlo_action(deal: Struct, mind: Struct, simulations: int) -> int:
         worlds = simulations // (rounds * count)
         simulations -= worlds * count
         for _ in range(worlds):
+            if raised(flag):
+                break
             imagine(mind, deal, random_bits(deal))
             for index in range(count):
                 mind.sums[index] += _simulate(mind, options[index])

@@ -1,8 +1,8 @@
-"""The rules of a match as kernels, and what a deal's result is worth in one."""
+"""The rules of a match as kernels."""
 
 import numpy as np
 
-from podarki.solvers.kernels import Struct, inline, inner, popcount
+from podarki.solvers.kernels import Struct, inline, inner
 from podarki.solvers.khrendiki.engine import NOBODY, score_of
 from podarki.solvers.khrendiki.rules import GOAL, MOST_SEATS, TRIES
 
@@ -19,13 +19,6 @@ MATCH = np.dtype(
     ],
     align=True,
 )
-
-HORIZON = 96
-"""Deals. Eight players on 36 cards, who rarely score 100, need about a third of it."""
-OUTLOOK_SHAPE = (GOAL + TRIES, HORIZON)
-"""The chance that a lone player has not won after so many deals, by his total plus his tries."""
-
-_NEGLIGIBLE = 1e-4
 
 
 @inner
@@ -56,25 +49,3 @@ def enter_deal(match: Struct, deal: Struct) -> None:
         match.scores[seat] = score_of(deal, seat)
     match.outright = deal.outright
     enter_scores(match)
-
-
-@inner
-def match_chance(match: Struct, outlook: Struct, seat: int) -> float:
-    """The seat's chance in the match, as a race in which the players' scores are independent."""
-    if match.winners:
-        return float((match.winners >> seat & 1) / popcount(match.winners))
-    chance, mine, theirs = 0.0, 1.0, 1.0
-    for deals in range(1, HORIZON):
-        mine_after, theirs_after = 1.0, 1.0
-        for other in range(match.seats):
-            waiting = outlook[match.totals[other] + match.tries[other], deals]
-            if other == seat:
-                mine_after = waiting
-            else:
-                theirs_after *= waiting
-        # Finishing in the same deal as a rival counts one half.
-        chance += (mine - mine_after) * (theirs + theirs_after) / 2
-        mine, theirs = mine_after, theirs_after
-        if mine * theirs < _NEGLIGIBLE:
-            break
-    return float(chance + mine * theirs / match.seats)

@@ -11,12 +11,12 @@ mountain  the last points of a match, to be scored in one deal, starting from it
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 from podarki.solvers.cards import JOKERS, Card, deck_of
 from podarki.solvers.house_rules import HouseRules, house_rule
-from podarki.solvers.khrendiki.scoring import pips
+from podarki.solvers.khrendiki.scoring import PAIR_BONUS, pips, score
 from podarki.solvers.records import InvalidError
 
 CELLS = 9
@@ -28,6 +28,7 @@ MOST_DEALS = 200
 
 SEATS = range(2, MOST_SEATS + 1)
 DECKS = range(24, 55, 2)
+USUAL_DECK = 36
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Setup:
     """The number of cards, jokers included."""
     rules: Rules
 
-    def __init__(self, seats: int = 2, deck: int = 36, rules: Rules | None = None) -> None:
+    def __init__(self, seats: int = 2, deck: int = USUAL_DECK, rules: Rules | None = None) -> None:
         if seats not in SEATS:
             raise InvalidError("khrendiki-seats", seats=seats)
         if deck not in DECKS:
@@ -77,9 +78,14 @@ class Setup:
     def as_json(self) -> dict[str, Any]:
         return {"seats": self.seats, "deck": self.deck, "rules": self.rules.as_json()}
 
-    def seating(self, seats: int) -> Self:
-        """The same deck and rules for another number of players."""
-        return replace(self, seats=seats)
+    def check_seat(self, seat: int) -> None:
+        if seat not in range(self.seats):
+            raise InvalidError("khrendiki-seat", seat=seat, last=self.seats - 1)
+
+    def check_count(self, what: str, given: int) -> None:
+        """Refuse a list that should have one entry for each seat, and has not."""
+        if given != self.seats:
+            raise InvalidError("khrendiki-count", what=what, given=given, seats=self.seats)
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -95,3 +101,8 @@ class Setup:
     @property
     def foot(self) -> int:
         return GOAL - self.mountain
+
+    @property
+    def most_points(self) -> int:
+        """No deal gives more, even to all the players together."""
+        return score(self.cards).points + (PAIR_BONUS if self.rules.jokers else 0)

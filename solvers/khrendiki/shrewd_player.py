@@ -4,11 +4,11 @@ import numpy as np
 
 from podarki.solvers.kernels import Struct, inline, inner, lowest_bit, popcount
 from podarki.solvers.khrendiki.actions import CELL_SHIFT, FLIP
+from podarki.solvers.khrendiki.dealing import unseen_cards
 from podarki.solvers.khrendiki.engine import (
     completing,
     list_actions,
     merge_alike,
-    unseen_cards,
     verb_of,
 )
 from podarki.solvers.khrendiki.judgement import chance_after

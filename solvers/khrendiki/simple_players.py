@@ -1,5 +1,7 @@
 """The players that do not look ahead: `random`, `greedy`, `passive` and `pips`."""
 
+import numpy as np
+
 from podarki.solvers.kernels import Struct, inline, inner, lowest_bit, popcount, random_below
 from podarki.solvers.khrendiki.actions import BEAT, CELL_SHIFT, DRAW, FLIP, PAIR, PASS
 from podarki.solvers.khrendiki.engine import (
@@ -16,8 +18,6 @@ from podarki.solvers.khrendiki.engine import (
 from podarki.solvers.khrendiki.lookups import ALL_CELLS, members_of, plain_points, points
 from podarki.solvers.khrendiki.rules import CELLS
 from podarki.solvers.khrendiki.scoring import PAIR_BONUS
-
-import numpy as np
 
 _NTH_CELL = np.array(
     [(*members_of(cells), *[0] * CELLS)[:CELLS] for cells in range(ALL_CELLS + 1)], np.uint8

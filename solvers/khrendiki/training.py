@@ -10,17 +10,16 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.kernels import Struct, inner, jit, new_struct, random_below, stream_for
+from podarki.solvers.kernels import Struct, inner, jit, new_struct, random_below
 from podarki.solvers.khrendiki.actions import FLIP
+from podarki.solvers.khrendiki.dealing import lay_out, set_table, shuffle
 from podarki.solvers.khrendiki.engine import (
     CHOICES,
     DEAL,
-    lay_out,
     list_actions,
     merge_alike,
     play,
     share_of,
-    shuffle,
     vacated_by,
     verb_of,
 )
@@ -40,7 +39,6 @@ from podarki.solvers.khrendiki.judgement import (
 from podarki.solvers.khrendiki.rules import Setup
 from podarki.solvers.khrendiki.shrewd_player import shrewd_action
 from podarki.solvers.khrendiki.simple_players import greedy_action
-from podarki.solvers.khrendiki.states import set_table
 from podarki.solvers.khrendiki.vectors import UNITS, add_scaled
 
 _TRACE = 0.6
@@ -115,8 +113,7 @@ def _play_and_watch(lesson: Struct) -> int:
 def _learn(lesson: Struct, seed: int, first: int, count: int) -> None:
     deal = lesson.deal
     for index in range(first, first + count):
-        deal.luck = stream_for(seed, index)
-        shuffle(deal)
+        shuffle(deal, seed, index, 0)
         lay_out(deal, index % deal.seats)
         seen = _play_and_watch(lesson)
         target = share_of(deal, 0)

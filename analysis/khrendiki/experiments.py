@@ -1,0 +1,168 @@
+"""The batches of Khrendiki: single deals, and whole matches."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, ClassVar, Self
+
+from podarki.analysis.experiment import Column, Experiment, Json, Rows
+from podarki.analysis.khrendiki import figures
+from podarki.analysis.tally import Tally
+from podarki.solvers.budget import Budget
+from podarki.solvers.cards import card_names
+from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.khrendiki.actions import Action
+from podarki.solvers.khrendiki.deal import shuffled_deck
+from podarki.solvers.khrendiki.lookups import members_of
+from podarki.solvers.khrendiki.match import Match
+from podarki.solvers.khrendiki.players import plain_name
+from podarki.solvers.khrendiki.rules import MOST_DEALS, Setup
+from podarki.solvers.khrendiki.scoring import SETS
+from podarki.solvers.khrendiki.simulation import Simulation
+
+
+@dataclass(frozen=True)
+class Games(Experiment):
+    """What deals and matches share. The main figure is the win rate of seat 0."""
+
+    revision = 1
+    whole_matches: ClassVar[bool]
+
+    setup: Setup
+    players: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "players", tuple(map(plain_name, self.players)))
+        self.setup.check_count("players", len(self.players))
+
+    def settings(self) -> Json:
+        return {"players": list(self.players), **self.setup.as_json()}
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> Self:
+        return cls(Setup.from_json(settings), tuple(settings["players"]))
+
+    def play(self, indices: range, budget: Budget) -> Rows:
+        simulation = Simulation(
+            self.setup,
+            self.players,
+            self.seed,
+            Match.at(self.setup) if self.whole_matches else None,
+            self.whole_matches,
+            keep_actions=self.keep_moves,
+        )
+        return simulation.play(indices, budget.flag)
+
+    def tally(self, indices: range, rows: Rows) -> Tally:
+        return figures.tally_of(indices, rows)
+
+    def estimate(self, tally: Tally) -> Estimate:
+        return figures.win_rate(tally, 0)
+
+    def summary(self, tally: Tally) -> Json:
+        seats, deals = range(self.setup.seats), tally.counts["deals"]
+        return {
+            "matches": self.whole_matches,
+            "deck": self.setup.deck,
+            "mountain": self.setup.mountain,
+            "players": [self._player(tally, seat) for seat in seats],
+            "by_turn": [_rate(figures.win_rate_by_turn(tally, turn), "win_rate") for turn in seats],
+            "deals": deals,
+            "shared_wins": tally.counts["shared"],
+            "outright_wins": tally.counts["outright"],
+        }
+
+    def _player(self, tally: Tally, seat: int) -> Json:
+        scores, mean = figures.scores(tally, seat), figures.mean_score(tally, seat, self.setup)
+        return {
+            "name": self.players[seat],
+            **_rate(figures.win_rate(tally, seat), "win_rate"),
+            "mean_score": mean.value,
+            "score_interval": list(mean.interval),
+            "score_quantiles": {str(part): scores.quantile(part) for part in figures.QUANTILES},
+            "sets": {name: _rate(figures.set_rate(tally, seat, name), "rate") for name in SETS},
+        }
+
+    def _deal_columns(self) -> dict[str, Column]:
+        actions: dict[str, Column] = {"actions": [str]} if self.keep_moves else {}
+        results: dict[str, Column] = {"scores": [int], "winners": [int], "outright": bool}
+        return {"index": int, "deck": [str], "first": int, **actions, **results}
+
+    def _deal_records(self, rows: Rows, places: Iterator[tuple[int, int]]) -> Iterator[Json]:
+        """`places` gives each deal's game, and its number in that game."""
+        actions = map(_ACTION_NAMES.__getitem__, rows["actions"].tolist() if self.keep_moves else ())
+        logged = (rows[name].tolist() for name in ("lengths", "scores", "deal_winners", "outright"))
+        for (game, number), length, scores, winners, outright in zip(places, *logged, strict=True):
+            yield {
+                "index": number if self.whole_matches else game,
+                "deck": card_names(shuffled_deck(self.setup, self.seed, game, number)),
+                "first": (game + number) % self.setup.seats,
+                **({"actions": list(islice(actions, length))} if self.keep_moves else {}),
+                "scores": scores,
+                "winners": list(members_of(winners)),
+                "outright": outright >= 0,
+            }
+
+
+@dataclass(frozen=True)
+class Deals(Games):
+    """Single deals. `mc:N` plays to win each."""
+
+    kind = "khrendiki.deals"
+    whole_matches = False
+
+    def columns(self) -> dict[str, Column]:
+        return self._deal_columns()
+
+    def records(self, indices: range, rows: Rows) -> Iterator[Json]:
+        return self._deal_records(rows, ((index, 0) for index in indices))
+
+
+@dataclass(frozen=True)
+class Matches(Games):
+    """Matches to 777. `mc:N` plays to win the match."""
+
+    kind = "khrendiki.matches"
+    whole_matches = True
+
+    def summary(self, tally: Tally) -> Json:
+        lengths, unfinished = tally.histograms["length"], tally.counts["unfinished"]
+        mean = lengths.mean((1, MOST_DEALS))
+        return {
+            **super().summary(tally),
+            "unfinished": unfinished,
+            "unfinished_interval": list(share(unfinished, tally.games).interval),
+            "length": {
+                "mean": mean.value,
+                "interval": list(mean.interval),
+                "histogram": sorted(map(list, lengths.items())),
+            },
+        }
+
+    def columns(self) -> dict[str, Column]:
+        return {"index": int, "deals": [self._deal_columns()], "totals": [int], "winners": [int]}
+
+    def records(self, indices: range, rows: Rows) -> Iterator[Json]:
+        played, totals, winners = (rows[name].tolist() for name in ("played", "totals", "winners"))
+        places = ((game, n) for game, count in zip(indices, played, strict=True) for n in range(count))
+        deals = self._deal_records(rows, places)
+        for index, count, total, mask in zip(indices, played, totals, winners, strict=True):
+            yield {
+                "index": index,
+                "deals": list(islice(deals, count)),
+                "totals": total,
+                "winners": list(members_of(mask)),
+            }
+
+
+class _ActionNames(dict[int, str]):
+    def __missing__(self, packed: int) -> str:
+        self[packed] = str(Action.unpacked(packed))
+        return self[packed]
+
+
+_ACTION_NAMES = _ActionNames()
+
+
+def _rate(estimate: Estimate, name: str) -> Json:
+    return {name: estimate.value, "interval": list(estimate.interval)}

@@ -1,0 +1,192 @@
+"""A deal with every card known, as a referee has it."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from podarki.solvers.card_reader import check_deck
+from podarki.solvers.cards import JOKERS, Card, card_name
+from podarki.solvers.kernels import Struct, new_struct, signed
+from podarki.solvers.khrendiki import queries
+from podarki.solvers.khrendiki.actions import VACATED_SHIFT, Action
+from podarki.solvers.khrendiki.dealing import set_table
+from podarki.solvers.khrendiki.engine import DEAL, NOBODY
+from podarki.solvers.khrendiki.lookups import NO_CARD, members_of
+from podarki.solvers.khrendiki.position import Cell, Position, Step
+from podarki.solvers.khrendiki.rules import CELLS, Setup
+from podarki.solvers.khrendiki.scoring import PAIR_BONUS, score
+from podarki.solvers.records import IllegalError
+
+
+def shuffled_deck(setup: Setup, seed: int = 1, game: int = 0, number: int = 0) -> tuple[Card, ...]:
+    """The deck of deal `number` in game `game` of a batch with this seed."""
+    deal = new_struct(DEAL)
+    set_table(deal, setup)
+    queries.shuffle_deck(deal, signed(seed), game, number)
+    return tuple(deal["deck"][: setup.deck].tolist())
+
+
+class Deal:
+    """It never changes: `play` gives a new one. Hand a player `position()`, not this."""
+
+    def __init__(self, setup: Setup, deck: Sequence[Card], first: int = 0) -> None:
+        """`deck` is cells 1 to 9, then the stock from the top."""
+        check_deck(deck, setup.cards)
+        setup.check_seat(first)
+        self.setup, self.deck, self.first = setup, tuple(deck), first
+        self.actions: tuple[Action, ...] = ()
+        self._turn: tuple[Step, ...] = ()
+        self._state = new_struct(DEAL)
+        set_table(self._state, setup)
+        self._state["deck"][: setup.deck] = deck
+        queries.begin(self._state, first)
+
+    @property
+    def seat(self) -> int:
+        """Who is to act."""
+        return int(self._state["seat"])
+
+    @property
+    def over(self) -> bool:
+        return bool(self._state["over"])
+
+    @property
+    def field(self) -> tuple[Cell, ...]:
+        cells = zip(self._state["field"].tolist(), self._state["up"].tolist(), strict=False)
+        return tuple("-" if card == NO_CARD else "?" if up == NO_CARD else up for card, up in cells)
+
+    @property
+    def stock(self) -> int:
+        """How many cards it holds."""
+        return self.setup.deck - int(self._state["top"])
+
+    @property
+    def hands(self) -> tuple[tuple[Card, ...], ...]:
+        return self._by_seat("hands")
+
+    @property
+    def secrets(self) -> tuple[tuple[Card, ...], ...]:
+        """By seat, the cards that were drawn and never shown."""
+        return self._by_seat("secret")
+
+    @property
+    def bonus(self) -> int | None:
+        """The seat that has played a pair."""
+        return _seat_or_none(self._state["paired"])
+
+    @property
+    def outright(self) -> int | None:
+        """The seat that has won the whole match, by two jokers or four sevens."""
+        return _seat_or_none(self._state["outright"])
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(
+            score(hand).points + PAIR_BONUS * (seat == self.bonus)
+            for seat, hand in enumerate(self.hands)
+        )
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """None until the deal is over."""
+        if self.outright is not None:
+            return (self.outright,)
+        scores = self.scores if self.over else ()
+        return tuple(seat for seat, points in enumerate(scores) if points == max(scores))
+
+    def legal_actions(self) -> list[Action]:
+        return list(self._legal())
+
+    def cells_cleared_by(self, action: Action) -> tuple[int, ...]:
+        """From 1 to 9; none, unless it is a take, a beat or a pair."""
+        return tuple(cell + 1 for cell in members_of(self._packed(action) >> VACATED_SHIFT))
+
+    def play(self, *actions: Action) -> Self:
+        """The deal after these actions. An illegal one raises `IllegalError`, with the reason."""
+        deal = object.__new__(type(self))
+        vars(deal).update(vars(self), _state=np.array([self._state], DEAL)[0])
+        for action in actions:
+            packed, step = deal._packed(action), Step(action.verb, deal._card_shown_by(action))
+            queries.carry_out(deal._state, packed)
+            deal._turn = (*deal._turn, step) if deal._state["mid_turn"] else ()
+            deal.actions += (action,)
+        return deal
+
+    def position(self) -> Position:
+        """What the player to act can see, with his seat as seat 0."""
+        if self.over:
+            raise IllegalError("khrendiki-deal-over")
+        seats = [(self.seat + later) % self.setup.seats for later in range(self.setup.seats)]
+        hands, secrets = self.hands, self.secrets
+        unseen = [() if seat == self.seat else secrets[seat] for seat in seats]
+        return Position(
+            self.setup,
+            self.field,
+            hands=tuple(
+                tuple(card for card in hands[seat] if card not in cards)
+                for seat, cards in zip(seats, unseen, strict=True)
+            ),
+            hidden=tuple(map(len, unseen)),
+            secret=secrets[self.seat],
+            turn=self._turn,
+            passes=int(self._state["passes"]),
+            bonus=None if self.bonus is None else seats.index(self.bonus),
+        )
+
+    def _by_seat(self, name: str) -> tuple[tuple[Card, ...], ...]:
+        return tuple(map(members_of, self._state[name][: self.setup.seats].tolist()))
+
+    def _legal(self) -> dict[Action, int]:
+        return {Action.unpacked(packed): packed for packed in queries.legal_actions(self._state)}
+
+    def _packed(self, action: Action) -> int:
+        legal = self._legal()
+        if action not in legal:
+            raise self._fault(action)
+        return legal[action]
+
+    def _card_shown_by(self, action: Action) -> Card | None:
+        if action.verb == "draw":
+            return self.deck[-self.stock]
+        if action.verb == "flip" and action.cell is not None:
+            return int(self._state["field"][action.cell - 1])
+        return None
+
+    def _fault(self, action: Action) -> IllegalError:
+        """Why the action is illegal, from nothing that its player cannot see."""
+        state, verb = self._state, action.verb
+        if self.over:
+            return IllegalError("khrendiki-deal-over")
+        if state["line_offered"]:
+            return IllegalError("khrendiki-answer-line")
+        if state["drawn"] != NO_CARD and (verb != "beat" or action.card != state["drawn"]):
+            return IllegalError("khrendiki-answer-draw", card=card_name(state["drawn"]))
+        if verb == "flip":
+            return IllegalError("khrendiki-not-face-down", cell=action.cell)
+        if verb == "take":
+            return IllegalError("khrendiki-no-line")
+        if verb == "pair":
+            if set(JOKERS) & set(self.secrets[self.seat]) and set(JOKERS) & set(self.field):
+                return IllegalError("khrendiki-not-by-joker", cell=action.cell)
+            return IllegalError("khrendiki-no-pair")
+        if verb == "draw" and not self.stock:
+            return IllegalError("khrendiki-stock-empty")
+        if state["down"]:
+            return IllegalError("khrendiki-field-not-open")
+        if verb == "pass":
+            return IllegalError("khrendiki-stock-lasts")
+        return self._fault_of_beat(action.cell or 0, action.card or 0)
+
+    def _fault_of_beat(self, cell: int, card: Card) -> IllegalError:
+        if self._state["standing"]:
+            return IllegalError("khrendiki-line-stands")
+        if card not in self.hands[self.seat]:
+            return IllegalError("khrendiki-not-in-hand", card=card_name(card))
+        if self.field[(cell - 1) % CELLS] == "-":
+            return IllegalError("khrendiki-beat-empty", cell=cell)
+        return IllegalError("khrendiki-makes-no-line", card=card_name(card), cell=cell)
+
+
+def _seat_or_none(seat: Struct) -> int | None:
+    return None if seat == NOBODY else int(seat)

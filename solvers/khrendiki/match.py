@@ -1,0 +1,88 @@
+"""A match to 777, between two deals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from podarki.solvers.kernels import Struct, jit, new_struct
+from podarki.solvers.khrendiki.engine import NOBODY
+from podarki.solvers.khrendiki.lookups import mask_of, members_of
+from podarki.solvers.khrendiki.mountain import MATCH, enter_scores
+from podarki.solvers.khrendiki.rules import TRIES, Setup
+from podarki.solvers.records import IllegalError, InvalidError
+
+
+@jit
+def _enter(match: Struct) -> None:
+    enter_scores(match)
+
+
+@dataclass(frozen=True)
+class Match:
+    """The totals and the failed tries, by seat. Make one with `Match.at`."""
+
+    setup: Setup
+    totals: tuple[int, ...]
+    tries: tuple[int, ...]
+    first: int = 0
+    """The seat that begins the deal to be entered next."""
+    winners: tuple[int, ...] = ()
+
+    @classmethod
+    def at(
+        cls, setup: Setup, totals: Sequence[int] = (), tries: Sequence[int] = (), first: int = 0
+    ) -> Self:
+        """A match that is not over; by default, at its start."""
+        totals, tries = (tuple(given) or (0,) * setup.seats for given in (totals, tries))
+        for name, given in (("totals", totals), ("tries", tries)):
+            setup.check_count(name, len(given))
+        setup.check_seat(first)
+        for total, failed in zip(totals, tries, strict=True):
+            if not 0 <= total <= setup.foot:
+                raise InvalidError("khrendiki-total", total=total, foot=setup.foot)
+            if not 0 <= failed < TRIES:
+                raise InvalidError("khrendiki-tries", tries=failed)
+            if failed and total != setup.foot:
+                raise InvalidError("khrendiki-tries-below-foot", total=total, foot=setup.foot)
+        return cls(setup, totals, tries, first)
+
+    def after(self, scores: Sequence[int], outright: int | None = None) -> Self:
+        """The match once a deal is entered. `outright` won it by two jokers or four sevens."""
+        if self.winners:
+            raise IllegalError("khrendiki-match-over")
+        seats, most = self.setup.seats, self.setup.most_points
+        self.setup.check_count("scores", len(scores))
+        for score in scores:
+            if not 0 <= score <= most:
+                raise InvalidError("khrendiki-score", score=score, most=most)
+        match = self.as_struct()
+        match["scores"][:seats] = scores
+        if outright is not None:
+            self.setup.check_seat(outright)
+            match["outright"] = outright
+        _enter(match)
+        totals, tries = (tuple(match[name][:seats].tolist()) for name in ("totals", "tries"))
+        winners = members_of(int(match["winners"]))
+        return type(self)(self.setup, totals, tries, (self.first + 1) % seats, winners)
+
+    def seen_from(self, seat: int) -> Self:
+        """The same match with this seat as seat 0, as a `Position` counts them."""
+        seats = self.setup.seats
+        totals, tries = (row[seat:] + row[:seat] for row in (self.totals, self.tries))
+        winners = tuple(sorted((winner - seat) % seats for winner in self.winners))
+        return type(self)(self.setup, totals, tries, (self.first - seat) % seats, winners)
+
+    def check_open(self, setup: Setup) -> None:
+        """Refuse a match that is over, or is played at another table."""
+        if self.winners:
+            raise IllegalError("khrendiki-match-over")
+        if self.setup != setup:
+            raise InvalidError("khrendiki-other-table")
+
+    def as_struct(self) -> Struct:
+        match, setup = new_struct(MATCH), self.setup
+        match["totals"][: setup.seats], match["tries"][: setup.seats] = self.totals, self.tries
+        match["outright"], match["winners"] = NOBODY, mask_of(self.winners)
+        match["seats"], match["mountain"] = setup.seats, setup.mountain
+        match["leap"] = setup.rules.leap == "on"
+        return match

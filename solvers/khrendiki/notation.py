@@ -1,0 +1,181 @@
+"""Positions and actions as people write them, in English or in Russian."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from podarki.solvers.card_reader import CardReader, Passage, Token
+from podarki.solvers.card_words import folded
+from podarki.solvers.cards import JOKERS, Card, card_name
+from podarki.solvers.khrendiki.actions import Action
+from podarki.solvers.khrendiki.position import Cell, Position, Step
+from podarki.solvers.khrendiki.rules import USUAL_DECK, Rules, Setup
+from podarki.solvers.records import InvalidError, Record
+
+VERB_SPELLINGS = {
+    "flip": ("flip f turn flipped", "открыть о открываю открыл открыла перевернуть"),
+    "take": ("take t took", "взять беру взял взяла забрать"),
+    "beat": ("beat b", "бить бью бил била побить"),
+    "pair": ("pair", "пара"),
+    "draw": ("draw d drew", "тянуть тяну вытянул вытянула колода"),
+    "pass": ("pass p passed", "пас пасую пропустить"),
+}
+"""Each verb's English and Russian words, the usual one first."""
+
+_VERBS = {word: verb for verb, words in VERB_SPELLINGS.items() for word in " ".join(words).split()}
+# One letter could be part of a card, so a `turn:` line needs whole words.
+_STEP = re.compile(rf"\b({'|'.join(word for word in _VERBS if len(word) > 1)})\b", re.IGNORECASE)
+_ACTION = re.compile(r"\s*([^\W\d_]+)[\s,:]*(?:([1-9])(?:[\s,:-]+|$))?(.*)", re.DOTALL)
+_LABELS = {
+    "field": ("table", "поле", "стол"),
+    "me": ("hand", "my hand", "я", "рука", "моя рука", "у меня"),
+    "opponent": ("opp", "соперник", "противник", "оппонент", "партнер", "партнёр"),
+    "turn": ("ход",),
+    "passes": ("пасы", "пасов"),
+    "bonus": ("бонус", "премия"),
+}
+
+
+def read_action(text: str) -> Action:
+    """`flip 5`, `take`, `beat 5 QH`, `бить 5 Дч` and so on. A bare cell is a flip."""
+    match = _ACTION.fullmatch(f"flip {text}" if text.strip().isdecimal() else text)
+    verb = _VERBS.get(folded(match[1])) if match else None
+    if match is None or verb is None:
+        raise InvalidError("khrendiki-action", text=text.strip()[:40])
+    cell, rest = int(match[2]) if match[2] else None, match[3].strip()
+    cards = []
+    if verb == "beat" and cell and rest:
+        reader = CardReader(text, jokers=True)
+        cards = reader.cards(Passage(rest, column=match.start(3) + 1))
+    wants_cell = verb in ("flip", "beat", "pair")
+    if wants_cell != bool(cell) or (len(cards) != 1 if verb == "beat" else rest):
+        raise InvalidError("khrendiki-action-form", verb=verb)
+    return Action(verb, cell, cards[0] if cards else None)
+
+
+def read_position(
+    source: str | bytes,
+    deck: int = USUAL_DECK,
+    rules: Rules | Iterable[str] = (),
+    notices: list[Record] | None = None,
+) -> Position:
+    """The lines `field`, `me` and `opponent`, and optionally `turn`, `passes` and `bonus`.
+
+    `rules` may be `NAME=VALUE` settings. Unless they say otherwise, naming a joker then adds both
+    to the deck. A title that is skipped is noted in `notices`.
+    """
+    reader = CardReader(source, jokers=True, notices=notices)
+    passages = reader.labelled(_LABELS, repeatable=["opponent"])
+    lines = {passage.label: passage for passage in passages}
+    for label in ("field", "me", "opponent"):
+        if label not in lines:
+            raise InvalidError("khrendiki-line-missing", label=label)
+    field = tuple(map(_cell, reader.tokens(lines["field"], marks="?-")))
+    mine, secret = _my_hand(reader.tokens(lines["me"], marks="*"))
+    theirs = [reader.tokens(line, marks="?") for line in passages if line.label == "opponent"]
+    hands = (mine, *(tuple(sorted(_cards(tokens))) for tokens in theirs))
+    if isinstance(rules, Rules):
+        setup = Setup(len(hands), deck, rules)
+    else:
+        named = not set(JOKERS).isdisjoint(set(field).union(*hands))
+        setup = Setup.parse(len(hands), deck, rules, jokers=named)
+    turn = tuple(_steps(lines["turn"], field, mine)) if "turn" in lines else ()
+    if turn and turn[-1].verb == "draw":
+        secret |= {card for card in mine if card == turn[-1].card}
+    return Position(
+        setup,
+        field,
+        hands,
+        hidden=(0, *(len(tokens) - len(_cards(tokens)) for tokens in theirs)),
+        secret=tuple(sorted(secret)),
+        turn=turn,
+        passes=_number(lines["passes"]) if "passes" in lines else 0,
+        bonus=_seat(lines["bonus"]) if "bonus" in lines else None,
+    )
+
+
+def position_text(position: Position) -> str:
+    """The position as `read_position` reads it."""
+    cells = [cell if isinstance(cell, str) else card_name(cell) for cell in position.field]
+    lines = ["field: " + " / ".join(" ".join(cells[row : row + 3]) for row in (0, 3, 6))]
+    for seat, hand in enumerate(position.hands):
+        cards = [card_name(card) + "*" * (card in position.secret) for card in hand]
+        held = " ".join(cards + ["?"] * position.hidden[seat]) or "-"
+        lines.append(f"{'opponent' if seat else 'me'}: {held}")
+    if position.turn:
+        steps = (verb if card is None else f"{verb} {card_name(card)}" for verb, card in position.turn)
+        lines.append("turn: " + ", ".join(steps))
+    if position.passes:
+        lines.append(f"passes: {position.passes}")
+    if position.bonus is not None:
+        lines.append(f"bonus: {position.bonus or 'me'}")
+    return "\n".join(lines)
+
+
+def _cards(tokens: Iterable[Token]) -> list[Card]:
+    return [token.card for token in tokens if token.card is not None]
+
+
+def _cell(token: Token) -> Cell:
+    if token.card is not None:
+        return token.card
+    return "?" if token.mark == "?" else "-"
+
+
+def _my_hand(tokens: Iterable[Token]) -> tuple[tuple[Card, ...], set[Card]]:
+    hand: list[Card] = []
+    secret: set[Card] = set()
+    for token in tokens:
+        if token.card is not None:
+            hand.append(token.card)
+        elif not hand:
+            raise token.error("khrendiki-star")
+        else:
+            secret.add(hand[-1])
+    return tuple(sorted(hand)), secret
+
+
+def _steps(line: Passage, field: tuple[Cell, ...], hand: tuple[Card, ...]) -> Iterator[Step]:
+    """A flip names its card or its cell, and a draw its card; the rest need only their verb."""
+    preamble, *parts = _STEP.split(line.text)
+    if re.search(r"\w", preamble):
+        raise _whole(line).error("khrendiki-turn-form")
+    column = line.column + len(preamble)
+    for word, text in zip(parts[::2], parts[1::2], strict=True):
+        verb, named = _VERBS[word.lower()], text.strip(" ,;\n\t\"'")
+        column += len(word) + len(text)
+        if verb not in ("flip", "draw"):
+            yield Step(verb)
+            continue
+        if verb == "flip" and re.fullmatch("[1-9]", named):
+            cards = [cell for cell in field[int(named) - 1 :][:1] if not isinstance(cell, str)]
+        else:
+            passage = replace(line, text=text, column=column - len(text))
+            cards = CardReader(line.text, jokers=True).cards(passage)
+            if not re.search(r"\d", named) and set(cards) & set(JOKERS):
+                # A joker with no number is the one that this step can mean.
+                cards = [joker for joker in JOKERS if joker in (hand if verb == "draw" else field)][:1] or cards
+        if len(cards) != 1:
+            raise _whole(line).error("khrendiki-turn-form")
+        yield Step(verb, cards[0])
+
+
+def _whole(line: Passage) -> Token:
+    return Token(line.text.strip(" \t\n,;\"'"), line.line, line.column)
+
+
+def _number(line: Passage) -> int:
+    token = _whole(line)
+    if not re.fullmatch("[0-9]{1,3}", token.text):
+        raise token.error("khrendiki-not-a-number")
+    return int(token.text)
+
+
+def _seat(line: Passage) -> int:
+    """`me`, or an opponent's number; `opponent` alone is the first."""
+    word, *rest = folded(_whole(line).text).split(maxsplit=1) or [""]
+    if word in ("me", *_LABELS["me"]) and not rest:
+        return 0
+    if word in ("opponent", *_LABELS["opponent"]):
+        return _number(replace(line, text=rest[0])) if rest else 1
+    return _number(line)
