@@ -45,6 +45,11 @@ _MARK_SPELLINGS = {
 }
 # In a sentence, these are not the ace of spades, a king, a jack or clubs.
 _LITTLE_WORDS = {"as", "а", "в", "к", "с"}
+# A spreadsheet may have these under its title.
+_COLUMN_NAMES = re.compile(
+    r"(?:[\s,;\"№]*(?:cards?|rank|suit|n|no|number|карт[аы]|номинал|масть|номер)\b)+[\s,;\"]*",
+    re.IGNORECASE,
+)
 _SHOWN_LETTERS = 24
 
 
@@ -110,8 +115,9 @@ class CardReader:
         filled = [number for number, line in enumerate(lines) if re.search(r"[^\s,;\"']", line)]
         if len(filled) < 2 or not is_title(lines[filled[0]]):
             return Passage(self.text)
-        self.notices.append(title_notice(lines[filled[0]], filled[0] + 1))
-        return Passage("\n".join(lines[filled[0] + 1 :]), filled[0] + 2)
+        skipped = filled[: 2 if _COLUMN_NAMES.fullmatch(lines[filled[1]]) else 1]
+        self.notices += [title_notice(lines[number], number + 1) for number in skipped]
+        return Passage("\n".join(lines[skipped[-1] + 1 :]), skipped[-1] + 2)
 
     def has_label(self, labels: Mapping[str, Iterable[str]]) -> bool:
         """Whether one of these labels is in the text: is it a position, or just cards?"""

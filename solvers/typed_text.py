@@ -20,7 +20,9 @@ _BYTE_ORDER_MARKS = (
 )
 _LINE_END = re.compile("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # As in the log of a terminal.
 _DOS_END_OF_FILE = "\x1a"
+_HIGH_BYTES = b"\x00\x04\x26"  # Of Latin, Cyrillic and the suit signs, in UTF-16.
 
 
 def as_text(source: str | bytes, limit: int = MAX_BYTES) -> str:
@@ -28,7 +30,7 @@ def as_text(source: str | bytes, limit: int = MAX_BYTES) -> str:
     if len(source) > limit:
         raise InvalidError("input-too-large", limit=limit)
     text = source if isinstance(source, str) else _decoded(source)
-    text = text.replace("\ufeff", "").rstrip(_DOS_END_OF_FILE)
+    text = _COLOUR.sub("", text.replace("\ufeff", "")).rstrip(_DOS_END_OF_FILE)
     if _CONTROL.search(text):
         raise InvalidError("not-text")
     return _LINE_END.sub("\n", text)
@@ -58,6 +60,7 @@ def _likely_encodings(data: bytes) -> tuple[str, ...]:
         if data.startswith(mark):
             return (encoding,)
     if b"\0" in data:
-        high_bytes_first = data[0::2].count(0) > data[1::2].count(0)
-        return ("utf-16-be" if high_bytes_first else "utf-16-le",)
+        even, odd = (sum(map(data[start::2].count, _HIGH_BYTES)) for start in (0, 1))
+        if max(even, odd) > len(data) // 4:
+            return ("utf-16-be" if even > odd else "utf-16-le",)
     return ("utf-8", "cp1251")

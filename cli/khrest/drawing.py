@@ -34,7 +34,7 @@ def table_text(position: Position) -> str:
 
 
 def _box(position: Position, place: int) -> list[str]:
-    frame = "┌┐└┘─│" if can_show("┌") else "++++-|"
+    frame = list("┌┐└┘─│" if can_show("┌") else "++++-|")
     top_left, top_right, bottom_left, bottom_right, across, down = frame
     heading = f"{across} {place_label(place)} {_note(position, place)}".rstrip() + " "
     lines = textwrap.wrap(cards_text(position.piles[place]), _BOX - 4) or [""]

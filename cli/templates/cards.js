@@ -38,9 +38,7 @@ const cardElement = (() => {
     const colour = "HD".includes(suit) ? RED : BLACK;
     const index = RANKS.indexOf(rank);
     const squeeze = rank === "T" ? 'textLength="22" lengthAdjust="spacingAndGlyphs"' : "";
-    // The suit stands twice, to show whichever way the pile is fanned.
-    const corner = `<text x="14" y="24" font-size="23" ${squeeze}>${rankLabels[index]}</text>`
-      + pip(suit, 14, 38, 0.85) + pip(suit, 86, 15, 0.85);
+    const corner = `<text x="14" y="24" font-size="23" ${squeeze}>${rankLabels[index]}</text>${pip(suit, 14, 38, 0.85)}`;
     let middle;
     if (rank === "A") middle = pip(suit, 50, 70, 2.4);
     else if (rank in HATS) middle = court(rank, colour);
@@ -49,7 +47,8 @@ const cardElement = (() => {
       middle = pairs.map(y => pip(suit, 36, y, 0.9) + pip(suit, 64, y, 0.9)).join("")
         + singles.map(y => pip(suit, 50, y, 0.9)).join("");
     }
-    return `<g fill="${colour}">${bothWays(corner)}${middle}</g>`;
+    const topRight = pip(suit, 86, 15, 0.85); // It shows in a pile that is fanned downwards.
+    return `<g fill="${colour}">${bothWays(corner)}${topRight}${middle}</g>`;
   }
 
   function joker(name) {

@@ -115,6 +115,8 @@ def test_encodings(encoding):
         ("the queen of spades and the ace of clubs", "QS AC"),
         ("пиковая дама и туз треф", "QS AC"),
         ("1 2 H 2 3 H", "2H 3H"),
+        ("Tuesday's game\n№;Номинал;Масть\n1;10;пики\n2;K;H", "TS KH"),
+        ("\x1b[1;31mK♥\x1b[0m Q♠", "KH QS"),
         ('["KH\\nQS", "\\ud83c\\udca1"]', "KH QS AS"),
         ("джокер, X1", "X2 X1"),
         ("🃏 joker", "X1 X2"),
@@ -168,6 +170,7 @@ def test_an_error_names_the_token_and_its_place(text, code, token, line, column)
     ("source", "code"),
     [
         ("", "no-cards"),
+        (b"KH QS\0 9D 8C", "not-text"),
         ("# only a comment\n", "no-cards"),
         (b"\x89PNG\r\n\x1a\n\x01\x02", "not-text"),
         pytest.param(b"KH " * MAX_BYTES, "input-too-large", id="large"),

@@ -63,8 +63,7 @@ def test_solve_gives_the_same_json_for_every_input_and_language(cli):
     ],
     ids=str,
 )
-def test_verify_reads_what_solve_prints(cli, monkeypatch, options, how):
-    monkeypatch.setenv("NO_COLOR", "1")
+def test_verify_reads_what_solve_prints(cli, options, how):
     start = ("--deal", 3, "--deck", 24)
     length = cli("khrest", "solve", *start, "--effort", "quick", "--json").json["length"]
     printed = cli("khrest", "solve", *start, "--effort", "quick", *options, **how).out
