@@ -25,18 +25,25 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
     return "".join(_STAND_INS.get(letter, "?") for letter in lacking), error.end
 
 
+codecs.register_error("podarki", _stand_in)
+
+
 def make_streams_forgiving() -> None:
-    """From now on, what the streams cannot encode is transliterated."""
-    codecs.register_error("podarki", _stand_in)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    """From now on the streams transliterate what they cannot encode, and closed ones drop it."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="podarki")
+
+
+def as_shown(text: str) -> str:
+    """The text as standard output will have it, for measuring its width."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return text.encode(encoding, "podarki").decode(encoding)
 
 
 def can_show(characters: str) -> bool:
     """Whether standard output has these characters."""
-    try:
-        characters.encode(sys.stdout.encoding or "utf-8")
-    except UnicodeEncodeError:
-        return False
-    return True
+    return as_shown(characters) == characters

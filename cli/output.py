@@ -17,6 +17,7 @@ import textwrap
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TextIO
 
+from podarki.cli.encoding import as_shown
 from podarki.cli.wording import words
 from podarki.solvers.house_rules import HouseRules
 from podarki.solvers.records import Record
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 STYLES = {"good": "bold green", "bad": "bold red", "unsure": "bold yellow", "heading": "bold"}
 """Names for `style`; any style of rich will do too."""
 
-_RED_CARD = r"(?:10|[2-9AJQKТВДК])?[♥♦]"
+_RANK = "(?:10|[2-9AJQKТВДК])?"
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WIDEST = 100  # Longer lines of prose are hard to read.
 
@@ -72,7 +73,7 @@ def say_table(
     """Print aligned columns; those numbered in `right` are flush right. Cells are never cut."""
     from rich.cells import cell_len
 
-    lines = [[harmless(str(cell)) for cell in row] for row in (headings, *rows) if row]
+    lines = [[as_shown(harmless(str(cell))) for cell in row] for row in (headings, *rows) if row]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for number, line in enumerate(lines):
         gaps = [" " * (room - cell_len(cell)) for cell, room in zip(line, widths, strict=True)]
@@ -127,7 +128,8 @@ def _print(text: "RenderableType", style: str, stream: TextIO) -> None:
     )
     if isinstance(text, str):
         line = Text(harmless(text), STYLES.get(style, style))
-        line.highlight_regex(_RED_CARD, "red")
+        line.highlight_regex(f"{_RANK}[♥♦]", "red")
+        line.highlight_regex(f"{_RANK}[♣♠]", "default")  # Even in a red line.
         console.print(line, soft_wrap=True)
     else:
         console.print(text)

@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar
 import click
 
 from podarki.cli import interrupts, saved_game
+from podarki.cli.encoding import as_shown
 from podarki.cli.files import cause_of, write_file
 from podarki.cli.formats import fill, suggestion
 from podarki.cli.language import N_, _, current_language
@@ -148,7 +149,12 @@ class _Loop(Generic[T]):
 
     def _by_word(self) -> dict[str, Verb]:
         verbs = reversed(self._verbs())  # The game's own verbs win.
-        return {word: verb for verb in verbs for word in f"{verb.english} {verb.russian}".split()}
+        return {
+            word: verb
+            for verb in verbs
+            # A terminal without Cyrillic shows the Russian names in Latin letters.
+            for word in f"{verb.english} {verb.russian} {as_shown(verb.russian)}".split()
+        }
 
     def _obey(self, line: str) -> None:
         word, *rest = line.split(maxsplit=1)

@@ -36,6 +36,9 @@ def _from_keyboard(prompt: Callable[[], str]) -> Iterator[str]:
             yield input(prompt())
         except UnicodeDecodeError as error:  # Backspace over half of a Russian letter.
             yield error.object.decode(errors="ignore")
+        except KeyboardInterrupt:
+            say()
+            raise
         except EOFError:
             say()
             return

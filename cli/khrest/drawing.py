@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import zip_longest
 
-from podarki.cli.encoding import can_show
+from podarki.cli.encoding import as_shown, can_show
 from podarki.cli.formats import card_text, cards_text
 from podarki.cli.khrest.places import move_text, place_label, spells_places
 from podarki.cli.language import _, pgettext
@@ -36,7 +36,7 @@ def table_text(position: Position) -> str:
 def _box(position: Position, place: int) -> list[str]:
     frame = list("┌┐└┘─│" if can_show("┌") else "++++-|")
     top_left, top_right, bottom_left, bottom_right, across, down = frame
-    heading = f"{across} {place_label(place)} {_note(position, place)}".rstrip() + " "
+    heading = as_shown(f"{across} {place_label(place)} {_note(position, place)}").rstrip() + " "
     lines = textwrap.wrap(cards_text(position.piles[place]), _BOX - 4) or [""]
     return [
         top_left + heading.ljust(_BOX - 2, across) + top_right,

@@ -143,6 +143,7 @@ def test_colour_only_on_a_terminal_that_wants_it(cli, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
     assert "\x1b[31mJ♦" in cli(*ILLEGAL, terminal=True).out
+    assert "39mJ♣" in cli("khrest", "verify", "--deal", 1, "JC-N", terminal=True).out
     assert "\x1b" not in cli(*ILLEGAL).out
     for name, value in (("NO_COLOR", "1"), ("TERM", "dumb")):
         with monkeypatch.context() as patch:
@@ -157,6 +158,17 @@ def test_colour_only_on_a_terminal_that_wants_it(cli, monkeypatch):
 def test_russian_on_a_terminal_without_utf8(cli, encoding, said):
     assert said in cli(*ILLEGAL, lang="ru", encoding=encoding).out
     assert "?" not in cli("khrest", "rules", lang="ru", encoding=encoding).out
+
+
+def test_russian_in_latin_letters_keeps_its_columns_and_can_be_typed(cli):
+    shown = cli("khrest", "play", stdin="e\notmena", lang="ru", encoding="ascii").out
+    assert "Otmeneno" in shown
+    assert {len(line) for line in shown.splitlines() if line.startswith(("+", "|"))} == {78}
+
+
+def test_a_closed_output_is_no_crash(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    assert main.run(["--lang", "en", "khrest", "rules"]) == 0
 
 
 def test_typed_text_cannot_command_the_terminal(cli):
