@@ -78,6 +78,7 @@ WORDS: Wording = {
     "reading-deals": N_("reading; deals so far: {count:number}"),
     "khrest-bad-line": _bad_line,
     "khrest-bad-item": _bad_item,
+    "khrest-deal-in-comment": N_("Line {line} begins with #, so its deal is skipped as a comment."),
     "khrest-not-a-whole-deal": N_("This is a position, or only a part of a deal."),
     "khrest-no-deals": N_("There are no deals. Write one deal a line."),
     "khrest-mixed-decks": N_("The deal at index {index} is of another deck than the first."),

@@ -4,25 +4,28 @@ import csv
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, product
 
 from podarki.solvers.card_reader import is_title, read_cards, title_notice
 from podarki.solvers.card_words import SUIT_WORDS, folded
 from podarki.solvers.cards import Card
 from podarki.solvers.khrest.notation import Deck, read_seen
 from podarki.solvers.khrest.rules import STANDARD, Pile, Rules
-from podarki.solvers.records import InvalidError, Record
-from podarki.solvers.typed_text import as_json, as_text
+from podarki.solvers.records import InvalidError, Record, record
+from podarki.solvers.typed_text import MAX_BYTES, as_json, as_text
 
 MAX_LIST_BYTES = 128_000_000
 """Room for a million deals of 36 cards."""
 
-_FILLED_LINE = re.compile(r"^[^\n#]*?[^\s#,;|\"'\[\]=_-].*", re.MULTILINE)
+_LINE = re.compile(".+")
+_FILLED = re.compile(r"[^\s,;|\"'`\[\]=_-]")
 _WORD = re.compile(r"[^\s,;|\"'\[\]]+")
-_NUMBER = re.compile(r"\W*\d+(?P<dot>[.):])?[\s,;|\"']+(?P<next>\w+|\S)")
-_NAME = re.compile(r"[^:{]*:")
+_NUMBER = re.compile(r"[\s,;|\"'(№]*\d+(?P<dot>[.):])?[\s,;|\"']+(?P<next>\w+|\S)")
 _DELIMITERS = ",;\t"
-_DEAL_HEADINGS = ("deal", "расклад")
+_CARD_HEADING = re.compile(r"(?:card|карта)\W?_?\d+")
+_DEAL_HEADING = re.compile("deal|cards|расклад|карты")
+# Fewer cards than this in a comment are a remark, not a deal.
+_DEAL_IN_COMMENT = 8
 
 Line = tuple[int, str]
 
@@ -72,48 +75,55 @@ def _cards_of(item: object) -> str:
     return " ".join(map(str, cards)) if isinstance(cards, list) else str(cards)
 
 
-def _filled_lines(text: str) -> Iterator[Line]:
-    number, counted = 1, 0
-    for match in _FILLED_LINE.finditer(text):
+def _filled_lines(text: str, notices: list[Record]) -> Iterator[Line]:
+    number, counted, noticed = 1, 0, False
+    for match in _LINE.finditer(text):
         number, counted = number + text.count("\n", counted, match.start()), match.start()
-        # Excel's own note of the delimiter.
-        if not match[0].startswith("sep="):
-            yield number, match[0]
+        if len(line := match[0]) > MAX_BYTES:
+            cause = record("input-too-large", limit=MAX_BYTES)
+            raise InvalidError("khrest-bad-line", line=number, cause=cause.as_json())
+        before, _, comment = line.partition("#")
+        if _FILLED.search(before):
+            # Excel may open a file with a note of its delimiter.
+            if not line.startswith("sep="):
+                yield number, line
+        # `#3 JD 9H …`, or a spreadsheet's `#N/A`, may not be meant as a comment.
+        elif not noticed and sum(map(bool, _words_cards(comment))) >= _DEAL_IN_COMMENT:
+            notices.append(record("khrest-deal-in-comment", line=number))
+            noticed = True
 
 
 def _deal_lines(text: str, notices: list[Record]) -> Iterator[Line]:
     """The lines below the title and the table's header, each without what is not its deal."""
-    lines, titled = _filled_lines(text), False
-    for number, line in lines:
-        if column := _deal_column(line):
-            yield from ((number, _cell(row, *column)) for number, row in lines)
-        elif not titled and is_title(line.partition("#")[0]):
+    lines = _filled_lines(text, notices)
+    for place, (number, line) in enumerate(lines):
+        is_header = any(line.count(delimiter) > 1 for delimiter in _DELIMITERS)
+        if layout := _deal_columns(line):
+            yield from ((number, _cells(row, *layout)) for number, row in lines)
+        elif (place == 0 or is_header) and is_title(line.partition("#")[0]):
             notices.append(title_notice(line, number))
-            titled = True
         else:
             rest = chain([(number, line)], lines)
             yield from ((number, _without_name(row)) for number, row in rest)
 
 
-def _deal_column(header: str) -> tuple[str, int] | None:
-    """The delimiter and the column, if this is a header in which one column holds whole deals."""
-    for delimiter in _DELIMITERS:
+def _deal_columns(header: str) -> tuple[str, list[int]] | None:
+    """The delimiter and the columns of the cards, if this is a header that names them."""
+    for pattern, delimiter in product((_CARD_HEADING, _DEAL_HEADING), _DELIMITERS):
         headings = [cell.strip(' "').lower() for cell in header.split(delimiter)]
-        column = next((at for at, name in enumerate(headings) if name in _DEAL_HEADINGS), None)
-        if column is not None and len(headings) > 1 and is_title(header):
-            return delimiter, column
+        columns = [at for at, heading in enumerate(headings) if pattern.fullmatch(heading)]
+        if columns and len(headings) > 1 and is_title(header):
+            return delimiter, columns
     return None
 
 
-def _cell(row: str, delimiter: str, column: int) -> str:
-    try:
-        cells = next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error:
-        return _without_name(row)
-    # One word is not a deal: it is the deal's number, before a column for each card.
-    if column >= len(cells) or len(cells[column].strip()) <= 3:
-        return _without_name(row)
-    return " " * max(0, row.find(cells[column])) + cells[column]
+def _cells(row: str, delimiter: str, columns: list[int]) -> str:
+    """The row with spaces for its other columns, so that an error's column stays true."""
+    cells = next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))
+    kept = (cell if at in columns else " " * len(cell) for at, cell in enumerate(cells))
+    deal = " ".join(kept)
+    # The column `deal` may hold just the deal's number, before a column for each card.
+    return _without_name(row if deal.strip().isdecimal() else deal)
 
 
 def _without_name(line: str) -> str:
@@ -121,12 +131,14 @@ def _without_name(line: str) -> str:
     if isinstance(printed := as_json(line), dict):
         return _cards_of(printed)
     line, cut = line.partition("#")[0], 0
+    name, colon, rest = line.partition(":")
     if number := _NUMBER.match(line):
         # In `6 ♥ 7 ♠` the 6 is a rank; in `6 ♥7 ♠8` it is not.
-        is_rank = not number["dot"] and folded(number["next"]) in SUIT_WORDS
-        cut = 0 if is_rank and _reads(line) else number.start("next")
-    elif line.count(":") == 1 and (name := _NAME.match(line)) and is_title(name[0]):
-        cut = name.end()
+        follower = folded(number["next"])
+        may_be_rank = not number["dot"] and (follower in SUIT_WORDS or follower == "of")
+        cut = 0 if may_be_rank and _reads(line) else number.start("next")
+    elif colon and ":" not in rest and is_title(name):
+        cut = len(name + colon)
     return " " * cut + line[cut:]
 
 
@@ -140,9 +152,13 @@ def _reads(text: str) -> Pile:
 _word_cards = lru_cache(maxsize=1024)(_reads)
 
 
+def _words_cards(line: str) -> list[Pile]:
+    return list(map(_word_cards, _WORD.findall(line)))
+
+
 def _word_by_word(line: str) -> Pile:
-    """The cards if every word alone is one, or nothing. The reader takes 50 times as long."""
-    words = list(map(_word_cards, _WORD.findall(line)))
+    """The cards if every word alone is one, or nothing. Far quicker than the reader."""
+    words = _words_cards(line)
     return tuple(chain.from_iterable(words)) if all(words) else ()
 
 

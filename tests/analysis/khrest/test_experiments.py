@@ -53,6 +53,14 @@ def test_the_statistics():
     assert summary["examples"]["lost"][:2] == [1009, 1019]
 
 
+def test_a_longer_solution_leaves_open_whether_a_short_one_exists():
+    tally = runner.run(Scripted(Series.numbered(8)), 100)
+    tally.counts["unsolvable"] = tally.counts["lost"]
+    solved = SolvedDeals(Series.numbered(8))
+    assert solved.solvable_within(tally, 99) == share(0, 100, undecided=10)
+    assert solved.solvable_within(tally, 109) == share(8, 100, undecided=82)
+
+
 def test_round_lengths_are_chosen_when_none_is_asked_for():
     within = summary_of(Scripted(Series.numbered(8)), 100)["within"]
     assert [each["moves"] for each in within] == [100, 120, 140, 160, 180, 200]
