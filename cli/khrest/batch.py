@@ -13,6 +13,7 @@ from podarki.cli.commands import command
 from podarki.cli.files import read_file, read_input
 from podarki.cli.formats import fill
 from podarki.cli.khrest.batch_exhibits import outcome_exhibits
+from podarki.cli.khrest.solve import effort_options
 from podarki.cli.khrest.start import RULES_CLASS, deck_option
 from podarki.cli.language import N_, _
 from podarki.cli.options import rule_option
@@ -59,18 +60,7 @@ def _lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ..
 )
 @deck_option
 @rule_option(RULES_CLASS)
-@click.option(
-    "--effort",
-    type=click.Choice(["quick", "normal"]),
-    default="quick",
-    show_default=True,
-    help=N_("How hard to look for a short solution."),
-)
-@click.option(
-    "--optimal",
-    is_flag=True,
-    help=N_("Look for the fewest moves, and prove it. This is for small decks and endgames."),
-)
+@effort_options(default="quick")
 @click.option(
     "--within",
     multiple=True,

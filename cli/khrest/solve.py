@@ -17,6 +17,7 @@ from podarki.cli.language import N_, _, ngettext
 from podarki.cli.options import (
     OUTPUT_FILE,
     SECONDS,
+    Decorator,
     html_option,
     jobs_option,
     json_option,
@@ -35,6 +36,23 @@ _STYLES = {"solvable": "good", "unsolvable": "bad", "unknown": "unsure"}
 _MOVES_A_LINE = 16
 
 
+def effort_options(default: str) -> Decorator:
+    """`--effort` and `--optimal`."""
+    effort_option = click.option(
+        "--effort",
+        type=click.Choice(["quick", "normal"]),
+        default=default,
+        show_default=True,
+        help=N_("How hard to look for a short solution."),
+    )
+    optimal_option = click.option(
+        "--optimal",
+        is_flag=True,
+        help=N_("Look for the fewest moves, and prove it. This is for small decks and endgames."),
+    )
+    return lambda function: effort_option(optimal_option(function))
+
+
 @command(
     N_(
         "Say whether a deal or a position can be won, and show how.\n\n"
@@ -50,18 +68,7 @@ _MOVES_A_LINE = 16
 )
 @click.argument("source", nargs=-1, metavar="[DEAL-or-POSITION]")
 @start_options
-@click.option(
-    "--effort",
-    type=click.Choice(["quick", "normal"]),
-    default="normal",
-    show_default=True,
-    help=N_("How hard to look for a short solution."),
-)
-@click.option(
-    "--optimal",
-    is_flag=True,
-    help=N_("Look for the fewest moves, and prove it. This is for small decks and endgames."),
-)
+@effort_options(default="normal")
 @click.option(
     "--shorten",
     type=SECONDS,
