@@ -61,14 +61,17 @@ def _with_local_placeholders(text: str) -> str:
         "DECK": pgettext("placeholder", "DECK"),
         "DEPTH": pgettext("placeholder", "DEPTH"),
         "FILE": pgettext("placeholder", "FILE"),
+        "FORMAT": pgettext("placeholder", "FORMAT"),
         "MB": pgettext("placeholder", "MB"),
         "MOVES": pgettext("placeholder", "MOVES"),
         "NAME": pgettext("placeholder", "NAME"),
         "OPTIONS": pgettext("placeholder", "OPTIONS"),
         "POSITION": pgettext("placeholder", "POSITION"),
+        "RADIUS": pgettext("placeholder", "RADIUS"),
         "ROLLS": pgettext("placeholder", "ROLLS"),
         "SECONDS": pgettext("placeholder", "SECONDS"),
         "VALUE": pgettext("placeholder", "VALUE"),
+        "WIDTH": pgettext("placeholder", "WIDTH"),
     }
     return re.sub(r"\b[A-Z]+(?:-or-[A-Z]+)?\b", lambda word: names.get(word[0], word[0]), text)
 

@@ -1,23 +1,26 @@
-"""The runner, the store and move graphs. The speed-up needs two idle cores.
+"""The runner, the store and move graphs. No yardstick has a runner.
 
-python -m tests.benchmarks.runs [--quick]
+python -m tests.benchmarks.runs [--quick] [--only khrest|rows|memory|graph]
+
+`--only khrest` gives the speed-up, which needs two idle cores, in about a minute.
 """
 
-import argparse
-import os
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from podarki.analysis import runner
 from podarki.analysis.khrest.experiments import SolvedDeals
+from podarki.analysis.khrest.graphs import move_graph
 from podarki.analysis.khrest.series import Series
 from podarki.analysis.store import Store
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrest import Position, numbered_deal, solve
 from tests.analysis.dice import Throws
+from tests.benchmarks import yardsticks
 
 ROOT = Path(__file__).parents[2]
 ROUNDS = 3
@@ -53,19 +56,23 @@ def timed(work):
 def khrest(store, seconds):
     experiment = SolvedDeals(Series.numbered(36), keep_moves=True)
 
-    def bare(games):
-        for number in range(1, games + 1):
-            budget = Budget(nodes=experiment.nodes)
-            solve(Position.of(numbered_deal(number)), effort="quick", jobs=1, budget=budget)
+    def solve_one(number):
+        budget = Budget(nodes=experiment.nodes)
+        solve(Position.of(numbered_deal(number)), effort="quick", jobs=1, budget=budget)
 
-    bare(2)
-    games = max(8, round(seconds / timed(lambda: bare(4))[1] * 4))
+    def bare(games, threads):
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(solve_one, range(1, games + 1)))
+
+    bare(2, 1)
+    games = max(8, round(seconds / timed(lambda: bare(8, 1))[1] * 8))
     ways = {
-        "bare": lambda: bare(games),
+        "bare 1": lambda: bare(games, 1),
+        "bare 2": lambda: bare(games, 2),
         1: lambda: runner.start(store, experiment, games, jobs=1),
         2: lambda: runner.start(store, experiment, games, jobs=2),
     }
-    # In turn, so that a busy spell of the machine falls on all three; the best round counts.
+    # In turn, so that a busy spell of the machine falls on all four; the best round counts.
     rounds = [{way: timed(work) for way, work in ways.items()} for _ in range(ROUNDS)]
     wall, cpu = (
         {way: min(each[way][clock] for each in rounds) for way in ways} for clock in (0, 1)
@@ -73,10 +80,11 @@ def khrest(store, seconds):
     print(f"Khrest, {games} deals of 36 cards, with their moves")
     print(f"  1 job: {games / wall[1]:.1f} deals/s; 2 jobs: {games / wall[2]:.1f} deals/s")
     print(f"  speed-up: {wall[1] / wall[2]:.2f} (target: 1.8)")
-    print(f"  runner and store: {cpu[1] / cpu['bare'] - 1:+.1%} CPU over bare solve() (target: 5%)")
+    print(f"  speed-up of bare solve() on 2 threads: {wall['bare 1'] / wall['bare 2']:.2f}")
+    print(f"  runner and store: {cpu[1] / cpu['bare 1'] - 1:+.1%} CPU over solve() (target: 5%)")
 
 
-def cheap_games(store, games):
+def rows(store, games):
     wall, cpu = timed(lambda: runner.start(store, Throws(), games, jobs=1))
     print(f"Cheap games into the store, 1 job: {games / wall:,.0f} rows/s (target: 500,000)")
     print(f"  {games / cpu:,.0f} rows a CPU-second")
@@ -92,27 +100,27 @@ def memory(path, sizes):
 
 def graph():
     command = [sys.executable, "-m", "podarki.cli", "khrest", "graph", "--deal=1", "--deck=8"]
-
-    def count():
-        before = os.times()
-        wall, _ = timed(lambda: subprocess.check_output(command))
-        return wall, sum(os.times()[2:4]) - sum(before[2:4])
-
-    wall, cpu = min(count() for _ in range(ROUNDS))
-    print(f"Graph of 8-card deal 1, whole command: {wall:.2f} s, {cpu:.2f} CPU-s (target: 2)")
+    whole = min(yardsticks.timed(*command)[1] for _ in range(ROUNDS))
+    start = Position.of(numbered_deal(1, 8))
+    counting = min(timed(lambda: move_graph(start))[1] for _ in range(ROUNDS))
+    print(f"Graph of 8-card deal 1: {counting:.2f} CPU-s (target: 2)")
+    print(f"  the whole command, with Python's start: {whole:.2f} CPU-s")
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true")
-    parser.add_argument("--yardsticks", help="not used: no yardstick has a runner")
-    quick = parser.parse_args().quick
-    most = 1_000_000 if quick else 10_000_000
+    parser = yardsticks.options(__doc__)
+    parser.add_argument("--only", choices=("khrest", "rows", "memory", "graph"))
+    asked = parser.parse_args()
+    most = 1_000_000 if asked.quick else 10_000_000
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder, "runs.sqlite")) as store:
-        khrest(store, seconds=2 if quick else 15)
-        cheap_games(store, most)
-        memory(store.path, (100_000, most))
-    graph()
+        parts = {
+            "khrest": lambda: khrest(store, seconds=1 if asked.quick else 6),
+            "rows": lambda: rows(store, most),
+            "memory": lambda: memory(store.path, (100_000, most)),
+            "graph": graph,
+        }
+        for name in [asked.only] if asked.only else parts:
+            parts[name]()
 
 
 if __name__ == "__main__":

@@ -86,9 +86,9 @@ def test_bad_usage_stores_nothing(cli, options, words):
 
 
 def test_precision_and_the_share_within_a_length(cli):
-    options = ("--precision", 0.15, "--within", "30,8", "--optimal", "--name", "a", "--json")
+    options = ("--precision", 0.07, "--within", "30,8", "--optimal", "--name", "a", "--json")
     summary = cli(*BATCH, "--deck", "A23:HD", "--rule", "sides=2", *options).json
-    assert 0.1 < summary["interval"][1] - summary["interval"][0] <= 0.15
+    assert 0.05 < summary["interval"][1] - summary["interval"][0] <= 0.07
     lengths = [row["length"] for row in rows(cli, "a") if row["length"]]
     for limit, row in zip((8, 30), summary["within"], strict=True):
         wins = sum(length <= limit for length in lengths)
