@@ -123,15 +123,20 @@ def rule_option(rules_class: str) -> Decorator:
     )
 
 
-def limit_options(seconds: float, memory_mb: int = 1024) -> Decorator:
-    """`--time-limit` and `--memory-limit`, with these defaults."""
-    time_option = click.option(
+def time_limit_option(seconds: float) -> Decorator:
+    """`--time-limit` alone, passed as `time_limit`, for work whose memory is fixed."""
+    return click.option(
         "--time-limit",
         type=SECONDS,
         default=seconds,
         show_default=True,
         help=N_("Stop searching after this long, with the best so far."),
     )
+
+
+def limit_options(seconds: float, memory_mb: int = 1024) -> Decorator:
+    """`--time-limit` and `--memory-limit`, with these defaults."""
+    time_option = time_limit_option(seconds)
     memory_option = click.option(
         "--memory-limit",
         type=click.IntRange(1, 2**24),
