@@ -41,6 +41,12 @@ def _exhausted(fields: Fields) -> str:
     return message.format(turned=fields["turned"], positions=_positions(fields))
 
 
+def _searching(fields: Fields) -> str:
+    if not fields["positions"]:  # The planner and the beam do not count them.
+        return _("looking for a solution")
+    return _("searching, {positions}").format(positions=_positions(fields))
+
+
 def _broken_deck(fields: Fields) -> str:
     parts = [_("The cards are not a whole deck.")]
     if fields["missing"]:
@@ -117,7 +123,7 @@ WORDS: Wording = {
     "node-limit": N_("The search reached its limit of positions: {nodes:number}."),
     "memory-limit": N_("The memory ran out ({megabytes} MB); --memory-limit gives more."),
     # Progress
-    "searching": lambda fields: _("searching, {positions}").format(positions=_positions(fields)),
+    "searching": _searching,
     "proving": N_("the fewest moves are between {lower_bound} and {length}"),
     "shortening": N_("shortening; moves so far: {length:number}"),
 }
