@@ -164,9 +164,11 @@ def progress_bar(experiment: "Experiment", done_before: int = 0) -> Iterator["Pr
 
     line = ProgressLine()
 
+    def estimate(tally: "Tally") -> str:
+        return chance(experiment.estimate(tally), 2) if tally.games else "…"
+
     def to_log(tally: "Tally", planned: int) -> None:
-        estimate = chance(experiment.estimate(tally), 2)
-        line(record("playing", games=tally.games, planned=planned, estimate=estimate))
+        line(record("playing", games=tally.games, planned=planned, estimate=estimate(tally)))
 
     if not sys.stderr.isatty():
         yield to_log
@@ -184,7 +186,7 @@ def progress_bar(experiment: "Experiment", done_before: int = 0) -> Iterator["Pr
 
         def to_bar(tally: "Tally", planned: int) -> None:
             bar.total = planned
-            bar.set_description_str(chance(experiment.estimate(tally), 2), refresh=False)
+            bar.set_description_str(estimate(tally), refresh=False)
             bar.update(tally.games - bar.n)
 
         yield to_bar

@@ -1,5 +1,6 @@
 """The program `podarki`: its groups, its language, and how it ends."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -132,8 +133,15 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> NoReturn:
     if "_PODARKI_COMPLETE" in os.environ:
         podarki.main(prog_name="podarki")
+    # Collecting among numba's many objects, as it loads and at exit, costs a third of a second.
+    gc.set_threshold(100_000)
     try:
         status = run(sys.argv[1:])
+        if status == Status.INTERRUPTED:
+            # A plain exit would wait for a batch's threads, which may be about to compile.
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(status)
     except OSError as error:
         # Python would fail again on flushing standard output at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -141,4 +149,5 @@ def main() -> NoReturn:
             sys.exit(Status.BROKEN_PIPE)
         _complain(f"{error.filename}: {cause_of(error)}" if error.filename else cause_of(error))
         status = Status.BAD_INPUT
+    gc.freeze()
     sys.exit(int(status))

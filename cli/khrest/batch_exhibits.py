@@ -43,7 +43,8 @@ def outcome_exhibits(
 def _verdicts(
     experiment: "DealExperiment", tally: "Tally", summary: Summary, labels: Sequence[str], note: str
 ) -> Table:
-    rows, notes = [], [note]
+    rows: list[list[str]] = []
+    notes = [note]
     for verdict, label in zip(experiment.verdicts, labels, strict=True):
         count = summary[verdict]
         span = "" if rows else interval(summary["interval"], 2)
