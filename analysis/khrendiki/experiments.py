@@ -90,7 +90,9 @@ class Games(Experiment):
 
     def _deal_records(self, rows: Rows, places: Iterator[tuple[int, int]]) -> Iterator[Json]:
         """`places` gives each deal's game, and its number in that game."""
-        actions = map(_ACTION_NAMES.__getitem__, rows["actions"].tolist() if self.keep_moves else ())
+        actions = map(
+            _ACTION_NAMES.__getitem__, rows["actions"].tolist() if self.keep_moves else ()
+        )
         logged = (rows[name].tolist() for name in ("lengths", "scores", "deal_winners", "outright"))
         for (game, number), length, scores, winners, outright in zip(places, *logged, strict=True):
             yield {
@@ -144,7 +146,9 @@ class Matches(Games):
 
     def records(self, indices: range, rows: Rows) -> Iterator[Json]:
         played, totals, winners = (rows[name].tolist() for name in ("played", "totals", "winners"))
-        places = ((game, n) for game, count in zip(indices, played, strict=True) for n in range(count))
+        places = (
+            (game, n) for game, count in zip(indices, played, strict=True) for n in range(count)
+        )
         deals = self._deal_records(rows, places)
         for index, count, total, mask in zip(indices, played, totals, winners, strict=True):
             yield {

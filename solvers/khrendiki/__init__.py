@@ -1,1 +1,36 @@
 """Khrendiki-Mumuliki. The names below are the library; the modules behind them are not."""
+
+from podarki.solvers.khrendiki.actions import Action
+from podarki.solvers.khrendiki.chances import Chances, Odds, odds
+from podarki.solvers.khrendiki.deal import Deal, shuffled_deck
+from podarki.solvers.khrendiki.decisions import decide
+from podarki.solvers.khrendiki.hints import Advice, Hint, hint
+from podarki.solvers.khrendiki.match import Match
+from podarki.solvers.khrendiki.notation import position_text, read_action, read_position
+from podarki.solvers.khrendiki.position import Position, Step
+from podarki.solvers.khrendiki.rules import Rules, Setup
+from podarki.solvers.khrendiki.scoring import Score, ScoreItem, score
+
+__all__ = [
+    "Action",
+    "Advice",
+    "Chances",
+    "Deal",
+    "Hint",
+    "Match",
+    "Odds",
+    "Position",
+    "Rules",
+    "Score",
+    "ScoreItem",
+    "Setup",
+    "Step",
+    "decide",
+    "hint",
+    "odds",
+    "position_text",
+    "read_action",
+    "read_position",
+    "score",
+    "shuffled_deck",
+]

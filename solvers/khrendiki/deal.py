@@ -1,12 +1,12 @@
 """A deal with every card known, as a referee has it."""
 
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import Iterator, Sequence
+from typing import Any, Self
 
 import numpy as np
 
 from podarki.solvers.card_reader import check_deck
-from podarki.solvers.cards import JOKERS, Card, card_name
+from podarki.solvers.cards import JOKERS, Card, card_name, card_names
 from podarki.solvers.kernels import Struct, new_struct, signed
 from podarki.solvers.khrendiki import queries
 from podarki.solvers.khrendiki.actions import VACATED_SHIFT, Action
@@ -82,10 +82,7 @@ class Deal:
 
     @property
     def scores(self) -> tuple[int, ...]:
-        return tuple(
-            score(hand).points + PAIR_BONUS * (seat == self.bonus)
-            for seat, hand in enumerate(self.hands)
-        )
+        return tuple(self.points(seat, hand) for seat, hand in enumerate(self.hands))
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -94,6 +91,10 @@ class Deal:
             return (self.outright,)
         scores = self.scores if self.over else ()
         return tuple(seat for seat, points in enumerate(scores) if points == max(scores))
+
+    def points(self, seat: int, cards: Sequence[Card]) -> int:
+        """What these of the seat's cards score, with its bonus."""
+        return score(cards).points + PAIR_BONUS * (seat == self.bonus)
 
     def legal_actions(self) -> list[Action]:
         return list(self._legal())
@@ -113,26 +114,48 @@ class Deal:
             deal.actions += (action,)
         return deal
 
+    def steps(self) -> Iterator[tuple[Self, Action, Self]]:
+        """Each action so far, between the deal before it and the deal after it."""
+        deal = type(self)(self.setup, self.deck, self.first)
+        for action in self.actions:
+            before, deal = deal, deal.play(action)
+            yield before, action, deal
+
     def position(self) -> Position:
         """What the player to act can see, with his seat as seat 0."""
         if self.over:
             raise IllegalError("khrendiki-deal-over")
         seats = [(self.seat + later) % self.setup.seats for later in range(self.setup.seats)]
-        hands, secrets = self.hands, self.secrets
-        unseen = [() if seat == self.seat else secrets[seat] for seat in seats]
+        known = self.known_hands(self.seat)
         return Position(
             self.setup,
             self.field,
-            hands=tuple(
-                tuple(card for card in hands[seat] if card not in cards)
-                for seat, cards in zip(seats, unseen, strict=True)
-            ),
-            hidden=tuple(map(len, unseen)),
-            secret=secrets[self.seat],
+            hands=tuple(known[seat][0] for seat in seats),
+            hidden=tuple(known[seat][1] for seat in seats),
+            secret=self.secrets[self.seat],
             turn=self._turn,
             passes=int(self._state["passes"]),
             bonus=None if self.bonus is None else seats.index(self.bonus),
         )
+
+    def as_json(self) -> dict[str, Any]:
+        """A batch's row, less `index`. It gives away every card."""
+        return {
+            "deck": card_names(self.deck),
+            "first": self.first,
+            "actions": list(map(str, self.actions)),
+            "scores": list(self.scores),
+            "winners": list(self.winners),
+            "outright": self.outright is not None,
+        }
+
+    def known_hands(self, viewer: int | None) -> list[tuple[tuple[Card, ...], int]]:
+        """By seat, the cards that the viewer knows, and how many more; None is an onlooker."""
+        hands = []
+        for seat, (hand, secret) in enumerate(zip(self.hands, self.secrets, strict=True)):
+            unseen = () if seat == viewer else secret
+            hands.append((tuple(card for card in hand if card not in unseen), len(unseen)))
+        return hands
 
     def _by_seat(self, name: str) -> tuple[tuple[Card, ...], ...]:
         return tuple(map(members_of, self._state[name][: self.setup.seats].tolist()))

@@ -5,13 +5,8 @@ hundred positions at most, and plain minimax does.
 """
 
 from podarki.solvers.kernels import Struct, inline, inner
-from podarki.solvers.khrendiki.engine import list_actions, merge_alike, play, stock_size
+from podarki.solvers.khrendiki.engine import list_actions, merge_alike, play
 from podarki.solvers.khrendiki.mind import merit
-
-
-@inline
-def is_endgame(deal: Struct) -> bool:
-    return bool(deal.seats == 2 and not deal.down and not stock_size(deal))
 
 
 @inline
@@ -27,10 +22,11 @@ def _open_frame(mind: Struct, frame: Struct, seat: int) -> None:
 
 
 @inner
-def play_perfectly(mind: Struct, deal: Struct, seat: int) -> None:
-    """Take the deal to the end that it has when each does best, for and against this seat."""
-    depth = 0
-    mind.frames[0].deal = deal
+def play_perfectly(mind: Struct, action: int) -> None:
+    """Play `mind.world` on from this action into `mind.trial`, each player doing his best."""
+    depth, seat = 0, mind.world.seat
+    mind.frames[0].deal = mind.world
+    play(mind.frames[0].deal, action)
     _open_frame(mind, mind.frames[0], seat)
     while depth or mind.frames[0].untried:
         frame = mind.frames[depth]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from podarki.solvers.cards import JOKERS
-from podarki.solvers.kernels import Struct, inline, inner, lowest_bit
+from podarki.solvers.kernels import Struct, inline, inner, lowest_bit, popcount
 from podarki.solvers.khrendiki.actions import (
     BEAT,
     CARD_SHIFT,
@@ -102,6 +102,12 @@ def taking(deal: Struct) -> int:
 def stock_size(deal: Struct) -> int:
     left: int = deal.size - deal.top
     return left
+
+
+@inline
+def is_endgame(deal: Struct) -> bool:
+    """Whether nothing is hidden: all that a player does not see is in the other hand."""
+    return bool(deal.seats == 2 and not deal.down and not stock_size(deal))
 
 
 @inline
@@ -337,14 +343,20 @@ def play(deal: Struct, action: int) -> None:
 
 
 @inner
-def share_of(deal: Struct, seat: int) -> float:
-    """The seat's part in the win of a finished deal."""
+def winners_of(deal: Struct) -> int:
+    """A bit for each seat that wins a finished deal."""
     if deal.outright != NOBODY:
-        return 1.0 if deal.outright == seat else 0.0
-    mine, level = score_of(deal, seat), 0
-    for other in range(deal.seats):
-        theirs = score_of(deal, other)
-        if theirs > mine:
-            return 0.0
-        level += theirs == mine
-    return 1.0 / level
+        return 1 << int(deal.outright)
+    best = winners = 0
+    for seat in range(deal.seats):
+        score = score_of(deal, seat)
+        winners = 0 if score > best else winners
+        best = max(best, score)
+        winners |= (score == best) << seat
+    return winners
+
+
+@inline
+def share_of(deal: Struct, seat: int) -> float:
+    winners = winners_of(deal)
+    return (winners >> seat & 1) / popcount(winners)

@@ -1,8 +1,8 @@
 """A match to 777, between two deals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from podarki.solvers.kernels import Struct, jit, new_struct
 from podarki.solvers.khrendiki.engine import NOBODY
@@ -45,6 +45,14 @@ class Match:
             if failed and total != setup.foot:
                 raise InvalidError("khrendiki-tries-below-foot", total=total, foot=setup.foot)
         return cls(setup, totals, tries, first)
+
+    @classmethod
+    def from_json(cls, values: Mapping[str, Any]) -> Self:
+        return cls.at(Setup.from_json(values), values["totals"], values["tries"], values["first"])
+
+    def as_json(self) -> dict[str, Any]:
+        standing = {"totals": list(self.totals), "tries": list(self.tries), "first": self.first}
+        return {**self.setup.as_json(), **standing}
 
     def after(self, scores: Sequence[int], outright: int | None = None) -> Self:
         """The match once a deal is entered. `outright` won it by two jokers or four sevens."""

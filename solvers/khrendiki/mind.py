@@ -59,7 +59,7 @@ def prepare(mind: Struct, setup: Setup, match: Match | None) -> None:
 
 @inner
 def worth(mind: Struct, deal: Struct, seat: int) -> float:
-    """What a finished deal gives the seat: its chance in the match, or else its share of the deal."""
+    """What a finished deal gives the seat: its chance in the match, or its share of the deal."""
     if not mind.in_match:
         return share_of(deal, seat)
     mind.sequel = mind.match

@@ -103,7 +103,9 @@ def position_text(position: Position) -> str:
         held = " ".join(cards + ["?"] * position.hidden[seat]) or "-"
         lines.append(f"{'opponent' if seat else 'me'}: {held}")
     if position.turn:
-        steps = (verb if card is None else f"{verb} {card_name(card)}" for verb, card in position.turn)
+        steps = (
+            verb if card is None else f"{verb} {card_name(card)}" for verb, card in position.turn
+        )
         lines.append("turn: " + ", ".join(steps))
     if position.passes:
         lines.append(f"passes: {position.passes}")
@@ -154,7 +156,9 @@ def _steps(line: Passage, field: tuple[Cell, ...], hand: tuple[Card, ...]) -> It
             cards = CardReader(line.text, jokers=True).cards(passage)
             if not re.search(r"\d", named) and set(cards) & set(JOKERS):
                 # A joker with no number is the one that this step can mean.
-                cards = [joker for joker in JOKERS if joker in (hand if verb == "draw" else field)][:1] or cards
+                cards = [joker for joker in JOKERS if joker in (hand if verb == "draw" else field)][
+                    :1
+                ] or cards
         if len(cards) != 1:
             raise _whole(line).error("khrendiki-turn-form")
         yield Step(verb, cards[0])

@@ -1,7 +1,7 @@
 """The rules one call at a time, for Python. None of this compiles a player."""
 
 from podarki.solvers.kernels import Struct, jit, new_struct
-from podarki.solvers.khrendiki.actions import BEAT, VERB_MASK, CARD_SHIFT
+from podarki.solvers.khrendiki.actions import BEAT, CARD_SHIFT, VERB_MASK
 from podarki.solvers.khrendiki.dealing import lay_out, shuffle
 from podarki.solvers.khrendiki.engine import (
     CHOICES,
@@ -24,9 +24,13 @@ def legal_actions(deal: Struct) -> list[int]:
     choices = new_struct(CHOICES)
     count = 0 if deal["over"] else _list(deal, choices)
     actions: list[int] = []
-    for action, cards in zip(*(choices[name][:count].tolist() for name in ("actions", "cards")), strict=True):
+    for action, cards in zip(
+        *(choices[name][:count].tolist() for name in ("actions", "cards")), strict=True
+    ):
         if action & VERB_MASK == BEAT:
-            actions += [action & ~(63 << CARD_SHIFT) | card << CARD_SHIFT for card in members_of(cards)]
+            actions += [
+                action & ~(63 << CARD_SHIFT) | card << CARD_SHIFT for card in members_of(cards)
+            ]
         else:
             actions.append(action)
     return actions

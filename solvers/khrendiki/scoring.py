@@ -66,17 +66,12 @@ class Score:
         return {"points": self.points, "items": [item.as_json() for item in self.items]}
 
 
-def refuse_doubles(cards: Iterable[Card]) -> None:
-    doubled = [card_name(card) for card, count in Counter(cards).items() if count > 1]
-    if doubled:
-        raise InvalidError("khrendiki-doubled", cards=doubled)
-
-
 def score(cards: Iterable[Card]) -> Score:
     """The points of a hand, rank by rank."""
     hand = sorted(cards)
     if hand and not 0 <= hand[0] <= hand[-1] < 54:
         raise InvalidError("unknown-card-name", name=str(hand[0] if hand[0] < 0 else hand[-1]))
-    refuse_doubles(hand)
+    if doubled := [card_name(card) for card, count in Counter(hand).items() if count > 1]:
+        raise InvalidError("wrong-cards", size=54, missing=[], doubled=doubled, foreign=[])
     items = [ScoreItem(tuple(same)) for _, same in groupby(hand, rank_of)]
     return Score(tuple(sorted(items, key=lambda item: (item.set is None, -item.points))))

@@ -9,7 +9,10 @@ WHOLE = 840
 """Any number of winners, up to eight, divides it."""
 
 _SHARES = np.array(
-    [[(mask >> seat & 1) * WHOLE // max(1, mask.bit_count()) for seat in range(8)] for mask in range(256)]
+    [
+        [(mask >> seat & 1) * WHOLE // max(1, mask.bit_count()) for seat in range(8)]
+        for mask in range(256)
+    ]
 )
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from podarki.solvers.kernels import Ints, Struct, inline, inner, jit, new_struct, raised
 from podarki.solvers.khrendiki.actions import NAME_MASK
 from podarki.solvers.khrendiki.dealing import lay_out, redeal_unseen, set_table, shuffle
-from podarki.solvers.khrendiki.engine import DEAL, play, score_of, share_of
+from podarki.solvers.khrendiki.engine import DEAL, play, score_of, winners_of
 from podarki.solvers.khrendiki.lookups import FIRST_COURT
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.mind import MIND, prepare
@@ -81,12 +81,10 @@ def _play_and_log(game: Struct, flag: Ints) -> None:
         game.actions[steps] = action & NAME_MASK
         steps += 1
         play(deal, action)
-    winners = 0
     for seat in range(deal.seats):
         game.scores[row, seat] = score_of(deal, seat)
         game.courts[row, seat] = deal.hands[seat] >> FIRST_COURT & 0xFFF
-        winners |= (share_of(deal, seat) > 0) << seat
-    game.outright[row], game.deal_winners[row] = deal.outright, winners
+    game.outright[row], game.deal_winners[row] = deal.outright, winners_of(deal)
     game.lengths[row], game.deals, game.steps = steps - game.steps, row + 1, steps
 
 

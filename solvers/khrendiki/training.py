@@ -2,7 +2,7 @@
 
     python -m podarki.solvers.khrendiki.training
 
-writes `weights.npz` again.
+writes `weights.npz` again, in about five minutes of one core.
 """
 
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ from podarki.solvers.khrendiki.dealing import lay_out, set_table, shuffle
 from podarki.solvers.khrendiki.engine import (
     CHOICES,
     DEAL,
+    is_endgame,
     list_actions,
     merge_alike,
     play,
@@ -24,12 +25,10 @@ from podarki.solvers.khrendiki.engine import (
     verb_of,
 )
 from podarki.solvers.khrendiki.judgement import (
-    FEATURES,
     JUDGE,
     LEAD_ROW,
     NO_ACTION,
     OUTPUT_ROW,
-    SIGHT,
     WEIGHTS_FILE,
     WEIGHTS_SHAPE,
     chance_after,
@@ -38,16 +37,19 @@ from podarki.solvers.khrendiki.judgement import (
 )
 from podarki.solvers.khrendiki.rules import Setup
 from podarki.solvers.khrendiki.shrewd_player import shrewd_action
+from podarki.solvers.khrendiki.sight import FEATURES, SIGHT
 from podarki.solvers.khrendiki.simple_players import greedy_action
 from podarki.solvers.khrendiki.vectors import UNITS, add_scaled
 
-_TRACE = 0.6
+_TRACE = 0.4
 """How much of a position's target comes from beyond the next judgement."""
 _WANDER = 16
 """One choice in so many is random, so that the network also meets what it would avoid."""
-_FIRST_RATE, _LAST_RATE = 0.01, 0.0003
+_FIRST_RATE, _LAST_RATE = 0.02, 0.0002
+"""Twice or half these rates end within the noise of them."""
 _STINT = 200
-_MOST_SIGHTS = 128
+"""Deals at one table, before the next has its turn."""
+_MOST_SIGHTS = 256
 
 _LESSON = np.dtype(
     [
@@ -55,6 +57,8 @@ _LESSON = np.dtype(
         ("deal", DEAL),
         ("choices", CHOICES),
         ("sights", SIGHT, _MOST_SIGHTS),
+        ("wandered", "u1", _MOST_SIGHTS),
+        ("seen", "i8"),
         ("rate", "f4"),
     ],
     align=True,
@@ -63,8 +67,8 @@ _LESSON = np.dtype(
 # The default deck is met most often.
 _DECKS = (36, 36, 36, 36, 36, 36, 24, 32, 38, 44, 52, 54)
 COURSES = {
-    "two": ([Setup(2, deck) for deck in _DECKS], 12_000_000),
-    "more": ([Setup(n, deck) for n in (3, 3, 4, 4, 5, 6, 7, 8) for deck in _DECKS[3:]], 6_000_000),
+    "two": ([Setup(2, deck) for deck in _DECKS], 9_000_000),
+    "more": ([Setup(n, deck) for n in (3, 3, 4, 4, 5, 6, 7, 8) for deck in _DECKS[3:]], 4_000_000),
 }
 
 
@@ -85,28 +89,34 @@ def _nudge(judge: Struct, sight: Struct, target: float, rate: float) -> float:
 
 
 @inner
-def _play_and_watch(lesson: Struct) -> int:
-    """Play seat 0 through a deal, keeping its sights. Returns their number."""
-    deal, judge, choices, seen = lesson.deal, lesson.judge, lesson.choices, 0
+def _watch(lesson: Struct, action: int, wandered: bool) -> None:
+    chance_after(lesson.judge, lesson.deal, 0, action)
+    if not lesson.judge.certain:
+        lesson.sights[lesson.seen], lesson.wandered[lesson.seen] = lesson.judge.sight, wandered
+        lesson.seen += 1
+
+
+@inner
+def _play_and_watch(lesson: Struct) -> None:
+    """Play seat 0 through a deal, keeping its sights."""
+    deal, judge, choices = lesson.deal, lesson.judge, lesson.choices
     while not deal.over:
-        learning = deal.seat == 0
-        if not learning:
+        if deal.seat != 0:
             action = greedy_action(deal, choices, True)
-        elif random_below(deal, _WANDER):
-            action = shrewd_action(deal, choices, judge)
-        else:
-            count = merge_alike(deal, choices, list_actions(deal, choices))
-            action = choices.actions[random_below(deal, count)]
-        if learning and verb_of(action) != FLIP:
-            chance_after(judge, deal, 0, action)
-            lesson.sights[seen] = judge.sight
-            seen += 1
+            play(deal, action)
+            if vacated_by(action):
+                _watch(lesson, NO_ACTION, False)
+            continue
+        action = shrewd_action(deal, choices, judge)
+        if verb_of(action) != FLIP:
+            wandering = not is_endgame(deal) and random_below(deal, _WANDER) == 0
+            _watch(lesson, action, wandering)
+            if wandering:
+                count = merge_alike(deal, choices, list_actions(deal, choices))
+                action = choices.actions[random_below(deal, count)]
+                if verb_of(action) != FLIP:
+                    _watch(lesson, action, False)
         play(deal, action)
-        if not learning and vacated_by(action):
-            chance_after(judge, deal, 0, NO_ACTION)
-            lesson.sights[seen] = judge.sight
-            seen += 1
-    return seen
 
 
 @jit
@@ -115,11 +125,16 @@ def _learn(lesson: Struct, seed: int, first: int, count: int) -> None:
     for index in range(first, first + count):
         shuffle(deal, seed, index, 0)
         lay_out(deal, index % deal.seats)
-        seen = _play_and_watch(lesson)
+        lesson.seen = 0
+        _play_and_watch(lesson)
         target = share_of(deal, 0)
-        for step in range(seen - 1, -1, -1):
-            chance = _nudge(lesson.judge, lesson.sights[step], target, lesson.rate)
-            target = _TRACE * target + (1 - _TRACE) * chance
+        for step in range(lesson.seen - 1, -1, -1):
+            if lesson.wandered[step]:
+                # What followed says nothing of the action that was not played.
+                target = squash(network_output(lesson.judge, lesson.sights[step]))
+            else:
+                chance = _nudge(lesson.judge, lesson.sights[step], target, lesson.rate)
+                target = _TRACE * target + (1 - _TRACE) * chance
 
 
 def train(setups: Sequence[Setup], deals: int, seed: int = 0) -> NDArray[np.float32]:

@@ -13,7 +13,7 @@ from numba.core import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-UNITS = 32
+UNITS = 64
 
 Row = NDArray[np.float32]
 

@@ -1,0 +1,139 @@
+"""The options that say what was agreed before play, and how a match stands."""
+
+import functools
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from podarki.cli.files import read_input
+from podarki.cli.formats import fill
+from podarki.cli.language import N_, _
+from podarki.cli.options import Decorator, rule_option
+from podarki.cli.output import tell
+from podarki.solvers.records import Record
+
+if TYPE_CHECKING:
+    from podarki.solvers.khrendiki import Match, Position, Setup
+
+
+class TypedRules:
+    """Keeps `--rule` as typed: whether there are jokers depends on what was left unsaid."""
+
+    @staticmethod
+    def parse(settings: Iterable[str]) -> tuple[str, ...]:
+        return tuple(settings)
+
+    @staticmethod
+    def choices() -> dict[str, list[str]]:
+        from podarki.solvers.khrendiki import Rules
+
+        return Rules.choices()
+
+
+@dataclass(frozen=True)
+class Agreement:
+    deck: int
+    rules: tuple[str, ...]
+
+    def setup(self, seats: int, *, jokers: bool = False) -> "Setup":
+        from podarki.solvers.khrendiki import Setup
+
+        return Setup.parse(seats, self.deck, self.rules, jokers=jokers)
+
+    def position(self, source: Sequence[str]) -> "Position":
+        from podarki.solvers.khrendiki import read_position
+
+        notices: list[Record] = []
+        try:
+            return read_position(read_input(source), self.deck, self.rules, notices)
+        finally:
+            tell(notices)
+
+
+def agreement_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`--deck` and `--rule`, passed as `agreement`."""
+
+    @functools.wraps(function)
+    def agreed(*, deck: int, rules: tuple[str, ...], **others: Any) -> Any:
+        return function(agreement=Agreement(deck, rules), **others)
+
+    deck_option = click.option(
+        "--deck",
+        type=int,
+        default=36,
+        show_default=True,
+        metavar="N",
+        help=N_("The number of cards: 24 to 52 in steps of 4, or 2 more with the jokers."),
+    )
+    return deck_option(rule_option(f"{__name__}:TypedRules")(agreed))
+
+
+def _names(_ctx: click.Context, _option: click.Parameter, text: str | None) -> tuple[str, ...]:
+    return () if text is None else tuple(name.strip() for name in re.split("[,;]", text))
+
+
+def _numbers(ctx: click.Context, option: click.Parameter, text: str | None) -> tuple[int, ...]:
+    words = () if text is None else re.split(r"\s*[,;:]\s*|\s+", text.strip())
+    if not all(re.fullmatch("-?[0-9]{1,9}", word) for word in words):
+        message = _("{text:quoted} is not a list of whole numbers, such as 540,677.")
+        raise click.BadParameter(fill(message, text=text), ctx, option)
+    return tuple(map(int, words))
+
+
+def players_option(help: str, default: str | None = None, *, required: bool = False) -> Decorator:
+    """`--players A,B`, passed as a tuple of names."""
+    settings: dict[str, Any] = {"default": default, "show_default": True} if default else {}
+    return click.option(
+        "--players", metavar="A,B,…", callback=_names, required=required, help=help, **settings
+    )
+
+
+@dataclass(frozen=True)
+class Standing:
+    totals: tuple[int, ...]
+    tries: tuple[int, ...]
+    first: int
+
+    @property
+    def given(self) -> bool:
+        return bool(self.totals or self.tries)
+
+    def match(self, setup: "Setup") -> "Match":
+        from podarki.solvers.khrendiki import Match
+
+        return Match.at(setup, self.totals, self.tries, self.first)
+
+
+def standing_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`--totals`, `--tries` and `--first`, passed as `standing`."""
+
+    @functools.wraps(function)
+    def placed(
+        *, totals: tuple[int, ...], tries: tuple[int, ...], first: int, **others: Any
+    ) -> Any:
+        return function(standing=Standing(totals, tries, first), **others)
+
+    totals_option = click.option(
+        "--totals",
+        metavar="N,N,…",
+        callback=_numbers,
+        help=N_("Each seat's total in the match before this deal."),
+    )
+    tries_option = click.option(
+        "--tries",
+        metavar="N,N,…",
+        callback=_numbers,
+        help=N_("How many tries at the mountain each seat has failed: 0, 1 or 2."),
+    )
+    first_option = click.option(
+        "--first",
+        type=int,
+        default=0,
+        show_default=True,
+        metavar="N",
+        help=N_("The seat that begins this deal. Seats count from 0."),
+    )
+    return totals_option(tries_option(first_option(placed)))

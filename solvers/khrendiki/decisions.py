@@ -1,0 +1,34 @@
+"""One decision of one of our players, from what its seat can see."""
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.kernels import Ints, Struct, jit, new_struct, signed, stream_for
+from podarki.solvers.khrendiki.actions import Action
+from podarki.solvers.khrendiki.match import Match
+from podarki.solvers.khrendiki.mind import MIND, prepare
+from podarki.solvers.khrendiki.players import player_code
+from podarki.solvers.khrendiki.position import Position
+from podarki.solvers.khrendiki.simulation import choose
+
+
+@jit
+def _decide(player: int, deal: Struct, mind: Struct, seed: int, flag: Ints) -> int:
+    deal.luck = stream_for(seed, 0)
+    return choose(player, deal, mind, flag)
+
+
+def decide(
+    position: Position,
+    player: str = "mc:1000",
+    match: Match | None = None,
+    *,
+    seed: int = 1,
+    budget: Budget | None = None,
+) -> Action:
+    """What the player would do. Given a match, `mc:N` plays for it rather than for the deal."""
+    if match is not None:
+        match.check_open(position.setup)
+    code, mind, limits = player_code(player), new_struct(MIND), budget or Budget()
+    prepare(mind, position.setup, match if code > 0 else None)
+    deal = position.as_struct()
+    (packed,) = limits.watch([lambda: _decide(code, deal, mind, signed(seed), limits.flag)])
+    return Action.unpacked(packed)

@@ -1,0 +1,195 @@
+"""Every legal action of a position, ranked by what comes of it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.cards import JOKERS
+from podarki.solvers.estimates import Estimate, mean, share
+from podarki.solvers.khrendiki import queries
+from podarki.solvers.khrendiki.actions import VACATED_SHIFT, Action
+from podarki.solvers.khrendiki.match import Match
+from podarki.solvers.khrendiki.position import Position
+from podarki.solvers.khrendiki.rules import CELLS
+from podarki.solvers.khrendiki.sampling import sample
+from podarki.solvers.khrendiki.shares import WHOLE, shares_of
+from podarki.solvers.khrendiki.trials import (
+    DEAL_WINNERS,
+    MATCH_WINNERS,
+    MY_SCORE,
+    RIVAL_SCORE,
+    Trials,
+)
+
+_PRECISION = 0.01
+_ENOUGH = 10_000
+"""Simulations that bring any chance within `_PRECISION`."""
+_BLOCK = 500
+_LIKE_FLIPS = (0, 1, 0, 1, 4, 1, 0, 1, 0)
+"""While all nine cards are face down, the corners are alike, and so are the edges."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    action: Action
+    win: Estimate
+    """Of this deal, ties shared."""
+    score: float
+    """My mean final score."""
+    rival_score: float
+    """The mean of the best final score among the others."""
+    match: Estimate | None
+
+    def as_json(self) -> dict[str, Any]:
+        match = self.match and {"win": self.match.value, "interval": list(self.match.interval)}
+        return {
+            "action": str(self.action),
+            "win": self.win.value,
+            "interval": list(self.win.interval),
+            "score": self.score,
+            "rival_score": self.rival_score,
+            **({"match": match} if match else {}),
+        }
+
+
+@dataclass(frozen=True)
+class Hint:
+    actions: tuple[Advice, ...]
+    """Best first: by the chance in the match, if one was given, or else in the deal."""
+    alike: tuple[Action, ...]
+    """The other actions that have the very effect of the best."""
+    too_close: tuple[Action, ...]
+    """The actions with another effect whose chance cannot be told from the best one's, at 95%."""
+    exact: bool
+    """Whether the deal was solved, for best play by both. Otherwise I go on as `shrewd` would, and
+    the others play as `greedy`. Later deals of a match are always played by `greedy` ones."""
+    simulations: int
+    """Of each action."""
+    complete: bool
+    """False if the budget was spent first."""
+
+    @property
+    def best(self) -> Action:
+        return self.actions[0].action
+
+    def as_json(self) -> dict[str, Any]:
+        me, opponents = ("perfect", "perfect") if self.exact else ("shrewd", "greedy")
+        later = {"later_deals": "greedy"} if self.actions[0].match else {}
+        return {
+            "actions": [advice.as_json() for advice in self.actions],
+            "alike": list(map(str, self.alike)),
+            "too_close": list(map(str, self.too_close)),
+            "exact": self.exact,
+            "simulations": self.simulations,
+            "complete": self.complete,
+            "players": {"me": me, "opponents": opponents, **later},
+        }
+
+
+def hint(
+    position: Position,
+    match: Match | None = None,
+    *,
+    simulations: int | None = None,
+    seed: int = 1,
+    jobs: int | None = None,
+    budget: Budget | None = None,
+) -> Hint:
+    """Each action gets `simulations`; by default, enough to bring each chance within one point."""
+    if match is not None:
+        match.check_open(position.setup)
+    budget, groups = budget or Budget(), _alike_actions(position)
+    exact = position.setup.seats == 2 and not position.stock and "?" not in position.field
+    planned = _ENOUGH if simulations is None else simulations
+    if exact and match is None:
+        planned = min(planned, 1)
+    trials = Trials(position, match, [group[0] for group in groups], seed)
+    sums = _Sums(len(groups), exact, match is not None)
+
+    def add(results: NDArray[np.int64]) -> bool:
+        sums.add(results)
+        return simulations is None and sums.precise()
+
+    sample(lambda worlds: trials.run(worlds, budget.flag), add, planned, _BLOCK, jobs, budget)
+    best, *others = order = sums.ranking()
+    named = [[Action.unpacked(packed) for packed in group] for group in groups]
+    close = [other for other in others if not sums.tells_apart(best, other)]
+    return Hint(
+        actions=tuple(sums.advice(option, action) for option in order for action in named[option]),
+        alike=tuple(named[best][1:]),
+        too_close=tuple(action for option in close for action in named[option]),
+        exact=exact and sums.worlds > 0,
+        simulations=sums.worlds,
+        complete=sums.worlds == planned or (simulations is None and sums.precise()),
+    )
+
+
+def _alike_actions(position: Position) -> list[list[int]]:
+    """The packed actions, grouped by effect. In a group, beats that show no secret card lead."""
+    groups: dict[object, list[int]] = {}
+    legal = queries.legal_actions(position.as_struct())
+    for packed in sorted(legal, key=lambda packed: Action.unpacked(packed).card in position.secret):
+        action = Action.unpacked(packed)
+        effect: object = action
+        if action.verb == "beat":
+            spends_joker = action.card in JOKERS and action.card in position.secret
+            effect = (packed >> VACATED_SHIFT, spends_joker)
+        elif action.verb == "flip" and action.cell and position.field.count("?") == CELLS:
+            effect = _LIKE_FLIPS[action.cell - 1]
+        groups.setdefault(effect, []).append(packed)
+    return list(groups.values())
+
+
+class _Sums:
+    """Of the trials so far, by option. The *aim* is the match if there is one, or else the deal."""
+
+    def __init__(self, options: int, exact: bool, in_match: bool) -> None:
+        self.worlds, self._exact, self._in_match = 0, exact, in_match
+        self._wins, self._aims, self._mine, self._theirs = np.zeros((4, options), np.int64)
+        self._aim_products = np.zeros((options, options), np.int64)
+
+    def add(self, results: NDArray[np.int64]) -> None:
+        aims = shares_of(results[..., MATCH_WINNERS if self._in_match else DEAL_WINNERS], 0)
+        self.worlds += len(results)
+        self._wins += shares_of(results[..., DEAL_WINNERS], 0).sum(axis=0)
+        self._aims += aims.sum(axis=0)
+        self._mine += results[..., MY_SCORE].sum(axis=0)
+        self._theirs += results[..., RIVAL_SCORE].sum(axis=0)
+        self._aim_products += aims.T @ aims
+
+    def precise(self) -> bool:
+        sampled = (*(() if self._exact else self._wins), *self._aims)
+        return all(_reach(self._share(won)) <= _PRECISION for won in sampled)
+
+    def ranking(self) -> list[int]:
+        keys = (self._mine, self._mine - self._theirs, self._wins, self._aims)
+        return [int(option) for option in np.lexsort([-key for key in keys])]
+
+    def tells_apart(self, best: int, other: int) -> bool:
+        """By their difference world by world, which is far steadier than either chance."""
+        if self._exact and not self._in_match:
+            return self.worlds > 0
+        products = self._aim_products
+        squares = products[best, best] + products[other, other] - 2 * products[best, other]
+        lead = int(self._aims[best] - self._aims[other])
+        return mean(lead / WHOLE, int(squares) / WHOLE**2, self.worlds, (-1, 1)).interval[0] > 0
+
+    def advice(self, option: int, action: Action) -> Advice:
+        win = self._share(self._wins[option])
+        if self._exact and self.worlds:
+            win = Estimate(win.value, (win.value, win.value))
+        mine, theirs = (
+            int(sums[option]) / max(1, self.worlds) for sums in (self._mine, self._theirs)
+        )
+        match = self._share(self._aims[option]) if self._in_match else None
+        return Advice(action, win, mine, theirs, match)
+
+    def _share(self, won: int) -> Estimate:
+        return share(int(won) / WHOLE, self.worlds)
+
+
+def _reach(estimate: Estimate) -> float:
+    return max(abs(end - estimate.value) for end in estimate.interval)
