@@ -22,8 +22,8 @@ _FILLED = re.compile(r"[^\s,;|\"'`\[\]=_-]")
 _WORD = re.compile(r"[^\s,;|\"'\[\]]+")
 _NUMBER = re.compile(r"[\s,;|\"'(№]*\d+(?P<dot>[.):])?[\s,;|\"']+(?P<next>\w+|\S)")
 _DELIMITERS = ",;\t"
-_CARD_HEADING = re.compile(r"(?:card|карта)\W?_?\d+")
-_DEAL_HEADING = re.compile("deal|cards|расклад|карты")
+_CARD_HEADING = re.compile(r"(?:card|карта)\W?_?(\d{1,3})")
+_DEAL_HEADING = re.compile("(?:deal|cards|расклад|карты)()")
 # Fewer cards than this in a comment are a remark, not a deal.
 _DEAL_IN_COMMENT = 8
 
@@ -108,20 +108,21 @@ def _deal_lines(text: str, notices: list[Record]) -> Iterator[Line]:
 
 
 def _deal_columns(header: str) -> tuple[str, list[int]] | None:
-    """The delimiter and the columns of the cards, if this is a header that names them."""
+    """The delimiter and the columns of the cards in order, if this is a header that names them."""
     for pattern, delimiter in product((_CARD_HEADING, _DEAL_HEADING), _DELIMITERS):
         headings = [cell.strip(' "').lower() for cell in header.split(delimiter)]
-        columns = [at for at, heading in enumerate(headings) if pattern.fullmatch(heading)]
-        if columns and len(headings) > 1 and is_title(header):
-            return delimiter, columns
+        matches = enumerate(map(pattern.fullmatch, headings))
+        numbers = {column: int(match[1] or 0) for column, match in matches if match}
+        if numbers and len(headings) > 1 and is_title(header):
+            return delimiter, sorted(numbers, key=numbers.__getitem__)
     return None
 
 
 def _cells(row: str, delimiter: str, columns: list[int]) -> str:
-    """The row with spaces for its other columns, so that an error's column stays true."""
+    """The cells of these columns, indented so that an error's column stays true."""
     cells = next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))
-    kept = (cell if at in columns else " " * len(cell) for at, cell in enumerate(cells))
-    deal = " ".join(kept)
+    before = sum(len(cell) + 1 for cell in cells[: columns[0]])
+    deal = " " * before + " ".join(cells[column] for column in columns if column < len(cells))
     # The column `deal` may hold just the deal's number, before a column for each card.
     return _without_name(row if deal.strip().isdecimal() else deal)
 

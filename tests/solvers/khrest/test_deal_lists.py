@@ -53,6 +53,7 @@ def test_every_spelling_with_every_kind_of_name(spelling, name):
         "sep=;\nindex;deal;verdict\n" + lines("{n};{deal};solvable"),
         f"My deals\n\n{HEADER},note\n" + lines("{deal},as usual", ",".join),
         "My deals\ndeal,first,second,third\n" + lines("{n},{deal}", ",".join),
+        ",".join(HEADER.split(",")[::-1]) + "\n" + lines("{deal}", lambda d: ",".join(d[::-1])),
         "```text\n" + lines("{deal}") + "\n```",
         lines('{{"index": {n}, "deal": {deal}, "moves": ["KH-N"]}}', json.dumps),
         json.dumps(NAMES),
@@ -60,7 +61,7 @@ def test_every_spelling_with_every_kind_of_name(spelling, name):
         ("Расклады\r\n" + lines("{deal}\r", SPELLINGS["russian"])).encode("cp1251"),
         lines("{deal}\r").encode("utf-16"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_files_as_they_are_saved(text):
     assert list(read_deals(text)) == DEALS
