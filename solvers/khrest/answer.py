@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from podarki.solvers.khrest.plans import Plan, moves_of
-from podarki.solvers.khrest.rules import Move, Position, verify
+from podarki.solvers.khrest.plans import Plan, moves_of, play_step
+from podarki.solvers.khrest.rules import Move, Position, Table
 from podarki.solvers.records import Record, record
 
 Verdict = Literal["solvable", "unsolvable", "unknown"]
@@ -62,7 +62,8 @@ def solved(position: Position, plan: Plan, method: str, lower_bound: int) -> Ans
     if len(plan) > LONGEST_LISTED and method == "split":
         proof = record("split")
     else:
-        moves = tuple(moves_of(position, plan))
-        if not verify(position, moves).won:
+        table = Table(position)
+        moves = tuple(play_step(table, step) for step in plan)
+        if not table.position().won:
             raise AssertionError(f"the {method} solution does not win")
     return Answer(position, "solvable", moves, len(plan), lower_bound, method, proof, _plan=plan)

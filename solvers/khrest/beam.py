@@ -25,7 +25,7 @@ from podarki.solvers.kernels import (
 from podarki.solvers.khrest.board import PLACES, source_of, target_of
 from podarki.solvers.khrest.features import NOTHING
 from podarki.solvers.khrest.lanes import aligned
-from podarki.solvers.khrest.piles import PILE, POOL, Piles, laid_on, set_out, sweep
+from podarki.solvers.khrest.piles import PILE, POOL, SPREAD, Piles, laid_on, set_out, sweep
 from podarki.solvers.khrest.plans import Plan
 from podarki.solvers.khrest.score import TABLE, TABLE_ROWS, UNIT, score_of
 
@@ -36,8 +36,10 @@ Tables = NDArray[np.void]
 
 _CHILDREN = 6  # room for each kept position; the mean is under three
 _BINS, _BIN_BITS = 1024, 3  # scores are sorted to 1/32 of a unit, over 32 units
+_WIDEST = 200_000
 _MOST_VISITS = 16383
-_SPREAD = 0x2545F4914F6CDD1D
+_CROWDING = np.rint(UNIT * np.log1p(np.arange(_MOST_VISITS + 1))).astype(np.int32)
+_PATIENCE = 120  # a beam that has gained nothing for longer than this seldom recovers
 
 SEARCH = np.dtype(
     [
@@ -45,11 +47,14 @@ SEARCH = np.dtype(
         ("sides", "i8"),
         ("patience", "i8"),  # the layers that may pass without a new best score
         ("kept", "i8"),
+        ("layers", "i8"),
+        ("last_gain", "i8"),
+        ("work", "i8"),  # positions scored so far
         ("found", "i8"),
         ("won", "i8"),  # the winning link plus one, once there is one
         ("least", "i8"),  # the lowest score among those found, with its crowding
         ("best", "i8"),  # and without
-        ("crowding", "i4", (4, _MOST_VISITS + 1,)),
+        ("crowding", "i4", (_MOST_VISITS + 1,)),  # the charge, by the number of visits
         ("bins", "i4", (_BINS + 1,)),
         ("rows", "u2", (TABLE_ROWS,)),
     ],
@@ -68,7 +73,7 @@ class Beam(NamedTuple):
     found: Tables
     seen: NDArray[np.uint32]
     """Recent positions' digests; a newer one overwrites an older."""
-    visits: NDArray[np.uint16]
+    visits: NDArray[np.uint32]
     """How often each combination of pile sizes has come up."""
     links: NDArray[np.uint32]
 
@@ -84,22 +89,16 @@ def _power_of_two(least: int) -> int:
     return 1 << (least - 1).bit_length()
 
 
-@cache
-def _crowding(strength: float) -> NDArray[np.int32]:
-    return np.rint(strength * UNIT * np.log1p(np.arange(_MOST_VISITS + 1))).astype(np.int32)
+def widest_within(memory_mb: int, longest: int) -> int:
+    each = 4 * longest + 16 * PILE.itemsize
+    return max(1, min(_WIDEST, memory_mb * 2**20 // each))
 
 
-def bytes_for(width: int, longest: int) -> int:
-    """An upper bound on a search's memory."""
-    return width * (4 * longest + 16 * PILE.itemsize) + 2**22
-
-
-def new_beam(board: Struct, weights: Weights, width: int, longest: int, crowd: float = 1.0, patience: int = 200) -> Beam:
+def new_beam(board: Struct, weights: Weights, width: int, longest: int) -> Beam:
     search = new_struct(SEARCH)
-    search["width"], search["sides"], search["patience"] = width, board["sides"], patience
-    search["crowding"] = [_crowding(c) for c in crowd[:4]]
+    search["width"], search["sides"], search["patience"] = width, board["sides"], _PATIENCE
+    search["crowding"] = _CROWDING
     pool = aligned(1, POOL)[0]
-    pool["outline_from"] = crowd[4:7]
     pool["weights"] = weights
     room = 10 * width + 1024
     return Beam(
@@ -128,10 +127,11 @@ def step_table(beam: Beam, parent: Struct, step: int, child: Struct) -> None:
 
 
 @inline
-def _visit(visits, key):
-    digest = shift_right(wrapping_multiply(key, _SPREAD), 24)
+def _visit(visits: NDArray[np.uint32], key: int) -> int:
+    """Count one more visit, and say how many came before. A newer key overwrites an older."""
+    digest = shift_right(wrapping_multiply(key, SPREAD), 24)
     slot, mark = digest >> 16 & (len(visits) - 1), digest & 0xFFFF
-    count = visits[slot] & 0xFFFF if visits[slot] >> 16 == mark else 0
+    count: int = visits[slot] & 0xFFFF if visits[slot] >> 16 == mark else 0
     visits[slot] = mark << 16 | min(count + 1, _MOST_VISITS)
     return count
 
@@ -153,12 +153,7 @@ def _consider(beam: Beam, number: int, step: int) -> None:
     if not shape:
         search.won = child.link + 1
     # Without a charge for pile sizes that come up again and again, the beam wanders.
-    crowding = search.crowding[3, _visit(beam.visits, shape)]
-    for level in range(3):
-        outline = level
-        for place in range(PLACES):
-            outline += piles[child.pile[place]].outline[level]
-        crowding += search.crowding[level, _visit(beam.visits, outline)]
+    crowding = search.crowding[_visit(beam.visits, shape)]
     score = score_of(beam.pool, piles, child, search.rows)
     child.score = score + crowding
     search.best = min(search.best, score)
@@ -214,30 +209,40 @@ def begin(beam: Beam, board: Struct) -> None:
 
 
 @inner
-def trace(beam: Beam, length: int, plan: NDArray[np.uint8]) -> None:
+def trace(beam: Beam, plan: NDArray[np.uint8]) -> int:
+    """Write out the winning plan, and give its length, or 0 if there is none."""
     link = beam.search.won - 1
+    length: int = beam.search.layers if beam.search.won else 0
     for layer in range(length - 1, -1, -1):
         plan[layer] = link & 7
         if layer:
             link = beam.links[layer - 1, link >> 3]
+    return length
+
+
+@inner
+def advance(beam: Beam) -> bool:
+    """Go one move deeper. Says whether the search should go on."""
+    search = beam.search
+    best = search.best
+    expand(beam)
+    search.work += search.found
+    search.layers += 1
+    if search.best < best:
+        search.last_gain = search.layers
+    stalled = not search.found or search.layers - search.last_gain > search.patience
+    if search.won or stalled or search.layers == len(beam.links):
+        return False
+    select(beam, search.layers - 1)
+    return True
 
 
 @jit
 def _search(beam: Beam, board: Struct, plan: NDArray[np.uint8], flag: Ints) -> int:
-    search = beam.search
     begin(beam, board)
-    last_gain = 0
-    for layer in range(len(plan)):
-        best = search.best
-        expand(beam)
-        if search.won:
-            trace(beam, layer + 1, plan)
-            return layer + 1
-        last_gain = layer if search.best < best else last_gain
-        if not search.found or layer - last_gain > search.patience or raised(flag):
-            break
-        select(beam, layer)
-    return 0
+    while advance(beam) and not raised(flag):
+        pass
+    return trace(beam, plan)
 
 
 def beam_search(board: Struct, width: int, longest: int, flag: Ints) -> Plan | None:

@@ -5,15 +5,19 @@ includes the stock, as it does on a real table; `face_down` counts those cards.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from podarki.solvers.cards import ACE, Card, rank_of, suit_of
-from podarki.solvers.kernels import Struct, inline, new_struct
-from podarki.solvers.khrest.plans import LIFT
+from podarki.solvers.kernels import Struct, inline, jit, new_struct
+from podarki.solvers.khrest.plans import LIFT, Plan
 from podarki.solvers.khrest.rules import CENTRE, Position
 
 MOST_CARDS = 52
 NO_CARD = 52
 PLACES = 5
+
+Steps = NDArray[np.uint8]
+"""A plan, as an array."""
 
 BOARD = np.dtype(
     [
@@ -53,11 +57,28 @@ def board_of(position: Position) -> Struct:
     return board
 
 
+def won_board(board: Struct) -> Struct:
+    """The same deck, won."""
+    won = board.copy()
+    won["height"], won["face_down"] = 0, 0
+    for suit in range(4):
+        if board["suits"] >> suit & 1:
+            won["height"][suit] = board["ranks"]
+            won["pile"][suit, : board["ranks"]] = 4 * np.arange(board["ranks"])[::-1] + suit
+    return won
+
+
 @inline
 def card_fits(card: int, onto: int, wild: int) -> bool:
     """Whether the card may be laid on `onto`, which is `NO_CARD` for an empty place."""
     low_enough = (card >> 2 <= onto >> 2) | ((onto < 4) & (wild != 0))
     return (onto == NO_CARD) | (low_enough & ((card ^ onto) & 3 != 1))
+
+
+def fit_table(board: Struct) -> list[list[bool]]:
+    """`card_fits` for Python, by card and then by the card beneath."""
+    fits, cards = card_fits.py_func, range(MOST_CARDS)  # type: ignore[attr-defined]
+    return [[fits(card, onto, int(board["wild"])) for onto in cards] for card in cards]
 
 
 @inline
@@ -98,3 +119,25 @@ def take_step(board: Struct, step: int) -> None:
     shift_card(board, source_of(step), target_of(step))
     if 0 < board.face_down == board.height[CENTRE]:
         board.face_down -= 1
+
+
+@jit
+def take_steps(board: Struct, steps: Steps) -> None:
+    for step in steps:
+        take_step(board, step)
+
+
+def board_after(board: Struct, plan: Plan) -> Struct:
+    """A new board. The plan is trusted to be legal."""
+    later = board.copy()
+    take_steps(later, np.frombuffer(bytearray(plan), np.uint8))
+    return later
+
+
+def in_order(board: Struct) -> bool:
+    """Whether no face-up card lies on a lower one, as only wild aces allow."""
+    for place in range(PLACES):
+        lowest = board["face_down"] if place == CENTRE else 0
+        if np.any(np.diff(board["pile"][place, lowest : board["height"][place]] >> 2) > 0):
+            return False
+    return True

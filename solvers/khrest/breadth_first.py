@@ -1,5 +1,6 @@
 """Breadth-first search over exact positions: the only source of "stuck" and "unsolvable"."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -96,9 +97,21 @@ def most_positions(position: Position, budget: Budget) -> int:
     return room if budget.nodes is None else max(1, min(room, budget.nodes))
 
 
-def flood(position: Position, limit: int, budget: Budget, *, until_turn: bool = False) -> Flood:
-    """Search at most `limit` positions for the win, or with `until_turn` for a turning move too."""
+def flood(
+    position: Position,
+    limit: int,
+    budget: Budget,
+    *,
+    until_turn: bool = False,
+    meter: Callable[[Callable[[], int]], None] | None = None,
+) -> Flood:
+    """Search at most `limit` positions for the win, or with `until_turn` for a turning move too.
+
+    `meter` is handed a function that another thread may call for the count so far.
+    """
     codec, keys, slots = new_atlas(board_of(position), limit)
+    if meter is not None:
+        meter(lambda: int(codec["count"]))
     parents, steps = np.empty(limit, np.int32), np.empty(limit, np.uint8)
     outcome = _flood(codec, keys, slots, parents, steps, until_turn, budget.flag)
     del slots

@@ -40,11 +40,10 @@ from podarki.solvers.khrest.lanes import LANES
 from podarki.solvers.khrest.rules import CENTRE
 
 CARD_ROWS, PILE_ROWS = 4, 2
-OUTLINES = 3
 _SLOTS = 64  # room for every card and for NO_CARD, in one cache line
 _ACES = 0b1111
 _ONE_SUIT = 0x1111111111111
-_SPREAD = 0x2545F4914F6CDD1D
+SPREAD = 0x2545F4914F6CDD1D
 
 PILE = np.dtype(
     [
@@ -56,7 +55,6 @@ PILE = np.dtype(
         ("shape", "i8"),  # its share of the key of the table's pile sizes
         ("under", "u4"),
         ("renumbered", "u4"),
-        ("outline", "u4", (OUTLINES,)),  # digests of its cards from some rank up
         ("card_rows", "u2", (CARD_ROWS,)),
         ("pile_rows", "u2", (PILE_ROWS,)),
         ("top", "u1"),
@@ -64,7 +62,7 @@ PILE = np.dtype(
         ("loose", "u1"),
         ("needed", "u1"),
         ("stock", "u1"),  # its stock cards, the turned one included
-        ("padding", "u1", (3,)),
+        ("padding", "u1", (15,)),
     ],
     align=True,
 )
@@ -74,7 +72,6 @@ POOL = np.dtype(
         ("weights", "i2", (ROWS, LANES)),
         ("misfits", "u1", (_SLOTS, _SLOTS)),  # 255 where the second card cannot lie on the first
         ("focus", "u1", (MOST_CARDS + 4, 8)),  # by the size of the stock
-        ("outline_from", "i8", (OUTLINES,)),
         ("count", "i8"),
         ("permanent", "i8"),  # the empty places and the stock are never swept
     ],
@@ -99,7 +96,7 @@ def agreement(card: int, other: int) -> int:
 def _slot_for(slots: Ints, under: int, card: int) -> int:
     """Slots hold a pile's key in their high half and its number in the low half."""
     key, last = under * _SLOTS + card + 1, len(slots) - 1
-    slot = shift_right(wrapping_multiply(key, _SPREAD), 36) & last
+    slot = shift_right(wrapping_multiply(key, SPREAD), 36) & last
     while slots[slot] and slots[slot] >> 32 != key:
         slot = (slot + 1) & last
     return slot
@@ -159,11 +156,6 @@ def _build(pool: Struct, piles: Piles, below: int, card: int, due: int) -> int:
     pile.under, pile.top, pile.place = below, card, under.place
     pile.needed, pile.stock, pile.loose_cards = under.needed, under.stock, under.loose_cards
     pile.digest = scramble(under.digest ^ card)
-    for each in range(OUTLINES):
-        outline = under.outline[each]
-        if due != NOTHING or card >> 2 >= pool.outline_from[each]:
-            outline = scramble((outline * _SLOTS + card) * 8 + pile.place)
-        pile.outline[each] = outline
     for each in range(_SLOTS):
         pile.dig[each] = (under.dig[each] + 1) & pool.misfits[card, each]
     for each in range(_SLOTS):

@@ -1,12 +1,11 @@
 """`solve`: the one function that picks a method."""
 
+from collections.abc import Callable
 from typing import Literal
 
-from podarki.solvers.budget import Budget
+from podarki.solvers.budget import Budget, all_cores
 from podarki.solvers.khrest.answer import Answer, solved
 from podarki.solvers.khrest.rules import Position
-from podarki.solvers.khrest.split import halves_of, win_plainly
-from podarki.solvers.records import record
 
 Effort = Literal["quick", "normal"]
 
@@ -30,22 +29,29 @@ def solve(
     `shortening` (length).
     """
     # Importing numba takes half a second, which `deal` and `verify` need not wait for.
-    from podarki.solvers.khrest.breadth_first import flood, most_positions
+    from podarki.solvers.khrest.finder import PAINS
+    from podarki.solvers.khrest.inquiry import Inquiry
+    from podarki.solvers.khrest.shortening import Shortening
 
-    budget = budget or Budget(seconds=DEFAULT_SECONDS)
+    if effort not in PAINS:
+        raise ValueError(f"effort must be one of {list(PAINS)}, not {effort!r}")
     if position.won:
         return solved(position, b"", "none", 0)
-    halves = halves_of(position)
-    if halves and len(position.cards) > 12:
-        return solved(position, win_plainly(position, halves), "split", 0)
-    (search,) = budget.watch([lambda: flood(position, most_positions(position, budget), budget)])
-    if search.found:
-        plan = search.plan_to(search.positions - 1)
-        return solved(position, plan, "breadth-first", len(plan))
-    if search.exhausted:
-        turned = len(position.stock) - int(search.face_down.min())
-        proof = record("stuck", positions=search.positions)
-        if turned:
-            proof = record("exhausted", positions=search.positions, turned=turned)
-        return Answer(position, "unsolvable", proof=proof)
-    return Answer(position, "unknown", reason=record("memory-limit", megabytes=budget.memory_mb))
+    limits = budget or Budget(seconds=DEFAULT_SECONDS + shorten)
+    inquiry = Inquiry(position, limits)
+
+    def run(step: Callable[[], None]) -> None:
+        limits.spent()
+        limits.watch([step], lambda: limits.report(inquiry.progress()))
+
+    run(lambda: inquiry.decide(PAINS[effort]))
+    if inquiry.disproof:
+        return Answer(position, "unsolvable", proof=inquiry.disproof)
+    if inquiry.found is None:
+        return Answer(position, "unknown", reason=inquiry.what_ran_out())
+    if shorten > 0 and not limits.spent():
+        shortening = Shortening(inquiry.board, inquiry.found, inquiry.lower_bound)
+        inquiry.found = shortening.run(shorten, jobs or all_cores(), limits)
+    if optimal:
+        run(inquiry.prove_shortest)
+    return solved(position, *inquiry.found, inquiry.lower_bound)

@@ -141,6 +141,10 @@ def _half_for(card: Card, halves: Halves) -> Half:
     return halves[suit_of(card) not in halves[0].suits]
 
 
+def sides_by_suit(halves: Halves) -> list[tuple[Place, Place]]:
+    return [_half_for(suit, halves).sides for suit in range(4)]
+
+
 def place_plainly(position: Position, halves: Halves) -> Plan:
     """The plan that takes the centre's one card off it, and leaves the position split."""
     player = _Player(position)

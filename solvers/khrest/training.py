@@ -1,96 +1,109 @@
 """Trains the beam's score on the beam's own solutions, of decks that grow as it learns."""
 
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+from statistics import median
+
 import numpy as np
-from numpy.typing import NDArray
 
-from podarki.solvers.kernels import Struct, inner, jit, new_struct, random_below
-from podarki.solvers.khrest import lanes
-from podarki.solvers.khrest.beam import Beam, begin, expand, select, step_table, trace
+from podarki.solvers.cards import deck_of
+from podarki.solvers.kernels import new_struct
+from podarki.solvers.khrest.beam import Weights, new_beam
+from podarki.solvers.khrest.board import board_of
+from podarki.solvers.khrest.features import FAMILIES, LEFT, NOTHING, ROWS, Axis
 from podarki.solvers.khrest.lanes import LANES
-from podarki.solvers.khrest.score import MOST_ROWS, list_rows
+from podarki.solvers.khrest.lessons import RIVALS, SAMPLE, TEACHER, Floats, learn, play
+from podarki.solvers.khrest.rules import Position, Rules
+from podarki.solvers.khrest.score import UNIT
 
-RIVALS = 7
-Floats = NDArray[np.float32]
-
-SAMPLE = np.dtype(
-    [("count", "i8"), ("score", "f4"), ("pull", "f4"), ("sums", "f4", (LANES,)), ("rows", "u2", (MOST_ROWS + 1,))], align=True
-)
-TEACHER = np.dtype([("luck", "i8"), ("pace", "f8"), ("steady", "f8"), ("loss", "f8"), ("odds", "f8", (RIVALS + 1,))], align=True)
-
-
-@inner
-def _note(beam: Beam, table: Struct, sample: Struct) -> None:
-    sample.count = list_rows(beam.pool, beam.piles, table, sample.rows)
+_WIDTH = 100
+_LONGEST = 2000
+_RATE = 0.002
+_RECENT = 24  # games of the largest deck, of which three in four must be won before it grows
 
 
-@jit
-def play(beam: Beam, again: Beam, board: Struct, teacher: Struct, samples: NDArray[np.void], plan: NDArray[np.uint8]) -> int:
-    search = beam.search
-    begin(beam, board)
-    length = last_gain = 0
-    while not search.won:
-        best = search.best
-        expand(beam)
-        last_gain = length if search.best < best else last_gain
-        if not search.found or length == len(plan) or length - last_gain > search.patience:
-            return 0
-        for rival in range(1, RIVALS + 1):
-            _note(beam, beam.found[random_below(teacher, search.found)], samples[length, rival])
-        select(beam, length)
-        length += 1
-    trace(beam, length, plan)
-    begin(again, board)
-    table = again.kept[0]
-    for layer in range(length):
-        step_table(again, table, plan[layer], table)
-        _note(again, table, samples[layer, 0])
-    return length
+@dataclass(frozen=True)
+class Lesson:
+    """The state of the training after one step."""
+
+    weights: Weights
+    deck: int
+    won: float
+    """The share of the latest games of that deck."""
+    length: float
+    """Their median, where won."""
 
 
-@inner
-def _forward(sample: Struct, weights: Floats) -> None:
-    sums = lanes.load(weights[0])
-    for each in range(sample.count):
-        sums = lanes.add(sums, lanes.load(weights[sample.rows[each]]))
-    lanes.store(sample.sums, sums)
-    sample.score = sample.pull = 0
-    for lane in range(LANES):
-        sample.score += max(sample.sums[lane], 0) * (1 - 2 * (lane & 1))
+def _basis(axis: Axis) -> Floats:
+    """Each value's own term, one that all values share, and for amounts a slope."""
+    terms = [0.7 * np.eye(axis.size), np.ones((axis.size, 1))]
+    if axis.ordered:
+        terms.append(np.arange(axis.size)[:, None] / 6)
+    return np.hstack(terms).astype(np.float32)
 
 
-@inner
-def _backward(sample: Struct, slope: Floats) -> None:
-    for lane in range(LANES):
-        # A little leaks through a lane that is shut, so that none dies for good.
-        sample.sums[lane] = sample.pull * (1 - 2 * (lane & 1)) * (1 if sample.sums[lane] > 0 else 0)
-    pulls = lanes.load(sample.sums)
-    for each in range(sample.count):
-        row = slope[sample.rows[each]]
-        lanes.store(row, lanes.add(lanes.load(row), pulls))
+def _along_axes(values: Floats, matrices: list[Floats]) -> Floats:
+    """Multiply each axis but the last, the lanes, by its matrix."""
+    turned = reduce(lambda so_far, matrix: np.tensordot(so_far, matrix, (0, 1)), matrices, values)
+    return np.moveaxis(turned, 0, -1)
 
 
-@jit
-def learn(samples: NDArray[np.void], teacher: Struct, weights: Floats, slope: Floats) -> None:
-    length = len(samples)
-    for layer in range(length):
-        for each in range(RIVALS + 1):
-            _forward(samples[layer, each], weights)
-    for layer in range(length - 1):
-        own = samples[layer, 0]
-        total = 0.0
-        for each in range(RIVALS + 1):
-            teacher.odds[each] = np.exp(min(own.score - samples[layer, each].score, 30.0))
-            total += teacher.odds[each]
-        teacher.loss += np.log(total)
-        own.pull += 1
-        for each in range(RIVALS + 1):
-            samples[layer, each].pull -= teacher.odds[each] / total
-        moves = min(1 + random_below(teacher, 48), length - 1 - layer)
-        later = samples[layer + moves, 0]
-        error = (own.score - later.score - teacher.pace * moves) / np.sqrt(moves)
-        pull = teacher.steady * min(max(error, -2.0), 2.0) / np.sqrt(moves)
-        own.pull += pull
-        later.pull -= pull
-    for layer in range(length):
-        for each in range(RIVALS + 1):
-            _backward(samples[layer, each], slope)
+class _Family:
+    """One family's rows, learned through shared terms so that rare facts borrow from common ones."""
+
+    def __init__(self, first: int, axes: tuple[Axis, ...], chance: np.random.Generator) -> None:
+        self.shape = (*(axis.size for axis in axes), LANES)
+        self.rows = slice(first, first + int(np.prod(self.shape[:-1])))
+        self.bases = [_basis(axis) for axis in axes]
+        size = (*(basis.shape[1] for basis in self.bases), LANES)
+        self.terms = chance.normal(0, 0.004, size).astype(np.float32)
+        if first == LEFT[0]:
+            # Every position has one of these rows. The lanes open at different stages of a game.
+            self.terms[self.shape[:-1]] += np.linspace(1, 0, LANES)
+        self.drift, self.energy = np.zeros_like(self.terms), np.zeros_like(self.terms)
+
+    def weights(self) -> Floats:
+        return _along_axes(self.terms, self.bases).reshape(-1, LANES)
+
+    def descend(self, slope: Floats, rate: float) -> None:
+        """One step of RMSprop with momentum."""
+        own = _along_axes(slope[self.rows].reshape(self.shape), [basis.T for basis in self.bases])
+        self.energy += 0.01 * (own * own - self.energy)
+        self.drift += 0.3 * (own - self.drift)
+        self.terms -= rate * self.drift / (np.sqrt(self.energy) + 0.03)
+
+
+def train(rules: Rules, largest_deck: int, steps: int, seed: int = 1) -> Iterator[Lesson]:
+    """Learn from nothing, giving the weights after each step of about a thousand moves."""
+    chance = np.random.default_rng(seed)
+    families = [_Family(first, axes, chance) for first, axes in FAMILIES]
+    teacher = new_struct(TEACHER)
+    teacher["luck"] = seed
+    samples, plan = np.zeros((_LONGEST, RIVALS + 1), SAMPLE), np.zeros(_LONGEST, np.uint8)
+    weights = np.zeros((ROWS, LANES), np.float32)
+    top, recent = 8, deque[int](maxlen=_RECENT)
+    for step in range(steps):
+        for family in families:
+            weights[family.rows] = family.weights()
+        whole = np.rint(weights * UNIT).astype(np.int16)
+        slope, moves = np.zeros_like(weights), 0
+        while moves < min(1500, 40 * top):
+            deck = top if chance.random() < 0.5 else max(8, top - 4 * int(chance.integers(1, 5)))
+            board = board_of(Position.of(chance.permutation(deck_of(deck)).tolist(), rules=rules))
+            beam, again = new_beam(board, whole, _WIDTH, _LONGEST), new_beam(board, whole, 200, 1)
+            length = play(beam, again, board, teacher, samples, plan)
+            if length:
+                learn(samples[:length], teacher, weights, slope)
+            if deck == top:
+                recent.append(length)
+            moves += length or deck
+        slope[NOTHING] = 0
+        for family in families:
+            family.descend(slope / np.float32(moves**0.5), _RATE * min(1, 1.5 - 1.5 * step / steps))
+        won = [length for length in recent if length]
+        yield Lesson(whole, top, len(won) / max(1, len(recent)), median(won or [0]))
+        if top < largest_deck and 4 * len(won) > 3 * _RECENT:
+            top += 4
+            recent.clear()

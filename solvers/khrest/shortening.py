@@ -1,0 +1,54 @@
+"""Improves a solution for as long as it is given, on several cores."""
+
+import threading
+from functools import partial
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.kernels import Struct
+from podarki.solvers.khrest.finder import BEAM_REACH, PAINS, Finder, Found
+from podarki.solvers.records import record
+
+_WIDENING = 1.3
+_POLISH = 4000  # states for each move of the plan, between two beams
+
+
+class Shortening:
+    """Each core takes turns at a beam, ever wider, and at replanning stretches of the best plan."""
+
+    def __init__(self, board: Struct, found: Found, lower_bound: int) -> None:
+        self.board, self.best, self.lower_bound = board, found, lower_bound
+        self._lock = threading.Lock()
+
+    def _offer(self, found: Found) -> None:
+        with self._lock:
+            if len(found.plan) <= len(self.best.plan):
+                self.best = found
+
+    def _by_beam(self, finder: Finder, width: int) -> Found:
+        plan, method = self.best
+        within_reach = self.board["wild"] or len(plan) <= BEAM_REACH
+        if within_reach and finder.chance.random() < 0.5:
+            # A fresh plan that is a little longer may still be shorter once it is polished.
+            fresh = finder.beam(self.board, width, len(plan) * 11 // 10)
+            return Found(fresh, "beam") if fresh else Found(plan, method)
+        tail = int(finder.chance.uniform(0.3, 1) * min(len(plan), BEAM_REACH))
+        return Found(finder.finish_anew(self.board, plan, tail, width), method)
+
+    def _work(self, finder: Finder) -> None:
+        width = float(PAINS["normal"].width)
+        while not finder.flag[0] and len(self.best.plan) > self.lower_bound:
+            width = min(width * _WIDENING, 1e6)
+            plan, method = self._by_beam(finder, int(width))
+            self._offer(Found(finder.polish(self.board, plan, _POLISH * len(plan)), method))
+
+    def run(self, seconds: float, jobs: int, budget: Budget) -> Found:
+        spell = Budget(seconds=seconds)
+
+        def glance() -> None:
+            if budget.spent():
+                spell.stop()
+            budget.report(record("shortening", length=len(self.best.plan)))
+
+        finders = [Finder(budget.memory_mb // jobs, spell.flag, 1 + job) for job in range(jobs)]
+        spell.watch([partial(self._work, finder) for finder in finders], glance)
+        return self.best
