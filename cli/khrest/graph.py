@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from podarki.solvers.budget import Budget
     from podarki.solvers.khrest import Move, Position
 
+# Up to this deck, proving the shortest solution takes seconds at most.
+_PROVED_CARDS = 12
+
 
 @command(
     N_(
@@ -141,7 +144,7 @@ def _map(
         elif radius is None:
             mapped = move_graph(position, limit, budget=budget)
         else:
-            answer = solve(position, budget=budget)
+            answer = solve(position, optimal=len(position.cards) <= _PROVED_CARDS, budget=budget)
             if answer.length is None:
                 status = Status.NO if answer.verdict == "unsolvable" else Status.UNDECIDED
                 return status, answer.proof or answer.reason or record("graph-stopped")

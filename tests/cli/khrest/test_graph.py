@@ -57,7 +57,8 @@ def test_the_neighbourhood_of_a_solution_as_a_picture(cli):
     picture = ElementTree.parse("near.svg")
     assert len(picture.find(".//*[@id='nodes']")) == result.json["nodes"]
     marked = picture.findall(".//*[@id='edges']/*[@class='solution']")
-    assert len(marked) == result.json["won_distance"] >= 8
+    assert len(marked) == result.json["won_distance"] == 8
+    assert result.json["optimal"]
 
 
 def test_the_neighbourhood_of_ones_own_moves(cli):
