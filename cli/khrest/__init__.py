@@ -11,6 +11,7 @@ COMMANDS = [
     Lazy("play", "играть", "podarki.cli.khrest.play:play"),
     Lazy("graph", "граф", "podarki.cli.khrest.graph:graph"),
     Lazy("batch", "серия", "podarki.cli.khrest.batch:batch"),
+    Lazy("train", "обучить", "podarki.cli.khrest.train:train"),
 ]
 
 group = Group(

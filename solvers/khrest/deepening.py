@@ -59,7 +59,7 @@ class _Search(NamedTuple):
     keys: Ints
     slots: NDArray[np.int32]
     visits: NDArray[np.int16]
-    """For each position in the atlas, the fewest moves to it, and the limit when it was searched."""
+    """For each position in the atlas, the fewest moves to it, and that round's limit."""
     flag: Ints
 
 

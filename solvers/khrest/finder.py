@@ -32,14 +32,19 @@ class Pains(NamedTuple):
     """The states to spend on replanning stretches, for each move of the plan."""
 
 
-PAINS = {"quick": Pains(100, 40, 0), "normal": Pains(2000, 40, 6000)}
+PAINS = {"quick": Pains(100, 40, 0), "normal": Pains(2400, 40, 5000)}
 A_GLANCE = Pains(30, 3, 0)
 
 BEAM_REACH = 700
 """With strict aces, a beam seldom arrives where the planner needs more moves than this."""
 _BEAM_RANKS = 10  # which is so from the start of a larger deck
+_FIRST_WIDTH = PAINS["quick"].width
 _LONGEST_BEAM = 2000
 _MOST_POLISH = 12_000_000
+
+
+def _in_reach(board: Struct) -> bool:
+    return bool(board["wild"] or board["ranks"] <= _BEAM_RANKS)
 
 
 class Finder:
@@ -68,18 +73,29 @@ class Finder:
         ending = self.beam(board_after(board, opening), width, len(plan) - len(opening) - 1)
         return plan if ending is None else opening + ending
 
-    def find(self, board: Struct, pains: Pains) -> Found | None:
-        """A plan that wins a board that is not yet won."""
-        beam_first = board["wild"] or board["ranks"] <= _BEAM_RANKS
-        if beam_first and (plan := self.beam(board, pains.width)):
-            return Found(self.polish(board, plan, pains.polish * len(plan) // 4), "beam")
+    def _first(self, board: Struct, pains: Pains) -> Found | None:
+        width = min(pains.width, _FIRST_WIDTH)
+        beam_first = _in_reach(board)
+        if beam_first and (plan := self.beam(board, width)):
+            return Found(plan, "beam")
         if in_order(board) and (plan := plan_win(self.loom, board, pains.attempts, self.chance)):
-            plan = self.polish(board, plan, min(pains.polish * len(plan), _MOST_POLISH))
-            if pains.polish:
-                plan = self.finish_anew(board, plan, min(BEAM_REACH, len(plan) // 2), pains.width)
             return Found(plan, "planner")
         plan = self.beam(board, 4 * pains.width if beam_first else pains.width)
         return Found(plan, "beam") if plan else None
+
+    def _improve(self, board: Struct, found: Found, pains: Pains) -> Found:
+        plan, method = found
+        if _in_reach(board) and (wider := self.beam(board, pains.width, len(plan))):
+            # A beam's plan has less to gain from replanning than the planner's.
+            return Found(self.polish(board, wider, pains.polish * len(wider) // 4), "beam")
+        plan = self.polish(board, plan, min(pains.polish * len(plan), _MOST_POLISH))
+        tail = min(BEAM_REACH, len(plan) // 2)
+        return Found(self.finish_anew(board, plan, tail, pains.width // 2), method)
+
+    def find(self, board: Struct, pains: Pains) -> Found | None:
+        """A plan that wins a board that is not yet won. The first comes soon, lest time run out."""
+        found = self._first(board, pains)
+        return self._improve(board, found, pains) if found and pains.polish else found
 
     def win_split(self, position: Position, halves: Halves) -> Found:
         """The split strategy, which cannot fail, with the planner's shortcuts while time lasts."""

@@ -21,6 +21,7 @@ from podarki.solvers.khrest.score import UNIT
 _WIDTH = 100
 _LONGEST = 2000
 _RATE = 0.002
+LARGEST_DECKS = {"strict": 40, "wild": 52}  # with strict aces, no beam wins a larger one often
 _RECENT = 24  # games of the largest deck, of which three in four must be won before it grows
 
 
@@ -51,7 +52,7 @@ def _along_axes(values: Floats, matrices: list[Floats]) -> Floats:
 
 
 class _Family:
-    """One family's rows, learned through shared terms so that rare facts borrow from common ones."""
+    """One family's rows. They share terms, so that rare facts learn from common ones."""
 
     def __init__(self, first: int, axes: tuple[Axis, ...], chance: np.random.Generator) -> None:
         self.shape = (*(axis.size for axis in axes), LANES)
@@ -75,7 +76,7 @@ class _Family:
         self.terms -= rate * self.drift / (np.sqrt(self.energy) + 0.03)
 
 
-def train(rules: Rules, largest_deck: int, steps: int, seed: int = 1) -> Iterator[Lesson]:
+def train(rules: Rules, steps: int, seed: int = 1) -> Iterator[Lesson]:
     """Learn from nothing, giving the weights after each step of about a thousand moves."""
     chance = np.random.default_rng(seed)
     families = [_Family(first, axes, chance) for first, axes in FAMILIES]
@@ -104,6 +105,6 @@ def train(rules: Rules, largest_deck: int, steps: int, seed: int = 1) -> Iterato
             family.descend(slope / np.float32(moves**0.5), _RATE * min(1, 1.5 - 1.5 * step / steps))
         won = [length for length in recent if length]
         yield Lesson(whole, top, len(won) / max(1, len(recent)), median(won or [0]))
-        if top < largest_deck and 4 * len(won) > 3 * _RECENT:
+        if top < LARGEST_DECKS[rules.aces] and 4 * len(won) > 3 * _RECENT:
             top += 4
             recent.clear()

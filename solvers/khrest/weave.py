@@ -124,7 +124,7 @@ def _pass_moment(loom: Loom, time: int, width: int, towered: bool, goal: int) ->
         loom.errand.work += 1
         arrangement, tower = entry.state >> 2, entry.state & 3 if towered else _ANY
         cost = entry.cost + _cost_of_going_on(moment, later, loom.arrangements[arrangement], tower)
-        if cost <= queue.limit and (goal == _ANY or goal == arrangement):
+        if cost <= queue.limit and (goal < 0 or goal == arrangement):
             thread = threads[count]
             thread.steps, thread.origin, thread.cost = entry.steps, entry.origin, cost
             thread.state = 4 * _exposing(loom, later, arrangement) | entry.state & 3

@@ -1,0 +1,49 @@
+"""`podarki khrest train`."""
+
+from pathlib import Path
+
+import click
+
+from podarki.cli.commands import command
+from podarki.cli.files import replacing
+from podarki.cli.language import N_, _
+from podarki.cli.options import OUTPUT_FILE, seed_option
+from podarki.cli.output import say
+
+
+@command(
+    N_(
+        "Train the solver's beam search from nothing, for both ace rules.\n\n"
+        "This is for developers. The defaults take about five minutes, and make the weights that "
+        "come with the program."
+    ),
+    "podarki khrest train -o beam_weights.npz",
+)
+@click.option(
+    "--steps",
+    type=click.IntRange(1, 1_000_000),
+    default=1200,
+    show_default=True,
+    metavar="N",
+    help=N_("Steps of training for each ace rule."),
+)
+@seed_option
+@click.option(
+    "-o", "--output", type=OUTPUT_FILE, metavar="FILE", required=True, help=N_("The weights' file.")
+)
+def train(steps: int, seed: int, output: Path) -> None:
+    import numpy as np
+    from tqdm import tqdm
+
+    from podarki.solvers.khrest import Rules, training
+
+    weights = {}
+    for aces in training.LARGEST_DECKS:
+        with tqdm(training.train(Rules(aces), steps, seed), aces, steps, disable=None) as lessons:
+            for lesson in lessons:
+                weights[aces] = lesson.weights
+                state = _("deck {deck}: {won:.0%} won, in {length:.0f} moves")
+                lessons.set_postfix_str(state.format(**vars(lesson)), refresh=False)
+    with replacing(output) as scratch, scratch.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **weights)
+    say(_("The weights are in {path}.").format(path=output))
