@@ -184,7 +184,7 @@ def test_the_picture_shows_every_position_and_the_moves_of_the_win():
     labels = [text.text for text in svg.findall("*[@class='move']")]
     assert labels == [move for _, _, move, marked in graph.edges() if marked] != []
     with pytest.raises(InvalidError, match="graph-too-big-to-draw"):
-        picture_svg(move_graph(Position.of(numbered_deal(1)), 1001), LEGEND)
+        picture_svg(move_graph(Position.of(numbered_deal(1)), 3001), LEGEND)
 
 
 def test_a_stored_graph_is_written_as_the_fresh_one(tmp_path):
