@@ -1,0 +1,124 @@
+import re
+
+import pytest
+
+from podarki.cli.khrendiki.terms import action_text
+from podarki.cli.language import set_language
+from podarki.solvers.cards import card_names
+from podarki.solvers.khrendiki import Setup, read_action, shuffled_deck
+
+SHEETS = {
+    "en": (
+        "Anna,Boris",
+        "KH KD KC KS QH QD QC\n100\n300 200\nbor: 90\n400\n99 120\n40 0\n80 170\n0 300",
+        ["Four of Nachainiki 160", "back to 577", "1 is left", "The winner of the match: Boris!"],
+    ),
+    "ru": (
+        "Анна,Борис",
+        "Кч Кб Кк Кп Дч Дб Дк\n100\n300 200\nбор: 90\n400\n99 120\n40 0\n80 170\n0 300",
+        ["Каре Начайников 160", "205 очков", "осталась 1", "Победитель партии: Борис!"],
+    ),
+}
+
+
+@pytest.mark.parametrize("lang", SHEETS)
+def test_a_whole_match_on_the_sheet(cli, lang):
+    players, script, phrases = SHEETS[lang]
+    result = cli("khrendiki", "sheet", "--players", players, "--json", stdin=script, lang=lang)
+    assert [deal["totals"] for deal in result.json["deals"]] == [
+        [205, 100],
+        [505, 300],
+        [677, 390],
+        [677, 510],
+        [677, 510],
+        [577, 677],
+        [577, 777],
+    ]
+    assert result.json["winners"] == [1]
+    assert [phrase for phrase in phrases if phrase not in result.err] == []
+
+
+def test_mistakes_on_the_sheet_cost_nothing(cli):
+    mistakes = ["KH 9S", "2H", "600", "-5", "1 2 3", "Vera: 5", "X1 X2 +100", "outright 1", "hm"]
+    script = "\n".join(["KH KD", *mistakes, "30", "7 7", "undo"])
+    result = cli("khrendiki", "sheet", "--json", "--save", "s.txt", stdin=script)
+    assert result.json["totals"] == [8, 30]
+    resumed = cli("khrendiki", "sheet", "--json", "--resume", "s.txt", stdin="200 0").json
+    assert resumed["totals"] == [208, 30]
+    assert resumed["match"][0]["interval"][0] > 0.5
+
+
+def test_jokers_on_the_sheet(cli):
+    script = "joker joker 7H +100\n0\n0\noutright 3\n10 20 0\n5\nodds"
+    result = cli("khrendiki", "sheet", "--players", 3, "--deck", 38, "--json", stdin=script)
+    assert (result.json["totals"], result.json["winners"]) == ([119, 20, 777], [2])
+    assert "The game is over" in result.err
+
+
+@pytest.mark.parametrize(
+    ("lang", "winner"), [("en", "winner of the match"), ("ru", "Победитель партии")]
+)
+def test_a_whole_match_between_people(cli, lang, winner):
+    table = ["--deck", 38, "--seed", 3]
+    row = cli("khrendiki", "replay", "--players", "greedy,random", "--match", *table, "--json").json
+    set_language(lang)
+    script = [action_text(read_action(text)) for deal in row["deals"] for text in deal["actions"]]
+    script[20:20] = [
+        "flop 5",
+        "beat 0 ZZ",
+        "pair 1",
+        "help",
+        "position",
+        "sheet",
+        script[20],
+        "undo",
+    ]
+    result = cli(
+        "khrendiki",
+        "play",
+        "--players",
+        "Anna,Boris",
+        *table,
+        "--json",
+        stdin="\n".join(script),
+        lang=lang,
+    )
+    assert [result.json[key] for key in ("deals", "totals", "winners")] == [
+        row[key] for key in ("deals", "totals", "winners")
+    ]
+    assert winner in result.err
+
+
+def test_a_deal_against_mc_resumed_at_every_turn(cli):
+    options = ["khrendiki", "play", "--players", "me,mc:20", "--one-deal", "--deck", 24]
+    result, script = cli(*options, "--json", "--save", "game.txt"), []
+    while result.json["position"]:
+        advice = cli(
+            "khrendiki",
+            "hint",
+            result.json["position"],
+            "--deck",
+            24,
+            "--simulations",
+            20,
+            "--json",
+        )
+        script.append(advice.json["actions"][0]["action"])
+        result = cli("khrendiki", "play", "--resume", "game.txt", "--json", stdin=script[-1])
+    in_one_go = cli(*options, "--json", stdin="\n".join(["hint", "odds", *script]))
+    assert in_one_go.json["deals"] == result.json["deals"] != []
+    assert "Best: flip" in in_one_go.err
+    assert "everyone plays as greedy" in in_one_go.err
+
+
+def test_the_table_and_its_page_keep_the_secrets(cli, tmp_path):
+    script = "\n".join([*map(str, range(1, 10)), "pass", "draw", "pass"] * 3 + ["position"])
+    options = ["--players", "passive,me", "--html", "deal.html", "--json"]
+    result = cli("khrendiki", "play", *options, stdin=script)
+    assert "passive: draw" in result.err
+    position = result.json["position"]
+    assert re.search(r"opponent: \?", position)
+    unseen = [card for card in card_names(shuffled_deck(Setup())) if card not in position]
+    page = (tmp_path / "deal.html").read_text()
+    (data,) = re.findall("const data = .*", page)
+    assert [card for card in unseen if card in result.err + data] == []

@@ -1,0 +1,103 @@
+import pytest
+from hypothesis import given, settings
+
+from podarki.solvers.cards import card_names
+from podarki.solvers.khrendiki import Action, Rules, Setup, read_action
+from podarki.solvers.records import IllegalError
+from tests.solvers.khrendiki.tables import oracle_of, played, random_walk, seeds, setups, stacked
+
+SEVENS = "7H 7D 7C 7S 8H 9D AS KC QD"
+# The first column completes three rows, and the last seven refills cell 1.
+
+SEVENS_BY_LINES = "7H 8H 9H 7D 6D 8D 7C 6C AC 7S"
+
+
+@settings(max_examples=150)
+@given(setups, seeds)
+def test_any_deal_goes_as_the_oracle_says(setup, seed):
+    twin = None
+    for deal in random_walk(setup, seed):
+        if twin is None:
+            twin = oracle_of(deal)
+        else:
+            twin.play(str(deal.actions[-1]))
+        assert sorted(map(str, deal.legal_actions())) == sorted(twin.legal())
+        assert [set(card_names(hand)) for hand in deal.hands] == twin.hands
+        assert [set(card_names(hand)) for hand in deal.secrets] == twin.secrets
+        assert (deal.over, deal.stock) == (twin.over, len(twin.stock))
+        assert deal.over or deal.seat == twin.seat
+    assert (list(deal.scores), list(deal.winners)) == (twin.scores(), twin.winners())
+
+
+def test_the_walks_reach_the_rare_rules():
+    ends = [list(random_walk(Setup(2, 26), seed))[-1] for seed in range(100)]
+    assert any(deal.bonus is not None for deal in ends)
+    assert any(deal.outright is not None for deal in ends)
+    for deal in ends:
+        twin = oracle_of(deal)
+        assert (list(deal.scores), list(deal.winners)) == (twin.scores(), twin.winners())
+
+
+def test_playing_leaves_the_deal_as_it_was():
+    deal = stacked("7H", Setup())
+    assert played(deal, "flip 1").field[0] == 24
+    assert deal.field == ("?",) * 9
+
+
+def test_two_jokers_win_at_once_even_across_a_pass():
+    deal = played(stacked("7H 8H X1 X2", Setup(3, 38)), "flip 1, flip 2, flip 3, pass, flip 4")
+    assert (deal.over, deal.outright, deal.winners, deal.legal_actions()) == (True, 2, (2,), [])
+
+
+def test_a_take_between_the_jokers_wins_nothing():
+    deal = played(stacked("7H 8H X1 X2", Setup(3, 38)), "flip 1, flip 2, flip 3, take, flip 4")
+    assert (deal.over, deal.seat) == (False, 2)
+
+
+@pytest.mark.parametrize(("rule", "outright"), [("on", 0), ("off", None)])
+def test_four_sevens(rule, outright):
+    deal = stacked(SEVENS_BY_LINES, Setup(2, 36, Rules(four_sevens=rule)))
+    deal = played(deal, "flip 2, flip 3, flip 5, flip 6, flip 8, flip 9")
+    deal = played(deal, "flip 1, take, flip 4, take, flip 7, take, flip 1")
+    assert deal.outright == oracle_of(deal).outright == outright
+
+
+def test_sevens_of_several_turns_win_nothing():
+    deal = stacked(SEVENS, Setup(2, 36, Rules(four_sevens="on")))
+    assert not played(deal, "flip 1, flip 2, flip 3, take, flip 4").over
+
+
+OPENED = ", ".join(f"flip {cell}" for cell in range(1, 10))
+
+
+@pytest.mark.parametrize(
+    ("before", "action", "code"),
+    [
+        ("flip 1", "flip 1", "not-face-down"),
+        ("flip 1", "take", "no-line"),
+        ("flip 1", "draw", "field-not-open"),
+        ("flip 1", "pass", "field-not-open"),
+        ("flip 1", "pair 1", "no-pair"),
+        (OPENED, "pass", "stock-lasts"),
+        (OPENED, "beat 3 AH", "not-in-hand"),
+        (OPENED + ", draw", "draw", "answer-draw"),
+        (OPENED + ", draw", "beat 9 AH", "makes-no-line"),
+    ],
+)
+def test_an_illegal_action_has_its_reason(before, action, code):
+    deal = played(stacked("7H 8H KS 9D 9C JD 6S QD TC AH", Setup()), before)
+    with pytest.raises(IllegalError) as refusal:
+        deal.play(read_action(action))
+    assert refusal.value.reason.code == f"khrendiki-{code}"
+
+
+@settings(max_examples=10)
+@given(setups, seeds)
+def test_whatever_is_not_listed_is_refused(setup, seed):
+    tried = [Action(verb) for verb in ("take", "draw", "pass")]
+    tried += [Action(verb, cell) for verb in ("flip", "pair") for cell in (1, 5)]
+    tried += [Action("beat", 5, card) for card in setup.cards[-3:]]
+    for deal in random_walk(setup, seed):
+        for action in set(tried) - set(deal.legal_actions()):
+            with pytest.raises(IllegalError):
+                deal.play(action)

@@ -1,0 +1,111 @@
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from podarki.solvers.cards import card_names
+from podarki.solvers.kernels import new_struct
+from podarki.solvers.khrendiki import (
+    Deal,
+    Match,
+    Setup,
+    decide,
+    hint,
+    read_position,
+    shuffled_deck,
+)
+from podarki.solvers.khrendiki.decisions import _decide
+from podarki.solvers.khrendiki.mind import MIND, prepare
+from podarki.solvers.khrendiki.players import plain_name, player_code
+from podarki.solvers.records import InvalidError
+from tests.oracles import khrendiki as oracle
+from tests.solvers.khrendiki.tables import (
+    ENDGAME,
+    MIDDLE,
+    oracle_of,
+    random_walk,
+    seeds,
+    setups,
+)
+
+
+@pytest.mark.parametrize("player", ["random", "greedy", "pips"])
+def test_reference_players_choose_uniformly(player):
+    deal = next(
+        deal
+        for seed in range(100)
+        for deal in random_walk(Setup(), seed)
+        if 3 <= len(choices := oracle.choices_of(player, oracle_of(deal))) <= 5
+        and choices[0].startswith("beat")
+    )
+    choices, mind, flag = (
+        oracle.choices_of(player, oracle_of(deal)),
+        new_struct(MIND),
+        np.zeros(1, int),
+    )
+    state, code = deal.position().as_struct(), player_code(player)
+    chosen = Counter(_decide(code, state, mind, seed, flag) for seed in range(1000 * len(choices)))
+    assert len(chosen) == len(choices)
+    assert all(880 < times < 1120 for times in chosen.values())
+
+
+def reordered(deal, seed):
+    """The same actions on a deck in which the cards that the player has not seen changed places."""
+    known = {card for hand, _hidden in deal.known_hands(deal.seat) for card in hand}
+    unseen = [card for card in deal.deck if card not in known and card not in deal.field]
+    swap = dict(zip(unseen, random.Random(seed).sample(unseen, len(unseen)), strict=True))
+    state = np.array([deal._state])[0]
+    for name in ("deck", "field"):
+        state[name] = [swap.get(card, card) for card in state[name].tolist()]
+    for name in ("hands", "secret"):
+        for seat, cards in enumerate(deal.hands if name == "hands" else deal.secrets):
+            state[name][seat] = sum(1 << swap.get(card, card) for card in cards)
+    twin = deal.play()
+    twin._state = state
+    return twin
+
+
+@settings(max_examples=60)
+@given(setups, seeds, st.floats(0, 0.9), st.booleans())
+def test_the_unseen_cards_change_no_decision_and_no_hint(setup, seed, progress, in_match):
+    states = list(random_walk(setup, seed))
+    deal = states[int(progress * (len(states) - 1))]
+    twin, match = reordered(deal, seed), Match.at(Setup(setup.seats)) if in_match else None
+    mind, flag = new_struct(MIND), np.zeros(1, np.int64)
+    prepare(mind, Setup(setup.seats), match)
+    for player in ("mc:60", "shrewd"):
+        # A batch hands the kernel the true cards, so it is the kernel that must not look.
+        choices = [
+            _decide(player_code(player), each.play()._state, mind, 1, flag) for each in (deal, twin)
+        ]
+        assert choices[0] == choices[1]
+    hints = [hint(each.position(), simulations=5, jobs=1) for each in (deal, twin)]
+    assert hints[0] == hints[1]
+
+
+def test_reordering_moves_the_unseen_cards():
+    deal = Deal(Setup(), shuffled_deck(Setup()))
+    assert card_names(reordered(deal, 1)._state["field"]) != card_names(deal._state["field"])
+
+
+def test_mc_plays_the_endgame_exactly():
+    position = read_position(ENDGAME)
+    assert str(decide(position, "mc:1")) == "beat 4 QC"
+    assert str(decide(position, "greedy")) == "beat 4 7D"
+
+
+def test_a_decision_follows_its_seed():
+    position = read_position(MIDDLE)
+    choices = [decide(position, "random", seed=seed) for seed in (1, 2, 3, 4, 1)]
+    assert choices[0] == choices[-1]
+    assert len(set(choices)) > 1
+
+
+def test_players_names():
+    assert [plain_name(name) for name in (" Greedy", "MC:007")] == ["greedy", "mc:7"]
+    for name in ("", "gredy", "mc", "mc:0", "mc:-1", "mc:1e3", "greedy:2", "mc:" + "9" * 5000):
+        with pytest.raises(InvalidError):
+            plain_name(name)
