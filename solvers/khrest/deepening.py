@@ -174,12 +174,13 @@ class Deepening:
         self._board = board.copy()
         # Which cards are face down makes no difference to one who knows them.
         self._board["face_down"] = 0
-        bounds = bounds_for(board, size, budget.memory_mb * 2**20 // 2, budget.flag)
+        guide, tables = bounds_for(board, size, budget.memory_mb * 2**20 // 2, budget.flag)
         room = min(nodes + 1, capacity_within(board, budget.memory_mb * 2 // 5, extra_bytes=4))
         walk, frames = new_struct(_WALK), np.zeros(_DEEPEST + 2, _FRAME)
         walk["nodes_left"] = nodes
-        atlas, visits = new_atlas(self._board, room), np.empty((room, 2), np.int16)
-        self._search = _Search(walk, frames, *bounds, *atlas, visits, budget.flag)
+        codec, keys, slots = new_atlas(self._board, room)
+        visits = np.empty((room, 2), np.int16)
+        self._search = _Search(walk, frames, guide, tables, codec, keys, slots, visits, budget.flag)
 
     def shortest(self, known: int, bound: int, proved: Callable[[int], None]) -> Plan | None:
         """A shortest plan, if one is under `known` moves and the budget lasts.

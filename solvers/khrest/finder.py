@@ -39,6 +39,7 @@ BEAM_REACH = 700
 """With strict aces, a beam seldom arrives where the planner needs more moves than this."""
 _BEAM_RANKS = 10  # which is so from the start of a larger deck
 _FIRST_WIDTH = PAINS["quick"].width
+_NARROW_WIDTH = 16
 _LONGEST_BEAM = 2000
 _MOST_POLISH = 12_000_000
 
@@ -74,18 +75,19 @@ class Finder:
         return plan if ending is None else opening + ending
 
     def _first(self, board: Struct, pains: Pains) -> Found | None:
-        width = min(pains.width, _FIRST_WIDTH)
-        beam_first = _in_reach(board)
-        if beam_first and (plan := self.beam(board, width)):
+        # A large deck is in reach if it is nearly sorted, which is the planner's worst case.
+        width = min(pains.width, _FIRST_WIDTH) if _in_reach(board) else _NARROW_WIDTH
+        if plan := self.beam(board, width):
             return Found(plan, "beam")
         if in_order(board) and (plan := plan_win(self.loom, board, pains.attempts, self.chance)):
             return Found(plan, "planner")
-        plan = self.beam(board, 4 * pains.width if beam_first else pains.width)
+        plan = self.beam(board, 4 * pains.width)
         return Found(plan, "beam") if plan else None
 
     def _improve(self, board: Struct, found: Found, pains: Pains) -> Found:
         plan, method = found
-        if _in_reach(board) and (wider := self.beam(board, pains.width, len(plan))):
+        in_reach = _in_reach(board) or method == "beam"
+        if in_reach and (wider := self.beam(board, pains.width, len(plan))):
             # A beam's plan has less to gain from replanning than the planner's.
             return Found(self.polish(board, wider, pains.polish * len(wider) // 4), "beam")
         plan = self.polish(board, plan, min(pains.polish * len(plan), _MOST_POLISH))

@@ -10,15 +10,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from podarki.solvers.kernels import Struct
-from podarki.solvers.khrest.board import won_board
+from podarki.solvers.khrest.board import board_after, won_board
 from podarki.solvers.khrest.loom import MOVE, Loom
 from podarki.solvers.khrest.plans import Plan
 from podarki.solvers.khrest.rules import CENTRE
+from podarki.solvers.khrest.split import ALL_HALVES, sides_by_suit
 from podarki.solvers.khrest.weave import weave
 
 _WIDTH = 5 * MOVE  # wider weaves take longer, and gain little
 _TOLL = 12  # the highest toll after one snag; it grows with each snag at the same card
 _MOST_TOLLS = 8
+_ATTEMPTS_IN_A_ROW = 8
 _MOST_WORK = 50_000_000  # a few seconds: only sorted decks take so long
 
 
@@ -34,39 +36,83 @@ def _persist(loom: Loom, attempts: int, chance: np.random.Generator) -> Plan | N
     """After each snag, put random tolls on the sides around it, so that the warp changes there."""
     errand, snags = loom.errand, Counter[int]()
     errand["width"], errand["tower_weight"], errand["tolls"] = _WIDTH, 100, 0
-    errand["work"] = 0
     for _ in range(attempts):
         plan = _weave_all(loom)
         if plan is not None or loom.flag[0] or errand["work"] > _MOST_WORK:
             return plan
-        stock = int(loom.moments[errand["snagged_at"]]["stock"])
+        stock = _snagged_stock(loom)
         snags[stock] += 1
-        tolls = errand["tolls"][max(0, stock - 1) : stock + 3 + snags[stock]]
+        # The higher a rank, the fewer its moments, and the further on is the one that matters.
+        tolls = errand["tolls"][max(0, stock - snags[stock] ** 2) : stock + 3 + snags[stock]]
         tolls[:] = chance.integers(_TOLL * min(snags[stock], _MOST_TOLLS) + 1, size=tolls.shape)
     return None
 
 
-def plan_win(loom: Loom, board: Struct, attempts: int, chance: np.random.Generator) -> Plan | None:
+def _snagged_stock(loom: Loom) -> int:
+    return int(loom.moments[loom.errand["snagged_at"]]["stock"])
+
+
+def _plan_to_the_end(
+    loom: Loom, board: Struct, attempts: int, chance: np.random.Generator
+) -> Plan | None:
     errand = loom.errand
     errand["start"], errand["goal"] = board, won_board(board)
     errand["exact"], errand["floor"], errand["sealed"] = True, 0, False
     return _persist(loom, attempts, chance)
 
 
+def _plan_opening(loom: Loom, board: Struct, stock: int, chance: np.random.Generator) -> Plan:
+    """A plan that leaves about so many cards on the centre, and the rest as in a split position.
+
+    From there any card can be laid. With each failure the opening is made a card shorter.
+    """
+    errand = loom.errand
+    errand["start"] = errand["goal"] = board
+    errand["exact"], errand["sealed"] = False, True
+    for floor in range(stock, board["height"][CENTRE]):
+        halves = ALL_HALVES[chance.integers(len(ALL_HALVES))]
+        errand["allowed"], errand["floor"] = _masks(sides_by_suit(halves)), floor
+        if plan := _persist(loom, 2, chance):
+            return plan
+    return b""
+
+
+def _masks(allowed: Sequence[Sequence[int]]) -> list[int]:
+    return [sum(1 << side for side in sides) for sides in allowed]
+
+
+def plan_win(loom: Loom, board: Struct, attempts: int, chance: np.random.Generator) -> Plan | None:
+    """Where tolls do not help, settle on an opening that ends near the snag, and go on from it."""
+    errand, opening = loom.errand, b""
+    errand["work"] = 0
+    while attempts > 0:
+        ending = _plan_to_the_end(loom, board, min(attempts, _ATTEMPTS_IN_A_ROW), chance)
+        if ending is not None:
+            return opening + ending
+        attempts -= _ATTEMPTS_IN_A_ROW
+        if loom.flag[0] or errand["work"] > _MOST_WORK:
+            break
+        if attempts > 0 and board["sides"] == 4:
+            steps = _plan_opening(loom, board, max(0, _snagged_stock(loom) - 1), chance)
+            board, opening = board_after(board, steps), opening + steps
+    return None
+
+
 def plan_turn(
     loom: Loom,
     board: Struct,
-    sides_by_suit: Sequence[Sequence[int]],
+    allowed: Sequence[Sequence[int]],
     attempts: int,
     chance: np.random.Generator,
 ) -> Plan | None:
-    """A plan whose last move takes the turned card off the centre, with each suit on its sides.
+    """A plan whose last move takes the turned card off the centre, each suit on its allowed sides.
 
     It does not depend on the face-down cards.
     """
     errand = loom.errand
     errand["start"] = errand["goal"] = board
     errand["start"]["pile"][CENTRE, : board["face_down"]] = 0
-    errand["allowed"] = [sum(1 << side for side in sides) for sides in sides_by_suit]
+    errand["allowed"] = _masks(allowed)
+    errand["work"] = 0
     errand["exact"], errand["floor"], errand["sealed"] = False, board["face_down"], True
     return _persist(loom, attempts, chance)

@@ -53,7 +53,7 @@ def _whereabouts(sides: Struct, centre: Struct, home: Struct, card: int) -> tupl
     depth = sides[0].depth[card] | sides[1].depth[card] | sides[2].depth[card]
     depth |= sides[3].depth[card] | central
     where = (home.depth[card] == 0) + (central > 0) + (central > centre.loose)
-    return min(max(np.int64(depth) - 1, 0), MOST), where
+    return min(max(int(np.int64(depth)) - 1, 0), MOST), where
 
 
 @inline

@@ -63,7 +63,7 @@ def _tower_steps(counts: tuple[int, ...], source: Place, target: Place) -> Plan:
     return there
 
 
-class _Player:
+class PlainPlayer:
     """Keeps the sides' piles, and writes down the steps."""
 
     def __init__(self, position: Position) -> None:
@@ -147,7 +147,7 @@ def sides_by_suit(halves: Halves) -> list[tuple[Place, Place]]:
 
 def place_plainly(position: Position, halves: Halves) -> Plan:
     """The plan that takes the centre's one card off it, and leaves the position split."""
-    player = _Player(position)
+    player = PlainPlayer(position)
     (card,) = position.piles[CENTRE]
     player.place(card, _half_for(card, halves))
     return bytes(player.steps)
@@ -155,7 +155,7 @@ def place_plainly(position: Position, halves: Halves) -> Plan:
 
 def win_plainly(position: Position, halves: Halves) -> Plan:
     """The whole plan: about 100,000 moves for 36 cards, and ten million for 52."""
-    player = _Player(position)
+    player = PlainPlayer(position)
     for card in position.piles[CENTRE] + position.stock:
         player.place(card, _half_for(card, halves))
     towers = []

@@ -53,7 +53,6 @@ def lengths(options):
         program = yardsticks.build(options.yardsticks, name)
         for size, count in DEALS.items():
             positions = deals(size, count // 5 if options.quick else count, aces)
-            solve(positions[0], effort=effort)
             answers, times = zip(*(timed(each, effort=effort) for each in positions), strict=True)
             line = f"{aces:6} {effort:6} {size}: {summary([a.length for a in answers], sum(times))}"
             if program and (aces, effort, size) != ("strict", "normal", 52):
@@ -124,5 +123,7 @@ if __name__ == "__main__":
     parser = yardsticks.options(__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     chosen = parser.parse_args()
+    solve(deals(52, 1)[0])  # These load or compile every kernel.
+    solve(Position.of(deck_of(12)), optimal=True, budget=Budget(nodes=10**6))
     for part in chosen.only:
         PARTS[part](chosen)

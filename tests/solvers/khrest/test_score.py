@@ -1,0 +1,49 @@
+"""The beam's score, which is kept up move by move in shared piles, and its training."""
+
+import numpy as np
+from hypothesis import given, settings
+
+from podarki.solvers.kernels import jit
+from podarki.solvers.khrest import Rules
+from podarki.solvers.khrest.beam import advance, begin, new_beam, trace, trained_weights
+from podarki.solvers.khrest.board import board_of
+from podarki.solvers.khrest.score import MOST_ROWS, list_rows, score_of
+from podarki.solvers.khrest.training import train
+from tests.solvers.khrest.positions import deal, whole_deals
+
+
+@jit
+def search_and_score(beam, board, layers, rows, plan):
+    begin(beam, board)
+    while beam.search.layers < layers and advance(beam):
+        pass
+    score = score_of(beam.pool, beam.piles, beam.kept[0], rows)
+    return score, list_rows(beam.pool, beam.piles, beam.kept[0], rows), trace(beam, plan)
+
+
+def searched(position, weights, width, layers):
+    board, rows = board_of(position), np.zeros(MOST_ROWS + 1, np.uint16)
+    beam, plan = new_beam(board, weights, width, 2000), np.zeros(2000, np.uint8)
+    score, count, length = search_and_score(beam, board, layers, rows, plan)
+    return score, rows[:count], length
+
+
+@settings(max_examples=30)
+@given(whole_deals(sizes=(24, 36, 52)))
+def test_the_score_is_the_network_on_the_listed_rows(position):
+    weights = trained_weights(position.rules.aces == "wild")
+    for layers in 0, 5, 20, 150:
+        score, rows, _ = searched(position, weights, 40, layers)
+        hidden = np.maximum(weights[rows].sum(axis=0, dtype=np.int64), 0)
+        assert score == hidden[0::2].sum() - hidden[1::2].sum()
+
+
+def test_training_teaches_the_beam_to_win():
+    first, *_, last = train(Rules("wild"), steps=40)
+
+    def wins(lesson):
+        return sum(
+            searched(deal(n, 20, "wild"), lesson.weights, 30, 200)[2] > 0 for n in range(1, 9)
+        )
+
+    assert wins(first) < 4 < wins(last)
