@@ -245,8 +245,11 @@ def _search(beam: Beam, board: Struct, plan: NDArray[np.uint8], flag: Ints) -> i
     return trace(beam, plan)
 
 
-def beam_search(board: Struct, width: int, longest: int, flag: Ints) -> Plan | None:
+def beam_search(
+    board: Struct, width: int, longest: int, flag: Ints, weights: Weights | None = None
+) -> Plan | None:
     """A winning plan of at most `longest` moves, if this beam finds one. The board is not won."""
-    beam = new_beam(board, trained_weights(bool(board["wild"])), width, longest)
+    weights = trained_weights(bool(board["wild"])) if weights is None else weights
+    beam = new_beam(board, weights, width, longest)
     plan = np.empty(longest, np.uint8)
     return plan[: _search(beam, board, plan, flag)].tobytes() or None

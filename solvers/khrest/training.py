@@ -1,7 +1,7 @@
 """Trains the beam's score on the beam's own solutions, of decks that grow as it learns."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from statistics import median
@@ -76,7 +76,16 @@ class _Family:
         self.terms -= rate * self.drift / (np.sqrt(self.energy) + 0.03)
 
 
-def train(rules: Rules, steps: int, seed: int = 1) -> Iterator[Lesson]:
+def _whole_deal(deck: int, rules: Rules, chance: np.random.Generator) -> Position:
+    return Position.of(chance.permutation(deck_of(deck)).tolist(), rules=rules)
+
+
+def train(
+    rules: Rules,
+    steps: int,
+    seed: int = 1,
+    exercise: Callable[[int, Rules, np.random.Generator], Position] = _whole_deal,
+) -> Iterator[Lesson]:
     """Learn from nothing, giving the weights after each step of about a thousand moves."""
     chance = np.random.default_rng(seed)
     families = [_Family(first, axes, chance) for first, axes in FAMILIES]
@@ -92,7 +101,7 @@ def train(rules: Rules, steps: int, seed: int = 1) -> Iterator[Lesson]:
         slope, moves = np.zeros_like(weights), 0
         while moves < min(1500, 40 * top):
             deck = top if chance.random() < 0.5 else max(8, top - 4 * int(chance.integers(1, 5)))
-            board = board_of(Position.of(chance.permutation(deck_of(deck)).tolist(), rules=rules))
+            board = board_of(exercise(deck, rules, chance))
             beam, again = new_beam(board, whole, _WIDTH, _LONGEST), new_beam(board, whole, 200, 1)
             length = play(beam, again, board, teacher, samples, plan)
             if length:
