@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.chess.core.features import INPUT_COUNT, INPUTS, STATIC_INPUT_COUNT
+from podarki.solvers.chess.core.inputs import INPUT_COUNT, INPUTS, STATIC_INPUT_COUNT
 from podarki.solvers.chess.core.network import HIDDEN, NETWORK
 from podarki.solvers.kernels import Struct, new_struct
 

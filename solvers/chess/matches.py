@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess.core.simulation import MATCH, MAX_ROLLS, OUTCOME, play_games
+from podarki.solvers.chess.core.simulation import MATCH, OUTCOME, play_games
 from podarki.solvers.chess.game import Game
 from podarki.solvers.chess.players import PLAYER_TABLE_MB, Player
 from podarki.solvers.chess.position import Position
@@ -50,6 +50,7 @@ class Match:
 
     With `luck_depth`, every roll's luck is measured by a search that deep: the worth of the roll
     that came, less the mean of all 36. Its expectation is 0, however poor the evaluation.
+    Depth 0 is a guess from attack maps.
     """
 
     def __init__(
@@ -57,20 +58,21 @@ class Match:
         pairing: Pairing,
         seed: int = 1,
         *,
-        luck_depth: int = 0,
+        luck_depth: int | None = None,
         budget: Budget | None = None,
         networks: Networks | None = None,
     ) -> None:
         self.pairing, self._seed = pairing, signed(seed)
         self.struct = match = new_struct(MATCH)
-        match["luck_depth"], match["roll_limit"] = luck_depth, MAX_ROLLS
+        match["luck_depth"] = -1 if luck_depth is None else luck_depth
         match["first_ending"] = pairing.start.ending
         for parity in range(2):
             match["starts"][parity] = pairing.start_of(parity).as_struct()
             names = pairing.white_and_black(parity)
             match["players"][parity] = [Player.named(name).code for name in names]
         self.thinker = Thinker((budget or Budget()).flag)
-        if depth := max(luck_depth, int(match["players"].max())):
+        depth = max(luck_depth or 0, int(match["players"].max()))
+        if depth or luck_depth is not None:
             networks = fitted_networks(pairing.start.variant) if networks is None else networks
             self.thinker.wake(networks, new_table(depth, PLAYER_TABLE_MB))
 

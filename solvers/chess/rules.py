@@ -5,7 +5,7 @@ The other die is the *resource*, and what a move leaves of it goes into the play
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from podarki.solvers.house_rules import HouseRules, house_rule
 from podarki.solvers.records import InvalidError
@@ -106,6 +106,10 @@ class Roll(NamedTuple):
     def played(self) -> Move | None:
         """The move, unless the opponent paid for it not to be made."""
         return None if len(self.bids) % 2 else self.action.move
+
+    def as_json(self) -> dict[str, Any]:
+        fined = {} if self.overbid is None else {"overbid": self.overbid}
+        return {"dice": [*self.dice], "action": str(self.action), "bids": [*self.bids], **fined}
 
 
 def check_dice(dice: Dice) -> None:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from podarki.solvers.chess.core import decisions
 from podarki.solvers.chess.core.addresses import address_of
 from podarki.solvers.chess.core.evaluation import evaluate
+from podarki.solvers.chess.core.luck import guess_rolls
 from podarki.solvers.chess.core.network import NETWORK
 from podarki.solvers.chess.core.search import search
 from podarki.solvers.chess.core.state import NOTHING_TRIED, THINKER
@@ -23,7 +24,7 @@ from podarki.solvers.kernels import Ints, new_struct
 WEIGHTS = Path(__file__).with_name("weights.npz")
 
 Networks = NDArray[Any]
-"""One version's two networks: the static one, and the last roll's."""
+"""One version's three networks, in the order of `core.state`."""
 
 _NO_LIMIT = 2**62
 _COMPILING = Lock()
@@ -31,7 +32,7 @@ _COMPILING = Lock()
 
 @cache
 def fitted_networks(variant: str) -> Networks:
-    networks = np.zeros(2, NETWORK)
+    networks = np.zeros(3, NETWORK)
     with np.load(WEIGHTS) as weights:
         for name in NETWORK.names or ():
             networks[name] = weights[name][VARIANTS.index(variant)]
@@ -46,6 +47,7 @@ def _addresses() -> dict[str, int]:
         "worth": address_of(worth, thinker, 0, 0, False, (0, 0), (0.0, 0.0)),
         "search": address_of(search, thinker, 0, 0.0, 0.0),
         "choose": address_of(decisions.choose, thinker, 0, 0),
+        "guess_rolls": address_of(guess_rolls, thinker),
         "consult": address_of(decisions.consult, thinker, 0, 0, False, 0),
     }
 

@@ -51,7 +51,7 @@ def _poke(context: Any, address: Any, word: Any) -> Any:
 
 
 call = cast(Callable[[int, tuple[Any, ...]], float], intrinsic(_call))
-"""Call a kernel that returns a float. The arguments must have just the types it was compiled for."""
+"""Call a kernel that returns a float. The arguments must have the types it was compiled for."""
 peek = cast(Callable[[int], int], intrinsic(_peek))
 """Read the 64 bits at an address, which another thread may be writing."""
 poke = cast(Callable[[int, int], None], intrinsic(_poke))

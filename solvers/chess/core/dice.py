@@ -44,7 +44,7 @@ def chance_of(rolls: int) -> float:
 
 @inline
 def credit(board: Struct, piece: int) -> int:
-    """How much the mover's bank may lengthen this piece's move. Only castling lengthens a king's."""
+    """How much the bank may lengthen this piece's move. A king's only long move is castling."""
     return int(board.banks[board.side]) if board.bank_extends or piece == KING else 0
 
 

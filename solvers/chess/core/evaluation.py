@@ -1,4 +1,4 @@
-"""The value of a leaf: the exact chance of taking the king at once, and a fitted one for the rest."""
+"""A leaf's value: the exact chance of taking the king at once, and a fitted one for the rest."""
 
 from podarki.solvers.chess.core.features import describe
 from podarki.solvers.chess.core.network import log_odds

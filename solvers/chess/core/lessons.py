@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.chess.core.addresses import call
-from podarki.solvers.chess.core.features import INPUTS, reserve_of
+from podarki.solvers.chess.core.bitboards import KING
+from podarki.solvers.chess.core.dice import ROLL_NUMBER
+from podarki.solvers.chess.core.inputs import INPUTS, reserve_of
+from podarki.solvers.chess.core.luck import describe_root, suppose
 from podarki.solvers.chess.core.state import set_root
 from podarki.solvers.kernels import Struct, jit
 
@@ -22,25 +24,24 @@ LESSON = np.dtype(
 
 @jit
 def draw_lessons(
-    thinker: Struct,
-    log: NDArray[Any],
-    score: float,
-    fading: tuple[float, float],
-    lessons: NDArray[Any],
+    thinker: Struct, log: NDArray[Any], score: float, trust: float, lessons: NDArray[Any]
 ) -> None:
-    """Each position's target is White's score less the luck that came after it.
+    """Two lessons from each roll: one before it, and one with the dice known.
 
-    `fading` is how far each later roll is trusted, as in TD(lambda), and what a roll's delay
-    leaves of a lead.
+    The target is the score, less the luck that came later. `trust` is TD's lambda: below 1, the
+    network's own forecasts stand in for distant rolls.
     """
-    trust, haste = fading
     target = score
     for index in range(len(log) - 1, -1, -1):
-        entry, lesson = log[index], lessons[index]
-        target = 0.5 + haste * (entry.expected + trust * (target - entry.rolled) - 0.5)
+        entry, before, known = log[index], lessons[index, 0], lessons[index, 1]
         set_root(thinker, entry.board, 1)
-        lesson.takes_king = call(thinker.evaluate, (thinker, np.int64(0), np.int64(0)))
-        lesson.their_reserve = reserve_of(entry.board, entry.board.side ^ 1)
-        lesson.win = 1 - target if entry.board.side else target
-        lesson.inputs = thinker.sight.inputs
-    thinker.leaves[0].key = 0
+        before.takes_king = describe_root(thinker)
+        before.inputs = thinker.sight.inputs
+        roll = ROLL_NUMBER[entry.dice[0], entry.dice[1]]
+        suppose(thinker.sight, roll)
+        known.takes_king = before.takes_king == 1 or thinker.sight.taking[KING] >> roll & 1 == 1
+        known.inputs = thinker.sight.inputs
+        before.their_reserve = known.their_reserve = reserve_of(entry.board, entry.board.side ^ 1)
+        known.win = 1 - target if entry.board.side else target
+        target = entry.expected + trust * (target - entry.rolled)
+        before.win = 1 - target if entry.board.side else target

@@ -8,10 +8,10 @@ from llvmlite import ir
 from numba.core import types
 from numba.extending import intrinsic
 
-from podarki.solvers.chess.core.features import INPUT_COUNT
+from podarki.solvers.chess.core.inputs import INPUT_COUNT
 from podarki.solvers.kernels import Struct
 
-HIDDEN = 32
+HIDDEN = 64
 """Unit 0 is linear, so that material still counts far outside the positions that were fitted."""
 
 NETWORK = np.dtype(

@@ -41,8 +41,7 @@ MATCH = np.dtype(
         ("starts", BOARD, 2),  # for even and odd games
         ("players", np.int64, (2, 2)),  # the same, and by side
         ("first_ending", np.int64),  # a game may be over before its first roll
-        ("luck_depth", np.int64),  # 0 leaves luck unmeasured
-        ("roll_limit", np.int64),
+        ("luck_depth", np.int64),  # 0 guesses, and -1 leaves luck unmeasured
         ("keeps_log", np.int64),
         ("log", _LOGGED_ROLL, MAX_ROLLS),  # of the last game played
     ],
@@ -93,8 +92,11 @@ def _settle(table: Struct, entry: Struct) -> int:
 
 @inline
 def _measure_luck(table: Struct, thinker: Struct, depth: int, entry: Struct) -> None:
-    set_root(thinker, table.board, depth)
-    expected = call(thinker.search, (thinker, np.int64(0), BELOW, ABOVE))
+    set_root(thinker, table.board, max(1, depth))
+    if depth:
+        expected = call(thinker.search, (thinker, np.int64(0), BELOW, ABOVE))
+    else:
+        expected = call(thinker.guess_rolls, (thinker,))
     rolled = thinker.nodes[0].best[ROLL_NUMBER[table.dice[0], table.dice[1]]]
     white = table.board.side == WHITE
     entry.expected, entry.rolled = (expected, rolled) if white else (1 - expected, 1 - rolled)
@@ -106,12 +108,12 @@ def _play_game(match: Struct, thinker: Struct, parity: int, outcome: Struct) -> 
     board = table.board
     copy_board(match.starts[parity], board)
     ending, rolls, us, luck = match.first_ending, 0, board.side ^ 1, 0.0
-    while ending == GOES_ON and rolls < match.roll_limit and not thinker.stopped:
+    while ending == GOES_ON and rolls < MAX_ROLLS and not thinker.stopped:
         entry, us = match.log[rolls if match.keeps_log else 0], board.side
         mover, opponent = match.players[parity, us], match.players[parity, us ^ 1]
         roll = random_below(table, 36)
         table.dice[0], table.dice[1] = first, second = roll // 6 + 1, roll % 6 + 1
-        if match.luck_depth:
+        if match.luck_depth >= 0:
             _measure_luck(table, thinker, match.luck_depth, entry)
             luck += entry.rolled - entry.expected
         announce(table, thinker, mover)

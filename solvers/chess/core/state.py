@@ -3,7 +3,7 @@
 import numpy as np
 
 from podarki.solvers.chess.core.board import BOARD, copy_board
-from podarki.solvers.chess.core.features import SIGHT
+from podarki.solvers.chess.core.inputs import SIGHT
 from podarki.solvers.chess.core.network import NETWORK
 from podarki.solvers.chess.core.reach import MAX_MOVES, REACH
 from podarki.solvers.kernels import Struct, inline
@@ -15,6 +15,9 @@ LEAVES = 1 << 16
 BELOW, ABOVE = -1.0, 2.0
 """The window that no win chance falls outside."""
 NOTHING_TRIED = -1
+
+STATIC, LAST_ROLL, KNOWN_ROLL = range(3)
+"""The networks. Two value the leaves of depth 0 and 1; the third guesses a roll's luck."""
 
 _NODE = np.dtype(
     [
@@ -37,7 +40,7 @@ _LEAF = np.dtype([("key", np.int64), ("log_odds", np.float32), ("takes_king", np
 
 THINKER = np.dtype(
     [
-        ("networks", NETWORK, 2),  # by depth: the static one, and the last roll's
+        ("networks", NETWORK, 3),
         ("sight", SIGHT),
         ("reach", REACH),
         ("evaluate", np.int64),  # the addresses of kernels
@@ -45,6 +48,7 @@ THINKER = np.dtype(
         ("search", np.int64),
         ("choose", np.int64),
         ("consult", np.int64),
+        ("guess_rolls", np.int64),
         ("flag", np.int64),  # the address of `Budget.flag`
         ("table", np.int64),  # the address of the transposition table
         ("table_mask", np.int64),

@@ -6,12 +6,12 @@ from podarki.solvers.chess.core.addresses import call
 from podarki.solvers.chess.core.bitboards import KING
 from podarki.solvers.chess.core.board import board_key, copy_board, in_check, kings_are_bare
 from podarki.solvers.chess.core.dice import BARE_KINGS, GOES_ON, ROLLS_GIVING, chance_of, end_roll
-from podarki.solvers.chess.core.features import AMPLE_BANK, reserve_of
+from podarki.solvers.chess.core.inputs import AMPLE_BANK, reserve_of
 from podarki.solvers.chess.core.state import ABOVE, BELOW, LEAVES, NOTHING_TRIED
 from podarki.solvers.kernels import Struct, inline, jit, scramble
 
 PATIENCE = 1 - 1e-10
-"""Each roll draws a value towards one half: far above rounding, so the quicker win is the better."""
+"""Each roll draws a value towards one half, by far more than rounding: a quick win is better."""
 
 # Windows are widened by more than rounding, so that a bound is never taken for an exact value.
 _SLACK = 1e-14

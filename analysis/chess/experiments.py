@@ -1,0 +1,190 @@
+"""The batch of stochastic chess: a match between two players."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.analysis.chess.scores import elo, mean_score
+from podarki.analysis.experiment import Column, Experiment, Json, Rows
+from podarki.analysis.tally import Tally
+from podarki.solvers.budget import Budget
+from podarki.solvers.chess import Ending, Game, Match, Pairing, Position, Roll, Rules, write_pgn
+from podarki.solvers.chess.core.simulation import MAX_ROLLS, OUTCOME
+from podarki.solvers.chess.fen import write_fen
+from podarki.solvers.chess.game import RESULTS
+from podarki.solvers.chess.matches import pack_rolls, unpack_rolls
+from podarki.solvers.chess.position import board_from
+from podarki.solvers.estimates import Estimate
+from podarki.solvers.records import InvalidError
+
+_BOARD_FIELDS = ("men", "sides", "side", "castling", "passant")
+
+
+@dataclass(frozen=True)
+class Duel(Experiment):
+    """The tally counts the first player's `wins`, `losses`, `draws` and `unfinished` games.
+
+    It counts the same under `white:` and `black:` for his games with each colour, and each
+    ending by its label. It observes the `rolls`, and measures the last `bank` of either side.
+    """
+
+    kind = "chess.duel"
+    revision = 1
+
+    pairing: Pairing
+
+    def settings(self) -> Json:
+        pairing = self.pairing
+        return {
+            **pairing.start.as_json(),
+            "players": list(pairing.players),
+            "player_banks": pairing.player_banks and list(pairing.player_banks),
+            "swaps": pairing.swaps,
+            "rules": pairing.start.rules.as_json(),
+        }
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> Self:
+        rules, banks = Rules.from_json(settings["rules"]), settings["player_banks"]
+        start = Position.from_fen(settings["fen"], settings["banks"], settings["variant"], rules)
+        players = tuple(settings["players"])
+        return cls(Pairing(start, players, settings["swaps"], banks and tuple(banks)))
+
+    def match(self, budget: Budget) -> Match:
+        return Match(self.pairing, self.seed, budget=budget)
+
+    def play(self, indices: range, budget: Budget) -> Rows:
+        match, rows = self.match(budget), {}
+        if self.keep_moves:
+            outcomes, logs = np.zeros(len(indices), OUTCOME), []
+            for at, index in enumerate(indices):
+                outcome, log = match.play_logged(index)
+                if not len(outcome):
+                    return {}
+                outcomes[at] = outcome[0]
+                logs.append(pack_rolls(log))
+            rows = {"log": np.concatenate(logs), "words": np.array([*map(len, logs)], np.int32)}
+        else:
+            outcomes = match.play(indices)
+        return self.rows_of(outcomes) | rows
+
+    def rows_of(self, outcomes: NDArray[Any]) -> Rows:
+        return {
+            "halves": (2 * outcomes["score"]).astype(np.int8),  # White's
+            "ending": outcomes["ending"].astype(np.int8),
+            "rolls": outcomes["rolls"].astype(np.int16),
+            "banks": outcomes["board"]["banks"].astype(np.int32),
+            **{name: outcomes["board"][name].copy() for name in _BOARD_FIELDS},
+        }
+
+    def tally(self, indices: range, rows: Rows) -> Tally:
+        tally, games = Tally(len(indices)), np.arange(indices.start, indices.stop)
+        as_black = (games % 2 == 1) & self.pairing.swaps
+        halves, ending = np.where(as_black, 2 - rows["halves"], rows["halves"]), rows["ending"]
+        results = {
+            "wins": halves == 2,
+            "losses": halves == 0,
+            "draws": ending == Ending.BARE_KINGS,
+            "unfinished": ending == Ending.GOES_ON,
+        }
+        for name, these in results.items():
+            tally.count(name, these)
+            tally.count(f"white:{name}", these & ~as_black)
+            tally.count(f"black:{name}", these & as_black)
+        for each in Ending:
+            if each.label:
+                tally.count(each.label, ending == each)
+        tally.observe("rolls", rows["rolls"])
+        tally.measure("bank", rows["banks"])
+        return tally
+
+    def estimate(self, tally: Tally) -> Estimate:
+        return self.score(tally)
+
+    def score(self, tally: Tally, colour: str = "") -> Estimate:
+        """The first player's: in all the games, or in those with `white` or with `black`."""
+        prefix = f"{colour}:" if colour else ""
+        wins, losses, draws, unfinished = (
+            tally.counts[prefix + name] for name in ("wins", "losses", "draws", "unfinished")
+        )
+        return _score(wins, draws + unfinished, losses)
+
+    def white_score(self, tally: Tally) -> Estimate:
+        """Whoever played White."""
+        counts = tally.counts
+        wins = counts["white:wins"] + counts["black:losses"]
+        halves = counts["draws"] + counts["unfinished"]
+        return _score(wins, halves, tally.games - wins - halves)
+
+    def mean_rolls(self, tally: Tally) -> Estimate:
+        return tally.histograms["rolls"].mean((0, MAX_ROLLS))
+
+    def summary(self, tally: Tally) -> Json:
+        score, white, rolls = self.score(tally), self.white_score(tally), self.mean_rolls(tally)
+        return {
+            **{name: tally.counts[name] for name in ("wins", "losses", "draws", "unfinished")},
+            "score": score.value,
+            "interval": list(score.interval),
+            "elo": elo(score.value),
+            "elo_interval": [elo(end) for end in score.interval],
+            "white_score": white.value,
+            "white_interval": list(white.interval),
+            "mean_rolls": rolls.value,
+            "rolls_interval": list(rolls.interval),
+            "endings": {each.label: tally.counts[each.label] for each in Ending if each.label},
+            **{name: value for name, value in self.settings().items() if name != "rules"},
+        }
+
+    def columns(self) -> dict[str, Column]:
+        columns: dict[str, Column] = {"index": int, "white": str, "black": str, "fen": str}
+        columns |= {"banks": [int], "result": str, "ending": str, "length": int}
+        columns |= {"start_fen": str, "start_banks": [int]}
+        if self.keep_moves:
+            columns["rolls"] = [{"dice": [int], "action": str, "bids": [int]}]
+        return columns
+
+    def records(self, indices: range, rows: Rows) -> Iterator[Json]:
+        """`fen` and `banks` are those at the end of the game."""
+        lists = {name: array.tolist() for name, array in rows.items() if name != "log"}
+        start_fen, word = self.pairing.start.fen, 0
+        for at, index in enumerate(indices):
+            men, sides, side, *rights = (lists[name][at] for name in _BOARD_FIELDS)
+            ending = Ending(lists["ending"][at])
+            white, black = self.pairing.white_and_black(index)
+            record = {
+                "index": index,
+                "white": white,
+                "black": black,
+                "fen": write_fen(board_from(men, sides, side, rights)),
+                "banks": lists["banks"][at],
+                "result": RESULTS[lists["halves"][at] / 2 if ending else None],
+                "ending": ending.label,
+                "length": lists["rolls"][at],
+                "start_fen": start_fen,
+                "start_banks": list(self.pairing.start_of(index).banks),
+            }
+            if self.keep_moves:
+                words = rows["log"][word : word + lists["words"][at]].tolist()
+                record["rolls"] = [roll.as_json() for roll in unpack_rolls(words)]
+                word += len(words)
+            yield record
+
+    def pgn(self, record: Json) -> str:
+        if not self.keep_moves:
+            raise InvalidError("chess-no-moves-kept")
+        start = position = self.pairing.start_of(record["index"])
+        rolls = []
+        for kept in record["rolls"]:
+            dice = tuple(kept["dice"])
+            action = next(one for one in position.actions(dice) if str(one) == kept["action"])
+            rolls.append(Roll(dice, action, tuple(kept["bids"])))
+            position = position.after(rolls[-1])
+        game = Game(start, tuple(rolls), record["white"], record["black"])
+        return write_pgn(game, {"Round": str(record["index"] + 1)})
+
+
+def _score(wins: int, halves: int, losses: int) -> Estimate:
+    return mean_score(wins + halves / 2, wins + halves / 4, wins + halves + losses)

@@ -1,0 +1,130 @@
+"""Whether luck or skill decided a game: each roll's luck, and what each decision lost."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.chess.core.dice import CHANCES, ROLL_NUMBER, ROLLS
+from podarki.solvers.chess.engine import check_depth, hire_thinkers
+from podarki.solvers.chess.game import Game
+from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.rules import Action, Roll, Side
+from podarki.solvers.chess.sharing import share_out
+from podarki.solvers.chess.thinker import Thinker, fitted_networks, new_table
+
+DEFAULT_DEPTH = 3
+
+# GNU Backgammon's thresholds, halved: its equity runs from -1 to 1.
+MARKS = {"??": 0.08, "?": 0.04, "?!": 0.02}
+
+_ROUNDING = 1e-12
+
+
+class Loss(NamedTuple):
+    """The win chance that one side gave away."""
+
+    side: Side
+    amount: float
+
+    @property
+    def mark(self) -> str:
+        return next((mark for mark, least in MARKS.items() if self.amount >= least), "")
+
+
+@dataclass(frozen=True)
+class ReviewedRoll:
+    roll: Roll
+    luck: float
+    """The roller's: his chance with these dice, less his chance before he threw them."""
+    best: Action
+    loss: Loss
+    """By announcing another action than the best."""
+    bidding_loss: Loss | None
+    """By the side for whom the auction or the offer ended worse than good bidding would."""
+
+    @property
+    def side(self) -> Side:
+        return self.loss.side
+
+
+@dataclass(frozen=True)
+class Review:
+    game: Game
+    depth: int
+    rolls: tuple[ReviewedRoll, ...]
+    chances: tuple[float, ...]
+    """White's, before each roll and after the last."""
+
+    @property
+    def complete(self) -> bool:
+        """If the budget ran out, the review covers only the first rolls."""
+        return len(self.chances) > len(self.game.rolls)
+
+    def luck(self, side: Side) -> float:
+        return sum((roll.luck for roll in self.rolls if roll.side == side), 0.0)
+
+    def losses(self, side: Side) -> list[Loss]:
+        every = (loss for roll in self.rolls for loss in (roll.loss, roll.bidding_loss))
+        return [loss for loss in every if loss is not None and loss.side == side]
+
+    def lost(self, side: Side) -> float:
+        return sum((loss.amount for loss in self.losses(side)), 0.0)
+
+    @property
+    def adjusted_score(self) -> float | None:
+        """White's score, or his last chance in an unfinished game, less his net luck."""
+        if not self.complete:
+            return None
+        score = self.chances[-1] if self.game.score is None else self.game.score
+        return score - self.luck(0) + self.luck(1)
+
+    @property
+    def decided_by(self) -> Literal["luck", "skill"] | None:
+        """Which gave the winner more: his net luck, or the mistakes of the loser, less his own."""
+        if not self.complete or not self.rolls or self.game.score not in (0, 1):
+            return None
+        winner, loser = (0, 1) if self.game.score else (1, 0)
+        skill = self.lost(loser) - self.lost(winner)
+        return "skill" if skill > self.luck(winner) - self.luck(loser) else "luck"
+
+
+def review(
+    game: Game, depth: int = DEFAULT_DEPTH, *, budget: Budget | None = None, jobs: int = 1
+) -> Review:
+    check_depth(depth)
+    budget = budget or Budget()
+    turns = list(zip(game.positions, [*game.rolls, None], strict=True))
+    networks, table = fitted_networks(game.start.variant), new_table(depth, budget.memory_mb)
+    thinkers = [one.wake(networks, table) for one in hire_thinkers(budget, min(jobs, len(turns)))]
+
+    def judge(
+        thinker: Thinker, turn: tuple[Position, Roll | None]
+    ) -> tuple[float, ReviewedRoll | None] | None:
+        judged = _judge(thinker, depth, *turn)
+        return None if thinker.stopped or budget.flag[0] else judged
+
+    answers = share_out(judge, turns, thinkers, budget, "chess-reviewing")
+    rolls = tuple(roll for _chance, roll in answers if roll is not None)
+    return Review(game, depth, rolls, tuple(chance for chance, _roll in answers))
+
+
+def _judge(
+    thinker: Thinker, depth: int, position: Position, roll: Roll | None
+) -> tuple[float, ReviewedRoll | None]:
+    if position.score is not None:
+        return position.score, None
+    thinker.look_at(position, depth)
+    bests = [thinker.best(dice) for dice in ROLLS]
+    expected = min(1.0, float(CHANCES @ [win for _action, win in bests]))
+    side, whites = position.side, 1 - expected if position.side else expected
+    if roll is None:
+        return whites, None
+    best, rolled = bests[ROLL_NUMBER[roll.dice]]
+    announced, bidding = thinker.weigh(roll.action, roll.dice), None
+    if roll.action.buys or roll.bids:
+        gain = thinker.weigh_outcome(roll) - announced
+        bidding = Loss(side ^ (gain > 0), abs(gain)) if abs(gain) > _ROUNDING else None
+    lost = rolled - announced
+    if lost <= _ROUNDING:
+        best, lost = roll.action, 0.0
+    return whites, ReviewedRoll(roll, rolled - expected, best, Loss(side, lost), bidding)

@@ -1,0 +1,45 @@
+"""A computer player at a live table. It decides just as it does in a batch."""
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.chess.core import live
+from podarki.solvers.chess.core.seats import TABLE
+from podarki.solvers.chess.players import PLAYER_TABLE_MB, Player
+from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.rules import Action, Dice, Roll
+from podarki.solvers.chess.thinker import Thinker, fitted_networks, new_table
+from podarki.solvers.kernels import new_struct, signed
+
+
+class Seat:
+    """Its answers mean nothing once the budget has been stopped."""
+
+    def __init__(self, player: str, position: Position, budget: Budget | None = None) -> None:
+        self._player, self._budget = Player.named(player), budget or Budget()
+        self._table, self._thinker = new_struct(TABLE), Thinker(self._budget.flag)
+        self._table["board"] = position.as_struct()
+        if depth := self._player.depth:
+            self._thinker.wake(fitted_networks(position.variant), new_table(depth, PLAYER_TABLE_MB))
+
+    def announce(self, dice: Dice, seed: int = 1, index: int = 0) -> Action:
+        """The seed and the index settle a simple player's ties."""
+        code = self._decide(live.ANNOUNCE, Roll(dice, Action()), signed(seed), index)
+        return Action.from_code(code, bool(self._table["buys"]))
+
+    def bid(self, roll: Roll, standing: int) -> int | None:
+        """The next bid in this roll's auction; None yields."""
+        return self._decide(live.BID, roll, standing, len(roll.bids)) or None
+
+    def offer(self, roll: Roll) -> int | None:
+        """What it would pay for the opponent's dice move to be given up."""
+        return self._decide(live.MAKE_OFFER, roll) or None
+
+    def accepts(self, roll: Roll, amount: int) -> bool:
+        return bool(self._decide(live.ANSWER_OFFER, roll, amount))
+
+    def _decide(self, question: int, roll: Roll, first: int = 0, second: int = 0) -> int:
+        table, thinker, player = self._table, self._thinker.struct, self._player.code
+        table["dice"], table["move"], table["buys"] = roll.dice, roll.action.code, roll.action.buys
+        (answer,) = self._budget.watch(
+            [lambda: live.decide(table, thinker, player, question, (first, second))]
+        )
+        return answer
