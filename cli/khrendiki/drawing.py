@@ -11,7 +11,7 @@ from podarki.cli.output import say, say_table, say_wrapped
 from podarki.solvers.khrendiki import Action, Deal
 from podarki.solvers.khrendiki.position import Cell
 
-_BOXES = ("┌┬┐", "├┼┤", "└┴┘")
+_CORNERS = "┌┬┐├┼┤└┴┘"
 
 
 def _face(cell: Cell) -> str:
@@ -21,10 +21,10 @@ def _face(cell: Cell) -> str:
 
 
 def say_field(deal: Deal) -> None:
-    fancy = can_show("".join(_BOXES) + "─│")
+    fancy = can_show(_CORNERS + "─│")
+    corners, edge = (_CORNERS, "─" * 7) if fancy else ("+" * 9, "-" * 7)
     top, middle, bottom = (
-        "  " + left + joint.join([("─" if fancy else "-") * 7] * 3) + right
-        for left, joint, right in (_BOXES if fancy else ["+++"] * 3)
+        "  " + corners[at] + corners[at + 1].join([edge] * 3) + corners[at + 2] for at in (0, 3, 6)
     )
     wall = "│" if fancy else "|"
     cells = [f" {number} {_face(cell):>3} " for number, cell in enumerate(deal.field, 1)]

@@ -3,17 +3,17 @@
 from podarki.solvers.budget import Budget
 from podarki.solvers.kernels import Ints, Struct, jit, new_struct, signed, stream_for
 from podarki.solvers.khrendiki.actions import Action
+from podarki.solvers.khrendiki.choosing import choose, mind_for
+from podarki.solvers.khrendiki.engine import CHOICES
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.mind import MIND, prepare
 from podarki.solvers.khrendiki.players import player_code
 from podarki.solvers.khrendiki.position import Position
-from podarki.solvers.khrendiki.simulation import choose
 
 
 @jit
-def _decide(player: int, deal: Struct, mind: Struct, seed: int, flag: Ints) -> int:
+def _decide(player: int, deal: Struct, choices: Struct, mind: Struct, seed: int, flag: Ints) -> int:
     deal.luck = stream_for(seed, 0)
-    return choose(player, deal, mind, flag)
+    return choose(player, deal, choices, mind, flag)
 
 
 def decide(
@@ -27,8 +27,7 @@ def decide(
     """What the player would do. Given a match, `mc:N` plays for it rather than for the deal."""
     if match is not None:
         match.check_open(position.setup)
-    code, mind, limits = player_code(player), new_struct(MIND), budget or Budget()
-    prepare(mind, position.setup, match if code > 0 else None)
-    deal = position.as_struct()
-    (packed,) = limits.watch([lambda: _decide(code, deal, mind, signed(seed), limits.flag)])
+    code, limits = player_code(player), budget or Budget()
+    state = position.as_struct(), new_struct(CHOICES), mind_for([code], position.setup, match)
+    (packed,) = limits.watch([lambda: _decide(code, *state, signed(seed), limits.flag)])
     return Action.unpacked(packed)

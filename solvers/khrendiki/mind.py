@@ -40,7 +40,6 @@ MIND = np.dtype(
         ("match", MATCH),
         ("sequel", MATCH),
         ("outlook", "f4", OUTLOOK_SHAPE),
-        ("tune", "f8", 8),
     ],
     align=True,
 )
@@ -53,7 +52,6 @@ def prepare(mind: Struct, setup: Setup, match: Match | None) -> None:
     """Make a mind ready to play for this match, or else for the deal alone."""
     mind["judge"]["weights"] = stored_weights(network_name(setup.seats))
     mind["in_match"] = match is not None
-    mind["tune"][:5] = 8, 0, 30, 0.004, 8
     if match is not None:
         mind["match"], mind["outlook"] = match.as_struct(), outlook_at(setup)
 

@@ -20,6 +20,20 @@ from podarki.solvers.khrendiki.simple_players import greedy_action
 
 TO_THE_END = -1
 
+_HORIZON = 8
+"""Cards off the stock, about three captures, after which the network judges. Five or eleven win as
+often at 1,000 simulations; playing to the end is noisier, and loses three points at 100."""
+_IMPRESSION = 40
+"""The network's view of an option counts as so many simulations: it errs by about 0.03, where one
+simulation of a difference errs by 0.2."""
+_OTHER_FLIP = 0.025
+"""Flips differ so little that, with less of a handicap, noise overrules `shrewd` at a loss."""
+_SIMULATIONS_AN_OPTION = 25
+"""With fewer than this for each, it pays to drop the options that the network likes least."""
+_PILOT_WORLDS = 8
+_LEAST_STAKES = 1e-6
+"""Keeps the network's order of the options when the pilot finds nothing at stake."""
+
 
 @inline
 def imagine(mind: Struct, deal: Struct, luck: int) -> None:
@@ -47,11 +61,11 @@ def try_out(mind: Struct, action: int, horizon: int) -> None:
             action = greedy_action(trial, mind.choices, True)
 
 
-@inline
+@inner
 def _simulate(mind: Struct, action: int) -> float:
-    seat, horizon = mind.world.seat, stock_size(mind.world) - int(mind.tune[0])
+    seat, horizon = mind.world.seat, stock_size(mind.world) - _HORIZON
     # The network knows nothing of matches.
-    try_out(mind, action, TO_THE_END if mind.in_match or horizon <= mind.tune[1] else horizon)
+    try_out(mind, action, TO_THE_END if mind.in_match or horizon <= 0 else horizon)
     if mind.trial.over:
         return merit(mind, mind.trial, seat)
     return chance_after(mind.judge, mind.trial, seat, NO_ACTION)
@@ -81,61 +95,66 @@ def _solve_options(mind: Struct, deal: Struct, count: int) -> int:
     return 1 if hope else count
 
 
+@inline
+def _stakes(mind: Struct, deal: Struct, action: int) -> float:
+    """How far this deal can move the chance in the match, by a few playouts."""
+    worst, best = 1.0, 0.0
+    for _ in range(_PILOT_WORLDS):
+        imagine(mind, deal, random_bits(deal))
+        result = _simulate(mind, action)
+        worst, best = min(worst, result), max(best, result)
+    return best - worst + _LEAST_STAKES
+
+
 @inner
-def _add_first_impressions(mind: Struct, deal: Struct, count: int, weight: float) -> None:
-    """Add the network's view of each option to its sum. It has none of flips."""
-    favourite = shrewd_action(deal, mind.choices, mind.judge)
+def _first_impressions(
+    mind: Struct, deal: Struct, count: int, favourite: int, weight: float
+) -> None:
+    """Start each sum at how far the network puts the option behind `shrewd`'s favourite."""
     best = 0.0
     if verb_of(favourite) != FLIP:
         best = chance_after(mind.judge, deal, deal.seat, favourite)
     for index in range(count):
         action = mind.options.actions[index]
         if action == favourite:
-            continue
-        if FLIP in (verb_of(action), verb_of(favourite)):
-            mind.sums[index] -= weight * mind.tune[3]
+            behind = 0.0
+        elif verb_of(action) == FLIP or verb_of(favourite) == FLIP:
+            behind = _OTHER_FLIP
         else:
-            mind.sums[index] -= weight * (best - chance_after(mind.judge, deal, deal.seat, action))
-
-
-@inner
-def _sample_worlds(mind: Struct, deal: Struct, count: int, worlds: int, flag: Ints) -> float:
-    """Try every option in the same worlds. Returns how far apart the results lay."""
-    worst, best = 1.0, 0.0
-    for _ in range(worlds):
-        if raised(flag):
-            break
-        imagine(mind, deal, random_bits(deal))
-        for index in range(count):
-            result = _simulate(mind, mind.options.actions[index])
-            mind.sums[index] += result
-            worst, best = min(worst, result), max(best, result)
-    return abs(best - worst)
+            behind = best - chance_after(mind.judge, deal, deal.seat, action)
+        mind.sums[index] = -weight * behind
 
 
 @inner
 def monte_carlo_action(deal: Struct, mind: Struct, simulations: int, flag: Ints) -> int:
-    # 1. Actions with the same effect are one option.
+    # 1. Actions with the same effect are one option. An endgame is solved.
+    options = mind.options.actions
     count = merge_alike(deal, mind.options, list_actions(deal, mind.options))
     if count > 1 and is_endgame(deal):
         count = _solve_options(mind, deal, count)
     if count == 1:
-        return int(mind.options.actions[0])
+        return int(options[0])
 
-    # 2. The network's view counts as so many simulations, and spares those of the hopeless.
-    for index in range(count):
-        mind.sums[index] = 0.0
-    _add_first_impressions(mind, deal, count, mind.tune[2])
-    kept = min(count, int(mind.tune[4]))
+    # 2. The network speaks first. In a match, whose playouts are noisier, it counts double.
+    favourite, weight = shrewd_action(deal, mind.choices, mind.judge), float(_IMPRESSION)
+    if mind.in_match and simulations > 4 * _PILOT_WORLDS:
+        weight *= 2 * _stakes(mind, deal, favourite)
+        simulations -= _PILOT_WORLDS
+    _first_impressions(mind, deal, count, favourite, weight)
+    kept = min(count, max(2, simulations // _SIMULATIONS_AN_OPTION))
     _keep_best(mind, count, kept)
     count = kept
 
-    # 3. Successive halving: each round drops the worse half.
+    # 3. Successive halving: each round drops the worse half. All options meet the same worlds.
     while count > 1:
         rounds = 64 - leading_zeros(count - 1)
         worlds = simulations // (rounds * count)
         simulations -= worlds * count
-        _sample_worlds(mind, deal, count, worlds, flag)
+        while worlds and not raised(flag):
+            imagine(mind, deal, random_bits(deal))
+            for index in range(count):
+                mind.sums[index] += _simulate(mind, options[index])
+            worlds -= 1
         _keep_best(mind, count, (count + 1) // 2)
         count = (count + 1) // 2
-    return int(mind.options.actions[0])
+    return int(options[0])

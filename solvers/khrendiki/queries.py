@@ -24,13 +24,11 @@ def legal_actions(deal: Struct) -> list[int]:
     choices = new_struct(CHOICES)
     count = 0 if deal["over"] else _list(deal, choices)
     actions: list[int] = []
-    for action, cards in zip(
-        *(choices[name][:count].tolist() for name in ("actions", "cards")), strict=True
-    ):
+    listed, alike = (choices[name][:count].tolist() for name in ("actions", "cards"))
+    for action, cards in zip(listed, alike, strict=True):
         if action & VERB_MASK == BEAT:
-            actions += [
-                action & ~(63 << CARD_SHIFT) | card << CARD_SHIFT for card in members_of(cards)
-            ]
+            cardless = action & ~(63 << CARD_SHIFT)
+            actions += [cardless | card << CARD_SHIFT for card in members_of(cards)]
         else:
             actions.append(action)
     return actions

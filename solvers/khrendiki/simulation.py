@@ -7,19 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.kernels import Ints, Struct, inline, inner, jit, new_struct, raised
+from podarki.solvers.kernels import Ints, Struct, inner, jit, new_struct, raised
 from podarki.solvers.khrendiki.actions import NAME_MASK
+from podarki.solvers.khrendiki.choosing import choose, mind_for
 from podarki.solvers.khrendiki.dealing import lay_out, redeal_unseen, set_table, shuffle
-from podarki.solvers.khrendiki.engine import DEAL, play, score_of, winners_of
+from podarki.solvers.khrendiki.engine import CHOICES, DEAL, play, score_of, winners_of
 from podarki.solvers.khrendiki.lookups import FIRST_COURT
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.mind import MIND, prepare
-from podarki.solvers.khrendiki.monte_carlo import monte_carlo_action
 from podarki.solvers.khrendiki.mountain import MATCH, enter_deal
-from podarki.solvers.khrendiki.players import GREEDY, PASSIVE, PIPS, RANDOM, SHREWD, player_code
+from podarki.solvers.khrendiki.players import player_code
 from podarki.solvers.khrendiki.rules import MOST_DEALS, MOST_SEATS, Setup
-from podarki.solvers.khrendiki.shrewd_player import shrewd_action
-from podarki.solvers.khrendiki.simple_players import greedy_action, passive_action, random_action
 
 _LONGEST_DEAL = 192
 """54 flips or draws, as many answers, 27 captures, and six rounds of eight passes."""
@@ -27,7 +24,8 @@ _LOGGED_DEALS = 1024
 
 _GAME = np.dtype(
     [
-        ("mind", MIND),
+        ("choices", CHOICES),
+        ("match", MATCH),
         ("deal", DEAL),
         ("players", "i8", MOST_SEATS),
         ("most_deals", "i8"),
@@ -56,28 +54,12 @@ _GAME = np.dtype(
 
 
 @inner
-def _slower_choice(player: int, deal: Struct, mind: Struct, flag: Ints) -> int:
-    if player == RANDOM:
-        return random_action(deal, mind.choices)
-    if player == PASSIVE:
-        return passive_action(deal)
-    if player == SHREWD:
-        return shrewd_action(deal, mind.choices, mind.judge)
-    return monte_carlo_action(deal, mind, player, flag)
-
-
-@inline
-def choose(player: int, deal: Struct, mind: Struct, flag: Ints) -> int:
-    if PIPS <= player <= GREEDY:
-        return greedy_action(deal, mind.choices, player == GREEDY)
-    return _slower_choice(player, deal, mind, flag)
-
-
-@inner
-def _play_and_log(game: Struct, flag: Ints) -> None:
+def _play_and_log(game: Struct, mind: Struct, flag: Ints) -> None:
     deal, row, steps = game.deal, game.deals, game.steps
+    if mind is not None:
+        mind.match = game.match
     while not deal.over:
-        action = choose(game.players[deal.seat], deal, game.mind, flag)
+        action = choose(game.players[deal.seat], deal, game.choices, mind, flag)
         game.actions[steps] = action & NAME_MASK
         steps += 1
         play(deal, action)
@@ -89,14 +71,14 @@ def _play_and_log(game: Struct, flag: Ints) -> None:
 
 
 @jit
-def _play_games(game: Struct, seed: int, start: int, stop: int, flag: Ints) -> int:
+def _play_games(game: Struct, mind: Struct, seed: int, start: int, stop: int, flag: Ints) -> int:
     """Play games until the log is full, and return their number."""
-    deal, match = game.deal, game.mind.match
+    deal, match = game.deal, game.match
     game.deals = game.steps = done = 0
     while start + done < stop and game.deals + game.most_deals <= _LOGGED_DEALS:
         index, number = start + done, 0
         first = game.first + (index if game.first_moves_on else 0)
-        game.mind.match = game.opening
+        game.match = game.opening
         while number < game.most_deals and not match.winners:
             shuffle(deal, seed, index, number)
             if number == 0 and game.from_position:
@@ -105,7 +87,7 @@ def _play_games(game: Struct, seed: int, start: int, stop: int, flag: Ints) -> i
                 redeal_unseen(deal)
             else:
                 lay_out(deal, (first + number) % deal.seats)
-            _play_and_log(game, flag)
+            _play_and_log(game, mind, flag)
             if raised(flag):
                 return done
             if game.most_deals > 1:
@@ -146,9 +128,10 @@ class Simulation:
     def play(self, indices: range, flag: Ints) -> Log:
         """The games, or the first few of them if the flag is raised."""
         game, start = self._new_game(), indices.start
+        mind = mind_for(list(map(player_code, self.players)), self.setup, self.match)
         parts = [self._logged(game, 0)]
         while start < indices.stop and not flag[0]:
-            done = _play_games(game, self.seed, start, indices.stop, flag)
+            done = _play_games(game, mind, self.seed, start, indices.stop, flag)
             parts.append(self._logged(game, done))
             start += done
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
@@ -157,7 +140,6 @@ class Simulation:
         game, codes = new_struct(_GAME), [player_code(name) for name in self.players]
         self.setup.check_count("players", len(codes))
         set_table(game["deal"], self.setup)
-        prepare(game["mind"], self.setup, self.match if max(codes) > 0 else None)
         game["players"][: len(codes)] = codes
         game["most_deals"] = MOST_DEALS if self.whole_match else 1
         game["first"], game["first_moves_on"] = self.first or 0, self.first is None

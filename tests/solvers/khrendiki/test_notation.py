@@ -68,7 +68,8 @@ def test_a_position_keeps_all_that_bears_on_the_deal(setup, seed):
 @pytest.mark.parametrize(
     "text",
     [
-        "Вчерашний кон\nполе: 7ч 6б Кп\n 9б 9к Тч\n 8п Дч 6п\nя: дама пик, Дб 8ч\nсоперник: Вк Вб 10ч ? ?",
+        "Вчерашний кон\nполе: 7ч 6б Кп\n 9б 9к Тч\n 8п Дч 6п\n"
+        "я: дама пик, Дб 8ч\nсоперник: Вк Вб 10ч ? ?",
         "OPPONENT 1: J♣ J♦ 10♥ ??\r\nme: qs qd 8h # mine\r\nfield: 7h,6d,ks,9d,9c,ah,8s,qh,6s",
     ],
 )

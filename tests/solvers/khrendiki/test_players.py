@@ -17,8 +17,9 @@ from podarki.solvers.khrendiki import (
     read_position,
     shuffled_deck,
 )
+from podarki.solvers.khrendiki.choosing import mind_for
 from podarki.solvers.khrendiki.decisions import _decide
-from podarki.solvers.khrendiki.mind import MIND, prepare
+from podarki.solvers.khrendiki.engine import CHOICES
 from podarki.solvers.khrendiki.players import plain_name, player_code
 from podarki.solvers.records import InvalidError
 from tests.oracles import khrendiki as oracle
@@ -32,6 +33,12 @@ from tests.solvers.khrendiki.tables import (
 )
 
 
+def kernel_choice(player, deal, mind, seed):
+    """A batch hands the kernel the true cards, so it is the kernel that must not look at them."""
+    state, flag = deal.play()._state, np.zeros(1, np.int64)
+    return _decide(player_code(player), state, new_struct(CHOICES), mind, seed, flag)
+
+
 @pytest.mark.parametrize("player", ["random", "greedy", "pips"])
 def test_reference_players_choose_uniformly(player):
     deal = next(
@@ -41,13 +48,8 @@ def test_reference_players_choose_uniformly(player):
         if 3 <= len(choices := oracle.choices_of(player, oracle_of(deal))) <= 5
         and choices[0].startswith("beat")
     )
-    choices, mind, flag = (
-        oracle.choices_of(player, oracle_of(deal)),
-        new_struct(MIND),
-        np.zeros(1, int),
-    )
-    state, code = deal.position().as_struct(), player_code(player)
-    chosen = Counter(_decide(code, state, mind, seed, flag) for seed in range(1000 * len(choices)))
+    choices = oracle.choices_of(player, oracle_of(deal))
+    chosen = Counter(kernel_choice(player, deal, None, seed) for seed in range(1000 * len(choices)))
     assert len(chosen) == len(choices)
     assert all(880 < times < 1120 for times in chosen.values())
 
@@ -74,14 +76,9 @@ def test_the_unseen_cards_change_no_decision_and_no_hint(setup, seed, progress, 
     states = list(random_walk(setup, seed))
     deal = states[int(progress * (len(states) - 1))]
     twin, match = reordered(deal, seed), Match.at(Setup(setup.seats)) if in_match else None
-    mind, flag = new_struct(MIND), np.zeros(1, np.int64)
-    prepare(mind, Setup(setup.seats), match)
+    mind = mind_for([1], Setup(setup.seats), match)
     for player in ("mc:60", "shrewd"):
-        # A batch hands the kernel the true cards, so it is the kernel that must not look.
-        choices = [
-            _decide(player_code(player), each.play()._state, mind, 1, flag) for each in (deal, twin)
-        ]
-        assert choices[0] == choices[1]
+        assert kernel_choice(player, deal, mind, 1) == kernel_choice(player, twin, mind, 1)
     hints = [hint(each.position(), simulations=5, jobs=1) for each in (deal, twin)]
     assert hints[0] == hints[1]
 
