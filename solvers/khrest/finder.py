@@ -32,7 +32,7 @@ class Pains(NamedTuple):
     """The states to spend on replanning stretches, for each move of the plan."""
 
 
-PAINS = {"quick": Pains(100, 40, 0), "normal": Pains(2400, 40, 5000)}
+PAINS = {"quick": Pains(100, 40, 0), "normal": Pains(2400, 40, 3500)}
 A_GLANCE = Pains(30, 3, 0)
 
 BEAM_REACH = 700
@@ -41,7 +41,7 @@ _BEAM_RANKS = 10  # which is so from the start of a larger deck
 _FIRST_WIDTH = PAINS["quick"].width
 _NARROW_WIDTH = 16
 _LONGEST_BEAM = 2000
-_MOST_POLISH = 12_000_000
+_MOST_POLISH = 6_000_000
 
 
 def _in_reach(board: Struct) -> bool:

@@ -37,7 +37,7 @@ ERRAND = np.dtype(
         ("sealed", "i8"),  # whether nothing may be put on those, as in blind play
         ("width", "i8"),  # threads dearer than the cheapest by more than this are dropped
         ("tower_weight", "i8"),  # in percent
-        ("tolls", "u1", (MOST_CARDS + 1, 4)),  # by the stock's size: each side costs this much more
+        ("tolls", "i2", (MOST_CARDS + 1, 4)),  # by the stock's size: each side costs this much more
         ("luck", "i8"),
         ("work", "i8"),  # states expanded so far
         ("length", "i8"),  # of the plan so far

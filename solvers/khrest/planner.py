@@ -18,8 +18,7 @@ from podarki.solvers.khrest.split import ALL_HALVES, sides_by_suit
 from podarki.solvers.khrest.weave import weave
 
 _WIDTH = 5 * MOVE  # wider weaves take longer, and gain little
-_TOLL = 12  # the highest toll after one snag; it grows with each snag at the same card
-_MOST_TOLLS = 8
+_TOLL = 12  # the highest toll after one snag; it must soon outweigh a tower's move
 _ATTEMPTS_IN_A_ROW = 8
 _MOST_WORK = 50_000_000  # a few seconds: only sorted decks take so long
 
@@ -36,7 +35,7 @@ def _persist(loom: Loom, attempts: int, chance: np.random.Generator) -> Plan | N
     """After each snag, put random tolls on the sides around it, so that the warp changes there."""
     errand, snags = loom.errand, Counter[int]()
     errand["width"], errand["tower_weight"], errand["tolls"] = _WIDTH, 100, 0
-    for _ in range(attempts):
+    for _ in range(min(attempts, _ATTEMPTS_IN_A_ROW)):
         plan = _weave_all(loom)
         if plan is not None or loom.flag[0] or errand["work"] > _MOST_WORK:
             return plan
@@ -44,7 +43,7 @@ def _persist(loom: Loom, attempts: int, chance: np.random.Generator) -> Plan | N
         snags[stock] += 1
         # The higher a rank, the fewer its moments, and the further on is the one that matters.
         tolls = errand["tolls"][max(0, stock - snags[stock] ** 2) : stock + 3 + snags[stock]]
-        tolls[:] = chance.integers(_TOLL * min(snags[stock], _MOST_TOLLS) + 1, size=tolls.shape)
+        tolls[:] = chance.integers(_TOLL * snags[stock] ** 2 + 1, size=tolls.shape)
     return None
 
 
@@ -69,9 +68,9 @@ def _plan_opening(loom: Loom, board: Struct, stock: int, chance: np.random.Gener
     errand = loom.errand
     errand["start"] = errand["goal"] = board
     errand["exact"], errand["sealed"] = False, True
+    errand["allowed"] = _masks(sides_by_suit(ALL_HALVES[0]))
     for floor in range(stock, board["height"][CENTRE]):
-        halves = ALL_HALVES[chance.integers(len(ALL_HALVES))]
-        errand["allowed"], errand["floor"] = _masks(sides_by_suit(halves)), floor
+        errand["floor"] = floor
         if plan := _persist(loom, 2, chance):
             return plan
     return b""
@@ -86,7 +85,7 @@ def plan_win(loom: Loom, board: Struct, attempts: int, chance: np.random.Generat
     errand, opening = loom.errand, b""
     errand["work"] = 0
     while attempts > 0:
-        ending = _plan_to_the_end(loom, board, min(attempts, _ATTEMPTS_IN_A_ROW), chance)
+        ending = _plan_to_the_end(loom, board, attempts, chance)
         if ending is not None:
             return opening + ending
         attempts -= _ATTEMPTS_IN_A_ROW
