@@ -7,6 +7,7 @@ from podarki.analysis.khrest.outcomes import DealExperiment, Outcome
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.khrest.blind.library import play_blind
 from podarki.solvers.khrest.rules import Position
 from podarki.solvers.khrest.solver import Effort, solve
 
@@ -44,3 +45,32 @@ class SolvedDeals(DealExperiment):
     def outcome(self, position: Position, index: int, budget: Budget) -> Outcome:
         answer = solve(position, effort=self.effort, optimal=self.optimal, jobs=1, budget=budget)
         return Outcome(answer.verdict, answer.length, answer.moves, answer.lower_bound)
+
+
+@dataclass(frozen=True)
+class BlindDeals(DealExperiment):
+    """Each deal goes to a player who sees only the face-up cards."""
+
+    kind = "khrest.blind"
+    revision = 1
+    verdicts = ("won", "lost", "unknown")
+
+    player: str = "safe"
+
+    def __post_init__(self) -> None:
+        from podarki.solvers.khrest.blind.players import Player
+
+        super().__post_init__()
+        object.__setattr__(self, "player", str(Player.named(self.player)))
+
+    def settings(self) -> Json:
+        return {**super().settings(), "player": self.player}
+
+    def summary(self, tally: Tally) -> Json:
+        return {**super().summary(tally), "player": self.player}
+
+    def outcome(self, position: Position, index: int, budget: Budget) -> Outcome:
+        """A lost game has no length; its moves go as far as the player did."""
+        game = play_blind(position, self.player, seed=self.seed, index=index, budget=budget)
+        length = len(game.plan) if game.verdict == "won" else None
+        return Outcome(game.verdict, length, game.moves if self.keep_moves else None)

@@ -13,9 +13,10 @@ from podarki.cli.commands import command
 from podarki.cli.files import read_file, read_input
 from podarki.cli.formats import fill
 from podarki.cli.khrest.batch_exhibits import outcome_exhibits
+from podarki.cli.khrest.odds import player_option
 from podarki.cli.khrest.solve import effort_options
 from podarki.cli.khrest.start import RULES_CLASS, deck_option
-from podarki.cli.language import N_, _
+from podarki.cli.language import N_, _, pgettext
 from podarki.cli.options import rule_option
 from podarki.cli.output import tell
 from podarki.cli.progress import ProgressLine
@@ -23,7 +24,7 @@ from podarki.solvers.cards import Card
 from podarki.solvers.records import Record, record
 
 if TYPE_CHECKING:
-    from podarki.analysis.khrest.experiments import SolvedDeals
+    from podarki.analysis.khrest.experiments import BlindDeals, SolvedDeals
     from podarki.analysis.khrest.series import Series
     from podarki.analysis.tally import Tally
     from podarki.solvers.khrest import Rules
@@ -50,6 +51,7 @@ def _lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ..
     "podarki khrest batch -n 1000",
     "podarki khrest batch -n 100 --deck 12 --optimal --name twelve",
     "podarki khrest batch --from my-deals.txt --keep-moves",
+    "podarki khrest batch -n 1000 --deck 16 --blind --player casual:10",
 )
 @click.option("--first", type=int, metavar="N", help=N_("The first deal's number; 1 by default."))
 @click.option(
@@ -61,6 +63,8 @@ def _lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ..
 @deck_option
 @rule_option(RULES_CLASS)
 @effort_options(default="quick")
+@click.option("--blind", is_flag=True, help=N_("Play with the stock face down, and do not solve."))
+@player_option
 @click.option(
     "--within",
     multiple=True,
@@ -92,13 +96,19 @@ def batch(
     rules: "Rules",
     effort: Literal["quick", "normal"],
     optimal: bool,
+    blind: bool,
+    player: str | None,
     within: tuple[int, ...],
     node_limit: int,
     memory_limit: int,
     plan: Plan,
 ) -> None:
-    from podarki.analysis.khrest.experiments import SolvedDeals
+    from podarki.analysis.khrest.experiments import BlindDeals, SolvedDeals
 
+    if player is not None and not blind:
+        raise click.UsageError(_("--player goes with --blind."))
+    if blind and (optimal or effort != "quick"):
+        raise click.UsageError(_("--effort and --optimal are the solver's: leave out --blind."))
     if source is None:
         series = _numbered(deck, 1 if first is None else first, plan)
     elif first is None and plan.games is None:
@@ -108,7 +118,10 @@ def batch(
         raise click.UsageError(_("--from takes every deal of its file: leave out -n and --first."))
     # What any way of playing the deals takes: the fields of `DealExperiment`.
     deals = (series, rules, node_limit, memory_limit, within)
-    plan.carry_out(SolvedDeals(*deals, effort=effort, optimal=optimal))
+    if blind:
+        plan.carry_out(BlindDeals(*deals, player=player or "safe"))
+    else:
+        plan.carry_out(SolvedDeals(*deals, effort=effort, optimal=optimal))
 
 
 def _numbered(deck: tuple[Card, ...] | None, first: int, plan: Plan) -> "Series":
@@ -149,8 +162,16 @@ def _listed(source: str, deck: tuple[Card, ...] | None, rules: "Rules") -> "Seri
         tell(notices)
 
 
-def exhibits(experiment: "SolvedDeals", tally: "Tally") -> list[Exhibit]:
+def exhibits(experiment: "SolvedDeals | BlindDeals", tally: "Tally") -> list[Exhibit]:
     """Each experiment brings the words for its three verdicts, and says who played."""
+    from podarki.analysis.khrest.experiments import BlindDeals
+
+    if isinstance(experiment, BlindDeals):
+        verdicts = (pgettext("khrest", "Won"), pgettext("khrest", "Lost"), _("Undecided"))
+        note = _("The player, {player}, sees only the face-up cards.")
+        return outcome_exhibits(
+            experiment, tally, verdicts, note.format(player=experiment.player), ""
+        )
     verdicts = (_("Solvable"), _("Unsolvable"), _("Undecided"))
     note = _("The solver knows the order of the stock.")
     if tally.counts["optimal"] == tally.counts["solvable"]:

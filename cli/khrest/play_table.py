@@ -5,17 +5,33 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from podarki.cli.formats import card_text, fill
+from podarki.cli.khrest.advice import Adviser
 from podarki.cli.khrest.drawing import say_moves, seen_text, table_text
+from podarki.cli.khrest.hint import say_hint
 from podarki.cli.khrest.places import move_text
+from podarki.cli.khrest.review import REVIEW_LIMITS, say_review
 from podarki.cli.language import N_, _, ngettext
 from podarki.cli.output import say
 from podarki.cli.table import Settings, Table, Verb
+from podarki.solvers import khrest
+from podarki.solvers.budget import Budget
 from podarki.solvers.card_reader import Token
 from podarki.solvers.cards import card_named, card_names
-from podarki.solvers.khrest import Move, Position, Rules, position_text, read_moves, read_position
+from podarki.solvers.khrest import (
+    Move,
+    Position,
+    Rules,
+    Seen,
+    position_text,
+    read_moves,
+    read_position,
+)
 from podarki.solvers.khrest.move_notation import read_place
 from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES
+from podarki.solvers.khrest.split import halves_of
 from podarki.solvers.records import IllegalError
+
+_GLANCE = 100_000  # positions
 
 
 def settings_of(position: Position, deal: int | None) -> Settings:
@@ -54,15 +70,37 @@ def typed_moves(line: str, position: Position) -> Iterator[Move]:
         yield from steps
 
 
+def _is_plainly_stuck(position: Position) -> bool:
+    """Whether a search too short to notice proves it."""
+    if halves_of(position):
+        return False
+    from podarki.solvers.khrest.breadth_first import flood
+
+    return flood(position, _GLANCE, Budget(), until_turn=True).exhausted
+
+
 class KhrestTable(Table):
     name = "khrest play"
+    adviser = Adviser()  # It must outlive the table, which the loop makes anew after a mistake.
 
     def __init__(self, settings: Settings) -> None:
         deck = [card_named(name) for name in settings["deck"]]
         self.deal: int | None = settings["deal"]
-        self.start = read_position(settings["position"], deck, Rules.from_json(settings["rules"]))
-        self.position = self.start
+        self.sit_down(read_position(settings["position"], deck, Rules.from_json(settings["rules"])))
+
+    def sit_down(self, start: Position) -> None:
+        self.start = self.position = start
         self.moves: list[Move] = []
+
+    def seen(self) -> Seen:
+        """The start, with the cards that have been turned since."""
+        turned = len(self.start.stock) - len(self.position.stock)
+        unseen = tuple(sorted(self.position.stock))
+        return Seen(self.start.piles, self.start.stock[:turned], unseen, self.start.rules)
+
+    def shown(self) -> Position:
+        """The position, for a verb that needs to know the centre's card."""
+        return self.position
 
     def introduction(self) -> str:
         title = _("Khrest") if self.deal is None else _("Khrest, deal {n}").format(n=self.deal)
@@ -73,6 +111,8 @@ class KhrestTable(Table):
 
     def verbs(self) -> Sequence[Verb]:
         return [
+            Verb("hint", "подсказка совет", "", N_("say what to do next"), self.say_advice),
+            Verb("review", "разбор", "", N_("find where the game went wrong"), self._say_review),
             Verb("moves", "ходы", "", N_("list the legal moves"), self._say_legal_moves),
             Verb("history", "история", "", N_("list the moves made"), self._say_history),
             Verb("position", "позиция", "", N_("write the position out"), self._say_position),
@@ -108,6 +148,8 @@ class KhrestTable(Table):
             say(self.outcome(), "good")
         elif not self.position.legal_moves():
             say(_("Stuck: there is no legal move. Type undo to take a step back."), "bad")
+        elif _is_plainly_stuck(self.position):
+            say(_("Stuck: no moves turn another card or win. Type review, or undo."), "bad")
 
     def as_json(self) -> Mapping[str, Any]:
         return {
@@ -117,11 +159,20 @@ class KhrestTable(Table):
             "rules": self.position.rules,
         }
 
+    def say_advice(self, _rest: str) -> None:
+        say_hint(self.adviser.advice(self.shown()), len(self.moves) + 1)
+
+    def _say_review(self, _rest: str) -> None:
+        with REVIEW_LIMITS.search() as budget:
+            result = khrest.review(self.seen(), self.moves, budget=budget)
+        say_review(result, self.moves)
+
     def _say_legal_moves(self, _rest: str) -> None:
-        say("  ".join(map(move_text, self.position.legal_moves())) or _("There is no legal move."))
+        say("  ".join(map(move_text, self.shown().legal_moves())) or _("There is no legal move."))
 
     def _say_history(self, _rest: str) -> None:
+        self.shown()
         say_moves(self.start, self.moves)
 
     def _say_position(self, _rest: str) -> None:
-        say(seen_text(self.position))
+        say(seen_text(self.shown()))

@@ -79,6 +79,12 @@ class Start:
         finally:
             tell(notices)  # A skipped line may be the very cause of a missing card.
 
+    def unknown_deal(self) -> "Seen":
+        """A shuffled deck, of which no card has been seen."""
+        from podarki.solvers.khrest import read_seen
+
+        return read_seen("?", self.deck, self.rules)
+
     def position(self, source: Sequence[str]) -> "Position":
         return self.seen(source).known_position()
 

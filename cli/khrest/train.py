@@ -1,6 +1,7 @@
 """`podarki khrest train`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -27,12 +28,25 @@ from podarki.cli.output import say
     metavar="N",
     help=N_("Steps of training for each ace rule."),
 )
+@click.option(
+    "--blind",
+    is_flag=True,
+    help=N_("Train the weights of blind play instead, which takes about three times as long."),
+)
 @seed_option
 @click.option(
     "-o", "--output", type=OUTPUT_FILE, metavar="FILE", required=True, help=N_("The weights' file.")
 )
-def train(steps: int, seed: int, output: Path) -> None:
+def train(steps: int, blind: bool, seed: int, output: Path) -> None:
     import numpy as np
+
+    weights = _blind_weights(steps, seed) if blind else _beam_weights(steps, seed)
+    with replacing(output) as scratch, scratch.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **weights)
+    say(_("The weights are in {path}.").format(path=output))
+
+
+def _beam_weights(steps: int, seed: int) -> dict[str, Any]:
     from tqdm import tqdm
 
     from podarki.solvers.khrest import Rules, training
@@ -44,6 +58,13 @@ def train(steps: int, seed: int, output: Path) -> None:
                 weights[aces] = lesson.weights
                 state = _("deck {deck}: {won:.0%} won, in {length:.0f} moves")
                 lessons.set_postfix_str(state.format(**vars(lesson)), refresh=False)
-    with replacing(output) as scratch, scratch.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **weights)
-    say(_("The weights are in {path}.").format(path=output))
+    return weights
+
+
+def _blind_weights(steps: int, seed: int) -> dict[str, Any]:
+    from tqdm import tqdm
+
+    from podarki.solvers.khrest.blind import training
+
+    lessons = tqdm(training.train(steps, seed), total=training.lesson_count(steps), disable=None)
+    return {lesson.name: lesson.weights for lesson in lessons}

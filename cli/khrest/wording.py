@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from podarki.cli.formats import fill
+from podarki.cli.khrest import blind_wording
 from podarki.cli.khrest.places import place_name
 from podarki.cli.language import N_, _, ngettext
 from podarki.cli.shared_wording import placed
@@ -57,6 +58,7 @@ def _broken_deck(fields: Fields) -> str:
 
 
 WORDS: Wording = {
+    **blind_wording.WORDS,
     # Decks, deals and positions
     "khrest-deck-form": N_(
         "{text:quoted} is not a deck. Give a size, as 36, or ranks and suits, each once, "

@@ -1,6 +1,8 @@
 """Khrest, the patience. The names below are the library; the modules behind them are not."""
 
 from podarki.solvers.khrest.answer import Answer
+from podarki.solvers.khrest.blind.hints import Hint
+from podarki.solvers.khrest.blind.library import hint, odds, play_blind, review
 from podarki.solvers.khrest.deals import numbered_deal
 from podarki.solvers.khrest.move_notation import read_moves
 from podarki.solvers.khrest.notation import (
@@ -15,17 +17,22 @@ from podarki.solvers.khrest.solver import solve
 
 __all__ = [
     "Answer",
+    "Hint",
     "Move",
     "Position",
     "Rules",
     "Seen",
     "Verification",
+    "hint",
     "numbered_deal",
+    "odds",
+    "play_blind",
     "position_text",
     "read_deck",
     "read_moves",
     "read_position",
     "read_seen",
+    "review",
     "solve",
     "verify",
 ]

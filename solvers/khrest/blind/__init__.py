@@ -1,0 +1,1 @@
+"""Khrest with the stock face down."""

@@ -1,0 +1,86 @@
+"""A blind player's chance of winning, over the orders of the unseen cards."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import count, takewhile
+from typing import Any
+
+import numpy as np
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.khrest.blind.guide import Guide, within
+from podarki.solvers.khrest.blind.halves import split_halves
+from podarki.solvers.khrest.blind.players import Player, play_out
+from podarki.solvers.khrest.notation import Seen
+from podarki.solvers.khrest.rules import CENTRE, Position
+from podarki.solvers.records import Record, record
+
+_GAME_NODES = 2_000_000  # for one search, so that no single game takes all the time
+
+
+@dataclass(frozen=True)
+class Odds:
+    player: str
+    win: Estimate
+    """Undecided games count as lost in the value, and against both ends of the interval."""
+    won: int = 0
+    lost: int = 0
+    unknown: int = 0
+    proof: Record | None = None
+    """`hints-win` or `stuck` (positions), if the chance is exact and no game was played."""
+    complete: bool = True
+    """Whether all the games asked for were played."""
+
+    @property
+    def games(self) -> int:
+        return self.won + self.lost + self.unknown
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "win": self.win.value if self.games or self.proof else None,
+            "interval": list(self.win.interval),
+            **{key: getattr(self, key) for key in ("player", "games", "won", "lost", "unknown")},
+            "proof": self.proof and self.proof.as_json(),
+            "complete": self.complete,
+        }
+
+
+def _exact(seen: Seen, player: Player, budget: Budget) -> Odds | None:
+    position, follows_hints = seen.position(), player.kind == "safe"
+    safe = split_halves(position) is not None
+    if not safe and (seen.piles[CENTRE] or len(seen.unseen) < 2):
+        hint = Guide(within(budget, _GAME_NODES)).hint(position)
+        if hint.verdict == "stuck":
+            return Odds(str(player), Estimate(0, (0, 0)), proof=hint.proof)
+        safe = hint.safe
+    if safe and (follows_hints or not position.stock):
+        return Odds(str(player), Estimate(1, (1, 1)), proof=record("hints-win"))
+    return None
+
+
+def odds_of(seen: Seen, player: Player, games: int, seed: int, jobs: int, budget: Budget) -> Odds:
+    """`seen` has no known stock."""
+    if exact := budget.watch([lambda: _exact(seen, player, budget)])[0]:
+        return exact
+    verdicts: dict[int, str] = {}
+    indices = count()
+
+    def work() -> None:
+        guide = Guide(within(budget, _GAME_NODES))
+        while (index := next(indices)) < games and not budget.flag[0]:
+            chance = np.random.default_rng([seed, index])
+            start = Position.of(chance.permutation(seen.unseen).tolist(), seen.piles, seen.rules)
+            verdict = play_out(start, player, guide, chance, until_safe=True).verdict
+            if not budget.flag[0]:
+                verdicts[index] = verdict
+
+    def glance() -> None:
+        budget.report(record("playing-orders", done=len(verdicts), games=games))
+
+    budget.watch([work] * min(jobs, games), glance)
+    # Only an unbroken run of games counts, or a stop would favour the quick ones.
+    played = Counter(map(verdicts.get, takewhile(verdicts.__contains__, count())))
+    won, lost, unknown = played["won"], played["lost"], played["unknown"]
+    win = share(won, played.total(), unknown)
+    return Odds(str(player), win, won, lost, unknown, complete=played.total() == games)

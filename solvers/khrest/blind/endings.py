@@ -1,0 +1,39 @@
+"""Wins a position with no stock. More than half of a blind game's moves are made here.
+
+The solver's beam seldom meets two sorted halves in its own solutions, and stalls on them. So with
+strict aces, the same beam runs here on weights that were trained on such endings alone.
+"""
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.khrest.beam import Weights, beam_search
+from podarki.solvers.khrest.blind.halves import free_floors, split_halves
+from podarki.solvers.khrest.blind.weights import trained
+from podarki.solvers.khrest.board import board_of, in_order
+from podarki.solvers.khrest.finder import PAINS, Finder
+from podarki.solvers.khrest.planner import plan_win
+from podarki.solvers.khrest.plans import Plan, follow
+from podarki.solvers.khrest.rules import Position
+from podarki.solvers.khrest.split import win_plainly
+
+WIDTH = 200
+_BEAM_RANKS = 10  # with strict aces, no beam sorts a larger deck often
+_LONGEST = 2000
+
+
+def find_ending(
+    position: Position, budget: Budget, weights: Weights | None = None, width: int = WIDTH
+) -> Plan | None:
+    """A winning plan. For a split position there is always one, unless the flag is raised."""
+    board, flag, plan = board_of(position), budget.flag, None
+    finder = Finder(budget.memory_mb, flag)
+    if board["wild"]:
+        plan = finder.beam(board, width)
+    elif board["ranks"] <= _BEAM_RANKS:
+        weights = trained("ending") if weights is None else weights
+        plan = beam_search(board, width, _LONGEST, flag, weights)
+    if plan is None and in_order(board):
+        plan = plan_win(finder.loom, board, PAINS["quick"].attempts, finder.chance)
+    if plan is None and not flag[0] and (halves := split_halves(position)):
+        plan = free_floors(position, halves)
+        plan += win_plainly(follow(position, plan), halves)
+    return plan

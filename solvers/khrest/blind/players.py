@@ -1,0 +1,116 @@
+"""The blind players, and whole games by them. Each sees only the blinded position."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+
+from podarki.solvers.khrest.blind.exits import Boards, explore
+from podarki.solvers.khrest.blind.guide import Guide
+from podarki.solvers.khrest.blind.hints import blinded
+from podarki.solvers.khrest.board import MOST_CARDS, board_of
+from podarki.solvers.khrest.breadth_first import most_positions
+from podarki.solvers.khrest.plans import Plan, moves_of, play_step
+from podarki.solvers.khrest.rules import CENTRE, Move, Position, Table
+from podarki.solvers.records import InvalidError
+
+Verdict = Literal["won", "lost", "unknown"]
+
+USUAL_PATIENCE = 10
+MOST_PATIENCE = 1000
+_FIRST_LOOK = 2000  # positions: enough for most turns of ten moves
+_GROWTH = 8
+
+
+@dataclass(frozen=True)
+class Player:
+    """`safe` follows the hints. `casual:N` and `tidy:N` look N moves ahead, and may give up."""
+
+    kind: str = "safe"
+    patience: int | None = None
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        match = re.fullmatch(r"safe|(casual|tidy)(?::([0-9]{1,9}))?", name.strip().lower())
+        if match and not match[1]:
+            return cls()
+        if match and 1 <= (patience := int(match[2] or USUAL_PATIENCE)) <= MOST_PATIENCE:
+            return cls(match[1], patience)
+        raise InvalidError("khrest-player", name=name[:40], most=MOST_PATIENCE)
+
+    def __str__(self) -> str:
+        return self.kind if self.patience is None else f"{self.kind}:{self.patience}"
+
+
+class Game(NamedTuple):
+    start: Position
+    verdict: Verdict
+    """`lost` is stuck, or given up; `unknown`, that a search reached its limit."""
+    plan: Plan
+    end: Position
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(moves_of(self.start, self.plan))
+
+
+def tidiness(boards: Boards) -> np.ndarray:
+    """The essay's advice: a point for each card on one of its rank, and one for an empty side."""
+    ranks, heights = boards["pile"][:, :CENTRE] >> 2, boards["height"][:, :CENTRE]
+    pairs = (ranks[..., 1:] == ranks[..., :-1]) & (np.arange(1, MOST_CARDS) < heights[..., None])
+    spare = (heights[:, : boards["sides"][0]] == 0).any(axis=1)
+    return np.asarray(pairs.sum(axis=(1, 2)) + spare)
+
+
+def _short_turn(
+    position: Position, player: Player, guide: Guide, chance: np.random.Generator
+) -> Plan | Verdict:
+    """The turn of `casual` or `tidy`, or why there is none."""
+    board, budget, limit = board_of(position), guide.budget, _FIRST_LOOK
+    most, nearest = most_positions(position, budget), player.kind == "casual"
+    while True:
+        exits = explore(
+            board, min(limit, most), budget.flag, most_moves=player.patience or 0, nearest=nearest
+        )
+        if exits.complete:
+            break
+        if limit >= most or budget.flag[0]:
+            return "unknown"
+        limit *= _GROWTH
+    numbers = exits.numbers
+    if not len(numbers):
+        return "lost"
+    if not nearest:
+        points = tidiness(exits.boards(numbers))
+        numbers = numbers[points == points.max()]
+        moves = exits.links["moves"][numbers]
+        numbers = numbers[moves == moves.min()]
+    return exits.plan_to(numbers[chance.integers(len(numbers))])
+
+
+def play_out(
+    start: Position,
+    player: Player,
+    guide: Guide,
+    chance: np.random.Generator,
+    *,
+    until_safe: bool = False,
+) -> Game:
+    """Play on the plain rules. With `until_safe`, a game that the hints must win ends as won."""
+    table, position, plan = Table(start), start, bytearray()
+    while not position.won:
+        turn: Plan | Verdict
+        if position.stock and player.kind != "safe":
+            turn = _short_turn(blinded(position), player, guide, chance)
+        elif (hint := guide.hint(position)).verdict == "go-on":
+            turn = "won" if until_safe and hint.safe else hint.plan
+        else:
+            turn = "lost" if hint.verdict == "stuck" else "unknown"
+        if isinstance(turn, str):
+            return Game(start, turn, bytes(plan), position)
+        for step in turn:
+            play_step(table, step)
+        plan += turn
+        position = table.position()
+    return Game(start, "won", bytes(plan), position)

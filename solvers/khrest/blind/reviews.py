@@ -1,0 +1,170 @@
+"""Where a game went wrong. Moves that turn no card can be undone, so only turning moves count."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.cards import Card, card_name, card_names
+from podarki.solvers.khrest.blind.guide import Guide, first_turn, within
+from podarki.solvers.khrest.blind.halves import split_halves
+from podarki.solvers.khrest.breadth_first import most_positions
+from podarki.solvers.khrest.finder import PAINS
+from podarki.solvers.khrest.inquiry import Inquiry
+from podarki.solvers.khrest.notation import Seen
+from podarki.solvers.khrest.plans import moves_of
+from podarki.solvers.khrest.rules import CENTRE, Move, Position, Table
+from podarki.solvers.records import IllegalError, InvalidError, Record, record
+
+_FIRST_NODES = 120_000  # every order gets a short try before any gets a long one
+
+
+class Better(NamedTuple):
+    """What to play in place of a turn's moves."""
+
+    first: int
+    """The number of the first move that it replaces."""
+    position: Position
+    """The table before that move."""
+    moves: tuple[Move, ...]
+    safe: bool
+    """Whether a blind player could be sure of it; otherwise it takes hindsight."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {"from": self.first, "moves": list(map(str, self.moves)), "safe": self.safe}
+
+
+@dataclass(frozen=True)
+class Review:
+    won: bool = False
+    risk_at: int | None = None
+    """The first move, from 1, after which no blind win could be proved."""
+    fatal: tuple[Card, ...] = ()
+    """The cards that are proved to leave the player stuck, if that move turns them."""
+    safer: Better | None = None
+    lost_at: int | None = None
+    """The first move after which no order of the unseen cards could be won."""
+    lost_from_start: bool = False
+    rescue: Better | None = None
+    proved: bool = True
+    """Whether `lost_at` is exact. If not, a loss there is still proved, but it may be earlier."""
+    reason: Record | None = None
+    """What ran out, if it is not proved."""
+
+    def as_json(self) -> dict[str, Any]:
+        plain = ("lost_at", "proved", "lost_from_start", "won", "risk_at")
+        parts = {"safer": self.safer, "rescue": self.rescue, "reason": self.reason}
+        return {
+            **{name: getattr(self, name) for name in plain},
+            "fatal": card_names(self.fatal),
+            **{name: part and part.as_json() for name, part in parts.items()},
+        }
+
+
+class _Stage(NamedTuple):
+    """The game at its start, or just after a turning move."""
+
+    moves: int
+    seen: Seen
+
+
+class _Fate(NamedTuple):
+    verdict: Literal["alive", "lost", "unknown"]
+    way_on: tuple[Move, ...] = ()
+
+
+def _stages(seen: Seen, moves: Sequence[Move]) -> tuple[list[_Stage], Position]:
+    """Also gives the last position. Refuses an illegal move, or one made on an unknown card."""
+    table, stages = Table(seen.position()), [_Stage(0, seen)]
+    known = seen.stock + seen.unseen * (len(seen.unseen) == 1)
+    unseen = () if len(seen.unseen) == 1 else seen.unseen
+    for number, move in enumerate(moves, 1):
+        if table.piles[CENTRE] and table.piles[CENTRE][0] in unseen:
+            raise InvalidError("khrest-review-unseen", move=number, card=card_name(move.card))
+        try:
+            turned = table.play(move)
+        except IllegalError as error:
+            why = error.reason.as_json()
+            raise IllegalError("khrest-illegal-move", move=number, reason=why) from None
+        if turned is not None:
+            sides = table.position().piles[:CENTRE]
+            stock = known[known.index(turned) :] if turned in known else ()
+            stages.append(_Stage(number, Seen((*sides, ()), stock, unseen, seen.rules)))
+    return stages, table.position()
+
+
+class Reviewer:
+    """Works on one thread, while another may read `progress`."""
+
+    def __init__(self, seen: Seen, moves: Sequence[Move], budget: Budget) -> None:
+        self.stages, self.end = _stages(seen, moves)
+        self.length, self.budget, self.guide = len(moves), budget, Guide(budget)
+        self._move = 0
+
+    def progress(self) -> Record:
+        return record("reviewing", move=self._move)
+
+    def _search(self, seen: Seen, budget: Budget) -> _Fate:
+        """Whether some order of the unseen cards can be won. High cards first is the kindest."""
+        position = seen.position(seen.unseen[::-1])
+        inquiry = Inquiry(position, budget)
+        inquiry.decide(PAINS["quick"])
+        if inquiry.found:
+            turn = first_turn(position, inquiry.found.plan)
+            return _Fate("alive", tuple(moves_of(position, turn)))
+        if inquiry.disproof is None:
+            return _Fate("unknown")
+        cards_met = inquiry.disproof.fields.get("turned", 0) + (not seen.piles[CENTRE])
+        if cards_met <= len(seen.stock) or len(seen.unseen) < 2:
+            return _Fate("lost")
+        fate = _Fate("lost")
+        for card in reversed(seen.unseen):
+            rest = tuple(other for other in seen.unseen if other != card)
+            each = self._search(Seen(seen.piles, (*seen.stock, card), rest, seen.rules), budget)
+            if each.verdict == "alive" or budget.flag[0]:
+                return each if each.verdict == "alive" else _Fate("unknown")
+            fate = each if each.verdict == "unknown" else fate
+        return fate
+
+    def _fate(self, stage: _Stage) -> _Fate:
+        self._move, position = stage.moves, stage.seen.position()
+        if position.won or split_halves(position):
+            return _Fate("alive")
+        fate = self._search(stage.seen, within(self.budget, _FIRST_NODES))
+        if fate.verdict == "unknown" and most_positions(position, self.budget) > _FIRST_NODES:
+            return self._search(stage.seen, self.budget)
+        return fate
+
+    def _better(self, stage: _Stage, way_on: tuple[Move, ...] = ()) -> Better | None:
+        position = stage.seen.position()
+        hint = self.guide.hint(position)
+        moves = hint.moves if hint.safe else way_on
+        return Better(stage.moves + 1, position, moves, hint.safe) if moves else None
+
+    def _risk(self) -> dict[str, Any]:
+        for before, stage in zip(self.stages, self.stages[1:], strict=False):
+            self._move = stage.moves
+            prospect = self.guide.prospect(stage.seen.position())
+            if self.budget.flag[0]:
+                break
+            if not prospect.safe:
+                safer = self._better(before)
+                return {"risk_at": stage.moves, "fatal": prospect.fatal, "safer": safer}
+        return {}
+
+    def review(self) -> Review:
+        risk = self._risk()
+        if self.end.won and not self.budget.flag[0]:
+            return Review(won=True, **risk)
+        # A lost game stays lost, so go back from the end to the last stage that is not.
+        lost_at = None
+        for stage in reversed(self.stages):
+            fate = self._fate(stage)
+            if fate.verdict == "unknown" or self.budget.flag[0]:
+                reason = Inquiry(self.end, self.budget).what_ran_out()
+                return Review(self.end.won, **risk, lost_at=lost_at, proved=False, reason=reason)
+            if fate.verdict == "alive":
+                rescue = self._better(stage, fate.way_on) if lost_at else None
+                return Review(**risk, lost_at=lost_at, rescue=rescue)
+            lost_at = stage.moves
+        return Review(lost_at=1 if self.length else None, lost_from_start=True)

@@ -1,0 +1,165 @@
+"""Chooses a turn that ends in a split position, for the fewest moves now and to come."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from podarki.solvers.kernels import Struct, inner, jit, random_below
+from podarki.solvers.khrest.blind.exits import Boards, Exits, copies
+from podarki.solvers.khrest.blind.halves import ALLOWED, WAYS, run_start, ways_for
+from podarki.solvers.khrest.blind.outlook import appraise
+from podarki.solvers.khrest.board import MOST_CARDS, take_steps
+from podarki.solvers.khrest.loom import MOVE, Loom
+from podarki.solvers.khrest.plans import Plan
+from podarki.solvers.khrest.rules import CENTRE
+from podarki.solvers.khrest.weave import weave
+
+NEARBY = 600
+"""The positions to search in every turn. They hold most turns of up to ten moves."""
+
+_SHORT = 4  # the planner seldom betters a turn of so few moves
+_TRIES = 6
+_MOST_EXITS = 20_000
+_STARTS = 24
+_MOST_WORK = 5_000_000  # about a second, which only the largest decks can need
+_ABOVE_ALL = 4 * 14  # a floor stands in the planner's board as a card of this rank
+_WIDTH = 3 * MOVE
+_HEAVIEST_TOWER = 200
+_HIGHEST_TOLL = 8
+
+
+class Turn(NamedTuple):
+    plan: Plan
+    to_come: float
+    """The estimate of the moves after it."""
+    way: int | None
+    """How its exit is split, as a number in `ALL_HALVES`."""
+
+    @property
+    def cost(self) -> float:
+        return len(self.plan) + self.to_come
+
+
+@inner
+def _cover_floors(start: Struct) -> None:
+    for side in range(4):
+        level = run_start(start, side)
+        for below in range(level):
+            start.pile[side, below] = _ABOVE_ALL + (start.pile[side, level - 1] & 3)
+
+
+@jit
+def _open_ways(board: Struct) -> int:
+    """A bit for each way to split that the cards which the planner cannot move allow."""
+    ways, turned = (1 << WAYS) - 1, board.pile[CENTRE, board.face_down]
+    for side in range(4):
+        floor = run_start(board, side)
+        for level in range(board.height[side]):
+            card = board.pile[side, level]
+            if level < floor or card >> 2 > turned >> 2:
+                ways &= ways_for(card, side)
+    return ways
+
+
+@jit
+def _weave_turn(loom: Loom, varied: bool) -> bool:
+    errand = loom.errand
+    start = errand.start
+    _cover_floors(start)
+    errand.tower_weight = random_below(errand, _HEAVIEST_TOWER) if varied else 100
+    for side in range(4):
+        toll = random_below(errand, _HIGHEST_TOLL) if varied else 0
+        for stock in range(MOST_CARDS + 1):
+            errand.tolls[stock, side] = toll
+    errand.length, rank = 0, start.pile[CENTRE, start.face_down] >> 2
+    while rank >= 0 and weave(loom, rank):
+        rank -= 1
+    return bool(rank < 0)
+
+
+def _centre_in_order(board: Struct) -> bool:
+    ranks = (board["pile"][CENTRE, board["face_down"] : board["height"][CENTRE]] >> 2).tolist()
+    return bool(ranks == sorted(ranks, reverse=True))
+
+
+class TurnPlanner:
+    """The planner, set to end one turn. The same board always gets the same plans."""
+
+    def __init__(self, loom: Loom, board: Struct) -> None:
+        self.loom, self.board = loom, board
+        self._usable = _centre_in_order(board)
+        open_ways = _open_ways(board) if board["sides"] == 4 else 0
+        self.ways = [way for way in range(WAYS) if open_ways >> way & 1]
+        errand = loom.errand
+        errand["start"] = errand["goal"] = board
+        errand["exact"], errand["floor"], errand["sealed"] = False, board["face_down"], True
+        errand["width"], errand["luck"], errand["work"] = _WIDTH, 0, 0
+
+    def plain(self, ways: Sequence[int | None]) -> list[Plan]:
+        """Turns that end split in these ways; None stands for any exit at all."""
+        return [plan for way in ways if (plan := self._plan(way, False))]
+
+    def varied(self, ways: Sequence[int | None]) -> list[Plan]:
+        """The same, under random charges."""
+        plans = (self._plan(way, True) for _ in range(_TRIES) for way in ways)
+        return list(dict.fromkeys(filter(None, plans)))
+
+    def _plan(self, way: int | None, varied: bool) -> Plan | None:
+        errand = self.loom.errand
+        errand["allowed"] = (1 << self.board["sides"]) - 1 if way is None else ALLOWED[way]
+        if self._usable and errand["work"] < _MOST_WORK and _weave_turn(self.loom, varied):
+            return self.loom.plan[: errand["length"]].tobytes()
+        return None
+
+
+def boards_after(board: Struct, plans: list[Plan]) -> Boards:
+    boards = copies(board, len(plans))
+    for later, plan in zip(boards, plans, strict=True):
+        take_steps(later, np.frombuffer(bytearray(plan), np.uint8))
+    return boards
+
+
+def _best(turns: Iterable[Turn | None]) -> Turn | None:
+    split = (turn for turn in turns if turn and turn.to_come < np.inf)
+    return min(split, key=lambda turn: turn.cost, default=None)
+
+
+def _best_planned(board: Struct, plans: list[Plan], network: Struct) -> Turn | None:
+    to_come, ways = appraise(boards_after(board, plans), network)
+    return _best(map(Turn, plans, to_come.tolist(), ways.tolist()))
+
+
+def _best_searched(exits: Exits, network: Struct) -> Turn | None:
+    numbers = exits.numbers[:_MOST_EXITS]
+    if not len(numbers):
+        return None
+    to_come, ways = appraise(exits.boards(numbers), network)
+    best = int(np.argmin(to_come + exits.links["moves"][numbers]))
+    return _best([Turn(exits.plan_to(numbers[best]), float(to_come[best]), int(ways[best]))])
+
+
+def steer(loom: Loom, exits: Exits, network: Struct) -> Turn | None:
+    """The best of the searched split exits and of the planner's. None proves nothing."""
+    board, best = exits.start, _best_searched(exits, network)
+    if exits.complete or (best and len(best.plan) <= _SHORT):
+        return best
+    planner = TurnPlanner(loom, board)
+    best = _best([best, _best_planned(board, planner.plain(planner.ways), network)])
+    varied = planner.varied([best.way] if best else planner.ways)
+    return _best([best, _best_planned(board, varied, network)])
+
+
+def steer_from_afar(loom: Loom, exits: Exits, network: Struct) -> Turn | None:
+    """Also plans from positions all over the search, to pass a place that stops the planner."""
+    if best := _best_searched(exits, network):
+        return best
+    if exits.complete:
+        return None
+    inside = np.flatnonzero(~exits.links["turns"])
+    numbers = inside[np.geomspace(1, len(inside), _STARTS).astype(np.int64) - 1]
+    for number, board in zip(numbers, exits.boards(numbers), strict=True):
+        planner = TurnPlanner(loom, board)
+        if turn := _best_planned(board, planner.plain(planner.ways), network):
+            return turn._replace(plan=exits.plan_to(number) + turn.plan)
+    return None
