@@ -13,6 +13,8 @@ from podarki.solvers.khrendiki.rules import GOAL, TRIES
 
 _MATCHES_FOR_ODDS = 10_000
 """Within a point, and within a second or so even for eight players."""
+_SECONDS_FOR_ODDS = 3
+"""Only a mountain that can hardly be climbed takes so long. The intervals then show it."""
 
 
 class Entry(NamedTuple):
@@ -83,7 +85,7 @@ class Scoreboard:
             )
         with_odds = with_odds and not match.winners
         if with_odds:
-            rows.append([_("Odds"), *(chance(seat, 0) for seat in match_odds(match).match.seats)])
+            rows.append([_("Odds"), *(chance(seat) for seat in match_odds(match).match.seats)])
         say_table(
             [pgettext("khrendiki", "Deal"), *self.names], rows, right=range(1, len(self.names) + 1)
         )
@@ -108,8 +110,8 @@ class Scoreboard:
 
 @lru_cache(maxsize=4)
 def match_odds(match: Match) -> Odds:
-    with Limits().search() as budget:
+    with Limits(_SECONDS_FOR_ODDS).search() as budget:
         result = odds(match.setup, match, games=_MATCHES_FOR_ODDS, budget=budget)
-    if not result.complete:
+    if budget.interrupted:
         raise KeyboardInterrupt
     return result

@@ -106,6 +106,9 @@ WORDS: Wording = {
         "Your own hand has no unseen cards, and only its cards can be secret."
     ),
     "khrendiki-star": placed(N_("{token:quoted} must follow the card that it marks.")),
+    "khrendiki-their-star": placed(
+        N_("{token:quoted} is for your own hand. Write ? for a card that another player drew.")
+    ),
     "khrendiki-not-a-number": placed(N_("{token:quoted} is not a number.")),
     "khrendiki-turn": _turn,
     "khrendiki-turn-form": placed(

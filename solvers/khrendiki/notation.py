@@ -72,7 +72,11 @@ def read_position(
             raise InvalidError("khrendiki-line-missing", label=label)
     field = tuple(map(_cell, reader.tokens(lines["field"], marks="?-")))
     mine, secret = _my_hand(reader.tokens(lines["me"], marks="*"))
-    theirs = [reader.tokens(line, marks="?") for line in passages if line.label == "opponent"]
+    theirs = [
+        _their_hand(reader.tokens(line, marks="?*"))
+        for line in passages
+        if line.label == "opponent"
+    ]
     hands = (mine, *(tuple(sorted(_cards(tokens))) for tokens in theirs))
     if isinstance(rules, Rules):
         setup = Setup(len(hands), deck, rules)
@@ -137,31 +141,40 @@ def _my_hand(tokens: Iterable[Token]) -> tuple[tuple[Card, ...], set[Card]]:
     return tuple(sorted(hand)), secret
 
 
+def _their_hand(tokens: list[Token]) -> list[Token]:
+    for token in tokens:
+        if token.mark == "*":
+            raise token.error("khrendiki-their-star")
+    return tokens
+
+
 def _steps(line: Passage, field: tuple[Cell, ...], hand: tuple[Card, ...]) -> Iterator[Step]:
     """A flip names its card or its cell, and a draw its card; the rest need only their verb."""
     preamble, *parts = _STEP.split(line.text)
-    if re.search(r"\w", preamble):
-        raise _whole(line).error("khrendiki-turn-form")
     column = line.column + len(preamble)
+    if re.search(r"\w", preamble) or any(word.lower() not in _VERBS for word in parts[::2]):
+        raise _whole(line).error("khrendiki-turn-form")
     for word, text in zip(parts[::2], parts[1::2], strict=True):
-        verb, named = _VERBS[word.lower()], text.strip(" ,;\n\t\"'")
+        verb, named = _VERBS[word.lower()], replace(line, text=text, column=column + len(word))
         column += len(word) + len(text)
-        if verb not in ("flip", "draw"):
-            yield Step(verb)
-            continue
-        if verb == "flip" and re.fullmatch("[1-9]", named):
-            cards = [cell for cell in field[int(named) - 1 :][:1] if not isinstance(cell, str)]
+        if verb in ("flip", "draw"):
+            cards = _cards_meant(named, field if verb == "flip" else hand, by_cell=verb == "flip")
+            if len(cards) != 1:
+                raise _whole(line).error("khrendiki-turn-form")
+            yield Step(verb, cards[0])
         else:
-            passage = replace(line, text=text, column=column - len(text))
-            cards = CardReader(line.text, jokers=True).cards(passage)
-            if not re.search(r"\d", named) and set(cards) & set(JOKERS):
-                # A joker with no number is the one that this step can mean.
-                cards = [joker for joker in JOKERS if joker in (hand if verb == "draw" else field)][
-                    :1
-                ] or cards
-        if len(cards) != 1:
-            raise _whole(line).error("khrendiki-turn-form")
-        yield Step(verb, cards[0])
+            yield Step(verb)
+
+
+def _cards_meant(named: Passage, place: tuple[Cell, ...], *, by_cell: bool) -> list[Card]:
+    """A joker with no number is the one that lies in this place."""
+    word = _whole(named).text
+    if by_cell and re.fullmatch("[1-9]", word):
+        return [cell for cell in place[int(word) - 1 : int(word)] if not isinstance(cell, str)]
+    cards = CardReader(named.text, jokers=True).cards(named)
+    if cards == [JOKERS[0]] and "1" not in word and JOKERS[0] not in place:
+        return [JOKERS[1]]
+    return cards
 
 
 def _whole(line: Passage) -> Token:

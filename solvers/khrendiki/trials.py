@@ -26,6 +26,7 @@ _STUDY = np.dtype(
         ("mind", MIND),
         ("position", DEAL),
         ("first", "i8"),
+        ("solved", DEAL, MOST_OPTIONS),  # an endgame ends alike in every world
         ("sequels", MATCH, MOST_OPTIONS),  # the match after each option
     ],
     align=True,
@@ -59,10 +60,13 @@ def _try_options(study: Struct, seed: int, start: int, results: Any, flag: Ints)
             return int(world)
         imagine(mind, study.position, stream_for(seed, start + world))
         for option in range(count):
-            if is_endgame(mind.world):
-                play_perfectly(mind, mind.options.actions[option])
-            else:
+            if not is_endgame(mind.world):
                 try_out(mind, mind.options.actions[option], TO_THE_END)
+            elif world == 0:
+                play_perfectly(mind, mind.options.actions[option])
+                study.solved[option] = mind.trial
+            else:
+                mind.trial = study.solved[option]
             noted = results[world, option]
             noted[DEAL_WINNERS], noted[MY_SCORE] = winners_of(trial), score_of(trial, 0)
             for rival in range(1, trial.seats):

@@ -44,7 +44,7 @@ def test_a_batch_its_report_and_the_replay_of_its_rows(cli, tmp_path, lang):
     batch = cli("khrendiki", "batch", "-n", 5, *options, "--keep-moves", "--name", "a", lang=lang)
     assert (batch.status, "1: pips" in batch.out) == (0, True)
     assert cli("runs", "report", "a", "-o", "a.html", lang=lang).status == 0
-    assert (tmp_path / "a.html").read_text().count("<svg") == 4
+    assert (tmp_path / "a.html").read_text().count("<img") == 4
     cli("runs", "export", "a", "--format", "jsonl", "-o", "a.jsonl")
     row = json.loads((tmp_path / "a.jsonl").read_text().splitlines()[3])
     for source in (["a.jsonl", "--rule", "mountain=auto"], options):

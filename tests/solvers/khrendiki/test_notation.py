@@ -1,7 +1,9 @@
 import pytest
 from hypothesis import given, settings
 
-from podarki.solvers.khrendiki import position_text, read_action, read_position
+from podarki.solvers.khrendiki import position_text, queries, read_action, read_position
+from podarki.solvers.khrendiki.actions import VACATED_SHIFT
+from podarki.solvers.khrendiki.lookups import members_of
 from podarki.solvers.records import InvalidError
 from tests.solvers.khrendiki.tables import ENDGAME, MIDDLE, random_walk, seeds, setups
 
@@ -34,6 +36,27 @@ def test_legal_actions(text, actions):
 def test_an_empty_cell_is_in_no_line_and_cannot_be_beaten():
     text = "field: 9H - KH / TS JD - / QS - AC; me: AH AS TH QD KC 9D; opponent:" + " ?" * 12
     assert legal(text, 24) == "beat 1 AS, pass"
+
+
+@pytest.mark.parametrize(
+    ("text", "actions", "taken"),
+    [
+        ("7H 9H KH / ? 9D 6H / 8S 9C AH", "flip 4, take", [1, 2, 3, 5, 6, 8, 9]),
+        ("7H X1 KH / 9D 8S ? / ? JS 6C", "flip 6, flip 7, take", [1, 2, 3, 5, 8]),
+    ],
+)
+def test_a_take_clears_every_line_each_judged_alone(text, actions, taken):
+    text = f"field: {text}; me: QS; opponent: ?"
+    take = queries.legal_actions(read_position(text).as_struct())[0]
+    assert (legal(text), [cell + 1 for cell in members_of(take >> VACATED_SHIFT)]) == (
+        actions,
+        taken,
+    )
+
+
+def test_a_pair_in_the_corner():
+    text = "field: X2 8S ? / 9D 6C ? / JC ? AH; me: X1* 9H; opponent: ?"
+    assert legal(text, 38) == "flip 3, flip 6, flip 8, pair 2, pair 4, pair 5"
 
 
 def test_house_rules_reach_a_position():
@@ -91,6 +114,7 @@ def test_positions_as_people_type_them(text):
         (LINE + "; opponent: -" * 7, [], "khrendiki-seats"),
         (LINE.replace("QS", "* QS"), [], "khrendiki-star"),
         (LINE.replace("QS", "QS ?"), [], "unknown-card"),
+        (LINE + " X1*", [], "khrendiki-their-star"),
         (LINE + "; passes: 1", [], "khrendiki-passes"),
         (ENDGAME + "; passes: 2", [], "khrendiki-passes"),
         (ENDGAME + "; passes: many", [], "khrendiki-not-a-number"),
@@ -100,7 +124,7 @@ def test_positions_as_people_type_them(text):
         (LINE + "; turn: pass", [], "khrendiki-turn"),
         (LINE + "; turn: flip 7H, flip 8D", [], "khrendiki-turn"),
         (NO_BEAT + "; turn: flip 7H", [], "khrendiki-turn"),
-        (MIDDLE + "; turn: draw QS", [], "khrendiki-turn"),
+        (MIDDLE + "; turn: draw QD", [], "khrendiki-turn"),
         (LINE + "; turn: 7H", [], "khrendiki-turn-form"),
     ],
 )

@@ -94,6 +94,14 @@ def test_mc_plays_the_endgame_exactly():
     assert str(decide(position, "greedy")) == "beat 4 7D"
 
 
+def test_on_the_mountain_the_points_matter_and_not_the_deal():
+    position = read_position(ENDGAME, rules=["mountain=150"])
+    match = Match.at(position.setup, [627, 0])
+    best = hint(position, match, simulations=300).actions[0]
+    assert (best.win.value, best.score, best.match.value) == (0, 150, 1)
+    assert decide(position, "mc:1", match) == best.action
+
+
 def test_a_decision_follows_its_seed():
     position = read_position(MIDDLE)
     choices = [decide(position, "random", seed=seed) for seed in (1, 2, 3, 4, 1)]

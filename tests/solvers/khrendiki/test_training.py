@@ -1,0 +1,14 @@
+from podarki.analysis import runner
+from podarki.analysis.khrendiki.experiments import Deals
+from podarki.solvers.khrendiki import Setup, mind
+from podarki.solvers.khrendiki.training import train
+
+
+def test_a_short_course_teaches_shrewd_to_beat_greedy(monkeypatch):
+    def win_rate(deals):
+        weights = train([Setup()], deals)
+        monkeypatch.setattr(mind, "stored_weights", lambda network: weights)
+        experiment = Deals(Setup(), ("shrewd", "greedy"))
+        return experiment.estimate(runner.run(experiment, 2000)).value
+
+    assert win_rate(0) < 0.6 < 0.7 < win_rate(30_000)
