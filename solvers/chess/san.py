@@ -68,12 +68,7 @@ def _matching(position: Position, text: str) -> list[Move]:
     if re.fullmatch("[0oOоО](-?[0oOоО]){1,2}", latin):
         length = SHORT_CASTLING if len(latin.replace("-", "")) == 2 else LONG_CASTLING
         return [m for m in position.legal_moves() if (m.piece, m.length) == (KING, length)]
-    # As typed first, so that bxc3 is a pawn's move; then with the case of the letters forgiven.
-    spellings = [latin, latin.capitalize(), latin.lower()]
-    if bare[:1] in ("с", "С"):
-        spellings += ["B" + latin[1:].lower(), "c" + latin[1:].lower()]
-    if latin[:1] in ("B", "b") and re.fullmatch(".[-x]?[a-h][1-8]", latin):
-        spellings = [latin] if latin[0] == "B" or latin[1] == "x" else spellings
+    spellings = _spellings(latin, cyrillic_es=bare[:1] in ("с", "С"))
     readings = [found for spelling in spellings if (found := _MOVE.fullmatch(spelling))]
     if not readings:
         raise InvalidError("chess-not-a-move", text=text)
@@ -81,6 +76,18 @@ def _matching(position: Position, text: str) -> list[Move]:
         if moves := [move for move in position.legal_moves() if _fits(move, reading)]:
             return moves
     return []
+
+
+def _spellings(latin: str, cyrillic_es: bool) -> list[str]:
+    """What may be meant, the likeliest first. The case of the letters is forgiven."""
+    if cyrillic_es:  # It is the bishop's letter, and looks like the c-file's.
+        bishop, file = "B" + latin[1:].lower(), "c" + latin[1:].lower()
+        return [bishop, file] if latin[0] == "B" else [file, bishop]
+    if re.fullmatch("[A-H][1-8]-?[A-H][1-8].?", latin):
+        return [latin.lower()]
+    if re.fullmatch("[Bb]x[a-h][1-8]", latin):  # Only the case tells the bishop from the pawn.
+        return [latin]
+    return [latin, latin.capitalize(), latin.lower()]
 
 
 def _fits(move: Move, reading: re.Match[str]) -> bool:

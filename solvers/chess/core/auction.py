@@ -60,13 +60,16 @@ def purchase_worth(thinker: Struct, height: int, move: int, double: bool, floor:
 
 @inline
 def _bid_pays(thinker: Struct, move: int, double: bool, by_buyer: bool, bid: int) -> bool:
-    """Whether winning with this bid is better than yielding to the one below it."""
+    """Whether winning with this bid beats yielding to the one below, or to the other's all."""
+    ours, theirs = _banks(thinker, 0)
     if by_buyer:
-        return _paid_for(thinker, 0, move, double, bid) > blocked(thinker, 0, double, bid - 1)
-    if bid - 1 == price_of(move):
-        played = unopposed(thinker, 0, move, double, _banks(thinker, 0)[0] - bid + 1, BELOW)
+        yielding = blocked(thinker, 0, double, min(bid - 1, theirs))
+        return _paid_for(thinker, 0, move, double, bid) > yielding
+    below = min(bid - 1, ours)
+    if below == price_of(move):
+        played = unopposed(thinker, 0, move, double, ours - below, BELOW)
     else:
-        played = _paid_for(thinker, 0, move, double, min(bid - 1, _banks(thinker, 0)[0]))
+        played = _paid_for(thinker, 0, move, double, below)
     return blocked(thinker, 0, double, bid) < played
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from podarki.solvers.chess.core.bitboards import KING
+from podarki.solvers.chess.core.bitboards import KING, own_rank
 from podarki.solvers.chess.core.board import (
     PASS,
     in_check,
@@ -92,6 +92,7 @@ def end_roll(board: Struct, move: int, double: bool, scratch: Struct) -> int:
     if move != PASS:
         make_move(board, move)
         if victim_of(move) == KING:
+            board.castling &= own_rank(0, us)
             return KING_CAPTURED
         if not board.v2:
             return GOES_ON

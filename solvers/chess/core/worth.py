@@ -38,7 +38,7 @@ def _leaf_value(thinker: Struct, height: int) -> float:
     key = position_key(node, telling_bank(thinker, node, ours), theirs if board.v2 else 0)
     slot = key & (LEAVES - 1)
     leaf = thinker.leaves[slot]
-    if leaf.key != key or not thinker.pruning:
+    if leaf.key != key:
         call(thinker.evaluate, (thinker, height, slot))
         leaf.key = key
     reserve = thinker.networks[node.depth].their_reserve * reserve_of(board, board.side ^ 1)

@@ -1,0 +1,36 @@
+import pytest
+
+from podarki.solvers.chess import Game, Match, Pairing, Roll, write_pgn
+from tests.solvers.chess.positions import v1, v2
+
+HOSTILE = "</script><img src=x onerror=alert(1)>"
+
+
+@pytest.mark.parametrize(("viewport", "lang"), [("desktop", "en"), ("phone", "ru")])
+def test_the_page_steps_to_the_last_position(cli, tmp_path, open_page, viewport, lang):
+    played = Match(Pairing(v2(), ("engine:1", "greedy"))).game(0)
+    pgn = write_pgn(Game(played.start, played.rolls, HOSTILE, "Б"))
+    cli("chess", "review", "-", "--depth", 2, "--html", "game.html", stdin=pgn, lang=lang)
+    page, last = open_page(tmp_path / "game.html", viewport), played.positions[-1]
+    assert page.locator("#board use").count() == 32
+    assert page.locator(".name").last.text_content() == HOSTILE
+    page.keyboard.press("End")
+    assert page.get_attribute("#board", "data-men") == last.fen.split()[0]
+    assert [page.text_content(f"#bank-{side}") for side in (0, 1)] == list(map(str, last.banks))
+    assert page.text_content("#chance").startswith("100" if played.score else "0")
+    page.click("#curve")
+    assert abs(int(page.get_attribute("body", "data-step")) - len(played.rolls) / 2) <= 1
+
+
+def test_a_game_of_5000_rolls(cli, tmp_path, open_page):
+    start = v1()
+    pgn = write_pgn(Game(start, (Roll((2, 2), start.actions((2, 2))[0]),) * 5000))
+    cli("chess", "review", "-", "--depth", 1, "--html", "game.html", stdin=pgn)
+    page = open_page(tmp_path / "game.html")
+    page.keyboard.press("End")
+    assert page.get_attribute("body", "data-step") == "5000"
+
+
+def test_a_table_writes_its_page_even_with_no_rolls(cli, tmp_path, open_page):
+    cli("chess", "referee", "--html", "game.html")
+    assert open_page(tmp_path / "game.html").text_content("#chance").endswith("%")

@@ -1,0 +1,160 @@
+from pathlib import Path
+
+import pytest
+
+from podarki.cli.chess.live_table import ChessTable
+from podarki.cli.saved_game import load
+from podarki.solvers.chess import Seat, read_pgn, write_san
+from podarki.solvers.chess.san import RUSSIAN_LETTERS
+
+# An offer refused, one accepted, a mistake, an undo, a double, a fine, and a mate bought.
+REFEREED = {
+    "en": """1 2 f3
+offer 3
+refuse
+1,5
+e9
+Nf6
+e6
+undo
+e5
+3 3
+dice 1 4 g4
+offer 2
+accept
+2 4
+buy e4
+4
+bid 99
+4 1
+g4
+3:6
+hint
+buy Qh4
+yield
+""",
+    "ru": """1 2 f3
+предложить 3
+отказать
+1,5
+е9
+Кf6
+е6
+отмена
+е5
+3 3
+кубики 1 4 g4
+предложить 2
+принять
+2 4
+купить е4
+4
+ставка 99
+4 1
+g4
+3:6
+совет
+купить Фh4
+уступить
+""",
+}
+V2 = ["--variant", "v2", "--banks", "20,20"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "ending"), [("en", "Checkmate. Black wins."), ("ru", "Мат. Чёрные")]
+)
+def test_a_whole_refereed_game(cli, tmp_path, lang, ending):
+    line = ["chess", "referee", *V2, "--pgn", "game.pgn", "--names", "Аня,Bob"]
+    result = cli(*line, stdin=REFEREED[lang], lang=lang)
+    game = read_pgn((tmp_path / "game.pgn").read_bytes())
+    assert ending in result.out
+    assert [(str(roll.action), roll.bids, roll.overbid) for roll in game.rolls] == [
+        ("f2f3", (), None),
+        ("e7e5", (), None),
+        ("pass", (), None),
+        ("g2g4", (2,), None),
+        ("buy e5e4", (4,), 99),
+        ("g2g4", (), None),
+        ("buy d8h4", (), None),
+    ]
+    assert (game.white, game.result, game.positions[-1].banks) == ("Аня", "0-1", (21, 6))
+
+
+def test_a_game_is_resumed_in_the_middle_of_an_auction(cli):
+    cli("chess", "referee", *V2, "--save", "game.txt", stdin="3 4 buy e4\n13")
+    found = cli("chess", "referee", "--resume", "game.txt", "--json", stdin="14\nyield").json
+    assert (found["banks"], found["rolls"][0]["bids"]) == ([6, 34], [13, 14])
+
+
+def test_mistakes_cost_nothing(cli):
+    typed = "e4\n7 1\n6 1 e5\nbid 3\nyield\noffer 2\n6 1\n6 1\npass\nbuy\nKe2\nhelp\nresign x"
+    found = cli("chess", "referee", *V2, "--json", stdin=typed).json
+    assert (found["phase"], found["rolls"], found["banks"]) == ("action", [], [20, 20])
+
+
+def test_undo_brings_the_same_dice_back(cli):
+    first = cli("chess", "referee", "--json", stdin="roll\nroll").json
+    assert (
+        cli("chess", "referee", "--json", stdin="roll\nundo\nroll\nroll").json["pgn"]
+        == first["pgn"]
+    )
+
+
+def next_line(saved, lang):
+    """What `engine:2` would type for the person, in the saved game."""
+    game, _lines = load(Path(saved["saved"]), "chess play")
+    table = ChessTable(game.settings)
+    for event in (event for step in game.steps for event in step):
+        table.apply(event)
+    referee = table.referee
+    position, current = referee.position, referee.current
+    seat, russian = Seat("engine:2", position), lang == "ru"
+    if referee.phase == "auction":
+        return str(seat.bid(current, referee.standing) or ("уступить" if russian else "yield"))
+    if referee.phase == "offer":
+        return "отказать" if russian else "refuse"
+    move, buys = seat.announce(current.dice)
+    if move is None:
+        return "пас" if russian else "pass"
+    san = write_san(position, move).translate(str.maketrans(RUSSIAN_LETTERS if russian else {}))
+    return ("купить " if russian else "buy ") * buys + san
+
+
+@pytest.mark.parametrize(
+    ("lang", "variant"), [("en", "v1"), ("ru", "v1"), ("en", "v2"), ("ru", "v2")]
+)
+def test_a_whole_game_against_the_engine(cli, lang, variant):
+    line = ["chess", "play", "--variant", variant, "--players", "engine:1,human", "--json"]
+    state, script = cli(*line).json, []
+    while state["phase"] != "over":
+        script.append(next_line(state, lang))
+        state = cli("chess", "play", "--resume", state["saved"], "--json", stdin=script[-1]).json
+        assert len(script) < 300
+    at_once = cli(*line, stdin="\n".join(["hint", *script]), lang=lang)
+    assert at_once.json["pgn"] == state["pgn"]
+    assert read_pgn(state["pgn"]).result == state["result"] != "*"
+    assert ("выигрывают" if lang == "ru" else "wins") in at_once.err
+
+
+def test_offers_pass_between_a_person_and_the_engine(cli):
+    fen = "4k3/pppp4/8/3q4/4P3/8/PPP5/4K3 w"
+    line = ["chess", "play", "--variant", "v2", "--fen", fen, "--banks", "10,60", "--own-dice"]
+    result = cli(*line, "--json", stdin="1 2 exd5\nrefuse\noffer 1\n1 2\noffer 1")
+    assert "Black offers" in result.err
+    assert "not for one's own" in result.err
+    assert "White offers 1" in result.err
+    assert result.json["rolls"][0] == {"dice": [1, 2], "action": "e4d5", "bids": []}
+
+
+def test_resigning_and_draws(cli):
+    assert cli("chess", "play", "--json", stdin="draw\nresign").json["result"] == "0-1"
+    assert cli("chess", "referee", "--json", stdin="resign black").json["result"] == "1-0"
+    assert cli("chess", "referee", "--json", stdin="ничья").json["result"] == "1/2-1/2"
+
+
+def test_the_pgn_verb_spares_other_files(cli, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    cli("chess", "referee", stdin="6 1 e4\npgn notes.txt\npgn game.pgn")
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+    assert len(read_pgn((tmp_path / "game.pgn").read_bytes()).rolls) == 1

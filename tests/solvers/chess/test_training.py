@@ -1,0 +1,24 @@
+import numpy as np
+
+from podarki.solvers.chess import Match, Pairing, training
+from podarki.solvers.chess.core.network import NETWORK
+from podarki.solvers.chess.rules import VARIANTS
+from podarki.solvers.chess.thinker import WEIGHTS, fitted_networks
+from tests.solvers.chess.positions import v1
+
+
+def test_a_short_course_learns_to_beat_greedy_and_to_see_luck():
+    static = training.train("v1", 1, rounds=6, positions=15_000)
+    networks = np.array([static, static, training.train_luck("v1", static, 15_000)], NETWORK)
+    pairing = Pairing(v1(), ("engine:1", "greedy"), swaps=False)
+    assert Match(pairing, networks=networks).play(range(300))["score"].mean() > 0.7
+    pairing = Pairing(v1(), ("engine:1", "engine:1"))
+    outcomes = Match(pairing, luck_depth=0, networks=networks).play(range(300))
+    assert (outcomes["score"] - outcomes["luck"]).var() < 0.6 * outcomes["score"].var()
+
+
+def test_the_weights_are_stored_as_they_are_read(tmp_path):
+    copy = tmp_path / "weights.npz"
+    copy.write_bytes(training.weights_file({name: fitted_networks(name) for name in VARIANTS}))
+    with np.load(copy) as written, np.load(WEIGHTS) as shipped:
+        assert all(np.array_equal(written[name], shipped[name]) for name in NETWORK.names)
