@@ -32,7 +32,7 @@ class Pains(NamedTuple):
     """The states to spend on replanning stretches, for each move of the plan."""
 
 
-PAINS = {"quick": Pains(100, 40, 0), "normal": Pains(2400, 40, 3500)}
+PAINS = {"quick": Pains(100, 120, 0), "normal": Pains(2400, 120, 3500)}
 A_GLANCE = Pains(30, 3, 0)
 
 BEAM_REACH = 700
@@ -104,7 +104,7 @@ class Finder:
         plan = b""
         while position.stock and not self.flag[0]:
             board, sides = board_of(position), sides_by_suit(halves)
-            turn = plan_turn(self.loom, board, sides, A_GLANCE.attempts, self.chance)
+            turn = plan_turn(self.loom, board, sides, PAINS["quick"].attempts, self.chance)
             turn = turn or place_plainly(position, halves)
             plan, position = plan + turn, follow(position, turn)
         ending = None

@@ -33,6 +33,7 @@ ERRAND = np.dtype(
         ("goal", BOARD),
         ("exact", "i8"),  # whether to end on `goal`; otherwise each suit ends within `allowed`
         ("allowed", "i8", (4,)),  # by suit, a bit for each place
+        ("confined", "i8"),  # whether each suit must keep within `allowed` all the way
         ("floor", "i8"),  # how many of the centre's cards stay there, unmoved; the rest leave it
         ("sealed", "i8"),  # whether nothing may be put on those, as in blind play
         ("width", "i8"),  # threads dearer than the cheapest by more than this are dropped

@@ -84,7 +84,7 @@ def _offer_moves(loom: Loom, moment: Struct, entry: Struct, tower: int) -> None:
             _offer(queue, state & ~3 | side, paid + moved, origin, steps)
         if centre ^ top == 1 or steps >= _FULL:
             continue
-        if own_centre:
+        if own_centre and (not errand.confined or errand.allowed[centre] >> side & 1):
             laid = paid + MOVE + moment.ahead[centre, side] - moment.ahead[centre, CENTRE]
             _offer(queue, 4 * lying.after[side] | state & 3, laid, origin, steps << 3 | side)
         if own_side and (own_centre or not moment.shut):

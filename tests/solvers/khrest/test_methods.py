@@ -43,7 +43,7 @@ def wins(position, plan):
 
 
 def planned(position):
-    return plan_win(LOOM, board_of(position), 40, np.random.default_rng(1))
+    return plan_win(LOOM, board_of(position), 120, np.random.default_rng(1))
 
 
 @given(small_positions())
@@ -98,6 +98,11 @@ def test_the_planner_wins(size):
         assert wins(deal(number, size), planned(deal(number, size)))
 
 
+@pytest.mark.parametrize("number", [3, 6])
+def test_the_planner_gets_past_snags_that_tolls_do_not_move(number):
+    assert wins(deal(number, 52), planned(deal(number, 52)))
+
+
 @given(small_positions())
 def test_the_planners_plans_are_legal_under_every_rule(position):
     position = Position(position.piles, position.stock, Rules("strict", position.rules.sides))
@@ -141,7 +146,6 @@ def test_a_planned_turn_is_blind_and_ends_split(position, halves):
     while position.stock:
         plan = turn(position)
         assert plan == turn(Position(position.piles, position.stock[::-1], position.rules))
-        plan = plan or place_plainly(position, halves)
         assert follow(position, plan[:-1]).stock == position.stock
         position = follow(position, plan)
         assert halves_of(position)
