@@ -30,8 +30,8 @@ def _score(lab: Lab, variant: str, players: tuple[str, str], bank: int = 0) -> F
 
 
 def v1_is_luck(lab: Lab) -> Evidence:
-    usual, *others = (_score(lab, "v1", players) for players in _PAIRS)
-    return Evidence(usual, others)
+    usual, weaker, both_strong = (_score(lab, "v1", players) for players in _PAIRS)
+    return Evidence(usual, [weaker], [both_strong])
 
 
 def _gain_in_v2(lab: Lab, players: tuple[str, str]) -> Figure:

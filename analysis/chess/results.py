@@ -21,7 +21,7 @@ _EQUALS = {"random": 40_000, "greedy": 40_000, "engine:1": 10_000, "engine:2": 3
 _LADDER = {"random": 0, "greedy": 40_000, "engine:1": 10_000, "engine:2": 4000, "engine:3": 600}
 _HOUSE_RULES = [[], ["bank=castling-only"], ["pass=free"]]
 _JUDGE = "engine:1"
-_GAMES_FOR_WORTH = 8000
+_GAMES_FOR_WORTH = 10_000
 _BANKS = (10, 30, 100)
 
 
@@ -78,7 +78,9 @@ def worth(lab: Lab) -> Iterator[Json]:
             yield {**setting, **lead, "elo_each": scaled(elo, 1 / amount)}
 
 
-def _duel(lab: Lab, start: Position, player: str, opponent: str, stream: int) -> tuple[Estimate, int]:
+def _duel(
+    lab: Lab, start: Position, player: str, opponent: str, stream: int
+) -> tuple[Estimate, int]:
     duel = Duel(Pairing(start, (player, opponent)))
     tally = lab.play(duel, _LADDER[player], stream)
     return duel.score(tally), tally.games

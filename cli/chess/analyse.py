@@ -17,8 +17,6 @@ from podarki.cli.status import Status
 if TYPE_CHECKING:
     from podarki.solvers.chess import Analysis, Choice, Position
 
-_USUAL_SECONDS = 2.0
-
 
 @command(
     N_(
@@ -55,11 +53,12 @@ def analyse(
     as_json: bool,
 ) -> Status:
     from podarki.solvers.chess import analyse
+    from podarki.solvers.chess.engine import DEFAULT_SECONDS
 
     if depth is not None and time is not None:
         raise click.UsageError(_("Give --depth or --time, not both. --time-limit caps a --depth."))
     if depth is None:
-        usual = min(_USUAL_SECONDS, limits.seconds or 0)
+        usual = min(DEFAULT_SECONDS, limits.seconds or 0)
         limits = replace(limits, seconds=usual if time is None else time)
     with limits.search() as budget:
         found = analyse(

@@ -82,9 +82,8 @@ class ChessTable(Table):
         lines = [_("Stochastic chess") + f", {version_text(position)}."]
         if self._own_dice:
             lines.append(_("Type the dice as 6 1, or type roll to have them rolled."))
-        else:
-            text = _("The dice come from seed {seed}; another --seed gives other dice.")
-            lines.append(fill(text, seed=self._seed))
+        text = _("Rolled dice come from seed {seed}; another --seed gives other dice.")
+        lines.append(fill(text, seed=self._seed))
         lines.append(_("Type a move as e4, Nf3 or g1f3."))
         if position.v2:
             lines.append(_("To buy one, type buy Nf3. In an auction, type a bid, or yield."))

@@ -14,9 +14,6 @@ from podarki.solvers.records import InvalidError
 
 DEFAULT_SECONDS = 2.0
 
-# Only a forced result comes this close to 0 or 1: the evaluation keeps 1e-7 away.
-_CERTAIN = 1e-12
-
 
 @dataclass(frozen=True)
 class Choice:
@@ -91,8 +88,6 @@ def analyse(
         if len(choices) < tasks:
             break
         found = Analysis(min(1.0, float(win)), reach, 0, tuple(choices))
-        if depth is None and reach > 1 and win > 1 - _CERTAIN:
-            break
     return replace(found, nodes=sum(thinker.visited for thinker in thinkers))
 
 

@@ -73,7 +73,7 @@ def test_a_batch_is_shown_exported_and_reported(cli, tmp_path, lang):
     for name in ("a.csv", "a.parquet"):
         assert cli("runs", "export", "a", "-o", name).status == 0
     assert cli("runs", "report", "a", "-o", "a.html", lang=lang).status == 0
-    assert "<svg" in (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert ("Эло" if lang == "ru" else "Elo") in (tmp_path / "a.html").read_text(encoding="utf-8")
 
 
 def test_pgn_needs_the_moves(cli):

@@ -1,6 +1,7 @@
 import pytest
 
-from podarki.solvers.chess import Game, Match, Pairing, Roll, write_pgn
+from podarki.cli.chess.page import write_page
+from podarki.solvers.chess import PASS, Game, Match, Pairing, Review, Roll, write_pgn
 from tests.solvers.chess.positions import v1, v2
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
@@ -22,10 +23,9 @@ def test_the_page_steps_to_the_last_position(cli, tmp_path, open_page, viewport,
     assert abs(int(page.get_attribute("body", "data-step")) - len(played.rolls) / 2) <= 1
 
 
-def test_a_game_of_5000_rolls(cli, tmp_path, open_page):
-    start = v1()
-    pgn = write_pgn(Game(start, (Roll((2, 2), start.actions((2, 2))[0]),) * 5000))
-    cli("chess", "review", "-", "--depth", 1, "--html", "game.html", stdin=pgn)
+def test_a_game_of_5000_rolls(tmp_path, open_page):
+    game = Game(v1(), (Roll((2, 2), PASS),) * 5000)
+    write_page(tmp_path / "game.html", Review(game, 1, (), (0.4, 0.6) * 2500 + (0.4,)))
     page = open_page(tmp_path / "game.html")
     page.keyboard.press("End")
     assert page.get_attribute("body", "data-step") == "5000"

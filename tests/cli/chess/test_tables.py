@@ -18,7 +18,7 @@ Nf6
 e6
 undo
 e5
-3 3
+3 3 pass
 dice 1 4 g4
 offer 2
 accept
@@ -43,6 +43,7 @@ yield
 отмена
 е5
 3 3
+пас
 кубики 1 4 g4
 предложить 2
 принять
@@ -138,13 +139,14 @@ def test_a_whole_game_against_the_engine(cli, lang, variant):
 
 
 def test_offers_pass_between_a_person_and_the_engine(cli):
-    fen = "4k3/pppp4/8/3q4/4P3/8/PPP5/4K3 w"
-    line = ["chess", "play", "--variant", "v2", "--fen", fen, "--banks", "10,60", "--own-dice"]
-    result = cli(*line, "--json", stdin="1 2 exd5\nrefuse\noffer 1\n1 2\noffer 1")
+    line = ["chess", "play", "--variant", "v2", "--own-dice", "--json"]
+    position = ["--fen", "4k3/pppp4/8/3q4/4P3/8/PPP5/4K3 w", "--banks", "10,60"]
+    result = cli(*line, *position, stdin="1 2 exd5\nrefuse\noffer 1")
     assert "Black offers" in result.err
     assert "not for one's own" in result.err
-    assert "White offers 1" in result.err
-    assert result.json["rolls"][0] == {"dice": [1, 2], "action": "e4d5", "bids": []}
+    assert result.json["rolls"] == [{"dice": [1, 2], "action": "e4d5", "bids": []}]
+    result = cli(*line, "--players", "engine:2,human", "--banks", "0,90", stdin="1 2\noffer 80")
+    assert (result.json["rolls"][0]["bids"], result.json["banks"]) == ([80], [80, 10])
 
 
 def test_resigning_and_draws(cli):

@@ -96,7 +96,7 @@ def test_the_engine_finishes_a_won_game():
     pairing = Pairing(v2("8/8/8/4k3/8/8/8/3QK3 w"), ("engine:2", "engine:2"), swaps=False)
     scores, outcomes = first_scores(pairing, 100)
     assert scores.mean() > 0.9
-    assert outcomes["rolls"].max() < 300
+    assert Ending.GOES_ON not in outcomes["ending"]
 
 
 @pytest.mark.parametrize("start", [v1(), v2(banks=(9, 9))])

@@ -1,0 +1,131 @@
+"""Stochastic chess's sections of the page of results."""
+
+from collections.abc import Sequence
+
+from podarki.analysis.exhibits import Bars, Table
+from podarki.analysis.results import Row
+from podarki.cli.figures import amount, share
+from podarki.cli.formats import fill, number
+from podarki.cli.language import N_, _
+from podarki.cli.sections import (
+    Section,
+    Sections,
+    changes_table,
+    grouped,
+    ladder_section,
+    players_table,
+)
+
+_ODDS = {
+    "pawn": N_("a pawn"),
+    "knight": N_("a knight"),
+    "bishop": N_("a bishop"),
+    "rook": N_("a rook"),
+    "queen": N_("the queen"),
+    "bank": N_("a point, in a bank of {amount}"),
+}
+
+
+def players() -> Table:
+    return players_table(
+        {
+            "random": _("Picks any move that the dice allow."),
+            "greedy": _("Captures the biggest piece that he can, or else moves at random."),
+            "checker": _("As greedy, but gives or buys a check whenever he can."),
+            "blocker": _("As checker, and bids against every escape from check."),
+            "engine:D": _("Searches D rolls deep, and judges by a trained network."),
+        }
+    )
+
+
+def _equals_columns() -> dict[str, str]:
+    return {
+        "white": _("White's score"),
+        "rolls": _("Rolls in a game"),
+        "undecided": _("Drawn or unfinished"),
+    }
+
+
+def _white(rows: Sequence[Row]) -> Section:
+    lines = [
+        [
+            f"{row['player']}, {row['variant']}",
+            share(row["white"]),
+            amount(row["rolls"]),
+            share(row["undecided"]),
+            number(row["games"]),
+        ]
+        for row in rows
+    ]
+    method = _(
+        "Equal players play from the start. A draw scores one half, and so does a game cut off at "
+        "1,000 rolls. Between engines the luck of the dice is subtracted, which narrows the "
+        "interval and leaves the mean as it was."
+    )
+    header = [_("Both players"), *_equals_columns().values(), "n"]
+    return Section(_("White's advantage"), method, [Table("", header, lines)])
+
+
+def _worth(rows: Sequence[Row]) -> Section:
+    def odds(row: Row) -> str:
+        return fill(_(_ODDS[row["odds"]]), **row)
+
+    header = [_("White's odds"), _("White's score"), _("Worth in Elo"), "n"]
+    tables = [
+        Table(
+            variant,
+            header,
+            [
+                [
+                    odds(row),
+                    share(row["white"]),
+                    amount(row["elo_each"], True),
+                    number(row["games"]),
+                ]
+                for row in group
+            ],
+        )
+        for variant, group in grouped(rows, "variant").items()
+    ]
+    bars = [
+        (f"{odds(row)}, {row['variant']}", row["elo_each"])
+        for row in rows
+        if row["odds"] != "bank" and row["elo_each"]
+    ]
+    method = fill(
+        _(
+            "Both players are {player}. Black starts without one piece, each of that kind in turn, "
+            "or White starts with a bank. The worth is what White gains over the level start; for "
+            "a bank, it is divided by the points. In mid-game it may be otherwise."
+        ),
+        **rows[0],
+    )
+    plot = Bars(
+        _("The worth of the pieces and of the bank"), _("Worth in Elo"), bars, percent=False
+    )
+    return Section(plot.title, method, [plot, *tables])
+
+
+def _ladder(rows: Sequence[Row]) -> Section:
+    return ladder_section(grouped(rows, "variant"))
+
+
+def _rules(rows: Sequence[Row]) -> Section:
+    against = fill(_("Score of {player} against {weaker}"), **rows[0])
+    columns = {**_equals_columns(), "against_weaker": against}
+    tables = [
+        changes_table(variant, group, columns, amounts=("rolls",))
+        for variant, group in grouped(rows, "variant").items()
+    ]
+    method = fill(
+        _(
+            "The first row gives the figures, and each other row the change that one rule makes. "
+            "Both players are {player}, n = {games:number}; in the last column, n = "
+            "{unequal_games:number}. The rule `fine` changes nothing: these players never overbid."
+        ),
+        **rows[0],
+    )
+    return Section(_("What the house rules change"), method, tables)
+
+
+SECTIONS: Sections = {"white": _white, "worth": _worth, "ladder": _ladder, "rules": _rules}
