@@ -5,6 +5,7 @@ A terminal shows the tables, and a report shows the tables and the plots.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from podarki.solvers.estimates import Estimate
 
@@ -49,5 +50,16 @@ class Curve:
     points: Sequence[tuple[float, Estimate]]
 
 
-Plot = Distribution | Bars | Curve
+@dataclass(frozen=True)
+class Lines:
+    """Labelled series of estimates over whole numbers, each point with its interval."""
+
+    title: str
+    x_label: str
+    y_label: str
+    series: Mapping[str, Sequence[tuple[int, Estimate]]]
+    scale: Literal["linear", "log", "percent"] = "linear"
+
+
+Plot = Distribution | Bars | Curve | Lines
 Exhibit = Table | Plot

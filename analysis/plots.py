@@ -7,9 +7,9 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
-from podarki.analysis.exhibits import Bars, Curve, Distribution, Plot
+from podarki.analysis.exhibits import Bars, Curve, Distribution, Lines, Plot
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
@@ -63,6 +63,22 @@ def _draw_curve(axes: Axes, plot: Curve) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
+def _draw_lines(axes: Axes, plot: Lines) -> None:
+    for number, (label, points) in enumerate(plot.series.items()):
+        xs, colour = [x for x, _ in points], _COLOURS[number % len(_COLOURS)]
+        lows, highs = ([estimate.interval[end] for _, estimate in points] for end in (0, 1))
+        axes.vlines(xs, lows, highs, color=colour, linewidth=1)
+        axes.plot(xs, [estimate.value for _, estimate in points], ".-", color=colour, label=label)
+    axes.set(xlabel=plot.x_label, ylabel=plot.y_label)
+    axes.set_xticks(sorted({x for points in plot.series.values() for x, _ in points}))
+    if plot.scale == "log":
+        axes.set_yscale("log")
+        axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    elif plot.scale == "percent":
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.legend(frameon=False)
+
+
 def plot_svg(plot: Plot) -> bytes:
     """The plot without its title, which is the page's to set. Equal plots give equal bytes."""
     with matplotlib.rc_context({"svg.hashsalt": "podarki", "text.parse_math": False}):
@@ -79,6 +95,8 @@ def plot_svg(plot: Plot) -> bytes:
                 _draw_bars(axes, plot)
             case Curve():
                 _draw_curve(axes, plot)
+            case Lines():
+                _draw_lines(axes, plot)
         picture = io.BytesIO()
         figure.savefig(picture, format="svg", metadata={"Date": None})
     return picture.getvalue()

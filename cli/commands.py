@@ -61,6 +61,7 @@ def _with_local_placeholders(text: str) -> str:
         "DECK": pgettext("placeholder", "DECK"),
         "DEPTH": pgettext("placeholder", "DEPTH"),
         "FILE": pgettext("placeholder", "FILE"),
+        "FOLDER": pgettext("placeholder", "FOLDER"),
         "FORMAT": pgettext("placeholder", "FORMAT"),
         "MB": pgettext("placeholder", "MB"),
         "MOVES": pgettext("placeholder", "MOVES"),

@@ -26,6 +26,8 @@ COMMANDS = [
     Lazy("khrendiki", "хрендики", "podarki.cli.khrendiki:group"),
     Lazy("chess", "шахматы", "podarki.cli.chess:group"),
     Lazy("runs", "серии", "podarki.cli.runs:group"),
+    Lazy("claims", "утверждения", "podarki.cli.claims:claims"),
+    Lazy("results", "итоги", "podarki.cli.results:results"),
     Lazy("completion", "дополнение", "podarki.cli.completion:completion"),
 ]
 

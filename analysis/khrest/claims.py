@@ -1,0 +1,68 @@
+"""What the essay claims about Khrest."""
+
+from podarki.analysis.claims import Claim, Criterion, Evidence, Figure
+from podarki.analysis.comparisons import difference
+from podarki.analysis.khrest.experiments import SolvedDeals
+from podarki.analysis.khrest.samples import ACES, blind_games, deals, mean_moves, share_of
+from podarki.analysis.lab import Lab
+from podarki.analysis.tally import Tally
+from podarki.solvers.khrest.rules import Rules
+from podarki.solvers.records import record
+
+_DECK = 36
+_SOLVED_DEALS = 400
+
+
+def _solved(lab: Lab, aces: str) -> Tally:
+    return lab.play(SolvedDeals(deals(lab, _DECK), Rules(aces=aces)), _SOLVED_DEALS)
+
+
+def _won_blind(lab: Lab, player: str, aces: str, deck: int = _DECK) -> Figure:
+    tally = blind_games(lab, player, deck, aces)
+    measure = record("won-blind", player=player, deck=deck, aces=aces)
+    return Figure(measure, share_of(tally, "won"), tally.games)
+
+
+def won_with_strict_aces(lab: Lab) -> Evidence:
+    tally, measure = _solved(lab, "strict"), record("deals-solved", deck=_DECK, aces="strict")
+    solved = Figure(measure, share_of(tally, "solvable"), tally.games)
+    return Evidence(solved, [_won_blind(lab, "safe", "strict")])
+
+
+def hard_with_strict_aces(lab: Lab) -> Evidence:
+    lengths = []
+    for aces in ACES:
+        for measure, tally in (
+            (record("solution-length", deck=_DECK, aces=aces), _solved(lab, aces)),
+            (
+                record("blind-length", player="safe", deck=_DECK, aces=aces),
+                blind_games(lab, "safe", _DECK, aces),
+            ),
+        ):
+            won = tally.histograms["length"].total()
+            lengths.append(Figure(measure, mean_moves(tally), won, "number"))
+    strict, wild = (_won_blind(lab, "casual:10", aces) for aces in ACES)
+    return Evidence(strict, context=[wild, *lengths])
+
+
+def _gain_by_advice(lab: Lab, aces: str, deck: int) -> Figure:
+    tidy, casual = (_won_blind(lab, player, aces, deck) for player in ("tidy:10", "casual:10"))
+    measure = record("wins-gained", player="tidy:10", other="casual:10", deck=deck, aces=aces)
+    gain = difference(tidy.estimate, casual.estimate)
+    return Figure(measure, gain, min(tidy.games, casual.games), "share-difference")
+
+
+def advice_helps(lab: Lab) -> Evidence:
+    """The essay gives the advice for the game with wild aces."""
+    return Evidence(
+        _gain_by_advice(lab, "wild", _DECK),
+        [_gain_by_advice(lab, "strict", deck) for deck in (_DECK, 24)],
+        [_won_blind(lab, player, "wild") for player in ("tidy:10", "casual:10")],
+    )
+
+
+CLAIMS = [
+    Claim("won-with-strict-aces", Criterion(above=0.5), won_with_strict_aces),
+    Claim("hard-with-strict-aces", Criterion(below=0.05), hard_with_strict_aces),
+    Claim("advice-helps", Criterion(above=0), advice_helps),
+]

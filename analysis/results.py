@@ -1,0 +1,112 @@
+"""The parts of the published results, and their data files.
+
+The part `<game>-<topic>` is the function `<topic>` of `podarki.analysis.<game>.results`. It takes
+a `Lab`, and yields rows: dicts of plain values and `Estimate`s.
+"""
+
+import json
+import math
+import pkgutil
+import zlib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+from podarki.solvers.estimates import Estimate
+from podarki.solvers.records import InvalidError
+
+if TYPE_CHECKING:
+    from podarki.analysis.lab import Lab
+
+Row = dict[str, Any]
+
+PARTS = (
+    "claims",
+    "khrest-lengths",
+    "khrest-worst-deal",
+    "khrest-blind",
+    "khrest-sides",
+    "khrendiki-seats",
+    "khrendiki-mountain",
+    "khrendiki-ladder",
+    "khrendiki-rules",
+    "chess-white",
+    "chess-worth",
+    "chess-ladder",
+    "chess-rules",
+)
+"""In the order of the page."""
+
+FORMAT = 1
+"""Raise it whenever a part's rows get other keys."""
+
+# Far finer than any interval, and far coarser than the last bit, in which machines may differ.
+_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    seed: int
+    rows: list[Row]
+
+    def as_text(self) -> str:
+        """JSON with a row on each line. The checksum tells a measured file from an edited one."""
+        rows = _lines(_plain(self.rows))
+        head = {"format": FORMAT, "part": self.name, "seed": self.seed, "checksum": _sum(rows)}
+        return f'{json.dumps(head).removesuffix("}")}, "rows": [\n{rows}\n]}}\n'
+
+    @classmethod
+    def from_text(cls, name: str, text: str) -> Self:
+        try:
+            stored = json.loads(text)
+            if stored["format"] != FORMAT:
+                raise InvalidError("results-format", part=name, ours=FORMAT)
+            rows = stored["rows"]
+            if (stored["part"], stored["checksum"]) == (name, _sum(_lines(rows))):
+                return cls(name, int(stored["seed"]), list(map(_with_estimates, rows)))
+        except InvalidError:
+            raise
+        except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
+            pass
+        raise InvalidError("results-damaged", part=name)
+
+
+def measure(name: str, lab: "Lab") -> Part:
+    game, _dash, topic = name.partition("-")
+    path = f"{game}.results:{topic.replace('-', '_')}" if topic else "claims:examine"
+    return Part(name, lab.seed, list(pkgutil.resolve_name(f"podarki.analysis.{path}")(lab)))
+
+
+def _plain(value: Any) -> Any:
+    """What JSON can hold. An infinite end of an interval becomes null."""
+    match value:
+        case Estimate():
+            return _plain({"estimate": value.value, "interval": value.interval})
+        case dict():
+            return {key: _plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return list(map(_plain, value))
+        case float():
+            return float(f"{value:z.{_DIGITS}g}") if math.isfinite(value) else None
+    return value
+
+
+def _with_estimates(row: Row) -> Row:
+    def revived(value: Any) -> Any:
+        if not (isinstance(value, dict) and "interval" in value):
+            return value
+        if value["estimate"] is None:
+            return None
+        low, high = value["interval"]
+        ends = (-math.inf if low is None else low, math.inf if high is None else high)
+        return Estimate(value["estimate"], ends)
+
+    return {key: revived(value) for key, value in dict(row).items()}
+
+
+def _lines(rows: list[Row]) -> str:
+    return ",\n".join(json.dumps(row, allow_nan=False) for row in rows)
+
+
+def _sum(text: str) -> str:
+    return f"{zlib.crc32(text.encode()):08x}"

@@ -1,0 +1,126 @@
+"""Khrendiki's sections of the page of results."""
+
+from collections.abc import Sequence
+
+from podarki.analysis.comparisons import scaled
+from podarki.analysis.exhibits import Lines, Table
+from podarki.analysis.results import Row
+from podarki.cli.figures import amount, share
+from podarki.cli.formats import fill
+from podarki.cli.language import _
+from podarki.cli.sections import (
+    Section,
+    Sections,
+    changes_table,
+    grouped,
+    ladder_section,
+    players_table,
+)
+
+
+def players() -> Table:
+    return players_table(
+        {
+            "random": _("Picks any legal action."),
+            "passive": _("Never takes or beats."),
+            "greedy": _("Takes every line, and beats so as to gain the most at once."),
+            "pips": _("As greedy, but counts no triads or fours."),
+            "shrewd": _("Looks one action ahead, and judges by a trained network."),
+            "mc:N": _("Plays out the deal N times before each decision."),
+        }
+    )
+
+
+def _seats(rows: Sequence[Row]) -> Section:
+    tables, series = [], {}
+    for player, its_rows in grouped(rows, "player").items():
+        by_seats = grouped(its_rows, "seats")
+        lines = [
+            [
+                str(turn),
+                *[""] * (len(by_seats) - len(group)),
+                *(share(row["wins"]) for row in group),
+            ]
+            for turn, group in grouped(its_rows, "turn").items()
+        ]
+        header = [_("Place in turn"), *(f"{seats} × {player}" for seats in by_seats)]
+        tables.append(Table(fill("{player}, n = {games:number}", **its_rows[0]), header, lines))
+        for label, at in ((_("{player}, first to act"), 0), (_("{player}, last to act"), -1)):
+            series[label.format(player=player)] = [
+                (seats, scaled(group[at]["wins"], seats)) for seats, group in by_seats.items()
+            ]
+    method = _(
+        "Equal players play single deals of 36 cards. The tables give the share of deals won from "
+        "each place in the order of play; a shared win is split."
+    )
+    title = _("The advantage of a seat")
+    plot = Lines(title, _("Players at the table"), _("Wins, of an equal share"), series, "percent")
+    return Section(title, method, [plot, *tables])
+
+
+def _mountain(rows: Sequence[Row]) -> Section:
+    header = [
+        _("Players at the table"),
+        _("Deals, mountain 100"),
+        _("Deals, `auto`"),
+        _("Height of `auto`"),
+        _("Reaches 100"),
+        _("Reaches `auto`"),
+    ]
+    tables, series = [], {}
+    for deck, its_rows in grouped(rows, "deck").items():
+        title = _("Deck of {deck}").format(deck=deck)
+        lines = [
+            [
+                str(seats),
+                amount(fixed["length"]),
+                amount(auto["length"]),
+                str(auto["mountain"]),
+                share(fixed["climbs"]),
+                share(auto["climbs"]),
+            ]
+            for seats, (fixed, auto) in grouped(its_rows, "seats").items()
+        ]
+        tables.append(Table(title, header, lines))
+        for rule, group in grouped(its_rows, "rule").items():
+            series[f"{title}, mountain={rule}"] = [(row["seats"], row["length"]) for row in group]
+    method = fill(
+        _(
+            "All the players are {player}. The tables give the deals in a match (n = "
+            "{games:number}), and how often a player's score in one deal reaches the mountain (n = "
+            "{deals:number}). Matches cut off at 200 deals: {unfinished:number}."
+        ),
+        **{**rows[0], "unfinished": sum(row["unfinished"] for row in rows)},
+    )
+    title = _("The mountain and the length of a match")
+    plot = Lines(title, _("Players at the table"), _("Deals in a match"), series)
+    return Section(title, method, [plot, *tables])
+
+
+def _ladder(rows: Sequence[Row]) -> Section:
+    return ladder_section({_("Two players, single deals of 36 cards"): rows})
+
+
+def _rules(rows: Sequence[Row]) -> Section:
+    beats = _("{winner} beats {loser}")
+    columns = {
+        "first_wins": _("The first to act wins"),
+        "points": _("Points in a deal"),
+        "outright": _("Deals won outright"),
+        "length": _("Deals in a match"),
+        "stronger_wins": beats.format(winner=rows[0]["stronger"], loser=rows[0]["player"]),
+        "against_weaker": beats.format(winner=rows[0]["player"], loser=rows[0]["weaker"]),
+    }
+    method = fill(
+        _(
+            "The first row gives the figures, and each other row the change that one rule makes. "
+            "Two {player} players play with 36 cards: deals, n = {games:number}; matches, n = "
+            "{matches:number}. In the last two columns, n = {unequal_games:number}."
+        ),
+        **rows[0],
+    )
+    table = changes_table("", rows, columns, amounts=("points", "length"))
+    return Section(_("What the house rules change"), method, [table])
+
+
+SECTIONS: Sections = {"seats": _seats, "mountain": _mountain, "ladder": _ladder, "rules": _rules}

@@ -1,0 +1,162 @@
+"""Khrest's sections of the page of results."""
+
+from collections.abc import Sequence
+
+from podarki.analysis.exhibits import Lines, Table
+from podarki.analysis.results import Row
+from podarki.cli.claims_wording import ACES
+from podarki.cli.figures import amount, share
+from podarki.cli.formats import fill, number
+from podarki.cli.language import _, pgettext
+from podarki.cli.sections import Section, Sections, grouped, players_table
+
+
+def players() -> Table:
+    return players_table(
+        {
+            "solve": _("The solver. It knows the order of the stock; the others play blind."),
+            "safe": _("Follows the hints, which never lose a whole deal."),
+            "casual:10": _("Lays each turned card by a shortest way; gives up past ten moves."),
+            "tidy:10": _("Looks as far, but stacks equal ranks and keeps a side empty."),
+        }
+    )
+
+
+def _by_aces(rows: Sequence[Row]) -> dict[str, list[Row]]:
+    return {_(ACES[aces]).capitalize(): group for aces, group in grouped(rows, "aces").items()}
+
+
+def _lengths(rows: Sequence[Row]) -> Section:
+    header = [_("Cards"), _("Moves found"), _("Lower bound"), _("Proved shortest"), "n"]
+    tables, series = [], {}
+    for aces, group in _by_aces(rows).items():
+        quick = grouped(group, "effort")["quick"]
+        series[aces] = [(row["deck"], row["length"]) for row in quick]
+        bounds = [(row["deck"], row["lower_bound"]) for row in quick]
+        series[_("{aces}: lower bound").format(aces=aces)] = bounds
+        lines = [
+            [
+                str(row["deck"]) + ", `--effort normal`" * (row not in quick),
+                amount(row["length"]),
+                amount(row["lower_bound"]),
+                number(row["optimal"]),
+                number(row["solved"]),
+            ]
+            for row in sorted(group, key=lambda row: row["deck"])
+        ]
+        tables.append(Table(aces, header, lines))
+    method = fill(
+        _(
+            "The solver plays numbered deals at quick effort, and then looks for a shortest "
+            "solution for as long as its budget lasts. The mean of the fewest moves lies between "
+            "the two means shown; where every solution is proved shortest, they are the same. "
+            "Deals solved: {solved:number} of {games:number}."
+        ),
+        **{key: sum(row[key] for row in rows) for key in ("solved", "games")},
+    )
+    plot = Lines(_("How many moves a deal takes"), _("Cards"), _("Mean moves"), series, "log")
+    return Section(plot.title, method, [plot, *tables])
+
+
+def _worst_deal(rows: Sequence[Row]) -> Section:
+    groups = _by_aces(rows)
+    counts = {aces: {row["moves"]: row["deals"] for row in group} for aces, group in groups.items()}
+    spread = [
+        [str(moves), *(number(count.get(moves, 0)) for count in counts.values())]
+        for moves in sorted(grouped(rows, "moves"))
+    ]
+    worst = [
+        [
+            aces,
+            number(
+                sum(row["moves"] * row["deals"] for row in group) / sum(counts[aces].values()), 3
+            ),
+            str(group[-1]["moves"]),
+            f"`{' '.join(group[-1]['deal'])}`",
+        ]
+        for aces, group in groups.items()
+    ]
+    method = _(
+        "All 40,320 deals of the aces and kings are solved in the fewest moves, with a proof, so "
+        "these figures are exact. Renaming the suits with their sides keeps the length, so one "
+        "deal is solved for each eight."
+    )
+    return Section(
+        _("The worst deal of 8 cards"),
+        method,
+        [
+            Table("", ["", _("Mean moves"), _("Most moves"), _("A deal that needs them")], worst),
+            Table(_("Deals by their fewest moves"), [_("Fewest moves"), *counts], spread),
+        ],
+    )
+
+
+def _blind(rows: Sequence[Row]) -> Section:
+    header = [
+        _("Player"),
+        _("Cards"),
+        pgettext("khrest", "Deals won"),
+        _("Moves in a won game"),
+        "n",
+    ]
+    tables = [
+        Table(
+            aces,
+            header,
+            [
+                [
+                    row["player"],
+                    str(row["deck"]),
+                    share(row["won"]),
+                    amount(row["length"]),
+                    number(row["games"]),
+                ]
+                for row in group
+            ],
+        )
+        for aces, group in _by_aces(rows).items()
+    ]
+    method = _(
+        "The players see only the face-up cards. Once the stock is gone, the solver finishes the "
+        "game for all of them."
+    )
+    return Section(_("Playing blind"), method, tables)
+
+
+def _sides(rows: Sequence[Row]) -> Section:
+    groups = {
+        f"{aces}, `sides={sides}`": its_rows
+        for sides, group in grouped(rows, "sides").items()
+        for aces, its_rows in _by_aces(group).items()
+    }
+    lines = [
+        [str(ranks), *(share(row["unsolvable"]) for row in group), number(group[0]["games"])]
+        for ranks, group in grouped(rows, "ranks").items()
+    ]
+    series = {
+        label.replace("`", ""): [(row["ranks"], row["unsolvable"]) for row in group]
+        for label, group in groups.items()
+    }
+    method = fill(
+        _(
+            "Three sides take hearts, diamonds and clubs; two, hearts and diamonds. A deal counts "
+            "as unsolvable only when the solver has been through all its positions. Deals left "
+            "undecided after {nodes:number} positions raise the top of the interval; there are "
+            "{unknown:number} of them in all."
+        ),
+        nodes=rows[0]["nodes"],
+        unknown=sum(row["unknown"] for row in rows),
+    )
+    ranks = _("Cards in a suit")
+    plot = Lines(
+        _("Unsolvable deals on fewer sides"), ranks, _("Proved unsolvable"), series, "percent"
+    )
+    return Section(plot.title, method, [plot, Table("", [ranks, *groups, "n"], lines)])
+
+
+SECTIONS: Sections = {
+    "lengths": _lengths,
+    "worst-deal": _worst_deal,
+    "blind": _blind,
+    "sides": _sides,
+}
