@@ -52,10 +52,10 @@ def _exact(seen: Seen, player: Player, budget: Budget) -> Odds | None:
     if not safe and (seen.piles[CENTRE] or len(seen.unseen) < 2):
         hint = Guide(within(budget, _GAME_NODES)).hint(position)
         if hint.verdict == "stuck":
-            return Odds(str(player), Estimate(0, (0, 0)), proof=hint.proof)
+            return Odds(str(player), Estimate(0.0, (0.0, 0.0)), proof=hint.proof)
         safe = hint.safe
     if safe and (follows_hints or not position.stock):
-        return Odds(str(player), Estimate(1, (1, 1)), proof=record("hints-win"))
+        return Odds(str(player), Estimate(1.0, (1.0, 1.0)), proof=record("hints-win"))
     return None
 
 

@@ -34,6 +34,7 @@ from podarki.solvers.records import Record, record
 _CLOSE_LOOK = 20_000  # positions: holds most stuck ones, and takes a few milliseconds
 _WIDE_LOOK = 200_000
 _GROWTH = 8
+_FREE_TRIES = 12
 _FEW_UNSEEN = 2  # so few that every order can be solved within a hint's time
 _WORTH_PROVING = 25  # moves that leaving the halves must save at once
 _UNSURE = 0.5  # the guessed chance after a card that can be laid, but not safely
@@ -127,9 +128,11 @@ class Guide:
             plan = find_ending(position, self.budget)
             return None if plan is None else Turn(plan, 0, None)
         exits = self._explore(position, steering.NEARBY)
-        turn = steering.steer(self._loom, exits, trained_network(exits.start))
+        network = trained_network(exits.start)
+        turn = steering.steer(self._loom, exits, network)
         if turn is None and halves and not self.budget.flag[0]:
-            turn = Turn(plain_turn(position, halves), float("inf"), ALL_HALVES.index(halves))
+            plain = plain_turn(position, halves)
+            turn = steering.cut_short(self._loom, exits.start, plain, network)
         if turn and len(position.stock) <= _FEW_UNSEEN:
             return self._bolder(position, exits, turn) or turn
         return turn
@@ -176,7 +179,8 @@ class Guide:
         return self._best_chance(position, shortlist(exits, planned))
 
     def _any_turns(self, position: Position, exits: Exits) -> list[Plan]:
-        plans = [] if exits.complete else TurnPlanner(self._loom, exits.start).varied([None])
+        planner = TurnPlanner(self._loom, exits.start)
+        plans = [] if exits.complete else planner.plans([None], range(_FREE_TRIES))
         if len(position.stock) == 1 and (len(exits.numbers) or not exits.complete):
             # The last card is known by elimination.
             inquiry = Inquiry(position, within(self.budget, _WIDE_LOOK))

@@ -9,7 +9,7 @@ from podarki.solvers.kernels import Struct, inner, jit, random_below
 from podarki.solvers.khrest.blind.exits import Boards, Exits, copies
 from podarki.solvers.khrest.blind.halves import ALLOWED, WAYS, run_start, ways_for
 from podarki.solvers.khrest.blind.outlook import appraise
-from podarki.solvers.khrest.board import MOST_CARDS, take_steps
+from podarki.solvers.khrest.board import board_after, take_steps
 from podarki.solvers.khrest.loom import MOVE, Loom
 from podarki.solvers.khrest.plans import Plan
 from podarki.solvers.khrest.rules import CENTRE
@@ -20,13 +20,14 @@ NEARBY = 600
 
 _SHORT = 4  # the planner seldom betters a turn of so few moves
 _TRIES = 6
+_MOVES_A_TRY, _MOST_TRIES = 6, 30  # the longer a turn, the more another try may save
 _MOST_EXITS = 20_000
 _STARTS = 24
 _MOST_WORK = 5_000_000  # about a second, which only the largest decks can need
 _ABOVE_ALL = 4 * 14  # a floor stands in the planner's board as a card of this rank
-_WIDTH = 3 * MOVE
-_HEAVIEST_TOWER = 200
-_HIGHEST_TOLL = 8
+_WIDTH = MOVE  # many narrow tries gain more than a few wide ones
+_TOWER = 250  # percent: over the turned card, towers are dearer than the planner thinks
+_HIGHEST_TOLL = 250
 
 
 class Turn(NamedTuple):
@@ -62,20 +63,36 @@ def _open_ways(board: Struct) -> int:
     return ways
 
 
-@jit
-def _weave_turn(loom: Loom, varied: bool) -> bool:
-    errand = loom.errand
+@inner
+def _set_charges(errand: Struct, rank: int, attempt: int) -> None:
+    """The first attempt is plain. Later ones draw charges, the heavier the higher the rank.
+
+    Every other one tolls only the other half's sides, as the plan that cannot fail never uses them.
+    """
     start = errand.start
-    _cover_floors(start)
-    errand.tower_weight = random_below(errand, _HEAVIEST_TOWER) if varied else 100
+    own_sides = errand.allowed[start.pile[CENTRE, start.face_down] & 3]
+    errand.tower_weight = _TOWER
+    if attempt:
+        errand.tower_weight = _TOWER // 5 + random_below(errand, 3 * _TOWER // 2)
     for side in range(4):
-        toll = random_below(errand, _HIGHEST_TOLL) if varied else 0
-        for stock in range(MOST_CARDS + 1):
+        highest = MOVE * rank if attempt else 0
+        if attempt & 1:
+            highest = 0 if own_sides >> side & 1 else min(3 * rank * rank, _HIGHEST_TOLL)
+        toll = random_below(errand, 1 + highest)
+        for stock in range(start.face_down, start.height[CENTRE] + 1):
             errand.tolls[stock, side] = toll
-    errand.length, rank = 0, start.pile[CENTRE, start.face_down] >> 2
-    while rank >= 0 and weave(loom, rank):
-        rank -= 1
-    return bool(rank < 0)
+
+
+@jit
+def _weave_turn(loom: Loom, attempt: int) -> bool:
+    errand = loom.errand
+    _cover_floors(errand.start)
+    errand.length = 0
+    for rank in range(errand.start.pile[CENTRE, errand.start.face_down] >> 2, -1, -1):
+        _set_charges(errand, rank, attempt)
+        if not weave(loom, rank):
+            return False
+    return True
 
 
 def _centre_in_order(board: Struct) -> bool:
@@ -95,20 +112,17 @@ class TurnPlanner:
         errand["start"] = errand["goal"] = board
         errand["exact"], errand["floor"], errand["sealed"] = False, board["face_down"], True
         errand["width"], errand["luck"], errand["work"] = _WIDTH, 0, 0
+        errand["tolls"] = 0
 
-    def plain(self, ways: Sequence[int | None]) -> list[Plan]:
-        """Turns that end split in these ways; None stands for any exit at all."""
-        return [plan for way in ways if (plan := self._plan(way, False))]
-
-    def varied(self, ways: Sequence[int | None]) -> list[Plan]:
-        """The same, under random charges."""
-        plans = (self._plan(way, True) for _ in range(_TRIES) for way in ways)
+    def plans(self, ways: Sequence[int | None], attempts: Iterable[int] = (0,)) -> list[Plan]:
+        """Different turns that end split in these ways; None stands for any exit at all."""
+        plans = (self._plan(way, attempt) for attempt in attempts for way in ways)
         return list(dict.fromkeys(filter(None, plans)))
 
-    def _plan(self, way: int | None, varied: bool) -> Plan | None:
+    def _plan(self, way: int | None, attempt: int) -> Plan | None:
         errand = self.loom.errand
         errand["allowed"] = (1 << self.board["sides"]) - 1 if way is None else ALLOWED[way]
-        if self._usable and errand["work"] < _MOST_WORK and _weave_turn(self.loom, varied):
+        if self._usable and errand["work"] < _MOST_WORK and _weave_turn(self.loom, attempt):
             return self.loom.plan[: errand["length"]].tobytes()
         return None
 
@@ -125,9 +139,9 @@ def _best(turns: Iterable[Turn | None]) -> Turn | None:
     return min(split, key=lambda turn: turn.cost, default=None)
 
 
-def _best_planned(board: Struct, plans: list[Plan], network: Struct) -> Turn | None:
+def _planned(board: Struct, plans: list[Plan], network: Struct) -> list[Turn]:
     to_come, ways = appraise(boards_after(board, plans), network)
-    return _best(map(Turn, plans, to_come.tolist(), ways.tolist()))
+    return list(map(Turn, plans, to_come.tolist(), ways.tolist()))
 
 
 def _best_searched(exits: Exits, network: Struct) -> Turn | None:
@@ -145,9 +159,23 @@ def steer(loom: Loom, exits: Exits, network: Struct) -> Turn | None:
     if exits.complete or (best and len(best.plan) <= _SHORT):
         return best
     planner = TurnPlanner(loom, board)
-    best = _best([best, _best_planned(board, planner.plain(planner.ways), network)])
-    varied = planner.varied([best.way] if best else planner.ways)
-    return _best([best, _best_planned(board, varied, network)])
+    best = _best([best, *_planned(board, planner.plans(planner.ways), network)])
+    attempts = range(1, 2 + min(len(best.plan) // _MOVES_A_TRY, _MOST_TRIES) if best else _TRIES)
+    varied = planner.plans([best.way] if best else planner.ways, attempts)
+    return _best([best, *_planned(board, varied, network)])
+
+
+def cut_short(loom: Loom, board: Struct, plain: Plan, network: Struct) -> Turn:
+    """The plain turn, which may take thousands of moves, with the planner's end where it has one."""
+    (best,) = _planned(board, [plain], network)
+    made = 0
+    while made < len(best.plan) - 1 and not loom.flag[0]:
+        planner = TurnPlanner(loom, board_after(board, plain[:made]))
+        ends = planner.plans([best.way], range(_TRIES))
+        turns = _planned(board, [plain[:made] + end for end in ends], network)
+        best = min([best, *turns], key=lambda turn: len(turn.plan))
+        made += 1 + made // 2
+    return best
 
 
 def steer_from_afar(loom: Loom, exits: Exits, network: Struct) -> Turn | None:
@@ -160,6 +188,6 @@ def steer_from_afar(loom: Loom, exits: Exits, network: Struct) -> Turn | None:
     numbers = inside[np.geomspace(1, len(inside), _STARTS).astype(np.int64) - 1]
     for number, board in zip(numbers, exits.boards(numbers), strict=True):
         planner = TurnPlanner(loom, board)
-        if turn := _best_planned(board, planner.plain(planner.ways), network):
+        if turn := _best(_planned(board, planner.plans(planner.ways), network)):
             return turn._replace(plan=exits.plan_to(number) + turn.plan)
     return None

@@ -19,14 +19,14 @@ from podarki.solvers.khrest.blind.endings import find_ending
 from podarki.solvers.khrest.blind.exits import Boards, explore
 from podarki.solvers.khrest.blind.halves import SIDES, WAYS, plain_turn, split_halves
 from podarki.solvers.khrest.blind.outlook import NETWORK, SHEET, appraise, fill_sheets
-from podarki.solvers.khrest.blind.steering import NEARBY, boards_after, steer
+from podarki.solvers.khrest.blind.steering import NEARBY, boards_after, cut_short, steer
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.loom import new_loom
 from podarki.solvers.khrest.plans import follow
 from podarki.solvers.khrest.rules import Position, Rules
 
 _DECKS = {"strict": (12, 20, 28, 32, 36, 36, 36, 40), "wild": (12, 20, 28, 36, 36, 36, 44, 52)}
-_STEPS_A_ROUND = 40  # of the beam's training, so that one count of steps serves all three parts
+_STEPS_A_ROUND = 60  # of the beam's training, so that one count of steps serves all three parts
 _GAMES_A_ROUND, _GAMES_KEPT = 120, 2400
 _BATCHES_A_ROUND, _BATCH = 250, 128
 _ENDING_WIDTH = 60
@@ -67,7 +67,7 @@ def _play(position: Position, network: Struct, ending: Weights, budget: Budget) 
     while position.stock and (halves := split_halves(position)):
         board = board_of(position)
         turn = steer(loom, explore(board, NEARBY, budget.flag), network)
-        plan = turn.plan if turn else plain_turn(position, halves)
+        plan = (turn or cut_short(loom, board, plain_turn(position, halves), network)).plan
         exits.append(boards_after(board, [plan]))
         lengths.append(len(plan))
         position = follow(position, plan)
