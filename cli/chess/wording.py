@@ -114,7 +114,7 @@ WORDS: Wording = {
     ),
     "pgn-banks": N_("The banks after this roll are {banks:list}, not {text:quoted}."),
     "pgn-result": N_("The result is given as {text}, but the game ended {result}."),
-    "pgn-too-long": N_("The game is longer than the limit of {most:number} rolls."),
+    "pgn-too-long": N_("The game is longer than the limit of {most:number} moves and passes."),
     "chess-no-moves-kept": N_("This run has no moves to write: it was made without --keep-moves."),
     # Progress
     "chess-counting": N_("first moves counted: {done} of {total}"),

@@ -16,7 +16,7 @@ from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
 from podarki.solvers.typed_text import as_text
 
 MAX_PGN_BYTES = 20_000_000
-MAX_PGN_ROLLS = 20_000
+MAX_PGN_MOVES = 20_000
 
 _TOKEN = re.compile(
     r"""(?P<tag>\[\s*(?P<name>\w+)\s+"(?P<value>(?:[^"\\\n]|\\.)*)"\s*\])
@@ -28,7 +28,7 @@ _TOKEN = re.compile(
     | (?P<stray>\S)""",
     re.VERBOSE | re.MULTILINE,
 )
-_COMMAND = re.compile(r"\[%(\w+)\s*([^\[\]]*)\]")
+_COMMAND = re.compile(r"\[%(\w++)([^\[\]]*+)\]")
 _PASSES = ("--", "z0", "0000", "pass", "пас", "—", "–")
 _SCORES = {result: score for score, result in RESULTS.items()}
 
@@ -97,6 +97,9 @@ class Pgn:
                 value = re.sub(r"\\(.)", r"\1", token["value"])
                 script.tags[token["name"].lower()] = _Written(value, written.at)
             elif kind == "move":
+                if len(script.moves) == MAX_PGN_MOVES:
+                    with self._placing(written.at):
+                        raise InvalidError("pgn-too-long", most=MAX_PGN_MOVES)
                 script.moves.append((written, {}))
             elif kind == "comment" and script.moves:
                 commands = _COMMAND.findall(token[0])
@@ -137,8 +140,6 @@ class Pgn:
             if written.text.lower() in _PASSES and "skip" in commands:
                 continue
             with self._placing(written.at, len(rolls) + 1):
-                if len(rolls) == MAX_PGN_ROLLS:
-                    raise InvalidError("pgn-too-long", most=MAX_PGN_ROLLS)
                 rolls.append(_roll(position, written.text, commands))
                 position = position.after(rolls[-1])
                 if "banks" in commands and read_sums(commands["banks"]) != position.banks:

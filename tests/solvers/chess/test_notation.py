@@ -154,3 +154,8 @@ def test_faults_name_the_reason_and_the_place(text, kind, code, place):
     fields = raised.value.reason.fields
     assert fields["reason"]["code"] == code
     assert (fields["line"], fields["column"], fields["roll"]) == place
+
+
+def test_an_endless_game_is_refused_before_it_is_played():
+    with pytest.raises(InvalidError, match="pgn-too-long"):
+        read_pgn("-- " * 20_001)
