@@ -16,6 +16,7 @@ from podarki.cli.sections import (
     ladder_section,
     players_table,
 )
+from podarki.solvers.khrendiki.rules import CELLS
 
 
 def players() -> Table:
@@ -31,8 +32,12 @@ def players() -> Table:
     )
 
 
+def _by_wins(rows: Sequence[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: row["wins"].value)
+
+
 def _seats(rows: Sequence[Row]) -> Section:
-    tables, series = [], {}
+    tables, series, tenth_is_best = [], {}, []
     for player, its_rows in grouped(rows, "player").items():
         by_seats = grouped(its_rows, "seats")
         lines = [
@@ -45,14 +50,19 @@ def _seats(rows: Sequence[Row]) -> Section:
         ]
         header = [_("Place in turn"), *(f"{seats} × {player}" for seats in by_seats)]
         tables.append(Table(fill("{player}, n = {games:number}", **its_rows[0]), header, lines))
-        for label, at in ((_("{player}, first to act"), 0), (_("{player}, last to act"), -1)):
+        for label, at in ((_("{player}, the best place"), -1), (_("{player}, the worst place"), 0)):
             series[label.format(player=player)] = [
-                (seats, scaled(group[at]["wins"], seats)) for seats, group in by_seats.items()
+                (seats, scaled(_by_wins(group)[at]["wins"], seats))
+                for seats, group in by_seats.items()
             ]
+        tenth_is_best += [
+            _by_wins(group)[-1]["turn"] == CELLS % seats + 1 for seats, group in by_seats.items()
+        ]
     method = _(
         "Equal players play single deals of 36 cards. The tables give the share of deals won from "
-        "each place in the order of play; a shared win is split."
-    )
+        "each place in the order of play; a shared win is split. In {count} of the {all} columns, "
+        "the best place is the one that gets the tenth turn, the first after nine flips."
+    ).format(count=sum(tenth_is_best), all=len(tenth_is_best))
     title = _("The advantage of a seat")
     plot = Lines(title, _("Players at the table"), _("Wins, of an equal share"), series, "percent")
     return Section(title, method, [plot, *tables])

@@ -22,7 +22,7 @@ TO_THE_END = -1
 
 _HORIZON = 8
 """Cards off the stock, about three captures, after which the network judges. Five or eleven win as
-often at 1,000 simulations; playing to the end is noisier, and loses three points at 100."""
+often at 1,000 simulations; playing to the end is slower and noisier."""
 _IMPRESSION = 40
 """The network's view of an option counts as so many simulations: it errs by about 0.03, where one
 simulation of a difference errs by 0.2."""

@@ -46,7 +46,7 @@ _TRACE = 0.4
 _WANDER = 16
 """One choice in so many is random, so that the network also meets what it would avoid."""
 _FIRST_RATE, _LAST_RATE = 0.02, 0.0002
-"""Twice or half these rates end within the noise of them."""
+"""A first rate of 0.01 or of 0.03 ends as well."""
 _STINT = 200
 """Deals at one table, before the next has its turn."""
 _MOST_SIGHTS = 256
