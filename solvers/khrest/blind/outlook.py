@@ -148,7 +148,7 @@ def _charge(network: Struct, sheet: Struct, card: int) -> float:
 @jit
 def _appraise(boards: Boards, network: Struct, sheet: Struct, moves: Floats, ways: Ints) -> None:
     for number in range(len(boards)):
-        board, possible = boards[number], (1 << WAYS) - 1
+        board, possible = boards[number], (1 << WAYS) - 1 if boards[number].sides == 4 else 0
         for side in range(4):
             for level in range(board.height[side]):
                 possible &= ways_for(board.pile[side, level], side)

@@ -166,7 +166,7 @@ def steer(loom: Loom, exits: Exits, network: Struct) -> Turn | None:
 
 
 def cut_short(loom: Loom, board: Struct, plain: Plan, network: Struct) -> Turn:
-    """The plain turn, which may take thousands of moves, with the planner's end where it has one."""
+    """The plain turn, of perhaps thousands of moves, with the planner's end where it has one."""
     (best,) = _planned(board, [plain], network)
     made = 0
     while made < len(best.plan) - 1 and not loom.flag[0]:
