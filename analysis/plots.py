@@ -76,7 +76,7 @@ def _draw_lines(axes: Axes, plot: Lines) -> None:
         axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     elif plot.scale == "percent":
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.legend(frameon=False)
+    axes.legend(frameon=False, ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
 
 
 def plot_svg(plot: Plot) -> bytes:

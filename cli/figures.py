@@ -32,7 +32,7 @@ def amount(estimate: Estimate | None, sign: bool = False) -> str:
 
 def share(estimate: Estimate) -> str:
     """As `chance`, with a second decimal where one would hide the interval."""
-    return chance(estimate, 2 if estimate.half_width < 0.0015 else 1)
+    return chance(estimate, 2 if estimate.half_width < 0.001 else 1)
 
 
 def share_difference(estimate: Estimate) -> str:

@@ -16,7 +16,7 @@ from podarki.cli.language import _
 class Section:
     title: str
     method: str
-    """How the figures were measured. It states no result: those are the exhibits' to give."""
+    """How the figures were measured. Any result that it states is filled in from the data."""
     exhibits: Sequence[Exhibit]
     """Tables, and at most one plot."""
 
@@ -34,7 +34,7 @@ def players_table(habits: Mapping[str, str]) -> Table:
 
 
 def ladder_section(ladders: Mapping[str, Sequence[Row]]) -> Section:
-    """`ladders` are by their titles; a game with only one leaves it empty."""
+    """`ladders` are by their titles."""
     header = [_("Player"), _("Elo rating"), _("Plays against"), _("His score"), "n"]
     tables, bars = [], []
     for title, rungs in ladders.items():
@@ -50,7 +50,7 @@ def ladder_section(ladders: Mapping[str, Sequence[Row]]) -> Section:
         ]
         tables.append(Table(title, header, [*rows, [rungs[0]["opponent"], "0", "", "", ""]]))
         bars += [
-            (", ".join(filter(None, (rung["player"], title))), rung["elo"])
+            (rung["player"] + f", {title}" * (len(ladders) > 1), rung["elo"])
             for rung in reversed(rungs)
             if rung["elo"]
         ]
@@ -76,7 +76,7 @@ def changes_table(
 
     def change(row: Row, key: str) -> str:
         if row[key] == usual[key]:  # The seed is the same, so the rule never came into play.
-            return _("no change")
+            return _("no change seen")
         moved = difference(row[key], usual[key])
         return figures.amount(moved, True) if key in amounts else figures.share_difference(moved)
 
