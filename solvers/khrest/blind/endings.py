@@ -15,7 +15,7 @@ from podarki.solvers.khrest.plans import Plan, follow
 from podarki.solvers.khrest.rules import Position
 from podarki.solvers.khrest.split import Halves, win_plainly
 
-WIDTH = 260  # twice the width saves about 20 moves of 400, and takes 50 ms more
+WIDTH = 200  # twice the width saves about 20 moves of 400, and takes 40 ms more
 _BEAM_RANKS = 10  # with strict aces, no beam sorts a larger deck often
 _LONGEST = 2000
 _ATTEMPTS = PAINS["quick"].attempts

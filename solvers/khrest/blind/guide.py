@@ -82,7 +82,7 @@ class Guide:
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
-        self._loom = new_loom(budget.memory_mb // 4, budget.flag)
+        self._loom = new_loom(1 + budget.memory_mb // 4, budget.flag)
         self._sure = lru_cache(_REMEMBERED)(self._find_sure)
         self._hint = lru_cache(_REMEMBERED)(self._find_hint)
         self.positions = 0
@@ -96,7 +96,9 @@ class Guide:
 
         It stops short once the chance is sure to be no more than `to_beat`.
         """
-        count, answered, fatal, lost = len(after.stock) + 1, [], [], 0.0
+        count, lost = len(after.stock) + 1, 0.0
+        answered: list[Card] = []
+        fatal: list[Card] = []
         if split_halves(after):
             return Prospect(tuple(sorted(after.piles[CENTRE] + after.stock)), (), 1)
         for card, position in _next_positions(after):
@@ -114,8 +116,9 @@ class Guide:
         return Prospect(tuple(answered), tuple(fatal), 1 - lost / count)
 
     def _explore(self, position: Position, limit: int, nearest: bool = False) -> Exits:
-        self.positions = max(self.positions, limit)
-        return explore(board_of(position), limit, self.budget.flag, nearest=nearest)
+        exits = explore(board_of(position), limit, self.budget.flag, nearest=nearest)
+        self.positions = max(self.positions, len(exits.links))
+        return exits
 
     def _is_stuck(self, position: Position) -> bool:
         return flood(position, _CLOSE_LOOK, self.budget, until_turn=True).exhausted

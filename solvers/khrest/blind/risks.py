@@ -53,7 +53,7 @@ def shortlist(exits: Exits, planned: list[Plan]) -> list[Plan]:
     """The turns that end nearest to split, and those that leave the most room."""
     start, numbers = exits.start, exits.numbers[:_MOST_EXITS]
     boards = np.concatenate([exits.boards(numbers), boards_after(start, planned)])
-    lengths = [*exits.links["moves"][numbers].tolist(), *map(len, planned)]
+    lengths = np.array([*exits.links["moves"][numbers].tolist(), *map(len, planned)])
     measures = np.zeros((2, len(boards)), np.int64)
     _measure(boards, start["pile"][-1, : start["face_down"]].astype(np.int64), measures)
     straying, digging = measures

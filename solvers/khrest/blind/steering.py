@@ -18,6 +18,7 @@ from podarki.solvers.khrest.weave import weave
 NEARBY = 600
 """The positions to search in every turn. They hold most turns of up to ten moves."""
 
+_SURE_MOVE = 2  # a move made now outweighs one estimated, or moves would chase the network's errors
 _SHORT = 4  # the planner seldom betters a turn of so few moves
 _TRIES = 6
 _MOVES_A_TRY, _MOST_TRIES = 6, 30  # the longer a turn, the more another try may save
@@ -136,7 +137,7 @@ def boards_after(board: Struct, plans: list[Plan]) -> Boards:
 
 def _best(turns: Iterable[Turn | None]) -> Turn | None:
     split = (turn for turn in turns if turn and turn.to_come < np.inf)
-    return min(split, key=lambda turn: turn.cost, default=None)
+    return min(split, key=lambda turn: _SURE_MOVE * len(turn.plan) + turn.to_come, default=None)
 
 
 def _planned(board: Struct, plans: list[Plan], network: Struct) -> list[Turn]:
@@ -149,7 +150,7 @@ def _best_searched(exits: Exits, network: Struct) -> Turn | None:
     if not len(numbers):
         return None
     to_come, ways = appraise(exits.boards(numbers), network)
-    best = int(np.argmin(to_come + exits.links["moves"][numbers]))
+    best = int(np.argmin(to_come + _SURE_MOVE * exits.links["moves"][numbers]))
     return _best([Turn(exits.plan_to(numbers[best]), float(to_come[best]), int(ways[best]))])
 
 
