@@ -37,8 +37,7 @@ A_GLANCE = Pains(30, 3, 0)
 
 BEAM_REACH = 700
 """With strict aces, a beam seldom arrives where the planner needs more moves than this."""
-_BEAM_RANKS = 10  # which is so from the start of a larger deck
-_FIRST_WIDTH = PAINS["quick"].width
+_BEAM_RANKS = 10  # the start of a larger deck is out of reach
 _NARROW_WIDTH = 16
 _LONGEST_BEAM = 2000
 _MOST_POLISH = 6_000_000
@@ -76,7 +75,7 @@ class Finder:
 
     def _first(self, board: Struct, pains: Pains) -> Found | None:
         # A large deck is in reach if it is nearly sorted, which is the planner's worst case.
-        width = min(pains.width, _FIRST_WIDTH) if _in_reach(board) else _NARROW_WIDTH
+        width = min(pains.width, PAINS["quick"].width) if _in_reach(board) else _NARROW_WIDTH
         if plan := self.beam(board, width):
             return Found(plan, "beam")
         if in_order(board) and (plan := plan_win(self.loom, board, pains.attempts, self.chance)):
