@@ -29,6 +29,9 @@ ROUNDS = 14
 ROUND_POSITIONS = {"v1": 400_000, "v2": 200_000}
 
 _RATE = 0.004
+# The last roll's network also serves deeper searches, which make more of a lead than `engine:2`.
+# Its log-odds are stretched by about half of what `engine:3` would need.
+_STRETCH = 1.07
 # The lessons of older rounds come from weaker play, but they steady the fit.
 _ROUNDS_KEPT = 4
 # Self-play alone never shows the lopsided positions and banks that a search, or a user, will.
@@ -55,6 +58,12 @@ def train(
         kept.append(_self_play(variant, depth, networks, wanted, trust, random)[:, 0].copy())
         student.study(np.concatenate(kept), passes=3, rate=_RATE * (1 - 0.75 * number / rounds))
     return student.network()
+
+
+def stretched(network: Struct) -> Struct:
+    network["second"] *= _STRETCH
+    network["their_reserve"] *= _STRETCH
+    return network
 
 
 def train_luck(variant: str, static: Struct, positions: int | None = None, seed: int = 1) -> Struct:
@@ -114,7 +123,7 @@ def weights_file(networks: Mapping[str, Networks]) -> bytes:
 def main() -> None:
     networks = {}
     for variant in VARIANTS:
-        static, last_roll = train(variant, 1), train(variant, 2)
+        static, last_roll = train(variant, 1), stretched(train(variant, 2))
         networks[variant] = np.array([static, last_roll, train_luck(variant, static)], NETWORK)
     WEIGHTS.write_bytes(weights_file(networks))
 

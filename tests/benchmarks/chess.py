@@ -7,11 +7,14 @@ import shutil
 import sys
 import tempfile
 import time
+from functools import partial
 
 from podarki.analysis import runner
 from podarki.analysis.chess.calibration import calibration
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
+from podarki.analysis.tally import Tally
+from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, analyse, perft
 from tests.benchmarks import yardsticks
 from tests.solvers.chess.positions import KIWIPETE, v1, v2
@@ -75,16 +78,22 @@ def strength(yardstick, games):
 
 
 def variance(start, games):
-    costs = {}
-    for plain in (True, False):
-        experiment = rollouts(start, plain=plain)
-        runner.run(experiment, 1, jobs=1)
-        tally, seconds = timed(lambda e=experiment: runner.run(e, games, jobs=1))
-        score = experiment.estimate(tally)
-        costs[plain] = score.half_width**2 * seconds
-        figure = f"{score.value:.2%} ± {score.half_width:.2%} in {seconds:.1f} s"
-        report(f"odds, {start.variant}, {'plain' if plain else 'less luck'}", figure)
-    report("  variance for the same time", f"{costs[False] / costs[True]:.2f} of plain")
+    """The two kinds take turns in short runs, so that both meet the same load on the machine."""
+    kinds = {"plain": rollouts(start, plain=True), "less luck": rollouts(start)}
+    tallies, seconds = {kind: Tally() for kind in kinds}, dict.fromkeys(kinds, 0.0)
+    for first in range(0, games, 200):
+        indices = range(first, first + 200)
+        for kind, experiment in kinds.items():
+            rows, took = timed(partial(experiment.play, indices, Budget()))
+            tallies[kind].merge(experiment.tally(indices, rows))
+            seconds[kind] += took
+    costs = []
+    for kind, experiment in kinds.items():
+        score = experiment.estimate(tallies[kind])
+        costs.append(score.half_width**2 * seconds[kind])
+        figure = f"{score.value:.2%} ± {score.half_width:.2%} in {seconds[kind]:.1f} s"
+        report(f"odds, {start.variant}, {kind}", figure)
+    report("  variance for the same time", f"{costs[1] / costs[0]:.2f} of plain")
 
 
 def forecasts(variant, depth, games):
