@@ -1,9 +1,12 @@
 import json
 
+import numpy as np
 import pytest
 
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
+from podarki.solvers.khrest.blind import training
+from podarki.solvers.khrest.blind.weights import trained
 from tests.cli.khrest.lesson_pictures import pictures
 from tests.oracles import khrest as oracle
 from tests.oracles.khrest_by_hand import Hand
@@ -145,3 +148,14 @@ def test_the_method_that_is_taught_wins(size):
 
 def test_the_lessons_pictures_are_current():
     assert [path.name for path, drawing in pictures() if path.read_text("utf-8") != drawing] == []
+
+
+def test_training_writes_weights_like_those_in_use(cli, monkeypatch):
+    monkeypatch.setattr(training, "_GAMES_A_ROUND", 3)
+    monkeypatch.setattr(training, "_BATCHES_A_ROUND", 3)
+    monkeypatch.setattr(training, "_DECKS", {"strict": (12,), "wild": (12,)})
+    assert cli("khrest", "train", "--blind", "--steps", 1, "-o", "new.npz").status == 0
+    with np.load("new.npz") as new:
+        for name in "ending", "strict", "wild":
+            assert (new[name].shape, new[name].dtype) == (trained(name).shape, trained(name).dtype)
+            assert np.isfinite(new[name]).all()
