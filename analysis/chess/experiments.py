@@ -141,13 +141,13 @@ class Duel(Experiment):
     def columns(self) -> dict[str, Column]:
         columns: dict[str, Column] = {"index": int, "white": str, "black": str, "fen": str}
         columns |= {"banks": [int], "result": str, "ending": str, "length": int}
-        columns |= {"start_fen": str, "start_banks": [int]}
+        columns |= {"end_fen": str, "end_banks": [int]}
         if self.keep_moves:
             columns["rolls"] = [{"dice": [int], "action": str, "bids": [int]}]
         return columns
 
     def records(self, indices: range, rows: Rows) -> Iterator[Json]:
-        """`fen` and `banks` are those at the end of the game."""
+        """`fen` and `banks` are those at the start of the game, as in its PGN."""
         lists = {name: array.tolist() for name, array in rows.items() if name != "log"}
         start_fen, word = self.pairing.start.fen, 0
         for at, index in enumerate(indices):
@@ -158,13 +158,13 @@ class Duel(Experiment):
                 "index": index,
                 "white": white,
                 "black": black,
-                "fen": write_fen(board_from(men, sides, side, rights)),
-                "banks": lists["banks"][at],
+                "fen": start_fen,
+                "banks": list(self.pairing.start_of(index).banks),
                 "result": RESULTS[lists["halves"][at] / 2 if ending else None],
                 "ending": ending.label,
                 "length": lists["rolls"][at],
-                "start_fen": start_fen,
-                "start_banks": list(self.pairing.start_of(index).banks),
+                "end_fen": write_fen(board_from(men, sides, side, rights)),
+                "end_banks": lists["banks"][at],
             }
             if self.keep_moves:
                 words = rows["log"][word : word + lists["words"][at]].tolist()

@@ -29,11 +29,12 @@ def test_rows_replay_on_the_oracle_and_as_pgn():
     records = list(TRADERS.records(games, rows))
     for record in records:
         assert list(record) == list(TRADERS.columns())
-        assert record["start_banks"] == ([60, 5] if record["white"] == "blocker" else [5, 60])
-        oracle = Oracle(record["start_fen"], record["start_banks"], "v2")
+        assert record["banks"] == ([60, 5] if record["white"] == "blocker" else [5, 60])
+        oracle = Oracle(record["fen"], record["banks"], "v2")
         for roll in record["rolls"]:
             oracle.play(**roll)
-        assert oracle.state() == (record["fen"].removesuffix(" 0 1"), tuple(record["banks"]))
+        end = record["end_fen"].removesuffix(" 0 1"), tuple(record["end_banks"])
+        assert oracle.state() == end
         assert oracle.result == record["result"]
         assert read_pgn(TRADERS.pgn(record)) == Match(TRADERS.pairing, 5).game(record["index"])
     won = [one["result"] == ("1-0" if one["white"] == "blocker" else "0-1") for one in records]
