@@ -46,7 +46,7 @@ def _moves_as_json(position: "Position", dice: tuple[int, int]) -> dict[str, Any
         {"uci": move.uci, "length": move.length, "bank": position.bank_after(move, dice)}
         for move in position.dice_moves(dice)
     ]
-    fields["may_pass"] = position.may_pass(dice)
+    fields["may_pass"] = not position.ending and position.may_pass(dice)
     if position.v2:
         fields["for_sale"] = [
             {"uci": move.uci, "price": move.price} for move in position.for_sale()

@@ -123,3 +123,9 @@ def test_a_plain_terminal_gets_letters(cli):
     assert (
         "R N B Q K B N R" in cli("chess", "moves", "--dice", "2,3", lang="ru", encoding="ascii").out
     )
+
+
+def test_a_mated_side_may_not_pass(cli):
+    mate = "--variant", "v2", "--fen", "R5k1/5ppp/8/8/8/8/8/6K1 b - - 0 1"
+    found = cli("chess", "moves", "--dice", "1,1", *mate, "--json").json
+    assert (found["ending"], found["moves"], found["may_pass"]) == ("checkmate", [], False)
