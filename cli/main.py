@@ -13,7 +13,7 @@ from podarki.cli.commands import Group, Lazy, translate_click
 from podarki.cli.encoding import make_streams_forgiving
 from podarki.cli.files import cause_of
 from podarki.cli.language import LANGUAGES, N_, _, language_of_locale, set_language
-from podarki.cli.options import JSON_WANTED
+from podarki.cli.options import JSON_WANTED, RULES_READ
 from podarki.cli.output import emit_json, say, warn
 from podarki.cli.progress import announcing_compilation
 from podarki.cli.status import Status
@@ -97,6 +97,12 @@ def _report_usage(error: click.ClickException) -> None:
 
 def _dispatch(arguments: Sequence[str]) -> int:
     shared: dict[str, Any] = {}
+
+    def report_as_json(reason: object) -> None:
+        # An unknown option stops click before it has seen any other.
+        if shared.get(JSON_WANTED, "--json" in arguments):
+            emit_json({"error": reason}, shared.get(RULES_READ))
+
     try:
         with podarki.make_context("podarki", list(arguments), obj=shared) as ctx:
             return int(podarki.invoke(ctx) or Status.DONE)
@@ -104,14 +110,15 @@ def _dispatch(arguments: Sequence[str]) -> int:
         return leaving.exit_code
     except click.ClickException as error:
         _report_usage(error)
+        report_as_json({"code": "usage"})
         return Status.BAD_INPUT
     except PodarkiError as error:
         _complain(words(error.reason))
-        if shared.get(JSON_WANTED):
-            emit_json({"error": error.reason})
+        report_as_json(error.reason)
         return Status.NO if isinstance(error, IllegalError) else Status.BAD_INPUT
     except MemoryError:
         _complain(_("The computer ran out of memory. Set a lower limit, or ask for less."))
+        report_as_json({"code": "out-of-memory"})
         return Status.UNDECIDED
 
 

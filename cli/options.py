@@ -28,6 +28,8 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 JSON_WANTED = "podarki.json"
 """The key of `Context.obj` that tells `main` to report an error as JSON too."""
+RULES_READ = "podarki.rules"
+"""The key of `Context.obj` that holds the house rules for that report, once they are read."""
 
 
 class _OutputFile(click.Path):
@@ -103,7 +105,11 @@ def rule_option(rules_class: str) -> Decorator:
     """`--rule NAME=VALUE`. The class is named as `module:attribute`, and imported late."""
 
     def parse(ctx: click.Context, _option: click.Parameter, settings: tuple[str, ...]) -> Any:
-        return None if ctx.resilient_parsing else pkgutil.resolve_name(rules_class).parse(settings)
+        if ctx.resilient_parsing:
+            return None
+        rules = pkgutil.resolve_name(rules_class).parse(settings)
+        ctx.ensure_object(dict)[RULES_READ] = rules
+        return rules
 
     def complete(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
         choices = pkgutil.resolve_name(rules_class).choices()

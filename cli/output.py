@@ -98,9 +98,11 @@ def tell(notices: Iterable[Record]) -> None:
 def emit_json(
     fields: Mapping[str, Any], rules: HouseRules | Mapping[str, Any] | None = None
 ) -> None:
-    """Print the command's one JSON object. Records and numpy values may stand anywhere in it."""
-    if rules is not None:
-        fields = {**fields, "rules": rules}
+    """Print the command's one JSON object. Records and numpy values may stand anywhere in it.
+
+    It always has `rules`: these, or else its own, or else an empty object.
+    """
+    fields = {**fields, "rules": fields.get("rules", {}) if rules is None else rules}
     print(json.dumps(fields, default=_jsonable, allow_nan=False))
 
 

@@ -8,7 +8,7 @@ COMMANDS = [
     Lazy("deal", "расклад", "podarki.cli.khrest.deal:deal"),
     Lazy("solve", "решить", "podarki.cli.khrest.solve:solve"),
     Lazy("verify", "проверить", "podarki.cli.khrest.verify:verify"),
-    Lazy("hint", "подсказка", "podarki.cli.khrest.hint:hint"),
+    Lazy("hint", "совет", "podarki.cli.khrest.hint:hint"),
     Lazy("odds", "шансы", "podarki.cli.khrest.odds:odds"),
     Lazy("review", "разбор", "podarki.cli.khrest.review:review"),
     Lazy("coach", "тренер", "podarki.cli.khrest.coach:coach"),

@@ -10,7 +10,7 @@ import sys
 import click
 import pytest
 
-from podarki.cli import main
+from podarki.cli import chess, khrendiki, khrest, main
 from podarki.cli.commands import Group, Lazy, command
 from podarki.cli.language import translations
 from podarki.cli.output import say
@@ -234,3 +234,24 @@ def test_progress_is_rewritten_on_a_terminal_and_sparse_in_a_log(
     result = run_function(search, terminal=terminal)
     assert "13 s: searching, 13,000 positions" in result.err
     assert (result.out, result.err.count("\n")) == ("", lines)
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "code", "aces"),
+    [
+        ("khrest review --deal 1 JD-N,9H-N --rule aces=wild", 1, "khrest-illegal-move", "wild"),
+        ("khrest solve", 2, "usage", "strict"),
+        ("khrest solve --no-such-option", 2, "usage", None),
+        ("runs list", 0, None, None),
+    ],
+)
+def test_json_is_always_one_object_with_the_rules(cli, line, status, code, aces):
+    result = cli(*line.split(), "--json")
+    assert (result.status, result.json.get("error", {}).get("code")) == (status, code)
+    assert result.json["rules"].get("aces") == aces
+
+
+def test_a_command_has_one_russian_name_in_every_game():
+    games = (khrest, khrendiki, chess)
+    names = {(command.name, command.russian) for game in games for command in game.COMMANDS}
+    assert len(names) == len(dict(names))

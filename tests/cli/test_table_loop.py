@@ -139,7 +139,7 @@ def test_two_games_in_one_second_get_two_files(play):
 def test_a_game_that_cannot_be_saved_goes_on(play):
     Path("games").write_text("a file where the folder should be")
     result = play("3\n4\n")
-    assert result.json == {"added": [3, 4], "saved": None}
+    assert result.json == {"added": [3, 4], "saved": None, "rules": {}}
     assert result.err.count("not being saved") == 1
 
 
