@@ -34,7 +34,7 @@ def sheet(
     from podarki.cli.khrendiki.sheet_table import SheetTable
 
     def settings() -> dict[str, Any]:
-        counted = len(players) == 1 and players[0].isdecimal() and len(players[0]) < 10
+        counted = len(players) == 1 and players[0].isdecimal() and len(players[0]) < 100
         seats = int(players[0]) if counted else len(players or standing.totals) or 2
         match = standing.match(agreement.setup(seats))
         names = people(players) if players and not counted else [HUMAN] * seats

@@ -122,3 +122,8 @@ def test_the_table_and_its_page_keep_the_secrets(cli, tmp_path):
     page = (tmp_path / "deal.html").read_text()
     (data,) = re.findall("const data = .*", page)
     assert [card for card in unseen if card in result.err + data] == []
+
+
+def test_a_huge_number_of_players_is_not_taken_for_a_name(cli):
+    result = cli("khrendiki", "sheet", "--players", 10**12)
+    assert (result.status, "not 1000000000000" in result.err) == (2, True)
