@@ -13,6 +13,7 @@ COMMANDS = [
     Lazy("review", "разбор", "podarki.cli.chess.review:review"),
     Lazy("batch", "серия", "podarki.cli.chess.batch:batch"),
     Lazy("perft", "перфт", "podarki.cli.chess.moves:perft"),
+    Lazy("train", "обучить", "podarki.cli.chess.train:train"),
 ]
 
 group = Group(

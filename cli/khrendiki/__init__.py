@@ -12,6 +12,7 @@ COMMANDS = [
     Lazy("play", "играть", "podarki.cli.khrendiki.play:play"),
     Lazy("batch", "серия", "podarki.cli.khrendiki.batch:batch"),
     Lazy("replay", "повтор", "podarki.cli.khrendiki.replay:replay"),
+    Lazy("train", "обучить", "podarki.cli.khrendiki.train:train"),
 ]
 
 group = Group(

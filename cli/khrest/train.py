@@ -6,10 +6,9 @@ from typing import Any
 import click
 
 from podarki.cli.commands import command
-from podarki.cli.files import replacing
 from podarki.cli.language import N_, _
-from podarki.cli.options import OUTPUT_FILE, seed_option
-from podarki.cli.output import say
+from podarki.cli.options import seed_option
+from podarki.cli.training import weights_option, write_weights
 
 
 @command(
@@ -34,16 +33,9 @@ from podarki.cli.output import say
     help=N_("Train the weights of blind play instead, which takes about three times as long."),
 )
 @seed_option
-@click.option(
-    "-o", "--output", type=OUTPUT_FILE, metavar="FILE", required=True, help=N_("The weights' file.")
-)
+@weights_option
 def train(steps: int, blind: bool, seed: int, output: Path) -> None:
-    import numpy as np
-
-    weights = _blind_weights(steps, seed) if blind else _beam_weights(steps, seed)
-    with replacing(output) as scratch, scratch.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **weights)
-    say(_("The weights are in {path}.").format(path=output))
+    write_weights(output, _blind_weights(steps, seed) if blind else _beam_weights(steps, seed))
 
 
 def _beam_weights(steps: int, seed: int) -> dict[str, Any]:

@@ -25,8 +25,7 @@ def _positions(fields: Fields) -> str:
 
 def _stuck(fields: Fields) -> str:
     message = _(
-        "It is stuck: no moves turn another card or win. "
-        "All that can be reached was searched: {positions}."
+        "No moves turn another card or win. All that can be reached was searched: {positions}."
     )
     return message.format(positions=_positions(fields))
 

@@ -1,4 +1,4 @@
-"""Fits the evaluation to self-play, from nothing: `python -m podarki.solvers.chess.training`.
+"""Fits the evaluation to self-play, from nothing, for `podarki chess train`.
 
 Each network is fitted to the games of the engine that uses it at its first reply: the static one
 to `engine:1`, and the last roll's to `engine:2`. A round plays games with the network so far, and
@@ -7,7 +7,6 @@ fits it to their results, less the luck of the dice.
 
 from collections import deque
 from collections.abc import Mapping
-from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,7 @@ from podarki.solvers.chess.fitting import Student
 from podarki.solvers.chess.matches import Match, Pairing
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import VARIANTS
-from podarki.solvers.chess.thinker import WEIGHTS, Networks
+from podarki.solvers.chess.thinker import Networks
 from podarki.solvers.kernels import Struct
 
 ROUNDS = 14
@@ -112,21 +111,17 @@ def _thin_out(board: Struct, random: np.random.Generator) -> None:
     board["castling"] = board["passant"] = 0
 
 
-def weights_file(networks: Mapping[str, Networks]) -> bytes:
-    """The contents of `weights.npz`, from each version's three networks."""
-    both, file = np.stack([networks[variant] for variant in VARIANTS]), BytesIO()
-    arrays: dict[str, Any] = {name: both[name] for name in NETWORK.names or ()}
-    np.savez_compressed(file, **arrays)
-    return file.getvalue()
-
-
-def main() -> None:
+def train_all(seed: int = 1) -> dict[str, Networks]:
+    """Each version's three networks."""
     networks = {}
     for variant in VARIANTS:
-        static, last_roll = train(variant, 1), stretched(train(variant, 2))
-        networks[variant] = np.array([static, last_roll, train_luck(variant, static)], NETWORK)
-    WEIGHTS.write_bytes(weights_file(networks))
+        static, last_roll = train(variant, 1, seed=seed), stretched(train(variant, 2, seed=seed))
+        known_roll = train_luck(variant, static, seed=seed)
+        networks[variant] = np.array([static, last_roll, known_roll], NETWORK)
+    return networks
 
 
-if __name__ == "__main__":
-    main()
+def weight_arrays(networks: Mapping[str, Networks]) -> dict[str, NDArray[Any]]:
+    """The contents of `weights.npz`, from each version's three networks."""
+    both = np.stack([networks[variant] for variant in VARIANTS])
+    return {name: both[name] for name in NETWORK.names or ()}

@@ -30,7 +30,7 @@ def test_odds(cli):
     assert result["players"] == ["greedy"] * 3
     assert [len(result[key]) for key in ("deal", "match")] == [3, 3]
     assert result["match"][2]["interval"][0] > 0.5
-    assert "Шанс в партии" in cli("khrendiki", "odds", MIDDLE, "-n", 50, lang="ru").out
+    assert "Шанс на партию" in cli("khrendiki", "odds", MIDDLE, "-n", 50, lang="ru").out
 
 
 def test_a_time_limit_is_kept_and_owned_up_to(cli):

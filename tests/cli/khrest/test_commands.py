@@ -96,7 +96,7 @@ def test_a_won_position_needs_no_move(cli):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "said"), [([STUCK], "stuck: no moves"), (TWO_SIDES, "39 positions")]
+    ("arguments", "said"), [([STUCK], "No moves turn"), (TWO_SIDES, "39 positions")]
 )
 def test_unsolvable_comes_with_its_proof(cli, arguments, said):
     result = cli("khrest", "solve", *arguments, "--json")

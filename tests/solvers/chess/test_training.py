@@ -17,8 +17,7 @@ def test_a_short_course_learns_to_beat_greedy_and_to_see_luck():
     assert (outcomes["score"] - outcomes["luck"]).var() < 0.6 * outcomes["score"].var()
 
 
-def test_the_weights_are_stored_as_they_are_read(tmp_path):
-    copy = tmp_path / "weights.npz"
-    copy.write_bytes(training.weights_file({name: fitted_networks(name) for name in VARIANTS}))
-    with np.load(copy) as written, np.load(WEIGHTS) as shipped:
+def test_the_weights_are_stored_as_they_are_read():
+    written = training.weight_arrays({name: fitted_networks(name) for name in VARIANTS})
+    with np.load(WEIGHTS) as shipped:
         assert all(np.array_equal(written[name], shipped[name]) for name in NETWORK.names)
