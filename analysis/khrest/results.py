@@ -1,6 +1,7 @@
 """Khrest's parts of the published results."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 from podarki.analysis.experiment import Json
@@ -16,20 +17,24 @@ from podarki.analysis.khrest.samples import (
 from podarki.analysis.khrest.series import Series
 from podarki.analysis.khrest.symmetry import RENAMINGS, distinct_deals
 from podarki.analysis.lab import Lab
+from podarki.analysis.tally import Tally
 from podarki.solvers.cards import DECK_SIZES, card_names, deck_of, suit_of
 from podarki.solvers.khrest.rules import Rules
 from podarki.solvers.khrest.solver import Effort
 
-# A deck, the effort, the deals, and the positions to spend on each lower bound. Past 20 cards, a
-# long search raises the bound by only a few moves.
+# A deck, the effort, the deals to solve, and how many of them also get a lower bound. Past 20
+# cards, a bound costs ten times as much as a solution, and varies far less from deal to deal.
 _LENGTH_SAMPLES: list[tuple[int, Effort, int, int]] = [
-    (8, "quick", 200, 20_000_000),
-    (12, "quick", 100, 20_000_000),
-    (16, "quick", 60, 300_000),
-    (20, "quick", 40, 300_000),
-    *((deck, "quick", 60 if deck <= 40 else 30, 10_000) for deck in DECK_SIZES if deck > 20),
-    (36, "normal", 30, 10_000),
+    (8, "quick", 200, 200),
+    (12, "quick", 100, 100),
+    (16, "quick", 60, 60),
+    (20, "quick", 30, 30),
+    *((deck, "quick", 100 if deck <= 40 else 50, 16) for deck in DECK_SIZES if deck > 20),
+    (36, "normal", 30, 0),
 ]
+# Positions to spend on a bound, by deck. For a larger deck, a long search gains only a few moves.
+_PROOF_NODES = {8: 20_000_000, 12: 20_000_000, 16: 300_000, 20: 300_000}
+_BOUND_NODES = 10_000
 # Ranks and deals. More ranks take longer, and more often spend the budget with no verdict.
 _SIDES_SAMPLES = {2: 1000, 3: 1000, 4: 1000, 5: 600, 6: 400, 7: 200, 9: 100}
 _SIDES_NODES = 1_000_000
@@ -37,19 +42,21 @@ _SIDES_NODES = 1_000_000
 
 def lengths(lab: Lab) -> Iterator[Json]:
     """The mean of the fewest moves lies between `lower_bound` and `length`."""
-    for aces, (deck, effort, games, nodes) in product(ACES, _LENGTH_SAMPLES):
-        series, rules = deals(lab, deck), Rules(aces=aces)
-        tally = lab.play(SolvedDeals(series, rules, nodes, effort=effort, optimal=True), games)
+    for aces, (deck, effort, games, bounded) in product(ACES, _LENGTH_SAMPLES):
+        solver = SolvedDeals(deals(lab, deck), Rules(aces=aces), effort=effort)
+        prover = replace(solver, optimal=True, nodes=_PROOF_NODES.get(deck, _BOUND_NODES))
+        found = lab.play(prover if bounded == games else solver, games)
+        proved = lab.play(prover, bounded) if bounded else Tally()
         yield {
             "aces": aces,
             "deck": deck,
             "effort": effort,
-            "length": mean_moves(tally),
-            "lower_bound": mean_moves(tally, "lower_bound"),
-            "optimal": tally.counts["optimal"],
-            "solved": tally.counts["solvable"],
-            "games": tally.games,
-            "nodes": nodes,
+            "length": mean_moves(found),
+            "solved": found.counts["solvable"],
+            "games": found.games,
+            "lower_bound": mean_moves(proved, "lower_bound") if bounded else None,
+            "optimal": proved.counts["optimal"],
+            "bounded": proved.games,
         }
 
 

@@ -96,7 +96,8 @@ def _worth(rows: Sequence[Row]) -> Section:
         _(
             "Both players are {player}. Black starts without one piece, each of that kind in turn, "
             "or White starts with a bank. The worth is what White gains over the level start; for "
-            "a bank, it is divided by the points. In mid-game it may be otherwise."
+            "a bank, it is divided by the points. A missing man also frees those behind him, so "
+            "a worth may be below 0, and may be quite another in mid-game."
         ),
         **rows[0],
     )

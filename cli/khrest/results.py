@@ -27,7 +27,7 @@ def _by_aces(rows: Sequence[Row]) -> dict[str, list[Row]]:
 
 
 def _lengths(rows: Sequence[Row]) -> Section:
-    header = [_("Cards"), _("Moves found"), _("Lower bound"), _("Proved shortest"), "n"]
+    header = [_("Cards"), _("Moves found"), "n", _("Lower bound"), "n", _("Proved shortest")]
     tables, series = [], {}
     for aces, group in _by_aces(rows).items():
         quick = grouped(group, "effort")["quick"]
@@ -38,9 +38,9 @@ def _lengths(rows: Sequence[Row]) -> Section:
             [
                 str(row["deck"]) + ", `--effort normal`" * (row not in quick),
                 amount(row["length"]),
-                amount(row["lower_bound"]),
-                number(row["optimal"]),
                 number(row["solved"]),
+                amount(row["lower_bound"]),
+                *(number(row[key]) if row["bounded"] else "" for key in ("bounded", "optimal")),
             ]
             for row in sorted(group, key=lambda row: row["deck"])
         ]
