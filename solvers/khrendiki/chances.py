@@ -31,7 +31,10 @@ class Chances:
     """Matches that nobody had won after 200 deals."""
 
     def as_json(self) -> list[dict[str, Any]]:
-        return [{"win": seat.value, "interval": list(seat.interval)} for seat in self.seats]
+        return [
+            {"win": seat.value if self.games else None, "interval": list(seat.interval)}
+            for seat in self.seats
+        ]
 
 
 @dataclass(frozen=True)

@@ -78,8 +78,10 @@ class Hint:
     def as_json(self) -> dict[str, Any]:
         me, opponents = ("perfect", "perfect") if self.exact else ("shrewd", "greedy")
         later = {"later_deals": "greedy"} if self.actions[0].match else {}
+        measured = self.exact or self.simulations
+        blanks = {} if measured else dict.fromkeys(("win", "score", "rival_score"))
         return {
-            "actions": [advice.as_json() for advice in self.actions],
+            "actions": [advice.as_json() | blanks for advice in self.actions],
             "alike": list(map(str, self.alike)),
             "too_close": list(map(str, self.too_close)),
             "exact": self.exact,

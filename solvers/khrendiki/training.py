@@ -1,9 +1,4 @@
-"""Fits the networks of `judgement.py` by temporal differences, `shrewd` playing `greedy`.
-
-    python -m podarki.solvers.khrendiki.training
-
-writes `weights.npz` again, in about five minutes of one core.
-"""
+"""Fits the networks of `judgement.py` by temporal differences, `shrewd` playing `greedy`."""
 
 from collections.abc import Sequence
 
@@ -29,7 +24,6 @@ from podarki.solvers.khrendiki.judgement import (
     LEAD_ROW,
     NO_ACTION,
     OUTPUT_ROW,
-    WEIGHTS_FILE,
     WEIGHTS_SHAPE,
     chance_after,
     network_output,
@@ -149,12 +143,3 @@ def train(setups: Sequence[Setup], deals: int, seed: int = 0) -> NDArray[np.floa
         lesson["rate"] = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - first / deals)
         _learn(lesson, seed, first, _STINT)
     return weights.copy()
-
-
-def main() -> None:
-    two, more = (train(*COURSES[name]).astype(np.float16) for name in ("two", "more"))
-    np.savez_compressed(WEIGHTS_FILE, two=two, more=more)
-
-
-if __name__ == "__main__":
-    main()
