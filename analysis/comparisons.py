@@ -30,13 +30,17 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
     return added(first, scaled(second, -1))
 
 
+def elo(score: float) -> float | None:
+    """The lead in rating that this expected score stands for; None if it is unbounded."""
+    return 400 * math.log10(score / (1 - score)) if 0 < score < 1 else None
+
+
 def rating(score: Estimate) -> Estimate:
     """The lead in Elo that a score stands for. A score of 0 or 1 gives an infinite one."""
 
     def lead(share: float) -> float:
-        if share in (0, 1):
-            return math.copysign(math.inf, share - 0.5)
-        return 400 * math.log10(share / (1 - share))
+        bounded = elo(share)
+        return math.copysign(math.inf, share - 0.5) if bounded is None else bounded
 
     return Estimate(lead(score.value), (lead(score.interval[0]), lead(score.interval[1])))
 

@@ -33,12 +33,6 @@ def test_odds(cli):
     assert "Шанс на партию" in cli("khrendiki", "odds", MIDDLE, "-n", 50, lang="ru").out
 
 
-def test_no_chance_is_given_where_nothing_was_sampled(cli):
-    odds = cli("khrendiki", "odds", "--time-limit", 0, "--json").json
-    hint = cli("khrendiki", "hint", MIDDLE, "--time-limit", 0, "--json").json
-    assert {each["win"] for each in (*odds["deal"], *odds["match"], *hint["actions"])} == {None}
-
-
 def test_a_time_limit_is_kept_and_owned_up_to(cli):
     result = cli("khrendiki", "odds", "--players", "mc:10000000", "--time-limit", 0.05, "--json")
     assert (result.status, result.json["complete"], result.json["matches"]) == (3, False, 0)

@@ -103,3 +103,11 @@ def test_a_count_out_of_range_is_refused(count):
         hint(read_position(MIDDLE), simulations=count)
     with pytest.raises(InvalidError):
         odds(Setup(), games=count)
+
+
+def test_no_chance_is_given_where_nothing_was_sampled():
+    budget = Budget()
+    budget.stop()
+    chances = odds(Setup(2), budget=budget).as_json()
+    actions = hint(read_position(MIDDLE), budget=budget).as_json()["actions"]
+    assert {each["win"] for each in (*chances["deal"], *chances["match"], *actions)} == {None}
