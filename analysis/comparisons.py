@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from podarki.analysis.results import Row
-from podarki.solvers.estimates import Estimate
+from podarki.solvers.estimates import Estimate, elo
 
 NOUGHT = Estimate(0, (0, 0))
 
@@ -28,11 +28,6 @@ def scaled(estimate: Estimate, factor: float) -> Estimate:
 def difference(first: Estimate, second: Estimate) -> Estimate:
     """If the two rise and fall together, as on the same deals, the interval is a little wide."""
     return added(first, scaled(second, -1))
-
-
-def elo(score: float) -> float | None:
-    """The lead in rating that this expected score stands for; None if it is unbounded."""
-    return 400 * math.log10(score / (1 - score)) if 0 < score < 1 else None
 
 
 def rating(score: Estimate) -> Estimate:

@@ -41,3 +41,8 @@ def mean(total: float, squares: float, count: int, bounds: Interval) -> Estimate
         return Estimate(value, bounds)
     error = Z95 * math.sqrt(max(0.0, squares - total * value) / (count - 1) / count)
     return Estimate(value, (max(bounds[0], value - error), min(bounds[1], value + error)))
+
+
+def elo(score: float) -> float | None:
+    """The lead in rating that this expected score stands for; None if it is unbounded."""
+    return 400 * math.log10(score / (1 - score)) if 0 < score < 1 else None

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.analysis.chess.scores import elo, mean_score
+from podarki.analysis.chess.scores import mean_score
 from podarki.analysis.experiment import Column, Experiment, Json, Rows
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
@@ -17,7 +17,7 @@ from podarki.solvers.chess.fen import write_fen
 from podarki.solvers.chess.game import RESULTS
 from podarki.solvers.chess.matches import pack_rolls, unpack_rolls
 from podarki.solvers.chess.position import board_from
-from podarki.solvers.estimates import Estimate
+from podarki.solvers.estimates import Estimate, elo
 from podarki.solvers.records import InvalidError
 
 _BOARD_FIELDS = ("men", "sides", "side", "castling", "passant")

@@ -1,6 +1,4 @@
-"""A mean score between 0 and 1, and its Elo."""
-
-import math
+"""A mean score between 0 and 1."""
 
 from podarki.solvers.estimates import Estimate, share
 
@@ -18,8 +16,3 @@ def mean_score(total: float, squares: float, games: int) -> Estimate:
     # One more game's worth on both sides keeps the ratio sound where either is nought.
     like = max(1, round(games * (games * mean * (1 - mean) + 1) / (spread + 1)))
     return Estimate(mean, share(mean * like, like).interval)
-
-
-def elo(score: float) -> float | None:
-    """The lead in rating that this expected score stands for; None if it is unbounded."""
-    return 400 * math.log10(score / (1 - score)) if 0 < score < 1 else None

@@ -98,7 +98,7 @@ def _figures(duel: "Duel", tally: "Tally") -> list[list[str]]:
 
 
 def _elo_text(score: float) -> str:
-    from podarki.analysis.chess.scores import elo
+    from podarki.solvers.estimates import elo
 
     lead = elo(score)
     return number(lead, sign=True) if lead is not None else "+∞" if score else "-∞"

@@ -1,6 +1,7 @@
 """Khrest's solver beside the two yardsticks: lengths, CPU time, proofs and start-up."""
 
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import time
 from collections import Counter
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.cards import card_names, deck_of
+from podarki.solvers.cards import card_names, deck_of, rank_of
 from podarki.solvers.khrest import Position, Rules, numbered_deal, solve
 from tests.benchmarks import yardsticks
 
@@ -33,6 +34,11 @@ def sorted_decks(size):
         "king to ace": sorted(deck, key=lambda card: (card % 4, -card)),
         "red, then black": sorted(deck, key=lambda card: (card % 4 // 2, card)),
     }
+
+
+def rising_decks(count):
+    """Aces, then queens, then kings: the hardest kind of 12-card deal."""
+    return [sorted(numbered_deal(n, 12), key=rank_of) for n in range(1, count + 1)]
 
 
 def timed(position, **options):
@@ -88,14 +94,15 @@ def optimal(options):
         for aces in "strict", "wild":
             positions = deals(size, count // 5 if options.quick else count, aces)
             if size == 12:
-                hard = [deck_of(12), *sorted_decks(12).values()]
+                hard = [*sorted_decks(12).values(), *rising_decks(count // 4)]
                 positions += [Position.of(stock, rules=Rules(aces)) for stock in hard]
             results = [timed(each, optimal=True, budget=Budget(seconds=20)) for each in positions]
             times = [seconds for _, seconds in results]
             print(
                 f"--optimal, {size} cards, {aces}: {sum(a.optimal for a, _ in results)}"
                 f"/{len(results)} proved, median {statistics.median(times):.2f} s,"
-                f" slowest {max(times):.2f} s",
+                f" slowest {max(times):.2f} s;"
+                f" {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB at most so far",
                 flush=True,
             )
 

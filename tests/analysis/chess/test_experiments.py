@@ -7,12 +7,12 @@ from podarki.analysis import runner
 from podarki.analysis.chess.calibration import calibration
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
-from podarki.analysis.chess.scores import elo, mean_score
+from podarki.analysis.chess.scores import mean_score
 from podarki.analysis.experiment import load_experiment
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, read_pgn
-from podarki.solvers.estimates import share
+from podarki.solvers.estimates import elo, share
 from tests.oracles.stochastic_chess import Oracle
 from tests.solvers.chess.positions import KIWIPETE, v1, v2
 
