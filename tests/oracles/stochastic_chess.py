@@ -1,4 +1,4 @@
-"""The rules of stochastic chess, plainly, on python-chess. Its piece types are the dice's numbers."""
+"""The rules of stochastic chess, plainly, on python-chess, whose piece types are our numbers."""
 
 import chess
 
