@@ -36,7 +36,6 @@ TABLE_ROWS = 14 + 2 * FOCUS
 MOST_ROWS = TABLE_ROWS + PLACES * PILE_ROWS + MOST_CARDS * CARD_ROWS
 
 Rows = NDArray[np.uint16]
-_AT_HOME, _ELSEWHERE, _ON_CENTRE, _IN_STOCK = range(4)
 
 
 @inline
@@ -48,7 +47,7 @@ def _in_order(a: int, b: int, c: int, d: int) -> tuple[int, int, int, int]:
 
 @inline
 def _whereabouts(sides: Struct, centre: Struct, home: Struct, card: int) -> tuple[int, int]:
-    """The card's cover, and the kind of place where it lies."""
+    """The card's cover, and where it lies: 0 at home, 1 elsewhere, 2 on the centre, 3 in stock."""
     central = centre.depth[card]
     depth = sides[0].depth[card] | sides[1].depth[card] | sides[2].depth[card]
     depth |= sides[3].depth[card] | central
