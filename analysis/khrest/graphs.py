@@ -9,11 +9,11 @@ from podarki.analysis.experiment import Json
 from podarki.analysis.graphs import LOST, OUTLOOKS, UNDECIDED, WINNABLE, MoveGraph
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
+from podarki.solvers.khrest.atlas import OUTSIDE
 from podarki.solvers.khrest.graph import (
     FIRST_LABEL,
     ILLEGAL,
     LEAVES,
-    OUTSIDE,
     WINS,
     Graph,
     explore,

@@ -34,6 +34,8 @@ FIELD = (1 << FIELD_BITS) - 1
 GROUND = MOST_CARDS  # a bottom card lies on GROUND + its place
 MOST_WORDS = 6
 MOST_POSITIONS = 2**30
+OUTSIDE = -2
+"""The number of a position that the atlas leaves out."""
 
 CODEC = np.dtype(
     [
@@ -154,7 +156,7 @@ def holds(codec: Struct, key: Ints) -> bool:
 
 
 @inline
-def slot_for(codec: Struct, keys: Ints, slots: NDArray[np.int32]) -> int:
+def _slot_for(codec: Struct, keys: Ints, slots: NDArray[np.int32]) -> int:
     """The slot of `slots` that holds `codec.key`, or the empty one where it belongs."""
     digest = 0
     for word in range(codec.words):
@@ -166,11 +168,15 @@ def slot_for(codec: Struct, keys: Ints, slots: NDArray[np.int32]) -> int:
 
 
 @inline
-def add_at(codec: Struct, keys: Ints, slots: NDArray[np.int32], slot: int) -> int:
-    """Add `codec.key` at its empty slot, and return its number. The caller checks for room."""
-    number: int = codec.count
-    for word in range(codec.words):
-        keys[number, word] = codec.key[word]
-    codec.count += 1
-    slots[slot] = codec.count
+def number_of(codec: Struct, keys: Ints, slots: NDArray[np.int32], may_add: bool) -> int:
+    """The number of `codec.key`. A new one is added, if allowed and there is room."""
+    slot = _slot_for(codec, keys, slots)
+    if not slots[slot]:
+        if not may_add or codec.count == len(keys):
+            return OUTSIDE
+        for word in range(codec.words):
+            keys[codec.count, word] = codec.key[word]
+        codec.count += 1
+        slots[slot] = codec.count
+    number: int = slots[slot] - 1
     return number

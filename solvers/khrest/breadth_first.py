@@ -10,13 +10,13 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.kernels import Ints, Struct, jit, raised
 from podarki.solvers.khrest.atlas import (
     FIELD,
-    add_at,
+    OUTSIDE,
     allows,
     capacity_within,
     holds,
     key_after,
     new_atlas,
-    slot_for,
+    number_of,
     unpack,
 )
 from podarki.solvers.khrest.board import board_of
@@ -38,7 +38,7 @@ def _flood(
     flag: Ints,
 ) -> int:
     face_down = codec.key[0] & FIELD
-    add_at(codec, keys, slots, slot_for(codec, keys, slots))
+    number_of(codec, keys, slots, True)
     parent = 0
     while parent < codec.count:
         if raised(flag):
@@ -48,12 +48,12 @@ def _flood(
             if not allows(codec, step):
                 continue
             key_after(codec, keys[parent], step)
-            slot = slot_for(codec, keys, slots)
-            if slots[slot]:
-                continue
-            if codec.count == len(keys):
+            known = codec.count
+            child = number_of(codec, keys, slots, True)
+            if child == OUTSIDE:
                 return _SPENT
-            child = add_at(codec, keys, slots, slot)
+            if child < known:
+                continue
             parents[child], steps[child] = parent, step
             if holds(codec, codec.won) or (until_turn and codec.key[0] & FIELD < face_down):
                 return _FOUND

@@ -13,11 +13,11 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.kernels import Ints, Struct, inline, inner, jit, new_struct, raised
 from podarki.solvers.khrest.atlas import (
     GROUND,
-    add_at,
+    OUTSIDE,
     capacity_within,
     holds,
     new_atlas,
-    slot_for,
+    number_of,
 )
 from podarki.solvers.khrest.board import (
     NO_CARD,
@@ -115,15 +115,14 @@ def _make(search: _Search, board: Struct, step: int, frame: Struct) -> None:
 def _is_news(search: _Search, depth: int, limit: int) -> bool:
     """Whether the position has not been reached sooner, nor as soon in this round."""
     codec, visits = search.codec, search.visits
-    slot = slot_for(codec, search.keys, search.slots)
-    number = search.slots[slot] - 1
-    if number >= 0:
-        if visits[number, 0] < depth or (visits[number, 0] == depth and visits[number, 1] == limit):
-            return False
-    elif codec.count < len(visits):
-        number = add_at(codec, search.keys, search.slots, slot)
-    if number >= 0:
-        visits[number, 0], visits[number, 1] = depth, limit
+    known = codec.count
+    number = number_of(codec, search.keys, search.slots, True)
+    if number == OUTSIDE:
+        return True
+    visit = visits[number]
+    if number < known and (visit[0] < depth or (visit[0] == depth and visit[1] == limit)):
+        return False
+    visit[0], visit[1] = depth, limit
     return True
 
 

@@ -10,13 +10,13 @@ from podarki.solvers.kernels import Ints, Struct, inner, jit, raised
 from podarki.solvers.khrest.atlas import (
     FIELD,
     GROUND,
-    add_at,
+    OUTSIDE,
     allows,
     capacity_within,
     holds,
     key_after,
     new_atlas,
-    slot_for,
+    number_of,
     unpack,
 )
 from podarki.solvers.khrest.board import NO_CARD, PLACES, board_of, renumbering
@@ -27,8 +27,8 @@ from podarki.solvers.records import InvalidError, PodarkiError
 Numbers = NDArray[np.int32]
 Bytes = NDArray[np.uint8]
 
-ILLEGAL, OUTSIDE = -1, -2
-"""In `Graph.children`: no such move; a move to a position that the graph leaves out."""
+ILLEGAL = -1
+"""In `Graph.children`: no such move. One to a position that the graph leaves out is `OUTSIDE`."""
 WINS, LEAVES, TURNS = 1, 2, 4
 """The bits of `Graph.reach`: some moves from here win; leave the graph; turn a card."""
 FIRST_LABEL = 52
@@ -58,15 +58,6 @@ class Graph:
     reach: Bytes
     solution: list[int] | None
     """The positions of a shortest win within the graph, from the start on."""
-
-
-@inner
-def _number_of(codec: Struct, keys: Ints, index: Numbers, may_add: bool) -> int:
-    slot = slot_for(codec, keys, index)
-    if index[slot]:
-        known: int = index[slot] - 1
-        return known
-    return add_at(codec, keys, index, slot) if may_add and codec.count < len(keys) else OUTSIDE
 
 
 @inner
@@ -100,11 +91,11 @@ def _explore(
 ) -> int:
     """Spread from the plan's positions, a layer at a time. Returns the won position, or -1."""
     children, tops, layouts = arrays
-    number = _number_of(codec, keys, index, True)
+    number = number_of(codec, keys, index, True)
     for planned in plan:
         unpack(codec, keys[number])
         key_after(codec, keys[number], np.int64(planned))  # type: ignore[arg-type]
-        number = _number_of(codec, keys, index, True)
+        number = number_of(codec, keys, index, True)
     won, layer, layer_end, number = -1, 0, codec.count, 0
     while number < codec.count and not raised(flag):
         if number == layer_end:
@@ -120,7 +111,7 @@ def _explore(
             children[number, step] = ILLEGAL
             if allows(codec, step):
                 key_after(codec, key, step)
-                children[number, step] = _number_of(codec, keys, index, layer < radius)
+                children[number, step] = number_of(codec, keys, index, layer < radius)
         number += 1
     return won
 

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from podarki.solvers.kernels import Ints, Struct, inner, jit, raised
 from podarki.solvers.khrest.atlas import (
     FIELD,
-    add_at,
+    OUTSIDE,
     allows,
     key_after,
     new_atlas,
-    slot_for,
+    number_of,
     unpack,
 )
 from podarki.solvers.khrest.board import BOARD, take_step
@@ -39,7 +39,7 @@ def _explore(
     flag: Ints,
 ) -> bool:
     face_down = codec.key[0] & FIELD
-    add_at(codec, keys, slots, slot_for(codec, keys, slots))
+    number_of(codec, keys, slots, True)
     parent = 0
     while parent < codec.count and links[parent].moves < most_moves:
         if raised(flag):
@@ -49,12 +49,13 @@ def _explore(
             if not allows(codec, step):
                 continue
             key_after(codec, keys[parent], step)
-            slot = slot_for(codec, keys, slots)
-            if slots[slot]:
-                continue
-            if codec.count == len(keys):
+            known = codec.count
+            child = number_of(codec, keys, slots, True)
+            if child == OUTSIDE:
                 return False
-            link = links[add_at(codec, keys, slots, slot)]
+            if child < known:
+                continue
+            link = links[child]
             link.parent, link.moves, link.step = parent, links[parent].moves + 1, step
             link.turns = codec.key[0] & FIELD < face_down
             if link.turns and nearest:
