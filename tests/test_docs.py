@@ -123,10 +123,29 @@ def test_doctests_of_modules(name):
     assert (results.failed, bool(results.attempted)) == (0, True)
 
 
+def anchors_of(page):
+    """The anchors that GitHub gives to the page's headings."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    headings = re.findall(r"^#+ (.+)", prose, flags=re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(link, page):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors_of(target))
+
+
 @pages_with("](")
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!\w+:)([^)\s]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not leads_somewhere(link, page)] == []
+
+
+def test_the_readme_lists_every_page():
+    readmes = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("README*.md"))
+    pages = [f"docs/{page.name}" for page in ROOT.glob("docs/*.md")]
+    assert [page for page in pages if f"]({page})" not in readmes] == []
 
 
 @pytest.mark.parametrize(
