@@ -1,6 +1,6 @@
 """`stores/vN.sqlite` was written by the release that brought schema N, and is never made again.
 
-When `SCHEMA_VERSION` rises, add its store: `python -m tests.analysis.test_released_stores`.
+When `SCHEMA_VERSION` rises, add its store: `python -m tests.released.test_stores`.
 """
 
 import shutil

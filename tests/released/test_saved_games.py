@@ -1,0 +1,44 @@
+"""`saved_games/` was written by the first release, and is never made again.
+
+`states.json` has what each table printed as JSON on resuming its game, less estimates and PGN.
+"""
+
+import re
+import shutil
+
+import pytest
+
+from podarki.solvers.chess import read_pgn
+from tests.released import pinned
+
+GAMES = pinned.FOLDER / "saved_games"
+STATES = pinned.read("saved_games/states.json")
+
+
+@pytest.mark.parametrize("table", STATES)
+def test_a_saved_game_resumes_where_it_was_left(cli, table):
+    name = f"{table.replace(' ', '-')}.txt"
+    shutil.copy(GAMES / name, name)
+    resume = (*table.split(), "--resume", name, "--json")
+    result = cli(*resume)
+    assert result.status == 0, result.err
+    assert pinned.differences(STATES[table], result.json) == []
+    assert pinned.differences(STATES[table], cli(*resume, stdin="undo 2\n").json)
+
+
+def test_a_pgn_with_every_command_is_read():
+    text = (GAMES / "every-command.pgn").read_text(encoding="utf-8")
+    commands = "dice buy sold bids overbid banks skip luck loss"
+    assert set(re.findall(r"\[%(\w+)", text)) == set(commands.split())
+    game = read_pgn(text)
+    assert [(roll.dice, str(roll.action), roll.bids, roll.overbid) for roll in game.rolls] == [
+        ((1, 2), "f2f3", (), None),
+        ((1, 5), "e7e5", (), None),
+        ((3, 3), "pass", (), None),
+        ((1, 4), "g2g4", (2,), None),
+        ((2, 4), "buy e5e4", (4,), 99),
+        ((4, 1), "g2g4", (), None),
+        ((3, 6), "buy d8h4", (), None),
+    ]
+    assert (game.white, game.result, game.start.rules.fine) == ("Аня", "0-1", 7)
+    assert game.positions[-1].banks == (21, 9)
