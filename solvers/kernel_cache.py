@@ -32,7 +32,10 @@ def _imported_files(source: Path) -> list[Path]:
     for dotted, names in _IMPORT.findall(source.read_text(encoding="utf-8")):
         target = _SOLVERS.joinpath(*dotted.split("."))
         if target.is_dir():
-            candidates += [target / f"{name}.py" for name in re.findall(r"\w+", names)]
+            # A name is a submodule, or else comes through the package's own file.
+            for name in re.findall(r"(\w+)(?: as \w+)?", names):
+                own = (target / f"{name}.py", target / name / "__init__.py")
+                candidates.append(next(filter(Path.is_file, own), target / "__init__.py"))
         else:
             candidates.append(target.with_suffix(".py"))
     return [file for file in candidates if file.is_file()]

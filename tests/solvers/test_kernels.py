@@ -77,6 +77,19 @@ def test_the_cache_notices_a_change_in_a_callees_file(tmp_path, monkeypatch):
     assert len({first, second, kernel_cache.fingerprint(tmp_path / "a.py")}) == 3
 
 
+@pytest.mark.parametrize("edited", ["game/__init__.py", "game/rules.py"])
+def test_the_cache_follows_a_callee_through_its_package(tmp_path, monkeypatch, edited):
+    monkeypatch.setattr(kernel_cache, "_SOLVERS", tmp_path)
+    (tmp_path / "game").mkdir()
+    (tmp_path / "caller.py").write_text("from podarki.solvers.game import fits")
+    (tmp_path / "game/__init__.py").write_text("from podarki.solvers.game.rules import fits")
+    (tmp_path / "game/rules.py").write_text("fits = 1")
+    before = kernel_cache.fingerprint(tmp_path / "caller.py")
+    with (tmp_path / edited).open("a") as file:
+        file.write("\nfits = 2")
+    assert kernel_cache.fingerprint(tmp_path / "caller.py") != before
+
+
 def test_no_cache_where_nothing_can_be_written(tmp_path, monkeypatch):
     (tmp_path / "file.py").touch()
     monkeypatch.setenv("PODARKI_CACHE", str(tmp_path / "file.py" / "cache"))
