@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 
+from podarki.analysis.execution.goal import Goal
+from podarki.analysis.execution.workers import Chunk, Workers, hire
 from podarki.analysis.experiment import Experiment
-from podarki.analysis.goal import Goal
-from podarki.analysis.packing import unpack
+from podarki.analysis.storage.packing import unpack
 from podarki.analysis.store import Run, Sitting, Store
 from podarki.analysis.tally import Tally
-from podarki.analysis.workers import Chunk, Workers, hire
-from podarki.solvers import compiling
+from podarki.solvers.kernels import clock
 from podarki.solvers.records import PodarkiError
 
 Progress = Callable[[Tally, int], None]
@@ -93,7 +93,7 @@ def resume(
 
 def _check_by_replay(store: Store, stored: Run, workers: Workers) -> None:
     """Catches a solver that was changed while its revision was not."""
-    records, began = stored.experiment.records, compiling.clock()
+    records, began = stored.experiment.records, clock.now()
     for indices, rows in store.chunks(stored):
         future = workers.submit(indices, keep_rows=True)
         while not wait([future], _GLANCE_SECONDS).done:
@@ -102,7 +102,7 @@ def _check_by_replay(store: Store, stored: Run, workers: Workers) -> None:
         for old, new in zip(records(indices, rows), records(indices, fresh), strict=True):
             if old != new:
                 raise PodarkiError("run-other-answers", name=stored.entry.name, index=old["index"])
-        if indices.stop >= _REPLAYED_GAMES or compiling.clock() - began > _REPLAY_SECONDS:
+        if indices.stop >= _REPLAYED_GAMES or clock.now() - began > _REPLAY_SECONDS:
             return
 
 

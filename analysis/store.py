@@ -12,14 +12,14 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
-from podarki.analysis import database
+from podarki.analysis.execution.goal import Goal
+from podarki.analysis.execution.workers import Chunk
 from podarki.analysis.experiment import Experiment, Json, Rows, load_experiment
-from podarki.analysis.goal import Goal
 from podarki.analysis.graphs import MoveGraph
 from podarki.analysis.installation import product_version
-from podarki.analysis.packing import pack, unpack
+from podarki.analysis.storage import database
+from podarki.analysis.storage.packing import pack, unpack
 from podarki.analysis.tally import Tally
-from podarki.analysis.workers import Chunk
 from podarki.solvers.records import InvalidError, PodarkiError
 
 DEFAULT_PATH = Path("results", "runs.sqlite")

@@ -3,8 +3,8 @@
 import click
 from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
-from podarki.cli.commands import command
-from podarki.cli.language import N_
+from podarki.cli.framework.commands import command
+from podarki.cli.text.language import N_
 
 _SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
 

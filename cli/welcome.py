@@ -1,7 +1,7 @@
 """What `podarki` alone shows."""
 
-from podarki.cli.language import N_, _
-from podarki.cli.output import say, say_table, say_wrapped
+from podarki.cli.text.language import N_, _
+from podarki.cli.text.output import say, say_table, say_wrapped
 
 FIRST_STEPS = [
     ("podarki khrest rules", N_("how the patience Khrest is played")),

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from podarki.solvers import compiling
+from podarki.solvers.kernels import clock
 from podarki.solvers.records import Record
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Budget:
         self.interrupted = False
         self.flag = np.zeros(1, np.int64)
         """Raised when the search must end; kernels read it with `kernels.raised`."""
-        self._began = compiling.clock()
+        self._began = clock.now()
 
     def stop(self) -> None:
         """End the search soon, with the best so far. Safe from any thread or signal handler."""
@@ -51,7 +51,7 @@ class Budget:
         self.flag[0] = 1
 
     def elapsed(self) -> float:
-        return compiling.clock() - self._began
+        return clock.now() - self._began
 
     def spent(self) -> bool:
         """Whether the time is up or `stop` was called."""

@@ -12,10 +12,10 @@ from podarki.analysis.experiment import Column, Experiment, Json, Rows
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Ending, Game, Match, Pairing, Position, Roll, Rules, write_pgn
-from podarki.solvers.chess.core.simulation import MAX_ROLLS, OUTCOME
-from podarki.solvers.chess.fen import write_fen
 from podarki.solvers.chess.game import RESULTS
 from podarki.solvers.chess.matches import pack_rolls, unpack_rolls
+from podarki.solvers.chess.notation.fen import write_fen
+from podarki.solvers.chess.play.simulation import MAX_ROLLS, OUTCOME
 from podarki.solvers.chess.position import board_from
 from podarki.solvers.estimates import Estimate, elo
 from podarki.solvers.records import InvalidError

@@ -12,13 +12,13 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
 from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.khrendiki.actions import Action
+from podarki.solvers.khrendiki.core.lookups import members_of
 from podarki.solvers.khrendiki.deal import shuffled_deck
-from podarki.solvers.khrendiki.lookups import members_of
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players import plain_name
+from podarki.solvers.khrendiki.players.names import plain_name
+from podarki.solvers.khrendiki.rollouts.games import Simulation
 from podarki.solvers.khrendiki.rules import MOST_DEALS, Setup
 from podarki.solvers.khrendiki.scoring import SETS
-from podarki.solvers.khrendiki.simulation import Simulation
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ import numpy as np
 from podarki.analysis.experiment import Rows
 from podarki.analysis.tally import Histogram, Tally
 from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.khrendiki.rollouts.shares import WHOLE, shares_of
 from podarki.solvers.khrendiki.rules import Setup
 from podarki.solvers.khrendiki.scoring import COURTS, SET_KINDS
-from podarki.solvers.khrendiki.shares import WHOLE, shares_of
 
 QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
 

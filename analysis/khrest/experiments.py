@@ -7,7 +7,7 @@ from podarki.analysis.khrest.outcomes import DealExperiment, Outcome
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, share
-from podarki.solvers.khrest.blind.library import play_blind
+from podarki.solvers.khrest.blind.api import play_blind
 from podarki.solvers.khrest.rules import Position
 from podarki.solvers.khrest.solver import Effort, solve
 

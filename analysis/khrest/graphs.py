@@ -9,15 +9,8 @@ from podarki.analysis.experiment import Json
 from podarki.analysis.graphs import LOST, OUTLOOKS, UNDECIDED, WINNABLE, MoveGraph
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
-from podarki.solvers.khrest.atlas import OUTSIDE
-from podarki.solvers.khrest.graph import (
-    FIRST_LABEL,
-    ILLEGAL,
-    LEAVES,
-    WINS,
-    Graph,
-    explore,
-)
+from podarki.solvers.khrest.exact.graph import FIRST_LABEL, ILLEGAL, LEAVES, WINS, Graph, explore
+from podarki.solvers.khrest.exact.state_table import OUTSIDE
 from podarki.solvers.khrest.plans import LIFT, Plan
 from podarki.solvers.khrest.rules import CENTRE, Move, Position, Table
 from podarki.solvers.records import InvalidError

@@ -1,19 +1,19 @@
 """`podarki chess`."""
 
-from podarki.cli.commands import Group, Lazy
-from podarki.cli.language import N_
+from podarki.cli.framework.commands import Group, Lazy
+from podarki.cli.text.language import N_
 
 COMMANDS = [
-    Lazy("rules", "правила", "podarki.cli.chess.rules:rules"),
-    Lazy("play", "играть", "podarki.cli.chess.play:play"),
-    Lazy("referee", "банкир", "podarki.cli.chess.play:referee"),
-    Lazy("moves", "ходы", "podarki.cli.chess.moves:moves"),
-    Lazy("analyse", "анализ", "podarki.cli.chess.analyse:analyse"),
-    Lazy("odds", "шансы", "podarki.cli.chess.odds:odds"),
-    Lazy("review", "разбор", "podarki.cli.chess.review:review"),
-    Lazy("batch", "серия", "podarki.cli.chess.batch:batch"),
-    Lazy("perft", "перфт", "podarki.cli.chess.moves:perft"),
-    Lazy("train", "обучить", "podarki.cli.chess.train:train"),
+    Lazy("rules", "правила", "podarki.cli.chess.commands.rules:rules"),
+    Lazy("play", "играть", "podarki.cli.chess.commands.play:play"),
+    Lazy("referee", "банкир", "podarki.cli.chess.commands.play:referee"),
+    Lazy("moves", "ходы", "podarki.cli.chess.commands.moves:moves"),
+    Lazy("analyse", "анализ", "podarki.cli.chess.commands.analyse:analyse"),
+    Lazy("odds", "шансы", "podarki.cli.chess.commands.odds:odds"),
+    Lazy("review", "разбор", "podarki.cli.chess.commands.review:review"),
+    Lazy("batch", "серия", "podarki.cli.chess.commands.batch:batch"),
+    Lazy("perft", "перфт", "podarki.cli.chess.commands.moves:perft"),
+    Lazy("train", "обучить", "podarki.cli.chess.commands.train:train"),
 ]
 
 group = Group(

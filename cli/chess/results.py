@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 
-from podarki.analysis.exhibits import Bars, Table
+from podarki.analysis.reports.exhibits import Bars, Table
 from podarki.analysis.results import Row
-from podarki.cli.figures import amount, share
-from podarki.cli.formats import fill, number
-from podarki.cli.language import N_, _
-from podarki.cli.sections import (
+from podarki.cli.results.sections import (
     Section,
     Sections,
     changes_table,
@@ -15,6 +12,9 @@ from podarki.cli.sections import (
     ladder_section,
     players_table,
 )
+from podarki.cli.text.figures import amount, share
+from podarki.cli.text.formats import fill, number
+from podarki.cli.text.language import N_, _
 
 _ODDS = {
     "pawn": N_("a pawn"),

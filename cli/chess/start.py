@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from podarki.cli.files import read_input
-from podarki.cli.language import N_
-from podarki.cli.options import Decorator, rule_option
+from podarki.cli.framework.files import read_input
+from podarki.cli.framework.options import Decorator, rule_option
+from podarki.cli.text.language import N_
 from podarki.solvers.records import InvalidError
 
 if TYPE_CHECKING:
@@ -45,8 +45,8 @@ def position_options(function: Callable[..., Any]) -> Callable[..., Any]:
         *, variant: str, fen: str | None, banks: str, rules: "Rules", **others: Any
     ) -> Any:
         from podarki.solvers.chess import Position
-        from podarki.solvers.chess.amounts import read_banks
-        from podarki.solvers.chess.fen import START
+        from podarki.solvers.chess.notation.amounts import read_banks
+        from podarki.solvers.chess.notation.fen import START
 
         text = START if fen is None else read_input(fen)
         position = Position.from_fen(text, read_banks(banks), variant, rules)
@@ -61,7 +61,7 @@ def position_options(function: Callable[..., Any]) -> Callable[..., Any]:
 def _dice(ctx: click.Context, _option: click.Parameter, typed: str | None) -> Any:
     if typed is None or ctx.resilient_parsing:
         return None
-    from podarki.solvers.chess.amounts import read_dice
+    from podarki.solvers.chess.notation.amounts import read_dice
 
     return read_dice(typed)
 

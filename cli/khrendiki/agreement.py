@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from podarki.cli.files import read_input
-from podarki.cli.formats import fill
-from podarki.cli.language import N_, _
-from podarki.cli.options import Decorator, rule_option
-from podarki.cli.output import tell
+from podarki.cli.framework.files import read_input
+from podarki.cli.framework.options import Decorator, rule_option
+from podarki.cli.text.formats import fill
+from podarki.cli.text.language import N_, _
+from podarki.cli.text.output import tell
 from podarki.solvers.records import Record
 
 if TYPE_CHECKING:

@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 
 from podarki.analysis.comparisons import scaled
-from podarki.analysis.exhibits import Lines, Table
+from podarki.analysis.reports.exhibits import Lines, Table
 from podarki.analysis.results import Row
-from podarki.cli.figures import amount, share
-from podarki.cli.formats import fill
-from podarki.cli.language import _
-from podarki.cli.sections import (
+from podarki.cli.results.sections import (
     Section,
     Sections,
     changes_table,
@@ -16,6 +13,9 @@ from podarki.cli.sections import (
     ladder_section,
     players_table,
 )
+from podarki.cli.text.figures import amount, share
+from podarki.cli.text.formats import fill
+from podarki.cli.text.language import _
 from podarki.solvers.khrendiki.rules import CELLS
 
 

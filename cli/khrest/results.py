@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from podarki.analysis.exhibits import Lines, Table
+from podarki.analysis.reports.exhibits import Lines, Table
 from podarki.analysis.results import Row
-from podarki.cli.claims_wording import ACES
-from podarki.cli.figures import amount, share
-from podarki.cli.formats import fill, number
-from podarki.cli.language import _, pgettext
-from podarki.cli.sections import Section, Sections, grouped, players_table
+from podarki.cli.results.sections import Section, Sections, grouped, players_table
+from podarki.cli.results.wording import ACES
+from podarki.cli.text.figures import amount, share
+from podarki.cli.text.formats import fill, number
+from podarki.cli.text.language import _, pgettext
 
 
 def players() -> Table:

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from podarki.cli.files import read_input
-from podarki.cli.language import N_, _
-from podarki.cli.options import Decorator, rule_option
-from podarki.cli.output import tell
+from podarki.cli.framework.files import read_input
+from podarki.cli.framework.options import Decorator, rule_option
+from podarki.cli.text.language import N_, _
+from podarki.cli.text.output import tell
 from podarki.solvers.cards import Card
 from podarki.solvers.records import Record
 
@@ -61,7 +61,7 @@ class Start:
     def seen(self, source: Sequence[str]) -> "Seen":
         """`source` is the words of the input argument: none, if `--deal` stands for it."""
         from podarki.solvers.khrest import Seen, numbered_deal, read_seen
-        from podarki.solvers.khrest.notation import USUAL_DECK
+        from podarki.solvers.khrest.notation.positions import USUAL_DECK
 
         if (self.deal is None) == (not source):
             raise click.UsageError(
@@ -113,7 +113,7 @@ def start_options(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def moves_argument(words: Sequence[str]) -> list["Move"]:
-    from podarki.solvers.khrest.move_notation import MAX_MOVES_BYTES, read_moves
+    from podarki.solvers.khrest.notation.moves import MAX_MOVES_BYTES, read_moves
 
     notices: list[Record] = []
     try:

@@ -1,11 +1,11 @@
 """Perft: the count that proves a move generator right."""
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess.core.counting import MAX_PERFT_DEPTH, WALK, count_sequences
+from podarki.solvers.chess.core.perft import MAX_PERFT_DEPTH, WALK, count_sequences
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Move
 from podarki.solvers.chess.sharing import share_out
-from podarki.solvers.kernels import Struct, new_struct
+from podarki.solvers.kernels.jit import Struct, new_struct
 from podarki.solvers.records import InvalidError
 
 

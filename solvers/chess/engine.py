@@ -5,11 +5,11 @@ from functools import partial
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess.core.dice import CHANCES, ROLLS
-from podarki.solvers.chess.core.state import MAX_DEPTH
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Dice, check_dice
+from podarki.solvers.chess.search.searcher import Thinker, fitted_networks, new_table
+from podarki.solvers.chess.search.state import MAX_DEPTH
 from podarki.solvers.chess.sharing import share_out
-from podarki.solvers.chess.thinker import Thinker, fitted_networks, new_table
 from podarki.solvers.records import InvalidError
 
 DEFAULT_SECONDS = 2.0

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess.core.simulation import MATCH, OUTCOME, play_games
 from podarki.solvers.chess.game import Game
+from podarki.solvers.chess.play.simulation import MATCH, OUTCOME, play_games
 from podarki.solvers.chess.players import PLAYER_TABLE_MB, Player
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Banks, Roll, check_banks
-from podarki.solvers.chess.thinker import Networks, Thinker, fitted_networks, new_table
-from podarki.solvers.kernels import new_struct, signed
+from podarki.solvers.chess.search.searcher import Networks, Thinker, fitted_networks, new_table
+from podarki.solvers.kernels.bits import signed
+from podarki.solvers.kernels.jit import new_struct
 
 Outcomes = NDArray[Any]
 """For each game: White's `score` and `luck`, the `ending`, the `rolls`, and the last `board`."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from podarki.solvers.chess.core.seats import BLOCKER, CHECKER, GREEDY, RANDOM
+from podarki.solvers.chess.play.policies import BLOCKER, CHECKER, GREEDY, RANDOM
 from podarki.solvers.records import InvalidError
 
 DEEPEST_PLAYER = 6

@@ -11,9 +11,9 @@ import numpy as np
 from podarki.solvers.chess.core import dice as core
 from podarki.solvers.chess.core.bitboards import KING
 from podarki.solvers.chess.core.board import BOARD
+from podarki.solvers.chess.core.movegen import REACH
 from podarki.solvers.chess.core.queries import SURVEY, play_roll, take_survey
-from podarki.solvers.chess.core.reach import REACH
-from podarki.solvers.chess.fen import START, Board, read_fen, write_fen
+from podarki.solvers.chess.notation.fen import START, Board, read_fen, write_fen
 from podarki.solvers.chess.rules import (
     PASS,
     SIDE_NAMES,
@@ -29,7 +29,8 @@ from podarki.solvers.chess.rules import (
     check_banks,
     check_dice,
 )
-from podarki.solvers.kernels import Struct, new_struct, signed
+from podarki.solvers.kernels.bits import signed
+from podarki.solvers.kernels.jit import Struct, new_struct
 from podarki.solvers.records import IllegalError, InvalidError
 
 _ALL_SQUARES = 2**64 - 1

@@ -9,8 +9,8 @@ from podarki.solvers.chess.engine import check_depth, hire_thinkers
 from podarki.solvers.chess.game import Game
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Roll, Side
+from podarki.solvers.chess.search.searcher import Thinker, fitted_networks, new_table
 from podarki.solvers.chess.sharing import share_out
-from podarki.solvers.chess.thinker import Thinker, fitted_networks, new_table
 
 DEFAULT_DEPTH = 3
 

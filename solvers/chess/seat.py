@@ -1,13 +1,14 @@
 """A computer player at a live table. It decides just as it does in a batch."""
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess.core import live
-from podarki.solvers.chess.core.seats import TABLE
+from podarki.solvers.chess.play import live
+from podarki.solvers.chess.play.policies import TABLE
 from podarki.solvers.chess.players import PLAYER_TABLE_MB, Player
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Dice, Roll
-from podarki.solvers.chess.thinker import Thinker, fitted_networks, new_table
-from podarki.solvers.kernels import new_struct, signed
+from podarki.solvers.chess.search.searcher import Thinker, fitted_networks, new_table
+from podarki.solvers.kernels.bits import signed
+from podarki.solvers.kernels.jit import new_struct
 
 
 class Seat:

@@ -9,12 +9,12 @@ import numpy as np
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players import plain_name, player_code
+from podarki.solvers.khrendiki.players.names import plain_name, player_code
 from podarki.solvers.khrendiki.position import Position
+from podarki.solvers.khrendiki.rollouts.games import Log, Simulation
+from podarki.solvers.khrendiki.rollouts.shares import WHOLE, shares_of
 from podarki.solvers.khrendiki.rules import Setup
 from podarki.solvers.khrendiki.sampling import sample
-from podarki.solvers.khrendiki.shares import WHOLE, shares_of
-from podarki.solvers.khrendiki.simulation import Log, Simulation
 
 _QUICK_GAMES = 40_000
 """Every chance is then within half a point."""

@@ -7,12 +7,13 @@ import numpy as np
 
 from podarki.solvers.card_reader import check_deck
 from podarki.solvers.cards import JOKERS, Card, card_name, card_names
-from podarki.solvers.kernels import Struct, new_struct, signed
-from podarki.solvers.khrendiki import queries
+from podarki.solvers.kernels.bits import signed
+from podarki.solvers.kernels.jit import Struct, new_struct
 from podarki.solvers.khrendiki.actions import VACATED_SHIFT, Action
-from podarki.solvers.khrendiki.dealing import set_table
-from podarki.solvers.khrendiki.engine import DEAL, NOBODY
-from podarki.solvers.khrendiki.lookups import NO_CARD, members_of
+from podarki.solvers.khrendiki.core import queries
+from podarki.solvers.khrendiki.core.dealing import set_table
+from podarki.solvers.khrendiki.core.lookups import NO_CARD, members_of
+from podarki.solvers.khrendiki.core.rules import DEAL, NOBODY
 from podarki.solvers.khrendiki.position import Cell, Position, Step
 from podarki.solvers.khrendiki.rules import CELLS, Setup
 from podarki.solvers.khrendiki.scoring import PAIR_BONUS, score

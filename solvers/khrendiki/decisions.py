@@ -1,12 +1,14 @@
 """One decision of one of our players, from what its seat can see."""
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.kernels import Ints, Struct, jit, new_struct, signed, stream_for
+from podarki.solvers.kernels.bits import signed
+from podarki.solvers.kernels.jit import Ints, Struct, jit, new_struct
+from podarki.solvers.kernels.rng import stream_for
 from podarki.solvers.khrendiki.actions import Action
-from podarki.solvers.khrendiki.choosing import choose, mind_for
-from podarki.solvers.khrendiki.engine import CHOICES
+from podarki.solvers.khrendiki.core.rules import CHOICES
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players import player_code
+from podarki.solvers.khrendiki.players.dispatch import choose, mind_for
+from podarki.solvers.khrendiki.players.names import player_code
 from podarki.solvers.khrendiki.position import Position
 
 

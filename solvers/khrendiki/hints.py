@@ -9,20 +9,20 @@ from numpy.typing import NDArray
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import JOKERS
 from podarki.solvers.estimates import Estimate, mean, share
-from podarki.solvers.khrendiki import queries
 from podarki.solvers.khrendiki.actions import VACATED_SHIFT, Action
+from podarki.solvers.khrendiki.core import queries
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.position import Position
-from podarki.solvers.khrendiki.rules import CELLS
-from podarki.solvers.khrendiki.sampling import sample
-from podarki.solvers.khrendiki.shares import WHOLE, shares_of
-from podarki.solvers.khrendiki.trials import (
+from podarki.solvers.khrendiki.rollouts.options import (
     DEAL_WINNERS,
     MATCH_WINNERS,
     MY_SCORE,
     RIVAL_SCORE,
     Trials,
 )
+from podarki.solvers.khrendiki.rollouts.shares import WHOLE, shares_of
+from podarki.solvers.khrendiki.rules import CELLS
+from podarki.solvers.khrendiki.sampling import sample
 
 _PRECISION = 0.01
 _ENOUGH = 10_000

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from podarki.solvers.kernels import Struct, jit, new_struct
-from podarki.solvers.khrendiki.engine import NOBODY
-from podarki.solvers.khrendiki.lookups import mask_of, members_of
-from podarki.solvers.khrendiki.mountain import MATCH, enter_scores
+from podarki.solvers.kernels.jit import Struct, jit, new_struct
+from podarki.solvers.khrendiki.core.lookups import mask_of, members_of
+from podarki.solvers.khrendiki.core.match import MATCH, enter_scores
+from podarki.solvers.khrendiki.core.rules import NOBODY
 from podarki.solvers.khrendiki.rules import TRIES, Setup
 from podarki.solvers.records import IllegalError, InvalidError
 

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 from podarki.solvers.card_reader import check_deck
 from podarki.solvers.cards import JOKERS, Card, card_name, rank_of
-from podarki.solvers.kernels import Struct, new_struct
-from podarki.solvers.khrendiki import queries
+from podarki.solvers.kernels.jit import Struct, new_struct
 from podarki.solvers.khrendiki.actions import Action
-from podarki.solvers.khrendiki.dealing import set_table
-from podarki.solvers.khrendiki.engine import DEAL, NOBODY, SEVEN
-from podarki.solvers.khrendiki.lookups import NO_CARD, mask_of
+from podarki.solvers.khrendiki.core import queries
+from podarki.solvers.khrendiki.core.dealing import set_table
+from podarki.solvers.khrendiki.core.lookups import NO_CARD, mask_of
+from podarki.solvers.khrendiki.core.rules import DEAL, NOBODY, SEVEN
 from podarki.solvers.khrendiki.rules import CELLS, Setup
 from podarki.solvers.records import InvalidError
 

@@ -1,11 +1,11 @@
 """Khrest, the patience. The names below are the library; the modules behind them are not."""
 
 from podarki.solvers.khrest.answer import Answer
+from podarki.solvers.khrest.blind.api import hint, odds, play_blind, review
 from podarki.solvers.khrest.blind.hints import Hint
-from podarki.solvers.khrest.blind.library import hint, odds, play_blind, review
 from podarki.solvers.khrest.deals import numbered_deal
-from podarki.solvers.khrest.move_notation import read_moves
-from podarki.solvers.khrest.notation import (
+from podarki.solvers.khrest.notation.moves import read_moves
+from podarki.solvers.khrest.notation.positions import (
     Seen,
     position_text,
     read_deck,

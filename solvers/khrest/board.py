@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.cards import ACE, Card, rank_of, suit_of
-from podarki.solvers.kernels import Struct, inline, jit, new_struct
+from podarki.solvers.kernels.jit import Struct, inline, jit, new_struct
 from podarki.solvers.khrest.plans import LIFT, Plan
 from podarki.solvers.khrest.rules import CENTRE, Position
 

@@ -12,16 +12,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, Self
 
-from podarki.solvers.cards import (
-    ACE,
-    JOKERS,
-    SUITS,
-    Card,
-    card_name,
-    card_names,
-    rank_of,
-    suit_of,
-)
+from podarki.solvers.cards import ACE, JOKERS, SUITS, Card, card_name, card_names, rank_of, suit_of
 from podarki.solvers.house_rules import HouseRules, house_rule
 from podarki.solvers.records import IllegalError, InvalidError, Record, record
 

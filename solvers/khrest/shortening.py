@@ -4,8 +4,8 @@ import threading
 from functools import partial
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.kernels import Struct
-from podarki.solvers.khrest.finder import BEAM_REACH, PAINS, Finder, Found
+from podarki.solvers.kernels.jit import Struct
+from podarki.solvers.khrest.heuristics import BEAM_REACH, PAINS, Finder, Found
 from podarki.solvers.records import record
 
 _WIDENING = 1.3

@@ -29,8 +29,8 @@ def solve(
     `shortening` (length).
     """
     # Importing numba takes half a second, which `deal` and `verify` need not wait for.
-    from podarki.solvers.khrest.finder import PAINS
-    from podarki.solvers.khrest.inquiry import Inquiry
+    from podarki.solvers.khrest.heuristics import PAINS
+    from podarki.solvers.khrest.portfolio import Inquiry
     from podarki.solvers.khrest.shortening import Shortening
 
     if effort not in PAINS:

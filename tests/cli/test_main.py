@@ -11,12 +11,12 @@ import click
 import pytest
 
 from podarki.cli import chess, khrendiki, khrest, main
-from podarki.cli.commands import Group, Lazy, command
-from podarki.cli.language import translations
-from podarki.cli.output import say
-from podarki.cli.progress import Limits
+from podarki.cli.framework.commands import Group, Lazy, command
+from podarki.cli.framework.progress import Limits
+from podarki.cli.text.language import translations
+from podarki.cli.text.output import say
 from podarki.cli.welcome import FIRST_STEPS
-from podarki.solvers import compiling
+from podarki.solvers.kernels import clock
 from podarki.solvers.records import record
 
 PROGRAM = [sys.executable, "-m", "podarki.cli"]
@@ -212,8 +212,8 @@ def test_the_first_ctrl_c_stops_the_search_and_the_second_the_program(
 def test_compiling_is_announced_once(run_function):
     def compile_twice():
         for _kernel in range(2):
-            compiling.begin()
-            compiling.end()
+            clock.begin()
+            clock.end()
 
     result = run_function(compile_twice)
     assert (result.out, result.err.count("Compiling")) == ("", 1)
@@ -224,7 +224,7 @@ def test_progress_is_rewritten_on_a_terminal_and_sparse_in_a_log(
     run_function, monkeypatch, terminal, lines
 ):
     now = [0]
-    monkeypatch.setattr(compiling, "clock", lambda: now[0])
+    monkeypatch.setattr(clock, "clock", lambda: now[0])
 
     def search():
         with Limits().search() as budget:

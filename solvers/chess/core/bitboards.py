@@ -2,14 +2,8 @@
 
 import numpy as np
 
-from podarki.solvers.kernels import (
-    Ints,
-    inline,
-    leading_zeros,
-    shift_right,
-    signed,
-    wrapping_add,
-)
+from podarki.solvers.kernels.bits import leading_zeros, shift_right, signed, wrapping_add
+from podarki.solvers.kernels.jit import Ints, inline
 
 WHITE, BLACK = 0, 1
 PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = range(1, 7)

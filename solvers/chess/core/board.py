@@ -16,7 +16,8 @@ from podarki.solvers.chess.core.bitboards import (
     pawn_attacks,
     rook_attacks,
 )
-from podarki.solvers.kernels import Struct, inline, inner, lowest_bit, scramble, wrapping_add
+from podarki.solvers.kernels.bits import lowest_bit, scramble, wrapping_add
+from podarki.solvers.kernels.jit import Struct, inline, inner
 
 BOARD = np.dtype(
     [

@@ -13,8 +13,9 @@ from podarki.solvers.chess.core.board import (
     price_of,
     victim_of,
 )
-from podarki.solvers.chess.core.reach import ALL_PIECES, find_reach
-from podarki.solvers.kernels import Ints, Struct, inline, inner, popcount
+from podarki.solvers.chess.core.movegen import ALL_PIECES, find_reach
+from podarki.solvers.kernels.bits import popcount
+from podarki.solvers.kernels.jit import Ints, Struct, inline, inner
 
 ROLLS = tuple((high, low) for high in range(1, 7) for low in range(1, high + 1))
 ALL_ROLLS = (1 << len(ROLLS)) - 1

@@ -4,8 +4,8 @@ import numpy as np
 
 from podarki.solvers.chess.core.board import in_check
 from podarki.solvers.chess.core.dice import end_roll, passing_rolls, rolls_allowing
-from podarki.solvers.chess.core.reach import ALL_PIECES, MAX_MOVES, REACH, find_reach, list_moves
-from podarki.solvers.kernels import Struct, jit
+from podarki.solvers.chess.core.movegen import ALL_PIECES, MAX_MOVES, REACH, find_reach, list_moves
+from podarki.solvers.kernels.jit import Struct, jit
 
 SURVEY = np.dtype(
     [

@@ -9,10 +9,10 @@ import numpy as np
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, share
-from podarki.solvers.khrest.blind.guide import Guide, within
 from podarki.solvers.khrest.blind.halves import split_halves
+from podarki.solvers.khrest.blind.hint_search import Guide, within
 from podarki.solvers.khrest.blind.players import Player, play_out
-from podarki.solvers.khrest.notation import Seen
+from podarki.solvers.khrest.notation.positions import Seen
 from podarki.solvers.khrest.rules import CENTRE, Position
 from podarki.solvers.records import Record, record
 

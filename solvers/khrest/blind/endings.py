@@ -5,12 +5,12 @@ strict aces, the same beam runs here on weights that were trained on such ending
 """
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.khrest.beam import Weights, beam_search
+from podarki.solvers.khrest.beam.search import Weights, beam_search
 from podarki.solvers.khrest.blind.halves import free_floors, split_halves
 from podarki.solvers.khrest.blind.weights import trained
 from podarki.solvers.khrest.board import board_of, in_order
-from podarki.solvers.khrest.finder import PAINS, Finder
-from podarki.solvers.khrest.planner import plan_win
+from podarki.solvers.khrest.heuristics import PAINS, Finder
+from podarki.solvers.khrest.planner.planner import plan_win
 from podarki.solvers.khrest.plans import Plan, follow
 from podarki.solvers.khrest.rules import Position
 from podarki.solvers.khrest.split import Halves, win_plainly

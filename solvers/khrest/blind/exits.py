@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.kernels import Ints, Struct, inner, jit, raised
-from podarki.solvers.khrest.atlas import (
+from podarki.solvers.kernels.jit import Ints, Struct, inner, jit, raised
+from podarki.solvers.khrest.board import BOARD, take_step
+from podarki.solvers.khrest.exact.state_table import (
     FIELD,
     OUTSIDE,
     allows,
@@ -19,7 +20,6 @@ from podarki.solvers.khrest.atlas import (
     number_of,
     unpack,
 )
-from podarki.solvers.khrest.board import BOARD, take_step
 from podarki.solvers.khrest.plans import Plan
 
 Boards = NDArray[np.void]

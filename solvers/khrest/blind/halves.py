@@ -13,7 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from podarki.solvers.cards import KING, rank_of, suit_of
-from podarki.solvers.kernels import Struct, inline
+from podarki.solvers.kernels.jit import Struct, inline
 from podarki.solvers.khrest.plans import Plan, follow
 from podarki.solvers.khrest.rules import CENTRE, Pile, Position
 from podarki.solvers.khrest.split import (

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from podarki.solvers.khrest.blind.exits import Boards, explore
-from podarki.solvers.khrest.blind.guide import Guide
+from podarki.solvers.khrest.blind.hint_search import Guide
 from podarki.solvers.khrest.blind.hints import blinded
 from podarki.solvers.khrest.board import MOST_CARDS, board_of
-from podarki.solvers.khrest.breadth_first import most_positions
+from podarki.solvers.khrest.exact.bfs import most_positions
 from podarki.solvers.khrest.plans import Plan, moves_of, play_step
 from podarki.solvers.khrest.rules import CENTRE, Move, Position, Table
 from podarki.solvers.records import InvalidError

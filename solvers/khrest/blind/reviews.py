@@ -6,13 +6,13 @@ from typing import Any, Literal, NamedTuple
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card, card_name, card_names
-from podarki.solvers.khrest.blind.guide import Guide, first_turn, within
 from podarki.solvers.khrest.blind.halves import split_halves
-from podarki.solvers.khrest.breadth_first import most_positions
-from podarki.solvers.khrest.finder import PAINS
-from podarki.solvers.khrest.inquiry import Inquiry
-from podarki.solvers.khrest.notation import Seen
+from podarki.solvers.khrest.blind.hint_search import Guide, first_turn, within
+from podarki.solvers.khrest.exact.bfs import most_positions
+from podarki.solvers.khrest.heuristics import PAINS
+from podarki.solvers.khrest.notation.positions import Seen
 from podarki.solvers.khrest.plans import moves_of
+from podarki.solvers.khrest.portfolio import Inquiry
 from podarki.solvers.khrest.rules import CENTRE, Move, Position, Table
 from podarki.solvers.records import IllegalError, InvalidError, Record, record
 

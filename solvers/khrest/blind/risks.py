@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from podarki.solvers.kernels import Ints, Struct, inner, jit
+from podarki.solvers.kernels.jit import Ints, Struct, inner, jit
 from podarki.solvers.khrest.blind.exits import Boards, Exits
 from podarki.solvers.khrest.blind.halves import WAYS, ways_for
-from podarki.solvers.khrest.blind.steering import boards_after
+from podarki.solvers.khrest.blind.turn_search import boards_after
 from podarki.solvers.khrest.board import card_fits
 from podarki.solvers.khrest.plans import Plan
 

@@ -12,16 +12,16 @@ from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import KING, deck_of, rank_of, suit_of
-from podarki.solvers.kernels import Ints, Struct, new_struct
-from podarki.solvers.khrest import training
-from podarki.solvers.khrest.beam import Weights
+from podarki.solvers.kernels.jit import Ints, Struct, new_struct
+from podarki.solvers.khrest.beam import training
+from podarki.solvers.khrest.beam.search import Weights
 from podarki.solvers.khrest.blind.endings import find_ending
 from podarki.solvers.khrest.blind.exits import Boards, explore
 from podarki.solvers.khrest.blind.halves import SIDES, WAYS, plain_turn, split_halves
-from podarki.solvers.khrest.blind.outlook import NETWORK, SHEET, appraise, fill_sheets
-from podarki.solvers.khrest.blind.steering import NEARBY, boards_after, cut_short, steer
+from podarki.solvers.khrest.blind.network import NETWORK, SHEET, appraise, fill_sheets
+from podarki.solvers.khrest.blind.turn_search import NEARBY, boards_after, cut_short, steer
 from podarki.solvers.khrest.board import board_of
-from podarki.solvers.khrest.loom import new_loom
+from podarki.solvers.khrest.planner.workspace import new_loom
 from podarki.solvers.khrest.plans import follow
 from podarki.solvers.khrest.rules import Position, Rules
 

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from podarki.analysis.graph_files import write_graph
-from podarki.analysis.graph_picture import picture_svg
 from podarki.analysis.khrest.graphs import move_graph, neighbourhood
+from podarki.analysis.reports.graph_picture import picture_svg
 from podarki.analysis.store import Store
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_named

@@ -1,6 +1,6 @@
 import pytest
 
-from podarki.cli.chess.page import write_page
+from podarki.cli.chess.text.page import write_page
 from podarki.solvers.chess import PASS, Game, Match, Pairing, Review, Roll, write_pgn
 from tests.solvers.chess.positions import v1, v2
 

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from podarki.cli.chess.live_table import ChessTable
-from podarki.cli.saved_game import load
+from podarki.cli.chess.interactive.live_table import ChessTable
+from podarki.cli.interactive.saved_game import load
 from podarki.solvers.chess import Seat, read_pgn, write_san
-from podarki.solvers.chess.san import RUSSIAN_LETTERS
+from podarki.solvers.chess.notation.san import RUSSIAN_LETTERS
 
 # An offer refused, one accepted, a mistake, an undo, a double, a fine, and a mate bought.
 REFEREED = {

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Action, Roll, analyse, read_move
-from podarki.solvers.chess.core.evaluation import evaluate
-from podarki.solvers.chess.core.inputs import INPUT_COUNT, INPUTS
-from podarki.solvers.chess.thinker import Thinker, fitted_networks, new_table
+from podarki.solvers.chess.network.evaluation import evaluate
+from podarki.solvers.chess.network.inputs import INPUT_COUNT, INPUTS
+from podarki.solvers.chess.search.searcher import Thinker, fitted_networks, new_table
 from tests.oracles.stochastic_chess import DICE, auction_value
 from tests.solvers.chess.positions import KIWIPETE, dice, positions, random_position, v1, v2
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 
 from podarki.solvers.chess import Match, Pairing, Pgn, read_move, read_pgn, write_pgn, write_san
-from podarki.solvers.chess.amounts import read_banks, read_dice
-from podarki.solvers.chess.san import RUSSIAN_LETTERS
+from podarki.solvers.chess.notation.amounts import read_banks, read_dice
+from podarki.solvers.chess.notation.san import RUSSIAN_LETTERS
 from podarki.solvers.records import IllegalError, InvalidError
 from tests.solvers.chess.positions import KIWIPETE, positions, v1, v2
 

@@ -1,9 +1,10 @@
 import numpy as np
 
-from podarki.solvers.chess import Match, Pairing, training
-from podarki.solvers.chess.core.network import NETWORK
+from podarki.solvers.chess import Match, Pairing
+from podarki.solvers.chess.network import training
+from podarki.solvers.chess.network.forward import NETWORK
 from podarki.solvers.chess.rules import VARIANTS
-from podarki.solvers.chess.thinker import WEIGHTS, fitted_networks
+from podarki.solvers.chess.search.searcher import WEIGHTS, fitted_networks
 from tests.solvers.chess.positions import v1
 
 

@@ -1,9 +1,10 @@
 import pytest
 from hypothesis import given, settings
 
-from podarki.solvers.khrendiki import position_text, queries, read_action, read_position
+from podarki.solvers.khrendiki import position_text, read_action, read_position
 from podarki.solvers.khrendiki.actions import VACATED_SHIFT
-from podarki.solvers.khrendiki.lookups import members_of
+from podarki.solvers.khrendiki.core import queries
+from podarki.solvers.khrendiki.core.lookups import members_of
 from podarki.solvers.records import InvalidError
 from tests.solvers.khrendiki.tables import ENDGAME, MIDDLE, random_walk, seeds, setups
 

@@ -7,30 +7,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from podarki.solvers.cards import card_names
-from podarki.solvers.kernels import new_struct
-from podarki.solvers.khrendiki import (
-    Deal,
-    Match,
-    Setup,
-    decide,
-    hint,
-    read_position,
-    shuffled_deck,
-)
-from podarki.solvers.khrendiki.choosing import mind_for
+from podarki.solvers.kernels.jit import new_struct
+from podarki.solvers.khrendiki import Deal, Match, Setup, decide, hint, read_position, shuffled_deck
+from podarki.solvers.khrendiki.core.rules import CHOICES
 from podarki.solvers.khrendiki.decisions import _decide
-from podarki.solvers.khrendiki.engine import CHOICES
-from podarki.solvers.khrendiki.players import plain_name, player_code
+from podarki.solvers.khrendiki.players.dispatch import mind_for
+from podarki.solvers.khrendiki.players.names import plain_name, player_code
 from podarki.solvers.records import InvalidError
 from tests.oracles import khrendiki as oracle
-from tests.solvers.khrendiki.tables import (
-    ENDGAME,
-    MIDDLE,
-    oracle_of,
-    random_walk,
-    seeds,
-    setups,
-)
+from tests.solvers.khrendiki.tables import ENDGAME, MIDDLE, oracle_of, random_walk, seeds, setups
 
 
 def kernel_choice(player, deal, mind, seed):

@@ -1,13 +1,14 @@
 from podarki.analysis import runner
 from podarki.analysis.khrendiki.experiments import Deals
-from podarki.solvers.khrendiki import Setup, mind
-from podarki.solvers.khrendiki.training import train
+from podarki.solvers.khrendiki import Setup
+from podarki.solvers.khrendiki.network.training import train
+from podarki.solvers.khrendiki.players import context
 
 
 def test_a_short_course_teaches_shrewd_to_beat_greedy(monkeypatch):
     def win_rate(deals):
         weights = train([Setup()], deals)
-        monkeypatch.setattr(mind, "stored_weights", lambda network: weights)
+        monkeypatch.setattr(context, "stored_weights", lambda network: weights)
         experiment = Deals(Setup(), ("shrewd", "greedy"))
         return experiment.estimate(runner.run(experiment, 2000)).value
 

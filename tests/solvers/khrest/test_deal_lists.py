@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from podarki.solvers.cards import card_names
 from podarki.solvers.khrest import Rules, numbered_deal, read_deck
-from podarki.solvers.khrest.deal_lists import read_deals
+from podarki.solvers.khrest.notation.deal_lists import read_deals
 from podarki.solvers.records import InvalidError
 
 DEALS = [numbered_deal(number, 36) for number in range(1, 31)]

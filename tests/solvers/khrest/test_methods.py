@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrest import Position, Rules
-from podarki.solvers.khrest.beam import beam_search
+from podarki.solvers.khrest.beam.search import beam_search
 from podarki.solvers.khrest.board import board_of
-from podarki.solvers.khrest.breadth_first import flood
-from podarki.solvers.khrest.deepening import Deepening
-from podarki.solvers.khrest.finder import Finder
-from podarki.solvers.khrest.loom import new_loom
-from podarki.solvers.khrest.planner import plan_turn, plan_win
+from podarki.solvers.khrest.exact.bfs import flood
+from podarki.solvers.khrest.exact.ida_star import Deepening
+from podarki.solvers.khrest.heuristics import Finder
+from podarki.solvers.khrest.planner.planner import plan_turn, plan_win
+from podarki.solvers.khrest.planner.replan import shorten_stretches
+from podarki.solvers.khrest.planner.workspace import new_loom
 from podarki.solvers.khrest.plans import follow, moves_of
 from podarki.solvers.khrest.split import (
     ALL_HALVES,
@@ -24,7 +25,6 @@ from podarki.solvers.khrest.split import (
     sides_by_suit,
     win_plainly,
 )
-from podarki.solvers.khrest.stretches import shorten_stretches
 from tests.oracles import khrest as oracle
 from tests.solvers.khrest.positions import (
     NO_STOP,

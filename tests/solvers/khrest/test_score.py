@@ -3,12 +3,12 @@
 import numpy as np
 from hypothesis import given, settings
 
-from podarki.solvers.kernels import jit
+from podarki.solvers.kernels.jit import jit
 from podarki.solvers.khrest import Rules
-from podarki.solvers.khrest.beam import advance, begin, new_beam, trace, trained_weights
+from podarki.solvers.khrest.beam.network import MOST_ROWS, list_rows, score_of
+from podarki.solvers.khrest.beam.search import advance, begin, new_beam, trace, trained_weights
+from podarki.solvers.khrest.beam.training import train
 from podarki.solvers.khrest.board import board_of
-from podarki.solvers.khrest.score import MOST_ROWS, list_rows, score_of
-from podarki.solvers.khrest.training import train
 from tests.solvers.khrest.positions import deal, whole_deals
 
 

@@ -4,7 +4,7 @@ from hypothesis import given
 
 from podarki.solvers.khrest.blind.exits import explore
 from podarki.solvers.khrest.blind.halves import split_halves
-from podarki.solvers.khrest.blind.outlook import NETWORK, appraise, trained_network
+from podarki.solvers.khrest.blind.network import NETWORK, appraise, trained_network
 from podarki.solvers.khrest.blind.training import slope_of
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.plans import follow

@@ -1,0 +1,1 @@
+"""Who plays a run's games, and when it is over."""

@@ -1,0 +1,1 @@
+"""The store's file, and how rows are packed into it."""

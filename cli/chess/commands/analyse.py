@@ -1,0 +1,124 @@
+"""`podarki chess analyse`."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from podarki.cli.chess.start import dice_option, position_options
+from podarki.cli.framework.commands import command
+from podarki.cli.framework.options import SECONDS, jobs_option, json_option, limit_options
+from podarki.cli.framework.progress import Limits
+from podarki.cli.framework.status import Status
+from podarki.cli.text.formats import fill, percent
+from podarki.cli.text.language import N_, _, ngettext
+from podarki.cli.text.output import emit_json, say, say_table, warn
+
+if TYPE_CHECKING:
+    from podarki.solvers.chess import Analysis, Choice, Position
+
+
+@command(
+    N_(
+        "Rank every action on a roll, or judge a position before the roll.\n\n"
+        "A win chance is the expected score of the side to move, a draw counting one half, if "
+        "both sides play as the engine does. In version 2, each move for sale comes with its "
+        "price, and with the highest bid that still pays each side."
+    ),
+    "podarki chess analyse --dice 6,1",
+    "podarki chess analyse --dice 2,2 --variant v2 --banks 20,20 --depth 3",
+)
+@dice_option(required=False)
+@position_options
+@click.option(
+    "--depth", type=int, metavar="ROLLS", help=N_("Look so many rolls ahead, this one included.")
+)
+@click.option(
+    "--time", type=SECONDS, help=N_("Look as deep as this time allows; by default 2 seconds.")
+)
+@click.option(
+    "--no-pruning", is_flag=True, help=N_("Search everything: slower, and the values are the same.")
+)
+@limit_options(seconds=300, memory_mb=256)
+@jobs_option
+@json_option
+def analyse(
+    dice: tuple[int, int] | None,
+    position: "Position",
+    depth: int | None,
+    time: float | None,
+    no_pruning: bool,
+    limits: Limits,
+    jobs: int,
+    as_json: bool,
+) -> Status:
+    from podarki.solvers.chess import analyse
+    from podarki.solvers.chess.engine import DEFAULT_SECONDS
+
+    if depth is not None and time is not None:
+        raise click.UsageError(_("Give --depth or --time, not both. --time-limit caps a --depth."))
+    if depth is None:
+        usual = min(DEFAULT_SECONDS, limits.seconds or 0)
+        limits = replace(limits, seconds=usual if time is None else time)
+    with limits.search() as budget:
+        found = analyse(
+            position, dice, depth=depth, budget=budget, jobs=jobs, pruning=not no_pruning
+        )
+    if as_json:
+        emit_json(_as_json(position, dice, found), position.rules)
+    else:
+        _say_analysis(position, dice, found)
+    if depth is not None and found.depth < depth and not position.ending:
+        warn(fill(_("The search stopped before depth {depth} was finished."), depth=depth))
+        return Status.UNDECIDED
+    return Status.DONE
+
+
+def _as_json(
+    position: "Position", dice: tuple[int, int] | None, found: "Analysis"
+) -> dict[str, Any]:
+    fields = {**position.as_json(), "win": found.win, "depth": found.depth, "nodes": found.nodes}
+    fields |= {"king_risk": position.king_risk(), "ending": position.ending.label}
+    if dice is not None:
+        return {**fields, "dice": dice, "actions": [_ranked(choice) for choice in found.choices]}
+    rolls = [{"dice": c.dice, "action": str(c.action), "win": c.win} for c in found.choices]
+    return {**fields, "rolls": rolls}
+
+
+def _ranked(choice: "Choice") -> dict[str, Any]:
+    fields: dict[str, Any] = {"action": str(choice.action), "win": choice.win}
+    if choice.action.buys and choice.action.move is not None:
+        fields["price"] = choice.action.move.price
+        fields |= {"buyer_limit": choice.buyer_limit, "opponent_limit": choice.opponent_limit}
+    return fields
+
+
+def _say_analysis(position: "Position", dice: tuple[int, int] | None, found: "Analysis") -> None:
+    from podarki.cli.chess.text.drawing import say_board, say_choices
+    from podarki.cli.chess.text.names import action_text, dice_text, ending_text, side_name
+
+    say_board(position)
+    if position.ending:
+        say(ending_text(position))
+        return
+    side = side_name(position.side)
+    if dice is None:
+        text = fill(_("{side} to roll. Win chance: {win:percent}."), side=side, win=found.win)
+    else:
+        text = _("{side} rolls {dice}. Win chance: {win:percent}.")
+        text = fill(text, side=side, dice=dice_text(dice), win=found.win)
+    say(text, "heading")
+    effort = ngettext(
+        "The engine's estimate at depth {depth}, from {n:number} position.",
+        "The engine's estimate at depth {depth}, from {n:number} positions.",
+        found.nodes,
+    )
+    say(fill(effort, depth=found.depth, n=found.nodes) + "\n")
+    if dice is not None:
+        say_choices(position, found.choices)
+        return
+    rows = [
+        (dice_text(choice.dice), action_text(position, choice.action), percent(choice.win))
+        for choice in sorted(found.choices, key=lambda choice: -choice.win)
+    ]
+    say_table([_("Dice"), _("Best action"), _("Win chance")], rows, right=[2])

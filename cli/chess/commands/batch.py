@@ -1,0 +1,104 @@
+"""`podarki chess batch`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from podarki.analysis.reports.exhibits import Bars, Distribution, Exhibit, Table
+from podarki.cli.chess.start import position_options, two_names
+from podarki.cli.framework.commands import command
+from podarki.cli.runs.batch import Plan, batch_options
+from podarki.cli.text.formats import chance, fill, number
+from podarki.cli.text.language import N_, _, pgettext
+
+if TYPE_CHECKING:
+    from podarki.analysis.chess.experiments import Duel
+    from podarki.analysis.tally import Tally
+    from podarki.solvers.chess import Position
+
+
+@command(
+    N_(
+        "Play a match between two computer players, and keep it as a run.\n\n"
+        "The first player has White in even games. A draw scores one half, and so does a game "
+        "that is unfinished after 1,000 rolls. With --keep-moves, `podarki runs export` can "
+        "write the games as PGN."
+    ),
+    "podarki chess batch -n 1000 --players engine:2,greedy",
+    "podarki chess batch -n 500 --variant v2 --players checker,engine:1 --player-banks 200,0",
+)
+@click.option(
+    "--players",
+    required=True,
+    metavar="A,B",
+    callback=two_names,
+    help=N_("Two of random, greedy, checker, blocker and engine:DEPTH."),
+)
+@click.option(
+    "--player-banks",
+    metavar="A,B",
+    help=N_("Each player's bank at the start, whichever colour he has."),
+)
+@click.option("--same-colours", is_flag=True, help=N_("Give the first player White in every game."))
+@position_options
+@batch_options
+def batch(
+    players: tuple[str, str],
+    player_banks: str | None,
+    same_colours: bool,
+    position: "Position",
+    plan: Plan,
+) -> None:
+    from podarki.analysis.chess.experiments import Duel
+    from podarki.solvers.chess import Pairing
+    from podarki.solvers.chess.notation.amounts import read_banks
+
+    if player_banks is not None and any(position.banks):
+        raise click.UsageError(_("Give --banks or --player-banks, not both."))
+    banks = None if player_banks is None else read_banks(player_banks)
+    plan.carry_out(Duel(Pairing(position, players, not same_colours, banks)))
+
+
+def exhibits(duel: "Duel", tally: "Tally") -> list[Exhibit]:
+    from podarki.cli.chess.text.names import version_text
+
+    first, second = duel.pairing.players
+    title = fill(_("{first} against {second}"), first=first, second=second)
+    results = ("wins", "losses", "draws", "unfinished")
+    rows, bars = [], []
+    for label, colour in ((_("All games"), ""), (_("As White"), "white"), (_("As Black"), "black")):
+        counts = [tally.counts[f"{colour}:{name}".lstrip(":")] for name in results]
+        if any(counts):
+            rows.append([label, *map(number, counts), chance(duel.score(tally, colour))])
+            bars.append((label, duel.score(tally, colour)))
+    score, unfinished = pgettext("chess", "Score"), pgettext("chess", "Unfinished")
+    header = ["", pgettext("chess", "Wins"), _("Losses"), _("Draws"), unfinished, score]
+    note = fill(_("The results are those of {first}; intervals are at 95%."), first=first)
+    lengths = {title: tally.histograms["rolls"]}
+    return [
+        Table(f"{title}, {version_text(duel.pairing.start)}", header, rows, note),
+        Table("", [], _figures(duel, tally)),
+        Bars(fill(_("The score of {first}"), first=first), score, bars),
+        Distribution(_("The length of the games"), _("Rolls"), pgettext("chess", "Games"), lengths),
+    ]
+
+
+def _figures(duel: "Duel", tally: "Tally") -> list[list[str]]:
+    score, rolls = duel.score(tally), duel.mean_rolls(tally)
+    low, high = (number(end, 1) for end in rolls.interval)
+    rows = [
+        [_("Lead in Elo"), "{} ({} … {})".format(*map(_elo_text, (score.value, *score.interval)))],
+        [_("White's score"), chance(duel.white_score(tally))],
+        [_("Mean rolls"), f"{number(rolls.value, 1)} ({low}–{high})"],
+    ]
+    if duel.pairing.start.v2:
+        rows.append([_("Checkmates"), number(tally.counts["checkmate"])])
+        rows.append([_("Kings captured"), number(tally.counts["king-captured"])])
+    return rows
+
+
+def _elo_text(score: float) -> str:
+    from podarki.solvers.estimates import elo
+
+    lead = elo(score)
+    return number(lead, sign=True) if lead is not None else "+∞" if score else "-∞"

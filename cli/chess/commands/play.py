@@ -1,0 +1,92 @@
+"""`podarki chess play` and `podarki chess referee`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from podarki.cli.chess.start import position_options, two_names
+from podarki.cli.framework.commands import command
+from podarki.cli.framework.files import write_file
+from podarki.cli.framework.options import OUTPUT_FILE, html_option, seed_option
+from podarki.cli.framework.progress import Limits
+from podarki.cli.interactive.loop import Sitting, table_options
+from podarki.cli.text.language import N_
+
+if TYPE_CHECKING:
+    from podarki.cli.chess.interactive.live_table import ChessTable
+
+_PAGE_SECONDS = 60
+
+_names_option = click.option(
+    "--names",
+    metavar="W,B",
+    callback=two_names,
+    help=N_("The names of White and Black, for the PGN and the page."),
+)
+_pgn_option = click.option(
+    "--pgn", type=OUTPUT_FILE, metavar="FILE", help=N_("Write the game as PGN on leaving.")
+)
+
+
+@command(
+    N_("Play against the computer, or against each other, with the dice rolled for you."),
+    "podarki chess play",
+    "podarki chess play --variant v2 --players engine:2,human --seed 7",
+    "podarki chess play --resume",
+)
+@click.option(
+    "--players",
+    default="human,engine:3",
+    show_default=True,
+    metavar="W,B",
+    callback=two_names,
+    help=N_("White and Black: human, random, greedy, checker, blocker or engine:DEPTH."),
+)
+@click.option(
+    "--own-dice",
+    is_flag=True,
+    help=N_("Wait before every roll, so that you can type real dice, or make an offer."),
+)
+@position_options
+@_names_option
+@seed_option
+@_pgn_option
+@html_option
+@table_options
+def play(sitting: Sitting, pgn: Path | None, html: Path | None, **setup: Any) -> None:
+    from podarki.cli.chess.interactive.live_table import ChessTable, settings_of
+
+    _write_out(sitting.play(ChessTable, lambda: settings_of(**setup)), pgn, html)
+
+
+@command(
+    N_(
+        "Be the banker for a game on a real board.\n\n"
+        "It takes the dice, or rolls them; lists what can be played or bought; runs the auctions, "
+        "offers and fines; keeps the banks; and writes the PGN."
+    ),
+    "podarki chess referee --variant v2 --pgn game.pgn",
+    "podarki chess referee --resume",
+)
+@position_options
+@_names_option
+@seed_option
+@_pgn_option
+@html_option
+@table_options
+def referee(sitting: Sitting, pgn: Path | None, html: Path | None, **setup: Any) -> None:
+    from podarki.cli.chess.interactive.live_table import RefereeTable, settings_of
+
+    _write_out(sitting.play(RefereeTable, lambda: settings_of(**setup)), pgn, html)
+
+
+def _write_out(table: "ChessTable", pgn: Path | None, html: Path | None) -> None:
+    from podarki.cli.chess.text.page import write_page
+    from podarki.solvers.chess import review, write_pgn
+
+    if pgn is not None:
+        write_file(pgn, write_pgn(table.game()))
+    if html is not None:
+        with Limits(_PAGE_SECONDS).search() as budget:
+            write_page(html, review(table.game(), budget=budget))

@@ -1,0 +1,94 @@
+"""`podarki chess review`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from podarki.cli.chess.start import position_options
+from podarki.cli.framework.commands import command
+from podarki.cli.framework.files import read_input, write_file
+from podarki.cli.framework.options import (
+    OUTPUT_FILE,
+    html_option,
+    jobs_option,
+    json_option,
+    limit_options,
+)
+from podarki.cli.framework.progress import Limits
+from podarki.cli.framework.status import Status
+from podarki.cli.text.formats import fill
+from podarki.cli.text.language import N_, _
+from podarki.cli.text.output import emit_json, warn
+
+if TYPE_CHECKING:
+    from podarki.solvers.chess import Position
+
+
+@command(
+    N_(
+        "Find a game's blunders and its luck, and see which decided it.\n\n"
+        "PGN is a file, the text itself, or - for standard input. Each move needs its dice, as in "
+        "1. e4 {[%dice 6,1]}. --variant, --fen, --banks and --rule stand in for tags that the "
+        "game lacks."
+    ),
+    "podarki chess review game.pgn --html game.html",
+    "podarki chess review '1. e4 {[%dice 6,1]} -- {[%dice 2,2]}'",
+)
+@click.argument("source", metavar="PGN")
+@click.option(
+    "--game",
+    "number",
+    type=click.IntRange(1),
+    metavar="N",
+    help=N_("Which game of the file; by default the first."),
+)
+@click.option(
+    "--depth",
+    type=int,
+    default=3,
+    show_default=True,
+    metavar="ROLLS",
+    help=N_("Look so many rolls ahead, this one included."),
+)
+@position_options
+@html_option
+@click.option(
+    "--pgn", type=OUTPUT_FILE, metavar="FILE", help=N_("Also write the game with the verdicts.")
+)
+@limit_options(seconds=300, memory_mb=256)
+@jobs_option
+@json_option
+def review(
+    source: str,
+    number: int | None,
+    depth: int,
+    position: "Position",
+    html: Path | None,
+    pgn: Path | None,
+    limits: Limits,
+    jobs: int,
+    as_json: bool,
+) -> Status:
+    from podarki.cli.chess.text.page import write_page
+    from podarki.cli.chess.text.verdicts import annotated_pgn, review_as_json, say_review
+    from podarki.solvers.chess import Pgn, review
+    from podarki.solvers.chess.notation.pgn_reader import MAX_PGN_BYTES
+
+    game, more_follow = Pgn(read_input(source, MAX_PGN_BYTES), position).game(number or 1)
+    if more_follow and number is None:
+        warn(_("This is the first of several games; --game N chooses another."))
+    with limits.search() as budget:
+        found = review(game, depth, budget=budget, jobs=jobs)
+    if as_json:
+        emit_json(review_as_json(found), game.start.rules)
+    else:
+        say_review(found)
+    if html is not None:
+        write_page(html, found)
+    if pgn is not None:
+        write_file(pgn, annotated_pgn(found))
+    if not found.complete:
+        text = _("Stopped early. Rolls reviewed: {done:number} of {total:number}.")
+        warn(fill(text, done=len(found.rolls), total=len(game.rolls)))
+    return Status.DONE if found.complete else Status.UNDECIDED

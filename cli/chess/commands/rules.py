@@ -1,0 +1,69 @@
+"""`podarki chess rules`."""
+
+from podarki.cli.chess.start import RULES_CLASS
+from podarki.cli.framework.rules_command import rules_command
+from podarki.cli.text.language import N_
+
+rules = rules_command(
+    "chess",
+    RULES_CLASS,
+    sections=[
+        (
+            N_("The dice and the bank"),
+            N_(
+                "The pieces move as in chess, but two dice are rolled first. You choose one die "
+                "to name the piece: 1 pawn, 2 knight, 3 bishop, 4 rook, 5 queen, 6 king. The other "
+                "is the resource.\n"
+                "- A move's length is the squares that it travels. A knight's move is always 3; "
+                "castling is a king's move of 4 (short) or 5 (long), and is barred out of, through "
+                "or into attack.\n"
+                "- The length may be at most the resource plus your bank, which starts at 0. "
+                "What is left is your new bank. So with 6:1, e2-e4 banks 4.\n"
+                "- You may pass only if the dice allow no move, or if each would lower your bank. "
+                "A pass leaves the bank as it was.\n"
+                "- Only the very next roll may capture en passant."
+            ),
+        ),
+        (
+            N_("Version 1"),
+            N_(
+                "Check and mate have no force: a king may stay in attack, or step into it. "
+                "Capturing the king wins. Doubles are not special, and there is no stalemate, "
+                "repetition or fifty-move rule."
+            ),
+        ),
+        (
+            N_("Version 2"),
+            N_(
+                "- No move may leave your king in check, unless it captures the other king.\n"
+                "- Checkmate wins, whatever the dice and the banks. So does capturing a king that "
+                "was left in check. Bare kings are a draw; a stalemated player passes.\n"
+                "- A double earns another roll, unless your move leaves the other king in check.\n"
+                "- Instead of using the dice, you may announce any legal move and buy it. Its "
+                "price is the piece's number, plus the length, plus the number of any piece "
+                "captured. Your bank must cover it.\n"
+                "- In check you must play a way out, or announce one if you can afford it."
+            ),
+        ),
+        (
+            N_("The auction and offers"),
+            N_(
+                "- If the opponent lets an announced move go, its price is written off. Or he "
+                "bids more than the price, and you raise in turn until one of you yields.\n"
+                "- The last bidder pays his bid to the other. If that is you, the move is played; "
+                "if not, you lose the roll. With banks of 20 and a price of 12, bids of 13 and 14 "
+                "leave you 6 and him 34, and you move.\n"
+                "- A bid above one's bank is void: the bidder has yielded, and is fined.\n"
+                "- The opponent may offer a sum for a dice move to be given up. You may always "
+                "refuse, and in check you must."
+            ),
+        ),
+    ],
+    house_rules={
+        "bank": N_(
+            "With castling-only, the bank still grows, but lengthens no move except castling."
+        ),
+        "pass": N_("With free, you may pass on any roll, except in check in version 2."),
+        "fine": N_("What a bid above one's bank costs. No bank falls below 0."),
+    },
+)

@@ -1,0 +1,1 @@
+"""The tables at which stochastic chess is played."""

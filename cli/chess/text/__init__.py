@@ -1,0 +1,1 @@
+"""The words, drawings and pages of stochastic chess."""

@@ -1,0 +1,1 @@
+"""What every command is built from: options, files, progress and exit statuses."""

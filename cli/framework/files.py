@@ -1,0 +1,98 @@
+"""Users' files: input arguments, and output that is either whole or not there.
+
+text = read_input(argument)                  # the text itself, a path, or `-`
+write_file(path, text)
+with replacing(path) as scratch: ...         # for a library that writes by name
+"""
+
+import errno
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from podarki.cli.text.language import _
+from podarki.solvers.records import InvalidError
+from podarki.solvers.typed_text import MAX_BYTES, as_text
+
+_LOOKS_LIKE_PATH = re.compile(r"(?:\.{0,2}/|~/|[A-Za-z]:\\)[^\n]*|[^\n:;]*\.[A-Za-z]{3,5}")
+
+
+def read_input(argument: str | Sequence[str], limit: int = MAX_BYTES) -> str:
+    """The text that an input argument stands for. Several words are one text, typed unquoted."""
+    typed = argument if isinstance(argument, str) else " ".join(argument)
+    if typed == "-":
+        return as_text(sys.stdin.buffer.read(limit + 1) if sys.stdin else b"", limit)
+    if os.path.exists(typed) or _LOOKS_LIKE_PATH.fullmatch(typed[:4096]):
+        return read_file(Path(typed), limit)
+    # Bytes that the locale could not decode arrive as surrogates.
+    undecoded = re.search("[\udc80-\udcff]", typed)
+    return as_text(os.fsencode(typed) if undecoded else typed, limit)
+
+
+def read_file(path: Path, limit: int = MAX_BYTES) -> str:
+    try:
+        with path.open("rb") as file:
+            return as_text(file.read(limit + 1), limit)
+    except FileNotFoundError:
+        raise InvalidError("no-such-file", path=str(path)) from None
+    except OSError as error:
+        raise InvalidError("cannot-read", path=str(path), cause=cause_of(error)) from None
+
+
+def check_writable(path: Path) -> None:
+    """Refuse before the work what `replacing` would refuse after it."""
+    if os.path.isdir(path):
+        fault = errno.EISDIR
+    elif not os.path.isdir(path.parent):
+        fault = errno.ENOENT
+    elif not os.access(path if os.path.exists(path) else path.parent, os.W_OK):
+        fault = errno.EACCES
+    else:
+        return
+    raise InvalidError("cannot-write", path=str(path), cause=cause_of(OSError(fault, "")))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch file that takes the place of `path` only if the block succeeds."""
+    check_writable(path)
+    try:
+        if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
+            yield path
+            return
+        target = path.resolve()
+        scratch = target.with_name(f".podarki-{os.getpid()}{target.suffix}")
+        try:
+            yield scratch
+            with scratch.open("rb+") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                shutil.copymode(target, scratch)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InvalidError("cannot-write", path=str(path), cause=cause_of(error)) from None
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(
+            content.encode(errors="replace") if isinstance(content, str) else content
+        )
+
+
+def cause_of(error: OSError) -> str:
+    causes: dict[int | None, str] = {
+        errno.EACCES: _("permission denied"),
+        errno.EISDIR: _("it is a folder"),
+        errno.ENOENT: _("there is no such folder"),
+        errno.ENOSPC: _("the disk is full"),
+    }
+    return causes.get(error.errno) or error.strerror or str(error)

@@ -1,0 +1,162 @@
+"""The options that commands share. Each is a decorator; its parameter's name is given here.
+
+    json_option                                     as_json: bool
+    rule_option("podarki.solvers.khrest:Rules")     rules: Rules
+    seed_option                                     seed: int
+    jobs_option                                     jobs: int
+    limit_options(seconds=60, memory_mb=1024)       limits: Limits (see `progress`)
+    html_option                                     html: Path | None
+
+`OUTPUT_FILE` and `SECONDS` are types for options of your own.
+"""
+
+import functools
+import math
+import pkgutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from podarki.cli.framework.files import check_writable
+from podarki.cli.framework.progress import Limits
+from podarki.cli.text.formats import fill
+from podarki.cli.text.language import N_, _
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+JSON_WANTED = "podarki.json"
+"""The key of `Context.obj` that tells `main` to report an error as JSON too."""
+RULES_READ = "podarki.rules"
+"""The key of `Context.obj` that holds the house rules for that report, once they are read."""
+
+
+class _OutputFile(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = Path(value)
+        check_writable(path)
+        return path
+
+
+class _Seconds(click.types.FloatParamType):
+    name = "seconds"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            seconds = float(str(value).replace(",", "."))
+        except ValueError:
+            seconds = math.nan
+        if not 0 <= seconds < math.inf:
+            self.fail(
+                fill(_("{value:quoted} is not a number of seconds."), value=value), param, ctx
+            )
+        return seconds
+
+
+OUTPUT_FILE = _OutputFile(dir_okay=False)
+"""A `Path` that can be written, checked before the work starts."""
+SECONDS = _Seconds()
+
+
+def _note_json(ctx: click.Context, _option: click.Parameter, wanted: bool) -> bool:
+    ctx.ensure_object(dict)[JSON_WANTED] = wanted
+    return wanted
+
+
+def _jobs_or_all_cores(_ctx: click.Context, _option: click.Parameter, jobs: int | None) -> int:
+    from podarki.solvers.budget import all_cores
+
+    return jobs or all_cores()
+
+
+json_option: Decorator = click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    is_eager=True,
+    callback=_note_json,
+    help=N_("Print one JSON object instead of text."),
+)
+seed_option: Decorator = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**63 - 1),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help=N_("The same seed gives the same random choices."),
+)
+jobs_option: Decorator = click.option(
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    callback=_jobs_or_all_cores,
+    help=N_("How many cores to use; all of them by default."),
+)
+html_option: Decorator = click.option(
+    "--html",
+    type=OUTPUT_FILE,
+    metavar="FILE",
+    help=N_("Also write a page that replays the game in a browser."),
+)
+
+
+def rule_option(rules_class: str) -> Decorator:
+    """`--rule NAME=VALUE`. The class is named as `module:attribute`, and imported late."""
+
+    def parse(ctx: click.Context, _option: click.Parameter, settings: tuple[str, ...]) -> Any:
+        if ctx.resilient_parsing:
+            return None
+        rules = pkgutil.resolve_name(rules_class).parse(settings)
+        ctx.ensure_object(dict)[RULES_READ] = rules
+        return rules
+
+    def complete(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
+        choices = pkgutil.resolve_name(rules_class).choices()
+        settings = (f"{name}={value}" for name, values in choices.items() for value in values)
+        return [
+            setting for setting in settings if setting.startswith(typed) and ".." not in setting
+        ]
+
+    return click.option(
+        "--rule",
+        "rules",
+        multiple=True,
+        metavar="NAME=VALUE",
+        callback=parse,
+        shell_complete=complete,
+        help=N_("Set a house rule; may be repeated. The command `rules` lists them."),
+    )
+
+
+def time_limit_option(seconds: float) -> Decorator:
+    """`--time-limit` alone, passed as `time_limit`, for work whose memory is fixed."""
+    return click.option(
+        "--time-limit",
+        type=SECONDS,
+        default=seconds,
+        show_default=True,
+        help=N_("Stop searching after this long, with the best so far."),
+    )
+
+
+def limit_options(seconds: float, memory_mb: int = 1024) -> Decorator:
+    """`--time-limit` and `--memory-limit`, with these defaults."""
+    time_option = time_limit_option(seconds)
+    memory_option = click.option(
+        "--memory-limit",
+        type=click.IntRange(1, 2**24),
+        default=memory_mb,
+        show_default=True,
+        metavar="MB",
+        help=N_("The most memory that the search may take."),
+    )
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def with_limits(*, time_limit: float, memory_limit: int, **others: Any) -> Any:
+            return function(limits=Limits(time_limit, memory_limit), **others)
+
+        return time_option(memory_option(with_limits))
+
+    return decorate

@@ -1,0 +1,1 @@
+"""The one interactive loop, and its saved games."""

@@ -1,0 +1,119 @@
+"""`podarki khrendiki odds`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from podarki.cli.framework.commands import command
+from podarki.cli.framework.options import jobs_option, json_option, seed_option, time_limit_option
+from podarki.cli.framework.progress import Limits
+from podarki.cli.framework.status import Status
+from podarki.cli.khrendiki.agreement import (
+    Agreement,
+    Standing,
+    agreement_options,
+    players_option,
+    standing_options,
+)
+from podarki.cli.khrendiki.text.terms import setup_text
+from podarki.cli.text.formats import chance, fill
+from podarki.cli.text.language import N_, _, ngettext, pgettext
+from podarki.cli.text.output import emit_json, say, say_table, say_wrapped
+
+if TYPE_CHECKING:
+    from podarki.solvers.khrendiki import Match, Odds
+
+
+@command(
+    N_(
+        "Give each seat's chance in the deal and in the match.\n\n"
+        "The deal is a fresh one, or goes on from POSITION (see hint), where you are seat 0. "
+        "The match is at its start, or at --totals and --tries."
+    ),
+    "podarki khrendiki odds --totals 540,677 --tries 0,1",
+    "podarki khrendiki odds position.txt --players mc:100,greedy",
+)
+@click.argument("source", nargs=-1, metavar="[POSITION]")
+@standing_options
+@players_option(N_("Who plays in each seat (see batch), or one name for all."), "greedy")
+@click.option(
+    "-n",
+    "--games",
+    type=int,
+    metavar="N",
+    help=N_("How many deals and matches to play; by default 40,000, or 400 with an mc player."),
+)
+@agreement_options
+@time_limit_option(60)
+@seed_option
+@jobs_option
+@json_option
+def odds(
+    source: tuple[str, ...],
+    standing: Standing,
+    players: tuple[str, ...],
+    games: int | None,
+    agreement: Agreement,
+    time_limit: float,
+    seed: int,
+    jobs: int,
+    as_json: bool,
+) -> Status:
+    from podarki.solvers import khrendiki
+
+    position = agreement.position(source) if source else None
+    seats = len(standing.totals) or len(standing.tries) or max(2, len(players))
+    setup = position.setup if position else agreement.setup(seats)
+    match = standing.match(setup)
+    with Limits(time_limit).search() as budget:
+        result = khrendiki.odds(
+            position or setup,
+            match if standing.given else None,
+            players,
+            games=games,
+            first=match.first,
+            seed=seed,
+            jobs=jobs,
+            budget=budget,
+        )
+    if as_json:
+        state = {"totals": match.totals, "tries": match.tries, "first": match.first}
+        table = {"deck": setup.deck, "mountain": setup.mountain}
+        emit_json({**result.as_json(), **state, **table}, setup.rules)
+    else:
+        _say_odds(result, match)
+    return Status.DONE if result.match.games else Status.UNDECIDED
+
+
+def _say_odds(result: "Odds", match: "Match") -> None:
+    if not result.match.games:
+        say(_("The search was stopped before it had any result."), "unsure")
+        return
+    columns = (result.players, match.totals, result.deal.seats, result.match.seats)
+    rows = [
+        [seat, player, total, chance(of_deal), chance(of_match)]
+        for seat, (player, total, of_deal, of_match) in enumerate(zip(*columns, strict=True))
+    ]
+    who = [_("Seat"), pgettext("khrendiki", "Player"), pgettext("khrendiki", "Total")]
+    say_table([*who, _("Wins the deal"), _("Wins the match")], rows, right=[2, 3, 4])
+    say()
+    games = result.match.games
+    played = ngettext(
+        "{n:number} match was played; the intervals are at 95%.",
+        "{n:number} matches were played; the intervals are at 95%.",
+        games,
+    )
+    notes = [
+        fill(
+            _("{table}; seat {seat} begins this deal."),
+            table=setup_text(match.setup),
+            seat=match.first,
+        ),
+        fill(played, n=games),
+    ]
+    if result.match.unfinished:
+        text = _("Unfinished after 200 deals, and won by nobody: {share:percent}.")
+        notes.append(fill(text, share=result.match.unfinished / games))
+    if not result.complete:
+        notes.append(_("The search was stopped early."))
+    say_wrapped(" ".join(notes))

@@ -1,0 +1,111 @@
+"""`podarki khrendiki replay`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from podarki.cli.framework.commands import command
+from podarki.cli.framework.files import read_input
+from podarki.cli.framework.options import html_option, json_option, seed_option
+from podarki.cli.framework.progress import Limits
+from podarki.cli.khrendiki.agreement import Agreement, agreement_options, players_option
+from podarki.cli.text.language import N_
+from podarki.cli.text.output import emit_json, say
+
+if TYPE_CHECKING:
+    from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
+    from podarki.solvers.khrendiki import Deal
+
+_MOST_BYTES = 50_000_000
+"""An export of some fifty thousand deals."""
+
+
+@command(
+    N_(
+        "Go through one game, action by action, as text or as a page.\n\n"
+        "Without FILE, it is the game that a batch with the same options has at --index. FILE "
+        "holds rows as runs export writes them for a batch with --keep-moves; give its --rule "
+        "options again. Every action is checked."
+    ),
+    "podarki khrendiki replay --players mc:1000,greedy --html deal.html",
+    "podarki khrendiki replay rows.jsonl --index 17",
+)
+@click.argument("source", required=False, metavar="[FILE]")
+@players_option(N_("Who plays in each seat; by default mc:1000,greedy."))
+@click.option("--matches", "--match", is_flag=True, help=N_("A whole match, not a single deal."))
+@click.option(
+    "--index",
+    type=click.IntRange(0, 10**12),
+    metavar="N",
+    help=N_("Which game, counting from 0; by default the first."),
+)
+@agreement_options
+@seed_option
+@html_option
+@json_option
+def replay(
+    source: str | None,
+    players: tuple[str, ...],
+    matches: bool,
+    index: int | None,
+    agreement: Agreement,
+    seed: int,
+    html: Path | None,
+    as_json: bool,
+) -> None:
+    from podarki.analysis.khrendiki.rows import deals_of, find_row
+    from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
+    from podarki.cli.khrendiki.interactive.seats import HUMAN, labels
+    from podarki.cli.khrendiki.text.page import write_page
+    from podarki.solvers.khrendiki import Match
+
+    if source is None:
+        players = players or ("mc:1000", "greedy")
+        row = _played_row(players, matches, index or 0, agreement, seed)
+    else:
+        row = find_row(read_input(source, _MOST_BYTES), index)
+    deals = deals_of(row, agreement.rules)
+    setup = deals[0].setup
+    names = labels(players or [HUMAN] * setup.seats)
+    setup.check_count("players", len(names))
+    board = Scoreboard(names, Match.at(setup, first=deals[0].first)) if "deals" in row else None
+    story = _story(deals, names, board)
+    if html is not None:
+        write_page(html, deals, names, board)
+    if as_json:
+        rows = [{"index": number, **deal.as_json()} for number, deal in enumerate(deals)]
+        game = {"deals": rows, **board.as_json()} if board else rows[0]
+        emit_json({**game, "index": row.get("index", 0)}, setup.rules)
+        return
+    say("\n".join(story))
+    if board:
+        board.say(with_odds=False)
+
+
+def _played_row(
+    players: tuple[str, ...], matches: bool, index: int, agreement: Agreement, seed: int
+) -> dict[str, Any]:
+    from podarki.analysis.khrendiki.experiments import Deals, Matches
+
+    kind, indices = Matches if matches else Deals, range(index, index + 1)
+    games = kind(agreement.setup(len(players)), players, seed=seed, keep_moves=True)
+    with Limits().search() as budget:
+        (rows,) = budget.watch([lambda: games.play(indices, budget)])
+    if budget.interrupted:
+        raise KeyboardInterrupt
+    return next(games.records(indices, rows))
+
+
+def _story(deals: list["Deal"], names: list[str], board: "Scoreboard | None") -> list[str]:
+    """The lines of text. The deals are entered on the board as they are told."""
+    from podarki.cli.khrendiki.text.story import action_line, opening_line, result_lines
+
+    lines = []
+    for number, played in enumerate(deals, 1):
+        lines.append(opening_line(played, number, names))
+        lines += [action_line(*step, names, tell_draw=True) for step in played.steps()]
+        lines += result_lines(played, names)
+        if board:
+            lines += [*board.enter(played.scores, played.outright), ""]
+    return lines

@@ -1,0 +1,85 @@
+"""`podarki khrendiki rules`."""
+
+from podarki.cli.framework.rules_command import rules_command
+from podarki.cli.text.language import N_
+
+rules = rules_command(
+    "khrendiki",
+    "podarki.solvers.khrendiki:Rules",
+    sections=[
+        (
+            N_("The field"),
+            N_(
+                "Khrendiki-Mumuliki is for 2 to 8 players and a deck of 24 cards or more. Nine "
+                "cards lie face down in a 3×3 field, cells 1 to 9 in reading order. The rest are "
+                "the stock, and the hands start empty. A line is a row, column or diagonal of "
+                "three face-up cards of one rank or one suit. The field is open when no card on "
+                "it is face down."
+            ),
+        ),
+        (
+            N_("A turn of Khrendiki"),
+            N_(
+                "- flip 5: turn a face-down card. If a line then stands, take or pass. Otherwise "
+                "the turn ends.\n"
+                "- take: every card of every line goes to your hand. A line that is left stands "
+                "for anyone.\n"
+                "- beat 5 QH: when the field is open and no line stands, lay a card from your "
+                "hand on a card of the field to make a line. You take the line and the covered "
+                "card, and your own card comes back.\n"
+                "- draw: when the field is open, take the stock's top card, unseen by the others. "
+                "If you had no beat and now have one, beat with that card or pass. Otherwise the "
+                "turn ends.\n"
+                "- pass: when the stock is empty and the field is open.\n"
+                "After a take or a beat the cells are refilled face down, and you act again. "
+                "Neither is ever compulsory. The deal ends when everyone in a row has spent a "
+                "whole turn on a pass."
+            ),
+        ),
+        (
+            N_("Khrendiki, Mumuliki and Nachainiki"),
+            N_(
+                "An ace counts 11, a king 4, a queen 3, a jack 2, a joker 1, and the others their "
+                "pips. But jacks are Khrendiki, queens Mumuliki and kings Nachainiki: a triad of "
+                "them counts five times its sum (30, 45, 60), and all four ten times (80, 120, "
+                "160). The highest score wins the deal."
+            ),
+        ),
+        (
+            N_("The match and the mountain"),
+            N_(
+                "A match goes to 777, and the first seat moves on each deal. The last 100 points "
+                "are the mountain: a total stops at its foot, 677, and from there the 100 must be "
+                "scored in one deal. The third failed try costs 100 points. If several climb in "
+                "one deal, the higher score wins."
+            ),
+        ),
+        (
+            N_("Jokers"),
+            N_(
+                "- A joker stands for any card in a line, but completes no set.\n"
+                "- Who flips a joker goes on with his turn. Who flips both in a row wins the "
+                "whole match at once.\n"
+                "- pair 4: if you drew a joker and never beat with it, and the other lies face "
+                "up, take that one and a face-up card touching it, and score 100 more."
+            ),
+        ),
+    ],
+    house_rules={
+        "jokers": N_("With 2, the deck has both jokers. --deck 38 and --deck 54 say the same."),
+        "draw": N_("With any-time, a player may draw while cards are still face down."),
+        "ending": N_(
+            "With literal, the deal also ends as soon as the stock is empty, the field is open "
+            "and no line stands."
+        ),
+        "four-sevens": N_(
+            "With on, a player who turns all four sevens with four successive flips of one turn "
+            "wins the match at once."
+        ),
+        "mountain": N_(
+            "The mountain's height. With auto, it is the deck's points without multipliers, "
+            "divided by the number of players: 120 for two on 36 cards."
+        ),
+        "leap": N_("With on, a total that would reach 777 wins, without stopping at the foot."),
+    },
+)

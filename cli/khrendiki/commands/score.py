@@ -1,0 +1,55 @@
+"""`podarki khrendiki score`."""
+
+import click
+
+from podarki.cli.framework.commands import command
+from podarki.cli.framework.files import read_input
+from podarki.cli.framework.options import json_option
+from podarki.cli.khrendiki.agreement import Agreement, agreement_options
+from podarki.cli.khrendiki.text.terms import points_text, set_names
+from podarki.cli.text.formats import cards_text
+from podarki.cli.text.language import N_
+from podarki.cli.text.output import emit_json, say, say_table, tell
+from podarki.solvers.cards import JOKERS
+from podarki.solvers.records import Record
+
+
+@command(
+    N_(
+        "Count the points of a hand, with its sets.\n\n"
+        "Any card of the 54 is accepted, unless --deck is given."
+    ),
+    'podarki khrendiki score "JH JD JC QH QD QC QS KH KD AS 10S"',
+)
+@click.argument("source", nargs=-1, required=True, metavar="CARDS")
+@agreement_options
+@json_option
+def score(source: tuple[str, ...], agreement: Agreement, as_json: bool) -> None:
+    from podarki.solvers import khrendiki
+    from podarki.solvers.card_reader import check_deck, read_cards
+
+    notices: list[Record] = []
+    text = read_input(source)
+    try:
+        cards = read_cards(text, jokers=True, notices=notices)
+    finally:
+        tell(notices)
+    deck_source = click.get_current_context().get_parameter_source("deck")
+    if deck_source is click.core.ParameterSource.DEFAULT:
+        agreement = Agreement(52, agreement.rules)
+    setup = agreement.setup(2, jokers=not set(JOKERS).isdisjoint(cards))
+    check_deck(cards, setup.cards, whole=False)
+    worth = khrendiki.score(cards)
+    if as_json:
+        emit_json(worth.as_json(), setup.rules)
+        return
+    rows = [
+        [
+            cards_text(item.cards),
+            item.points,
+            f"{set_names()[item.set]}, ×{item.multiplier}" if item.set else "",
+        ]
+        for item in worth.items
+    ]
+    say_table([], rows, right=[1])
+    say(points_text(worth.points), "heading")

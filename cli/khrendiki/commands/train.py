@@ -1,0 +1,28 @@
+"""`podarki khrendiki train`."""
+
+from pathlib import Path
+
+from podarki.cli.framework.commands import command
+from podarki.cli.framework.options import seed_option
+from podarki.cli.framework.training import weights_option, write_weights
+from podarki.cli.text.language import N_
+
+
+@command(
+    N_(
+        "Train the networks of shrewd and mc from nothing.\n\n"
+        "This is for developers. It takes about five minutes, and makes weights like those that "
+        "come with the program."
+    ),
+    "podarki khrendiki train -o weights.npz",
+)
+@seed_option
+@weights_option
+def train(seed: int, output: Path) -> None:
+    from tqdm import tqdm
+
+    from podarki.solvers.khrendiki.network import training
+
+    courses = tqdm(training.COURSES.items(), disable=None)
+    weights = {name: training.train(*course, seed).astype("float16") for name, course in courses}
+    write_weights(output, weights)

@@ -1,0 +1,61 @@
+"""Who sits at a table: people, and our players."""
+
+from collections.abc import Sequence
+
+from podarki.cli.text.language import _
+from podarki.solvers.khrendiki.players.names import plain_name
+from podarki.solvers.records import InvalidError
+
+HUMAN = "human"
+_FOR_HUMAN = (HUMAN, "me", "you", "person", "я", "вы", "человек")
+_LONGEST_NAME = 24
+
+
+def is_computer(name: str) -> bool:
+    try:
+        plain_name(name)
+    except InvalidError:
+        return False
+    return True
+
+
+def people(names: Sequence[str]) -> list[str]:
+    """The names, which must be told apart when they are typed."""
+    for name in names:
+        if (
+            not (0 < len(name) <= _LONGEST_NAME and name.isprintable())
+            or name.isdecimal()
+            or ":" in name
+        ):
+            raise InvalidError("khrendiki-name", name=name[:40], longest=_LONGEST_NAME)
+        if name != HUMAN and sum(other.casefold() == name.casefold() for other in names) > 1:
+            raise InvalidError("khrendiki-name-twice", name=name)
+    return list(names)
+
+
+def people_and_players(names: Sequence[str]) -> list[str]:
+    """A person's name has a capital letter first, so a mistyped player is not taken for one."""
+    seated = []
+    for name in names:
+        if name.lower() in _FOR_HUMAN:
+            seated.append(HUMAN)
+        elif name[:1].isupper() and not is_computer(name) and ":" not in name:
+            seated.append(name)
+        else:
+            try:
+                seated.append(plain_name(name))
+            except InvalidError as error:
+                raise InvalidError(error.reason.code, **error.reason.fields, people=True) from None
+    people([name for name in seated if not is_computer(name)])
+    return seated
+
+
+def labels(names: Sequence[str]) -> list[str]:
+    """What each seat is called. Namesakes get their seats' numbers, from 1."""
+
+    def label(number: int, name: str) -> str:
+        if names.count(name) == 1:
+            return _("You") if name == HUMAN else name
+        return _("Player {n}").format(n=number) if name == HUMAN else f"{name} ({number})"
+
+    return [label(number, name) for number, name in enumerate(names, 1)]

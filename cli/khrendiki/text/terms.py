@@ -1,0 +1,56 @@
+"""The game's words: sets, actions, seats and tables, in the language in force."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from podarki.cli.text.formats import card_text, fill
+from podarki.cli.text.language import _, ngettext, pgettext
+from podarki.solvers.cards import Card
+
+if TYPE_CHECKING:
+    from podarki.solvers.khrendiki import Action, Setup
+
+
+def set_names() -> dict[str, str]:
+    """The essay's name for each of `scoring.SETS`."""
+    return {
+        "khrendiki-triad": _("Triad of Khrendiki"),
+        "khrendiki-four": _("Four of Khrendiki"),
+        "mumuliki-triad": _("Triad of Mumuliki"),
+        "mumuliki-four": _("Four of Mumuliki"),
+        "nachainiki-triad": _("Triad of Nachainiki"),
+        "nachainiki-four": _("Four of Nachainiki"),
+    }
+
+
+def verb_text(verb: str) -> str:
+    return {
+        "flip": pgettext("khrendiki", "flip"),
+        "take": pgettext("khrendiki", "take"),
+        "beat": pgettext("khrendiki", "beat"),
+        "pair": pgettext("khrendiki", "pair"),
+        "draw": pgettext("khrendiki", "draw"),
+        "pass": pgettext("khrendiki", "pass"),
+    }[verb]
+
+
+def action_text(action: "Action", show: Callable[[Card], str] = card_text) -> str:
+    """As it can be typed back."""
+    card = None if action.card is None else show(action.card)
+    return " ".join(str(part) for part in (verb_text(action.verb), action.cell, card) if part)
+
+
+def points_text(n: int) -> str:
+    return fill(ngettext("{n} point", "{n} points", n), n=n)
+
+
+def setup_text(setup: "Setup") -> str:
+    """`36 cards, mountain 100`, and the house rules that were changed."""
+    usual = type(setup.rules)().as_json()
+    changed = [
+        f"{name}={value}"
+        for name, value in setup.rules.as_json().items()
+        if value != usual[name] and name not in ("jokers", "mountain")
+    ]
+    text = ngettext("{n} card, mountain {mountain}", "{n} cards, mountain {mountain}", setup.deck)
+    return ", ".join([fill(text, n=setup.deck, mountain=setup.mountain), *changed])

@@ -1,0 +1,160 @@
+"""`podarki khrest graph`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from podarki.cli.framework.commands import command
+from podarki.cli.framework.options import OUTPUT_FILE, json_option, limit_options
+from podarki.cli.framework.progress import Limits
+from podarki.cli.framework.status import Status
+from podarki.cli.framework.writing import writing
+from podarki.cli.khrest.start import Start, moves_argument, start_options
+from podarki.cli.runs.batch import command_to_repeat, store_option
+from podarki.cli.runs.graphs import GRAPH_FORMATS, format_of, show_graph, write_graph_as
+from podarki.cli.text.formats import fill
+from podarki.cli.text.language import N_, _
+from podarki.cli.text.output import emit_json, warn
+from podarki.cli.text.records import words
+from podarki.solvers.records import IllegalError, PodarkiError, Record, record
+
+if TYPE_CHECKING:
+    from podarki.analysis.graphs import MoveGraph
+    from podarki.solvers.budget import Budget
+    from podarki.solvers.khrest import Move, Position
+
+# Up to this deck, proving the shortest solution takes seconds at most.
+_PROVED_CARDS = 12
+
+
+@command(
+    N_(
+        "Map the positions that can be reached, and the moves between them.\n\n"
+        "A node is one exact position, and an edge is one legal move. The nearest positions come "
+        "first. A full deal has far too many: map those --around its solution instead.\n\n"
+        "The extension of -o names the format: graphml, gexf, json (node-link), dot, or svg, "
+        "a picture of up to 3,000 positions."
+    ),
+    "podarki khrest graph --deal 1 --deck 8",
+    "podarki khrest graph --deal 1 --deck 8 --around 2 -o near.svg",
+    "podarki khrest graph --deal 1 --around 3 --name first -o first.graphml",
+)
+@click.argument("source", nargs=-1, metavar="[DEAL-or-POSITION]")
+@start_options
+@click.option(
+    "--max-nodes",
+    type=click.IntRange(min=1),
+    default=1_000_000,
+    show_default=True,
+    metavar="N",
+    help=N_("The most positions to map."),
+)
+@click.option(
+    "--around",
+    type=click.IntRange(0, 10**9),
+    metavar="RADIUS",
+    help=N_("Solve first, and map only the positions within so many moves of the solution."),
+)
+@click.option(
+    "--moves",
+    metavar="MOVES",
+    help=N_("Map around these moves instead of a solution; the radius is 1 by default."),
+)
+@click.option(
+    "-o", "--output", type=OUTPUT_FILE, metavar="FILE", help=N_("Write the graph to this file.")
+)
+@click.option("--name", metavar="NAME", help=N_("Keep the graph in the store under this name."))
+@store_option
+@limit_options(seconds=60)
+@json_option
+def graph(
+    source: tuple[str, ...],
+    start: Start,
+    max_nodes: int,
+    around: int | None,
+    moves: str | None,
+    output: Path | None,
+    name: str | None,
+    store: Path | None,
+    limits: Limits,
+    as_json: bool,
+) -> Status:
+    from podarki.analysis.store import Store
+
+    position = start.position(source)
+    path = None if moves is None else _legal_moves(position, moves)
+    format = format_of(output, GRAPH_FORMATS) if output else ""
+    if name is not None:
+        with Store(store) as opened:
+            opened.check_name(name)
+            opened.check_apart(output)
+
+    with limits.search() as budget:
+        mapped = _map(position, max_nodes, around, path, budget)
+    if isinstance(mapped, tuple):
+        status, reason = mapped
+        warn(_("No graph is made.") + " " + words(reason))
+        if as_json:
+            emit_json({"error": reason}, start.rules)
+        return status
+
+    if output is not None:
+        with writing(output) as file:
+            write_graph_as(mapped, format, file)
+        warn(fill(_("Written: {path}"), path=output))
+    if name is not None:
+        with Store(store) as opened:
+            opened.add_graph(name, mapped, command_to_repeat())
+        warn(fill(_("Kept in {path} as {name:quoted}."), path=opened.path, name=name))
+    show_graph(mapped.summary, name, as_json)
+    unfinished = mapped.summary["won_distance"] is None and not mapped.summary["complete"]
+    if unfinished and around is None and moves is None and not as_json:
+        warn("\n" + _("To map the way to the win, add --around 1."))
+    return Status.DONE
+
+
+def _legal_moves(position: "Position", typed: str) -> list["Move"]:
+    from podarki.solvers.khrest import verify
+
+    moves = moves_argument([typed])
+    outcome = verify(position, moves)
+    if outcome.reason is not None:
+        raise IllegalError("graph-illegal-move", move=outcome.move, cause=outcome.reason.as_json())
+    return moves
+
+
+def _map(
+    position: "Position",
+    max_nodes: int,
+    radius: int | None,
+    moves: list["Move"] | None,
+    budget: "Budget",
+) -> "MoveGraph | tuple[Status, Record]":
+    """The graph, or why there is none."""
+    from podarki.analysis.khrest.graphs import move_graph, neighbourhood
+    from podarki.solvers.khrest import solve
+    from podarki.solvers.khrest.exact.graph import most_nodes
+
+    limit = min(max_nodes, most_nodes(position, budget))
+    try:
+        if moves is not None:
+            radius = 1 if radius is None else radius
+            mapped = neighbourhood(position, moves, radius, limit, budget=budget)
+        elif radius is None:
+            mapped = move_graph(position, limit, budget=budget)
+        else:
+            answer = solve(position, optimal=len(position.cards) <= _PROVED_CARDS, budget=budget)
+            if answer.length is None:
+                status = Status.NO if answer.verdict == "unsolvable" else Status.UNDECIDED
+                return status, answer.proof or answer.reason or record("graph-stopped")
+            win, shortest = answer.all_moves(), answer.optimal
+            mapped = neighbourhood(position, win, radius, limit, shortest=shortest, budget=budget)
+    except PodarkiError as error:
+        if error.reason.code != "graph-stopped":
+            raise
+        reason = record("time-limit", seconds=budget.seconds)
+        return Status.UNDECIDED, record("interrupted") if budget.interrupted else reason
+    if mapped.summary["nodes"] == limit < max_nodes and not mapped.summary["complete"]:
+        warn(words(record("memory-limit", megabytes=budget.memory_mb)))
+    return mapped

@@ -1,0 +1,52 @@
+"""`podarki khrest rules`."""
+
+from podarki.cli.framework.rules_command import rules_command
+from podarki.cli.khrest.start import RULES_CLASS
+from podarki.cli.text.language import N_
+
+rules = rules_command(
+    "khrest",
+    RULES_CLASS,
+    sections=[
+        (
+            N_("The cross"),
+            N_(
+                "Khrest is a patience: a Tower of Hanoi played with cards. Shuffle a deck of 36 "
+                "and lay it face down in the centre. Around it are four empty sides: north, east, "
+                "south and west. Whenever the centre's top card is face down, turn it."
+            ),
+        ),
+        (
+            N_("How cards move"),
+            N_(
+                "- A move takes a top card from the centre to a side, or from a side to the "
+                "centre. From side to side is two moves, and both must be legal.\n"
+                "- A card fits on an empty place, or on a card of equal or higher rank. "
+                "The ace is the lowest.\n"
+                "- The two suits of one colour clash: hearts never lie directly on diamonds, nor "
+                "clubs on spades, nor the other way round.\n"
+                "- The centre is an empty place only when the stock is gone too.\n"
+                "So 7♥ fits on 7♠ and on K♥, but not on 7♦ or 6♠."
+            ),
+        ),
+        (
+            N_("How it is won"),
+            N_(
+                "Gather hearts in the north, diamonds in the east, clubs in the south and spades "
+                "in the west, each from the king at the bottom to the ace on top. Until then, any "
+                "suit may use any side. There is no redeal: if no moves can turn another card or "
+                "win, the game is stuck."
+            ),
+        ),
+    ],
+    house_rules={
+        "aces": N_(
+            "With wild aces, rank does not matter when either card is an ace, so a pile may read "
+            "6, A, K. Suits still clash."
+        ),
+        "sides": N_(
+            "For research: 3 removes the west, and 2 the south too. The deck must lack their "
+            "suits, as --deck A2345:HD does."
+        ),
+    },
+)

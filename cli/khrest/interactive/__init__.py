@@ -1,0 +1,1 @@
+"""The tables at which Khrest is played."""

@@ -1,0 +1,1 @@
+"""`podarki results` and `podarki claims`."""

@@ -1,0 +1,117 @@
+"""`podarki results`: measures the published figures, and writes their data, plots and pages."""
+
+import time
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+import click
+
+from podarki.analysis.claims import GAMES, usual_rules
+from podarki.analysis.results import PARTS, Part, measure
+from podarki.cli.framework.commands import command
+from podarki.cli.framework.files import cause_of, check_writable, read_file, write_file
+from podarki.cli.framework.options import jobs_option, json_option, seed_option
+from podarki.cli.framework.progress import ProgressLine
+from podarki.cli.results.claims import watcher
+from podarki.cli.results.page import MARK, PAGE_NAMES, page_files
+from podarki.cli.text.formats import fill
+from podarki.cli.text.language import N_, _, current_language
+from podarki.cli.text.output import emit_json, say
+from podarki.solvers.records import InvalidError
+
+
+def _data_path(folder: Path, name: str) -> Path:
+    return folder / "data" / f"{name}.json"
+
+
+def stored_parts(folder: Path, names: Collection[str] = PARTS) -> list[Part]:
+    paths = {name: _data_path(folder, name) for name in PARTS if name in names}
+    return [Part.from_text(name, read_file(path)) for name, path in paths.items() if path.exists()]
+
+
+def _prepare(folder: Path, wanted: Collection[str]) -> None:
+    """Refuse now, and not after minutes of play, whatever would stop the page being written."""
+    pages = [folder / name for name in PAGE_NAMES.values()]
+    try:
+        for page in pages:
+            if page.exists() and not read_file(page).startswith(MARK):
+                raise InvalidError("results-foreign-page", path=str(page))
+        if not stored_parts(folder, set(PARTS) - set(wanted)) and not wanted:
+            raise InvalidError("results-no-data", path=str(folder))
+        for name in ("data", "plots"):
+            (folder / name).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InvalidError("cannot-write", path=str(folder), cause=cause_of(error)) from None
+    for path in (*pages, *(_data_path(folder, name) for name in wanted)):
+        check_writable(path)
+
+
+def _measured(names: Collection[str], seed: int, jobs: int) -> Iterator[tuple[Part, float]]:
+    """Each part, with the seconds of processor time that it took."""
+    from podarki.analysis.lab import Lab
+
+    line, name = ProgressLine(), ""
+    lab = Lab(seed, jobs=jobs, watcher=watcher(line, lambda: name))
+    for name in names:
+        began = time.process_time()
+        try:
+            part = measure(name, lab)
+        finally:
+            line.clear()
+        yield part, time.process_time() - began
+
+
+@command(
+    N_(
+        "Measure the published results again.\n\n"
+        "Writes a data file for each part as soon as it is measured, and then the plots and the "
+        "page, in both languages, from all the data in the folder. All the parts take about 20 "
+        "minutes on one core."
+    ),
+    "podarki results",
+    "podarki results --part khrendiki-mountain -o mine",
+)
+@click.option(
+    "--part",
+    "names",
+    type=click.Choice(PARTS, case_sensitive=False),
+    multiple=True,
+    metavar="NAME",
+    help=N_("Measure only this part; may be repeated. The page names each under its figures."),
+)
+@click.option("--page-only", is_flag=True, help=N_("Measure nothing; only write the page again."))
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    type=click.Path(path_type=Path, readable=False),
+    default="results",
+    show_default=True,
+    metavar="FOLDER",
+    help=N_("The folder of the results."),
+)
+@seed_option
+@jobs_option
+@json_option
+def results(
+    names: tuple[str, ...], page_only: bool, folder: Path, seed: int, jobs: int, as_json: bool
+) -> None:
+    if names and page_only:
+        raise click.UsageError(_("Give --part or --page-only, not both."))
+    wanted = [] if page_only else [name for name in PARTS if name in names or not names]
+    _prepare(folder, wanted)
+    written = []
+    for part, seconds in _measured(wanted, seed, jobs):
+        written.append(_data_path(folder, part.name))
+        write_file(written[-1], part.as_text())
+        if not as_json:
+            text = _("{path}: {seconds:number} s of processor time")
+            say(fill(text, path=written[-1], seconds=seconds))
+    for name, content in page_files(stored_parts(folder)):
+        written.append(folder / name)
+        write_file(written[-1], content)
+    if as_json:
+        rules = {game: usual_rules(game) for game in GAMES}
+        emit_json({"parts": wanted, "files": list(map(str, written)), "seed": seed}, rules)
+    else:
+        say(_("The page is {path}.").format(path=folder / PAGE_NAMES[current_language()]))

@@ -1,0 +1,133 @@
+"""The page of results, in Markdown, made from the data files alone.
+
+`podarki/cli/<game>/results.py` has `players()`, a table of the game's players, and `SECTIONS`,
+which gives each topic a function from the part's rows to its `Section`.
+"""
+
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from itertools import groupby
+
+from podarki.analysis.reports.exhibits import Plot, Table
+from podarki.analysis.results import Part, Row
+from podarki.cli.results import findings
+from podarki.cli.results.sections import Section
+from podarki.cli.results.wording import CLAIMS, GAME_NAMES
+from podarki.cli.text.formats import number
+from podarki.cli.text.language import _, current_language, set_language
+
+MARK = "<!-- Written by `podarki results`, which replaces any edit. -->"
+PAGE_NAMES = {"en": "README.md", "ru": "README.ru.md"}
+
+
+def page_files(parts: Sequence[Part]) -> Iterator[tuple[str, str | bytes]]:
+    """Each file of the pages in both languages, by its path in the folder."""
+    for language, name in PAGE_NAMES.items():
+        text, plots = page(parts, language)
+        yield from ((path, _picture(plot)) for path, plot in plots.items())
+        yield name, text
+
+
+def page(parts: Sequence[Part], language: str) -> tuple[str, dict[str, Plot]]:
+    """The text, and the plots by the paths at which it shows them."""
+    spoken = current_language()
+    plots: dict[str, Plot] = {}
+    set_language(language)
+    try:
+        return "\n\n".join(filter(None, _blocks(parts, plots))) + "\n", plots
+    finally:
+        set_language(spoken)
+
+
+def _picture(plot: Plot) -> bytes:
+    import matplotlib
+
+    from podarki.analysis.reports.plots import plot_svg
+
+    # Letters as text are a third of the size of their outlines.
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        return plot_svg(plot)
+
+
+def _blocks(parts: Sequence[Part], plots: dict[str, Plot]) -> Iterator[str]:
+    yield f"{MARK}\n# " + _("The games of «Подарки», measured")
+    yield f"[English]({PAGE_NAMES['en']}) · [Русский]({PAGE_NAMES['ru']})"
+    yield _(
+        "Every figure comes from the computer players named beside it, and people may fare "
+        "otherwise. Brackets hold its 95% interval; n is the size of its sample. The house rules "
+        "are the usual ones unless others are named. `podarki results` makes all of this again."
+    )
+    for game, its_parts in groupby(parts, lambda part: part.name.partition("-")[0]):
+        if game == "claims":
+            for part in its_parts:
+                yield from _claims(part)
+            continue
+        yield f"## {_(GAME_NAMES[game])}"
+        module = import_module(f"podarki.cli.{game}.results")
+        yield _table(module.players(), align="")
+        for part in its_parts:
+            section = module.SECTIONS[part.name.partition("-")[2]](part.rows)
+            yield from _section(part, section, plots)
+
+
+def _section(part: Part, section: Section, plots: dict[str, Plot]) -> Iterator[str]:
+    yield f"### {section.title}"
+    yield section.method
+    for exhibit in section.exhibits:
+        if isinstance(exhibit, Table):
+            yield from (exhibit.title and f"**{exhibit.title}**", _table(exhibit), exhibit.note)
+        else:
+            path = f"plots/{part.name}.{current_language()}.svg"
+            plots[path] = exhibit
+            yield f"![{exhibit.title}]({path})"
+    yield _source(part)
+
+
+def _claims(part: Part) -> Iterator[str]:
+    yield "## " + _("The claims of the essay")
+    yield findings.how_verdicts_are_reached()
+    summary = [
+        [
+            _(GAME_NAMES[row["game"]]),
+            _(CLAIMS[row["claim"]].statement),
+            f"{findings.measure_text(row)}: **{findings.figure_text(row)}**",
+            findings.criterion_text(row),
+            f"**{findings.verdict_text(row)}**",
+        ]
+        for row in part.rows
+    ]
+    header = ["", _("Claim"), _("Estimate"), _("Criterion"), _("Verdict")]
+    yield _table(Table("", header, summary), align="")
+    for row in part.rows:
+        yield from _claim(row)
+    yield _source(part)
+
+
+def _claim(finding: Row) -> Iterator[str]:
+    said = CLAIMS[finding["claim"]]
+    yield f"### {_(GAME_NAMES[finding['game']])}. {_(said.statement).removesuffix('.')}"
+    yield f"> {said.quotation}"
+    yield f"{_(said.method)} {findings.criterion_sentence(finding)}"
+    rows = [
+        [
+            findings.measure_text(figure),
+            findings.figure_text(figure),
+            number(figure["games"]),
+            findings.own_verdict(figure),
+        ]
+        for figure in findings.all_figures(finding)
+    ]
+    rows[0] = [f"**{cell}**" for cell in rows[0]]
+    yield _table(Table("", [_("Measured"), _("Estimate"), "n", _("Verdict")], rows))
+
+
+def _source(part: Part) -> str:
+    seed = f" --seed {part.seed}" * (part.seed != 1)
+    label = _("Data")
+    return f"[{label}](data/{part.name}.json) · `podarki results --part {part.name}{seed}`"
+
+
+def _table(table: Table, align: str = ":") -> str:
+    """Columns after the first are flush right, unless `align` is empty."""
+    rule = ["---", *[f"---{align}"] * (len(table.header) - 1)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (table.header, rule, *table.rows))

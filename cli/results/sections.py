@@ -1,0 +1,88 @@
+"""A section of the page of results, and what the games' sections share."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from podarki.analysis.comparisons import difference
+from podarki.analysis.reports.exhibits import Bars, Exhibit, Table
+from podarki.analysis.results import Row
+from podarki.cli.text import figures
+from podarki.cli.text.formats import number
+from podarki.cli.text.language import _
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    method: str
+    """How the figures were measured. Any result that it states is filled in from the data."""
+    exhibits: Sequence[Exhibit]
+    """Tables, and at most one plot."""
+
+
+def grouped(rows: Iterable[Row], key: str) -> dict[Any, list[Row]]:
+    groups: dict[Any, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(row[key], []).append(row)
+    return groups
+
+
+def players_table(habits: Mapping[str, str]) -> Table:
+    rows = [[f"`{name}`", habit] for name, habit in habits.items()]
+    return Table("", [_("Player"), _("How he plays")], rows)
+
+
+def ladder_section(ladders: Mapping[str, Sequence[Row]]) -> Section:
+    """`ladders` are by their titles."""
+    header = [_("Player"), _("Elo rating"), _("Plays against"), _("His score"), "n"]
+    tables, bars = [], []
+    for title, rungs in ladders.items():
+        rows = [
+            [
+                rung["player"],
+                figures.amount(rung["elo"], sign=True),
+                rung["opponent"],
+                figures.share(rung["score"]),
+                number(rung["games"]),
+            ]
+            for rung in reversed(rungs)
+        ]
+        tables.append(Table(title, header, [*rows, [rungs[0]["opponent"], "0", "", "", ""]]))
+        bars += [
+            (rung["player"] + f", {title}" * (len(ladders) > 1), rung["elo"])
+            for rung in reversed(rungs)
+            if rung["elo"]
+        ]
+    method = _(
+        "Each player meets the one below him, and the leads in Elo are added up from 0 for random. "
+        "A rating foretells the score between neighbours; between others it is only a guide."
+    )
+    plot = Bars(_("A ladder of the players"), _("Elo rating"), bars, percent=False)
+    return Section(plot.title, method, [plot, *tables])
+
+
+def changes_table(
+    title: str, rows: Sequence[Row], columns: Mapping[str, str], amounts: Sequence[str]
+) -> Table:
+    """The first row's figures, and how far each other row's rule moves them.
+
+    `columns` give each key its heading. The keys in `amounts` are numbers, and the rest shares.
+    """
+    usual, *others = rows
+
+    def figure(key: str) -> str:
+        return figures.amount(usual[key]) if key in amounts else figures.share(usual[key])
+
+    def change(row: Row, key: str) -> str:
+        if row[key] == usual[key]:  # The seed is the same, so the rule never came into play.
+            return _("no change seen")
+        moved = difference(row[key], usual[key])
+        return figures.amount(moved, True) if key in amounts else figures.share_difference(moved)
+
+    lines = [[f"`{row['rule']}`", *(change(row, key) for key in columns)] for row in others]
+    first = [_("the usual rules"), *map(figure, columns)]
+    return Table(title, [_("House rule"), *columns.values()], [first, *lines])
+
+
+Sections = dict[str, Callable[[Sequence[Row]], Section]]

@@ -1,0 +1,1 @@
+"""`podarki runs`, and what every game's `batch` shares."""

@@ -1,0 +1,245 @@
+"""`podarki runs`: the store's runs and graphs."""
+
+import hashlib
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from podarki.analysis.reports.exhibits import Table
+from podarki.cli.framework.commands import Group, Lazy, command
+from podarki.cli.framework.options import OUTPUT_FILE, jobs_option, json_option
+from podarki.cli.framework.writing import writing
+from podarki.cli.runs.batch import (
+    exhibits_of,
+    progress_bar,
+    scheduler_option,
+    show_run,
+    standing,
+    store_option,
+    telling_how_to_resume,
+)
+from podarki.cli.runs.graphs import (
+    GRAPH_FORMATS,
+    format_of,
+    graph_exhibits,
+    graph_verdict,
+    show_graph,
+    write_graph_as,
+)
+from podarki.cli.text.formats import fill, number
+from podarki.cli.text.language import N_, _, current_language
+from podarki.cli.text.output import emit_json, say, say_table, warn
+from podarki.solvers.records import InvalidError
+
+if TYPE_CHECKING:
+    from podarki.analysis.store import Entry, Run, Store
+
+_RUN_FORMATS = ("jsonl", "csv", "parquet", "pgn")
+_LISTED = ("name", "kind", "created", "version", "games", "planned", "finished", "nodes", "command")
+# Longer than any deck written out; a file's worth of deals is shown by its digest.
+_LONGEST_SETTING = 200
+
+group = Group(
+    "runs",
+    N_("The stored runs of `batch`, and stored graphs."),
+    "podarki runs list",
+    [
+        Lazy("list", "список", "podarki.cli.runs.commands:list_entries"),
+        Lazy("show", "показать", "podarki.cli.runs.commands:show"),
+        Lazy("resume", "продолжить", "podarki.cli.runs.commands:resume"),
+        Lazy("export", "выгрузить", "podarki.cli.runs.commands:export"),
+        Lazy("report", "отчёт", "podarki.cli.runs.commands:report"),
+        Lazy("delete", "удалить", "podarki.cli.runs.commands:delete"),
+    ],
+)
+
+_name_argument = click.argument("name")
+
+
+def _existing(path: Path | None) -> "Store":
+    from podarki.analysis.store import Store
+
+    return Store(path, create=False)
+
+
+def _size_and_state(entry: "Entry") -> tuple[str, str]:
+    if entry.is_graph:
+        return number(entry.nodes or 0), _("graph")
+    return number(entry.games or 0), _("finished") if entry.finished else _("unfinished")
+
+
+@command(N_("List the stored runs and graphs."), "podarki runs list", name="list")
+@click.option("--csv", "as_csv", is_flag=True, help=N_("Print the list as CSV."))
+@store_option
+@json_option
+def list_entries(as_csv: bool, store: Path | None, as_json: bool) -> None:
+    from podarki.analysis.export import write_csv
+
+    with _existing(store) as opened:
+        entries = opened.entries()
+    records = [{key: getattr(entry, key) for key in _LISTED} for entry in entries]
+    if as_json:
+        emit_json({"runs": records})
+    elif as_csv:
+        write_csv(_LISTED, records, sys.stdout.buffer)
+    elif entries:
+        rows = [[each.name, each.kind, *_size_and_state(each), _when(each)] for each in entries]
+        say_table([_("Name"), _("Kind"), _("Size"), _("State"), _("Started")], rows, right=[2])
+    else:
+        say(fill(_("There are no runs in {path}."), path=opened.path))
+
+
+def _when(entry: "Entry") -> str:
+    return f"{entry.created[:16].replace('T', ' ')} UTC"
+
+
+@command(N_("Show a run's figures, for the games finished so far."), "podarki runs show khrest-1")
+@_name_argument
+@store_option
+@json_option
+def show(name: str, store: Path | None, as_json: bool) -> None:
+    with _existing(store) as opened:
+        if not opened.entry(name).is_graph:
+            show_run(opened.run(name), as_json)
+        else:
+            show_graph(opened.graph_summary(name), name, as_json)
+
+
+@command(
+    N_(
+        "Finish an interrupted run.\n\n"
+        "The rows end up the same as those of an undisturbed run. Some stored games are played "
+        "again first; if the solver now answers differently, nothing is added."
+    ),
+    "podarki runs resume khrest-1",
+)
+@_name_argument
+@store_option
+@jobs_option
+@scheduler_option
+@json_option
+def resume(name: str, store: Path | None, jobs: int, scheduler: str | None, as_json: bool) -> None:
+    from podarki.analysis import runner
+
+    with _existing(store) as opened:
+        run = opened.run(name)
+        with (
+            telling_how_to_resume(opened, [name], as_json),
+            progress_bar(run.experiment, run.tally.games) as progress,
+        ):
+            run = runner.resume(opened, name, jobs=jobs, scheduler=scheduler, progress=progress)
+    show_run(run, as_json)
+
+
+@command(
+    N_(
+        "Write out a run's rows in index order, or a stored graph.\n\n"
+        "A run is written as jsonl, csv, parquet or, for chess, pgn. A graph is written as "
+        "graphml, gexf, json, dot or svg."
+    ),
+    "podarki runs export khrest-1 --format csv",
+    "podarki runs export khrest-1 -o games.parquet",
+)
+@_name_argument
+@click.option(
+    "--format",
+    type=click.Choice(_RUN_FORMATS + GRAPH_FORMATS, case_sensitive=False),
+    metavar="FORMAT",
+    help=N_("By default the file's extension; with no file, jsonl for a run and json for a graph."),
+)
+@click.option(
+    "-o",
+    "--output",
+    type=OUTPUT_FILE,
+    metavar="FILE",
+    help=N_("Write to this file, not to standard output."),
+)
+@store_option
+def export(name: str, format: str | None, output: Path | None, store: Path | None) -> None:
+    from podarki.analysis.export import export as export_rows
+
+    with _existing(store) as opened:
+        opened.check_apart(output)
+        is_graph = opened.entry(name).is_graph
+        formats, usual = (GRAPH_FORMATS, "json") if is_graph else (_RUN_FORMATS, "jsonl")
+        format = format or (format_of(output, formats) if output else usual)
+        if format not in formats:
+            raise InvalidError("export-format", format=format, formats=list(formats))
+        if format == "parquet" and output is None and sys.stdout.isatty():
+            raise InvalidError("export-binary")
+        with writing(output) as file:
+            if is_graph:
+                write_graph_as(opened.graph(name), format, file)
+                return
+            run = opened.run(name)
+            export_rows(run.experiment, opened.records(run), format, file)
+    if not run.entry.finished:
+        warn(standing(run))
+
+
+@command(
+    N_("Write one self-contained page with a run's tables, plots and settings."),
+    "podarki runs report khrest-1 -o report.html",
+)
+@_name_argument
+@click.option(
+    "-o", "--output", type=OUTPUT_FILE, metavar="FILE", required=True, help=N_("The page's file.")
+)
+@store_option
+def report(name: str, output: Path, store: Path | None) -> None:
+    from podarki.analysis.reports.report import Report, report_html
+
+    with _existing(store) as opened:
+        opened.check_apart(output)
+        entry = opened.entry(name)
+        if entry.is_graph:
+            summary = opened.graph_summary(name)
+            subtitle, exhibits = graph_verdict(summary), graph_exhibits(summary)
+            settings = summary["rules"]
+        else:
+            run = opened.run(name)
+            subtitle, exhibits, settings = standing(run), exhibits_of(run), _settings_of(run)
+        exhibits.append(_settings_table(entry, settings))
+        page = Report(
+            current_language(), name, subtitle, exhibits, _("To make it again"), entry.command
+        )
+        with writing(output) as file:
+            file.write(report_html(page).encode())
+    say(fill(_("Written: {path}"), path=output))
+
+
+def _settings_of(run: "Run") -> dict[str, Any]:
+    settings = run.experiment.as_json()
+    rules = settings.pop("rules")
+    return {"games": run.goal.games, "precision": run.goal.precision, **rules, **settings}
+
+
+def _setting_text(value: Any) -> str:
+    if isinstance(value, list):
+        return " ".join(map(_setting_text, value))
+    text = value if isinstance(value, str) else json.dumps(value)
+    if len(text) > _LONGEST_SETTING:
+        return f"sha256 {hashlib.sha256(text.encode()).hexdigest()[:16]}…"
+    return text
+
+
+def _settings_table(entry: "Entry", settings: dict[str, Any]) -> Table:
+    rows = [[_("Kind"), entry.kind], [_("Version"), entry.version], [_("Started"), _when(entry)]]
+    rows += [[key, _setting_text(v)] for key, v in settings.items() if v is not None and v != []]
+    return Table(_("Settings"), [], rows)
+
+
+@command(N_("Delete a run or a graph from the store."), "podarki runs delete khrest-1")
+@_name_argument
+@store_option
+@json_option
+def delete(name: str, store: Path | None, as_json: bool) -> None:
+    with _existing(store) as opened:
+        opened.delete(name)
+    if as_json:
+        emit_json({"deleted": name})
+    else:
+        say(fill(_("Deleted {name:quoted}."), name=name))

@@ -1,0 +1,123 @@
+"""Words for the records of runs, the store, Dask and graphs."""
+
+from podarki.cli.text.formats import fill, suggestion
+from podarki.cli.text.language import N_, _
+from podarki.cli.text.records import Fields, Wording, words
+from podarki.solvers.records import Record
+
+
+def _run_unknown(fields: Fields) -> str:
+    message = fill(_("There is no run {name:quoted} in {path}."), **fields)
+    return message + suggestion(fields["name"], fields["close"])
+
+
+def _cause(fields: Fields, **place: int) -> str:
+    cause = {**fields["cause"], **place}
+    return words(Record(cause.pop("code"), cause))
+
+
+def _bad_line(fields: Fields) -> str:
+    cause = _cause(fields, line=fields["line"])
+    if "column" in fields["cause"]:
+        return cause
+    message = _("Line {line}: {cause} Each line must hold one whole deal, all of one deck.")
+    return message.format(line=fields["line"], cause=cause)
+
+
+def _bad_item(fields: Fields) -> str:
+    message = _("Deal {item} of the JSON array: {cause}")
+    return message.format(item=fields["item"], cause=_cause(fields))
+
+
+WORDS: Wording = {
+    # Runs
+    "playing": N_("games: {games:number} of {planned:number}, {estimate}"),
+    "run-no-goal": N_("Say how many games to play with -n, or how precisely with --precision."),
+    "run-games": N_("The number of games must be from 1 to {most:number}."),
+    "run-precision": N_("The precision must be a number of at least {least:f}, such as 0.001."),
+    "run-name": N_("A name must have 1 to {longest} printable characters."),
+    "run-name-taken": N_(
+        "The name {name:quoted} is in use. Choose another, or see `podarki runs --help` to resume "
+        "or delete that run."
+    ),
+    "run-unknown": _run_unknown,
+    "run-kind": N_("This version of podarki does not know runs of the kind {kind:quoted}."),
+    "run-is-graph": N_("{name:quoted} is a graph, not a run."),
+    "run-is-not-graph": N_("{name:quoted} is a run, not a graph."),
+    "run-deleted": N_("The run {name:quoted} was deleted while it was being played."),
+    "run-taken-over": N_("The run {name:quoted} has been resumed by another process."),
+    "run-other-revision": N_(
+        "The run {name:quoted} was started by podarki {version}, whose solver answers differently. "
+        "Its games are kept. Finish it with that version, or start a new run."
+    ),
+    "run-other-answers": N_(
+        "The solver now plays game {index} of the run {name:quoted} differently, so nothing is "
+        "added. Its games are kept. Finish it with the solver that began it, or start a new run."
+    ),
+    # The store
+    "store-foreign": N_("{path:quoted} is not a store of podarki, and is left as it is."),
+    "store-newer": N_(
+        "The store {path:quoted} is in format {theirs}, and this podarki knows only up to {ours}. "
+        "Use a newer podarki, or another store."
+    ),
+    "store-damaged": N_("The store {path:quoted} is damaged."),
+    "store-locked": N_("Another program keeps the store {path:quoted} locked."),
+    "store-unopenable": N_(
+        "Cannot open {path:quoted} as a store. Is it a folder, or under a file?"
+    ),
+    "store-read-only": N_(
+        "The store {path:quoted} or its folder is read-only. Name another with --store."
+    ),
+    "store-full": N_("The disk of the store {path:quoted} is full. What was stored is safe."),
+    "store-disk": N_(
+        "The disk of the store {path:quoted} failed, or is full. What was stored is safe."
+    ),
+    "store-too-big": N_("That is too big for the store {path:quoted}: the limit is 1 GB, packed."),
+    "store-as-output": N_("{path:quoted} is the store itself. Write to another file."),
+    # Khrest's lists of deals
+    "reading-deals": N_("reading; deals so far: {count:number}"),
+    "khrest-bad-line": _bad_line,
+    "khrest-bad-item": _bad_item,
+    "khrest-deal-in-comment": N_("Line {line} begins with #, so its deal is skipped as a comment."),
+    "khrest-not-a-whole-deal": N_("This is a position, or only a part of a deal."),
+    "khrest-no-deals": N_("There are no deals. Write one deal a line."),
+    "khrest-mixed-decks": N_("The deal at index {index} is of another deck than the first."),
+    "khrest-too-few-deals": N_("The list has no more deals than {count:number}."),
+    # Exports
+    "writing": N_("writing, {megabytes:number} MB"),
+    "export-format": N_("This cannot be written as {format}. The formats are: {formats:list}."),
+    "export-extension": N_(
+        "The extension of {path:quoted} names no format. The formats are: {formats:list}."
+    ),
+    "export-no-pgn": N_("PGN is for chess, and this is a run of {game}."),
+    "export-binary": N_("Parquet is not text. Name a file with -o."),
+    "extra-missing": N_("This needs an extra. Install it: pip install 'podarki[{extra}]'"),
+    # Dask
+    "scheduler-unreachable": N_("No Dask scheduler answers at {address:quoted}."),
+    "scheduler-lost": N_("The Dask scheduler at {address:quoted} stopped answering."),
+    "no-workers": N_("The Dask scheduler at {address:quoted} has no workers."),
+    "worker-version": N_(
+        "A worker has podarki {theirs}, and this machine has {ours}. All must have the same."
+    ),
+    "worker-not-installed": N_("podarki is not installed on the worker {worker}."),
+    "workers-keep-dying": N_(
+        "Several workers in a row died on the same games. They may need more memory."
+    ),
+    "worker-failed": N_("A worker failed: {detail}"),
+    # Graphs
+    "graph-node-limit": N_(
+        "Here --max-nodes must be from {least:number} to {most:number}, which is what "
+        "{megabytes:number} MB hold (--memory-limit)."
+    ),
+    "graph-too-many-moves": N_(
+        "The moves alone may pass through more than {nodes:number} positions. Raise --max-nodes."
+    ),
+    "graph-illegal-move": lambda fields: _("Move {move} is illegal. {cause}").format(
+        move=fields["move"], cause=_cause(fields)
+    ),
+    "graph-stopped": N_("The search was stopped before the graph was ready."),
+    "graph-too-big-to-draw": N_(
+        "A picture holds at most {most:number} positions, and this graph has {nodes:number}. Use "
+        "--max-nodes or --around, or another format."
+    ),
+}

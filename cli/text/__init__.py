@@ -1,0 +1,1 @@
+"""Text for people: languages, formats, and the words of records."""

@@ -1,0 +1,137 @@
+"""Everything that is printed goes through here.
+
+    say(_("Solved."), style="good")       # a str is never markup; red cards are coloured for you
+    say_table([_("Player"), _("Wins")], [[name, percent(0.5)]], right=[1])
+    warn(text); tell(notices)             # standard error
+    emit_json({"verdict": "solvable"}, rules)
+
+Colour is used only on a terminal, and never under `NO_COLOR`. See `formats` for cards and numbers.
+"""
+
+import json
+import os
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TextIO
+
+from podarki.cli.text.encoding import as_shown
+from podarki.cli.text.records import words
+from podarki.solvers.house_rules import HouseRules
+from podarki.solvers.records import Record
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+STYLES = {"good": "bold green", "bad": "bold red", "unsure": "bold yellow", "heading": "bold"}
+"""Names for `style`; any style of rich will do too."""
+
+_RANK = "(?:10|[2-9AJQKТВДК])?"
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_WIDEST = 100  # Longer lines of prose are hard to read.
+
+
+def harmless(text: str) -> str:
+    """The text without the characters that would command a terminal."""
+    return _CONTROL.sub("?", text)
+
+
+def has_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def width() -> int:
+    return min(shutil.get_terminal_size().columns, _WIDEST) if sys.stdout.isatty() else _WIDEST
+
+
+def say(text: "RenderableType" = "", style: str = "") -> None:
+    """Print plain text as it is, or anything that rich can draw."""
+    _print(text, style, sys.stdout)
+
+
+def say_wrapped(text: str, indent: str = "") -> None:
+    """Print prose, each of its lines folded to the terminal's width."""
+    for line in text.split("\n"):
+        hanging = indent + "  " * line.startswith("- ")
+        say(
+            textwrap.fill(
+                line,
+                width(),
+                initial_indent=indent,
+                subsequent_indent=hanging,
+                break_on_hyphens=False,
+                break_long_words=False,
+            )
+        )
+
+
+def say_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], right: Collection[int] = ()
+) -> None:
+    """Print aligned columns; those numbered in `right` are flush right. Cells are never cut."""
+    from rich.cells import cell_len
+
+    lines = [[as_shown(harmless(str(cell))) for cell in row] for row in (headings, *rows) if row]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for number, line in enumerate(lines):
+        gaps = [" " * (room - cell_len(cell)) for cell, room in zip(line, widths, strict=True)]
+        cells = [
+            gap + cell if column in right else cell + gap
+            for column, (cell, gap) in enumerate(zip(line, gaps, strict=True))
+        ]
+        say("  ".join(cells).rstrip(), "heading" if headings and number == 0 else "")
+
+
+def warn(text: str, style: str = "") -> None:
+    sys.stdout.flush()
+    _print(text, style, sys.stderr)
+
+
+def tell(notices: Iterable[Record]) -> None:
+    """Put a reader's notices into words, on standard error."""
+    for notice in notices:
+        warn(words(notice))
+
+
+def emit_json(
+    fields: Mapping[str, Any], rules: HouseRules | Mapping[str, Any] | None = None
+) -> None:
+    """Print the command's one JSON object. Records and numpy values may stand anywhere in it.
+
+    It always has `rules`: these, or else its own, or else an empty object.
+    """
+    fields = {**fields, "rules": fields.get("rules", {}) if rules is None else rules}
+    print(json.dumps(fields, default=_jsonable, allow_nan=False))
+
+
+def _jsonable(value: Any) -> Any:
+    if isinstance(value, Record | HouseRules):
+        return value.as_json()
+    return dict(value) if isinstance(value, Mapping) else value.tolist()
+
+
+def _print(text: "RenderableType", style: str, stream: TextIO) -> None:
+    coloured = has_colour(stream)
+    if isinstance(text, str) and not coloured:
+        print(harmless(text), file=stream)
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(
+        file=stream,
+        color_system="auto" if coloured else None,
+        width=None if stream.isatty() else _WIDEST,
+        markup=False,
+        emoji=False,
+        highlight=False,
+    )
+    if isinstance(text, str):
+        line = Text(harmless(text), STYLES.get(style, style))
+        line.highlight_regex(f"{_RANK}[♥♦]", "red")
+        line.highlight_regex(f"{_RANK}[♣♠]", "default")  # Even in a red line.
+        console.print(line, soft_wrap=True)
+    else:
+        console.print(text)

@@ -1,0 +1,227 @@
+"""The move generator. It finds whole sets of targets, which can be counted or listed."""
+
+import numpy as np
+
+from podarki.solvers.chess.core.bitboards import (
+    ANTIDIAGONAL,
+    BETWEEN,
+    BISHOP,
+    DIAGONAL,
+    END_RANKS,
+    EVERYWHERE,
+    FILE,
+    KING,
+    KING_ATTACKS,
+    KNIGHT,
+    PAWN,
+    QUEEN,
+    RANK,
+    ROOK,
+    ahead,
+    distance,
+    eastward,
+    line_through,
+    own_rank,
+    pawn_attacks,
+    piece_attacks,
+    westward,
+    without_lowest,
+)
+from podarki.solvers.chess.core.board import (
+    LONG_CASTLING,
+    SHORT_CASTLING,
+    attackers,
+    king_of,
+    new_move,
+    occupied_on,
+    piece_on,
+    promoting,
+)
+from podarki.solvers.kernels.bits import lowest_bit, popcount
+from podarki.solvers.kernels.jit import Ints, Struct, inline, inner
+
+ALL_PIECES = 0b1111110
+"""A set of pieces has a bit for each one's number."""
+
+MAX_MOVES = 768
+"""Enough for any FEN: n men have at most min(27 n, 16 (64 - n)) moves, and 66 more promotions."""
+
+BY_DISTANCE = 0
+
+# One man's targets. Pawns that step the same way share a group, whose `origin` is that step.
+_GROUP = np.dtype(
+    [("targets", np.int64), ("origin", np.int64), ("piece", np.int64), ("length", np.int64)],
+    align=True,
+)
+REACH = np.dtype([("count", np.int64), ("checkers", np.int64), ("groups", _GROUP, 72)], align=True)
+"""The groups come in the order of the pieces' numbers. `checkers` is 0 in version 1."""
+
+
+@inline
+def _add(reach: Struct, piece: int, origin: int, length: int, targets: int) -> None:
+    group = reach.groups[reach.count]
+    group.piece, group.origin, group.length, group.targets = piece, origin, length, targets
+    reach.count += targets != 0
+
+
+@inline
+def _pinned(board: Struct, king: int) -> int:
+    men, pinned = board.men, 0
+    straight = (line_through(king, FILE) | line_through(king, RANK)) & (men[ROOK] | men[QUEEN])
+    slanting = line_through(king, DIAGONAL) | line_through(king, ANTIDIAGONAL)
+    snipers = (straight | slanting & (men[BISHOP] | men[QUEEN])) & board.sides[board.side ^ 1]
+    while snipers:
+        shield = BETWEEN[king, lowest_bit(snipers)] & occupied_on(board)
+        if without_lowest(shield) == 0:
+            pinned |= shield
+        snipers = without_lowest(snipers)
+    return pinned
+
+
+@inline
+def _pin_line(king: int, square: int) -> int:
+    for line in range(3):
+        if line_through(king, line) >> square & 1:
+            return line_through(king, line)
+    return line_through(king, 3)
+
+
+@inline
+def _add_pawns(board: Struct, reach: Struct, king: int, pinned: int, allowed: int) -> None:
+    us, empty = board.side, ~occupied_on(board)
+    pawns, enemy = board.men[PAWN] & board.sides[us], board.sides[us ^ 1]
+    forward = 8 - 16 * us
+    stepped = ahead(pawns & (~pinned | line_through(king, FILE)), us) & empty
+    _add(reach, PAWN, forward, 1, stepped & allowed)
+    _add(reach, PAWN, 2 * forward, 2, ahead(stepped, us) & empty & own_rank(3, us) & allowed)
+
+    free_west = pawns & (~pinned | line_through(king, ANTIDIAGONAL - us))
+    free_east = pawns & (~pinned | line_through(king, DIAGONAL + us))
+    enemy_king = enemy & board.men[KING]
+    west = ahead(westward(free_west), us) & enemy & allowed
+    east = ahead(eastward(free_east), us) & enemy & allowed
+    _add(reach, PAWN, forward - 1, 1, west | ahead(westward(pawns), us) & enemy_king)
+    _add(reach, PAWN, forward + 1, 1, east | ahead(eastward(pawns), us) & enemy_king)
+
+    takers = pawn_attacks(board.passant, us ^ 1) & pawns
+    while takers:
+        origin, target = lowest_bit(takers), lowest_bit(board.passant)
+        left = ~empty ^ 1 << origin ^ 1 << target ^ 1 << (target ^ 8)
+        if not board.v2 or attackers(board, king, us ^ 1, left) == 0:
+            _add(reach, PAWN, target - origin, 1, board.passant)
+        takers = without_lowest(takers)
+
+
+@inline
+def _add_officers(board: Struct, reach: Struct, piece: int, pinned: int, allowed: int) -> None:
+    us = board.side
+    men, enemy_king = board.men[piece] & board.sides[us], board.men[KING] & board.sides[us ^ 1]
+    while men:
+        origin, free = lowest_bit(men), allowed
+        if pinned >> origin & 1:
+            free &= _pin_line(king_of(board, us), origin)
+        targets = piece_attacks(piece, origin, occupied_on(board)) & (free | enemy_king)
+        _add(reach, piece, origin, 3 if piece == KNIGHT else BY_DISTANCE, targets)
+        men = without_lowest(men)
+
+
+@inner
+def _unattacked(board: Struct, squares: int, occupied: int) -> int:
+    safe = 0
+    while squares:
+        square = lowest_bit(squares)
+        if attackers(board, square, board.side ^ 1, occupied) == 0:
+            safe |= 1 << square
+        squares = without_lowest(squares)
+    return safe
+
+
+@inline
+def _add_king(board: Struct, reach: Struct, king: int) -> None:
+    occupied = occupied_on(board)
+    steps = KING_ATTACKS[king] & ~board.sides[board.side]
+    if board.v2:
+        steps = steps & board.men[KING] | _unattacked(board, steps, occupied ^ 1 << king)
+    _add(reach, KING, king, 1, steps)
+    corners = board.castling & own_rank(0, board.side)
+    while corners:
+        corner = lowest_bit(corners)
+        if BETWEEN[king, corner] & occupied == 0:
+            short = corner > king
+            target = king + 2 if short else king - 2
+            path = 7 << min(king, target)
+            if _unattacked(board, path, occupied) == path:
+                _add(reach, KING, king, SHORT_CASTLING if short else LONG_CASTLING, 1 << target)
+        corners = without_lowest(corners)
+
+
+@inner
+def find_reach(board: Struct, pieces: int, reach: Struct) -> None:
+    """Every legal move of these pieces, whatever its length."""
+    us = board.side
+    king, pinned, allowed = king_of(board, us), 0, EVERYWHERE
+    reach.count = reach.checkers = 0
+    if board.v2:
+        pinned = _pinned(board, king)
+        reach.checkers = checkers = attackers(board, king, us ^ 1, occupied_on(board))
+        if checkers:
+            alone = without_lowest(checkers) == 0
+            allowed = checkers | BETWEEN[king, lowest_bit(checkers)] if alone else 0
+    allowed &= ~board.sides[us]
+    if pieces >> PAWN & 1:
+        _add_pawns(board, reach, king, pinned, allowed)
+    for piece in range(KNIGHT, KING):
+        if pieces >> piece & 1:
+            _add_officers(board, reach, piece, pinned, allowed)
+    if pieces >> KING & 1:
+        _add_king(board, reach, king)
+
+
+@inline
+def promotions_in(group: Struct) -> int:
+    return int(group.targets & END_RANKS) if group.piece == PAWN else 0
+
+
+@inline
+def moves_in(group: Struct) -> int:
+    return popcount(group.targets) + 3 * popcount(promotions_in(group))
+
+
+@inline
+def count_moves(reach: Struct) -> int:
+    total = 0
+    for index in range(reach.count):
+        total += moves_in(reach.groups[index])
+    return total
+
+
+@inline
+def move_to(board: Struct, group: Struct, target: int) -> int:
+    """The group's move to this target, short of a promotion."""
+    origin, victim = group.origin, piece_on(board, target)
+    if group.piece == PAWN:
+        origin = target - origin
+        victim |= board.passant >> target & PAWN
+    length = group.length if group.length != BY_DISTANCE else distance(origin, target)
+    return new_move(origin, target, group.piece, length, victim)
+
+
+@inner
+def list_moves(board: Struct, reach: Struct, moves: Ints) -> int:
+    """Write out the moves of a reach, and return their number."""
+    count = 0
+    for index in range(reach.count):
+        group = reach.groups[index]
+        targets, promotions = group.targets, promotions_in(group)
+        while targets:
+            target = lowest_bit(targets)
+            move = move_to(board, group, target)
+            if promotions >> target & 1:
+                for piece in range(QUEEN, PAWN, -1):
+                    moves[count] = promoting(move, piece)
+                    count += 1
+            else:
+                moves[count] = move
+                count += 1
+            targets = without_lowest(targets)
+    return count

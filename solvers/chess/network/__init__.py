@@ -1,0 +1,1 @@
+"""The evaluation: its networks, their inputs and their training."""

@@ -1,0 +1,19 @@
+"""A leaf's value: the exact chance of taking the king at once, and a fitted one for the rest."""
+
+from podarki.solvers.chess.network.features import describe
+from podarki.solvers.chess.network.forward import log_odds
+from podarki.solvers.kernels.jit import Struct, jit
+
+# A guess never comes as close to 1 as a proved win, however distant.
+_MOST_LOG_ODDS = 16.0
+
+
+@jit
+def evaluate(thinker: Struct, height: int, slot: int) -> float:
+    """Value a node of depth 0 or 1 into a slot of `leaves`; return its chance to take the king."""
+    node, leaf = thinker.nodes[height], thinker.leaves[slot]
+    takes_king = describe(node.board, node.depth == 1, thinker.sight)
+    guess = log_odds(thinker.networks[node.depth], thinker.sight.inputs)
+    leaf.log_odds = max(-_MOST_LOG_ODDS, min(_MOST_LOG_ODDS, guess))
+    leaf.takes_king = round(36 * takes_king)
+    return takes_king

@@ -1,0 +1,83 @@
+"""Fits one of the evaluation's networks to lessons, by Adam on the cross-entropy."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.chess.network.forward import HIDDEN, NETWORK
+from podarki.solvers.chess.network.inputs import INPUT_COUNT, INPUTS, STATIC_INPUT_COUNT
+from podarki.solvers.kernels.jit import Struct, new_struct
+
+Floats = NDArray[np.float32]
+
+_BATCH = 512
+_MOMENTUM, _MEMORY = 0.9, 0.998  # Adam's usual rates
+# Even units speak for the roller and odd ones against him, so a weight's sign has a fixed meaning.
+_VOICES = np.resize(np.array([1, -1], np.float32), HIDDEN)
+
+
+def _leanings() -> Floats:
+    """1 for an input that can only help the roller, -1 for one that can only harm him.
+
+    The auction's bisection relies on money never being a burden; and a search would soon find
+    any position where the network liked to lose a man.
+    """
+    inputs = np.zeros(1, INPUTS)
+    inputs["armies"]["men"][0] = [[1], [-1]]
+    for name in ("reserve", "wealth", "share", "lead", "richer", "can_bid_for_king"):
+        inputs["purse"][name] = 1
+    for name in ("their_reserve", "their_wealth", "escape_unaffordable", "escape_outbid"):
+        inputs["purse"][name] = -1
+    return inputs.view(np.float32)
+
+
+class Student:
+    def __init__(self, last_roll: bool, random: np.random.Generator) -> None:
+        self._random = random
+        self._width = INPUT_COUNT if last_roll else STATIC_INPUT_COUNT
+        self._signs = _leanings()[: self._width, None] * _VOICES
+        first = random.normal(0, 0.1, (self._width, HIDDEN))
+        start = first, np.full(HIDDEN, 0.1), 0.2 * _VOICES, np.zeros(1)
+        self._weights = [np.array(weights, np.float32) for weights in start]
+        self._means = [np.zeros_like(weights) for weights in self._weights]
+        self._squares = [np.ones_like(weights) * 1e-4 for weights in self._weights]
+        self._keep_signs()
+
+    def network(self) -> Struct:
+        network = new_struct(NETWORK)
+        first, network["bias"], network["second"], reserve = self._weights
+        network["first"][: self._width], network["their_reserve"] = first, reserve[0]
+        return network
+
+    def study(self, lessons: NDArray[Any], passes: int, rate: float) -> None:
+        """The rate falls to nothing, so that the last batches leave no noise in the weights."""
+        rows = lessons.view(np.float32).reshape(len(lessons), -1)
+        steps = max(1, passes * len(rows) // _BATCH)
+        for step in range(steps):
+            batch = rows[self._random.integers(len(rows), size=_BATCH)]
+            gradients = self._gradients(batch)
+            state = zip(self._weights, gradients, self._means, self._squares, strict=True)
+            for weights, gradient, mean, square in state:
+                mean += (1 - _MOMENTUM) * (gradient - mean)
+                square += (1 - _MEMORY) * (gradient * gradient - square)
+                weights -= rate * (1 - step / steps) * mean / np.sqrt(square + 1e-14)
+            self._keep_signs()
+
+    def _gradients(self, batch: Floats) -> list[Floats]:
+        first, bias, second, reserve = self._weights
+        inputs, (their_reserve, takes_king, win) = batch[:, : self._width], batch[:, INPUT_COUNT:].T
+        sums = inputs @ first + bias
+        active = sums > 0
+        active[:, 0] = True
+        hidden = sums * active
+        guess = 0.5 + 0.5 * np.tanh(0.5 * (hidden @ second + reserve * their_reserve))
+        errors = (takes_king + (1 - takes_king) * guess - win) * (takes_king < 1) / _BATCH
+        back = errors[:, None] * second * active
+        return [inputs.T @ back, back.sum(axis=0), errors @ hidden, errors @ their_reserve[:, None]]
+
+    def _keep_signs(self) -> None:
+        first, _bias, second, reserve = self._weights
+        first *= first * self._signs >= 0
+        second *= second * _VOICES >= 0
+        reserve *= reserve <= 0

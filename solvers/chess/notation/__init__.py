@@ -1,0 +1,1 @@
+"""Stochastic chess as text: FEN, SAN, PGN, dice and banks."""

@@ -1,0 +1,1 @@
+"""How the computer players act, in whole games and at a live table."""

@@ -1,0 +1,27 @@
+"""One decision of a computer player, for a game that Python conducts."""
+
+from podarki.solvers.chess.play.policies import accepts, announce, limits, next_bid, offer
+from podarki.solvers.kernels.jit import Struct, jit
+from podarki.solvers.kernels.rng import stream_for
+
+ANNOUNCE, BID, MAKE_OFFER, ANSWER_OFFER = range(4)
+
+
+@jit
+def decide(
+    table: Struct, thinker: Struct, player: int, question: int, details: tuple[int, int]
+) -> int:
+    """The details are: a seed and an index; the standing sum and the bids so far; or the offer."""
+    if question == ANNOUNCE:
+        table.luck = stream_for(details[0], details[1])
+        announce(table, thinker, player)
+        return int(table.move)
+    if question == BID:
+        standing, bids = details
+        is_buyer = bids & 1 == 1
+        limit, other = limits(table, thinker, player, is_buyer)
+        bank = table.board.banks[table.board.side ^ (not is_buyer)]
+        return next_bid(standing, bids, limit, other, bank)
+    if question == MAKE_OFFER:
+        return offer(table, thinker, player)
+    return int(accepts(table, thinker, player, details[0]))

@@ -1,0 +1,145 @@
+"""Whole games between computer players."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.chess.core.bitboards import WHITE
+from podarki.solvers.chess.core.board import BOARD, PASS, copy_board, price_of
+from podarki.solvers.chess.core.dice import BARE_KINGS, GOES_ON, ROLL_NUMBER, bank_after, end_roll
+from podarki.solvers.chess.play.policies import TABLE, accepts, announce, limits, next_bid, offer
+from podarki.solvers.chess.search.state import ABOVE, BELOW, set_root
+from podarki.solvers.kernels.jit import Struct, inline, inner, jit
+from podarki.solvers.kernels.pointers import call, peek
+from podarki.solvers.kernels.rng import random_below, stream_for
+
+MAX_ROLLS = 1000
+_MAX_BIDS = 96  # each side's steps double, and no bank nears 2**40
+
+_LOGGED_ROLL = np.dtype(
+    [
+        ("board", BOARD),
+        ("expected", np.float64),  # White's chance before the roll, if luck is measured
+        ("rolled", np.float64),  # and after it
+        ("dice", np.int64, 2),
+        ("move", np.int64),
+        ("buys", np.int64),
+        ("bid_count", np.int64),
+        ("bids", np.int64, _MAX_BIDS),
+    ],
+    align=True,
+)
+MATCH = np.dtype(
+    [
+        ("table", TABLE),
+        ("starts", BOARD, 2),  # for even and odd games
+        ("players", np.int64, (2, 2)),  # the same, and by side
+        ("first_ending", np.int64),  # a game may be over before its first roll
+        ("luck_depth", np.int64),  # 0 guesses, and -1 leaves luck unmeasured
+        ("keeps_log", np.int64),
+        ("log", _LOGGED_ROLL, MAX_ROLLS),  # of the last game played
+    ],
+    align=True,
+)
+OUTCOME = np.dtype(
+    [
+        ("score", np.float64),  # White's
+        ("luck", np.float64),  # White's, summed over the rolls
+        ("ending", np.int64),
+        ("rolls", np.int64),
+        ("board", BOARD),
+    ],
+    align=True,
+)
+
+
+@inner
+def _hold_auction(table: Struct, thinker: Struct, players: tuple[int, int], entry: Struct) -> None:
+    banks, us = table.board.banks, table.board.side
+    standing = price_of(table.move)
+    theirs = limits(table, thinker, players[1], False) if banks[us ^ 1] > standing else (0, 0)
+    ours = limits(table, thinker, players[0], True) if theirs[0] > standing else (0, 0)
+    while True:
+        bids = entry.bid_count
+        limit, other = ours if bids & 1 else theirs
+        bid = next_bid(standing, bids, limit, other, banks[us if bids & 1 else us ^ 1])
+        if bid == 0:
+            return
+        entry.bids[bids], entry.bid_count, standing = bid, bids + 1, bid
+
+
+@inline
+def _settle(table: Struct, entry: Struct) -> int:
+    """Move the money, and return what is played."""
+    banks, us = table.board.banks, table.board.side
+    if entry.bid_count:
+        blocked, bid = entry.bid_count & 1, entry.bids[entry.bid_count - 1]
+        banks[us] += bid if blocked else -bid
+        banks[us ^ 1] -= bid if blocked else -bid
+        return PASS if blocked else int(table.move)
+    if table.buys:
+        banks[us] -= price_of(table.move)
+    elif table.move != PASS:
+        banks[us] = bank_after(table.board, table.move, table.dice[0], table.dice[1])
+    return int(table.move)
+
+
+@inline
+def _measure_luck(table: Struct, thinker: Struct, depth: int, entry: Struct) -> None:
+    set_root(thinker, table.board, max(1, depth))
+    if depth:
+        expected = call(thinker.search, (thinker, np.int64(0), BELOW, ABOVE))
+    else:
+        expected = call(thinker.guess_rolls, (thinker,))
+    rolled = thinker.nodes[0].best[ROLL_NUMBER[table.dice[0], table.dice[1]]]
+    white = table.board.side == WHITE
+    entry.expected, entry.rolled = (expected, rolled) if white else (1 - expected, 1 - rolled)
+
+
+@inline
+def _play_game(match: Struct, thinker: Struct, parity: int, outcome: Struct) -> None:
+    table = match.table
+    board = table.board
+    copy_board(match.starts[parity], board)
+    ending, rolls, us, luck = match.first_ending, 0, board.side ^ 1, 0.0
+    while ending == GOES_ON and rolls < MAX_ROLLS and not thinker.stopped:
+        entry, us = match.log[rolls if match.keeps_log else 0], board.side
+        mover, opponent = match.players[parity, us], match.players[parity, us ^ 1]
+        roll = random_below(table, 36)
+        table.dice[0], table.dice[1] = first, second = roll // 6 + 1, roll % 6 + 1
+        if match.luck_depth >= 0:
+            _measure_luck(table, thinker, match.luck_depth, entry)
+            luck += entry.rolled - entry.expected
+        announce(table, thinker, mover)
+        entry.bid_count = 0
+        if table.buys:
+            _hold_auction(table, thinker, (mover, opponent), entry)
+        elif board.v2 and table.move != PASS and 0 < mover != opponent:
+            # Only an engine accepts, and never what an equal engine is glad to pay.
+            entry.bids[0] = amount = offer(table, thinker, opponent)
+            entry.bid_count = amount > 0 and accepts(table, thinker, mover, amount)
+        if match.keeps_log:
+            copy_board(board, entry.board)
+            entry.dice[0], entry.dice[1] = first, second
+            entry.move, entry.buys = table.move, table.buys
+        ending = end_roll(board, _settle(table, entry), first == second, table.reach)
+        rolls += 1
+    outcome.ending = ending
+    outcome.score = 0.5 if ending in (GOES_ON, BARE_KINGS) else 1.0 - us
+    outcome.luck, outcome.rolls = luck, rolls
+    copy_board(board, outcome.board)
+
+
+@jit
+def play_games(
+    match: Struct, thinker: Struct, seed: int, first_index: int, outcomes: NDArray[Any]
+) -> int:
+    """Play a game for each outcome, and return how many ended before the flag rose."""
+    for game in range(len(outcomes)):
+        index = first_index + game
+        match.table.luck = stream_for(seed, index)
+        _play_game(match, thinker, index & 1, outcomes[game])
+        if thinker.stopped or peek(thinker.flag):
+            return game
+    return len(outcomes)

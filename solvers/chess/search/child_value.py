@@ -1,0 +1,92 @@
+"""The step from a node to one child: what an action is worth to the player who takes it."""
+
+import math
+
+from podarki.solvers.chess.core.bitboards import KING
+from podarki.solvers.chess.core.board import board_key, copy_board, in_check, kings_are_bare
+from podarki.solvers.chess.core.dice import BARE_KINGS, GOES_ON, ROLLS_GIVING, chance_of, end_roll
+from podarki.solvers.chess.network.inputs import AMPLE_BANK, reserve_of
+from podarki.solvers.chess.search.state import ABOVE, BELOW, LEAVES, NOTHING_TRIED
+from podarki.solvers.kernels.bits import scramble
+from podarki.solvers.kernels.jit import Struct, inline, jit
+from podarki.solvers.kernels.pointers import call
+
+PATIENCE = 1 - 1e-10
+"""Each roll draws a value towards one half, by far more than rounding: a quick win is better."""
+
+# Windows are widened by more than rounding, so that a bound is never taken for an exact value.
+_SLACK = 1e-14
+
+
+@inline
+def telling_bank(thinker: Struct, node: Struct, bank: int) -> int:
+    """The least bank that plays like this one: in version 1, a roll can drain no more than 6."""
+    if node.board.v2 or not thinker.pruning:
+        return bank
+    return min(bank, AMPLE_BANK + 6 * (int(node.depth) >> 1))
+
+
+@inline
+def position_key(node: Struct, ours: int, theirs: int) -> int:
+    return int(node.key) ^ scramble(ours << 36 | theirs << 8 | node.depth + 1)
+
+
+@inline
+def _leaf_value(thinker: Struct, height: int) -> float:
+    node = thinker.nodes[height]
+    board = node.board
+    ours, theirs = board.banks[board.side], board.banks[board.side ^ 1]
+    key = position_key(node, telling_bank(thinker, node, ours), theirs if board.v2 else 0)
+    slot = key & (LEAVES - 1)
+    leaf = thinker.leaves[slot]
+    if leaf.key != key:
+        call(thinker.evaluate, (thinker, height, slot))
+        leaf.key = key
+    reserve = thinker.networks[node.depth].their_reserve * reserve_of(board, board.side ^ 1)
+    return float(1 - (1 - leaf.takes_king / 36) / (1 + math.exp(leaf.log_odds + reserve)))
+
+
+@inline
+def _bare_kings_value(board: Struct) -> float:
+    """In version 1, kings side by side wait for a six: v = p + (1 - p)(1 - v). Apart, p is 0."""
+    return 1 / (2 - (chance_of(ROLLS_GIVING[KING, 1]) if in_check(board, board.side) else 0.0))
+
+
+@jit
+def worth(
+    thinker: Struct,
+    height: int,
+    move: int,
+    double: bool,
+    banks: tuple[int, int],
+    window: tuple[float, float],
+) -> float:
+    """The mover's win chance after a move or a pass that leaves these banks, his own first.
+
+    Outside the window, the answer is only a bound.
+    """
+    node, child = thinker.nodes[height], thinker.nodes[height + 1]
+    board, us = child.board, node.board.side
+    thinker.visited += 1
+    # One board serves all the banks that a move can leave.
+    action = 2 * move + (double and node.board.v2 != 0)
+    if node.tried != action:
+        copy_board(node.board, board)
+        node.tried, node.ending = action, end_roll(board, move, double, thinker.reach)
+        child.key = board_key(board)
+    if node.ending != GOES_ON:
+        return 0.5 if node.ending == BARE_KINGS else 1.0
+    board.banks[us], board.banks[us ^ 1] = banks
+    child.depth, child.tried = node.depth - 1, NOTHING_TRIED
+    scale = PATIENCE if board.side == us else -PATIENCE
+    if kings_are_bare(board):
+        value = _bare_kings_value(board)
+    elif child.depth <= 1:
+        value = _leaf_value(thinker, height + 1)
+    else:
+        one, other = 0.5 + (window[0] - 0.5) / scale, 0.5 + (window[1] - 0.5) / scale
+        alpha, beta = min(one, other) - _SLACK, max(one, other) + _SLACK
+        if not thinker.pruning:
+            alpha, beta = BELOW, ABOVE
+        value = call(thinker.search, (thinker, height + 1, alpha, beta))
+    return 0.5 + scale * (value - 0.5)

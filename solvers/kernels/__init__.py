@@ -1,0 +1,1 @@
+"""The tools of compiled code. Only this package uses numba and llvmlite directly."""

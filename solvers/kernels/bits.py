@@ -1,0 +1,55 @@
+"""Bit tricks on `int64`."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba.core import types
+from numba.extending import intrinsic
+
+from podarki.solvers.kernels.jit import inline
+
+
+def _unary(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+    def typer(context: Any, a: Any) -> Any:
+        return types.int64(types.int64), lambda _, builder, __, args: emit(builder, *args)
+
+    return cast(Callable[[int], int], intrinsic(typer))
+
+
+def _binary(emit: Callable[[Any, Any, Any], Any]) -> Callable[[int, int], int]:
+    def typer(context: Any, a: Any, b: Any) -> Any:
+        signature = types.int64(types.int64, types.int64)
+        return signature, lambda _, builder, __, args: emit(builder, *args)
+
+    return cast(Callable[[int, int], int], intrinsic(typer))
+
+
+_ZERO_IS_DEFINED = ir.Constant(ir.IntType(1), 0)
+
+popcount = _unary(lambda builder, bits: builder.ctpop(bits))
+lowest_bit = _unary(lambda builder, bits: builder.cttz(bits, _ZERO_IS_DEFINED))
+"""The index of the lowest set bit, or 64."""
+leading_zeros = _unary(lambda builder, bits: builder.ctlz(bits, _ZERO_IS_DEFINED))
+shift_right = _binary(lambda builder, bits, places: builder.lshr(bits, places))
+"""The logical shift: zeros come in from the left."""
+wrapping_add = _binary(lambda builder, a, b: builder.add(a, b))
+wrapping_multiply = _binary(lambda builder, a, b: builder.mul(a, b))
+
+
+def signed(bits: int) -> int:
+    """The `int64` that has these 64 bits. For Python, not for kernels."""
+    return (bits + 2**63) % 2**64 - 2**63
+
+
+# SplitMix64's constants.
+_FIRST_MIXER = signed(0xBF58476D1CE4E5B9)
+_SECOND_MIXER = signed(0x94D049BB133111EB)
+
+
+@inline
+def scramble(bits: int) -> int:
+    """A one-to-one hash of 64 bits."""
+    bits = wrapping_multiply(bits ^ shift_right(bits, 30), _FIRST_MIXER)
+    bits = wrapping_multiply(bits ^ shift_right(bits, 27), _SECOND_MIXER)
+    return bits ^ shift_right(bits, 31)

@@ -1,0 +1,89 @@
+"""The decorators that compile every game's kernels.
+
+Kernels use `int64` throughout: mixed with it, `uint64` silently turns signed, or float.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import event, types
+from numba.core.registry import CPUDispatcher
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from podarki.solvers.kernels import clock
+from podarki.solvers.kernels.cache import folder_for
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+Struct = Any
+"""One element of a structured array. It is passed as a bare pointer, far cheaper than arrays."""
+
+Ints = NDArray[np.int64]
+
+
+class _CompileListener(event.Listener):  # type: ignore[misc]
+    def on_start(self, _: object) -> None:
+        clock.begin()
+
+    def on_end(self, _: object) -> None:
+        clock.end()
+
+
+event.register("numba:compile", _CompileListener())
+
+_COMMON = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER = {**_COMMON, "nopython": True, "no_cpython_wrapper": True, "_nrt": False}
+
+
+class _InnerFunction(CPUDispatcher):  # type: ignore[misc]
+    def __call__(self, *args: object) -> None:
+        # With no wrapper for Python, which saves compile time, the call would crash.
+        raise TypeError(f"{self.py_func.__name__} can be called only from a kernel")
+
+    def get_call_template(self, args: Any, keywords: Any) -> Any:
+        # Otherwise numba compiles the function again for every constant that it is passed.
+        return super().get_call_template([types.unliteral(arg) for arg in args], keywords)
+
+
+def jit(function: F) -> F:
+    """A kernel that Python calls. It is cached on disk and releases the GIL."""
+    folder = folder_for(Path(function.__code__.co_filename))
+    theirs = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder or "")
+    try:
+        return cast(F, numba.njit(cache=folder is not None, **_COMMON)(function))
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+def inner(function: F) -> F:
+    """A function that only kernels may call. It counts no references, so it cannot allocate."""
+    return cast(F, _InnerFunction(function, targetoptions={**_INNER, "forceinline": False}))
+
+
+def inline(function: F) -> F:
+    """Like `inner`, and always folded into its caller."""
+    return cast(F, _InnerFunction(function, targetoptions={**_INNER, "forceinline": True}))
+
+
+def new_struct(layout: np.dtype[np.void]) -> Struct:
+    """A zeroed struct that Python can pass to a kernel, and index by field name."""
+    return np.zeros(1, layout)[0]
+
+
+def _raised(context: Any, flag: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        cell = context.make_array(signature.args[0])(context, builder, args[0]).data
+        value = builder.load_atomic(cell, "monotonic", 8, typ=ir.IntType(64))
+        return builder.icmp_signed("!=", value, value.type(0))
+
+    return types.boolean(flag), emit
+
+
+raised = cast(Callable[[Ints], bool], intrinsic(_raised))
+"""Whether `Budget.flag` is up. The load is atomic, or it would be hoisted out of the loop."""

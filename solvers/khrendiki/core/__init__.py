@@ -1,0 +1,1 @@
+"""The rules of a deal and of a match, as kernels."""

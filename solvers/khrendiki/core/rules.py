@@ -1,0 +1,363 @@
+"""The rules of a deal, as kernels on one struct."""
+
+import numpy as np
+
+from podarki.solvers.cards import JOKERS
+from podarki.solvers.kernels.bits import lowest_bit, popcount
+from podarki.solvers.kernels.jit import Struct, inline, inner
+from podarki.solvers.khrendiki.actions import (
+    BEAT,
+    CARD_SHIFT,
+    CELL_SHIFT,
+    DRAW,
+    FLIP,
+    PAIR,
+    PASS,
+    TAKE,
+    VACATED_SHIFT,
+    VERB_MASK,
+)
+from podarki.solvers.khrendiki.core.lookups import (
+    BOTH_JOKERS,
+    LINE_CELLS,
+    LINE_MASKS,
+    NO_CARD,
+    PARTNERS,
+    THIRDS,
+    TOUCHING,
+    TRAITS,
+    points,
+)
+from podarki.solvers.khrendiki.rules import CELLS, MOST_SEATS
+from podarki.solvers.khrendiki.scoring import PAIR_BONUS
+
+NOBODY = -1
+_FIRST_JOKER = JOKERS[0]
+SEVEN = 6
+
+DEAL = np.dtype(
+    [
+        ("hands", "i8", MOST_SEATS),
+        ("secret", "i8", MOST_SEATS),
+        ("all_cards", "i8"),
+        ("luck", "i8"),
+        ("deck", "u1", NO_CARD),  # cells 1 to 9 as dealt, then the stock
+        ("field", "u1", CELLS),
+        ("up", "u1", CELLS + 1),  # NO_CARD unless face up; the tenth pads PARTNERS
+        ("size", "i1"),
+        ("top", "i1"),  # of the stock, in `deck`
+        ("seats", "i1"),
+        ("seat", "u1"),  # who is to act
+        ("down", "i2"),  # the face-down cells
+        ("standing", "i2"),  # the cells of all lines
+        ("passes", "u1"),  # whole turns spent on `pass`, in succession
+        ("sevens", "u1"),  # flipped in succession in this turn
+        ("drawn", "u1"),  # the card that awaits `beat` or `pass`, or NO_CARD
+        ("line_offered", "?"),  # a flip awaits `take` or `pass`
+        ("joker_flipped", "?"),  # with nothing since but a `pass` on a line
+        ("mid_turn", "?"),
+        ("over", "?"),
+        ("paired", "i1"),  # the seat with the bonus, or NOBODY
+        ("outright", "i1"),
+        ("draw_any_time", "?"),
+        ("literal_ending", "?"),
+        ("four_sevens", "?"),
+    ],
+    align=True,
+)
+
+# A card makes one beat on each cell at most, and 45 cards can be in hand.
+MOST_ACTIONS = 416
+
+CHOICES = np.dtype([("actions", "i8", MOST_ACTIONS), ("cards", "i8", MOST_ACTIONS)], align=True)
+"""A list of packed actions. A beat stands for all the `cards` that do the same on its cell."""
+
+
+@inline
+def verb_of(action: int) -> int:
+    return action & VERB_MASK
+
+
+@inline
+def cell_of(action: int) -> int:
+    return action >> CELL_SHIFT & 15
+
+
+@inline
+def vacated_by(action: int) -> int:
+    return action >> VACATED_SHIFT
+
+
+@inline
+def with_card(beat: int, card: int) -> int:
+    return beat & ~(63 << CARD_SHIFT) | card << CARD_SHIFT
+
+
+@inline
+def taking(deal: Struct) -> int:
+    cells: int = deal.standing
+    return TAKE | cells << VACATED_SHIFT
+
+
+@inline
+def stock_size(deal: Struct) -> int:
+    left: int = deal.size - deal.top
+    return left
+
+
+@inline
+def is_endgame(deal: Struct) -> bool:
+    """Whether nothing is hidden: all that a player does not see is in the other hand."""
+    return bool(deal.seats == 2 and not deal.down and not stock_size(deal))
+
+
+@inline
+def score_of(deal: Struct, seat: int) -> int:
+    return points(deal.hands[seat]) + (PAIR_BONUS if deal.paired == seat else 0)
+
+
+@inline
+def cards_on(deal: Struct, cells: int) -> int:
+    """The face-up cards of these cells."""
+    cards = 0
+    for cell in range(CELLS):
+        cards |= (cells >> cell & 1) << deal.up[cell]
+    return cards & ~(1 << NO_CARD)
+
+
+@inline
+def lined_cells(deal: Struct) -> int:
+    cells = 0
+    for line in range(8):
+        a, b, c = LINE_CELLS[line, 0], LINE_CELLS[line, 1], LINE_CELLS[line, 2]
+        shared = TRAITS[deal.up[a]] & TRAITS[deal.up[b]] & TRAITS[deal.up[c]]
+        cells |= LINE_MASKS[line] if shared else 0
+    return cells
+
+
+@inline
+def _completing(deal: Struct, cell: int, line: int) -> int:
+    cards: int = THIRDS[deal.up[PARTNERS[cell, line, 0]], deal.up[PARTNERS[cell, line, 1]]]
+    return cards
+
+
+@inline
+def completing(deal: Struct, cell: int) -> int:
+    """The cards that would make a line on this cell."""
+    cards = 0
+    for line in range(4):
+        cards |= _completing(deal, cell, line)
+    return cards
+
+
+@inline
+def beatable_cells(deal: Struct, cards: int) -> int:
+    if deal.down or deal.standing:
+        return 0
+    cells = 0
+    for cell in range(CELLS):
+        cells |= ((completing(deal, cell) & cards != 0) & (deal.up[cell] != NO_CARD)) << cell
+    return cells
+
+
+@inner
+def list_beats(deal: Struct, cards: int, out: Struct) -> int:
+    """List the beats with these cards, and return their number."""
+    count = 0
+    cells = beatable_cells(deal, cards)
+    while cells:
+        cell = lowest_bit(cells)
+        cells &= cells - 1
+        left = completing(deal, cell) & cards
+        while left:
+            card = lowest_bit(left)
+            alike, vacated = left, 1 << cell
+            for line in range(4):
+                thirds = _completing(deal, cell, line)
+                made = -(thirds >> card & 1)
+                alike &= ~(thirds ^ made)
+                vacated |= made & (1 << PARTNERS[cell, line, 0] | 1 << PARTNERS[cell, line, 1])
+            action = BEAT | cell << CELL_SHIFT | card << CARD_SHIFT | vacated << VACATED_SHIFT
+            out.actions[count], out.cards[count] = action, alike
+            count += 1
+            left &= ~alike
+    return count
+
+
+@inner
+def _list_pairs(deal: Struct, out: Struct, count: int) -> int:
+    for joker in range(CELLS):
+        if _FIRST_JOKER <= deal.up[joker] < NO_CARD:
+            for cell in range(CELLS):
+                if TOUCHING[joker] >> cell & 1 and deal.up[cell] != NO_CARD:
+                    vacated = 1 << cell | 1 << joker
+                    out.actions[count] = PAIR | cell << CELL_SHIFT | vacated << VACATED_SHIFT
+                    out.cards[count] = deal.secret[deal.seat] & BOTH_JOKERS
+                    count += 1
+    return count
+
+
+@inline
+def awaits_answer(deal: Struct) -> bool:
+    return bool(deal.line_offered or deal.drawn != NO_CARD)
+
+
+@inline
+def list_beats_and_pairs(deal: Struct, out: Struct) -> int:
+    count = 0
+    if not deal.down:
+        cards = deal.hands[deal.seat] if deal.drawn == NO_CARD else 1 << deal.drawn
+        count = list_beats(deal, cards, out)
+    if deal.secret[deal.seat] & BOTH_JOKERS and not awaits_answer(deal):
+        count = _list_pairs(deal, out, count)
+    return count
+
+
+@inline
+def may_draw(deal: Struct) -> bool:
+    allowed = deal.draw_any_time or not deal.down
+    return bool(allowed and deal.top < deal.size and not awaits_answer(deal))
+
+
+@inline
+def _append(out: Struct, count: int, action: int) -> int:
+    out.actions[count], out.cards[count] = action, 1
+    return count + 1
+
+
+@inner
+def list_actions(deal: Struct, out: Struct) -> int:
+    """List the legal actions of a deal that is not over. There is always one."""
+    count = list_beats_and_pairs(deal, out)
+    if deal.standing:
+        count = _append(out, count, taking(deal))
+    if awaits_answer(deal):
+        return _append(out, count, PASS)
+    cells = deal.down
+    while cells:
+        count = _append(out, count, FLIP | lowest_bit(cells) << CELL_SHIFT)
+        cells &= cells - 1
+    if may_draw(deal):
+        return _append(out, count, DRAW)
+    return count if deal.down else _append(out, count, PASS)
+
+
+@inner
+def merge_alike(deal: Struct, out: Struct, count: int) -> int:
+    """Keep one of the listed captures that gain the same cards, with a public card if it can."""
+    kept, secret = 0, deal.secret[deal.seat]
+    for index in range(count):
+        action, cards, twin = out.actions[index], out.cards[index], 0
+        while twin < kept and (
+            verb_of(action) != BEAT or vacated_by(out.actions[twin]) != vacated_by(action)
+        ):
+            twin += 1
+        if twin == kept or not out.cards[twin] & ~secret:
+            cards = cards & ~secret or cards
+            if verb_of(action) == BEAT:
+                action = with_card(action, lowest_bit(cards))
+            if twin == kept or cards & ~(secret & BOTH_JOKERS):
+                out.actions[twin], out.cards[twin] = action, cards
+        kept += twin == kept
+    return kept
+
+
+@inline
+def _flip(deal: Struct, cell: int, after_joker: bool) -> bool:
+    card = deal.field[cell]
+    deal.up[cell] = card
+    deal.down ^= 1 << cell
+    deal.standing = lined_cells(deal)
+    deal.line_offered = deal.standing != 0
+    deal.joker_flipped = card >= _FIRST_JOKER
+    deal.sevens = deal.sevens + 1 if deal.four_sevens and card >> 2 == SEVEN else 0
+    if (after_joker and deal.joker_flipped) or deal.sevens == 4:
+        deal.outright, deal.over = deal.seat, True
+    return bool(deal.line_offered | deal.joker_flipped)
+
+
+@inner
+def _draw(deal: Struct) -> bool:
+    card = deal.deck[deal.top]
+    deal.top += 1
+    if beatable_cells(deal, 1 << card) and not beatable_cells(deal, deal.hands[deal.seat]):
+        deal.drawn = card
+    deal.hands[deal.seat] |= 1 << card
+    deal.secret[deal.seat] |= 1 << card
+    return bool(deal.drawn != NO_CARD)
+
+
+@inner
+def _capture(deal: Struct, action: int) -> None:
+    seat, cells = deal.seat, vacated_by(action)
+    while cells:
+        cell = lowest_bit(cells)
+        cells &= cells - 1
+        deal.hands[seat] |= 1 << deal.field[cell]
+        deal.up[cell] = deal.field[cell] = NO_CARD
+        if deal.top < deal.size:
+            deal.field[cell] = deal.deck[deal.top]
+            deal.top += 1
+            deal.down |= 1 << cell
+    deal.standing = 0
+    if verb_of(action) == BEAT:
+        deal.secret[seat] &= ~(1 << (action >> CARD_SHIFT & 63))
+    elif verb_of(action) == PAIR:
+        deal.secret[seat] &= ~BOTH_JOKERS
+        deal.paired = seat
+        deal.standing = lined_cells(deal)
+
+
+@inline
+def end_turn(deal: Struct) -> None:
+    deal.seat = 0 if deal.seat + 1 == deal.seats else deal.seat + 1
+    deal.sevens = 0
+    deal.mid_turn = False
+
+
+@inline
+def has_run_out(deal: Struct) -> bool:
+    """Whether the literal ending, if it is in force, has come."""
+    return bool(deal.literal_ending and deal.top == deal.size and not deal.down | deal.standing)
+
+
+@inline
+def play(deal: Struct, action: int) -> None:
+    """Carry out a legal action."""
+    verb, after_joker, answering = verb_of(action), deal.joker_flipped, deal.line_offered
+    deal.passes = deal.passes + 1 if verb == PASS and not deal.mid_turn else 0
+    deal.drawn, deal.joker_flipped, deal.line_offered = NO_CARD, False, False
+    if verb == FLIP:
+        again = _flip(deal, cell_of(action), after_joker)
+    elif verb == DRAW:
+        again = _draw(deal)
+    elif verb == PASS:
+        again = deal.joker_flipped = answering and after_joker
+    else:
+        _capture(deal, action)
+        again = True
+    deal.mid_turn = True
+    if not again:
+        end_turn(deal)
+    if deal.passes == deal.seats or has_run_out(deal):
+        deal.over = True
+
+
+@inner
+def winners_of(deal: Struct) -> int:
+    """A bit for each seat that wins a finished deal."""
+    if deal.outright != NOBODY:
+        return 1 << int(deal.outright)
+    best = winners = 0
+    for seat in range(deal.seats):
+        score = score_of(deal, seat)
+        winners = 0 if score > best else winners
+        best = max(best, score)
+        winners |= (score == best) << seat
+    return winners
+
+
+@inline
+def share_of(deal: Struct, seat: int) -> float:
+    winners = winners_of(deal)
+    return (winners >> seat & 1) / popcount(winners)

@@ -1,0 +1,1 @@
+"""The value network: its features, its forward pass and its training."""

@@ -1,0 +1,89 @@
+"""The players that do not look ahead: `random`, `greedy`, `passive` and `pips`."""
+
+import numpy as np
+
+from podarki.solvers.kernels.bits import lowest_bit, popcount
+from podarki.solvers.kernels.jit import Struct, inline, inner
+from podarki.solvers.kernels.rng import random_below
+from podarki.solvers.khrendiki.actions import BEAT, CELL_SHIFT, DRAW, FLIP, PAIR, PASS
+from podarki.solvers.khrendiki.core.lookups import ALL_CELLS, members_of, plain_points, points
+from podarki.solvers.khrendiki.core.rules import (
+    awaits_answer,
+    cards_on,
+    list_actions,
+    list_beats_and_pairs,
+    may_draw,
+    taking,
+    vacated_by,
+    verb_of,
+    with_card,
+)
+from podarki.solvers.khrendiki.rules import CELLS
+from podarki.solvers.khrendiki.scoring import PAIR_BONUS
+
+_NTH_CELL = np.array(
+    [(*members_of(cells), *[0] * CELLS)[:CELLS] for cells in range(ALL_CELLS + 1)], np.uint8
+)
+
+
+@inline
+def _any_flip(deal: Struct) -> int:
+    cell: int = _NTH_CELL[deal.down, random_below(deal, popcount(deal.down))]
+    return FLIP | cell << CELL_SHIFT
+
+
+@inner
+def _any_listed(deal: Struct, choices: Struct, count: int) -> int:
+    """One of the listed actions, each card of a beat counting as one."""
+    total = 0
+    for index in range(count):
+        total += popcount(choices.cards[index])
+    pick, index = random_below(deal, total), 0
+    while pick >= popcount(choices.cards[index]):
+        pick -= popcount(choices.cards[index])
+        index += 1
+    action: int = choices.actions[index]
+    cards = choices.cards[index]
+    for _ in range(pick):
+        cards &= cards - 1
+    return with_card(action, lowest_bit(cards)) if verb_of(action) == BEAT else action
+
+
+@inner
+def richest(deal: Struct, choices: Struct, count: int, sees_sets: bool) -> int:
+    """The listed beat or pair that gains most, ties broken uniformly."""
+    best = kept = 0
+    for index in range(count):
+        action = choices.actions[index]
+        hand = deal.hands[deal.seat] | cards_on(deal, vacated_by(action))
+        worth = points(hand) if sees_sets else plain_points(hand)
+        worth += PAIR_BONUS if verb_of(action) == PAIR else 0
+        kept = 0 if worth > best else kept
+        best = max(best, worth)
+        choices.actions[kept], choices.cards[kept] = action, choices.cards[index]
+        kept += worth == best
+    return _any_listed(deal, choices, kept)
+
+
+@inline
+def greedy_action(deal: Struct, choices: Struct, sees_sets: bool) -> int:
+    if deal.standing:
+        return taking(deal)
+    count = list_beats_and_pairs(deal, choices)
+    if count:
+        return richest(deal, choices, count, sees_sets)
+    if deal.down:
+        return _any_flip(deal)
+    return DRAW if may_draw(deal) else PASS
+
+
+@inline
+def random_action(deal: Struct, choices: Struct) -> int:
+    return _any_listed(deal, choices, list_actions(deal, choices))
+
+
+@inline
+def passive_action(deal: Struct) -> int:
+    if may_draw(deal):
+        return DRAW
+    return _any_flip(deal) if deal.down and not awaits_answer(deal) else PASS

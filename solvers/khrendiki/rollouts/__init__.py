@@ -1,0 +1,1 @@
+"""Games played out in bulk, for batches, odds and hints."""

@@ -1,0 +1,162 @@
+"""Whole deals and matches between our players: the kernel under every batch and all odds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.kernels.jit import Ints, Struct, inner, jit, new_struct, raised
+from podarki.solvers.khrendiki.actions import NAME_MASK
+from podarki.solvers.khrendiki.core.dealing import lay_out, redeal_unseen, set_table, shuffle
+from podarki.solvers.khrendiki.core.lookups import FIRST_COURT
+from podarki.solvers.khrendiki.core.match import MATCH, enter_deal
+from podarki.solvers.khrendiki.core.rules import CHOICES, DEAL, play, score_of, winners_of
+from podarki.solvers.khrendiki.match import Match
+from podarki.solvers.khrendiki.players.dispatch import choose, mind_for
+from podarki.solvers.khrendiki.players.names import player_code
+from podarki.solvers.khrendiki.rules import MOST_DEALS, MOST_SEATS, Setup
+
+_LONGEST_DEAL = 192
+"""54 flips or draws, as many answers, 27 captures, and six rounds of eight passes."""
+_LOGGED_DEALS = 1024
+
+_GAME = np.dtype(
+    [
+        ("choices", CHOICES),
+        ("match", MATCH),
+        ("deal", DEAL),
+        ("players", "i8", MOST_SEATS),
+        ("most_deals", "i8"),
+        ("first", "i8"),
+        ("first_moves_on", "?"),  # from game to game
+        ("from_position", "?"),
+        ("position", DEAL),
+        ("opening", MATCH),
+        # The log, by deal:
+        ("deals", "i8"),
+        ("scores", "i2", (_LOGGED_DEALS, MOST_SEATS)),
+        ("courts", "i2", (_LOGGED_DEALS, MOST_SEATS)),
+        ("outright", "i1", _LOGGED_DEALS),
+        ("deal_winners", "u1", _LOGGED_DEALS),
+        ("lengths", "u1", _LOGGED_DEALS),
+        # by action:
+        ("steps", "i8"),
+        ("actions", "u2", _LOGGED_DEALS * _LONGEST_DEAL),
+        # and by game:
+        ("played", "u1", _LOGGED_DEALS),
+        ("totals", "i2", (_LOGGED_DEALS, MOST_SEATS)),
+        ("winners", "u1", _LOGGED_DEALS),
+    ],
+    align=True,
+)
+
+
+@inner
+def _play_and_log(game: Struct, mind: Struct, flag: Ints) -> None:
+    deal, row, steps = game.deal, game.deals, game.steps
+    if mind is not None:
+        mind.match = game.match
+    while not deal.over:
+        action = choose(game.players[deal.seat], deal, game.choices, mind, flag)
+        game.actions[steps] = action & NAME_MASK
+        steps += 1
+        play(deal, action)
+    for seat in range(deal.seats):
+        game.scores[row, seat] = score_of(deal, seat)
+        game.courts[row, seat] = deal.hands[seat] >> FIRST_COURT & 0xFFF
+    game.outright[row], game.deal_winners[row] = deal.outright, winners_of(deal)
+    game.lengths[row], game.deals, game.steps = steps - game.steps, row + 1, steps
+
+
+@jit
+def _play_games(game: Struct, mind: Struct, seed: int, start: int, stop: int, flag: Ints) -> int:
+    """Play games until the log is full, and return their number."""
+    deal, match = game.deal, game.match
+    game.deals = game.steps = done = 0
+    while start + done < stop and game.deals + game.most_deals <= _LOGGED_DEALS:
+        index, number = start + done, 0
+        first = game.first + (index if game.first_moves_on else 0)
+        game.match = game.opening
+        while number < game.most_deals and not match.winners:
+            shuffle(deal, seed, index, number)
+            if number == 0 and game.from_position:
+                game.position.luck = deal.luck
+                game.deal = game.position
+                redeal_unseen(deal)
+            else:
+                lay_out(deal, (first + number) % deal.seats)
+            _play_and_log(game, mind, flag)
+            if raised(flag):
+                return done
+            if game.most_deals > 1:
+                enter_deal(match, deal)
+            number += 1
+        game.played[done], game.winners[done] = number, match.winners
+        for seat in range(deal.seats):
+            game.totals[done, seat] = match.totals[seat]
+        done += 1
+    return done
+
+
+Log = dict[str, NDArray[Any]]
+"""Games that were played. Winners are masks of seats, and `courts` masks of twelve cards.
+
+By deal: `scores` and `courts` (by seat), `outright`, `deal_winners`, `lengths`.
+By action, if they are kept: `actions`, packed.
+By match: `played` (its deals), `totals` (by seat), `winners`.
+"""
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """Numbered games, each of which depends on these settings and its number alone."""
+
+    setup: Setup
+    players: Sequence[str]
+    seed: int
+    match: Match | None = None
+    """The match that the players play for; without one, each plays to win the deal."""
+    whole_match: bool = False
+    first: int | None = None
+    """Who begins. By default, game `index` begins with seat `index mod seats`."""
+    position: Struct | None = None
+    """A `DEAL` that is played on, with its unseen cards dealt afresh, as the first deal."""
+    keep_actions: bool = False
+
+    def play(self, indices: range, flag: Ints) -> Log:
+        """The games, or the first few of them if the flag is raised."""
+        game, start = self._new_game(), indices.start
+        mind = mind_for(list(map(player_code, self.players)), self.setup, self.match)
+        parts = [self._logged(game, 0)]
+        while start < indices.stop and not flag[0]:
+            done = _play_games(game, mind, self.seed, start, indices.stop, flag)
+            parts.append(self._logged(game, done))
+            start += done
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+    def _new_game(self) -> Struct:
+        game, codes = new_struct(_GAME), [player_code(name) for name in self.players]
+        self.setup.check_count("players", len(codes))
+        set_table(game["deal"], self.setup)
+        game["players"][: len(codes)] = codes
+        game["most_deals"] = MOST_DEALS if self.whole_match else 1
+        game["first"], game["first_moves_on"] = self.first or 0, self.first is None
+        game["opening"] = (self.match or Match.at(self.setup)).as_struct()
+        if self.position is not None:
+            game["from_position"], game["position"] = True, self.position
+        return game
+
+    def _logged(self, game: Struct, games: int) -> Log:
+        deals = int(game["played"][:games].sum())
+        rows = dict.fromkeys(("scores", "courts", "outright", "deal_winners", "lengths"), deals)
+        if self.keep_actions:
+            rows["actions"] = int(game["lengths"][:deals].sum())
+        if self.whole_match:
+            rows |= dict.fromkeys(("played", "totals", "winners"), games)
+        log = {name: game[name][:count] for name, count in rows.items()}
+        return {
+            name: (array if array.ndim == 1 else array[:, : self.setup.seats]).copy()
+            for name, array in log.items()
+        }

@@ -1,0 +1,1 @@
+"""Beam search for short solutions, and its learned score."""

@@ -1,0 +1,123 @@
+"""The kernels of the beam's training: one game's samples, and the slope of the loss on them.
+
+The loss has two parts. In each layer, the position on the winning path should score below its
+rivals. And along that path the score should fall at a steady pace, so that positions at different
+stages of the game can be compared.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.kernels import simd
+from podarki.solvers.kernels.jit import Struct, inner, jit
+from podarki.solvers.kernels.rng import random_below
+from podarki.solvers.kernels.simd import LANES
+from podarki.solvers.khrest.beam.network import MOST_ROWS, list_rows
+from podarki.solvers.khrest.beam.search import Beam, advance, begin, step_table, trace
+
+RIVALS = 7
+_PACE = 0.4  # score units a move: as much as 16-bit sums can hold over a long game
+_STEADINESS = 0.2  # the weight of the loss's second part
+_LONGEST_STRIDE = 48
+
+Floats = NDArray[np.float32]
+Samples = NDArray[np.void]
+"""For each layer, the position on the winning path, and then its rivals."""
+
+SAMPLE = np.dtype(
+    [
+        ("count", "i8"),
+        ("score", "f4"),
+        ("pull", "f4"),  # the slope of the loss by the score
+        ("sums", "f4", (LANES,)),
+        ("rows", "u2", (MOST_ROWS + 1,)),
+    ],
+    align=True,
+)
+TEACHER = np.dtype([("luck", "i8"), ("odds", "f8", (RIVALS + 1,))], align=True)
+
+
+@inner
+def _note(beam: Beam, table: Struct, sample: Struct) -> None:
+    sample.count = list_rows(beam.pool, beam.piles, table, sample.rows)
+
+
+@jit
+def play(
+    beam: Beam,
+    again: Beam,
+    board: Struct,
+    teacher: Struct,
+    samples: Samples,
+    plan: NDArray[np.uint8],
+) -> int:
+    """Search, and fill a row of samples for each move. Gives the length, or 0 without a win."""
+    search = beam.search
+    begin(beam, board)
+    while advance(beam):
+        for rival in range(1, RIVALS + 1):
+            table = beam.found[random_below(teacher, search.found)]
+            _note(beam, table, samples[search.layers - 1, rival])
+    length = trace(beam, plan)
+    begin(again, board)
+    table = again.kept[0]
+    for layer in range(length):
+        step_table(again, table, plan[layer], table)
+        _note(again, table, samples[layer, 0])
+    return length
+
+
+@inner
+def _forward(sample: Struct, weights: Floats) -> None:
+    sums = simd.load(weights[0])
+    for each in range(sample.count):
+        sums = simd.add(sums, simd.load(weights[sample.rows[each]]))
+    simd.store(sample.sums, sums)
+    sample.score = sample.pull = 0
+    for lane in range(LANES):
+        sample.score += max(sample.sums[lane], 0) * (1 - 2 * (lane & 1))
+
+
+@inner
+def _backward(sample: Struct, slope: Floats) -> None:
+    for lane in range(LANES):
+        sample.sums[lane] = sample.pull * (1 - 2 * (lane & 1)) * (sample.sums[lane] > 0)
+    pulls = simd.load(sample.sums)
+    for each in range(sample.count):
+        row = slope[sample.rows[each]]
+        simd.store(row, simd.add(simd.load(row), pulls))
+
+
+@inner
+def _rank_first(layer: Samples, teacher: Struct) -> None:
+    total = 0.0
+    for each in range(RIVALS + 1):
+        teacher.odds[each] = np.exp(min(layer[0].score - layer[each].score, 30.0))
+        total += teacher.odds[each]
+    layer[0].pull += 1
+    for each in range(RIVALS + 1):
+        layer[each].pull -= teacher.odds[each] / total
+
+
+@inner
+def _keep_pace(earlier: Struct, later: Struct, moves: int) -> None:
+    error = (earlier.score - later.score - _PACE * moves) / np.sqrt(moves)
+    pull = _STEADINESS * min(max(error, -2.0), 2.0) / np.sqrt(moves)
+    earlier.pull += pull
+    later.pull -= pull
+
+
+@jit
+def learn(samples: Samples, teacher: Struct, weights: Floats, slope: Floats) -> None:
+    """Add one won game's slope to `slope`. Its last layer, the win, has no rivals."""
+    last = len(samples) - 1
+    for layer in range(last + 1):
+        for each in range(RIVALS + 1 if layer < last else 1):
+            _forward(samples[layer, each], weights)
+    for layer in range(last):
+        _rank_first(samples[layer], teacher)
+        moves = min(1 + random_below(teacher, _LONGEST_STRIDE), last - layer)
+        _keep_pace(samples[layer, 0], samples[layer + moves, 0], moves)
+    for layer in range(last + 1):
+        for each in range(RIVALS + 1 if layer < last else 1):
+            _backward(samples[layer, each], slope)

@@ -1,0 +1,122 @@
+"""The beam's learned score of a position: lower is nearer to the win.
+
+It is a network with one hidden layer. The rows that the position's facts pick are added lane by
+lane, and the positive lanes are summed with alternating signs.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.kernels import simd
+from podarki.solvers.kernels.jit import Struct, inline, inner
+from podarki.solvers.khrest.beam.features import (
+    CLEARING,
+    DIG,
+    DIGS,
+    FOCUS,
+    HOST,
+    MEETS,
+    MOST,
+    NEEDED,
+    NOTHING,
+    ROOMS,
+    SECOND,
+)
+from podarki.solvers.khrest.beam.pile_pool import CARD_ROWS, PILE_ROWS, Piles, agreement, row
+from podarki.solvers.khrest.board import MOST_CARDS, NO_CARD, PLACES
+from podarki.solvers.khrest.rules import CENTRE
+
+UNIT = 256
+"""The score's unit: one more makes a position e times less likely to lie on the winning path."""
+
+TABLE = np.dtype([("pile", "u4", (PLACES,)), ("link", "u4"), ("score", "i4"), ("spare", "u4")])
+"""A position, as its five piles. `link` is eight times its parent's number, plus the step."""
+
+TABLE_ROWS = 14 + 2 * FOCUS
+MOST_ROWS = TABLE_ROWS + PLACES * PILE_ROWS + MOST_CARDS * CARD_ROWS
+
+Rows = NDArray[np.uint16]
+
+
+@inline
+def _in_order(a: int, b: int, c: int, d: int) -> tuple[int, int, int, int]:
+    a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
+    a, c, b, d = min(a, c), max(a, c), min(b, d), max(b, d)
+    return a, min(b, c), max(b, c), d
+
+
+@inline
+def _whereabouts(sides: Struct, centre: Struct, home: Struct, card: int) -> tuple[int, int]:
+    """The card's cover, and where it lies: 0 at home, 1 elsewhere, 2 on the centre, 3 in stock."""
+    central = centre.depth[card]
+    depth = sides[0].depth[card] | sides[1].depth[card] | sides[2].depth[card]
+    depth |= sides[3].depth[card] | central
+    where = (home.depth[card] == 0) + (central > 0) + (central > centre.loose)
+    return min(max(int(np.int64(depth)) - 1, 0), MOST), where
+
+
+@inline
+def _note_table(pool: Struct, piles: Piles, table: Struct, rows: Rows) -> None:
+    """The rows of the facts that involve more than one pile."""
+    numbers = table.pile
+    sides = (piles[numbers[0]], piles[numbers[1]], piles[numbers[2]], piles[numbers[3]])
+    north, east, south, west = sides
+    centre = piles[numbers[CENTRE]]
+    lowest, low, high, highest = _in_order(north.top, east.top, south.top, west.top)
+    rows[0] = row(ROOMS, highest >> 2, high >> 2, 0)
+    rows[1] = row(ROOMS, low >> 2, lowest >> 2, 1)
+    for suit in range(4):
+        home = piles[numbers[suit]]
+        needed = home.needed
+        cover, where = _whereabouts(sides, centre, home, needed)
+        rows[2 + suit] = row(MEETS, home.top >> 2, centre.top >> 2, agreement(home.top, centre.top))
+        rows[6 + suit] = row(NEEDED, needed >> 2, cover, where)
+        rows[10 + suit] = row(CLEARING, min(home.loose, MOST), cover, where)
+        if not centre.stock:
+            host = needed
+            for side in sides:
+                host = side.needed if side.depth[needed] else host
+            lead = min(max((needed >> 2) - (host >> 2), -4), 4) + 4
+            rows[14 + suit] = row(HOST, lead, cover, host ^ needed == 1)
+            second = needed - 4 if 4 <= needed < NO_CARD else NO_CARD
+            cover, where = _whereabouts(sides, centre, home, second)
+            rows[18 + suit] = row(SECOND, second >> 2, cover, where)
+    if not centre.stock:
+        rows[22] = rows[23] = NOTHING
+        return
+    for slot in range(FOCUS):
+        card = pool.focus[centre.stock, slot]
+        digs = _in_order(north.dig[card], east.dig[card], south.dig[card], west.dig[card])
+        least, next_least = min(digs[0], MOST), min(digs[1], MOST)
+        rows[14 + slot] = row(DIG, card >> 2, least, slot)
+        rows[14 + FOCUS + slot] = row(DIGS, least, next_least, slot) if card != NO_CARD else NOTHING
+
+
+@inline
+def score_of(pool: Struct, piles: Piles, table: Struct, rows: Rows) -> int:
+    """`rows` is scratch space."""
+    _note_table(pool, piles, table, rows)
+    sums = simd.load(piles[table.pile[CENTRE]].sums)
+    for side in range(4):
+        sums = simd.add(sums, simd.load(piles[table.pile[side]].sums))
+    for each in range(TABLE_ROWS):
+        sums = simd.add(sums, simd.load(pool.weights[rows[each]]))
+    return simd.read_out(sums)
+
+
+@inner
+def list_rows(pool: Struct, piles: Piles, table: Struct, rows: Rows) -> int:
+    """List every row that the score adds up, for training, and return how many there are."""
+    _note_table(pool, piles, table, rows)
+    count = TABLE_ROWS
+    for place in range(PLACES):
+        pile = piles[table.pile[place]]
+        for each in range(PILE_ROWS):
+            rows[count] = pile.pile_rows[each]
+            count += 1
+        while pile.top != NO_CARD:
+            for each in range(CARD_ROWS):
+                rows[count] = pile.card_rows[each]
+                count += rows[count] != NOTHING
+            pile = piles[pile.under]
+    return count

@@ -1,0 +1,258 @@
+"""The beam's piles. Its positions share most of them, so each is built and scored only once.
+
+A pile is a top card on another pile, and is known by its number. The first five are the empty
+places. The centre's piles include the stock. See `features` for the words used here.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.kernels import simd
+from podarki.solvers.kernels.bits import (
+    leading_zeros,
+    popcount,
+    scramble,
+    shift_right,
+    wrapping_multiply,
+)
+from podarki.solvers.kernels.jit import Ints, Struct, inline, inner
+from podarki.solvers.kernels.simd import LANES
+from podarki.solvers.khrest.beam.features import (
+    BLOCKS,
+    BURIES,
+    DUE,
+    FEW,
+    FOCUS,
+    INVERTS,
+    LEFT,
+    LIES,
+    MOST,
+    NEED,
+    NOTHING,
+    ROWS,
+    SETTLED,
+    TOP,
+)
+from podarki.solvers.khrest.board import MOST_CARDS, NO_CARD, PLACES, card_fits
+from podarki.solvers.khrest.rules import CENTRE
+
+CARD_ROWS, PILE_ROWS = 4, 2
+_SLOTS = 64  # room for every card and for NO_CARD, in one cache line
+_ACES = 0b1111
+_ONE_SUIT = 0x1111111111111
+SPREAD = 0x2545F4914F6CDD1D
+
+PILE = np.dtype(
+    [
+        ("sums", "i2", (LANES,)),  # of the rows of all its cards, and of its own
+        ("dig", "u1", (_SLOTS,)),
+        ("depth", "u1", (_SLOTS,)),  # each card's cover plus one, or 0 if it is elsewhere
+        ("digest", "i8"),
+        ("loose_cards", "i8"),
+        ("shape", "i8"),  # its share of the key of the table's pile sizes
+        ("under", "u4"),
+        ("renumbered", "u4"),
+        ("card_rows", "u2", (CARD_ROWS,)),
+        ("pile_rows", "u2", (PILE_ROWS,)),
+        ("top", "u1"),
+        ("place", "u1"),
+        ("loose", "u1"),
+        ("needed", "u1"),
+        ("stock", "u1"),  # its stock cards, the turned one included
+        ("padding", "u1", (15,)),
+    ],
+    align=True,
+)
+
+POOL = np.dtype(
+    [
+        ("weights", "i2", (ROWS, LANES)),
+        ("misfits", "u1", (_SLOTS, _SLOTS)),  # 255 where the second card cannot lie on the first
+        ("focus", "u1", (MOST_CARDS + 4, 8)),  # by the size of the stock
+        ("count", "i8"),
+        ("permanent", "i8"),  # the empty places and the stock are never swept
+    ],
+    align=True,
+)
+
+Piles = NDArray[np.void]
+
+
+@inline
+def row(family: tuple[int, int, int], first: int, second: int, third: int) -> int:
+    return family[0] + first * family[1] + second * family[2] + third
+
+
+@inline
+def agreement(card: int, other: int) -> int:
+    """0 for the same suit, 1 for a clash, 2 for different colours."""
+    return min((card ^ other) & 3, 2)
+
+
+@inline
+def _slot_for(slots: Ints, under: int, card: int) -> int:
+    """Slots hold a pile's key in their high half and its number in the low half."""
+    key, last = under * _SLOTS + card + 1, len(slots) - 1
+    slot = shift_right(wrapping_multiply(key, SPREAD), 36) & last
+    while slots[slot] and slots[slot] >> 32 != key:
+        slot = (slot + 1) & last
+    return slot
+
+
+@inline
+def _enter(slots: Ints, slot: int, under: int, card: int, number: int) -> None:
+    slots[slot] = (under * _SLOTS + card + 1) << 32 | number
+
+
+@inline
+def _describe_loose(pile: Struct, under: Struct) -> None:
+    card, onto, beneath = pile.top, under.top, under.loose_cards
+    rank = card >> 2
+    gap = 5 if onto == NO_CARD else 6 if onto >> 2 < rank else min((onto >> 2) - rank, 4)
+    place = 2 if pile.place == CENTRE else 1 if pile.place != card & 3 else 0
+    suited = onto != NO_CARD and (card ^ onto) & 3 == 0
+    higher = beneath >> (4 * rank + 4)
+    lower = beneath & ((1 << 4 * rank) - 1) & ~_ACES
+    own_suit = higher & (_ONE_SUIT << (card & 3)) != 0
+    below_needed = min(max((under.needed >> 2) - rank, 0), FEW)
+    pile.card_rows[0] = row(LIES, rank, gap, 2 * place + suited)
+    pile.card_rows[1] = row(BURIES, rank, min(popcount(higher), MOST), own_suit)
+    pile.card_rows[3] = row(
+        INVERTS, rank, min(popcount(lower), FEW), min(popcount(beneath & _ACES), 3)
+    )
+    if pile.place != CENTRE:
+        pile.card_rows[2] = row(BLOCKS, rank, below_needed, agreement(card, pile.place))
+
+
+@inner
+def _finish(pool: Struct, pile: Struct, under: Struct) -> None:
+    """Describe the pile as a whole, and add up its rows."""
+    loose = pile.loose = popcount(pile.loose_cards)
+    central = pile.place == CENTRE
+    pile.shape = loose << 6 * pile.place | pile.stock << 6 * PLACES
+    pile.pile_rows[0] = row(TOP, pile.top >> 2, min((loose + 1) >> 1, MOST), central)
+    if central:
+        pile.pile_rows[1] = row(LEFT, (pile.stock + 1) >> 1, min(loose, FEW), 0)
+    else:
+        pile.pile_rows[1] = row(NEED, pile.needed >> 2, min(loose, MOST), 0)
+    sums = simd.load(under.sums)
+    for each in range(PILE_ROWS):
+        sums = simd.subtract(sums, simd.load(pool.weights[under.pile_rows[each]]))
+        sums = simd.add(sums, simd.load(pool.weights[pile.pile_rows[each]]))
+    for each in range(CARD_ROWS):
+        sums = simd.add(sums, simd.load(pool.weights[pile.card_rows[each]]))
+    simd.store(pile.sums, sums)
+
+
+@inner
+def _build(pool: Struct, piles: Piles, below: int, card: int, due: int) -> int:
+    """A new pile. `due` is the row of a stock card, and `NOTHING` for any other."""
+    number: int = pool.count
+    pool.count += 1
+    pile, under = piles[number], piles[below]
+    pile.under, pile.top, pile.place = below, card, under.place
+    pile.needed, pile.stock, pile.loose_cards = under.needed, under.stock, under.loose_cards
+    pile.digest = scramble(under.digest ^ card)
+    for each in range(_SLOTS):
+        pile.dig[each] = (under.dig[each] + 1) & pool.misfits[card, each]
+    for each in range(_SLOTS):
+        pile.depth[each] = under.depth[each] + (under.depth[each] != 0)
+    pile.depth[card] = 1
+    for each in range(CARD_ROWS):
+        pile.card_rows[each] = NOTHING
+    if due != NOTHING:
+        pile.card_rows[0] = due
+        pile.stock += 1
+    elif card == under.needed and not under.loose:
+        pile.card_rows[0] = row(SETTLED, card >> 2, 0, 0)
+        pile.needed = card - 4 if card >= 4 else NO_CARD
+    else:
+        _describe_loose(pile, under)
+        pile.loose_cards |= 1 << card
+    _finish(pool, pile, under)
+    return number
+
+
+@inline
+def laid_on(pool: Struct, piles: Piles, slots: Ints, under: int, card: int, due: int) -> int:
+    """The pile with this card on top of that pile. The caller checks for room."""
+    slot = _slot_for(slots, under, card)
+    if not slots[slot]:
+        _enter(slots, slot, under, card, _build(pool, piles, under, card, due))
+    number: int = slots[slot] & 0xFFFFFFFF
+    return number
+
+
+@inner
+def _note_focus(pool: Struct, stock: NDArray[np.int8], size: int) -> None:
+    """The next three cards, the highest of the five after them, and the highest of the rest."""
+    for slot in range(FOCUS):
+        pool.focus[size, slot] = NO_CARD
+    for distance in range(size):
+        slot, card = min(distance, 3) + (distance >= 8), stock[size - 1 - distance]
+        if pool.focus[size, slot] == NO_CARD or card >> 2 > pool.focus[size, slot] >> 2:
+            pool.focus[size, slot] = card
+
+
+@inner
+def set_out(pool: Struct, piles: Piles, slots: Ints, board: Struct, table: Struct) -> None:
+    """Fill a zeroed pool with the board's piles, and put their numbers in `table`."""
+    for onto in range(NO_CARD + 1):
+        for card in range(NO_CARD + 1):
+            fitting = card != NO_CARD and card_fits(card, onto, board.wild)
+            pool.misfits[onto, card] = 0 if fitting else 255
+    for place in range(PLACES):
+        pile = piles[place]
+        pile.top, pile.place, pile.under, pile.digest = NO_CARD, place, place, scramble(place + 1)
+        pile.needed = 4 * (board.ranks - 1) + place if board.suits >> place & 1 else NO_CARD
+        _finish(pool, pile, piles[PLACES])
+        table.pile[place] = place
+    pool.count = PLACES
+    stock = min(board.face_down + 1, board.height[CENTRE])
+    earlier = (1 << 4 * board.ranks) - 1
+    for size in range(stock):
+        card = board.pile[CENTRE, size]
+        lower_before = popcount(earlier & ((1 << (card & ~3)) - 1))
+        later = ~earlier & ((1 << 4 * board.ranks) - 1)
+        in_turn = leading_zeros(later & (_ONE_SUIT << (card & 3))) > 63 - card
+        earlier &= ~(1 << card)
+        due = row(DUE, card >> 2, min((lower_before + 2) // 3, MOST), in_turn)
+        table.pile[CENTRE] = laid_on(pool, piles, slots, table.pile[CENTRE], card, due)
+        _note_focus(pool, board.pile[CENTRE], size + 1)
+    pool.permanent = pool.count
+    for place in range(PLACES):
+        for level in range(stock if place == CENTRE else 0, board.height[place]):
+            card = board.pile[place, level]
+            table.pile[place] = laid_on(pool, piles, slots, table.pile[place], card, NOTHING)
+
+
+@inner
+def sweep(pool: Struct, piles: Piles, slots: Ints, tables: NDArray[np.void]) -> None:
+    """Drop the piles that these tables do not use, and renumber the rest."""
+    for number in range(pool.count):
+        piles[number].renumbered = number < pool.permanent
+    for each in range(len(tables)):
+        for place in range(PLACES):
+            pile = piles[tables[each].pile[place]]
+            while not pile.renumbered:
+                pile.renumbered = 1
+                pile = piles[pile.under]
+    kept = 0
+    for number in range(pool.count):
+        pile = piles[number]
+        if pile.renumbered:
+            pile.renumbered = kept
+            pile.under = piles[pile.under].renumbered
+            kept += 1
+    for each in range(len(tables)):
+        for place in range(PLACES):
+            tables[each].pile[place] = piles[tables[each].pile[place]].renumbered
+    for slot in range(len(slots)):
+        slots[slot] = 0
+    for number in range(PLACES, pool.count):
+        new = piles[number].renumbered
+        if new:
+            piles[new] = piles[number]
+            under, card = piles[new].under, piles[new].top
+            _enter(slots, _slot_for(slots, under, card), under, card, new)
+    pool.count = kept

@@ -1,0 +1,239 @@
+"""Finds hints. `halves` and `exits` have the words.
+
+sure       a turn, found by a bounded search, after which the hints must win
+prospect   what each unseen card would bring after some exit
+
+A hint depends on the blinded position alone, and always tries `_sure` first. So once `_sure` has
+answered every card that could come next, it is proved that the later hints will do so too.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.cards import SUITS, Card, card_name
+from podarki.solvers.khrest.blind import turn_search
+from podarki.solvers.khrest.blind.endings import find_ending
+from podarki.solvers.khrest.blind.exits import Exits, explore
+from podarki.solvers.khrest.blind.halves import plain_turn, split_halves
+from podarki.solvers.khrest.blind.hints import Hint, blinded
+from podarki.solvers.khrest.blind.network import trained_network
+from podarki.solvers.khrest.blind.risks import shortlist
+from podarki.solvers.khrest.blind.turn_search import Turn, TurnPlanner
+from podarki.solvers.khrest.board import board_of
+from podarki.solvers.khrest.exact.bfs import flood, most_positions
+from podarki.solvers.khrest.heuristics import PAINS
+from podarki.solvers.khrest.planner.workspace import new_loom
+from podarki.solvers.khrest.plans import Plan, follow
+from podarki.solvers.khrest.portfolio import Inquiry
+from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, Position
+from podarki.solvers.khrest.split import ALL_HALVES
+from podarki.solvers.records import Record, record
+
+_CLOSE_LOOK = 20_000  # positions: holds most stuck ones, and takes a few milliseconds
+_WIDE_LOOK = 200_000
+_GROWTH = 8
+_FREE_TRIES = 12
+_FEW_UNSEEN = 2  # so few that every order can be solved within a hint's time
+_WORTH_PROVING = 25  # moves that leaving the halves must save at once
+_UNSURE = 0.5  # the guessed chance after a card that can be laid, but not safely
+_REMEMBERED = 4096
+
+
+class Prospect(NamedTuple):
+    answered: tuple[Card, ...]
+    fatal: tuple[Card, ...]
+    chance: float
+    """A guess, good only for comparing exits; it is 1 exactly if every card is answered."""
+
+    @property
+    def safe(self) -> bool:
+        return self.chance == 1
+
+
+def within(budget: Budget, nodes: int) -> Budget:
+    """A budget of at most so many nodes, which ends when this one does."""
+    part = Budget(nodes=min(nodes, budget.nodes or nodes), memory_mb=budget.memory_mb)
+    part.flag = budget.flag
+    return part
+
+
+def _next_positions(after: Position) -> Iterator[tuple[Card, Position]]:
+    """`after` has just turned a card; these are all that it might have been."""
+    unseen = sorted(after.piles[CENTRE] + after.stock)
+    for card in unseen:
+        stock = tuple(other for other in unseen if other != card)
+        yield card, Position((*after.piles[:CENTRE], (card,)), stock, after.rules)
+
+
+def first_turn(position: Position, plan: Plan) -> Plan:
+    """The plan up to the move that turns a card; all of it, if none does."""
+    height = len(position.piles[CENTRE])
+    for length, step in enumerate(plan, 1):
+        height += 1 if step >= CENTRE else -1
+        if position.stock and not height:
+            return plan[:length]
+    return plan
+
+
+class Guide:
+    """Works on one thread, and ends its searches when the budget's flag is raised."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self._loom = new_loom(1 + budget.memory_mb // 4, budget.flag)
+        self._sure = lru_cache(_REMEMBERED)(self._find_sure)
+        self._hint = lru_cache(_REMEMBERED)(self._find_hint)
+        self.positions = 0
+        """The size of the largest search so far, for showing progress."""
+
+    def hint(self, position: Position) -> Hint:
+        return self._hint(blinded(position))
+
+    def prospect(self, after: Position, to_beat: float = -1) -> Prospect:
+        """Judge the exit that led to `after`, without looking at the card that it turned.
+
+        It stops short once the chance is sure to be no more than `to_beat`.
+        """
+        count, lost = len(after.stock) + 1, 0.0
+        answered: list[Card] = []
+        fatal: list[Card] = []
+        if split_halves(after):
+            return Prospect(tuple(sorted(after.piles[CENTRE] + after.stock)), (), 1)
+        for card, position in _next_positions(after):
+            if 1 - lost / count <= to_beat or self.budget.flag[0]:
+                return Prospect(tuple(answered), tuple(fatal), 0)
+            if self._sure(position):
+                answered.append(card)
+            elif self._is_stuck(position):
+                fatal.append(card)
+                lost += 1
+            elif 0 < len(position.stock) <= _FEW_UNSEEN and self._hint(position).safe:
+                answered.append(card)
+            else:
+                lost += 1 - _UNSURE
+        return Prospect(tuple(answered), tuple(fatal), 1 - lost / count)
+
+    def _explore(self, position: Position, limit: int, nearest: bool = False) -> Exits:
+        exits = explore(board_of(position), limit, self.budget.flag, nearest=nearest)
+        self.positions = max(self.positions, len(exits.links))
+        return exits
+
+    def _is_stuck(self, position: Position) -> bool:
+        return flood(position, _CLOSE_LOOK, self.budget, until_turn=True).exhausted
+
+    def _find_sure(self, position: Position) -> Turn | None:
+        halves = split_halves(position)
+        if not position.stock:
+            if not halves and self._is_stuck(position):
+                return None
+            plan = find_ending(position, self.budget)
+            return None if plan is None else Turn(plan, 0, None)
+        exits = self._explore(position, turn_search.NEARBY)
+        network = trained_network(exits.start)
+        turn = turn_search.steer(self._loom, exits, network)
+        if turn is None and halves and not self.budget.flag[0]:
+            plain = plain_turn(position, halves)
+            turn = turn_search.cut_short(self._loom, exits.start, plain, network)
+        if turn and len(position.stock) <= _FEW_UNSEEN:
+            return self._bolder(position, exits, turn) or turn
+        return turn
+
+    def _bolder(self, position: Position, exits: Exits, turn: Turn) -> Turn | None:
+        """A much shorter turn that leaves the halves, and is safe since every order is solved."""
+        if len(turn.plan) <= _WORTH_PROVING or not len(exits.numbers):
+            return None
+        plan = shortlist(exits, [])[0]
+        if len(plan) + _WORTH_PROVING > len(turn.plan):
+            return None
+        costs = []
+        for _card, later in _next_positions(follow(position, plan)):
+            if (sure := self._sure(later)) is None:
+                return None
+            costs.append(sure.cost)
+        bolder = Turn(plan, sum(costs) / len(costs), None)
+        return bolder if bolder.cost < turn.cost else None
+
+    def _find_hint(self, position: Position) -> Hint:
+        # 1. Most positions are won, split, or a short way from split.
+        if position.won:
+            return Hint(position, "go-on", safe=True, purpose=record("won"))
+        if turn := self._sure(position):
+            return _safe_hint(position, turn)
+        # 2. With no stock nothing is hidden, and the solver has the last word.
+        if not position.stock:
+            return self._solved_hint(position)
+        # 3. A wider search may reach a split exit.
+        most = most_positions(position, self.budget)
+        exits = self._explore(position, min(most, _WIDE_LOOK))
+        network = trained_network(exits.start)
+        if turn := turn_search.steer_from_afar(self._loom, exits, network):
+            return _safe_hint(position, turn)
+        # 4. Find any exit at all, or prove that there is none.
+        planned = self._any_turns(position, exits)
+        while not (planned or len(exits.numbers) or exits.complete):
+            if len(exits.links) >= most or self.budget.flag[0]:
+                return Hint(position, "unknown", reason=self._what_ran_out(position))
+            exits = self._explore(position, min(most, _GROWTH * len(exits.links)), nearest=True)
+        if not planned and not len(exits.numbers):
+            return Hint(position, "stuck", proof=record("stuck", positions=len(exits.links)))
+        # 5. Take the exit with the best prospect.
+        return self._best_chance(position, shortlist(exits, planned))
+
+    def _any_turns(self, position: Position, exits: Exits) -> list[Plan]:
+        planner = TurnPlanner(self._loom, exits.start)
+        plans = [] if exits.complete else planner.plans([None], range(_FREE_TRIES))
+        if len(position.stock) == 1 and (len(exits.numbers) or not exits.complete):
+            # The last card is known by elimination.
+            inquiry = Inquiry(position, within(self.budget, _WIDE_LOOK))
+            inquiry.decide(PAINS["quick"])
+            plans += [first_turn(position, inquiry.found.plan)] if inquiry.found else []
+        return plans
+
+    def _best_chance(self, position: Position, plans: list[Plan]) -> Hint:
+        best_plan, best = plans[0], self.prospect(follow(position, plans[0]))
+        for plan in plans[1:]:
+            prospect = self.prospect(follow(position, plan), best.chance)
+            if prospect.chance > best.chance:
+                best_plan, best = plan, prospect
+        if best.safe:
+            return _safe_hint(position, Turn(best_plan, 0, None))
+        counts = {"unseen": len(position.stock), "answered": len(best.answered)}
+        purpose = record("best-chance", **_laying(position, best_plan), **counts)
+        return Hint(position, "go-on", best_plan, False, purpose, best.fatal)
+
+    def _solved_hint(self, position: Position) -> Hint:
+        inquiry = Inquiry(position, self.budget)
+        inquiry.decide(PAINS["quick"])
+        if inquiry.found:
+            return _safe_hint(position, Turn(inquiry.found.plan, 0, None))
+        if inquiry.disproof:
+            return Hint(position, "stuck", proof=inquiry.disproof)
+        return Hint(position, "unknown", reason=inquiry.what_ran_out())
+
+    def _what_ran_out(self, position: Position) -> Record:
+        return Inquiry(position, self.budget).what_ran_out()
+
+
+def _laying(position: Position, plan: Plan) -> dict[str, str]:
+    return {"card": card_name(position.piles[CENTRE][0]), "place": PLACE_NAMES[plan[-1]]}
+
+
+def _safe_hint(position: Position, turn: Turn) -> Hint:
+    if not position.stock:
+        purpose = record("finish")
+    elif turn.way is None:
+        purpose = record("every-card-answered", **_laying(position, turn.plan))
+    else:
+        halves = [
+            {
+                "sides": [PLACE_NAMES[side] for side in half.sides],
+                "suits": [SUITS[suit] for suit in half.suits],
+            }
+            for half in ALL_HALVES[turn.way]
+        ]
+        fields = {**_laying(position, turn.plan), "halves": halves}
+        was_split = split_halves(position) is not None
+        purpose = record("keep-split", **fields) if was_split else record("restore-split", **fields)
+    return Hint(position, "go-on", turn.plan, True, purpose)

@@ -1,0 +1,1 @@
+"""The searches that prove: a loss, or that no solution is shorter."""

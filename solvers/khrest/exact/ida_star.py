@@ -1,0 +1,193 @@
+"""IDA*: depth-first searches to ever greater lengths, each of which proves its length too short.
+
+A move changes the centre's height by one, so all solutions of a position are even, or all odd.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.kernels.jit import Ints, Struct, inline, inner, jit, new_struct, raised
+from podarki.solvers.khrest.board import NO_CARD, may_step, shift_card, source_of, target_of, top_of
+from podarki.solvers.khrest.exact.lower_bounds import MOST_GROUPS, MOST_PARTITIONS, bounds_for
+from podarki.solvers.khrest.exact.pattern_db import ON_CARD, distance_in
+from podarki.solvers.khrest.exact.state_table import (
+    GROUND,
+    OUTSIDE,
+    capacity_within,
+    holds,
+    new_atlas,
+    number_of,
+)
+from podarki.solvers.khrest.plans import LIFT, Plan
+from podarki.solvers.khrest.rules import CENTRE
+
+_TOO_SHORT, _SPENT = -1, -2
+_DEEPEST = 2000  # far past any length that can be proved
+
+_FRAME = np.dtype(
+    [
+        ("step", "i8"),  # the one being tried
+        ("sum", "i8", (MOST_PARTITIONS,)),
+        ("key", "i8", (MOST_PARTITIONS,)),  # of the groups of the card that moved
+        ("distance", "i8", (MOST_PARTITIONS,)),
+    ],
+    align=True,
+)
+_WALK = np.dtype(
+    [("nodes_left", "i8"), ("key", "i8", (MOST_GROUPS,)), ("distance", "i8", (MOST_GROUPS,))],
+    align=True,
+)
+
+
+class _Search(NamedTuple):
+    walk: Struct
+    frames: NDArray[np.void]
+    guide: Struct
+    tables: Ints
+    codec: Struct
+    keys: Ints
+    slots: NDArray[np.int32]
+    visits: NDArray[np.int16]
+    """For each position in the atlas, the fewest moves to it, and that round's limit."""
+    flag: Ints
+
+
+@inline
+def _distance(search: _Search, group: int, key: int) -> int:
+    guide = search.guide
+    table = search.tables[guide.first[group] : guide.first[group + 1]]
+    return distance_in(table, key, guide.beyond[group])
+
+
+@inline
+def _within(search: _Search, board: Struct, step: int, depth: int, moves_left: int) -> bool:
+    """Whether the bounds allow a win in so many moves after this step. Fills the next frame."""
+    guide, walk = search.guide, search.walk
+    frame, following = search.frames[depth], search.frames[depth + 1]
+    card, target = top_of(board, source_of(step)), target_of(step)
+    for partition in range(guide.partitions):
+        group, support = guide.group[partition, card], target
+        for level in range(board.height[target] - 1, -1, -1):
+            if guide.group[partition, board.pile[target, level]] == group:
+                support = ON_CARD + guide.number[partition, board.pile[target, level]]
+                break
+        shift = 4 * np.int64(guide.number[partition, card])
+        key = following.key[partition] = walk.key[group] & ~(15 << shift) | support << shift
+        distance = following.distance[partition] = _distance(search, group, key)
+        following.sum[partition] = frame.sum[partition] + distance - walk.distance[group]
+        if following.sum[partition] > moves_left:
+            return False
+    return True
+
+
+@inline
+def _support(board: Struct, place: int) -> int:
+    top = top_of(board, place)
+    return GROUND + place if top == NO_CARD else top
+
+
+@inner
+def _make(search: _Search, board: Struct, step: int, frame: Struct) -> None:
+    """Take the step, swapping the card's groups with the frame's. The reverse step undoes it."""
+    guide, walk, codec = search.guide, search.walk, search.codec
+    source, target = source_of(step), target_of(step)
+    card, onto = top_of(board, source), _support(board, target)
+    shift_card(board, source, target)
+    codec.key[codec.word[card]] ^= (_support(board, source) ^ onto) << codec.shift[card]
+    for each in range(guide.partitions):
+        group = guide.group[each, card]
+        walk.key[group], frame.key[each] = frame.key[each], walk.key[group]
+        walk.distance[group], frame.distance[each] = frame.distance[each], walk.distance[group]
+
+
+@inline
+def _is_news(search: _Search, depth: int, limit: int) -> bool:
+    """Whether the position has not been reached sooner, nor as soon in this round."""
+    codec, visits = search.codec, search.visits
+    known = codec.count
+    number = number_of(codec, search.keys, search.slots, True)
+    if number == OUTSIDE:
+        return True
+    visit = visits[number]
+    if number < known and (visit[0] < depth or (visit[0] == depth and visit[1] == limit)):
+        return False
+    visit[0], visit[1] = depth, limit
+    return True
+
+
+@jit
+def _begin(search: _Search) -> int:
+    """Look up the first position, and give its bound."""
+    guide, walk, frame = search.guide, search.walk, search.frames[0]
+    bound = 0
+    for group in range(guide.groups):
+        walk.key[group] = guide.key[group]
+        walk.distance[group] = _distance(search, group, guide.key[group])
+        frame.sum[guide.partition[group]] += walk.distance[group]
+        bound = max(bound, frame.sum[guide.partition[group]])
+    return bound
+
+
+@jit
+def _round(search: _Search, board: Struct, limit: int) -> int:
+    """The length of a win within `limit` moves, whose steps are left in the frames."""
+    frames, walk, depth = search.frames, search.walk, 0
+    frames[0].step = -1
+    while depth >= 0:
+        step = frames[depth].step = frames[depth].step + 1
+        if step == 8:
+            depth -= 1
+            if depth >= 0:
+                _make(search, board, frames[depth].step ^ LIFT, frames[depth + 1])
+            continue
+        if not may_step(board, step) or (depth and step == frames[depth - 1].step ^ LIFT):
+            continue
+        if not _within(search, board, step, depth, limit - depth - 1):
+            continue
+        walk.nodes_left -= 1
+        if walk.nodes_left < 0 or raised(search.flag):
+            return _SPENT
+        _make(search, board, step, frames[depth + 1])
+        depth += 1
+        if holds(search.codec, search.codec.won):
+            return depth
+        frames[depth].step = -1 if _is_news(search, depth, limit) else 7
+    return _TOO_SHORT
+
+
+class Deepening:
+    """A search of at most `nodes` nodes, on databases for groups of `size` cards."""
+
+    def __init__(self, board: Struct, size: int, nodes: int, budget: Budget) -> None:
+        self._board = board.copy()
+        # Which cards are face down makes no difference to one who knows them.
+        self._board["face_down"] = 0
+        guide, tables = bounds_for(board, size, budget.memory_mb * 2**20 // 2, budget.flag)
+        room = min(nodes + 1, capacity_within(board, budget.memory_mb * 2 // 5, extra_bytes=4))
+        walk, frames = new_struct(_WALK), np.zeros(_DEEPEST + 2, _FRAME)
+        walk["nodes_left"] = nodes
+        codec, keys, slots = new_atlas(self._board, room)
+        visits = np.empty((room, 2), np.int16)
+        self._search = _Search(walk, frames, guide, tables, codec, keys, slots, visits, budget.flag)
+
+    def shortest(self, known: int, bound: int, proved: Callable[[int], None]) -> Plan | None:
+        """A shortest plan, if one is under `known` moves and the budget lasts.
+
+        `bound` is a lower bound already proved, and `proved` hears of each better one.
+        """
+        bound = max(bound, _begin(self._search))
+        bound += (bound + int(self._board["height"][CENTRE])) % 2
+        proved(bound)
+        while bound < min(known, _DEEPEST):
+            length = _round(self._search, self._board.copy(), bound)
+            if length == _SPENT:
+                break
+            if length != _TOO_SHORT:
+                return bytes(self._search.frames["step"][:length].tolist())
+            bound += 2
+            proved(bound)
+        return None

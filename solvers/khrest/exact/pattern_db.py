@@ -1,0 +1,165 @@
+"""Pattern databases: the fewest moves that a group of cards needs if the others are left out.
+
+A move moves one card, so the distances of disjoint groups add up to a lower bound. That holds only
+because a group's game allows all that a left-out card could: one may lie between two cards that
+clash, a wild ace between a low card and a high one, and a stock card between two of the group's.
+
+A group's position is a key with four bits for each card: the place it stands on, or `ON_CARD` plus
+the number of the group's card that is next beneath it.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from podarki.solvers.kernels.bits import scramble, shift_right
+from podarki.solvers.kernels.jit import Ints, Struct, inline, inner, jit, new_struct, raised
+from podarki.solvers.khrest.board import PLACES, fit_table, won_board
+from podarki.solvers.khrest.rules import CENTRE
+
+LARGEST_GROUP = 8
+ON_CARD = PLACES
+_SUPPORTS = ON_CARD + LARGEST_GROUP
+_FAR = 250  # a byte holds the distance
+_NO_CARD = -1
+
+_GAME = np.dtype(
+    [
+        ("cards", "i8"),
+        ("sides", "i8"),
+        ("beyond", "i8"),  # a lower bound on the distance of any position that was not reached
+        ("bears", "i8", (_SUPPORTS,)),  # the cards that may lie on each support, a bit for each
+        ("stock", "i8", (LARGEST_GROUP + 1,)),  # the group's cards on the centre, the deepest first
+        ("stock_bears", "i8", (LARGEST_GROUP + 1,)),  # what may lie on the first so many of them
+        ("over", "i8", (_SUPPORTS,)),
+        ("top", "i8", (PLACES,)),  # as supports
+    ],
+    align=True,
+)
+
+
+def key_of(board: Struct, group: Sequence[int]) -> int:
+    key = 0
+    for place in range(PLACES):
+        pile = board["pile"][place, : board["height"][place]].tolist()
+        supports = [place, *(ON_CARD + group.index(card) for card in pile if card in group)]
+        for under, card in pairwise(supports):
+            key |= under << 4 * (card - ON_CARD)
+    return key
+
+
+def _game_of(board: Struct, group: Sequence[int]) -> Struct:
+    fits = fit_table(board)
+    deck = [card for card in range(4 * board["ranks"]) if board["suits"] >> (card & 3) & 1]
+    left_out = [card for card in deck if card not in group]
+
+    def borne_by(bases: list[int]) -> int:
+        for base in bases:  # the list grows as it is read
+            bases += [card for card in left_out if fits[card][base] and card not in bases]
+        return sum(any(fits[card][base] for base in bases) << n for n, card in enumerate(group))
+
+    game = new_struct(_GAME)
+    game["cards"], game["sides"], game["stock"] = len(group), board["sides"], _NO_CARD
+    game["bears"][: ON_CARD + len(group)] = [-1] * PLACES + [borne_by([card]) for card in group]
+    runs: list[list[int]] = [[]]
+    for card in board["pile"][CENTRE, : board["height"][CENTRE]].tolist():
+        if card in group:
+            game["stock"][len(runs) - 1] = group.index(card)
+            runs.append([])
+        runs[-1].append(card)
+    game["stock_bears"][: len(runs)] = [-1] + [borne_by(run) for run in runs[1:]]
+    return game
+
+
+@inline
+def _slot_for(table: Ints, key: int) -> int:
+    """An entry is a key, and in its low byte the distance plus one."""
+    slot = shift_right(shift_right(scramble(key), 32) * len(table), 32)
+    while table[slot] and table[slot] >> 8 != key:
+        slot = slot + 1 if slot + 1 < len(table) else 0
+    return slot
+
+
+@inline
+def distance_in(table: Ints, key: int, beyond: int) -> int:
+    entry: int = table[_slot_for(table, key)]
+    return (entry & 255) - 1 if entry else beyond
+
+
+@inner
+def _unpack(game: Struct, key: int) -> tuple[int, int]:
+    """Find the tops. Gives the centre's height, and how many of its cards lie as in the stock."""
+    for support in range(_SUPPORTS):
+        game.over[support] = _NO_CARD
+    for card in range(game.cards):
+        game.over[key >> 4 * card & 15] = card
+    height = unmoved = 0
+    for place in range(PLACES):
+        top, height, unmoved = place, 0, 0
+        while game.over[top] != _NO_CARD:
+            unmoved += unmoved == height and game.over[top] == game.stock[height]
+            top, height = ON_CARD + game.over[top], height + 1
+        game.top[place] = top
+    return height, unmoved
+
+
+@inline
+def _centre_bears(game: Struct, top: int, height: int, unmoved: int) -> int:
+    cards: int = game.stock_bears[height] if unmoved >= height else game.bears[top]
+    return cards
+
+
+@inline
+def _reach(table: Ints, queue: Ints, count: int, entry: int, card: int, support: int) -> int:
+    key = entry >> 8 & ~(15 << 4 * card) | support << 4 * card
+    slot = _slot_for(table, key)
+    if table[slot]:
+        return count
+    table[slot] = queue[count] = key << 8 | (entry & 255) + 1
+    return count + 1
+
+
+@jit
+def _flood_back(game: Struct, won: int, table: Ints, queue: Ints, flag: Ints) -> int:
+    """Take moves back from the win, breadth first, and give the number of positions reached."""
+    table[_slot_for(table, won)] = queue[0] = won << 8 | 1
+    count, number, game.beyond = 1, 0, _FAR
+    while number < count:
+        entry = queue[number]
+        number += 1
+        if count + 8 > len(queue) or entry & 255 >= _FAR or raised(flag):
+            game.beyond = entry & 255
+            break
+        height, unmoved = _unpack(game, entry >> 8)
+        centre = game.top[CENTRE]
+        laid_from = _centre_bears(game, centre, height, unmoved)
+        if unmoved == height and game.stock[height] != _NO_CARD:
+            laid_from |= 1 << game.stock[height]
+        lifted, was_lifted = centre - ON_CARD, 0
+        if height:
+            under = entry >> 8 + 4 * lifted & 15
+            was_lifted = _centre_bears(game, under, height - 1, unmoved) & 1 << lifted
+        for side in range(game.sides):
+            top = game.top[side]
+            if top >= ON_CARD and laid_from >> top - ON_CARD & 1:
+                count = _reach(table, queue, count, entry, top - ON_CARD, centre)
+            if game.bears[top] & was_lifted:
+                count = _reach(table, queue, count, entry, lifted, top)
+    return count
+
+
+@jit
+def _fill(table: Ints, entries: Ints) -> None:
+    for entry in entries:
+        table[_slot_for(table, entry >> 8)] = entry
+
+
+def database_for(board: Struct, group: Sequence[int], most: int, flag: Ints) -> tuple[Ints, int]:
+    """A table of at most `most` positions, and the distance to assume for any that it lacks."""
+    game, queue = _game_of(board, group), np.empty(most, np.int64)
+    won = key_of(won_board(board), group)
+    count = _flood_back(game, won, np.zeros(3 * most // 2, np.int64), queue, flag)
+    table = np.zeros(3 * count // 2 + 1, np.int64)
+    _fill(table, queue[:count])
+    return table, int(game["beyond"])

@@ -1,0 +1,1 @@
+"""Khrest as text: deals, positions, moves and lists of deals."""

@@ -1,0 +1,138 @@
+"""One position's way through the methods: first whether it can be won, then how soon at best."""
+
+from collections.abc import Callable
+from math import perm
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.khrest.board import board_of
+from podarki.solvers.khrest.exact.bfs import Flood, flood, most_positions
+from podarki.solvers.khrest.exact.ida_star import Deepening
+from podarki.solvers.khrest.exact.pattern_db import LARGEST_GROUP
+from podarki.solvers.khrest.heuristics import A_GLANCE, Finder, Found, Pains
+from podarki.solvers.khrest.plans import fewest_conceivable, follow
+from podarki.solvers.khrest.rules import Position
+from podarki.solvers.khrest.split import halves_of
+from podarki.solvers.records import Record, record
+
+_FIRST_FLOOD = 10_000  # holds most stuck positions, and takes a millisecond or two
+_GROWTH = 12
+_DIVES = 4
+_DEEPEST_DIVE = 200_000
+_EASY_NODES = 300_000  # cost about as much as building the large databases would
+_LARGEST_WILD_GROUP = 6  # with wild aces, eight cards can lie in 20 million ways
+
+
+class Inquiry:
+    """Works on one thread, while another may read `progress`. The position is not yet won."""
+
+    def __init__(self, position: Position, budget: Budget) -> None:
+        self.position, self.budget = position, budget
+        self.board = board_of(position)
+        self.found: Found | None = None
+        self.disproof: Record | None = None
+        self.lower_bound = fewest_conceivable(position)
+        self._finder = Finder(budget.memory_mb, budget.flag)
+        self._positions: Callable[[], int] = lambda: 0
+
+    def progress(self) -> Record:
+        if self.found is None:
+            return record("searching", positions=self._positions())
+        return record("proving", length=len(self.found.plan), lower_bound=self.lower_bound)
+
+    def _meter(self, positions: Callable[[], int]) -> None:
+        self._positions = positions
+
+    def _flood(self, limit: int) -> Flood:
+        """Search breadth first, and note what that settles."""
+        search = flood(self.position, limit, self.budget, meter=self._meter)
+        if search.found:
+            self.found = Found(search.plan_to(search.positions - 1), "breadth-first")
+            self.lower_bound = len(self.found.plan)
+        elif search.exhausted:
+            self.disproof = record("stuck", positions=search.positions)
+            if turned := len(self.position.stock) - int(search.face_down.min()):
+                self.disproof = record("exhausted", positions=search.positions, turned=turned)
+        return search
+
+    def _find(self, position: Position, pains: Pains) -> Found | None:
+        found = self._finder.find(board_of(position), pains)
+        if found is None and (halves := halves_of(position)):
+            return self._finder.win_split(position, halves)
+        return found
+
+    def _dive(self, search: Flood, limit: int) -> Found | None:
+        """Go on from a position that has turned the most cards, for as long as that turns more."""
+        position, opening = self.position, b""
+        while not self.budget.flag[0]:
+            steps = search.plan_to(int(self._finder.chance.choice(search.furthest())))
+            position, opening = follow(position, steps), opening + steps
+            if found := self._find(position, A_GLANCE):
+                return Found(opening + found.plan, found.method)
+            search = flood(position, limit, self.budget)
+            if search.found:
+                return Found(opening + search.plan_to(search.positions - 1), "breadth-first")
+            if search.exhausted or search.face_down.min() == len(position.stock):
+                break
+        return None
+
+    def decide(self, pains: Pains) -> None:
+        """Find a solution or a proof that there is none, unless the budget runs out."""
+        # 1. A split position, as every whole deal on four sides is, is sure to be won.
+        if halves_of(self.position):
+            self.found = self._find(self.position, pains)
+            return
+        # 2. Any other may be stuck, or a few moves from the end.
+        most = most_positions(self.position, self.budget)
+        limit = min(most, _FIRST_FLOOD)
+        search = self._flood(limit)
+        if not self.found and not self.disproof:
+            self.found = self._find(self.position, pains)
+        # 3. Ever larger searches either exhaust it, or get past the place that stops the planner.
+        while not self.found and not self.disproof and not self.budget.flag[0]:
+            for _ in range(_DIVES):
+                self.found = self.found or self._dive(search, min(limit, _DEEPEST_DIVE))
+            if self.found or limit == most:
+                break
+            del search
+            limit = min(most, limit * _GROWTH)
+            search = self._flood(limit)
+
+    def what_ran_out(self) -> Record:
+        budget = self.budget
+        if budget.interrupted:
+            return record("interrupted")
+        if budget.flag[0]:
+            return record("time-limit", seconds=budget.seconds)
+        if most_positions(self.position, budget) == budget.nodes:
+            return record("node-limit", nodes=budget.nodes)
+        return record("memory-limit", megabytes=budget.memory_mb)
+
+    def _proved(self, bound: int) -> None:
+        self.lower_bound = max(self.lower_bound, bound)
+
+    def _settled(self) -> bool:
+        return not self.found or self.lower_bound >= len(self.found.plan) or self.budget.spent()
+
+    def _deepen(self, size: int, nodes: int) -> None:
+        if self.found and not self._settled():
+            search = Deepening(self.board, size, nodes, self.budget)
+            if plan := search.shortest(len(self.found.plan), self.lower_bound, self._proved):
+                self.found = Found(plan, "ida*")
+
+    def _few_positions(self, most: int) -> bool:
+        """Whether the deck can lie in no more ways than that, were the stock not there."""
+        cards, ranks, sides = (int(self.board[name]) for name in ("cards", "ranks", "sides"))
+        if self.board["wild"]:
+            return perm(cards + sides, cards) <= most
+        return bool(perm(cards // ranks + sides, cards // ranks) ** ranks <= most)
+
+    def prove_shortest(self) -> None:
+        """Raise the lower bound to the solution's length, or find a shorter solution."""
+        nodes = 2**62 if self.budget.nodes is None else self.budget.nodes
+        self._deepen(4, min(nodes, _EASY_NODES))
+        most = most_positions(self.position, self.budget)
+        if self._few_positions(most) and not self._settled():
+            self._flood(most)
+        if nodes > _EASY_NODES:
+            size = _LARGEST_WILD_GROUP if self.board["wild"] else LARGEST_GROUP
+            self._deepen(size, nodes - _EASY_NODES)

@@ -1,0 +1,29 @@
+"""`train` writes what the players read. Khrest's is tested with its other commands."""
+
+from functools import partial
+
+import numpy as np
+
+from podarki.solvers.chess.network import training as chess
+from podarki.solvers.chess.search.searcher import WEIGHTS
+from podarki.solvers.khrendiki.network import training as khrendiki
+from podarki.solvers.khrendiki.network.value import WEIGHTS_FILE
+
+
+def layout(path):
+    with np.load(path) as weights:
+        return {name: (array.shape, array.dtype) for name, array in weights.items()}
+
+
+def test_khrendiki(cli, monkeypatch):
+    short = {name: (setups, 200) for name, (setups, _deals) in khrendiki.COURSES.items()}
+    monkeypatch.setattr(khrendiki, "COURSES", short)
+    assert cli("khrendiki", "train", "-o", "new.npz").status == 0
+    assert layout("new.npz") == layout(WEIGHTS_FILE)
+
+
+def test_chess(cli, monkeypatch):
+    monkeypatch.setattr(chess, "train", partial(chess.train, rounds=1))
+    monkeypatch.setattr(chess, "ROUND_POSITIONS", {"v1": 600, "v2": 600})
+    assert cli("chess", "train", "-o", "new.npz").status == 0
+    assert layout("new.npz") == layout(WEIGHTS)

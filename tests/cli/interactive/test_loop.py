@@ -1,0 +1,166 @@
+"""The loop, on a game of counting to ten in which the computer answers every 1 with a 2."""
+
+from pathlib import Path
+
+import pytest
+
+from podarki.cli import main
+from podarki.cli.framework.commands import Lazy, command
+from podarki.cli.interactive.loop import table_options
+from podarki.cli.interactive.session import Table, Verb
+from podarki.cli.text.output import say
+from podarki.solvers.records import InvalidError
+
+
+class Counting(Table):
+    name = "count"
+
+    def __init__(self, settings):
+        self.goal, self.added = settings["goal"], []
+
+    def verbs(self):
+        return [Verb("add", "плюс", "N", "add", self.understand), Verb("die", "х", "", "", die)]
+
+    def understand(self, line):
+        return line.split()
+
+    def apply(self, event):
+        if not event.isdecimal():
+            raise InvalidError("unknown-command", word=event)
+        self.added.append(int(event))
+        return f"added {event}"
+
+    def automatic(self):
+        return "2" if self.added[-1:] == [1] else None
+
+    def is_over(self):
+        return sum(self.added) >= self.goal
+
+    def show(self):
+        say(f"total {sum(self.added)}")
+
+    def as_json(self):
+        return {"added": self.added}
+
+
+def die(how):
+    raise KeyboardInterrupt if how == "politely" else SystemError
+
+
+@command("Count.", "podarki count")
+@table_options
+def count(sitting):
+    sitting.play(Counting, lambda: {"goal": 10})
+
+
+@pytest.fixture
+def play(cli, monkeypatch):
+    monkeypatch.setitem(main.podarki._by_word, "count", Lazy("count", "счёт", f"{__name__}:count"))
+    return lambda script, *options, **how: cli("count", "--json", *options, stdin=script, **how)
+
+
+@pytest.mark.parametrize(
+    ("script", "added"),
+    [
+        ("3\n\n# a comment\nADD 4  # another\n", [3, 4]),
+        ("1\n", [1, 2]),
+        ("3\n1\nundo\n", [3]),
+        ("3\n4\n1\nundo 2\n", [3]),
+        ("undo\n3\n", [3]),
+        ("3 4 x\n5\n", [5]),
+        ("9 3 3\n", []),
+        ("10\n3\nundo\n4\n", [4]),
+        ("3\nquit\n4\n", [3]),
+        ("плюс 3\nплюс 4\nОтмена\nвыход\n5", [3]),
+    ],
+)
+def test_scripts(play, script, added):
+    result = play(script)
+    assert (result.status, result.json["added"]) == (0, added)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])
+def test_a_script_in_any_encoding(play, encoding):
+    assert play("плюс 3\r\nплюс 4\r\n".encode(encoding)).json["added"] == [3, 4]
+
+
+def test_a_mistyped_command_gets_a_suggestion(play):
+    assert "Did you mean 'undo'?" in play("udno\n").err
+    assert "«отмена»" in play("отмнеа\n", lang="ru").err
+
+
+def test_help_lists_the_games_verbs_and_the_loops(play):
+    assert all(word in play("help\n").err for word in ("add N", "save FILE"))
+    assert all(word in play("помощь\n", lang="ru").err for word in ("плюс N", "сохранить ФАЙЛ"))
+
+
+def test_the_saved_format(play):
+    play("3 4\n1\n", "--save", "game.txt")
+    assert Path("game.txt").read_text() == (
+        'podarki-game 1\ntable: count\nsettings: {"goal": 10}\n> 3\n+ 4\n> 1\n+ 2\n'
+    )
+
+
+def test_a_crash_loses_nothing(play):
+    with pytest.raises(SystemError):
+        play("3\n1\ndie\n")
+    assert play("", "--resume").json["added"] == [3, 1, 2]
+    assert play("undo\n", "--resume").json["added"] == [3]
+
+
+def test_the_computer_finishes_a_step_that_a_crash_cut_short(play):
+    Path("game.txt").write_text('podarki-game 1\ntable: count\nsettings: {"goal": 10}\n> 1\n')
+    assert play("", "--resume", "game.txt").json["added"] == [1, 2]
+
+
+def test_ctrl_c_says_how_to_go_on(play):
+    result = play("3\ndie politely\n", "--save", "my game.txt")
+    assert result.status == 130
+    assert "podarki count --resume 'my game.txt'" in result.err
+
+
+def test_no_file_is_overwritten(play):
+    Path("notes.txt").write_text("mine")
+    assert play("3\n", "--save", "notes.txt").status == 2
+    assert "already exists" in play("3\nsave notes.txt\n").err
+    assert play("3\n", "--resume", "notes.txt").status == 2
+    assert Path("notes.txt").read_text() == "mine"
+
+
+def test_save_moves_the_game_to_a_new_name(play):
+    play("3\nsave kept.txt\n4\n")
+    assert play("", "--resume", "kept.txt").json["added"] == [3, 4]
+
+
+def test_two_games_in_one_second_get_two_files(play):
+    assert play("3\n").json["saved"] != play("4\n").json["saved"]
+
+
+def test_a_game_that_cannot_be_saved_goes_on(play):
+    Path("games").write_text("a file where the folder should be")
+    result = play("3\n4\n")
+    assert result.json == {"added": [3, 4], "saved": None, "rules": {}}
+    assert result.err.count("not being saved") == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("", {"code": "not-a-saved-game"}),
+        ("podarki-game 2\ntable: count\nsettings: {}", {"code": "save-too-new"}),
+        ("podarki-game 1\ntable: chess play\nsettings: {}", {"code": "save-of-other-table"}),
+        ("podarki-game 1\ntable: count\nsettings: {", {"code": "save-damaged", "line": 3}),
+        ("podarki-game 1\ntable: count\nsettings: {}", {"code": "save-damaged", "line": 3}),
+        ('podarki-game 1\ntable: count\nsettings: {"goal": 9}\n> 3\n\n> x', {"line": 6}),
+    ],
+)
+def test_a_bad_save_is_refused_and_left_alone(play, text, error):
+    Path("game.txt").write_text(text)
+    result = play("3\n", "--resume", "game.txt")
+    assert result.status == 2
+    assert error.items() <= result.json["error"].items()
+    assert Path("game.txt").read_text() == text
+
+
+def test_a_stray_key_spoils_only_its_line(play):
+    assert play("3\n\x1b[A\n4\n").json["added"] == [3, 4]
