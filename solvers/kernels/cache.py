@@ -1,29 +1,37 @@
-"""Where compiled kernels are kept.
+"""Compiled kernels on disk.
 
-Numba notices a change only in a kernel's own file. So each module gets a folder named by a hash of
-its source, of every solver module that it imports, and of the switches that alter compiled code.
+Numba's own cache notices a change only in a kernel's own file, and trusts whatever it reads. Here
+each module has a folder named by a hash of its source, of every solver module that it imports, and
+of the switches that alter compiled code. An entry carries a checksum, and any failure is a miss.
 """
 
 import contextlib
 import hashlib
 import os
+import pickle
 import re
 import shutil
-import tempfile
+import sys
 import time
+import uuid
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-import platformdirs
+import llvmlite
+import numba
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
+
+from podarki.solvers.kernels.folders import cache_root
 
 _SOLVERS = Path(__file__).parents[1]
 _IMPORT = re.compile(r"^from podarki\.solvers([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _SWITCHES = ("NUMBA_BOUNDSCHECK", "NUMBA_OPT")
 _KEPT_SECONDS = 30 * 24 * 3600
-
-
-def cache_root() -> Path:
-    return Path(os.environ.get("PODARKI_CACHE") or platformdirs.user_cache_dir("podarki"))
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 @cache
@@ -62,14 +70,49 @@ def _prune(kernels: Path) -> None:
 
 @cache
 def folder_for(source: Path) -> Path | None:
-    """The cache folder of this module's kernels, or None where nothing can be written."""
+    """The cache folder of this module's kernels, or None where none can be made."""
     try:
         folder = cache_root() / "kernels" / f"{source.stem}-{fingerprint(source)}"
         if not folder.exists():
             folder.mkdir(parents=True, exist_ok=True)
             _prune(folder.parent)
-        tempfile.TemporaryFile(dir=folder).close()
-        folder.touch()
     except OSError:
         return None
+    with contextlib.suppress(OSError):  # One that is read-only still serves.
+        os.utime(folder)
     return folder
+
+
+class KernelCache(NullCache):  # type: ignore[misc]
+    """One kernel's entries, in the form that numba's dispatcher asks for them."""
+
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        self._function, self._folder = function, folder
+
+    def _entry(self, signature: Any, codegen: Any) -> Path:
+        # A home folder may be shared by other processors, and by other installations.
+        makers = codegen.magic_tuple(), numba.__version__, llvmlite.__version__, sys.version
+        place = self._function.__module__, self._function.__code__.co_firstlineno
+        key = hashlib.sha256(repr((place, signature, makers)).encode()).hexdigest()[:20]
+        return self._folder / f"{self._function.__name__}-{key}"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        with contextlib.suppress(Exception):
+            stored = self._entry(signature, context.codegen()).read_bytes()
+            checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+            if hashlib.sha256(payload).digest() == checksum:
+                return CompileResult._rebuild(context, *pickle.loads(payload))
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if compiled.library.has_dynamic_globals:
+            raise TypeError(f"{self._function.__name__} holds an address: pass its large arrays")
+        entry, payload = self._entry(signature, compiled.codegen), dumps(compiled._reduce())
+        scratch = entry.with_suffix(f".{uuid.uuid4().hex}")
+        try:
+            scratch.write_bytes(hashlib.sha256(payload).digest() + payload)
+            scratch.replace(entry)
+        except OSError:
+            with contextlib.suppress(OSError):
+                scratch.unlink()

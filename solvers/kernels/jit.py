@@ -12,18 +12,17 @@ import numpy as np
 from llvmlite import ir
 from numba.core import event, types
 from numba.core.registry import CPUDispatcher
-from numba.extending import intrinsic
-from numpy.typing import NDArray
+from numba.extending import intrinsic, register_jitable
 
+from podarki.solvers.cards import rank_of, suit_of
 from podarki.solvers.kernels import clock
-from podarki.solvers.kernels.cache import folder_for
+from podarki.solvers.kernels.cache import KernelCache, folder_for
+from podarki.solvers.kernels.structs import Ints as Ints
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 Struct = Any
 """One element of a structured array. It is passed as a bare pointer, far cheaper than arrays."""
-
-Ints = NDArray[np.int64]
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]
@@ -52,13 +51,10 @@ class _InnerFunction(CPUDispatcher):  # type: ignore[misc]
 
 def jit(function: F) -> F:
     """A kernel that Python calls. It is cached on disk and releases the GIL."""
-    folder = folder_for(Path(function.__code__.co_filename))
-    theirs = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder or "")
-    try:
-        return cast(F, numba.njit(cache=folder is not None, **_COMMON)(function))
-    finally:
-        numba.config.CACHE_DIR = theirs
+    kernel = numba.njit(**_COMMON)(function)
+    if folder := folder_for(Path(function.__code__.co_filename)):
+        kernel._cache = KernelCache(function, folder)
+    return cast(F, kernel)
 
 
 def inner(function: F) -> F:
@@ -69,6 +65,11 @@ def inner(function: F) -> F:
 def inline(function: F) -> F:
     """Like `inner`, and always folded into its caller."""
     return cast(F, _InnerFunction(function, targetoptions={**_INNER, "forceinline": True}))
+
+
+# `cards` must load without numba, so its functions are made known to kernels here.
+for _plain in (rank_of, suit_of):
+    register_jitable(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(_plain)
 
 
 def new_struct(layout: np.dtype[np.void]) -> Struct:
