@@ -1,6 +1,7 @@
 """What a search may spend, and how it is told to stop."""
 
 import os
+import weakref
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from typing import TypeVar
@@ -8,11 +9,12 @@ from typing import TypeVar
 import numpy as np
 
 from podarki.solvers.kernels import clock
-from podarki.solvers.records import Record
+from podarki.solvers.kernels.structs import Ints
+from podarki.solvers.records import Record, record
 
 T = TypeVar("T")
 
-_GLANCE_SECONDS = 0.01
+_POLL_SECONDS = 0.01
 
 
 def all_cores() -> int:
@@ -42,13 +44,61 @@ class Budget:
         self.progress = progress
         self.interrupted = False
         self.flag = np.zeros(1, np.int64)
-        """Raised when the search must end; kernels read it with `kernels.raised`."""
+        """Raised when the search must end; kernels read it with `jit.raised`."""
         self._began = clock.now()
+        self._parent: Budget | None = None
+        self._descendant_flags: dict[int, weakref.ref[Ints]] = {}
+
+    def child(
+        self,
+        *,
+        seconds: float | None = None,
+        nodes: int | None = None,
+        memory_mb: int | None = None,
+    ) -> "Budget":
+        """The budget of a part of the work. It ends when this one does, or sooner on its own."""
+        child = Budget(
+            seconds=seconds,
+            nodes=min((limit for limit in (nodes, self.nodes) if limit is not None), default=None),
+            memory_mb=self.memory_mb if memory_mb is None else memory_mb,
+        )
+        child._parent = self
+        ancestor: Budget | None = self
+        while ancestor is not None:
+            ancestor._adopt(child.flag)
+            ancestor = ancestor._parent
+        if self.stopped:
+            child._raise_flag()
+        return child
+
+    def _adopt(self, flag: Ints) -> None:
+        flags, key = self._descendant_flags, id(flag)
+        flags[key] = weakref.ref(flag, lambda _: flags.pop(key, None))
+
+    def _raise_flag(self) -> None:
+        self.flag[0] = 1
+        for reference in self._descendant_flags.copy().values():
+            if (flag := reference()) is not None:
+                flag[0] = 1
+
+    @property
+    def stopped(self) -> bool:
+        """Whether the search must end. It reads no clock: under `watch`, that is done for it."""
+        return bool(self.flag[0])
+
+    @property
+    def reason(self) -> Record | None:
+        """Why the search must end: `interrupted` or `time-limit` (seconds). None if it need not."""
+        if self.interrupted:
+            return record("interrupted")
+        if self._parent is not None and self._parent.stopped:
+            return self._parent.reason
+        return record("time-limit", seconds=self.seconds) if self.stopped else None
 
     def stop(self) -> None:
         """End the search soon, with the best so far. Safe from any thread or signal handler."""
         self.interrupted = True
-        self.flag[0] = 1
+        self._raise_flag()
 
     def elapsed(self) -> float:
         return clock.now() - self._began
@@ -56,8 +106,10 @@ class Budget:
     def spent(self) -> bool:
         """Whether the time is up or `stop` was called."""
         if self.seconds is not None and self.elapsed() >= self.seconds:
-            self.flag[0] = 1
-        return bool(self.flag[0])
+            self._raise_flag()
+        elif self._parent is not None:
+            self._parent.spent()
+        return self.stopped
 
     def report(self, progress: Record) -> None:
         if self.progress is not None:
@@ -74,7 +126,7 @@ class Budget:
             futures = [pool.submit(job) for job in jobs]
             try:
                 while True:
-                    done, running = wait(futures, _GLANCE_SECONDS, FIRST_EXCEPTION)
+                    done, running = wait(futures, _POLL_SECONDS, FIRST_EXCEPTION)
                     for future in done:
                         future.result()
                     if not running:
@@ -83,5 +135,5 @@ class Budget:
                     if glance is not None:
                         glance()
             except BaseException:
-                self.flag[0] = 1
+                self._raise_flag()
                 raise
