@@ -14,7 +14,7 @@ from podarki.solvers.khrendiki.position import Position
 
 @jit
 def _decide(player: int, deal: Struct, choices: Struct, mind: Struct, seed: int, flag: Ints) -> int:
-    deal.luck = stream_for(seed, 0)
+    deal.rng = stream_for(seed, 0)
     return choose(player, deal, choices, mind, flag)
 
 

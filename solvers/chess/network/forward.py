@@ -1,15 +1,10 @@
 """The evaluation's small neural network: one hidden layer, held in vector registers."""
 
-from collections.abc import Callable
-from typing import Any, cast
-
 import numpy as np
-from llvmlite import ir
-from numba.core import types
-from numba.extending import intrinsic
 
 from podarki.solvers.chess.network.inputs import INPUT_COUNT
-from podarki.solvers.kernels.jit import Struct
+from podarki.solvers.kernels import simd
+from podarki.solvers.kernels.jit import Struct, inline
 
 HIDDEN = 64
 """Unit 0 is linear, so that material still counts far outside the positions that were fitted."""
@@ -25,38 +20,25 @@ NETWORK = np.dtype(
     align=True,
 )
 
-_FLOAT, _INDEX = ir.FloatType(), ir.IntType(32)
-_LAYER = ir.VectorType(_FLOAT, HIDDEN)
+_FLOORS = np.array([-np.inf] + [0.0] * (HIDDEN - 1), np.float32)
 
 
-def _emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    # Written out, because LLVM keeps the sums of a plain loop in memory. The order of the
-    # additions is fixed, so that every processor gives the same bits.
-    def load(base: Any, kind: Any, index: int) -> Any:
-        cell = builder.gep(builder.bitcast(base, kind.as_pointer()), [_INDEX(index)])
-        return builder.load(cell, align=4)
-
-    def shuffled(vector: Any, lanes: list[int]) -> Any:
-        return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, HIDDEN)(lanes))
-
-    network, inputs = args
-    zeros = _LAYER([0.0] * HIDDEN)
-    sums = [load(network, _LAYER, INPUT_COUNT), zeros]
-    for row in range(INPUT_COUNT):
-        value = builder.insert_element(zeros, load(inputs, _FLOAT, row), _INDEX(0))
-        term = builder.fmul(shuffled(value, [0] * HIDDEN), load(network, _LAYER, row))
-        sums[row % 2] = builder.fadd(sums[row % 2], term)
-    hidden, floors = builder.fadd(*sums), _LAYER([-np.inf] + [0.0] * (HIDDEN - 1))
-    hidden = builder.select(builder.fcmp_ordered(">", hidden, floors), hidden, floors)
-    total = builder.fmul(hidden, load(network, _LAYER, INPUT_COUNT + 1))
-    for fold in range(HIDDEN.bit_length() - 1):
-        total = builder.fadd(total, shuffled(total, [lane ^ 1 << fold for lane in range(HIDDEN)]))
-    return builder.extract_element(total, _INDEX(0))
+@inline
+def _term(network: Struct, inputs: Struct, row: int) -> simd.Vector:
+    weights = simd.load(network.first[row], HIDDEN)
+    return simd.multiply(simd.broadcast(simd.float_at(inputs, row), weights), weights)
 
 
-def _log_odds(context: Any, network: Any, inputs: Any) -> Any:
-    return types.float32(network, inputs), _emit
-
-
-log_odds = cast(Callable[[Struct, Struct], float], intrinsic(_log_odds))
-"""A network's output for `INPUTS`."""
+@inline
+def log_odds(network: Struct, inputs: Struct) -> float:
+    """A network's output for `INPUTS`."""
+    even = simd.load(network.bias, HIDDEN)
+    odd = simd.broadcast(0, even)
+    # Two sums, so that one addition need not wait for the last.
+    for row in range(0, INPUT_COUNT - 1, 2):
+        even = simd.add(even, _term(network, inputs, row))
+        odd = simd.add(odd, _term(network, inputs, row + 1))
+    if INPUT_COUNT % 2:
+        even = simd.add(even, _term(network, inputs, INPUT_COUNT - 1))
+    hidden = simd.maximum(simd.add(even, odd), simd.load(_FLOORS, HIDDEN))
+    return simd.total_by_neighbours(simd.multiply(hidden, simd.load(network.second, HIDDEN)))

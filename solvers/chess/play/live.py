@@ -13,7 +13,7 @@ def decide(
 ) -> int:
     """The details are: a seed and an index; the standing sum and the bids so far; or the offer."""
     if question == ANNOUNCE:
-        table.luck = stream_for(details[0], details[1])
+        table.rng = stream_for(details[0], details[1])
         announce(table, thinker, player)
         return int(table.move)
     if question == BID:

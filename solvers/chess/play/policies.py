@@ -44,7 +44,7 @@ RANDOM, GREEDY, CHECKER, BLOCKER = 0, -1, -2, -3
 TABLE = np.dtype(
     [
         ("board", BOARD),
-        ("luck", np.int64),
+        ("rng", np.int64),
         ("dice", np.int64, 2),
         ("move", np.int64),  # the action announced
         ("buys", np.int64),

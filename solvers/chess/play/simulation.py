@@ -138,7 +138,7 @@ def play_games(
     """Play a game for each outcome, and return how many ended before the flag rose."""
     for game in range(len(outcomes)):
         index = first_index + game
-        match.table.luck = stream_for(seed, index)
+        match.table.rng = stream_for(seed, index)
         _play_game(match, thinker, index & 1, outcomes[game])
         if thinker.stopped or peek(thinker.flag):
             return game

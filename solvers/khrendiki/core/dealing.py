@@ -45,7 +45,7 @@ def lay_out(deal: Struct, first: int) -> None:
 @inner
 def shuffle(deal: Struct, seed: int, game: int, number: int) -> None:
     """Each deal of each game has its own stream, so all players meet the same decks."""
-    deal.luck = stream_for(stream_for(seed, game), number)
+    deal.rng = stream_for(stream_for(seed, game), number)
     _shuffle_into_deck(deal, deal.all_cards, 0)
 
 

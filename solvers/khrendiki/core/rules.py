@@ -40,7 +40,7 @@ DEAL = np.dtype(
         ("hands", "i8", MOST_SEATS),
         ("secret", "i8", MOST_SEATS),
         ("all_cards", "i8"),
-        ("luck", "i8"),
+        ("rng", "i8"),
         ("deck", "u1", NO_CARD),  # cells 1 to 9 as dealt, then the stock
         ("field", "u1", CELLS),
         ("up", "u1", CELLS + 1),  # NO_CARD unless face up; the tenth pads PARTNERS

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.jit import Struct, inner, jit, new_struct
 from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.khrendiki.actions import FLIP
@@ -26,12 +27,12 @@ from podarki.solvers.khrendiki.network.value import (
     LEAD_ROW,
     NO_ACTION,
     OUTPUT_ROW,
+    UNITS,
     WEIGHTS_SHAPE,
     chance_after,
     network_output,
     squash,
 )
-from podarki.solvers.khrendiki.network.vectors import UNITS, add_scaled
 from podarki.solvers.khrendiki.players.shrewd import shrewd_action
 from podarki.solvers.khrendiki.players.simple import greedy_action
 from podarki.solvers.khrendiki.rules import Setup
@@ -77,9 +78,12 @@ def _nudge(judge: Struct, sight: Struct, target: float, rate: float) -> float:
         activity = max(judge.units[unit], np.float32(0))
         judge.units[unit] = step * weights[OUTPUT_ROW, unit] * np.float32(activity > 0)
         weights[OUTPUT_ROW, unit] += step * activity
-    add_scaled(weights[LEAD_ROW], judge.units, sight.lead)
+    steps = simd.load(judge.units, UNITS)
+    by_lead = simd.multiply(steps, simd.broadcast(sight.lead, steps))
+    simd.store(weights[LEAD_ROW], simd.add(simd.load(weights[LEAD_ROW], UNITS), by_lead))
     for feature in range(FEATURES):
-        add_scaled(weights[sight.rows[feature]], judge.units, 1.0)
+        row = weights[sight.rows[feature]]
+        simd.store(row, simd.add(simd.load(row, UNITS), steps))
     return chance
 
 

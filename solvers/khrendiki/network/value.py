@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.jit import Struct, inline, inner
 from podarki.solvers.khrendiki.actions import DRAW
 from podarki.solvers.khrendiki.core.dealing import known_cards
@@ -28,13 +29,14 @@ from podarki.solvers.khrendiki.core.rules import (
     taking,
 )
 from podarki.solvers.khrendiki.network.features import FEATURE_ROWS, FEATURES, SIGHT, describe
-from podarki.solvers.khrendiki.network.vectors import UNITS, add_scaled, rectified_dot
 from podarki.solvers.khrendiki.players.simple import richest
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 NO_ACTION = -1
 _POINT = 1e-6
 """Between results that are certain and equal, the greater lead decides."""
+
+UNITS = 64
 
 LEAD_ROW = FEATURE_ROWS
 """The one row that is scaled, by the lead, so that a single point always counts."""
@@ -82,12 +84,14 @@ def _play_plain_captures(deal: Struct, choices: Struct) -> None:
 @inner
 def network_output(judge: Struct, sight: Struct) -> float:
     weights = judge.weights
-    for unit in range(UNITS):
-        judge.units[unit] = 0
-    add_scaled(judge.units, weights[LEAD_ROW], sight.lead)
+    sums = simd.load(weights[LEAD_ROW], UNITS)
+    sums = simd.multiply(sums, simd.broadcast(sight.lead, sums))
     for feature in range(FEATURES):
-        add_scaled(judge.units, weights[sight.rows[feature]], 1.0)
-    return rectified_dot(judge.units, weights[OUTPUT_ROW])
+        sums = simd.add(sums, simd.load(weights[sight.rows[feature]], UNITS))
+    simd.store(judge.units, sums)
+    active = simd.maximum(sums, simd.broadcast(0, sums))
+    output: float = simd.total(simd.multiply(active, simd.load(weights[OUTPUT_ROW], UNITS)))
+    return output
 
 
 @inline

@@ -38,10 +38,10 @@ _LEAST_STAKES = 1e-6
 
 
 @inline
-def imagine(mind: Struct, deal: Struct, luck: int) -> None:
+def imagine(mind: Struct, deal: Struct, rng: int) -> None:
     """Make `mind.world` one of the deals that the player to act cannot tell from this one."""
     mind.world = deal
-    mind.world.luck = luck
+    mind.world.rng = rng
     redeal_unseen(mind.world)
 
 

@@ -82,7 +82,7 @@ def _play_games(game: Struct, mind: Struct, seed: int, start: int, stop: int, fl
         while number < game.most_deals and not match.winners:
             shuffle(deal, seed, index, number)
             if number == 0 and game.from_position:
-                game.position.luck = deal.luck
+                game.position.rng = deal.rng
                 game.deal = game.position
                 redeal_unseen(deal)
             else:

@@ -20,6 +20,9 @@ class Axis(NamedTuple):
 FAMILIES: list[tuple[int, tuple[Axis, ...]]] = []
 """Each family's first row and axes."""
 
+LANES = 32
+"""The units of the hidden layer. They are 16-bit whole numbers, so all machines agree."""
+
 NOTHING = 0
 """A row of zeros."""
 

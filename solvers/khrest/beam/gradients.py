@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.jit import Struct, inner, jit
 from podarki.solvers.kernels.rng import random_below
-from podarki.solvers.kernels.simd import LANES
+from podarki.solvers.khrest.beam.features import LANES
 from podarki.solvers.khrest.beam.network import MOST_ROWS, list_rows
 from podarki.solvers.khrest.beam.search import Beam, advance, begin, step_table, trace
 
@@ -34,7 +34,7 @@ SAMPLE = np.dtype(
     ],
     align=True,
 )
-TEACHER = np.dtype([("luck", "i8"), ("odds", "f8", (RIVALS + 1,))], align=True)
+TEACHER = np.dtype([("rng", "i8"), ("odds", "f8", (RIVALS + 1,))], align=True)
 
 
 @inner
@@ -69,9 +69,9 @@ def play(
 
 @inner
 def _forward(sample: Struct, weights: Floats) -> None:
-    sums = simd.load(weights[0])
+    sums = simd.load(weights[0], LANES)
     for each in range(sample.count):
-        sums = simd.add(sums, simd.load(weights[sample.rows[each]]))
+        sums = simd.add(sums, simd.load(weights[sample.rows[each]], LANES))
     simd.store(sample.sums, sums)
     sample.score = sample.pull = 0
     for lane in range(LANES):
@@ -82,10 +82,10 @@ def _forward(sample: Struct, weights: Floats) -> None:
 def _backward(sample: Struct, slope: Floats) -> None:
     for lane in range(LANES):
         sample.sums[lane] = sample.pull * (1 - 2 * (lane & 1)) * (sample.sums[lane] > 0)
-    pulls = simd.load(sample.sums)
+    pulls = simd.load(sample.sums, LANES)
     for each in range(sample.count):
         row = slope[sample.rows[each]]
-        simd.store(row, simd.add(simd.load(row), pulls))
+        simd.store(row, simd.add(simd.load(row, LANES), pulls))
 
 
 @inner

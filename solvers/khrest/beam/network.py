@@ -15,6 +15,7 @@ from podarki.solvers.khrest.beam.features import (
     DIGS,
     FOCUS,
     HOST,
+    LANES,
     MEETS,
     MOST,
     NEEDED,
@@ -25,6 +26,8 @@ from podarki.solvers.khrest.beam.features import (
 from podarki.solvers.khrest.beam.pile_pool import CARD_ROWS, PILE_ROWS, Piles, agreement, row
 from podarki.solvers.khrest.board import MOST_CARDS, NO_CARD, PLACES
 from podarki.solvers.khrest.rules import CENTRE
+
+_LANE_SIGNS = np.array([1, -1] * (LANES // 2), np.int32)
 
 UNIT = 256
 """The score's unit: one more makes a position e times less likely to lie on the winning path."""
@@ -96,12 +99,14 @@ def _note_table(pool: Struct, piles: Piles, table: Struct, rows: Rows) -> None:
 def score_of(pool: Struct, piles: Piles, table: Struct, rows: Rows) -> int:
     """`rows` is scratch space."""
     _note_table(pool, piles, table, rows)
-    sums = simd.load(piles[table.pile[CENTRE]].sums)
+    sums = simd.load(piles[table.pile[CENTRE]].sums, LANES)
     for side in range(4):
-        sums = simd.add(sums, simd.load(piles[table.pile[side]].sums))
+        sums = simd.add(sums, simd.load(piles[table.pile[side]].sums, LANES))
     for each in range(TABLE_ROWS):
-        sums = simd.add(sums, simd.load(pool.weights[rows[each]]))
-    return simd.read_out(sums)
+        sums = simd.add(sums, simd.load(pool.weights[rows[each]], LANES))
+    positive = simd.widen(simd.maximum(sums, simd.broadcast(0, sums)))
+    score: int = simd.total(simd.multiply(positive, simd.load(_LANE_SIGNS, LANES)))
+    return score
 
 
 @inner

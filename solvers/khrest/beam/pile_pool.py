@@ -16,7 +16,6 @@ from podarki.solvers.kernels.bits import (
     wrapping_multiply,
 )
 from podarki.solvers.kernels.jit import Ints, Struct, inline, inner
-from podarki.solvers.kernels.simd import LANES
 from podarki.solvers.khrest.beam.features import (
     BLOCKS,
     BURIES,
@@ -24,6 +23,7 @@ from podarki.solvers.khrest.beam.features import (
     FEW,
     FOCUS,
     INVERTS,
+    LANES,
     LEFT,
     LIES,
     MOST,
@@ -135,12 +135,12 @@ def _finish(pool: Struct, pile: Struct, under: Struct) -> None:
         pile.pile_rows[1] = row(LEFT, (pile.stock + 1) >> 1, min(loose, FEW), 0)
     else:
         pile.pile_rows[1] = row(NEED, pile.needed >> 2, min(loose, MOST), 0)
-    sums = simd.load(under.sums)
+    sums = simd.load(under.sums, LANES)
     for each in range(PILE_ROWS):
-        sums = simd.subtract(sums, simd.load(pool.weights[under.pile_rows[each]]))
-        sums = simd.add(sums, simd.load(pool.weights[pile.pile_rows[each]]))
+        sums = simd.subtract(sums, simd.load(pool.weights[under.pile_rows[each]], LANES))
+        sums = simd.add(sums, simd.load(pool.weights[pile.pile_rows[each]], LANES))
     for each in range(CARD_ROWS):
-        sums = simd.add(sums, simd.load(pool.weights[pile.card_rows[each]]))
+        sums = simd.add(sums, simd.load(pool.weights[pile.card_rows[each]], LANES))
     simd.store(pile.sums, sums)
 
 

@@ -5,14 +5,13 @@ It finds short solutions, and proves nothing when it fails.
 
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.kernels.bits import lowest_bit, shift_right, wrapping_multiply
 from podarki.solvers.kernels.jit import Ints, Struct, inline, inner, jit, new_struct, raised
-from podarki.solvers.kernels.simd import aligned
 from podarki.solvers.khrest.beam.features import NOTHING
 from podarki.solvers.khrest.beam.network import TABLE, TABLE_ROWS, UNIT, score_of
 from podarki.solvers.khrest.beam.pile_pool import PILE, POOL, SPREAD, Piles, laid_on, set_out, sweep
@@ -73,6 +72,12 @@ def trained_weights(wild: bool) -> Weights:
     with np.load(WEIGHTS_FILE) as archive:
         weights: Weights = archive["wild" if wild else "strict"]
     return weights
+
+
+def aligned(count: int, layout: np.dtype[Any]) -> NDArray[Any]:
+    raw = np.zeros(count * layout.itemsize + 64, np.uint8)
+    start = -raw.ctypes.data % 64
+    return raw[start : start + count * layout.itemsize].view(layout)
 
 
 def _power_of_two(least: int) -> int:

@@ -10,8 +10,7 @@ import numpy as np
 
 from podarki.solvers.cards import deck_of
 from podarki.solvers.kernels.jit import new_struct
-from podarki.solvers.kernels.simd import LANES
-from podarki.solvers.khrest.beam.features import FAMILIES, LEFT, NOTHING, ROWS, Axis
+from podarki.solvers.khrest.beam.features import FAMILIES, LANES, LEFT, NOTHING, ROWS, Axis
 from podarki.solvers.khrest.beam.gradients import RIVALS, SAMPLE, TEACHER, Floats, learn, play
 from podarki.solvers.khrest.beam.network import UNIT
 from podarki.solvers.khrest.beam.search import Weights, new_beam
@@ -90,7 +89,7 @@ def train(
     chance = np.random.default_rng(seed)
     families = [_Family(first, axes, chance) for first, axes in FAMILIES]
     teacher = new_struct(TEACHER)
-    teacher["luck"] = seed
+    teacher["rng"] = seed
     samples, plan = np.zeros((_LONGEST, RIVALS + 1), SAMPLE), np.zeros(_LONGEST, np.uint8)
     weights = np.zeros((ROWS, LANES), np.float32)
     top, recent = 8, deque[int](maxlen=_RECENT)

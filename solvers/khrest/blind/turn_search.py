@@ -113,7 +113,7 @@ class TurnPlanner:
         errand = loom.errand
         errand["start"] = errand["goal"] = board
         errand["exact"], errand["floor"], errand["sealed"] = False, board["face_down"], True
-        errand["width"], errand["luck"], errand["work"] = _WIDTH, 0, 0
+        errand["width"], errand["rng"], errand["work"] = _WIDTH, 0, 0
         errand["tolls"] = 0
 
     def plans(self, ways: Sequence[int | None], attempts: Iterable[int] = (0,)) -> list[Plan]:

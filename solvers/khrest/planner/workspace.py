@@ -39,7 +39,7 @@ ERRAND = np.dtype(
         ("width", "i8"),  # threads dearer than the cheapest by more than this are dropped
         ("tower_weight", "i8"),  # in percent
         ("tolls", "i2", (MOST_CARDS + 1, 4)),  # by the stock's size: each side costs this much more
-        ("luck", "i8"),
+        ("rng", "i8"),
         ("work", "i8"),  # states expanded so far
         ("length", "i8"),  # of the plan so far
         ("snagged_at", "i8"),  # the moment that the last failed weave could not pass
@@ -112,7 +112,7 @@ def new_loom(memory_mb: int, flag: Ints, seed: int = 0) -> Loom:
     each = MOMENT.itemsize + _THREADS_PER_MOMENT * THREAD.itemsize
     longest = min(_LONGEST, memory_mb * 2**20 // each)
     errand = new_struct(ERRAND)
-    errand["luck"] = seed
+    errand["rng"] = seed
     return Loom(
         errand,
         new_struct(BOARD),

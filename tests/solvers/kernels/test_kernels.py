@@ -1,3 +1,4 @@
+import errno
 from collections import Counter
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from podarki.solvers.cards import CLUBS, QUEEN, card_named, rank_of, suit_of
 from podarki.solvers.kernels import cache
 from podarki.solvers.kernels.bits import (
     leading_zeros,
@@ -17,7 +19,7 @@ from podarki.solvers.kernels.bits import (
 from podarki.solvers.kernels.jit import jit, new_struct
 from podarki.solvers.kernels.rng import random_below, random_bits, stream_for
 
-OWNER = np.dtype([("luck", "i8")])
+OWNER = np.dtype([("rng", "i8")])
 
 
 @jit
@@ -33,7 +35,7 @@ def first_bits(owner):
 @jit
 def first_throws(owner, seed, throws):
     for index in range(len(throws)):
-        owner.luck = stream_for(seed, index)
+        owner.rng = stream_for(seed, index)
         throws[index] = 6 * random_below(owner, 6) + random_below(owner, 6)
 
 
@@ -91,3 +93,56 @@ def test_no_cache_where_nothing_can_be_written(tmp_path, monkeypatch):
     (tmp_path / "file.py").touch()
     monkeypatch.setenv("PODARKI_CACHE", str(tmp_path / "file.py" / "cache"))
     assert cache.folder_for(tmp_path / "file.py") is None
+
+
+def add_one(number):
+    return number + 1
+
+
+@pytest.fixture
+def compilations(tmp_path, monkeypatch):
+    """Calls a fresh copy of a kernel, and counts how often that had to compile."""
+    monkeypatch.setattr("podarki.solvers.kernels.jit.folder_for", lambda source: tmp_path)
+
+    def call():
+        kernel = jit(add_one)
+        assert kernel(1) == 2
+        return sum(kernel.stats.cache_misses.values())
+
+    return call
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data[:-9], lambda data: bytes(len(data)), lambda data: data[:999] + data[1000:]],
+)
+def test_a_damaged_entry_is_a_miss_and_is_mended(tmp_path, compilations, damage):
+    assert [compilations(), compilations()] == [1, 0]
+    [entry] = tmp_path.iterdir()
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert [compilations(), compilations()] == [1, 0]
+
+
+def test_an_entry_of_another_numba_is_a_miss(compilations, monkeypatch):
+    compilations()
+    monkeypatch.setattr("numba.__version__", "0.1")
+    assert compilations() == 1
+
+
+def test_a_full_disk_only_costs_the_cache(tmp_path, compilations, monkeypatch):
+    def write_half(path, data):
+        path.touch()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("pathlib.Path.write_bytes", write_half)
+    assert [compilations(), compilations()] == [1, 1]
+    assert list(tmp_path.iterdir()) == []
+
+
+@jit
+def rank_and_suit(card):
+    return rank_of(card), suit_of(card)
+
+
+def test_kernels_read_a_card_as_python_does():
+    assert rank_and_suit(card_named("QC")) == (QUEEN, CLUBS)
