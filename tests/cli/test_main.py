@@ -224,7 +224,7 @@ def test_progress_is_rewritten_on_a_terminal_and_sparse_in_a_log(
     run_function, monkeypatch, terminal, lines
 ):
     now = [0]
-    monkeypatch.setattr(clock, "clock", lambda: now[0])
+    monkeypatch.setattr(clock, "now", lambda: now[0])
 
     def search():
         with Limits().search() as budget:
