@@ -16,7 +16,7 @@ import pyarrow.parquet
 import pytest
 
 from podarki.analysis import runner
-from podarki.analysis.database import SCHEMA_VERSION
+from podarki.analysis.storage.database import SCHEMA_VERSION
 from podarki.analysis.store import Store
 from podarki.solvers.chess import Pgn
 from podarki.solvers.records import PodarkiError

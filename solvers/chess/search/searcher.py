@@ -91,8 +91,8 @@ class Thinker:
 
     def look_at(self, position: Position, depth: int) -> None:
         self._position = position
-        root = self.struct["nodes"][0]
-        root["board"], root["depth"], root["tried"] = position.as_struct(), depth, NOTHING_TRIED
+        node = self.struct["nodes"][0]
+        node["board"], node["depth"], node["tried"] = position.as_struct(), depth, NOTHING_TRIED
 
     def best(self, dice: Dice) -> tuple[Action, float]:
         win = root.choose(self.struct, *dice)
@@ -107,11 +107,11 @@ class Thinker:
     def weigh_outcome(self, roll: Roll) -> float:
         """The worth of a roll as it went, with its bids and fine."""
         position = self._position
-        banks, root = position.banks_after(roll), self.struct["nodes"][0]["board"]
-        root["banks"] = banks
+        banks, board = position.banks_after(roll), self.struct["nodes"][0]["board"]
+        board["banks"] = banks
         played = Action(roll.played)
         win = self._consult(root.WEIGH_MOVE, played, roll.dice, banks[position.side])
-        root["banks"] = position.banks
+        board["banks"] = position.banks
         return win
 
     def limit(self, purchase: Action, dice: Dice, by_buyer: bool) -> int | None:
