@@ -9,7 +9,7 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.khrest.blind.api import play_blind
 from podarki.solvers.khrest.rules import Position
-from podarki.solvers.khrest.solver import Effort, solve
+from podarki.solvers.khrest.solver import EffortName, solve
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class SolvedDeals(DealExperiment):
     revision = 1
     verdicts = ("solvable", "unsolvable", "unknown")
 
-    effort: Effort = "quick"
+    effort: EffortName = "quick"
     optimal: bool = False
 
     def settings(self) -> Json:

@@ -12,7 +12,7 @@ from podarki.solvers.cards import card_names
 from podarki.solvers.khrest.exact.graph import FIRST_LABEL, ILLEGAL, LEAVES, WINS, Graph, explore
 from podarki.solvers.khrest.exact.state_table import OUTSIDE
 from podarki.solvers.khrest.plans import LIFT, Plan
-from podarki.solvers.khrest.rules import CENTRE, Move, Position, Table
+from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position
 from podarki.solvers.records import InvalidError
 
 DEFAULT_NODES = 1_000_000
@@ -58,7 +58,7 @@ def neighbourhood(
 
 
 def _plan_of(position: Position, moves: Iterable[Move]) -> Plan:
-    table, plan = Table(position), bytearray()
+    table, plan = MutablePosition(position), bytearray()
     for move in moves:
         source = table.place_of(move.card) or 0
         table.play(move)

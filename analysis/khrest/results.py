@@ -20,11 +20,11 @@ from podarki.analysis.lab import Lab
 from podarki.analysis.tally import Tally
 from podarki.solvers.cards import DECK_SIZES, card_names, deck_of, suit_of
 from podarki.solvers.khrest.rules import Rules
-from podarki.solvers.khrest.solver import Effort
+from podarki.solvers.khrest.solver import EffortName
 
 # A deck, the effort, the deals to solve, and how many of them also get a lower bound. Past 20
 # cards, a bound costs ten times as much as a solution, and varies far less from deal to deal.
-_LENGTH_SAMPLES: list[tuple[int, Effort, int, int]] = [
+_LENGTH_SAMPLES: list[tuple[int, EffortName, int, int]] = [
     (8, "quick", 200, 200),
     (12, "quick", 100, 100),
     (16, "quick", 60, 60),

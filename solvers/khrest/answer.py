@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from podarki.solvers.khrest.plans import Plan, moves_of, play_step
-from podarki.solvers.khrest.rules import Move, Position, Table
+from podarki.solvers.khrest.rules import Move, MutablePosition, Position
 from podarki.solvers.records import Record, record
 
 Verdict = Literal["solvable", "unsolvable", "unknown"]
@@ -62,7 +62,7 @@ def solved(position: Position, plan: Plan, method: str, lower_bound: int) -> Ans
     if len(plan) > LONGEST_LISTED and method == "split":
         proof = record("split")
     else:
-        table = Table(position)
+        table = MutablePosition(position)
         moves = tuple(play_step(table, step) for step in plan)
         if not table.position().won:
             raise AssertionError(f"the {method} solution does not win")

@@ -10,7 +10,7 @@ from podarki.solvers.khrest.beam.search import beam_search, widest_within
 from podarki.solvers.khrest.board import board_after, board_of, in_order
 from podarki.solvers.khrest.planner.planner import plan_turn, plan_win
 from podarki.solvers.khrest.planner.replan import shorten_stretches
-from podarki.solvers.khrest.planner.workspace import Loom, new_loom
+from podarki.solvers.khrest.planner.workspace import Workspace, new_workspace
 from podarki.solvers.khrest.plans import Plan, follow
 from podarki.solvers.khrest.rules import Position
 from podarki.solvers.khrest.split import Halves, place_plainly, sides_by_suit, win_plainly
@@ -21,7 +21,7 @@ class Found(NamedTuple):
     method: str
 
 
-class Pains(NamedTuple):
+class Effort(NamedTuple):
     """How hard to try. All of it is counted in work, so that every machine finds the same plan."""
 
     width: int
@@ -32,8 +32,8 @@ class Pains(NamedTuple):
     """The states to spend on replanning stretches, for each move of the plan."""
 
 
-PAINS = {"quick": Pains(100, 120, 0), "normal": Pains(2400, 120, 3500)}
-A_GLANCE = Pains(30, 3, 0)
+EFFORTS = {"quick": Effort(100, 120, 0), "normal": Effort(2400, 120, 3500)}
+MINIMAL = Effort(30, 3, 0)
 
 BEAM_REACH = 700
 """With strict aces, a beam seldom arrives where the planner needs more moves than this."""
@@ -47,14 +47,14 @@ def _in_reach(board: Struct) -> bool:
     return bool(board["wild"] or board["ranks"] <= _BEAM_RANKS)
 
 
-class Finder:
+class Heuristics:
     def __init__(self, memory_mb: int, flag: Ints, seed: int = 0) -> None:
         self.memory_mb, self.flag, self.seed = memory_mb, flag, seed
-        self.chance = np.random.default_rng(seed)
+        self.rng = np.random.default_rng(seed)
 
     @cached_property
-    def loom(self) -> Loom:
-        return new_loom(self.memory_mb // 2, self.flag, self.seed)
+    def workspace(self) -> Workspace:
+        return new_workspace(self.memory_mb // 2, self.flag, self.seed)
 
     def beam(self, board: Struct, width: int, longest: int = _LONGEST_BEAM) -> Plan | None:
         longest = min(longest, _LONGEST_BEAM)
@@ -63,9 +63,9 @@ class Finder:
 
     def polish(self, board: Struct, plan: Plan, work: int) -> Plan:
         """Replan stretches, which only a plan for strict aces allows."""
-        if board["wild"] or not work or len(plan) >= len(self.loom.plan):
+        if board["wild"] or not work or len(plan) >= len(self.workspace.plan):
             return plan
-        return shorten_stretches(self.loom, board, plan, work)
+        return shorten_stretches(self.workspace, board, plan, work)
 
     def finish_anew(self, board: Struct, plan: Plan, tail: int, width: int) -> Plan:
         """Replace the plan's last `tail` moves with a beam's, if those are fewer."""
@@ -73,40 +73,42 @@ class Finder:
         ending = self.beam(board_after(board, opening), width, len(plan) - len(opening) - 1)
         return plan if ending is None else opening + ending
 
-    def _first(self, board: Struct, pains: Pains) -> Found | None:
+    def _first(self, board: Struct, effort: Effort) -> Found | None:
         # A large deck is in reach if it is nearly sorted, which is the planner's worst case.
-        width = min(pains.width, PAINS["quick"].width) if _in_reach(board) else _NARROW_WIDTH
+        width = min(effort.width, EFFORTS["quick"].width) if _in_reach(board) else _NARROW_WIDTH
         if plan := self.beam(board, width):
             return Found(plan, "beam")
-        if in_order(board) and (plan := plan_win(self.loom, board, pains.attempts, self.chance)):
+        if in_order(board) and (plan := plan_win(self.workspace, board, effort.attempts, self.rng)):
             return Found(plan, "planner")
-        plan = self.beam(board, 4 * pains.width)
+        plan = self.beam(board, 4 * effort.width)
         return Found(plan, "beam") if plan else None
 
-    def _improve(self, board: Struct, found: Found, pains: Pains) -> Found:
+    def _improve(self, board: Struct, found: Found, effort: Effort) -> Found:
         plan, method = found
         in_reach = _in_reach(board) or method == "beam"
-        if in_reach and (wider := self.beam(board, pains.width, len(plan))):
+        if in_reach and (wider := self.beam(board, effort.width, len(plan))):
             # A beam's plan has less to gain from replanning than the planner's.
-            return Found(self.polish(board, wider, pains.polish * len(wider) // 4), "beam")
-        plan = self.polish(board, plan, min(pains.polish * len(plan), _MOST_POLISH))
+            return Found(self.polish(board, wider, effort.polish * len(wider) // 4), "beam")
+        plan = self.polish(board, plan, min(effort.polish * len(plan), _MOST_POLISH))
         tail = min(BEAM_REACH, len(plan) // 2)
-        return Found(self.finish_anew(board, plan, tail, pains.width // 2), method)
+        return Found(self.finish_anew(board, plan, tail, effort.width // 2), method)
 
-    def find(self, board: Struct, pains: Pains) -> Found | None:
+    def find(self, board: Struct, effort: Effort) -> Found | None:
         """A plan that wins a board that is not yet won. The first comes soon, lest time run out."""
-        found = self._first(board, pains)
-        return self._improve(board, found, pains) if found and pains.polish else found
+        found = self._first(board, effort)
+        return self._improve(board, found, effort) if found and effort.polish else found
 
     def win_split(self, position: Position, halves: Halves) -> Found:
         """The split strategy, which cannot fail, with the planner's shortcuts while time lasts."""
         plan = b""
         while position.stock and not self.flag[0]:
             board, sides = board_of(position), sides_by_suit(halves)
-            turn = plan_turn(self.loom, board, sides, PAINS["quick"].attempts, self.chance)
+            turn = plan_turn(self.workspace, board, sides, EFFORTS["quick"].attempts, self.rng)
             turn = turn or place_plainly(position, halves)
             plan, position = plan + turn, follow(position, turn)
         ending = None
         if not self.flag[0]:
-            ending = plan_win(self.loom, board_of(position), PAINS["quick"].attempts, self.chance)
+            ending = plan_win(
+                self.workspace, board_of(position), EFFORTS["quick"].attempts, self.rng
+            )
         return Found(plan + (ending or win_plainly(position, halves)), "split")

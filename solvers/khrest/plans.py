@@ -7,14 +7,14 @@ A step names only the side and the direction, since the card is whichever lies o
 from collections.abc import Iterator
 
 from podarki.solvers.cards import suit_of
-from podarki.solvers.khrest.rules import CENTRE, Move, Position, Table
+from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position
 
 Plan = bytes
 
 LIFT = 4
 
 
-def play_step(table: Table, step: int) -> Move:
+def play_step(table: MutablePosition, step: int) -> Move:
     """Make the step's move on the plain rules."""
     source, to = (step - LIFT, CENTRE) if step >= LIFT else (CENTRE, step)
     move = Move(table.piles[source][-1], to)
@@ -24,14 +24,14 @@ def play_step(table: Table, step: int) -> Move:
 
 def moves_of(position: Position, plan: Plan) -> Iterator[Move]:
     """The plan's moves, each checked on the plain rules as it is given."""
-    table = Table(position)
+    table = MutablePosition(position)
     for step in plan:
         yield play_step(table, step)
 
 
 def follow(position: Position, plan: Plan) -> Position:
     """The position that the plan leads to."""
-    table = Table(position)
+    table = MutablePosition(position)
     for step in plan:
         play_step(table, step)
     return table.position()

@@ -5,16 +5,16 @@ from math import perm
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrest.board import board_of
-from podarki.solvers.khrest.exact.bfs import Flood, flood, most_positions
-from podarki.solvers.khrest.exact.ida_star import Deepening
+from podarki.solvers.khrest.exact.bfs import SearchTree, bfs, most_positions
+from podarki.solvers.khrest.exact.ida_star import IdaStar
 from podarki.solvers.khrest.exact.pattern_db import LARGEST_GROUP
-from podarki.solvers.khrest.heuristics import A_GLANCE, Finder, Found, Pains
+from podarki.solvers.khrest.heuristics import MINIMAL, Effort, Found, Heuristics
 from podarki.solvers.khrest.plans import fewest_conceivable, follow
 from podarki.solvers.khrest.rules import Position
 from podarki.solvers.khrest.split import halves_of
 from podarki.solvers.records import Record, record
 
-_FIRST_FLOOD = 10_000  # holds most stuck positions, and takes a millisecond or two
+_FIRST_BFS = 10_000  # holds most stuck positions, and takes a millisecond or two
 _GROWTH = 12
 _DIVES = 4
 _DEEPEST_DIVE = 200_000
@@ -22,7 +22,7 @@ _EASY_NODES = 300_000  # cost about as much as building the large databases woul
 _LARGEST_WILD_GROUP = 6  # with wild aces, eight cards can lie in 20 million ways
 
 
-class Inquiry:
+class Portfolio:
     """Works on one thread, while another may read `progress`. The position is not yet won."""
 
     def __init__(self, position: Position, budget: Budget) -> None:
@@ -31,7 +31,7 @@ class Inquiry:
         self.found: Found | None = None
         self.disproof: Record | None = None
         self.lower_bound = fewest_conceivable(position)
-        self._finder = Finder(budget.memory_mb, budget.flag)
+        self._heuristics = Heuristics(budget.memory_mb, budget.flag)
         self._positions: Callable[[], int] = lambda: 0
 
     def progress(self) -> Record:
@@ -42,9 +42,9 @@ class Inquiry:
     def _meter(self, positions: Callable[[], int]) -> None:
         self._positions = positions
 
-    def _flood(self, limit: int) -> Flood:
+    def _bfs(self, limit: int) -> SearchTree:
         """Search breadth first, and note what that settles."""
-        search = flood(self.position, limit, self.budget, meter=self._meter)
+        search = bfs(self.position, limit, self.budget, meter=self._meter)
         if search.found:
             self.found = Found(search.plan_to(search.positions - 1), "breadth-first")
             self.lower_bound = len(self.found.plan)
@@ -54,39 +54,39 @@ class Inquiry:
                 self.disproof = record("exhausted", positions=search.positions, turned=turned)
         return search
 
-    def _find(self, position: Position, pains: Pains) -> Found | None:
-        found = self._finder.find(board_of(position), pains)
+    def _find(self, position: Position, effort: Effort) -> Found | None:
+        found = self._heuristics.find(board_of(position), effort)
         if found is None and (halves := halves_of(position)):
-            return self._finder.win_split(position, halves)
+            return self._heuristics.win_split(position, halves)
         return found
 
-    def _dive(self, search: Flood, limit: int) -> Found | None:
+    def _dive(self, search: SearchTree, limit: int) -> Found | None:
         """Go on from a position that has turned the most cards, for as long as that turns more."""
         position, opening = self.position, b""
         while not self.budget.flag[0]:
-            steps = search.plan_to(int(self._finder.chance.choice(search.furthest())))
+            steps = search.plan_to(int(self._heuristics.rng.choice(search.furthest())))
             position, opening = follow(position, steps), opening + steps
-            if found := self._find(position, A_GLANCE):
+            if found := self._find(position, MINIMAL):
                 return Found(opening + found.plan, found.method)
-            search = flood(position, limit, self.budget)
+            search = bfs(position, limit, self.budget)
             if search.found:
                 return Found(opening + search.plan_to(search.positions - 1), "breadth-first")
             if search.exhausted or search.face_down.min() == len(position.stock):
                 break
         return None
 
-    def decide(self, pains: Pains) -> None:
+    def decide(self, effort: Effort) -> None:
         """Find a solution or a proof that there is none, unless the budget runs out."""
         # 1. A split position, as every whole deal on four sides is, is sure to be won.
         if halves_of(self.position):
-            self.found = self._find(self.position, pains)
+            self.found = self._find(self.position, effort)
             return
         # 2. Any other may be stuck, or a few moves from the end.
         most = most_positions(self.position, self.budget)
-        limit = min(most, _FIRST_FLOOD)
-        search = self._flood(limit)
+        limit = min(most, _FIRST_BFS)
+        search = self._bfs(limit)
         if not self.found and not self.disproof:
-            self.found = self._find(self.position, pains)
+            self.found = self._find(self.position, effort)
         # 3. Ever larger searches either exhaust it, or get past the place that stops the planner.
         while not self.found and not self.disproof and not self.budget.flag[0]:
             for _ in range(_DIVES):
@@ -95,7 +95,7 @@ class Inquiry:
                 break
             del search
             limit = min(most, limit * _GROWTH)
-            search = self._flood(limit)
+            search = self._bfs(limit)
 
     def what_ran_out(self) -> Record:
         budget = self.budget
@@ -113,9 +113,9 @@ class Inquiry:
     def _settled(self) -> bool:
         return not self.found or self.lower_bound >= len(self.found.plan) or self.budget.spent()
 
-    def _deepen(self, size: int, nodes: int) -> None:
+    def _ida_star(self, size: int, nodes: int) -> None:
         if self.found and not self._settled():
-            search = Deepening(self.board, size, nodes, self.budget)
+            search = IdaStar(self.board, size, nodes, self.budget)
             if plan := search.shortest(len(self.found.plan), self.lower_bound, self._proved):
                 self.found = Found(plan, "ida*")
 
@@ -129,10 +129,10 @@ class Inquiry:
     def prove_shortest(self) -> None:
         """Raise the lower bound to the solution's length, or find a shorter solution."""
         nodes = 2**62 if self.budget.nodes is None else self.budget.nodes
-        self._deepen(4, min(nodes, _EASY_NODES))
+        self._ida_star(4, min(nodes, _EASY_NODES))
         most = most_positions(self.position, self.budget)
         if self._few_positions(most) and not self._settled():
-            self._flood(most)
+            self._bfs(most)
         if nodes > _EASY_NODES:
             size = _LARGEST_WILD_GROUP if self.board["wild"] else LARGEST_GROUP
-            self._deepen(size, nodes - _EASY_NODES)
+            self._ida_star(size, nodes - _EASY_NODES)

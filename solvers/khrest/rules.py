@@ -120,20 +120,20 @@ class Position:
         )
 
     def legal_moves(self) -> list[Move]:
-        table, sides = Table(self), range(self.rules.sides)
+        table, sides = MutablePosition(self), range(self.rules.sides)
         moves = [Move(card, side) for card in self.piles[CENTRE][-1:] for side in sides]
         moves += [Move(card, CENTRE) for side in sides for card in self.piles[side][-1:]]
         return [move for move in moves if table.objection(move) is None]
 
     def play(self, *moves: Move) -> "Position":
         """The position after these moves. Raises `IllegalError` at one that breaks a rule."""
-        table = Table(self)
+        table = MutablePosition(self)
         for move in moves:
             table.play(move)
         return table.position()
 
 
-class Table:
+class MutablePosition:
     """A position that changes in place, for following long lists of moves."""
 
     def __init__(self, position: Position) -> None:
@@ -204,7 +204,7 @@ class Verification:
 
 def verify(position: Position, moves: Iterable[Move]) -> Verification:
     """Replay the moves, as far as they are legal."""
-    table = Table(position)
+    table = MutablePosition(position)
     for number, move in enumerate(moves, 1):
         try:
             table.play(move)

@@ -5,7 +5,7 @@ from functools import partial
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.kernels.jit import Struct
-from podarki.solvers.khrest.heuristics import BEAM_REACH, PAINS, Finder, Found
+from podarki.solvers.khrest.heuristics import BEAM_REACH, EFFORTS, Found, Heuristics
 from podarki.solvers.records import record
 
 _WIDENING = 1.3
@@ -24,31 +24,31 @@ class Shortening:
             if len(found.plan) <= len(self.best.plan):
                 self.best = found
 
-    def _by_beam(self, finder: Finder, width: int) -> Found:
+    def _by_beam(self, heuristics: Heuristics, width: int) -> Found:
         plan, method = self.best
         within_reach = self.board["wild"] or len(plan) <= BEAM_REACH
-        if within_reach and finder.chance.random() < 0.5:
+        if within_reach and heuristics.rng.random() < 0.5:
             # A fresh plan that is a little longer may still be shorter once it is polished.
-            fresh = finder.beam(self.board, width, len(plan) * 11 // 10)
+            fresh = heuristics.beam(self.board, width, len(plan) * 11 // 10)
             return Found(fresh, "beam") if fresh else Found(plan, method)
-        tail = int(finder.chance.uniform(0.3, 1) * min(len(plan), BEAM_REACH))
-        return Found(finder.finish_anew(self.board, plan, tail, width), method)
+        tail = int(heuristics.rng.uniform(0.3, 1) * min(len(plan), BEAM_REACH))
+        return Found(heuristics.finish_anew(self.board, plan, tail, width), method)
 
-    def _work(self, finder: Finder) -> None:
-        width = float(PAINS["normal"].width)
-        while not finder.flag[0] and len(self.best.plan) > self.lower_bound:
+    def _work(self, heuristics: Heuristics) -> None:
+        width = float(EFFORTS["normal"].width)
+        while not heuristics.flag[0] and len(self.best.plan) > self.lower_bound:
             width = min(width * _WIDENING, 1e6)
-            plan, method = self._by_beam(finder, int(width))
-            self._offer(Found(finder.polish(self.board, plan, _POLISH * len(plan)), method))
+            plan, method = self._by_beam(heuristics, int(width))
+            self._offer(Found(heuristics.polish(self.board, plan, _POLISH * len(plan)), method))
 
     def run(self, seconds: float, jobs: int, budget: Budget) -> Found:
         spell = Budget(seconds=seconds)
 
-        def glance() -> None:
+        def report() -> None:
             if budget.spent():
                 spell.stop()
             budget.report(record("shortening", length=len(self.best.plan)))
 
-        finders = [Finder(budget.memory_mb // jobs, spell.flag, 1 + job) for job in range(jobs)]
-        spell.watch([partial(self._work, finder) for finder in finders], glance)
+        workers = [Heuristics(budget.memory_mb // jobs, spell.flag, 1 + job) for job in range(jobs)]
+        spell.watch([partial(self._work, heuristics) for heuristics in workers], report)
         return self.best

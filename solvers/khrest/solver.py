@@ -7,7 +7,7 @@ from podarki.solvers.budget import Budget, all_cores
 from podarki.solvers.khrest.answer import Answer, solved
 from podarki.solvers.khrest.rules import Position
 
-Effort = Literal["quick", "normal"]
+EffortName = Literal["quick", "normal"]
 
 DEFAULT_SECONDS = 60
 
@@ -15,7 +15,7 @@ DEFAULT_SECONDS = 60
 def solve(
     position: Position,
     *,
-    effort: Effort = "normal",
+    effort: EffortName = "normal",
     optimal: bool = False,
     shorten: float = 0,
     jobs: int | None = None,
@@ -29,29 +29,29 @@ def solve(
     `shortening` (length).
     """
     # Importing numba takes half a second, which `deal` and `verify` need not wait for.
-    from podarki.solvers.khrest.heuristics import PAINS
-    from podarki.solvers.khrest.portfolio import Inquiry
+    from podarki.solvers.khrest.heuristics import EFFORTS
+    from podarki.solvers.khrest.portfolio import Portfolio
     from podarki.solvers.khrest.shortening import Shortening
 
-    if effort not in PAINS:
-        raise ValueError(f"effort must be one of {list(PAINS)}, not {effort!r}")
+    if effort not in EFFORTS:
+        raise ValueError(f"effort must be one of {list(EFFORTS)}, not {effort!r}")
     if position.won:
         return solved(position, b"", "none", 0)
     limits = budget or Budget(seconds=DEFAULT_SECONDS + shorten)
-    inquiry = Inquiry(position, limits)
+    portfolio = Portfolio(position, limits)
 
     def run(step: Callable[[], None]) -> None:
         limits.spent()
-        limits.watch([step], lambda: limits.report(inquiry.progress()))
+        limits.watch([step], lambda: limits.report(portfolio.progress()))
 
-    run(lambda: inquiry.decide(PAINS[effort]))
-    if inquiry.disproof:
-        return Answer(position, "unsolvable", proof=inquiry.disproof)
-    if inquiry.found is None:
-        return Answer(position, "unknown", reason=inquiry.what_ran_out())
+    run(lambda: portfolio.decide(EFFORTS[effort]))
+    if portfolio.disproof:
+        return Answer(position, "unsolvable", proof=portfolio.disproof)
+    if portfolio.found is None:
+        return Answer(position, "unknown", reason=portfolio.what_ran_out())
     if shorten > 0 and not limits.spent():
-        shortening = Shortening(inquiry.board, inquiry.found, inquiry.lower_bound)
-        inquiry.found = shortening.run(shorten, jobs or all_cores(), limits)
+        shortening = Shortening(portfolio.board, portfolio.found, portfolio.lower_bound)
+        portfolio.found = shortening.run(shorten, jobs or all_cores(), limits)
     if optimal:
-        run(inquiry.prove_shortest)
-    return solved(position, *inquiry.found, inquiry.lower_bound)
+        run(portfolio.prove_shortest)
+    return solved(position, *portfolio.found, portfolio.lower_bound)

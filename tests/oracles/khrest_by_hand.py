@@ -1,12 +1,12 @@
 """The method of docs/khrest-by-hand.md, word for word, on the plain rules."""
 
 from podarki.solvers.cards import rank_of, suit_of
-from podarki.solvers.khrest.rules import CENTRE, Move, Table
+from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition
 
 
 class Hand:
     def __init__(self, position):
-        self.table, self.moves = Table(position), 0
+        self.table, self.moves = MutablePosition(position), 0
         self.piles = self.table.piles
 
     def step(self, source, target):

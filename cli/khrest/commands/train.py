@@ -59,5 +59,5 @@ def _blind_weights(steps: int, seed: int) -> dict[str, Any]:
 
     from podarki.solvers.khrest.blind import training
 
-    lessons = tqdm(training.train(steps, seed), total=training.lesson_count(steps), disable=None)
+    lessons = tqdm(training.train(steps, seed), total=training.step_count(steps), disable=None)
     return {lesson.name: lesson.weights for lesson in lessons}

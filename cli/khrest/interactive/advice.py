@@ -6,7 +6,7 @@ from podarki.cli.khrest.commands.hint import HINT_LIMITS
 from podarki.solvers import khrest
 from podarki.solvers.khrest.blind.hints import Hint, blinded
 from podarki.solvers.khrest.plans import play_step
-from podarki.solvers.khrest.rules import Position, Table
+from podarki.solvers.khrest.rules import MutablePosition, Position
 
 
 class Adviser:
@@ -25,7 +25,7 @@ class Adviser:
     def _rest_of_last(self, position: Position) -> Hint | None:
         if self._last is None:
             return None
-        table, plan = Table(self._last.position), self._last.plan
+        table, plan = MutablePosition(self._last.position), self._last.plan
         for made, step in enumerate(plan):
             if table.position() == position:
                 return replace(self._last, position=position, plan=plan[made:])

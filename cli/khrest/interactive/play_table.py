@@ -74,9 +74,9 @@ def _is_plainly_stuck(position: Position) -> bool:
     """Whether a search too short to notice proves it."""
     if halves_of(position):
         return False
-    from podarki.solvers.khrest.exact.bfs import flood
+    from podarki.solvers.khrest.exact.bfs import bfs
 
-    return flood(position, _GLANCE, Budget(), until_turn=True).exhausted
+    return bfs(position, _GLANCE, Budget(), until_turn=True).exhausted
 
 
 class KhrestTable(Table):

@@ -12,7 +12,16 @@ from podarki.cli.text.language import _, pgettext
 from podarki.cli.text.output import say, say_wrapped
 from podarki.solvers.cards import Card
 from podarki.solvers.khrest.notation.positions import position_text
-from podarki.solvers.khrest.rules import CENTRE, EAST, NORTH, SOUTH, WEST, Move, Position, Table
+from podarki.solvers.khrest.rules import (
+    CENTRE,
+    EAST,
+    NORTH,
+    SOUTH,
+    WEST,
+    Move,
+    MutablePosition,
+    Position,
+)
 
 _BOX = 26  # Three boxes fit a terminal of 80 columns.
 # Often enough to find one's place again after a slip, without drowning the moves.
@@ -73,7 +82,7 @@ def say_moves(position: Position, moves: Sequence[Move]) -> None:
 
     `read_moves` knows the rows by their `NUMBER |`, and the table by its frame.
     """
-    table = Table(position)
+    table = MutablePosition(position)
     fresh = not any(position.piles[:CENTRE]) and len(position.piles[CENTRE]) == 1
     between = max(_MOVES_BETWEEN_TABLES, len(moves) // _MOST_TABLES)
     header = pgettext("khrest", "Turned").ljust(8) + pgettext("khrest", "Move").rjust(6)
@@ -94,7 +103,7 @@ def say_moves(position: Position, moves: Sequence[Move]) -> None:
 
 
 def _rows(
-    table: Table, moves: Sequence[Move], per_row: int
+    table: MutablePosition, moves: Sequence[Move], per_row: int
 ) -> Iterator[tuple[list[Move], Card | None]]:
     """Play the moves a row at a time. A row ends early at a move that turns a card."""
     row: list[Move] = []

@@ -8,14 +8,14 @@ from podarki.cli.pages.replay import write_replay
 from podarki.cli.text.formats import card_face
 from podarki.cli.text.language import _
 from podarki.solvers.cards import card_names
-from podarki.solvers.khrest.rules import CENTRE, STANDARD, Move, Position, Table
+from podarki.solvers.khrest.rules import CENTRE, STANDARD, Move, MutablePosition, Position
 
 
 def write_page(
     path: Path, position: Position, moves: Sequence[Move], outcome: str, deal: int | None = None
 ) -> None:
     """The page holds only the cards that get turned, so it gives no unfinished game away."""
-    table = Table(position)
+    table = MutablePosition(position)
     captions, routes, turned_cards = [_("The start")], [], []
     for move in moves:
         routes.append(f"{table.place_of(move.card)}{move.to}")

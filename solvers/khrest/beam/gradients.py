@@ -1,8 +1,8 @@
-"""The kernels of the beam's training: one game's samples, and the slope of the loss on them.
+"""The kernels of the beam's training: one game's samples, and the gradient of the loss on them.
 
-The loss has two parts. In each layer, the position on the winning path should score below its
-rivals. And along that path the score should fall at a steady pace, so that positions at different
-stages of the game can be compared.
+The loss has two parts. In each layer, the position on the winning path should score below the
+negatives, a few others drawn at random. And along that path the score should fall at a steady pace,
+so that positions at different stages of the game can be compared.
 """
 
 import numpy as np
@@ -13,33 +13,33 @@ from podarki.solvers.kernels.jit import Struct, inner, jit
 from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.khrest.beam.features import LANES
 from podarki.solvers.khrest.beam.network import MOST_ROWS, list_rows
-from podarki.solvers.khrest.beam.search import Beam, advance, begin, step_table, trace
+from podarki.solvers.khrest.beam.search import Beam, advance, begin, step_node, trace
 
-RIVALS = 7
+NEGATIVES = 7
 _PACE = 0.4  # score units a move: as much as 16-bit sums can hold over a long game
 _STEADINESS = 0.2  # the weight of the loss's second part
 _LONGEST_STRIDE = 48
 
 Floats = NDArray[np.float32]
 Samples = NDArray[np.void]
-"""For each layer, the position on the winning path, and then its rivals."""
+"""For each layer, the position on the winning path, and then its negatives."""
 
 SAMPLE = np.dtype(
     [
         ("count", "i8"),
         ("score", "f4"),
-        ("pull", "f4"),  # the slope of the loss by the score
+        ("delta", "f4"),  # the gradient of the loss by the score
         ("sums", "f4", (LANES,)),
         ("rows", "u2", (MOST_ROWS + 1,)),
     ],
     align=True,
 )
-TEACHER = np.dtype([("rng", "i8"), ("odds", "f8", (RIVALS + 1,))], align=True)
+TRAINER = np.dtype([("rng", "i8"), ("odds", "f8", (NEGATIVES + 1,))], align=True)
 
 
 @inner
-def _note(beam: Beam, table: Struct, sample: Struct) -> None:
-    sample.count = list_rows(beam.pool, beam.piles, table, sample.rows)
+def _note(beam: Beam, node: Struct, sample: Struct) -> None:
+    sample.count = list_rows(beam.pool, beam.piles, node, sample.rows)
 
 
 @jit
@@ -47,7 +47,7 @@ def play(
     beam: Beam,
     again: Beam,
     board: Struct,
-    teacher: Struct,
+    trainer: Struct,
     samples: Samples,
     plan: NDArray[np.uint8],
 ) -> int:
@@ -55,15 +55,15 @@ def play(
     search = beam.search
     begin(beam, board)
     while advance(beam):
-        for rival in range(1, RIVALS + 1):
-            table = beam.found[random_below(teacher, search.found)]
-            _note(beam, table, samples[search.layers - 1, rival])
+        for negative in range(1, NEGATIVES + 1):
+            node = beam.found[random_below(trainer, search.found)]
+            _note(beam, node, samples[search.layers - 1, negative])
     length = trace(beam, plan)
     begin(again, board)
-    table = again.kept[0]
+    node = again.kept[0]
     for layer in range(length):
-        step_table(again, table, plan[layer], table)
-        _note(again, table, samples[layer, 0])
+        step_node(again, node, plan[layer], node)
+        _note(again, node, samples[layer, 0])
     return length
 
 
@@ -73,51 +73,51 @@ def _forward(sample: Struct, weights: Floats) -> None:
     for each in range(sample.count):
         sums = simd.add(sums, simd.load(weights[sample.rows[each]], LANES))
     simd.store(sample.sums, sums)
-    sample.score = sample.pull = 0
+    sample.score = sample.delta = 0
     for lane in range(LANES):
         sample.score += max(sample.sums[lane], 0) * (1 - 2 * (lane & 1))
 
 
 @inner
-def _backward(sample: Struct, slope: Floats) -> None:
+def _backward(sample: Struct, gradient: Floats) -> None:
     for lane in range(LANES):
-        sample.sums[lane] = sample.pull * (1 - 2 * (lane & 1)) * (sample.sums[lane] > 0)
-    pulls = simd.load(sample.sums, LANES)
+        sample.sums[lane] = sample.delta * (1 - 2 * (lane & 1)) * (sample.sums[lane] > 0)
+    deltas = simd.load(sample.sums, LANES)
     for each in range(sample.count):
-        row = slope[sample.rows[each]]
-        simd.store(row, simd.add(simd.load(row, LANES), pulls))
+        row = gradient[sample.rows[each]]
+        simd.store(row, simd.add(simd.load(row, LANES), deltas))
 
 
 @inner
-def _rank_first(layer: Samples, teacher: Struct) -> None:
+def _rank_first(layer: Samples, trainer: Struct) -> None:
     total = 0.0
-    for each in range(RIVALS + 1):
-        teacher.odds[each] = np.exp(min(layer[0].score - layer[each].score, 30.0))
-        total += teacher.odds[each]
-    layer[0].pull += 1
-    for each in range(RIVALS + 1):
-        layer[each].pull -= teacher.odds[each] / total
+    for each in range(NEGATIVES + 1):
+        trainer.odds[each] = np.exp(min(layer[0].score - layer[each].score, 30.0))
+        total += trainer.odds[each]
+    layer[0].delta += 1
+    for each in range(NEGATIVES + 1):
+        layer[each].delta -= trainer.odds[each] / total
 
 
 @inner
 def _keep_pace(earlier: Struct, later: Struct, moves: int) -> None:
     error = (earlier.score - later.score - _PACE * moves) / np.sqrt(moves)
-    pull = _STEADINESS * min(max(error, -2.0), 2.0) / np.sqrt(moves)
-    earlier.pull += pull
-    later.pull -= pull
+    delta = _STEADINESS * min(max(error, -2.0), 2.0) / np.sqrt(moves)
+    earlier.delta += delta
+    later.delta -= delta
 
 
 @jit
-def learn(samples: Samples, teacher: Struct, weights: Floats, slope: Floats) -> None:
-    """Add one won game's slope to `slope`. Its last layer, the win, has no rivals."""
+def learn(samples: Samples, trainer: Struct, weights: Floats, gradient: Floats) -> None:
+    """Add one won game's gradient to `gradient`. Its last layer, the win, has no negatives."""
     last = len(samples) - 1
     for layer in range(last + 1):
-        for each in range(RIVALS + 1 if layer < last else 1):
+        for each in range(NEGATIVES + 1 if layer < last else 1):
             _forward(samples[layer, each], weights)
     for layer in range(last):
-        _rank_first(samples[layer], teacher)
-        moves = min(1 + random_below(teacher, _LONGEST_STRIDE), last - layer)
+        _rank_first(samples[layer], trainer)
+        moves = min(1 + random_below(trainer, _LONGEST_STRIDE), last - layer)
         _keep_pace(samples[layer, 0], samples[layer + moves, 0], moves)
     for layer in range(last + 1):
-        for each in range(RIVALS + 1 if layer < last else 1):
-            _backward(samples[layer, each], slope)
+        for each in range(NEGATIVES + 1 if layer < last else 1):
+            _backward(samples[layer, each], gradient)

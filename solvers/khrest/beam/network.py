@@ -32,11 +32,11 @@ _LANE_SIGNS = np.array([1, -1] * (LANES // 2), np.int32)
 UNIT = 256
 """The score's unit: one more makes a position e times less likely to lie on the winning path."""
 
-TABLE = np.dtype([("pile", "u4", (PLACES,)), ("link", "u4"), ("score", "i4"), ("spare", "u4")])
+NODE = np.dtype([("pile", "u4", (PLACES,)), ("link", "u4"), ("score", "i4"), ("spare", "u4")])
 """A position, as its five piles. `link` is eight times its parent's number, plus the step."""
 
-TABLE_ROWS = 14 + 2 * FOCUS
-MOST_ROWS = TABLE_ROWS + PLACES * PILE_ROWS + MOST_CARDS * CARD_ROWS
+NODE_ROWS = 14 + 2 * FOCUS
+MOST_ROWS = NODE_ROWS + PLACES * PILE_ROWS + MOST_CARDS * CARD_ROWS
 
 Rows = NDArray[np.uint16]
 
@@ -59,9 +59,9 @@ def _whereabouts(sides: Struct, centre: Struct, home: Struct, card: int) -> tupl
 
 
 @inline
-def _note_table(pool: Struct, piles: Piles, table: Struct, rows: Rows) -> None:
+def _note_node(pool: Struct, piles: Piles, node: Struct, rows: Rows) -> None:
     """The rows of the facts that involve more than one pile."""
-    numbers = table.pile
+    numbers = node.pile
     sides = (piles[numbers[0]], piles[numbers[1]], piles[numbers[2]], piles[numbers[3]])
     north, east, south, west = sides
     centre = piles[numbers[CENTRE]]
@@ -96,13 +96,13 @@ def _note_table(pool: Struct, piles: Piles, table: Struct, rows: Rows) -> None:
 
 
 @inline
-def score_of(pool: Struct, piles: Piles, table: Struct, rows: Rows) -> int:
+def score_of(pool: Struct, piles: Piles, node: Struct, rows: Rows) -> int:
     """`rows` is scratch space."""
-    _note_table(pool, piles, table, rows)
-    sums = simd.load(piles[table.pile[CENTRE]].sums, LANES)
+    _note_node(pool, piles, node, rows)
+    sums = simd.load(piles[node.pile[CENTRE]].sums, LANES)
     for side in range(4):
-        sums = simd.add(sums, simd.load(piles[table.pile[side]].sums, LANES))
-    for each in range(TABLE_ROWS):
+        sums = simd.add(sums, simd.load(piles[node.pile[side]].sums, LANES))
+    for each in range(NODE_ROWS):
         sums = simd.add(sums, simd.load(pool.weights[rows[each]], LANES))
     positive = simd.widen(simd.maximum(sums, simd.broadcast(0, sums)))
     score: int = simd.total(simd.multiply(positive, simd.load(_LANE_SIGNS, LANES)))
@@ -110,12 +110,12 @@ def score_of(pool: Struct, piles: Piles, table: Struct, rows: Rows) -> int:
 
 
 @inner
-def list_rows(pool: Struct, piles: Piles, table: Struct, rows: Rows) -> int:
+def list_rows(pool: Struct, piles: Piles, node: Struct, rows: Rows) -> int:
     """List every row that the score adds up, for training, and return how many there are."""
-    _note_table(pool, piles, table, rows)
-    count = TABLE_ROWS
+    _note_node(pool, piles, node, rows)
+    count = NODE_ROWS
     for place in range(PLACES):
-        pile = piles[table.pile[place]]
+        pile = piles[node.pile[place]]
         for each in range(PILE_ROWS):
             rows[count] = pile.pile_rows[each]
             count += 1

@@ -49,7 +49,7 @@ PILE = np.dtype(
         ("depth", "u1", (_SLOTS,)),  # each card's cover plus one, or 0 if it is elsewhere
         ("digest", "i8"),
         ("loose_cards", "i8"),
-        ("shape", "i8"),  # its share of the key of the table's pile sizes
+        ("shape", "i8"),  # its share of the key of a position's pile sizes
         ("under", "u4"),
         ("renumbered", "u4"),
         ("card_rows", "u2", (CARD_ROWS,)),
@@ -70,7 +70,7 @@ POOL = np.dtype(
         ("misfits", "u1", (_SLOTS, _SLOTS)),  # 255 where the second card cannot lie on the first
         ("focus", "u1", (MOST_CARDS + 4, 8)),  # by the size of the stock
         ("count", "i8"),
-        ("permanent", "i8"),  # the empty places and the stock are never swept
+        ("permanent", "i8"),  # the empty places and the stock are never collected
     ],
     align=True,
 )
@@ -195,8 +195,8 @@ def _note_focus(pool: Struct, stock: NDArray[np.int8], size: int) -> None:
 
 
 @inner
-def set_out(pool: Struct, piles: Piles, slots: Ints, board: Struct, table: Struct) -> None:
-    """Fill a zeroed pool with the board's piles, and put their numbers in `table`."""
+def set_out(pool: Struct, piles: Piles, slots: Ints, board: Struct, node: Struct) -> None:
+    """Fill a zeroed pool with the board's piles, and put their numbers in `node`."""
     for onto in range(NO_CARD + 1):
         for card in range(NO_CARD + 1):
             fitting = card != NO_CARD and card_fits(card, onto, board.wild)
@@ -206,7 +206,7 @@ def set_out(pool: Struct, piles: Piles, slots: Ints, board: Struct, table: Struc
         pile.top, pile.place, pile.under, pile.digest = NO_CARD, place, place, scramble(place + 1)
         pile.needed = 4 * (board.ranks - 1) + place if board.suits >> place & 1 else NO_CARD
         _finish(pool, pile, piles[PLACES])
-        table.pile[place] = place
+        node.pile[place] = place
     pool.count = PLACES
     stock = min(board.face_down + 1, board.height[CENTRE])
     earlier = (1 << 4 * board.ranks) - 1
@@ -217,23 +217,23 @@ def set_out(pool: Struct, piles: Piles, slots: Ints, board: Struct, table: Struc
         in_turn = leading_zeros(later & (_ONE_SUIT << (card & 3))) > 63 - card
         earlier &= ~(1 << card)
         due = row(DUE, card >> 2, min((lower_before + 2) // 3, MOST), in_turn)
-        table.pile[CENTRE] = laid_on(pool, piles, slots, table.pile[CENTRE], card, due)
+        node.pile[CENTRE] = laid_on(pool, piles, slots, node.pile[CENTRE], card, due)
         _note_focus(pool, board.pile[CENTRE], size + 1)
     pool.permanent = pool.count
     for place in range(PLACES):
         for level in range(stock if place == CENTRE else 0, board.height[place]):
             card = board.pile[place, level]
-            table.pile[place] = laid_on(pool, piles, slots, table.pile[place], card, NOTHING)
+            node.pile[place] = laid_on(pool, piles, slots, node.pile[place], card, NOTHING)
 
 
 @inner
-def sweep(pool: Struct, piles: Piles, slots: Ints, tables: NDArray[np.void]) -> None:
-    """Drop the piles that these tables do not use, and renumber the rest."""
+def collect_garbage(pool: Struct, piles: Piles, slots: Ints, nodes: NDArray[np.void]) -> None:
+    """Drop the piles that these nodes do not use, and renumber the rest."""
     for number in range(pool.count):
         piles[number].renumbered = number < pool.permanent
-    for each in range(len(tables)):
+    for each in range(len(nodes)):
         for place in range(PLACES):
-            pile = piles[tables[each].pile[place]]
+            pile = piles[nodes[each].pile[place]]
             while not pile.renumbered:
                 pile.renumbered = 1
                 pile = piles[pile.under]
@@ -244,9 +244,9 @@ def sweep(pool: Struct, piles: Piles, slots: Ints, tables: NDArray[np.void]) -> 
             pile.renumbered = kept
             pile.under = piles[pile.under].renumbered
             kept += 1
-    for each in range(len(tables)):
+    for each in range(len(nodes)):
         for place in range(PLACES):
-            tables[each].pile[place] = piles[tables[each].pile[place]].renumbered
+            nodes[each].pile[place] = piles[nodes[each].pile[place]].renumbered
     for slot in range(len(slots)):
         slots[slot] = 0
     for number in range(PLACES, pool.count):

@@ -13,21 +13,29 @@ from numpy.typing import NDArray
 from podarki.solvers.kernels.bits import lowest_bit, shift_right, wrapping_multiply
 from podarki.solvers.kernels.jit import Ints, Struct, inline, inner, jit, new_struct, raised
 from podarki.solvers.khrest.beam.features import NOTHING
-from podarki.solvers.khrest.beam.network import TABLE, TABLE_ROWS, UNIT, score_of
-from podarki.solvers.khrest.beam.pile_pool import PILE, POOL, SPREAD, Piles, laid_on, set_out, sweep
+from podarki.solvers.khrest.beam.network import NODE, NODE_ROWS, UNIT, score_of
+from podarki.solvers.khrest.beam.pile_pool import (
+    PILE,
+    POOL,
+    SPREAD,
+    Piles,
+    collect_garbage,
+    laid_on,
+    set_out,
+)
 from podarki.solvers.khrest.board import PLACES, source_of, target_of
 from podarki.solvers.khrest.plans import Plan
 
 WEIGHTS_FILE = Path(__file__).with_name("beam_weights.npz")
 
 Weights = NDArray[np.int16]
-Tables = NDArray[np.void]
+Nodes = NDArray[np.void]
 
 _CHILDREN = 6  # room for each kept position; the mean is under three
 _BINS, _BIN_BITS = 1024, 3  # scores are sorted to 1/32 of a unit, over 32 units
 _WIDEST = 200_000
 _MOST_VISITS = 16383
-_CROWDING = np.rint(UNIT * np.log1p(np.arange(_MOST_VISITS + 1))).astype(np.int32)
+_VISIT_PENALTY = np.rint(UNIT * np.log1p(np.arange(_MOST_VISITS + 1))).astype(np.int32)
 _PATIENCE = 120  # a beam that has gained nothing for longer than this seldom recovers
 
 SEARCH = np.dtype(
@@ -41,11 +49,11 @@ SEARCH = np.dtype(
         ("work", "i8"),  # positions scored so far
         ("found", "i8"),
         ("won", "i8"),  # the winning link plus one, once there is one
-        ("least", "i8"),  # the lowest score among those found, with its crowding
+        ("least", "i8"),  # the lowest score among those found, with its visit penalty
         ("best", "i8"),  # and without
-        ("crowding", "i4", (_MOST_VISITS + 1,)),  # the charge, by the number of visits
+        ("visit_penalty", "i4", (_MOST_VISITS + 1,)),  # the charge, by the number of visits
         ("bins", "i4", (_BINS + 1,)),
-        ("rows", "u2", (TABLE_ROWS,)),
+        ("rows", "u2", (NODE_ROWS,)),
     ],
     align=True,
 )
@@ -58,8 +66,8 @@ class Beam(NamedTuple):
     pool: Struct
     piles: Piles
     slots: Ints
-    kept: Tables
-    found: Tables
+    kept: Nodes
+    found: Nodes
     seen: NDArray[np.uint32]
     """Recent positions' digests; a newer one overwrites an older."""
     visits: NDArray[np.uint32]
@@ -92,7 +100,7 @@ def widest_within(memory_mb: int, longest: int) -> int:
 def new_beam(board: Struct, weights: Weights, width: int, longest: int) -> Beam:
     search = new_struct(SEARCH)
     search["width"], search["sides"], search["patience"] = width, board["sides"], _PATIENCE
-    search["crowding"] = _CROWDING
+    search["visit_penalty"] = _VISIT_PENALTY
     pool = aligned(1, POOL)[0]
     pool["weights"] = weights
     room = 10 * width + 1024
@@ -101,8 +109,8 @@ def new_beam(board: Struct, weights: Weights, width: int, longest: int) -> Beam:
         pool,
         aligned(room, PILE),
         np.zeros(_power_of_two(2 * room), np.int64),
-        np.zeros(width, TABLE),
-        np.zeros(_CHILDREN * width + 8, TABLE),
+        np.zeros(width, NODE),
+        np.zeros(_CHILDREN * width + 8, NODE),
         np.zeros(_power_of_two(32 * width + 4096), np.uint32),
         np.zeros(_power_of_two(16 * width + 16384), np.uint32),
         np.empty((longest, width), np.uint32),
@@ -110,7 +118,7 @@ def new_beam(board: Struct, weights: Weights, width: int, longest: int) -> Beam:
 
 
 @inline
-def step_table(beam: Beam, parent: Struct, step: int, child: Struct) -> None:
+def step_node(beam: Beam, parent: Struct, step: int, child: Struct) -> None:
     source, target = source_of(step), target_of(step)
     lifted = beam.piles[parent.pile[source]]
     for place in range(PLACES):
@@ -135,7 +143,7 @@ def _visit(visits: NDArray[np.uint32], key: int) -> int:
 def _consider(beam: Beam, number: int, step: int) -> None:
     search, piles = beam.search, beam.piles
     child = beam.found[search.found]
-    step_table(beam, beam.kept[number], step, child)
+    step_node(beam, beam.kept[number], step, child)
     digest = shape = 0
     for place in range(PLACES):
         digest ^= piles[child.pile[place]].digest
@@ -148,9 +156,9 @@ def _consider(beam: Beam, number: int, step: int) -> None:
     if not shape:
         search.won = child.link + 1
     # Without a charge for pile sizes that come up again and again, the beam wanders.
-    crowding = search.crowding[_visit(beam.visits, shape)]
+    visit_penalty = search.visit_penalty[_visit(beam.visits, shape)]
     score = score_of(beam.pool, piles, child, search.rows)
-    child.score = score + crowding
+    child.score = score + visit_penalty
     search.best = min(search.best, score)
     search.least = min(search.least, child.score)
     search.found += 1
@@ -161,15 +169,15 @@ def expand(beam: Beam) -> None:
     """Find and score the new positions one move from those kept, the best first."""
     search, pool, piles = beam.search, beam.pool, beam.piles
     if pool.count + 3 * search.kept + 64 > len(piles):
-        sweep(pool, piles, beam.slots, beam.kept[: search.kept])
+        collect_garbage(pool, piles, beam.slots, beam.kept[: search.kept])
     search.found, search.least = 0, 1 << 30
     for number in range(search.kept):
         if search.won or pool.count + 8 > len(piles) or search.found + 8 > len(beam.found):
             break
-        table = beam.kept[number]
-        centre, steps = piles[table.pile[4]].top, 0
+        node = beam.kept[number]
+        centre, steps = piles[node.pile[4]].top, 0
         for side in range(search.sides):
-            top = piles[table.pile[side]].top
+            top = piles[node.pile[side]].top
             steps |= (~pool.misfits[top, centre] & 1 | ~pool.misfits[centre, top] & 16) << side
         while steps:
             _consider(beam, number, lowest_bit(steps))

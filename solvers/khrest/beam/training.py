@@ -11,7 +11,7 @@ import numpy as np
 from podarki.solvers.cards import deck_of
 from podarki.solvers.kernels.jit import new_struct
 from podarki.solvers.khrest.beam.features import FAMILIES, LANES, LEFT, NOTHING, ROWS, Axis
-from podarki.solvers.khrest.beam.gradients import RIVALS, SAMPLE, TEACHER, Floats, learn, play
+from podarki.solvers.khrest.beam.gradients import NEGATIVES, SAMPLE, TRAINER, Floats, learn, play
 from podarki.solvers.khrest.beam.network import UNIT
 from podarki.solvers.khrest.beam.search import Weights, new_beam
 from podarki.solvers.khrest.board import board_of
@@ -25,7 +25,7 @@ _RECENT = 24  # games of the largest deck, of which three in four must be won be
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Step:
     """The state of the training after one step."""
 
     weights: Weights
@@ -37,7 +37,7 @@ class Lesson:
 
 
 def _basis(axis: Axis) -> Floats:
-    """Each value's own term, one that all values share, and for amounts a slope."""
+    """Each value's own term, one that all values share, and for amounts a linear one."""
     terms = [0.7 * np.eye(axis.size), np.ones((axis.size, 1))]
     if axis.ordered:
         terms.append(np.arange(axis.size)[:, None] / 6)
@@ -53,30 +53,32 @@ def _along_axes(values: Floats, matrices: list[Floats]) -> Floats:
 class _Family:
     """One family's rows. They share terms, so that rare facts learn from common ones."""
 
-    def __init__(self, first: int, axes: tuple[Axis, ...], chance: np.random.Generator) -> None:
+    def __init__(self, first: int, axes: tuple[Axis, ...], rng: np.random.Generator) -> None:
         self.shape = (*(axis.size for axis in axes), LANES)
         self.rows = slice(first, first + int(np.prod(self.shape[:-1])))
         self.bases = [_basis(axis) for axis in axes]
         size = (*(basis.shape[1] for basis in self.bases), LANES)
-        self.terms = chance.normal(0, 0.004, size).astype(np.float32)
+        self.terms = rng.normal(0, 0.004, size).astype(np.float32)
         if first == LEFT[0]:
             # Every position has one of these rows. The lanes open at different stages of a game.
             self.terms[self.shape[:-1]] += np.linspace(1, 0, LANES)
-        self.drift, self.energy = np.zeros_like(self.terms), np.zeros_like(self.terms)
+        self.momentum, self.second_moment = np.zeros_like(self.terms), np.zeros_like(self.terms)
 
     def weights(self) -> Floats:
         return _along_axes(self.terms, self.bases).reshape(-1, LANES)
 
-    def descend(self, slope: Floats, rate: float) -> None:
+    def descend(self, gradient: Floats, rate: float) -> None:
         """One step of RMSprop with momentum."""
-        own = _along_axes(slope[self.rows].reshape(self.shape), [basis.T for basis in self.bases])
-        self.energy += 0.01 * (own * own - self.energy)
-        self.drift += 0.3 * (own - self.drift)
-        self.terms -= rate * self.drift / (np.sqrt(self.energy) + 0.03)
+        own = _along_axes(
+            gradient[self.rows].reshape(self.shape), [basis.T for basis in self.bases]
+        )
+        self.second_moment += 0.01 * (own * own - self.second_moment)
+        self.momentum += 0.3 * (own - self.momentum)
+        self.terms -= rate * self.momentum / (np.sqrt(self.second_moment) + 0.03)
 
 
-def _whole_deal(deck: int, rules: Rules, chance: np.random.Generator) -> Position:
-    return Position.of(chance.permutation(deck_of(deck)).tolist(), rules=rules)
+def _whole_deal(deck: int, rules: Rules, rng: np.random.Generator) -> Position:
+    return Position.of(rng.permutation(deck_of(deck)).tolist(), rules=rules)
 
 
 def train(
@@ -84,35 +86,37 @@ def train(
     steps: int,
     seed: int = 1,
     exercise: Callable[[int, Rules, np.random.Generator], Position] = _whole_deal,
-) -> Iterator[Lesson]:
+) -> Iterator[Step]:
     """Learn from nothing, giving the weights after each step of about a thousand moves."""
-    chance = np.random.default_rng(seed)
-    families = [_Family(first, axes, chance) for first, axes in FAMILIES]
-    teacher = new_struct(TEACHER)
-    teacher["rng"] = seed
-    samples, plan = np.zeros((_LONGEST, RIVALS + 1), SAMPLE), np.zeros(_LONGEST, np.uint8)
+    rng = np.random.default_rng(seed)
+    families = [_Family(first, axes, rng) for first, axes in FAMILIES]
+    trainer = new_struct(TRAINER)
+    trainer["rng"] = seed
+    samples, plan = np.zeros((_LONGEST, NEGATIVES + 1), SAMPLE), np.zeros(_LONGEST, np.uint8)
     weights = np.zeros((ROWS, LANES), np.float32)
     top, recent = 8, deque[int](maxlen=_RECENT)
     for step in range(steps):
         for family in families:
             weights[family.rows] = family.weights()
         whole = np.rint(weights * UNIT).astype(np.int16)
-        slope, moves = np.zeros_like(weights), 0
+        gradient, moves = np.zeros_like(weights), 0
         while moves < min(1500, 40 * top):
-            deck = top if chance.random() < 0.5 else max(8, top - 4 * int(chance.integers(1, 5)))
-            board = board_of(exercise(deck, rules, chance))
+            deck = top if rng.random() < 0.5 else max(8, top - 4 * int(rng.integers(1, 5)))
+            board = board_of(exercise(deck, rules, rng))
             beam, again = new_beam(board, whole, _WIDTH, _LONGEST), new_beam(board, whole, 200, 1)
-            length = play(beam, again, board, teacher, samples, plan)
+            length = play(beam, again, board, trainer, samples, plan)
             if length:
-                learn(samples[:length], teacher, weights, slope)
+                learn(samples[:length], trainer, weights, gradient)
             if deck == top:
                 recent.append(length)
             moves += length or deck
-        slope[NOTHING] = 0
+        gradient[NOTHING] = 0
         for family in families:
-            family.descend(slope / np.float32(moves**0.5), _RATE * min(1, 1.5 - 1.5 * step / steps))
+            family.descend(
+                gradient / np.float32(moves**0.5), _RATE * min(1, 1.5 - 1.5 * step / steps)
+            )
         won = [length for length in recent if length]
-        yield Lesson(whole, top, len(won) / max(1, len(recent)), median(won or [0]))
+        yield Step(whole, top, len(won) / max(1, len(recent)), median(won or [0]))
         if top < LARGEST_DECKS[rules.aces] and 4 * len(won) > 3 * _RECENT:
             top += 4
             recent.clear()

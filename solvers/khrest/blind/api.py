@@ -41,17 +41,17 @@ def hint(start: Position | Seen, *, budget: Budget | None = None) -> Hint:
 
     The default budget is 20 seconds and 1 GB. Progress records are `searching` (positions).
     """
-    from podarki.solvers.khrest.blind.hint_search import Guide
+    from podarki.solvers.khrest.blind.hint_search import HintSearch
 
     seen = _face_up(start)
     if seen.unseen and not seen.piles[-1]:
         raise InvalidError("khrest-turned-card-missing")
     limits = budget or Budget(seconds=HINT_SECONDS)
-    guide = Guide(limits)
+    hints = HintSearch(limits)
     limits.spent()
     return limits.watch(
-        [lambda: guide.hint(seen.position())],
-        lambda: limits.report(record("searching", positions=guide.positions)),
+        [lambda: hints.hint(seen.position())],
+        lambda: limits.report(record("searching", positions=hints.positions)),
     )[0]
 
 
@@ -66,13 +66,13 @@ def play_blind(
     """One game by `safe`, `casual:N` or `tidy:N`, whose choices come from `seed` and `index`."""
     import numpy as np
 
-    from podarki.solvers.khrest.blind.hint_search import Guide
+    from podarki.solvers.khrest.blind.hint_search import HintSearch
     from podarki.solvers.khrest.blind.players import Player, play_out
 
-    who, chance = Player.named(player), np.random.default_rng([seed, index])
+    who, rng = Player.named(player), np.random.default_rng([seed, index])
     limits = budget or Budget(seconds=DEFAULT_SECONDS)
     limits.spent()
-    return limits.watch([lambda: play_out(start, who, Guide(limits), chance)])[0]
+    return limits.watch([lambda: play_out(start, who, HintSearch(limits), rng)])[0]
 
 
 def odds(

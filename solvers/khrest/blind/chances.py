@@ -10,7 +10,7 @@ import numpy as np
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.khrest.blind.halves import split_halves
-from podarki.solvers.khrest.blind.hint_search import Guide, within
+from podarki.solvers.khrest.blind.hint_search import HintSearch, within
 from podarki.solvers.khrest.blind.players import Player, play_out
 from podarki.solvers.khrest.notation.positions import Seen
 from podarki.solvers.khrest.rules import CENTRE, Position
@@ -50,7 +50,7 @@ def _exact(seen: Seen, player: Player, budget: Budget) -> Odds | None:
     position, follows_hints = seen.position(), player.kind == "safe"
     safe = split_halves(position) is not None
     if not safe and (seen.piles[CENTRE] or len(seen.unseen) < 2):
-        hint = Guide(within(budget, _GAME_NODES)).hint(position)
+        hint = HintSearch(within(budget, _GAME_NODES)).hint(position)
         if hint.verdict == "stuck":
             return Odds(str(player), Estimate(0.0, (0.0, 0.0)), proof=hint.proof)
         safe = hint.safe
@@ -67,18 +67,18 @@ def odds_of(seen: Seen, player: Player, games: int, seed: int, jobs: int, budget
     indices = count()
 
     def work() -> None:
-        guide = Guide(within(budget, _GAME_NODES))
+        hints = HintSearch(within(budget, _GAME_NODES))
         while (index := next(indices)) < games and not budget.flag[0]:
-            chance = np.random.default_rng([seed, index])
-            start = Position.of(chance.permutation(seen.unseen).tolist(), seen.piles, seen.rules)
-            verdict = play_out(start, player, guide, chance, until_safe=True).verdict
+            rng = np.random.default_rng([seed, index])
+            start = Position.of(rng.permutation(seen.unseen).tolist(), seen.piles, seen.rules)
+            verdict = play_out(start, player, hints, rng, until_safe=True).verdict
             if not budget.flag[0]:
                 verdicts[index] = verdict
 
-    def glance() -> None:
+    def report() -> None:
         budget.report(record("playing-orders", done=len(verdicts), games=games))
 
-    budget.watch([work] * min(jobs, games), glance)
+    budget.watch([work] * min(jobs, games), report)
     # Only an unbroken run of games counts, or a stop would favour the quick ones.
     played = Counter(map(verdicts.get, takewhile(verdicts.__contains__, count())))
     won, lost, unknown = played["won"], played["lost"], played["unknown"]

@@ -9,7 +9,7 @@ from podarki.solvers.khrest.beam.search import Weights, beam_search
 from podarki.solvers.khrest.blind.halves import free_floors, split_halves
 from podarki.solvers.khrest.blind.weights import trained
 from podarki.solvers.khrest.board import board_of, in_order
-from podarki.solvers.khrest.heuristics import PAINS, Finder
+from podarki.solvers.khrest.heuristics import EFFORTS, Heuristics
 from podarki.solvers.khrest.planner.planner import plan_win
 from podarki.solvers.khrest.plans import Plan, follow
 from podarki.solvers.khrest.rules import Position
@@ -18,7 +18,7 @@ from podarki.solvers.khrest.split import Halves, win_plainly
 WIDTH = 200  # twice the width saves about 20 moves of 400, and takes 40 ms more
 _BEAM_RANKS = 10  # with strict aces, no beam sorts a larger deck often
 _LONGEST = 2000
-_ATTEMPTS = PAINS["quick"].attempts
+_ATTEMPTS = EFFORTS["quick"].attempts
 
 
 def find_ending(
@@ -26,27 +26,29 @@ def find_ending(
 ) -> Plan | None:
     """A winning plan. For a split position there is always one, unless the flag is raised."""
     board, flag, plan = board_of(position), budget.flag, None
-    finder = Finder(budget.memory_mb, flag)
+    heuristics = Heuristics(budget.memory_mb, flag)
     if board["wild"]:
-        plan = finder.beam(board, width)
+        plan = heuristics.beam(board, width)
     elif board["ranks"] <= _BEAM_RANKS:
         weights = trained("ending") if weights is None else weights
         plan = beam_search(board, width, _LONGEST, flag, weights)
     if plan is None and in_order(board):
-        plan = plan_win(finder.loom, board, _ATTEMPTS, finder.chance)
+        plan = plan_win(heuristics.workspace, board, _ATTEMPTS, heuristics.rng)
     if plan is None and (halves := split_halves(position)):
-        return _persevere(position, halves, finder, width)
+        return _last_resort(position, halves, heuristics, width)
     return plan
 
 
-def _persevere(position: Position, halves: Halves, finder: Finder, width: int) -> Plan | None:
+def _last_resort(
+    position: Position, halves: Halves, heuristics: Heuristics, width: int
+) -> Plan | None:
     """The plain way cannot fail, but may take millions of moves, so much else is worth a try."""
     for wider in 4, 16:
-        if plan := finder.beam(board_of(position), wider * width):
+        if plan := heuristics.beam(board_of(position), wider * width):
             return plan
-    if finder.flag[0]:
+    if heuristics.flag[0]:
         return None
     opening = free_floors(position, halves)
     position = follow(position, opening)
-    plan = plan_win(finder.loom, board_of(position), _ATTEMPTS, finder.chance)
-    return None if finder.flag[0] else opening + (plan or win_plainly(position, halves))
+    plan = plan_win(heuristics.workspace, board_of(position), _ATTEMPTS, heuristics.rng)
+    return None if heuristics.flag[0] else opening + (plan or win_plainly(position, halves))

@@ -16,7 +16,7 @@ from podarki.solvers.khrest.exact.state_table import (
     OUTSIDE,
     allows,
     key_after,
-    new_atlas,
+    new_state_table,
     number_of,
     unpack,
 )
@@ -116,7 +116,7 @@ def explore(
     board: Struct, limit: int, flag: Ints, *, most_moves: int = ANY_LENGTH, nearest: bool = False
 ) -> Exits:
     """Search at most `limit` positions; with `nearest`, no further than the first exits."""
-    codec, keys, slots = new_atlas(board, limit)
+    codec, keys, slots = new_state_table(board, limit)
     links = np.zeros(limit, LINK)
     complete = _explore(codec, keys, slots, links, most_moves, nearest, flag)
     return Exits(board, links[: codec["count"]], complete)

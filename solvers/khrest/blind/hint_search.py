@@ -22,17 +22,17 @@ from podarki.solvers.khrest.blind.network import trained_network
 from podarki.solvers.khrest.blind.risks import shortlist
 from podarki.solvers.khrest.blind.turn_search import Turn, TurnPlanner
 from podarki.solvers.khrest.board import board_of
-from podarki.solvers.khrest.exact.bfs import flood, most_positions
-from podarki.solvers.khrest.heuristics import PAINS
-from podarki.solvers.khrest.planner.workspace import new_loom
+from podarki.solvers.khrest.exact.bfs import bfs, most_positions
+from podarki.solvers.khrest.heuristics import EFFORTS
+from podarki.solvers.khrest.planner.workspace import new_workspace
 from podarki.solvers.khrest.plans import Plan, follow
-from podarki.solvers.khrest.portfolio import Inquiry
+from podarki.solvers.khrest.portfolio import Portfolio
 from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, Position
 from podarki.solvers.khrest.split import ALL_HALVES
 from podarki.solvers.records import Record, record
 
-_CLOSE_LOOK = 20_000  # positions: holds most stuck ones, and takes a few milliseconds
-_WIDE_LOOK = 200_000
+_SMALL_SEARCH = 20_000  # positions: holds most stuck ones, and takes a few milliseconds
+_LARGE_SEARCH = 200_000
 _GROWTH = 8
 _FREE_TRIES = 12
 _FEW_UNSEEN = 2  # so few that every order can be solved within a hint's time
@@ -77,12 +77,12 @@ def first_turn(position: Position, plan: Plan) -> Plan:
     return plan
 
 
-class Guide:
+class HintSearch:
     """Works on one thread, and ends its searches when the budget's flag is raised."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
-        self._loom = new_loom(1 + budget.memory_mb // 4, budget.flag)
+        self._workspace = new_workspace(1 + budget.memory_mb // 4, budget.flag)
         self._sure = lru_cache(_REMEMBERED)(self._find_sure)
         self._hint = lru_cache(_REMEMBERED)(self._find_hint)
         self.positions = 0
@@ -121,7 +121,7 @@ class Guide:
         return exits
 
     def _is_stuck(self, position: Position) -> bool:
-        return flood(position, _CLOSE_LOOK, self.budget, until_turn=True).exhausted
+        return bfs(position, _SMALL_SEARCH, self.budget, until_turn=True).exhausted
 
     def _find_sure(self, position: Position) -> Turn | None:
         halves = split_halves(position)
@@ -132,15 +132,15 @@ class Guide:
             return None if plan is None else Turn(plan, 0, None)
         exits = self._explore(position, turn_search.NEARBY)
         network = trained_network(exits.start)
-        turn = turn_search.steer(self._loom, exits, network)
+        turn = turn_search.choose_turn(self._workspace, exits, network)
         if turn is None and halves and not self.budget.flag[0]:
             plain = plain_turn(position, halves)
-            turn = turn_search.cut_short(self._loom, exits.start, plain, network)
+            turn = turn_search.cut_short(self._workspace, exits.start, plain, network)
         if turn and len(position.stock) <= _FEW_UNSEEN:
-            return self._bolder(position, exits, turn) or turn
+            return self._unsplit_turn(position, exits, turn) or turn
         return turn
 
-    def _bolder(self, position: Position, exits: Exits, turn: Turn) -> Turn | None:
+    def _unsplit_turn(self, position: Position, exits: Exits, turn: Turn) -> Turn | None:
         """A much shorter turn that leaves the halves, and is safe since every order is solved."""
         if len(turn.plan) <= _WORTH_PROVING or not len(exits.numbers):
             return None
@@ -152,8 +152,8 @@ class Guide:
             if (sure := self._sure(later)) is None:
                 return None
             costs.append(sure.cost)
-        bolder = Turn(plan, sum(costs) / len(costs), None)
-        return bolder if bolder.cost < turn.cost else None
+        unsplit = Turn(plan, sum(costs) / len(costs), None)
+        return unsplit if unsplit.cost < turn.cost else None
 
     def _find_hint(self, position: Position) -> Hint:
         # 1. Most positions are won, split, or a short way from split.
@@ -166,9 +166,9 @@ class Guide:
             return self._solved_hint(position)
         # 3. A wider search may reach a split exit.
         most = most_positions(position, self.budget)
-        exits = self._explore(position, min(most, _WIDE_LOOK))
+        exits = self._explore(position, min(most, _LARGE_SEARCH))
         network = trained_network(exits.start)
-        if turn := turn_search.steer_from_afar(self._loom, exits, network):
+        if turn := turn_search.choose_distant_turn(self._workspace, exits, network):
             return _safe_hint(position, turn)
         # 4. Find any exit at all, or prove that there is none.
         planned = self._any_turns(position, exits)
@@ -182,13 +182,13 @@ class Guide:
         return self._best_chance(position, shortlist(exits, planned))
 
     def _any_turns(self, position: Position, exits: Exits) -> list[Plan]:
-        planner = TurnPlanner(self._loom, exits.start)
+        planner = TurnPlanner(self._workspace, exits.start)
         plans = [] if exits.complete else planner.plans([None], range(_FREE_TRIES))
         if len(position.stock) == 1 and (len(exits.numbers) or not exits.complete):
             # The last card is known by elimination.
-            inquiry = Inquiry(position, within(self.budget, _WIDE_LOOK))
-            inquiry.decide(PAINS["quick"])
-            plans += [first_turn(position, inquiry.found.plan)] if inquiry.found else []
+            portfolio = Portfolio(position, within(self.budget, _LARGE_SEARCH))
+            portfolio.decide(EFFORTS["quick"])
+            plans += [first_turn(position, portfolio.found.plan)] if portfolio.found else []
         return plans
 
     def _best_chance(self, position: Position, plans: list[Plan]) -> Hint:
@@ -204,16 +204,16 @@ class Guide:
         return Hint(position, "go-on", best_plan, False, purpose, best.fatal)
 
     def _solved_hint(self, position: Position) -> Hint:
-        inquiry = Inquiry(position, self.budget)
-        inquiry.decide(PAINS["quick"])
-        if inquiry.found:
-            return _safe_hint(position, Turn(inquiry.found.plan, 0, None))
-        if inquiry.disproof:
-            return Hint(position, "stuck", proof=inquiry.disproof)
-        return Hint(position, "unknown", reason=inquiry.what_ran_out())
+        portfolio = Portfolio(position, self.budget)
+        portfolio.decide(EFFORTS["quick"])
+        if portfolio.found:
+            return _safe_hint(position, Turn(portfolio.found.plan, 0, None))
+        if portfolio.disproof:
+            return Hint(position, "stuck", proof=portfolio.disproof)
+        return Hint(position, "unknown", reason=portfolio.what_ran_out())
 
     def _what_ran_out(self, position: Position) -> Record:
-        return Inquiry(position, self.budget).what_ran_out()
+        return Portfolio(position, self.budget).what_ran_out()
 
 
 def _laying(position: Position, plan: Plan) -> dict[str, str]:

@@ -20,7 +20,7 @@ _RANKS = 13
 
 Floats = NDArray[np.float32]
 
-NETWORK = np.dtype([("inward", "f4", (2, FACTS, UNITS)), ("outward", "f4", (2, UNITS))], align=True)
+NETWORK = np.dtype([("hidden", "f4", (2, FACTS, UNITS)), ("output", "f4", (2, UNITS))], align=True)
 SHEET = np.dtype(
     [
         ("kind", "i8", (MOST_CARDS,)),
@@ -130,23 +130,23 @@ def _note_facts(board: Struct, way: int, sheet: Struct) -> None:
 
 
 @inner
-def _charge(network: Struct, sheet: Struct, card: int) -> float:
+def _cost_of_card(network: Struct, sheet: Struct, card: int) -> float:
     kind, sums = sheet.kind[card], sheet.sums
     for unit in range(UNITS):
         sums[unit] = 0
     for fact in range(FACTS):
         amount = sheet.facts[card, fact]
         for unit in range(UNITS):
-            sums[unit] += amount * network.inward[kind, fact, unit]
+            sums[unit] += amount * network.hidden[kind, fact, unit]
     total = 0.0
     for unit in range(UNITS):
-        total += max(sums[unit], 0) * network.outward[kind, unit]
+        total += max(sums[unit], 0) * network.output[kind, unit]
     # Costs grow almost exponentially with rank, and `exp` differs between machines.
     return float(max(1 + total / 8, 0) ** 8)
 
 
 @jit
-def _appraise(boards: Boards, network: Struct, sheet: Struct, moves: Floats, ways: Ints) -> None:
+def _evaluate(boards: Boards, network: Struct, sheet: Struct, moves: Floats, ways: Ints) -> None:
     for number in range(len(boards)):
         board, possible = boards[number], (1 << WAYS) - 1 if boards[number].sides == 4 else 0
         for side in range(4):
@@ -157,15 +157,17 @@ def _appraise(boards: Boards, network: Struct, sheet: Struct, moves: Floats, way
                 _note_facts(board, way, sheet)
                 total = 0.0
                 for card in range(4 * board.ranks):
-                    total += _charge(network, sheet, card) if sheet.kind[card] != ABSENT else 0
+                    total += (
+                        _cost_of_card(network, sheet, card) if sheet.kind[card] != ABSENT else 0
+                    )
                 if total < moves[number]:
                     moves[number], ways[number] = total, way
 
 
-def appraise(boards: Boards, network: Struct) -> tuple[Floats, Ints]:
+def evaluate(boards: Boards, network: Struct) -> tuple[Floats, Ints]:
     """Each exit's moves to come, infinite unless it is split, and its best way to split."""
     moves, ways = np.full(len(boards), np.inf, np.float32), np.zeros(len(boards), np.int64)
-    _appraise(boards, network, new_struct(SHEET), moves, ways)
+    _evaluate(boards, network, new_struct(SHEET), moves, ways)
     return moves, ways
 
 

@@ -7,19 +7,19 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from podarki.solvers.khrest.blind.exits import Boards, explore
-from podarki.solvers.khrest.blind.hint_search import Guide
+from podarki.solvers.khrest.blind.hint_search import HintSearch
 from podarki.solvers.khrest.blind.hints import blinded
 from podarki.solvers.khrest.board import MOST_CARDS, board_of
 from podarki.solvers.khrest.exact.bfs import most_positions
 from podarki.solvers.khrest.plans import Plan, moves_of, play_step
-from podarki.solvers.khrest.rules import CENTRE, Move, Position, Table
+from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position
 from podarki.solvers.records import InvalidError
 
 Verdict = Literal["won", "lost", "unknown"]
 
 USUAL_PATIENCE = 10
 MOST_PATIENCE = 1000
-_FIRST_LOOK = 2000  # positions: enough for most turns of ten moves
+_FIRST_SEARCH = 2000  # positions: enough for most turns of ten moves
 _GROWTH = 8
 
 
@@ -64,10 +64,10 @@ def tidiness(boards: Boards) -> np.ndarray:
 
 
 def _short_turn(
-    position: Position, player: Player, guide: Guide, chance: np.random.Generator
+    position: Position, player: Player, hints: HintSearch, rng: np.random.Generator
 ) -> Plan | Verdict:
     """The turn of `casual` or `tidy`, or why there is none."""
-    board, budget, limit = board_of(position), guide.budget, _FIRST_LOOK
+    board, budget, limit = board_of(position), hints.budget, _FIRST_SEARCH
     most, nearest = most_positions(position, budget), player.kind == "casual"
     while True:
         exits = explore(
@@ -86,24 +86,24 @@ def _short_turn(
         numbers = numbers[points == points.max()]
         moves = exits.links["moves"][numbers]
         numbers = numbers[moves == moves.min()]
-    return exits.plan_to(numbers[chance.integers(len(numbers))])
+    return exits.plan_to(numbers[rng.integers(len(numbers))])
 
 
 def play_out(
     start: Position,
     player: Player,
-    guide: Guide,
-    chance: np.random.Generator,
+    hints: HintSearch,
+    rng: np.random.Generator,
     *,
     until_safe: bool = False,
 ) -> Game:
     """Play on the plain rules. With `until_safe`, a game that the hints must win ends as won."""
-    table, position, plan = Table(start), start, bytearray()
+    table, position, plan = MutablePosition(start), start, bytearray()
     while not position.won:
         turn: Plan | Verdict
         if position.stock and player.kind != "safe":
-            turn = _short_turn(blinded(position), player, guide, chance)
-        elif (hint := guide.hint(position)).verdict == "go-on":
+            turn = _short_turn(blinded(position), player, hints, rng)
+        elif (hint := hints.hint(position)).verdict == "go-on":
             turn = "won" if until_safe and hint.safe else hint.plan
         else:
             turn = "lost" if hint.verdict == "stuck" else "unknown"

@@ -7,13 +7,13 @@ from typing import Any, Literal, NamedTuple
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card, card_name, card_names
 from podarki.solvers.khrest.blind.halves import split_halves
-from podarki.solvers.khrest.blind.hint_search import Guide, first_turn, within
+from podarki.solvers.khrest.blind.hint_search import HintSearch, first_turn, within
 from podarki.solvers.khrest.exact.bfs import most_positions
-from podarki.solvers.khrest.heuristics import PAINS
+from podarki.solvers.khrest.heuristics import EFFORTS
 from podarki.solvers.khrest.notation.positions import Seen
 from podarki.solvers.khrest.plans import moves_of
-from podarki.solvers.khrest.portfolio import Inquiry
-from podarki.solvers.khrest.rules import CENTRE, Move, Position, Table
+from podarki.solvers.khrest.portfolio import Portfolio
+from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position
 from podarki.solvers.records import IllegalError, InvalidError, Record, record
 
 _FIRST_NODES = 120_000  # every order gets a short try before any gets a long one
@@ -68,14 +68,14 @@ class _Stage(NamedTuple):
     seen: Seen
 
 
-class _Fate(NamedTuple):
+class _Outcome(NamedTuple):
     verdict: Literal["alive", "lost", "unknown"]
     way_on: tuple[Move, ...] = ()
 
 
 def _stages(seen: Seen, moves: Sequence[Move]) -> tuple[list[_Stage], Position]:
     """Also gives the last position. Refuses an illegal move, or one made on an unknown card."""
-    table, stages = Table(seen.position()), [_Stage(0, seen)]
+    table, stages = MutablePosition(seen.position()), [_Stage(0, seen)]
     known = seen.stock + seen.unseen * (len(seen.unseen) == 1)
     unseen = () if len(seen.unseen) == 1 else seen.unseen
     for number, move in enumerate(moves, 1):
@@ -98,53 +98,53 @@ class Reviewer:
 
     def __init__(self, seen: Seen, moves: Sequence[Move], budget: Budget) -> None:
         self.stages, self.end = _stages(seen, moves)
-        self.length, self.budget, self.guide = len(moves), budget, Guide(budget)
+        self.length, self.budget, self.hints = len(moves), budget, HintSearch(budget)
         self._move = 0
 
     def progress(self) -> Record:
         return record("reviewing", move=self._move)
 
-    def _search(self, seen: Seen, budget: Budget) -> _Fate:
+    def _search(self, seen: Seen, budget: Budget) -> _Outcome:
         """Whether some order of the unseen cards can be won. High cards first is the kindest."""
         position = seen.position(seen.unseen[::-1])
-        inquiry = Inquiry(position, budget)
-        inquiry.decide(PAINS["quick"])
-        if inquiry.found:
-            turn = first_turn(position, inquiry.found.plan)
-            return _Fate("alive", tuple(moves_of(position, turn)))
-        if inquiry.disproof is None:
-            return _Fate("unknown")
-        cards_met = inquiry.disproof.fields.get("turned", 0) + (not seen.piles[CENTRE])
+        portfolio = Portfolio(position, budget)
+        portfolio.decide(EFFORTS["quick"])
+        if portfolio.found:
+            turn = first_turn(position, portfolio.found.plan)
+            return _Outcome("alive", tuple(moves_of(position, turn)))
+        if portfolio.disproof is None:
+            return _Outcome("unknown")
+        cards_met = portfolio.disproof.fields.get("turned", 0) + (not seen.piles[CENTRE])
         if cards_met <= len(seen.stock) or len(seen.unseen) < 2:
-            return _Fate("lost")
-        fate = _Fate("lost")
+            return _Outcome("lost")
+        outcome = _Outcome("lost")
         for card in reversed(seen.unseen):
             rest = tuple(other for other in seen.unseen if other != card)
             each = self._search(Seen(seen.piles, (*seen.stock, card), rest, seen.rules), budget)
             if each.verdict == "alive" or budget.flag[0]:
-                return each if each.verdict == "alive" else _Fate("unknown")
-            fate = each if each.verdict == "unknown" else fate
-        return fate
+                return each if each.verdict == "alive" else _Outcome("unknown")
+            outcome = each if each.verdict == "unknown" else outcome
+        return outcome
 
-    def _fate(self, stage: _Stage) -> _Fate:
+    def _outcome(self, stage: _Stage) -> _Outcome:
         self._move, position = stage.moves, stage.seen.position()
         if position.won or split_halves(position):
-            return _Fate("alive")
-        fate = self._search(stage.seen, within(self.budget, _FIRST_NODES))
-        if fate.verdict == "unknown" and most_positions(position, self.budget) > _FIRST_NODES:
+            return _Outcome("alive")
+        outcome = self._search(stage.seen, within(self.budget, _FIRST_NODES))
+        if outcome.verdict == "unknown" and most_positions(position, self.budget) > _FIRST_NODES:
             return self._search(stage.seen, self.budget)
-        return fate
+        return outcome
 
     def _better(self, stage: _Stage, way_on: tuple[Move, ...] = ()) -> Better | None:
         position = stage.seen.position()
-        hint = self.guide.hint(position)
+        hint = self.hints.hint(position)
         moves = hint.moves if hint.safe else way_on
         return Better(stage.moves + 1, position, moves, hint.safe) if moves else None
 
     def _risk(self) -> dict[str, Any]:
         for before, stage in zip(self.stages, self.stages[1:], strict=False):
             self._move = stage.moves
-            prospect = self.guide.prospect(stage.seen.position())
+            prospect = self.hints.prospect(stage.seen.position())
             if self.budget.flag[0]:
                 break
             if not prospect.safe:
@@ -159,12 +159,12 @@ class Reviewer:
         # A lost game stays lost, so go back from the end to the last stage that is not.
         lost_at = None
         for stage in reversed(self.stages):
-            fate = self._fate(stage)
-            if fate.verdict == "unknown" or self.budget.flag[0]:
-                reason = Inquiry(self.end, self.budget).what_ran_out()
+            outcome = self._outcome(stage)
+            if outcome.verdict == "unknown" or self.budget.flag[0]:
+                reason = Portfolio(self.end, self.budget).what_ran_out()
                 return Review(self.end.won, **risk, lost_at=lost_at, proved=False, reason=reason)
-            if fate.verdict == "alive":
-                rescue = self._better(stage, fate.way_on) if lost_at else None
+            if outcome.verdict == "alive":
+                rescue = self._better(stage, outcome.way_on) if lost_at else None
                 return Review(**risk, lost_at=lost_at, rescue=rescue)
             lost_at = stage.moves
         return Review(lost_at=1 if self.length else None, lost_from_start=True)

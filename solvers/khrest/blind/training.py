@@ -1,6 +1,6 @@
-"""Trains blind play from nothing: first the beam of the endings, then each ace rule's outlook.
+"""Trains blind play from nothing: first the beam of the endings, then each ace rule's network.
 
-The outlook learns by TD(lambda) from the games that it steers itself.
+The value network learns by TD(lambda) from its own games.
 """
 
 from collections import deque
@@ -18,10 +18,10 @@ from podarki.solvers.khrest.beam.search import Weights
 from podarki.solvers.khrest.blind.endings import find_ending
 from podarki.solvers.khrest.blind.exits import Boards, explore
 from podarki.solvers.khrest.blind.halves import SIDES, WAYS, plain_turn, split_halves
-from podarki.solvers.khrest.blind.network import NETWORK, SHEET, appraise, fill_sheets
-from podarki.solvers.khrest.blind.turn_search import NEARBY, boards_after, cut_short, steer
+from podarki.solvers.khrest.blind.network import NETWORK, SHEET, evaluate, fill_sheets
+from podarki.solvers.khrest.blind.turn_search import NEARBY, boards_after, choose_turn, cut_short
 from podarki.solvers.khrest.board import board_of
-from podarki.solvers.khrest.planner.workspace import new_loom
+from podarki.solvers.khrest.planner.workspace import new_workspace
 from podarki.solvers.khrest.plans import follow
 from podarki.solvers.khrest.rules import Position, Rules
 
@@ -34,7 +34,7 @@ _LAMBDA = 0.7
 _RATE = 0.003
 
 
-class Lesson(NamedTuple):
+class Step(NamedTuple):
     name: str
     """The weights' name in the file."""
     weights: NDArray[Any]
@@ -48,26 +48,26 @@ class _Game(NamedTuple):
     """The length of the turn after each exit; the last is the ending."""
 
 
-def split_ending(deck: int, rules: Rules, chance: np.random.Generator) -> Position:
+def split_ending(deck: int, rules: Rules, rng: np.random.Generator) -> Position:
     """A position like those that blind play ends in: the low cards of a half mostly together."""
-    homes_fit = chance.random() < 0.5
-    way = WAYS // 2 * chance.integers(2) if homes_fit else chance.integers(WAYS)
-    cards = sorted(chance.permutation(deck_of(deck)).tolist(), key=rank_of, reverse=True)
-    piles: list[list[int]] = [[], [], [], [], [cards.pop(chance.integers(deck))]]
-    filling = chance.integers(2, size=4).tolist()
+    homes_fit = rng.random() < 0.5
+    way = WAYS // 2 * rng.integers(2) if homes_fit else rng.integers(WAYS)
+    cards = sorted(rng.permutation(deck_of(deck)).tolist(), key=rank_of, reverse=True)
+    piles: list[list[int]] = [[], [], [], [], [cards.pop(rng.integers(deck))]]
+    filling = rng.integers(2, size=4).tolist()
     for card in cards:
         sides = SIDES[way, suit_of(card)]
-        filling[sides[0]] ^= chance.random() < 0.04 + 0.4 * rank_of(card) / KING
+        filling[sides[0]] ^= rng.random() < 0.04 + 0.4 * rank_of(card) / KING
         piles[sides[filling[sides[0]]]].append(card)
     return Position.of((), piles, rules)
 
 
 def _play(position: Position, network: Struct, ending: Weights, budget: Budget) -> _Game:
-    loom, exits, lengths = new_loom(budget.memory_mb, budget.flag), [], []
+    workspace, exits, lengths = new_workspace(budget.memory_mb, budget.flag), [], []
     while position.stock and (halves := split_halves(position)):
         board = board_of(position)
-        turn = steer(loom, explore(board, NEARBY, budget.flag), network)
-        plan = (turn or cut_short(loom, board, plain_turn(position, halves), network)).plan
+        turn = choose_turn(workspace, explore(board, NEARBY, budget.flag), network)
+        plan = (turn or cut_short(workspace, board, plain_turn(position, halves), network)).plan
         exits.append(boards_after(board, [plan]))
         lengths.append(len(plan))
         position = follow(position, plan)
@@ -85,60 +85,68 @@ def _targets(games: list[_Game], estimates: list[float]) -> NDArray[np.float32]:
     return np.array(targets[::-1], np.float32)
 
 
-def slope_of(network: Struct, boards: Boards, ways: Ints, targets: NDArray[np.float32]) -> Struct:
-    """The slope of the mean gamma deviance, under which errors count in proportion."""
-    sheets, slope = np.zeros(len(boards), SHEET), new_struct(NETWORK)
+def gradient_of(
+    network: Struct, boards: Boards, ways: Ints, targets: NDArray[np.float32]
+) -> Struct:
+    """The gradient of the mean gamma deviance, under which errors count in proportion."""
+    sheets, gradient = np.zeros(len(boards), SHEET), new_struct(NETWORK)
     fill_sheets(boards, ways, sheets)
     passes, estimates = [], np.full(len(boards), 1e-3)
     for kind in range(2):
         owners, cards = np.nonzero(sheets["kind"] == kind)
         facts = sheets["facts"][owners, cards]
-        units = np.maximum(facts @ network["inward"][kind], 0)
-        roots = np.maximum(1 + units @ network["outward"][kind] / 8, 0)
+        units = np.maximum(facts @ network["hidden"][kind], 0)
+        roots = np.maximum(1 + units @ network["output"][kind] / 8, 0)
         estimates += np.bincount(owners, roots**8, len(boards))
         passes.append((owners, facts, units, roots))
     # A sorted deck's thousands of moves must not drown the other games.
-    pulls = (np.maximum(1 - targets / estimates, -2) / estimates / len(boards)).astype(np.float32)
+    deltas = (np.maximum(1 - targets / estimates, -2) / estimates / len(boards)).astype(np.float32)
     for kind, (owners, facts, units, roots) in enumerate(passes):
-        pull = pulls[owners] * roots**7
-        slope["outward"][kind] = pull @ units
-        slope["inward"][kind] = facts.T @ (np.outer(pull, network["outward"][kind]) * (units > 0))
-    return slope
+        delta = deltas[owners] * roots**7
+        gradient["output"][kind] = delta @ units
+        gradient["hidden"][kind] = facts.T @ (
+            np.outer(delta, network["output"][kind]) * (units > 0)
+        )
+    return gradient
 
 
-def train_outlook(rules: Rules, ending: Weights, rounds: int, seed: int) -> Iterator[Lesson]:
-    chance, budget = np.random.default_rng(seed), Budget()
+def train_network(rules: Rules, ending: Weights, rounds: int, seed: int) -> Iterator[Step]:
+    rng, budget = np.random.default_rng(seed), Budget()
     weights = np.zeros(NETWORK.itemsize // 4, np.float32)
-    network, drift, energy = weights.view(NETWORK)[0], np.zeros_like(weights), 1e-4 + 0 * weights
-    network["inward"] = chance.normal(0, 0.2, network["inward"].shape)
+    network, momentum, second_moment = (
+        weights.view(NETWORK)[0],
+        np.zeros_like(weights),
+        1e-4 + 0 * weights,
+    )
+    network["hidden"] = rng.normal(0, 0.2, network["hidden"].shape)
     games = deque[_Game](maxlen=_GAMES_KEPT)
     for done in range(rounds):
-        for deck in chance.choice(_DECKS[rules.aces], _GAMES_A_ROUND).tolist():
-            start = Position.of(chance.permutation(deck_of(deck)).tolist(), rules=rules)
+        for deck in rng.choice(_DECKS[rules.aces], _GAMES_A_ROUND).tolist():
+            start = Position.of(rng.permutation(deck_of(deck)).tolist(), rules=rules)
             games.append(_play(start, network, ending, budget))
         boards = np.concatenate([game.exits for game in games])
-        estimates, ways = appraise(boards, network)
+        estimates, ways = evaluate(boards, network)
         targets = _targets(list(games), estimates.tolist())
         rate = _RATE * min(1, 1.5 - 1.45 * (done + 1) / rounds)
-        for batch in chance.integers(len(boards), size=(_BATCHES_A_ROUND, _BATCH)):
-            own = slope_of(network, boards[batch], ways[batch], targets[batch])
-            slope = np.frombuffer(own.tobytes(), np.float32)
-            drift += 0.1 * (slope - drift)
-            energy += 0.005 * (slope * slope - energy)
-            weights -= rate * drift / (np.sqrt(energy) + 1e-4)
+        for batch in rng.integers(len(boards), size=(_BATCHES_A_ROUND, _BATCH)):
+            own = gradient_of(network, boards[batch], ways[batch], targets[batch])
+            gradient = np.frombuffer(own.tobytes(), np.float32)
+            momentum += 0.1 * (gradient - momentum)
+            second_moment += 0.005 * (gradient * gradient - second_moment)
+            weights -= rate * momentum / (np.sqrt(second_moment) + 1e-4)
         latest = [sum(game.later_turns) for game in list(games)[-_GAMES_A_ROUND:]]
-        yield Lesson(rules.aces, weights.copy(), float(np.median(latest)))
+        yield Step(rules.aces, weights.copy(), float(np.median(latest)))
 
 
-def train(steps: int, seed: int = 1) -> Iterator[Lesson]:
-    """The last lesson of each name holds its weights."""
-    rounds = lesson_count(steps) // 3
-    for step, lesson in enumerate(training.train(Rules(), steps, seed, split_ending), 1):
+def train(steps: int, seed: int = 1) -> Iterator[Step]:
+    """The last latest of each name holds its weights."""
+    rounds = step_count(steps) // 3
+    for step, latest in enumerate(training.train(Rules(), steps, seed, split_ending), 1):
         if step % _STEPS_A_ROUND == 0 or step == steps:
-            yield Lesson("ending", lesson.weights, lesson.length)
+            yield Step("ending", latest.weights, latest.length)
     for aces in _DECKS:
-        yield from train_outlook(Rules(aces), lesson.weights, rounds, seed)
+        yield from train_network(Rules(aces), latest.weights, rounds, seed)
 
 
-def lesson_count(steps: int) -> int:
+def step_count(steps: int) -> int:
     return 3 * -(-steps // _STEPS_A_ROUND)

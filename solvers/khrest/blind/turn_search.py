@@ -9,10 +9,10 @@ from podarki.solvers.kernels.jit import Struct, inner, jit
 from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.khrest.blind.exits import Boards, Exits, copies
 from podarki.solvers.khrest.blind.halves import ALLOWED, WAYS, run_start, ways_for
-from podarki.solvers.khrest.blind.network import appraise
+from podarki.solvers.khrest.blind.network import evaluate
 from podarki.solvers.khrest.board import board_after, take_steps
-from podarki.solvers.khrest.planner.insert_rank import weave
-from podarki.solvers.khrest.planner.workspace import MOVE, Loom
+from podarki.solvers.khrest.planner.insert_rank import insert_rank
+from podarki.solvers.khrest.planner.workspace import MOVE, Workspace
 from podarki.solvers.khrest.plans import Plan
 from podarki.solvers.khrest.rules import CENTRE
 
@@ -29,7 +29,7 @@ _MOST_WORK = 5_000_000  # about a second, which only the largest decks can need
 _ABOVE_ALL = 4 * 14  # a floor stands in the planner's board as a card of this rank
 _WIDTH = MOVE  # many narrow tries gain more than a few wide ones
 _TOWER = 250  # percent: over the turned card, towers are dearer than the planner thinks
-_HIGHEST_TOLL = 250
+_HIGHEST_PENALTY = 250
 
 
 class Turn(NamedTuple):
@@ -66,33 +66,33 @@ def _open_ways(board: Struct) -> int:
 
 
 @inner
-def _set_charges(errand: Struct, rank: int, attempt: int) -> None:
-    """The first attempt is plain. Later ones draw charges, the heavier the higher the rank.
+def _draw_penalties(task: Struct, rank: int, attempt: int) -> None:
+    """The first attempt is plain. Later ones draw penalties, the heavier the higher the rank.
 
-    Every other one tolls only the other half's sides, as the plan that cannot fail never uses them.
+    Every other one is only for the other half's sides, which the plan that cannot fail never uses.
     """
-    start = errand.start
-    own_sides = errand.allowed[start.pile[CENTRE, start.face_down] & 3]
-    errand.tower_weight = _TOWER
+    start = task.start
+    own_sides = task.allowed[start.pile[CENTRE, start.face_down] & 3]
+    task.tower_weight = _TOWER
     if attempt:
-        errand.tower_weight = _TOWER // 5 + random_below(errand, 3 * _TOWER // 2)
+        task.tower_weight = _TOWER // 5 + random_below(task, 3 * _TOWER // 2)
     for side in range(4):
         highest = MOVE * rank if attempt else 0
         if attempt & 1:
-            highest = 0 if own_sides >> side & 1 else min(3 * rank * rank, _HIGHEST_TOLL)
-        toll = random_below(errand, 1 + highest)
+            highest = 0 if own_sides >> side & 1 else min(3 * rank * rank, _HIGHEST_PENALTY)
+        penalty = random_below(task, 1 + highest)
         for stock in range(start.face_down, start.height[CENTRE] + 1):
-            errand.tolls[stock, side] = toll
+            task.penalties[stock, side] = penalty
 
 
 @jit
-def _weave_turn(loom: Loom, attempt: int) -> bool:
-    errand = loom.errand
-    _cover_floors(errand.start)
-    errand.length = 0
-    for rank in range(errand.start.pile[CENTRE, errand.start.face_down] >> 2, -1, -1):
-        _set_charges(errand, rank, attempt)
-        if not weave(loom, rank):
+def _plan_turn(workspace: Workspace, attempt: int) -> bool:
+    task = workspace.task
+    _cover_floors(task.start)
+    task.length = 0
+    for rank in range(task.start.pile[CENTRE, task.start.face_down] >> 2, -1, -1):
+        _draw_penalties(task, rank, attempt)
+        if not insert_rank(workspace, rank):
             return False
     return True
 
@@ -105,16 +105,16 @@ def _centre_in_order(board: Struct) -> bool:
 class TurnPlanner:
     """The planner, set to end one turn. The same board always gets the same plans."""
 
-    def __init__(self, loom: Loom, board: Struct) -> None:
-        self.loom, self.board = loom, board
+    def __init__(self, workspace: Workspace, board: Struct) -> None:
+        self.workspace, self.board = workspace, board
         self._usable = _centre_in_order(board)
         open_ways = _open_ways(board) if board["sides"] == 4 else 0
         self.ways = [way for way in range(WAYS) if open_ways >> way & 1]
-        errand = loom.errand
-        errand["start"] = errand["goal"] = board
-        errand["exact"], errand["floor"], errand["sealed"] = False, board["face_down"], True
-        errand["width"], errand["rng"], errand["work"] = _WIDTH, 0, 0
-        errand["tolls"] = 0
+        task = workspace.task
+        task["start"] = task["goal"] = board
+        task["exact"], task["floor"], task["sealed"] = False, board["face_down"], True
+        task["width"], task["rng"], task["work"] = _WIDTH, 0, 0
+        task["penalties"] = 0
 
     def plans(self, ways: Sequence[int | None], attempts: Iterable[int] = (0,)) -> list[Plan]:
         """Different turns that end split in these ways; None stands for any exit at all."""
@@ -122,10 +122,10 @@ class TurnPlanner:
         return list(dict.fromkeys(filter(None, plans)))
 
     def _plan(self, way: int | None, attempt: int) -> Plan | None:
-        errand = self.loom.errand
-        errand["allowed"] = (1 << self.board["sides"]) - 1 if way is None else ALLOWED[way]
-        if self._usable and errand["work"] < _MOST_WORK and _weave_turn(self.loom, attempt):
-            return self.loom.plan[: errand["length"]].tobytes()
+        task = self.workspace.task
+        task["allowed"] = (1 << self.board["sides"]) - 1 if way is None else ALLOWED[way]
+        if self._usable and task["work"] < _MOST_WORK and _plan_turn(self.workspace, attempt):
+            return self.workspace.plan[: task["length"]].tobytes()
         return None
 
 
@@ -142,7 +142,7 @@ def _best(turns: Iterable[Turn | None]) -> Turn | None:
 
 
 def _planned(board: Struct, plans: list[Plan], network: Struct) -> list[Turn]:
-    to_come, ways = appraise(boards_after(board, plans), network)
+    to_come, ways = evaluate(boards_after(board, plans), network)
     return list(map(Turn, plans, to_come.tolist(), ways.tolist()))
 
 
@@ -150,29 +150,29 @@ def _best_searched(exits: Exits, network: Struct) -> Turn | None:
     numbers = exits.numbers[:_MOST_EXITS]
     if not len(numbers):
         return None
-    to_come, ways = appraise(exits.boards(numbers), network)
+    to_come, ways = evaluate(exits.boards(numbers), network)
     best = int(np.argmin(to_come + _SURE_MOVE * exits.links["moves"][numbers]))
     return _best([Turn(exits.plan_to(numbers[best]), float(to_come[best]), int(ways[best]))])
 
 
-def steer(loom: Loom, exits: Exits, network: Struct) -> Turn | None:
+def choose_turn(workspace: Workspace, exits: Exits, network: Struct) -> Turn | None:
     """The best of the searched split exits and of the planner's. None proves nothing."""
     board, best = exits.start, _best_searched(exits, network)
     if exits.complete or (best and len(best.plan) <= _SHORT):
         return best
-    planner = TurnPlanner(loom, board)
+    planner = TurnPlanner(workspace, board)
     best = _best([best, *_planned(board, planner.plans(planner.ways), network)])
     attempts = range(1, 2 + min(len(best.plan) // _MOVES_A_TRY, _MOST_TRIES) if best else _TRIES)
     varied = planner.plans([best.way] if best else planner.ways, attempts)
     return _best([best, *_planned(board, varied, network)])
 
 
-def cut_short(loom: Loom, board: Struct, plain: Plan, network: Struct) -> Turn:
+def cut_short(workspace: Workspace, board: Struct, plain: Plan, network: Struct) -> Turn:
     """The plain turn, of perhaps thousands of moves, with the planner's end where it has one."""
     (best,) = _planned(board, [plain], network)
     made = 0
-    while made < len(best.plan) - 1 and not loom.flag[0]:
-        planner = TurnPlanner(loom, board_after(board, plain[:made]))
+    while made < len(best.plan) - 1 and not workspace.flag[0]:
+        planner = TurnPlanner(workspace, board_after(board, plain[:made]))
         ends = planner.plans([best.way], range(_TRIES))
         turns = _planned(board, [plain[:made] + end for end in ends], network)
         best = min([best, *turns], key=lambda turn: len(turn.plan))
@@ -180,7 +180,7 @@ def cut_short(loom: Loom, board: Struct, plain: Plan, network: Struct) -> Turn:
     return best
 
 
-def steer_from_afar(loom: Loom, exits: Exits, network: Struct) -> Turn | None:
+def choose_distant_turn(workspace: Workspace, exits: Exits, network: Struct) -> Turn | None:
     """Also plans from positions all over the search, to pass a place that stops the planner."""
     if best := _best_searched(exits, network):
         return best
@@ -189,7 +189,7 @@ def steer_from_afar(loom: Loom, exits: Exits, network: Struct) -> Turn | None:
     inside = np.flatnonzero(~exits.links["turns"])
     numbers = inside[np.geomspace(1, len(inside), _STARTS).astype(np.int64) - 1]
     for number, board in zip(numbers, exits.boards(numbers), strict=True):
-        planner = TurnPlanner(loom, board)
+        planner = TurnPlanner(workspace, board)
         if turn := _best(_planned(board, planner.plans(planner.ways), network)):
             return turn._replace(plan=exits.plan_to(number) + turn.plan)
     return None

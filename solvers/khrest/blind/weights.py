@@ -12,7 +12,7 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 
 @cache
 def trained(name: str) -> NDArray[Any]:
-    """`ending` is for the beam; `strict` and `wild` are the outlook's."""
+    """`ending` is for the beam; `strict` and `wild` are the network's."""
     with np.load(WEIGHTS_FILE) as archive:
         weights: NDArray[Any] = archive[name]
     return weights

@@ -16,7 +16,7 @@ from podarki.solvers.khrest.exact.state_table import (
     capacity_within,
     holds,
     key_after,
-    new_atlas,
+    new_state_table,
     number_of,
     unpack,
 )
@@ -28,7 +28,7 @@ _LINK_BYTES = 5
 
 
 @jit
-def _flood(
+def _bfs(
     codec: Struct,
     keys: Ints,
     slots: NDArray[np.int32],
@@ -62,7 +62,7 @@ def _flood(
 
 
 @dataclass(frozen=True)
-class Flood:
+class SearchTree:
     """What a breadth-first search reached. Positions are numbered from 0, nearest first."""
 
     found: bool
@@ -97,23 +97,23 @@ def most_positions(position: Position, budget: Budget) -> int:
     return room if budget.nodes is None else max(1, min(room, budget.nodes))
 
 
-def flood(
+def bfs(
     position: Position,
     limit: int,
     budget: Budget,
     *,
     until_turn: bool = False,
     meter: Callable[[Callable[[], int]], None] | None = None,
-) -> Flood:
+) -> SearchTree:
     """Search at most `limit` positions for the win, or with `until_turn` for a turning move too.
 
     `meter` is handed a function that another thread may call for the count so far.
     """
-    codec, keys, slots = new_atlas(board_of(position), limit)
+    codec, keys, slots = new_state_table(board_of(position), limit)
     if meter is not None:
         meter(lambda: int(codec["count"]))
     parents, steps = np.empty(limit, np.int32), np.empty(limit, np.uint8)
-    outcome = _flood(codec, keys, slots, parents, steps, until_turn, budget.flag)
+    outcome = _bfs(codec, keys, slots, parents, steps, until_turn, budget.flag)
     del slots
     face_down = keys[: codec["count"], 0].astype(np.uint8) & np.uint8(FIELD)
-    return Flood(outcome == _FOUND, outcome == _EXHAUSTED, face_down, parents, steps)
+    return SearchTree(outcome == _FOUND, outcome == _EXHAUSTED, face_down, parents, steps)

@@ -16,7 +16,7 @@ from podarki.solvers.khrest.exact.state_table import (
     capacity_within,
     holds,
     key_after,
-    new_atlas,
+    new_state_table,
     number_of,
     unpack,
 )
@@ -187,7 +187,7 @@ def explore(
         raise InvalidError(
             "graph-node-limit", least=len(plan) + 1, most=most, megabytes=budget.memory_mb
         )
-    codec, keys, index = new_atlas(board_of(position), limit)
+    codec, keys, index = new_state_table(board_of(position), limit)
     card_of = np.full(NO_CARD + 1, NO_CARD, np.uint8)
     for card, on_board in renumbering(position).items():
         card_of[on_board] = card

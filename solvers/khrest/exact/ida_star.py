@@ -19,7 +19,7 @@ from podarki.solvers.khrest.exact.state_table import (
     OUTSIDE,
     capacity_within,
     holds,
-    new_atlas,
+    new_state_table,
     number_of,
 )
 from podarki.solvers.khrest.plans import LIFT, Plan
@@ -37,48 +37,48 @@ _FRAME = np.dtype(
     ],
     align=True,
 )
-_WALK = np.dtype(
+_PATH = np.dtype(
     [("nodes_left", "i8"), ("key", "i8", (MOST_GROUPS,)), ("distance", "i8", (MOST_GROUPS,))],
     align=True,
 )
 
 
 class _Search(NamedTuple):
-    walk: Struct
+    path: Struct
     frames: NDArray[np.void]
-    guide: Struct
-    tables: Ints
+    grouping: Struct
+    databases: Ints
     codec: Struct
     keys: Ints
     slots: NDArray[np.int32]
     visits: NDArray[np.int16]
-    """For each position in the atlas, the fewest moves to it, and that round's limit."""
+    """For each position in the state table, the fewest moves to it, and that round's limit."""
     flag: Ints
 
 
 @inline
 def _distance(search: _Search, group: int, key: int) -> int:
-    guide = search.guide
-    table = search.tables[guide.first[group] : guide.first[group + 1]]
-    return distance_in(table, key, guide.beyond[group])
+    grouping = search.grouping
+    database = search.databases[grouping.first[group] : grouping.first[group + 1]]
+    return distance_in(database, key, grouping.beyond[group])
 
 
 @inline
 def _within(search: _Search, board: Struct, step: int, depth: int, moves_left: int) -> bool:
     """Whether the bounds allow a win in so many moves after this step. Fills the next frame."""
-    guide, walk = search.guide, search.walk
+    grouping, path = search.grouping, search.path
     frame, following = search.frames[depth], search.frames[depth + 1]
     card, target = top_of(board, source_of(step)), target_of(step)
-    for partition in range(guide.partitions):
-        group, support = guide.group[partition, card], target
+    for partition in range(grouping.partitions):
+        group, support = grouping.group[partition, card], target
         for level in range(board.height[target] - 1, -1, -1):
-            if guide.group[partition, board.pile[target, level]] == group:
-                support = ON_CARD + guide.number[partition, board.pile[target, level]]
+            if grouping.group[partition, board.pile[target, level]] == group:
+                support = ON_CARD + grouping.number[partition, board.pile[target, level]]
                 break
-        shift = 4 * np.int64(guide.number[partition, card])
-        key = following.key[partition] = walk.key[group] & ~(15 << shift) | support << shift
+        shift = 4 * np.int64(grouping.number[partition, card])
+        key = following.key[partition] = path.key[group] & ~(15 << shift) | support << shift
         distance = following.distance[partition] = _distance(search, group, key)
-        following.sum[partition] = frame.sum[partition] + distance - walk.distance[group]
+        following.sum[partition] = frame.sum[partition] + distance - path.distance[group]
         if following.sum[partition] > moves_left:
             return False
     return True
@@ -93,19 +93,19 @@ def _support(board: Struct, place: int) -> int:
 @inner
 def _make(search: _Search, board: Struct, step: int, frame: Struct) -> None:
     """Take the step, swapping the card's groups with the frame's. The reverse step undoes it."""
-    guide, walk, codec = search.guide, search.walk, search.codec
+    grouping, path, codec = search.grouping, search.path, search.codec
     source, target = source_of(step), target_of(step)
     card, onto = top_of(board, source), _support(board, target)
     shift_card(board, source, target)
     codec.key[codec.word[card]] ^= (_support(board, source) ^ onto) << codec.shift[card]
-    for each in range(guide.partitions):
-        group = guide.group[each, card]
-        walk.key[group], frame.key[each] = frame.key[each], walk.key[group]
-        walk.distance[group], frame.distance[each] = frame.distance[each], walk.distance[group]
+    for each in range(grouping.partitions):
+        group = grouping.group[each, card]
+        path.key[group], frame.key[each] = frame.key[each], path.key[group]
+        path.distance[group], frame.distance[each] = frame.distance[each], path.distance[group]
 
 
 @inline
-def _is_news(search: _Search, depth: int, limit: int) -> bool:
+def _is_new(search: _Search, depth: int, limit: int) -> bool:
     """Whether the position has not been reached sooner, nor as soon in this round."""
     codec, visits = search.codec, search.visits
     known = codec.count
@@ -122,20 +122,20 @@ def _is_news(search: _Search, depth: int, limit: int) -> bool:
 @jit
 def _begin(search: _Search) -> int:
     """Look up the first position, and give its bound."""
-    guide, walk, frame = search.guide, search.walk, search.frames[0]
+    grouping, path, frame = search.grouping, search.path, search.frames[0]
     bound = 0
-    for group in range(guide.groups):
-        walk.key[group] = guide.key[group]
-        walk.distance[group] = _distance(search, group, guide.key[group])
-        frame.sum[guide.partition[group]] += walk.distance[group]
-        bound = max(bound, frame.sum[guide.partition[group]])
+    for group in range(grouping.groups):
+        path.key[group] = grouping.key[group]
+        path.distance[group] = _distance(search, group, grouping.key[group])
+        frame.sum[grouping.partition[group]] += path.distance[group]
+        bound = max(bound, frame.sum[grouping.partition[group]])
     return bound
 
 
 @jit
 def _round(search: _Search, board: Struct, limit: int) -> int:
     """The length of a win within `limit` moves, whose steps are left in the frames."""
-    frames, walk, depth = search.frames, search.walk, 0
+    frames, path, depth = search.frames, search.path, 0
     frames[0].step = -1
     while depth >= 0:
         step = frames[depth].step = frames[depth].step + 1
@@ -148,31 +148,33 @@ def _round(search: _Search, board: Struct, limit: int) -> int:
             continue
         if not _within(search, board, step, depth, limit - depth - 1):
             continue
-        walk.nodes_left -= 1
-        if walk.nodes_left < 0 or raised(search.flag):
+        path.nodes_left -= 1
+        if path.nodes_left < 0 or raised(search.flag):
             return _SPENT
         _make(search, board, step, frames[depth + 1])
         depth += 1
         if holds(search.codec, search.codec.won):
             return depth
-        frames[depth].step = -1 if _is_news(search, depth, limit) else 7
+        frames[depth].step = -1 if _is_new(search, depth, limit) else 7
     return _TOO_SHORT
 
 
-class Deepening:
+class IdaStar:
     """A search of at most `nodes` nodes, on databases for groups of `size` cards."""
 
     def __init__(self, board: Struct, size: int, nodes: int, budget: Budget) -> None:
         self._board = board.copy()
         # Which cards are face down makes no difference to one who knows them.
         self._board["face_down"] = 0
-        guide, tables = bounds_for(board, size, budget.memory_mb * 2**20 // 2, budget.flag)
+        grouping, databases = bounds_for(board, size, budget.memory_mb * 2**20 // 2, budget.flag)
         room = min(nodes + 1, capacity_within(board, budget.memory_mb * 2 // 5, extra_bytes=4))
-        walk, frames = new_struct(_WALK), np.zeros(_DEEPEST + 2, _FRAME)
-        walk["nodes_left"] = nodes
-        codec, keys, slots = new_atlas(self._board, room)
+        path, frames = new_struct(_PATH), np.zeros(_DEEPEST + 2, _FRAME)
+        path["nodes_left"] = nodes
+        codec, keys, slots = new_state_table(self._board, room)
         visits = np.empty((room, 2), np.int16)
-        self._search = _Search(walk, frames, guide, tables, codec, keys, slots, visits, budget.flag)
+        self._search = _Search(
+            path, frames, grouping, databases, codec, keys, slots, visits, budget.flag
+        )
 
     def shortest(self, known: int, bound: int, proved: Callable[[int], None]) -> Plan | None:
         """A shortest plan, if one is under `known` moves and the budget lasts.

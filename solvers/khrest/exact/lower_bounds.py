@@ -16,14 +16,14 @@ _ENTRY_BYTES = 12
 Group = tuple[int, ...]
 Partition = frozenset[Group]
 
-GUIDE = np.dtype(
+GROUPING = np.dtype(
     [
         ("partitions", "i8"),
         ("groups", "i8"),
         ("group", "u1", (MOST_PARTITIONS, MOST_CARDS)),  # each card's, in each partition
         ("number", "u1", (MOST_PARTITIONS, MOST_CARDS)),  # the card's number in that group
         ("partition", "i8", (MOST_GROUPS,)),  # this and the rest are by group
-        ("first", "i8", (MOST_GROUPS + 1,)),  # where its table starts
+        ("first", "i8", (MOST_GROUPS + 1,)),  # where its database starts
         ("beyond", "i8", (MOST_GROUPS,)),
         ("key", "i8", (MOST_GROUPS,)),
     ],
@@ -34,8 +34,8 @@ GUIDE = np.dtype(
 class Bounds(NamedTuple):
     """Several partitions of the deck into groups. The best partition's sum is the bound."""
 
-    guide: Struct
-    tables: Ints
+    grouping: Struct
+    databases: Ints
 
 
 def _partition(board: Struct, suit_sets: tuple[int, ...], size: int, from_top: bool) -> Partition:
@@ -61,17 +61,17 @@ def partitions_for(board: Struct, size: int) -> list[Partition]:
 
 def bounds_for(board: Struct, size: int, memory_bytes: int, flag: Ints) -> Bounds:
     """Databases for groups of up to `size` cards, from 4 to `LARGEST_GROUP`."""
-    partitions, guide = partitions_for(board, size), new_struct(GUIDE)
+    partitions, grouping = partitions_for(board, size), new_struct(GROUPING)
     groups = [(n, group) for n, partition in enumerate(partitions) for group in sorted(partition)]
-    guide["partitions"], guide["groups"] = len(partitions), len(groups)
-    # Building a table takes two more of its size.
+    grouping["partitions"], grouping["groups"] = len(partitions), len(groups)
+    # Building a database takes two more of its size.
     most = max(16, min(_MOST_ENTRIES, 12**size, memory_bytes // _ENTRY_BYTES // (len(groups) + 2)))
-    tables = np.empty(len(groups) * (3 * most // 2 + 1), np.int64)
+    databases = np.empty(len(groups) * (3 * most // 2 + 1), np.int64)
     for index, (partition, group) in enumerate(groups):
-        guide["group"][partition, list(group)] = index
-        guide["number"][partition, list(group)] = range(len(group))
-        guide["partition"][index], guide["key"][index] = partition, key_of(board, group)
-        table, guide["beyond"][index] = database_for(board, group, most, flag)
-        guide["first"][index + 1] = guide["first"][index] + len(table)
-        tables[guide["first"][index] : guide["first"][index + 1]] = table
-    return Bounds(guide, tables)
+        grouping["group"][partition, list(group)] = index
+        grouping["number"][partition, list(group)] = range(len(group))
+        grouping["partition"][index], grouping["key"][index] = partition, key_of(board, group)
+        database, grouping["beyond"][index] = database_for(board, group, most, flag)
+        grouping["first"][index + 1] = grouping["first"][index] + len(database)
+        databases[grouping["first"][index] : grouping["first"][index + 1]] = database
+    return Bounds(grouping, databases)

@@ -73,17 +73,17 @@ def _game_of(board: Struct, group: Sequence[int]) -> Struct:
 
 
 @inline
-def _slot_for(table: Ints, key: int) -> int:
+def _slot_for(database: Ints, key: int) -> int:
     """An entry is a key, and in its low byte the distance plus one."""
-    slot = shift_right(shift_right(scramble(key), 32) * len(table), 32)
-    while table[slot] and table[slot] >> 8 != key:
-        slot = slot + 1 if slot + 1 < len(table) else 0
+    slot = shift_right(shift_right(scramble(key), 32) * len(database), 32)
+    while database[slot] and database[slot] >> 8 != key:
+        slot = slot + 1 if slot + 1 < len(database) else 0
     return slot
 
 
 @inline
-def distance_in(table: Ints, key: int, beyond: int) -> int:
-    entry: int = table[_slot_for(table, key)]
+def distance_in(database: Ints, key: int, beyond: int) -> int:
+    entry: int = database[_slot_for(database, key)]
     return (entry & 255) - 1 if entry else beyond
 
 
@@ -111,19 +111,19 @@ def _centre_bears(game: Struct, top: int, height: int, unmoved: int) -> int:
 
 
 @inline
-def _reach(table: Ints, queue: Ints, count: int, entry: int, card: int, support: int) -> int:
+def _reach(database: Ints, queue: Ints, count: int, entry: int, card: int, support: int) -> int:
     key = entry >> 8 & ~(15 << 4 * card) | support << 4 * card
-    slot = _slot_for(table, key)
-    if table[slot]:
+    slot = _slot_for(database, key)
+    if database[slot]:
         return count
-    table[slot] = queue[count] = key << 8 | (entry & 255) + 1
+    database[slot] = queue[count] = key << 8 | (entry & 255) + 1
     return count + 1
 
 
 @jit
-def _flood_back(game: Struct, won: int, table: Ints, queue: Ints, flag: Ints) -> int:
+def _search_backwards(game: Struct, won: int, database: Ints, queue: Ints, flag: Ints) -> int:
     """Take moves back from the win, breadth first, and give the number of positions reached."""
-    table[_slot_for(table, won)] = queue[0] = won << 8 | 1
+    database[_slot_for(database, won)] = queue[0] = won << 8 | 1
     count, number, game.beyond = 1, 0, _FAR
     while number < count:
         entry = queue[number]
@@ -143,23 +143,23 @@ def _flood_back(game: Struct, won: int, table: Ints, queue: Ints, flag: Ints) ->
         for side in range(game.sides):
             top = game.top[side]
             if top >= ON_CARD and laid_from >> top - ON_CARD & 1:
-                count = _reach(table, queue, count, entry, top - ON_CARD, centre)
+                count = _reach(database, queue, count, entry, top - ON_CARD, centre)
             if game.bears[top] & was_lifted:
-                count = _reach(table, queue, count, entry, lifted, top)
+                count = _reach(database, queue, count, entry, lifted, top)
     return count
 
 
 @jit
-def _fill(table: Ints, entries: Ints) -> None:
+def _fill(database: Ints, entries: Ints) -> None:
     for entry in entries:
-        table[_slot_for(table, entry >> 8)] = entry
+        database[_slot_for(database, entry >> 8)] = entry
 
 
 def database_for(board: Struct, group: Sequence[int], most: int, flag: Ints) -> tuple[Ints, int]:
-    """A table of at most `most` positions, and the distance to assume for any that it lacks."""
+    """A database of at most `most` positions, and the distance to assume for any that it lacks."""
     game, queue = _game_of(board, group), np.empty(most, np.int64)
     won = key_of(won_board(board), group)
-    count = _flood_back(game, won, np.zeros(3 * most // 2, np.int64), queue, flag)
-    table = np.zeros(3 * count // 2 + 1, np.int64)
-    _fill(table, queue[:count])
-    return table, int(game["beyond"])
+    count = _search_backwards(game, won, np.zeros(3 * most // 2, np.int64), queue, flag)
+    database = np.zeros(3 * count // 2 + 1, np.int64)
+    _fill(database, queue[:count])
+    return database, int(game["beyond"])

@@ -28,7 +28,7 @@ GROUND = MOST_CARDS  # a bottom card lies on GROUND + its place
 MOST_WORDS = 6
 MOST_POSITIONS = 2**30
 OUTSIDE = -2
-"""The number of a position that the atlas leaves out."""
+"""The number of a position that the table leaves out."""
 
 CODEC = np.dtype(
     [
@@ -36,7 +36,7 @@ CODEC = np.dtype(
         ("words", "i8"),
         ("sides", "i8"),
         ("wild", "i8"),
-        ("count", "i8"),  # positions in the atlas
+        ("count", "i8"),  # positions in the table
         ("card", "i8", (MOST_CARDS,)),  # the deck
         ("word", "i8", (MOST_CARDS,)),  # where each card's field lies
         ("shift", "i8", (MOST_CARDS,)),
@@ -52,7 +52,7 @@ CODEC = np.dtype(
 )
 
 
-class Atlas(NamedTuple):
+class StateTable(NamedTuple):
     codec: Struct
     keys: Ints
     """A row of words for each position."""
@@ -79,8 +79,8 @@ def _lay_out(codec: Struct, piles: list[list[int]], face_down: int) -> Ints:
     return key
 
 
-def new_atlas(board: Struct, capacity: int) -> Atlas:
-    """An empty atlas for this deck, with the board's own key in `codec.key`."""
+def new_state_table(board: Struct, capacity: int) -> StateTable:
+    """An empty table for this deck, with the board's own key in `codec.key`."""
     piles = [board["pile"][place, : board["height"][place]].tolist() for place in range(PLACES)]
     deck = sorted(card for pile in piles for card in pile)
     codec = new_struct(CODEC)
@@ -95,7 +95,7 @@ def new_atlas(board: Struct, capacity: int) -> Atlas:
     codec["won"] = _lay_out(codec, homes, 0)
     codec["key"] = _lay_out(codec, piles, int(board["face_down"]))
     keys = np.empty((capacity, codec["words"]), np.int64)
-    return Atlas(codec, keys, np.zeros(2 * capacity, np.int32))
+    return StateTable(codec, keys, np.zeros(2 * capacity, np.int32))
 
 
 @inner

@@ -1,4 +1,4 @@
-"""Decks, deals and positions as people write them. Moves are in `move_notation`."""
+"""Decks, deals and positions as people write them. Moves are in `moves`."""
 
 import re
 from collections.abc import Collection, Sequence

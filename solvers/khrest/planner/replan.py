@@ -6,14 +6,14 @@ from podarki.solvers.kernels.bits import leading_zeros
 from podarki.solvers.kernels.jit import Struct, inline, inner, jit, raised
 from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.khrest.board import MOST_CARDS, PLACES, Steps, source_of, take_step, top_of
-from podarki.solvers.khrest.planner.insert_rank import weave
-from podarki.solvers.khrest.planner.workspace import MOVE, Loom
+from podarki.solvers.khrest.planner.insert_rank import insert_rank
+from podarki.solvers.khrest.planner.workspace import MOVE, Workspace
 from podarki.solvers.khrest.plans import Plan
 
 _SHORTEST_STRETCH = 25
 _WIDTH = 2 * MOVE  # many narrow tries gain more than a few wide ones
 _HEAVIEST_TOWER = 220
-_HIGHEST_TOLL = 6
+_HIGHEST_PENALTY = 6
 _WORK_OF_A_TRY = 16
 
 
@@ -27,79 +27,79 @@ def _copy(source: Struct, target: Struct) -> None:
 
 
 @inner
-def _set_errand(
-    loom: Loom, board: Struct, plan: Steps, first: int, span: int, ranks: Steps
+def _set_task(
+    workspace: Workspace, board: Struct, plan: Steps, first: int, span: int, ranks: Steps
 ) -> None:
-    """Make the errand the stretch's, and note the rank that each of its steps moves."""
-    errand = loom.errand
-    _copy(board, errand.start)
+    """Make the task the stretch's, and note the rank that each of its steps moves."""
+    task = workspace.task
+    _copy(board, task.start)
     for time in range(first):
-        take_step(errand.start, plan[time])
-    _copy(errand.start, errand.goal)
+        take_step(task.start, plan[time])
+    _copy(task.start, task.goal)
     for time in range(span):
-        ranks[time] = top_of(errand.goal, source_of(plan[first + time])) >> 2
-        take_step(errand.goal, plan[first + time])
-    errand.floor = errand.goal.face_down + 1 if errand.goal.face_down else 0
+        ranks[time] = top_of(task.goal, source_of(plan[first + time])) >> 2
+        take_step(task.goal, plan[first + time])
+    task.floor = task.goal.face_down + 1 if task.goal.face_down else 0
 
 
 @inner
-def _replan(loom: Loom, stretch: Steps, ranks: Steps) -> bool:
-    """Keep the steps of some high ranks, and weave in the rest with other charges."""
-    errand = loom.errand
+def _replan(workspace: Workspace, stretch: Steps, ranks: Steps) -> bool:
+    """Keep the steps of some high ranks, and insert the rest with other penalties."""
+    task = workspace.task
     highest = 0
     for time in range(len(stretch)):
         highest = max(highest, ranks[time])
-    woven = min(highest, random_below(errand, highest + 2))
-    errand.tower_weight = random_below(errand, _HEAVIEST_TOWER)
-    toll = 1 + random_below(errand, _HIGHEST_TOLL)
+    rank = min(highest, random_below(task, highest + 2))
+    task.tower_weight = random_below(task, _HEAVIEST_TOWER)
+    penalty = 1 + random_below(task, _HIGHEST_PENALTY)
     for stock in range(MOST_CARDS + 1):
         for side in range(4):
-            errand.tolls[stock, side] = random_below(errand, toll)
-    errand.length = 0
+            task.penalties[stock, side] = random_below(task, penalty)
+    task.length = 0
     for time in range(len(stretch)):
-        if ranks[time] > woven:
-            loom.plan[errand.length] = stretch[time]
-            errand.length += 1
+        if ranks[time] > rank:
+            workspace.plan[task.length] = stretch[time]
+            task.length += 1
     # Even a plan that starts out longer in its high ranks often ends up shorter.
-    while woven >= 0 and errand.length <= len(stretch) and weave(loom, woven):
-        woven -= 1
-    return bool(woven < 0 and errand.length <= len(stretch))
+    while rank >= 0 and task.length <= len(stretch) and insert_rank(workspace, rank):
+        rank -= 1
+    return bool(rank < 0 and task.length <= len(stretch))
 
 
 @inline
-def _span(errand: Struct, length: int) -> int:
+def _span(task: Struct, length: int) -> int:
     """Every doubling of the span is about as likely as any other."""
     doublings = 64 - leading_zeros(length // _SHORTEST_STRETCH)
-    least = _SHORTEST_STRETCH << random_below(errand, max(1, doublings))
-    return min(length, least + random_below(errand, least))
+    least = _SHORTEST_STRETCH << random_below(task, max(1, doublings))
+    return min(length, least + random_below(task, least))
 
 
 @jit
-def _shorten(loom: Loom, board: Struct, plan: Steps, ranks: Steps, work: int) -> int:
-    errand, length = loom.errand, len(plan)
-    errand.work, errand.width = 0, _WIDTH
-    while errand.work < work and not raised(loom.flag):
-        span = min(length, _span(errand, length))
-        first = random_below(errand, length - span + 1)
-        errand.work += _WORK_OF_A_TRY + first // 16
-        _set_errand(loom, board, plan, first, span, ranks)
-        if _replan(loom, plan[first : first + span], ranks):
-            saved = span - errand.length
-            for time in range(errand.length):
-                plan[first + time] = loom.plan[time]
+def _shorten(workspace: Workspace, board: Struct, plan: Steps, ranks: Steps, work: int) -> int:
+    task, length = workspace.task, len(plan)
+    task.work, task.width = 0, _WIDTH
+    while task.work < work and not raised(workspace.flag):
+        span = min(length, _span(task, length))
+        first = random_below(task, length - span + 1)
+        task.work += _WORK_OF_A_TRY + first // 16
+        _set_task(workspace, board, plan, first, span, ranks)
+        if _replan(workspace, plan[first : first + span], ranks):
+            saved = span - task.length
+            for time in range(task.length):
+                plan[first + time] = workspace.plan[time]
             length -= saved
-            for time in range(first + errand.length, length if saved else 0):
+            for time in range(first + task.length, length if saved else 0):
                 plan[time] = plan[time + saved]
     return length
 
 
-def shorten_stretches(loom: Loom, board: Struct, plan: Plan, work: int) -> Plan:
+def shorten_stretches(workspace: Workspace, board: Struct, plan: Plan, work: int) -> Plan:
     """A plan to the same position that is no longer, after about `work` states' search.
 
-    The plan must be one that strict aces allow, and must fit the loom.
+    The plan must be one that strict aces allow, and must fit the workspace.
     """
-    errand = loom.errand
-    errand["start"] = errand["goal"] = board
-    errand["exact"], errand["sealed"] = True, False
+    task = workspace.task
+    task["start"] = task["goal"] = board
+    task["exact"], task["sealed"] = True, False
     steps = np.frombuffer(bytearray(plan), np.uint8)
-    return steps[: _shorten(loom, board, steps, np.empty_like(steps), work)].tobytes()
+    return steps[: _shorten(workspace, board, steps, np.empty_like(steps), work)].tobytes()

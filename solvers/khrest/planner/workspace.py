@@ -1,14 +1,15 @@
 """The planner's memory, and its words.
 
 A card is never hindered by higher ones, except by their suits. So the planner plans the kings
-alone, weaves the queens' moves into that plan, and so on down.
+alone, inserts the queens' moves into that plan, and so on down.
 
-warp      the plan of the higher ranks, into which one rank is being woven
-moment    the time before one step of the warp, or after the last
-tower     all the still lower cards, imagined in one pile that is charged for each move
-state     an arrangement of the rank's cards, and the side where the tower stands
-thread    a cheapest known way to a state at some moment
-errand    what is to be planned: from a board to a goal
+base plan   the plan of the higher ranks, into which one rank is being inserted
+time step   the time before one step of the base plan, or after the last
+tower       all the still lower cards, imagined in one pile that is charged for each move
+state       an arrangement of the rank's cards, and the side where the tower stands
+label       a cheapest known way to a state at some time step
+dead end    a time step that no label gets past
+task        what is to be planned: from a board to a goal
 """
 
 from typing import NamedTuple
@@ -27,7 +28,7 @@ BUCKETS = 4096
 STATES = 4 * ARRANGEMENTS
 
 
-ERRAND = np.dtype(
+TASK = np.dtype(
     [
         ("start", BOARD),
         ("goal", BOARD),
@@ -36,38 +37,42 @@ ERRAND = np.dtype(
         ("confined", "i8"),  # whether each suit must keep within `allowed` all the way
         ("floor", "i8"),  # how many of the centre's cards stay there, unmoved; the rest leave it
         ("sealed", "i8"),  # whether nothing may be put on those, as in blind play
-        ("width", "i8"),  # threads dearer than the cheapest by more than this are dropped
+        ("width", "i8"),  # labels dearer than the cheapest by more than this are dropped
         ("tower_weight", "i8"),  # in percent
-        ("tolls", "i2", (MOST_CARDS + 1, 4)),  # by the stock's size: each side costs this much more
+        (
+            "penalties",
+            "i2",
+            (MOST_CARDS + 1, 4),
+        ),  # by the stock's size: each side costs this much more
         ("rng", "i8"),
         ("work", "i8"),  # states expanded so far
         ("length", "i8"),  # of the plan so far
-        ("snagged_at", "i8"),  # the moment that the last failed weave could not pass
+        ("dead_end", "i8"),  # the time step that the last failed insertion could not pass
     ],
     align=True,
 )
 
-MOMENT = np.dtype(
+TIME_STEP = np.dtype(
     [
-        ("ahead", "i4", (4, PLACES + 1)),  # the least cost to come for each suit on each place
-        ("tower_ahead", "i4", (4,)),
-        ("first_thread", "i4"),
+        ("to_go", "i4", (4, PLACES + 1)),  # the least cost to come for each suit on each place
+        ("tower_to_go", "i4", (4,)),
+        ("first_label", "i4"),
         ("tower_cost", "i2"),
         ("base", "u1", (PLACES,)),  # the suit on top of the higher cards
         ("exposed", "u1", (4,)),  # the suits that the stock has just shown, the deepest first
         ("exposures", "u1"),
-        ("busy", "u1"),  # the places that the warp's step needs clear, a bit for each
+        ("busy", "u1"),  # the places that the base plan's step needs clear, a bit for each
         ("shut", "u1"),  # whether the centre's base takes no card of this rank
-        ("snags", "u1"),  # the suits that the tower can hardly be put on, a bit for each
+        ("dead_end_suits", "u1"),  # the suits that the tower can hardly be put on, a bit for each
         ("stock", "u1"),  # the centre's first cards still there, once those shown have left
     ],
     align=True,
 )
 
-THREAD = np.dtype(
+LABEL = np.dtype(
     [
-        ("steps", "i8"),  # since the last moment, three bits each, after a leading 1
-        ("origin", "i4"),  # the last moment's thread
+        ("steps", "i8"),  # since the last time step, three bits each, after a leading 1
+        ("origin", "i4"),  # the last time step's label
         ("state", "i2"),
         ("cost", "i2"),
     ],
@@ -79,47 +84,47 @@ QUEUE = np.dtype(
         ("count", "i8"),
         ("current", "i8"),
         ("limit", "i8"),
-        ("stamp", "i8"),  # grows by moments, so that `merit` need never be cleared
+        ("stamp", "i8"),  # grows by time steps, so that `merit` need never be cleared
         ("filled", "i8", (BUCKETS // 64,)),
         ("head", "i4", (BUCKETS,)),
         ("merit", "i8", (STATES,)),  # the stamp, less the state's lowest cost
         ("next", "i4", (4 * STATES,)),
-        ("entry", THREAD, (4 * STATES,)),
+        ("entry", LABEL, (4 * STATES,)),
     ],
     align=True,
 )
 
-_THREADS_PER_MOMENT = 24
+_LABELS_PER_TIME_STEP = 24
 _LONGEST = 500_000
 
 
-class Loom(NamedTuple):
-    errand: Struct
+class Workspace(NamedTuple):
+    task: Struct
     scratch: Struct
     """A board."""
     queue: Struct
     arrangements: NDArray[np.void]
-    moments: NDArray[np.void]
-    threads: NDArray[np.void]
+    time_steps: NDArray[np.void]
+    labels: NDArray[np.void]
     plan: Steps
-    """The warp, and after a weave the plan with that rank in it."""
-    woven: Steps
+    """The base plan, and after an insertion the plan with that rank in it."""
+    extended: Steps
     flag: Ints
 
 
-def new_loom(memory_mb: int, flag: Ints, seed: int = 0) -> Loom:
+def new_workspace(memory_mb: int, flag: Ints, seed: int = 0) -> Workspace:
     """Most of the memory is only reserved: an ordinary plan touches a few megabytes."""
-    each = MOMENT.itemsize + _THREADS_PER_MOMENT * THREAD.itemsize
+    each = TIME_STEP.itemsize + _LABELS_PER_TIME_STEP * LABEL.itemsize
     longest = min(_LONGEST, memory_mb * 2**20 // each)
-    errand = new_struct(ERRAND)
-    errand["rng"] = seed
-    return Loom(
-        errand,
+    task = new_struct(TASK)
+    task["rng"] = seed
+    return Workspace(
+        task,
         new_struct(BOARD),
         new_struct(QUEUE),
         arrangements(),
-        np.empty(longest + 3, MOMENT),
-        np.empty(_THREADS_PER_MOMENT * longest + 32 * STATES, THREAD),
+        np.empty(longest + 3, TIME_STEP),
+        np.empty(_LABELS_PER_TIME_STEP * longest + 32 * STATES, LABEL),
         np.empty(longest, np.uint8),
         np.empty(longest, np.uint8),
         flag,

@@ -36,10 +36,10 @@ def table(centre, *sides):
     return Position.of([card for card in numbered_deal(1) if card not in shown], piles)
 
 
-def wander(position, moves, chance):
+def wander(position, moves, rng):
     for _ in range(moves):
         if legal := position.legal_moves():
-            position = position.play(chance.choice(legal))
+            position = position.play(rng.choice(legal))
     return position
 
 
@@ -48,8 +48,8 @@ def small_positions(draw):
     """Deals and mid-game positions of tiny decks, under every rule."""
     rules = Rules(draw(st.sampled_from(["strict", "wild"])), draw(st.sampled_from([4, 3, 2])))
     stock = draw(st.permutations(deck(draw(st.sampled_from(SMALL_DECKS[rules.sides])))))
-    chance = draw(st.randoms(use_true_random=True))
-    return wander(Position.of(stock, rules=rules), draw(st.sampled_from([0, 0, 3, 30])), chance)
+    rng = draw(st.randoms(use_true_random=True))
+    return wander(Position.of(stock, rules=rules), draw(st.sampled_from([0, 0, 3, 30])), rng)
 
 
 @st.composite

@@ -32,7 +32,7 @@ def test_what_fits(card, onto, strict, wild):
 
 
 @given(small_positions() | whole_deals(), st.randoms(use_true_random=True))
-def test_moves_agree_with_the_oracle_and_the_board(position, chance):
+def test_moves_agree_with_the_oracle_and_the_board(position, rng):
     for _ in range(20):
         state = oracle.state_of(position)
         after = {str(m): oracle.state_of(position.play(m)) for m in position.legal_moves()}
@@ -44,7 +44,7 @@ def test_moves_agree_with_the_oracle_and_the_board(position, chance):
             board, expected = board_after(board_of(position), bytes([step])), position.play(move)
             assert board["face_down"] == len(expected.stock)
             assert board["height"].tolist() == board_of(expected)["height"].tolist()
-        position = wander(position, 1, chance)
+        position = wander(position, 1, rng)
 
 
 @given(small_positions())

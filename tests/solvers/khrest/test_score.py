@@ -38,12 +38,10 @@ def test_the_score_is_the_network_on_the_listed_rows(position):
         assert score == hidden[0::2].sum() - hidden[1::2].sum()
 
 
-def test_training_teaches_the_beam_to_win():
+def test_training_makes_the_beam_win():
     first, *_, last = train(Rules("wild"), steps=40)
 
-    def wins(lesson):
-        return sum(
-            searched(deal(n, 20, "wild"), lesson.weights, 30, 200)[2] > 0 for n in range(1, 9)
-        )
+    def wins(step):
+        return sum(searched(deal(n, 20, "wild"), step.weights, 30, 200)[2] > 0 for n in range(1, 9))
 
     assert wins(first) < 4 < wins(last)

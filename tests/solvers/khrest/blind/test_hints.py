@@ -32,8 +32,8 @@ NARROW = [
 
 @st.composite
 def wandered(draw, sizes):
-    chance = draw(st.randoms(use_true_random=True))
-    return wander(draw(whole_deals(sizes)), draw(st.integers(0, 60)), chance)
+    rng = draw(st.randoms(use_true_random=True))
+    return wander(draw(whole_deals(sizes)), draw(st.integers(0, 60)), rng)
 
 
 def reordered(position, stock):
@@ -83,7 +83,7 @@ def test_no_hint_changes_when_the_unseen_cards_are_reordered(position, data):
     assert hint(position) == hint(other)
 
 
-def test_a_mixed_table_is_steered_back():
+def test_a_mixed_table_is_split_again():
     position = table("KS", "9H 8C", "JD 8S 7H", "QC", "")
     advice = hint(position)
     assert (advice.safe, advice.purpose.code) == (True, "restore-split")

@@ -60,14 +60,14 @@ def test_no_move_depends_on_a_card_not_yet_turned(position, player, data):
 
 
 @given(whole_deals(sizes=(12, 16, 20), aces=("wild",)), st.randoms(use_true_random=True))
-def test_the_plain_way_wins_over_floors(position, chance):
+def test_the_plain_way_wins_over_floors(position, rng):
     halves = split_halves(position)
     while position.stock:
         (card,) = position.piles[4]
         moves = [move for move in position.legal_moves() if move.card == card]
         moves = [move for move in moves if move.to % 2 == card % 2]
-        if moves and chance.random() < 0.9:
-            position = position.play(chance.choice(moves))
+        if moves and rng.random() < 0.9:
+            position = position.play(rng.choice(moves))
         else:
             position = follow(position, plain_turn(position, halves))
     position = follow(position, free_floors(position, halves))

@@ -19,10 +19,10 @@ TRAP = read_moves("6H-N 7H-E 8H-S 9H-W")
     st.randoms(use_true_random=True),
     st.integers(0, 3),
 )
-def test_the_losing_move_agrees_with_the_oracle(start, chance, hidden):
+def test_the_losing_move_agrees_with_the_oracle(start, rng, hidden):
     moves, position = [], start
     while len(moves) < 8 and (legal := position.legal_moves()):
-        moves.append(chance.choice(legal))
+        moves.append(rng.choice(legal))
         position = position.play(moves[-1])
     known = len(start.stock) - min(hidden, len(position.stock))
     seen = Seen(start.piles, start.stock[:known], tuple(sorted(start.stock[known:])), start.rules)

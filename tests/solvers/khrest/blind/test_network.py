@@ -4,8 +4,8 @@ from hypothesis import given
 
 from podarki.solvers.khrest.blind.exits import explore
 from podarki.solvers.khrest.blind.halves import split_halves
-from podarki.solvers.khrest.blind.network import NETWORK, appraise, trained_network
-from podarki.solvers.khrest.blind.training import slope_of
+from podarki.solvers.khrest.blind.network import NETWORK, evaluate, trained_network
+from podarki.solvers.khrest.blind.training import gradient_of
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.plans import follow
 from tests.solvers.khrest.blind.test_hints import wandered
@@ -15,22 +15,22 @@ from tests.solvers.khrest.positions import NO_STOP, small_positions, table
 @given((wandered((12, 36, 52)) | small_positions()).filter(lambda position: position.stock))
 def test_only_split_exits_get_an_estimate(position):
     exits = explore(board_of(position), 100, NO_STOP)
-    moves, _ways = appraise(exits.boards(exits.numbers), trained_network(exits.start))
+    moves, _ways = evaluate(exits.boards(exits.numbers), trained_network(exits.start))
     after = (follow(position, exits.plan_to(number)) for number in exits.numbers)
     assert np.isfinite(moves).tolist() == [split_halves(each) is not None for each in after]
 
 
-def test_the_trainers_slope_is_that_of_the_kernels_estimate():
+def test_the_trainers_gradient_is_that_of_the_kernels_estimate():
     exits = explore(board_of(table("9C", "KH 8C", "QD 7S", "JC", "TS")), 1, NO_STOP)
     boards, targets = exits.boards(np.zeros(1, np.int64)), np.array([30], np.float32)
-    chance = np.random.default_rng(1)
-    weights, nudge = chance.normal(0, 0.1, (2, NETWORK.itemsize // 4)).astype(np.float32)
+    rng = np.random.default_rng(1)
+    weights, nudge = rng.normal(0, 0.1, (2, NETWORK.itemsize // 4)).astype(np.float32)
 
     def loss(step):
-        (moves,), _ways = appraise(boards, (weights + step * nudge).view(NETWORK)[0])
+        (moves,), _ways = evaluate(boards, (weights + step * nudge).view(NETWORK)[0])
         return np.log(float(moves)) + 30 / float(moves)
 
     network = weights.view(NETWORK)[0]
-    slope = slope_of(network, boards, appraise(boards, network)[1], targets)
-    along = np.frombuffer(slope.tobytes(), np.float32) @ nudge
+    gradient = gradient_of(network, boards, evaluate(boards, network)[1], targets)
+    along = np.frombuffer(gradient.tobytes(), np.float32) @ nudge
     assert along == pytest.approx((loss(0.002) - loss(-0.002)) / 0.004, rel=0.05)
