@@ -1,11 +1,3 @@
-"""Every benchmark in turn, each in a process of its own."""
+from tests.benchmarks.harness import main
 
-import subprocess
-import sys
-
-from tests.benchmarks import yardsticks
-
-yardsticks.options(__doc__).parse_args()
-for area in "khrest", "blind", "khrendiki", "chess", "runs":
-    print(f"\n== {area}", flush=True)
-    subprocess.run([sys.executable, "-m", f"tests.benchmarks.{area}", *sys.argv[1:]], check=True)
+main("khrest", "blind", "khrendiki", "chess", "runs")

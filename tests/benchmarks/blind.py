@@ -1,105 +1,97 @@
-"""Blind Khrest: the safe player beside the yardstick, hints where `casual` gave up, and players."""
+"""Blind Khrest: the safe player, hints where `casual` gave up, and the simple players."""
 
-import time
 from collections import Counter
 from itertools import count, islice
+from statistics import median
 
 import numpy as np
 
+from podarki.solvers import khrest
 from podarki.solvers.budget import Budget
-from podarki.solvers.cards import card_names
-from podarki.solvers.khrest import Position, Rules, hint, numbered_deal, odds, play_blind, read_seen
-from tests.benchmarks import yardsticks
-from tests.benchmarks.khrest import deals, sorted_decks, summary
-from tests.oracles.khrest_by_hand import Hand
+from tests.benchmarks.harness import main
+from tests.benchmarks.khrest import deals, length_figures, sorted_decks, start
+from tests.benchmarks.measuring import (
+    Figure,
+    measurement,
+    share_figure,
+    slow_measurement,
+    timed,
+    timed_each,
+)
 
 
-def games(positions):
-    """The lengths of the safe player's games, with None for one not won, and the CPU seconds."""
-    began = time.process_time()
-    played = (play_blind(position, budget=Budget()) for position in positions)
-    lengths = [len(game.plan) if game.verdict == "won" else None for game in played]
-    return lengths, time.process_time() - began
-
-
-def beside(options):
-    positions = deals(36, 12 if options.quick else 60)
-    print(f"safe, strict:   {summary(*games(positions))}", flush=True)
-    if program := yardsticks.build(options.yardsticks, "khrest_planner"):
-        lines = (" ".join(card_names(each.piles[-1] + each.stock)) for each in positions)
-        keys = "print=1", "blind=1", "beam=20"
-        printed, seconds = yardsticks.timed(program, *keys, text="\n".join(lines) + "\n")
-        print(f"the yardstick:  {summary([int(word) for word in printed.split()], seconds)}")
-    print(f"safe, wild:     {summary(*games(deals(36, len(positions), 'wild')))}")
-
-
-def many(options):
-    for aces, size, most in ("strict", 36, 2000), ("strict", 52, 100), ("wild", 52, 20):
-        lengths, seconds = games(deals(size, max(3, most // 20) if options.quick else most, aces))
-        longest = max(filter(None, lengths))
-        print(f"safe, {aces} {size}: {summary(lengths, seconds)}, longest {longest}", flush=True)
-
-
-def sorted_ones(options):
-    for name, stock in sorted_decks(36).items():
-        (length,), seconds = games([Position.of(stock)])
-        print(f"safe, {name}: {length} moves, {seconds:.1f} s", flush=True)
+def safe_length(position):
+    game = khrest.play_blind(position, budget=Budget())
+    return len(game.moves) if game.verdict == "won" else None
 
 
 def given_up():
     for number in count(1):
-        game = play_blind(Position.of(numbered_deal(number)), "casual", index=number - 1)
+        game = khrest.play_blind(start(khrest.numbered_deal(number)), "casual", index=number - 1)
         if game.verdict == "lost" and game.end.stock:
             yield game.end
 
 
-def hints(options):
-    verdicts, times = Counter(), []
-    for position in islice(given_up(), 100 if options.quick else 1000):
-        began = time.process_time()
-        advice = hint(position)
-        times.append(time.process_time() - began)
-        verdicts["safe" if advice.safe else advice.verdict] += 1
-    middle, high = np.quantile(times, [0.5, 0.95])
-    print(
-        f"hints where casual gave up: {dict(verdicts)}; median {middle:.3f} s,"
-        f" 95% within {high:.2f} s, slowest {max(times):.1f} s"
-    )
+def warm_up():
+    for position in deals(36, 2) + deals(44, 1):
+        safe_length(position)
+    for position in islice(given_up(), 5):
+        khrest.hint(position)
 
 
-def players(options):
+@measurement
+def safe(quick):
+    for aces, size, few, many in (
+        ("strict", 36, 6, 2000),
+        ("strict", 52, 1, 100),
+        ("wild", 36, 6, 60),
+        ("wild", 52, 2, 20),
+    ):
+        positions = deals(size, few if quick else many, aces)
+        lengths, seconds = yield from timed_each(safe_length, positions)
+        yield from length_figures(f"safe, {aces}, {size} cards", lengths, seconds)
+
+
+@slow_measurement
+def sorted_deals(quick):
+    for name, stock in sorted_decks(36).items():
+        length, seconds = timed(safe_length, start(stock))
+        yield Figure(f"safe, {name}: moves", length, note=f"in {seconds:.1f} s")
+
+
+@measurement
+def hints(quick):
+    found, seconds = yield from timed_each(khrest.hint, islice(given_up(), 10 if quick else 1000))
+    verdicts = Counter("safe" if advice.safe else advice.verdict for advice in found)
+    others = ", ".join(f"{verdicts[each]} {each}" for each in ("go-on", "stuck", "unknown"))
+    yield Figure("hints where casual gave up: safe", verdicts["safe"], note=f"({others})")
+    for name, share in ("the median", 0.5), ("95% within", 0.95), ("the slowest", 1):
+        yield Figure(f"  {name}", 1000 * np.quantile(seconds, share), "{:,.1f} ms")
+
+
+@slow_measurement
+def players(quick):
     for size in 24, 36:
         for aces in "strict", "wild":
-            line, deal = f"{size} cards, {aces:6}:", read_seen("?", size, Rules(aces))
+            unseen = khrest.read_seen("?", size, khrest.Rules(aces))
             for player in "casual:10", "tidy:10":
-                total = 50 if options.quick else 200
-                win = odds(deal, player, games=total, jobs=1, budget=Budget()).win
-                line += f"  {player} {win.value:.1%} ({win.interval[0]:.1%}-{win.interval[1]:.1%})"
-            print(line, flush=True)
+                games = 20 if quick else 200
+                win = khrest.odds(unseen, player, games=games, jobs=1, budget=Budget()).win
+                yield share_figure(f"{player}, {aces}, {size} cards: won", win)
 
 
-def by_hand(_options):
+@slow_measurement
+def by_hand(quick):
+    # The oracle uses internal names, which another commit may lack.
+    from tests.oracles.khrest_by_hand import Hand
+
     for size in 8, 12, 16, 20, 24:
-        hands = [Hand(position) for position in deals(size, 60)]
-        middle = np.median([hand.moves for hand in hands if hand.win().won])
-        print(f"{size} cards: by hand {middle:.0f}, safe {summary(*games(deals(size, 60)))}")
+        positions = deals(size, 5 if quick else 60)
+        hands = [Hand(position) for position in positions]
+        moves = median(hand.moves for hand in hands if hand.win().won)
+        yield Figure(f"by hand, {size} cards: median moves", moves)
+        yield Figure(f"safe, {size} cards: median moves", median(map(safe_length, positions)))
 
-
-PARTS = {
-    "beside": beside,
-    "many": many,
-    "sorted": sorted_ones,
-    "hints": hints,
-    "players": players,
-    "by-hand": by_hand,
-}
 
 if __name__ == "__main__":
-    parser = yardsticks.options(__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    chosen = parser.parse_args()
-    games(deals(36, 2) + deals(44, 1))  # These load or compile every kernel.
-    for position in islice(given_up(), 5):
-        hint(position)
-    for part in chosen.only:
-        PARTS[part](chosen)
+    main("blind")

@@ -1,142 +1,117 @@
-"""Stochastic chess beside its yardstick and Stockfish: one core each, in CPU seconds."""
+"""Stochastic chess: move generation beside Stockfish, the search, strength and calibration."""
 
 import os
-import re
-import resource
 import shutil
-import sys
-import tempfile
-import time
-from functools import partial
+from statistics import mean
 
 from podarki.analysis import runner
-from podarki.analysis.chess.calibration import calibration
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
-from podarki.analysis.tally import Tally
-from podarki.solvers.budget import Budget
-from podarki.solvers.chess import Match, Pairing, analyse, perft
-from tests.benchmarks import yardsticks
-from tests.solvers.chess.positions import KIWIPETE, v1, v2
+from podarki.solvers import chess
+from tests.benchmarks.calibration import calibration
+from tests.benchmarks.harness import main
+from tests.benchmarks.measuring import (
+    Figure,
+    best_of,
+    first_run,
+    measurement,
+    run_program,
+    share_figure,
+    slow_measurement,
+    timed,
+)
 
+KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 PERFT_6 = 119_060_324
 
 
-def timed(work):
-    began = time.process_time()
-    return work(), time.process_time() - began
+def start(variant):
+    return chess.Position.from_fen(variant=variant)
 
 
-def best_seconds(work):
-    return min(timed(work)[1] for _ in range(3))
-
-
-def report(name, ours, theirs=None):
-    print(f"{name:<44}{ours:<44}{theirs or ''}".rstrip(), flush=True)
-
-
-def counting():
-    assert perft(v2(), 6) == PERFT_6
-    ours, theirs = best_seconds(lambda: perft(v2(), 6)), None
+@measurement
+def perft(quick):
+    rounds = 1 if quick else 3
+    chess.perft(start("v2"), 3)
+    nodes, seconds = yield from best_of(rounds, chess.perft, start("v2"), 6)
+    assert nodes == PERFT_6
+    yield Figure("perft 6, v2, millions a second", PERFT_6 / seconds / 1e6)
     if stockfish := shutil.which("stockfish", path=f"{os.environ['PATH']}{os.pathsep}/usr/games"):
+        _, whole = yield from best_of(rounds, run_program, stockfish, text="go perft 6\nquit\n")
         # Loading its network is not counting.
-        whole, idle = (
-            min(yardsticks.timed(stockfish, text=f"go perft {depth}\nquit\n")[1] for _ in range(3))
-            for depth in (6, 1)
-        )
-        theirs = f"{PERFT_6 / (whole - idle) / 1e6:.0f} (Stockfish)"
-    report("perft 6, v2, millions a second", f"{PERFT_6 / ours / 1e6:.0f}", theirs)
+        _, idle = yield from best_of(rounds, run_program, stockfish, text="go perft 1\nquit\n")
+        yield Figure("  Stockfish", PERFT_6 / (whole - idle) / 1e6)
 
 
-def random_games(yardstick, games):
-    match = Match(Pairing(v1(), ("random", "random")))
-    seconds = best_seconds(lambda: match.play(range(games)))
-    theirs = yardstick and games / yardsticks.timed(yardstick, "random", "random", games)[1]
-    report("random games a second, v1", f"{games / seconds:,.0f}", theirs and f"{theirs:,.0f}")
+@measurement
+def random_games(quick):
+    games = 5000 if quick else 50_000
+    match = chess.Match(chess.Pairing(start("v1"), ("random", "random")))
+    _, seconds = yield from best_of(5, match.play, range(games))
+    yield Figure("random games a second, v1", games / seconds)
 
 
-def searching(yardstick, quick):
-    for name, position in {"the start": v1(), "Kiwipete": v1(KIWIPETE)}.items():
-        seconds, theirs = best_seconds(lambda p=position: analyse(p, depth=4)), None
-        if yardstick and not (quick and name == "Kiwipete"):
-            theirs = f"{yardsticks.timed(yardstick, 'time', 4, position.fen)[1]:.2f} s"
-        report(f"depth 4, {name}", f"{seconds:.3f} s", theirs)
-
-
-def strength(yardstick, games):
-    for start, depth in ((v1(), 1), (v1(), 2), (v1(), 3), (v2(), 2)):
-        name, theirs = f"engine:{depth}", None
-        duel = Duel(Pairing(start, (name, "greedy")))
-        tally = runner.run(duel, games, jobs=1)
-        if yardstick and not start.v2:
-            output = yardsticks.timed(yardstick, name, "greedy", games // 4)[0]
-            mean, error = map(float, re.search(r"A's score +(\S+) \+- (\S+)", output).groups())
-            theirs = f"{mean:.1%} ± {1.96 * error:.1%}"
-        score, unfinished = duel.estimate(tally), tally.counts["unfinished"] / games
-        ours = f"{score.value:.1%} ± {score.half_width:.1%}, {unfinished:.2%} unfinished"
-        report(f"{name} against greedy, {start.variant}", ours, theirs)
-
-
-def variance(start, games):
-    """The two kinds take turns in short runs, so that both meet the same load on the machine."""
-    kinds = {"plain": rollouts(start, plain=True), "less luck": rollouts(start)}
-    tallies, seconds = {kind: Tally() for kind in kinds}, dict.fromkeys(kinds, 0.0)
-    for first in range(0, games, 200):
-        indices = range(first, first + 200)
-        for kind, experiment in kinds.items():
-            rows, took = timed(partial(experiment.play, indices, Budget()))
-            tallies[kind].merge(experiment.tally(indices, rows))
-            seconds[kind] += took
-    costs = []
-    for kind, experiment in kinds.items():
-        score = experiment.estimate(tallies[kind])
-        costs.append(score.half_width**2 * seconds[kind])
-        figure = f"{score.value:.2%} ± {score.half_width:.2%} in {seconds[kind]:.1f} s"
-        report(f"odds, {start.variant}, {kind}", figure)
-    report("  variance for the same time", f"{costs[1] / costs[0]:.2f} of plain")
-
-
-def forecasts(variant, depth, games):
-    misses = [
-        (tenth.came_true.value - tenth.mean_forecast, tenth.came_true.half_width)
-        for tenth in calibration(variant, depth, games)
-    ]
-    miss, error = max(misses, key=lambda pair: abs(pair[0]))
-    figure = f"{100 * miss:+.1f} ± {100 * error:.1f} points, {games:,} games"
-    report(f"worst tenth of forecasts, {variant}, depth {depth}", figure)
-
-
-def first_run():
-    with tempfile.TemporaryDirectory() as cache:
-        for name in ("first run of odds, compiling included", "its second run"):
-            line = ["env", f"PODARKI_CACHE={cache}", sys.executable, "-m", "podarki.cli"]
-            seconds = yardsticks.timed(*line, "chess", "odds", "--jobs", 1)[1]
-            report(name, f"{seconds:.1f} s")
-
-
-def main():
-    options = yardsticks.options(__doc__).parse_args()
-    yardstick = yardsticks.build(options.yardsticks, "chess_yardstick")
-    scale = 1 if options.quick else 10
-    report("", "Podarki", "Yardstick")
-    counting()
-    random_games(yardstick, 5000 * scale)
-    searching(yardstick, options.quick)
-    strength(yardstick, 400 * scale)
-    variance(v1(), 2000 * scale)
-    variance(v2(), 400 * scale)
-    for variant, depth, games in (
-        ("v1", 1, 500),
-        ("v1", 2, 500),
-        ("v1", 3, 150),
-        ("v2", 1, 250),
-        ("v2", 2, 250),
+@measurement
+def search(quick):
+    for name, position in (
+        ("the start", start("v1")),
+        ("Kiwipete", chess.Position.from_fen(KIWIPETE)),
     ):
-        forecasts(variant, depth, games * scale)
-    report("peak memory", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
-    if not options.quick:
-        first_run()
+        analysis, seconds = yield from best_of(3 if quick else 9, chess.analyse, position, depth=4)
+        yield Figure(f"depth 4, {name}", seconds, "{:.3f} s", f"({analysis.nodes:,} nodes)")
+
+
+@measurement
+def strength(quick):
+    games = 400 if quick else 4000
+    for variant, depth in ("v1", 1), ("v1", 2), ("v1", 3), ("v2", 2):
+        duel = Duel(chess.Pairing(start(variant), (f"engine:{depth}", "greedy")))
+        tally = runner.run(duel, games, jobs=1)
+        name = f"engine:{depth} against greedy, {variant}"
+        yield share_figure(name, duel.estimate(tally), f"{tally.counts['unfinished']} unfinished")
+        part = games // 4
+        _, seconds = yield from best_of(5, runner.run, duel, part, jobs=1)
+        yield Figure("  a game", 1000 * seconds / part, "{:.3g} ms")
+
+
+@slow_measurement
+def variance(quick):
+    """The two kinds take turns in short runs, so that both meet the same load on the machine."""
+    for variant, games in ("v1", 2000), ("v2", 400):
+        runner.run(rollouts(start(variant)), 1, jobs=1)
+        runs = {True: [], False: []}
+        for seed in range(1, 2 if quick else 11):
+            for plain, found in runs.items():
+                experiment = rollouts(start(variant), seed=seed, plain=plain)
+                tally, seconds = timed(runner.run, experiment, games, jobs=1)
+                low, high = experiment.estimate(tally).interval
+                found.append((high - low) ** 2 * seconds)
+                yield
+        name = f"odds, {variant}: variance for the same time, over plain"
+        yield Figure(name, mean(runs[False]) / mean(runs[True]), "{:.2f}")
+
+
+@slow_measurement
+def forecasts(quick):
+    for variant, depth, games in (
+        ("v1", 1, 5000),
+        ("v1", 2, 5000),
+        ("v1", 3, 1500),
+        ("v2", 1, 2500),
+        ("v2", 2, 2500),
+    ):
+        games //= 50 if quick else 1
+        worst = max(calibration(variant, depth, games), key=lambda tenth: abs(tenth.miss))
+        name = f"worst tenth of forecasts, {variant}, depth {depth}, {games:,} games"
+        yield Figure(
+            name, 100 * abs(worst.miss), "{:.1f}", f"± {100 * worst.half_width:.1f} points"
+        )
+
+
+@slow_measurement
+def compiling(quick):
+    yield first_run("odds", "chess", "odds", "--jobs=1")
 
 
 if __name__ == "__main__":
-    main()
+    main("chess")

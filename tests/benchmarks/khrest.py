@@ -1,136 +1,139 @@
-"""Khrest's solver beside the two yardsticks: lengths, CPU time, proofs and start-up."""
+"""Khrest's solver: lengths, CPU time, proofs and start-up."""
 
-import os
-import resource
-import statistics
-import subprocess
-import sys
-import tempfile
-import time
 from collections import Counter
+from statistics import mean, median
 
+from podarki.solvers import khrest
 from podarki.solvers.budget import Budget
-from podarki.solvers.cards import card_names, deck_of, rank_of
-from podarki.solvers.khrest import Position, Rules, numbered_deal, solve
-from tests.benchmarks import yardsticks
+from tests.benchmarks.harness import main
+from tests.benchmarks.measuring import (
+    Figure,
+    best_of,
+    first_run,
+    measurement,
+    peak_megabytes,
+    podarki,
+    slow_measurement,
+    timed,
+    timed_each,
+)
 
-DEALS = {36: 200, 52: 30}
-ROWS = [
-    ("strict", "quick", "khrest_planner", []),
-    ("strict", "normal", "khrest_beam", ["wild=0", "tries=1"]),
-    ("wild", "quick", "khrest_beam", ["beam=200"]),
-    ("wild", "normal", "khrest_beam", []),
-]
+
+def start(stock, aces="strict"):
+    return khrest.Position.of(stock, rules=khrest.Rules(aces))
 
 
 def deals(size, count, aces="strict"):
-    return [Position.of(numbered_deal(n, size), rules=Rules(aces)) for n in range(1, count + 1)]
+    return [start(khrest.numbered_deal(number, size), aces) for number in range(1, count + 1)]
+
+
+def rank_of(card):
+    return card // 4
+
+
+def suit_of(card):
+    return card % 4
 
 
 def sorted_decks(size):
-    deck = deck_of(size)
+    deck = khrest.numbered_deal(1, size)
     return {
-        "ace to king": sorted(deck, key=lambda card: (card % 4, card)),
-        "king to ace": sorted(deck, key=lambda card: (card % 4, -card)),
-        "red, then black": sorted(deck, key=lambda card: (card % 4 // 2, card)),
+        "ace to king": sorted(deck, key=lambda card: (suit_of(card), card)),
+        "king to ace": sorted(deck, key=lambda card: (suit_of(card), -card)),
+        "red, then black": sorted(deck, key=lambda card: (suit_of(card) // 2, card)),
     }
 
 
 def rising_decks(count):
     """Aces, then queens, then kings: the hardest kind of 12-card deal."""
-    return [sorted(numbered_deal(n, 12), key=rank_of) for n in range(1, count + 1)]
+    return [sorted(khrest.numbered_deal(n, 12), key=rank_of) for n in range(1, count + 1)]
 
 
-def timed(position, **options):
-    began = time.process_time()
-    return solve(position, **options), time.process_time() - began
+def length_figures(name, lengths, seconds):
+    """`lengths` has None for a deal that was not won."""
+    won = [length for length in lengths if length is not None]
+    note = f"({len(won)}/{len(lengths)} won, longest {max(won):,})"
+    yield Figure(f"{name}: median moves", median(won), note=note)
+    yield Figure(f"{name}: a deal", 1000 * mean(seconds), "{:,.1f} ms")
 
 
-def summary(lengths, seconds):
-    solved = [length for length in lengths if length and length > 0]
-    middle = f"{statistics.median(solved):6.0f}" if solved else "     -"
-    return (
-        f"{len(solved):3}/{len(lengths):<3} {middle} moves {1e3 * seconds / len(lengths):6.0f} ms"
-    )
+def warm_up():
+    for position in deals(52, 1) + deals(20, 1):
+        khrest.solve(position)
+    khrest.solve(start(rising_decks(1)[0]), optimal=True, budget=Budget(nodes=10**6))
 
 
-def lengths(options):
-    for aces, effort, name, keys in ROWS:
-        program = yardsticks.build(options.yardsticks, name)
-        for size, count in DEALS.items():
-            positions = deals(size, count // 5 if options.quick else count, aces)
-            answers, times = zip(*(timed(each, effort=effort) for each in positions), strict=True)
-            line = f"{aces:6} {effort:6} {size}: {summary([a.length for a in answers], sum(times))}"
-            if program and (aces, effort, size) != ("strict", "normal", 52):
-                text = "".join(
-                    " ".join(card_names(each.piles[-1] + each.stock)) + "\n" for each in positions
-                )
-                printed, seconds = yardsticks.timed(program, "print=1", *keys, text=text)
-                line += f" | {name}: {summary([int(word) for word in printed.split()], seconds)}"
-            print(line, flush=True)
+@measurement
+def lengths(quick):
+    for aces in "strict", "wild":
+        for effort, few in ("quick", 10), ("normal", 1):
+            for size, count in (36, 2 * few if quick else 200), (52, few if quick else 30):
+                positions = deals(size, count, aces)
+                answers, seconds = yield from timed_each(khrest.solve, positions, effort=effort)
+                found = [answer.length for answer in answers]
+                yield from length_figures(f"{aces}, {effort}, {size} cards", found, seconds)
 
 
-def many(options):
-    answers = (solve(each, effort="quick") for each in deals(36, 500 if options.quick else 10_000))
-    found = [(answer.method, answer.length) for answer in answers]
-    methods = Counter(method for method, _ in found)
-    print(f"quick, {len(found)} deals: {dict(methods)}; longest {max(n for _, n in found)}")
+@slow_measurement
+def many(quick):
+    def solve(position):
+        answer = khrest.solve(position, effort="quick")
+        return answer.length, answer.method
+
+    found, seconds = yield from timed_each(solve, deals(36, 500 if quick else 10_000))
+    yield from length_figures("quick, 36 cards", [length for length, _ in found], seconds)
+    methods = Counter(method for _, method in found)
+    yield Figure("  solved by the beam", methods.pop("beam", 0), note=f"(others: {dict(methods)})")
 
 
-def shorten(options):
-    found = [solve(each, shorten=5).length for each in deals(36, 4 if options.quick else 20)]
-    print(f"--shorten 5, {len(found)} deals: median {statistics.median(found)}")
+@slow_measurement
+def shorten(quick):
+    answers, _ = yield from timed_each(khrest.solve, deals(36, 2 if quick else 20), shorten=5)
+    yield Figure("--shorten 5, 36 cards: median moves", median(each.length for each in answers))
 
 
-def sorted_ones(options):
-    for size in DEALS:
+@slow_measurement
+def sorted_deals(quick):
+    for size in (36,) if quick else (36, 52):
         for name, stock in sorted_decks(size).items():
-            answer, seconds = timed(Position.of(stock))
-            print(f"{size}, {name}: {answer.length} moves by {answer.method}, {seconds:.1f} s")
+            answer, seconds = timed(khrest.solve, start(stock))
+            note = f"by {answer.method}, {seconds:.1f} s"
+            yield Figure(f"{size} cards, {name}: moves", answer.length, note=note)
 
 
-def optimal(options):
-    for size, count in (12, 200), (16, 20):
+@measurement
+def optimal(quick):
+    def prove(position):
+        return khrest.solve(position, optimal=True, budget=Budget(seconds=20)).optimal
+
+    for size, count in [(12, 5)] if quick else [(12, 200), (16, 20)]:
         for aces in "strict", "wild":
-            positions = deals(size, count // 5 if options.quick else count, aces)
-            if size == 12:
-                hard = [*sorted_decks(12).values(), *rising_decks(count // 4)]
-                positions += [Position.of(stock, rules=Rules(aces)) for stock in hard]
-            results = [timed(each, optimal=True, budget=Budget(seconds=20)) for each in positions]
-            times = [seconds for _, seconds in results]
-            print(
-                f"--optimal, {size} cards, {aces}: {sum(a.optimal for a, _ in results)}"
-                f"/{len(results)} proved, median {statistics.median(times):.2f} s,"
-                f" slowest {max(times):.2f} s;"
-                f" {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB at most so far",
-                flush=True,
-            )
+            positions = deals(size, count, aces)
+            if size == 12 and not quick:
+                hard = [*sorted_decks(12).values(), *rising_decks(50)]
+                positions += [start(stock, aces) for stock in hard]
+            proved, seconds = yield from timed_each(prove, positions)
+            name, note = f"--optimal, {size} cards, {aces}", f"({sum(proved)}/{len(proved)} proved)"
+            yield Figure(f"{name}: a deal", mean(seconds), "{:.3f} s", note)
+            yield Figure(f"{name}: the slowest", max(seconds), "{:.2f} s")
+            if not quick:
+                slowest = khrest.position_text(positions[seconds.index(max(seconds))])
+                peak = peak_megabytes(
+                    "khrest", "solve", slowest, "--optimal", f"--rule=aces={aces}"
+                )
+                yield Figure("  its peak memory, as a command", peak, "{:.0f} MB")
 
 
-def process(options):
-    with tempfile.TemporaryDirectory() as cache:
-        for name in "cold", "warm", "warm":
-            command = [sys.executable, "-m", "podarki.cli", "khrest", "solve", "--deal", "1"]
-            began = time.perf_counter()
-            environment = {**os.environ, "PODARKI_CACHE": cache}
-            subprocess.run(command, env=environment, capture_output=True, check=True)
-            print(f"one solve as a whole process, {name}: {time.perf_counter() - began:.2f} s")
+@measurement
+def command(quick):
+    _, seconds = yield from best_of(2 if quick else 5, podarki, "khrest", "solve", "--deal", 1)
+    yield Figure("solve, the whole command", seconds, "{:.2f} s")
 
 
-PARTS = {
-    "lengths": lengths,
-    "many": many,
-    "shorten": shorten,
-    "sorted": sorted_ones,
-    "optimal": optimal,
-    "process": process,
-}
+@slow_measurement
+def compiling(quick):
+    yield first_run("solve", "khrest", "solve", "--deal", 1)
+
 
 if __name__ == "__main__":
-    parser = yardsticks.options(__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    chosen = parser.parse_args()
-    solve(deals(52, 1)[0])  # These load or compile every kernel.
-    solve(Position.of(deck_of(12)), optimal=True, budget=Budget(nodes=10**6))
-    for part in chosen.only:
-        PARTS[part](chosen)
+    main("khrest")

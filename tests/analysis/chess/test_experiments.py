@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from podarki.analysis import runner
-from podarki.analysis.chess.calibration import calibration
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
 from podarki.analysis.chess.scores import mean_score
@@ -13,6 +12,7 @@ from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, read_pgn
 from podarki.solvers.estimates import elo, share
+from tests.benchmarks.calibration import calibration
 from tests.oracles.stochastic_chess import Oracle
 from tests.solvers.chess.positions import KIWIPETE, v1, v2
 
@@ -105,4 +105,4 @@ def test_the_chances_come_true(variant, depth, games):
     tenths = calibration(variant, depth, games)
     assert len(tenths) == 10
     for tenth in tenths:
-        assert abs(tenth.came_true.value - tenth.mean_forecast) < 0.03 + tenth.came_true.half_width
+        assert abs(tenth.miss) < 0.03 + tenth.half_width
