@@ -1,11 +1,12 @@
 """A claim of the essay as a figure and a criterion. Each game's are in its own `claims` module."""
 
-import pkgutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from podarki.analysis.games import analysis_of
 from podarki.solvers.estimates import Estimate
+from podarki.solvers.games import GAMES
 from podarki.solvers.house_rules import HouseRules
 from podarki.solvers.records import Record
 
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from podarki.analysis.experiment import Json
     from podarki.analysis.lab import Lab
 
-GAMES = ("khrest", "khrendiki", "chess")
 
 Verdict = Literal["holds", "fails", "undecided"]
 Unit = Literal["share", "share-difference", "number"]
@@ -94,11 +94,10 @@ def finding(game: str, claim: Claim, evidence: Evidence) -> "Json":
 def examine(lab: "Lab", games: Sequence[str] = GAMES) -> Iterator["Json"]:
     """Test the claims about these games, one after another."""
     for game in games:
-        for claim in pkgutil.resolve_name(f"podarki.analysis.{game}.claims:CLAIMS"):
+        for claim in analysis_of(game).claims.load():
             yield finding(game, claim, claim.experiment(lab))
 
 
 def usual_rules(game: str) -> HouseRules:
     """Those of every figure whose `measure` names no other."""
-    rules: HouseRules = pkgutil.resolve_name(f"podarki.solvers.{game}.rules:Rules")()
-    return rules
+    return analysis_of(game).rules.load()()

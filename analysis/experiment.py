@@ -1,8 +1,7 @@
 """What a game gives the runner: settings, and a way from a range of indices to rows.
 
 The runner, the store and the reports know no game. A game plugs in with a frozen dataclass that
-extends `Experiment`, in `podarki/analysis/<game>/experiments.py` or imported there. Its `kind`,
-`<game>.<name>`, registers it: a stored run finds its class by importing that module.
+extends `Experiment`, and lists it in its `ANALYSIS`, so that a stored run finds its class.
 
     @dataclass(frozen=True)
     class Throws(Experiment):
@@ -41,12 +40,10 @@ extends `Experiment`, in `podarki/analysis/<game>/experiments.py` or imported th
                 yield {"index": index, "pips": pips}
 
 `runner.run(Throws(Rules(), seed=7), 10_000)` then plays it with no store, and returns the `Tally`.
-The words come from `podarki/cli/<game>/batch.py`, whose `exhibits(experiment, tally)` returns the
-tables and plots (see `exhibits`) that `batch`, `runs show` and `runs report` all display.
+The words come from the `exhibits` of the game's `CLI`: the tables and plots that `batch`,
+`runs show` and `runs report` all display.
 """
 
-import contextlib
-import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -54,9 +51,11 @@ from typing import Any, ClassVar, Self, TypeAlias
 
 from numpy.typing import NDArray
 
+from podarki.analysis.games import analysis_of
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate
+from podarki.solvers.games import GAMES
 from podarki.solvers.records import InvalidError
 
 Json = dict[str, Any]
@@ -147,9 +146,9 @@ class Experiment(ABC):
 def load_experiment(kind: str, settings: Mapping[str, Any]) -> Experiment:
     """The experiment that has this `kind` and this `as_json()`."""
     game = kind.partition(".")[0]
-    if kind not in _KINDS and game.isidentifier():
-        with contextlib.suppress(ModuleNotFoundError):
-            importlib.import_module(f"podarki.analysis.{game}.experiments")
+    if kind not in _KINDS and game in GAMES:
+        for declared in analysis_of(game).experiments:
+            declared.load()  # Defining a class registers its kind.
     if kind not in _KINDS:
         raise InvalidError("run-kind", kind=kind)
     experiment = _KINDS[kind].from_settings(settings)

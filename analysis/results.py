@@ -1,39 +1,24 @@
-"""The parts of the published results, and their data files.
-
-The part `<game>-<topic>` is the function `<topic>` of `podarki.analysis.<game>.results`. It takes
-a `Lab`, and yields rows: dicts of plain values and `Estimate`s.
-"""
+"""The parts of the published results, and their data files."""
 
 import json
 import math
-import pkgutil
 import zlib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
+from podarki.analysis.claims import examine
+from podarki.analysis.games import analysis_of
 from podarki.solvers.estimates import Estimate
+from podarki.solvers.games import GAMES
 from podarki.solvers.records import InvalidError
 
 if TYPE_CHECKING:
     from podarki.analysis.lab import Lab
 
 Row = dict[str, Any]
+"""Plain values and `Estimate`s."""
 
-PARTS = (
-    "claims",
-    "khrest-lengths",
-    "khrest-worst-deal",
-    "khrest-blind",
-    "khrest-sides",
-    "khrendiki-seats",
-    "khrendiki-mountain",
-    "khrendiki-ladder",
-    "khrendiki-rules",
-    "chess-white",
-    "chess-worth",
-    "chess-ladder",
-    "chess-rules",
-)
+PARTS = ("claims", *(f"{game}-{topic}" for game in GAMES for topic in analysis_of(game).results))
 """In the order of the page."""
 
 FORMAT = 1
@@ -73,8 +58,8 @@ class Part:
 
 def measure(name: str, lab: "Lab") -> Part:
     game, _dash, topic = name.partition("-")
-    path = f"{game}.results:{topic.replace('-', '_')}" if topic else "claims:examine"
-    return Part(name, lab.seed, list(pkgutil.resolve_name(f"podarki.analysis.{path}")(lab)))
+    rows = analysis_of(game).results[topic].load()(lab) if topic else examine(lab)
+    return Part(name, lab.seed, list(rows))
 
 
 def _plain(value: Any) -> Any:

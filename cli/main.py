@@ -9,26 +9,26 @@ from typing import Any, NoReturn
 import click
 
 from podarki.cli.framework import interrupts
-from podarki.cli.framework.commands import Group, Lazy, translate_click
+from podarki.cli.framework.commands import Group, Subcommand, translate_click
 from podarki.cli.framework.files import cause_of
 from podarki.cli.framework.options import JSON_WANTED, RULES_READ
 from podarki.cli.framework.progress import announcing_compilation
 from podarki.cli.framework.status import Status
+from podarki.cli.games import cli_of
 from podarki.cli.text.encoding import make_streams_forgiving
 from podarki.cli.text.language import LANGUAGES, N_, _, language_of_locale, set_language
 from podarki.cli.text.output import emit_json, say, warn
 from podarki.cli.text.records import prefer_area, words
 from podarki.cli.welcome import welcome
+from podarki.solvers.games import GAMES
 from podarki.solvers.records import IllegalError, PodarkiError
 
 COMMANDS = [
-    Lazy("khrest", "хрест", "podarki.cli.khrest:group"),
-    Lazy("khrendiki", "хрендики", "podarki.cli.khrendiki:group"),
-    Lazy("chess", "шахматы", "podarki.cli.chess:group"),
-    Lazy("runs", "серии", "podarki.cli.runs.commands:group"),
-    Lazy("claims", "утверждения", "podarki.cli.results.claims:claims"),
-    Lazy("results", "итоги", "podarki.cli.results.commands:results"),
-    Lazy("completion", "дополнение", "podarki.cli.completion:completion"),
+    *(Subcommand(game, cli_of(game).russian, f"podarki.cli.{game}:CLI.group") for game in GAMES),
+    Subcommand("runs", "серии", "podarki.cli.runs.commands:group"),
+    Subcommand("claims", "утверждения", "podarki.cli.results.claims:claims"),
+    Subcommand("results", "итоги", "podarki.cli.results.commands:results"),
+    Subcommand("completion", "дополнение", "podarki.cli.completion:completion"),
 ]
 
 

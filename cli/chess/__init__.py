@@ -1,24 +1,35 @@
 """`podarki chess`."""
 
-from podarki.cli.framework.commands import Group, Lazy
+from podarki.analysis.games import Lazy
+from podarki.cli.framework.commands import Group, Subcommand
+from podarki.cli.games import GameCli
 from podarki.cli.text.language import N_
 
 COMMANDS = [
-    Lazy("rules", "правила", "podarki.cli.chess.commands.rules:rules"),
-    Lazy("play", "играть", "podarki.cli.chess.commands.play:play"),
-    Lazy("referee", "банкир", "podarki.cli.chess.commands.play:referee"),
-    Lazy("moves", "ходы", "podarki.cli.chess.commands.moves:moves"),
-    Lazy("analyse", "анализ", "podarki.cli.chess.commands.analyse:analyse"),
-    Lazy("odds", "шансы", "podarki.cli.chess.commands.odds:odds"),
-    Lazy("review", "разбор", "podarki.cli.chess.commands.review:review"),
-    Lazy("batch", "серия", "podarki.cli.chess.commands.batch:batch"),
-    Lazy("perft", "перфт", "podarki.cli.chess.commands.moves:perft"),
-    Lazy("train", "обучить", "podarki.cli.chess.commands.train:train"),
+    Subcommand("rules", "правила", "podarki.cli.chess.commands.rules:rules"),
+    Subcommand("play", "играть", "podarki.cli.chess.commands.play:play"),
+    Subcommand("referee", "банкир", "podarki.cli.chess.commands.play:referee"),
+    Subcommand("moves", "ходы", "podarki.cli.chess.commands.moves:moves"),
+    Subcommand("analyse", "анализ", "podarki.cli.chess.commands.analyse:analyse"),
+    Subcommand("odds", "шансы", "podarki.cli.chess.commands.odds:odds"),
+    Subcommand("review", "разбор", "podarki.cli.chess.commands.review:review"),
+    Subcommand("batch", "серия", "podarki.cli.chess.commands.batch:batch"),
+    Subcommand("perft", "перфт", "podarki.cli.chess.commands.moves:perft"),
+    Subcommand("train", "обучить", "podarki.cli.chess.commands.train:train"),
 ]
 
-group = Group(
-    "chess",
-    N_("Stochastic chess: chess with dice and a bank."),
-    "podarki chess analyse --dice 6,1",
-    COMMANDS,
+CLI = GameCli(
+    title=N_("Stochastic chess"),
+    russian="шахматы",
+    group=Group(
+        "chess",
+        N_("Stochastic chess: chess with dice and a bank."),
+        "podarki chess analyse --dice 6,1",
+        COMMANDS,
+    ),
+    words=Lazy("podarki.cli.chess.text.wording:WORDS"),
+    exhibits=Lazy("podarki.cli.chess.commands.batch:exhibits"),
+    claims=Lazy("podarki.cli.chess.results:CLAIMS"),
+    players=Lazy("podarki.cli.chess.results:players"),
+    sections=Lazy("podarki.cli.chess.results:SECTIONS"),
 )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from podarki.analysis.reports.exhibits import Bars, Table
 from podarki.analysis.results import Row
 from podarki.cli.results.sections import (
+    ClaimWords,
     Section,
     Sections,
     changes_table,
@@ -23,6 +24,48 @@ _ODDS = {
     "rook": N_("a rook"),
     "queen": N_("the queen"),
     "bank": N_("a point, in a bank of {amount}"),
+}
+
+
+CLAIMS = {
+    "v1-is-luck": ClaimWords(
+        "…в первой версии шансы обоих игроков почти равны, и сильный игрок не имеет возможности "
+        "обыграть слабого безусловно…",
+        N_("In version 1, strong and weak players have nearly equal chances."),
+        N_(
+            "The strong player, engine:2, looks two rolls ahead. The weak one, greedy, captures "
+            "the biggest piece that he can, and otherwise moves at random. Colours alternate."
+        ),
+    ),
+    "v2-rewards-skill": ClaimWords(
+        "…во второй версии сильный игрок может своими ходами через аукцион обнулить счёт "
+        "соперника, и сам за эти «очки» делать свои сильные ходы против него.",
+        N_("Version 2 rewards skill more."),
+        N_(
+            "The same two players meet in both versions, and the stronger one's scores are "
+            "compared. A draw or an unfinished game scores one half."
+        ),
+    ),
+    "bank-beats-skill": ClaimWords(
+        "Но даже начинающий игрок, если он обладает достаточным ресурсом, может выиграть через "
+        "шахи у более опытного игрока.",
+        N_("A beginner with a large bank can beat a stronger player by checks."),
+        N_(
+            "The beginner checker plays as greedy, but gives or buys a check whenever he can; "
+            "blocker also bids against every escape. The stronger player starts with no bank. The "
+            "dice give anybody some games, so to beat him is to score more than half."
+        ),
+    ),
+    "blocking-is-too-dear": ClaimWords(
+        "А выкупать каждый уход из-под шаха своего соперника, пока у вас не выпадет нужный ход… "
+        "никакого ресурса не хватит.",
+        N_("Buying off every escape from check costs more than any bank holds."),
+        N_(
+            "From each game of version 2, one check is drawn whose defender can afford an escape. "
+            "The board is held still, and the attacker outbids every escape until his dice are 95% "
+            "sure to have taken the king. Each bid goes to the defender, who raises with it."
+        ),
+    ),
 }
 
 

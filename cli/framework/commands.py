@@ -1,12 +1,7 @@
 """Commands and groups: loaded when asked for, translated when shown, each with an example.
 
-A game's `__init__.py` lists its commands, one line each:
-
-    group = Group("khrest", N_("The patience."), "podarki khrest solve --deal 1", [
-        Lazy("solve", "решить", "podarki.cli.khrest.commands.solve:solve"),
-    ])
-
-and each command is a function that returns a `Status`, or None:
+A game's `__init__.py` lists its commands, a `Subcommand` each. A command is a function that returns
+a `Status`, or None:
 
     @command(N_("Solve a deal.\\n\\nMore about it."), "podarki khrest solve --deal 1")
     @click.argument("source", nargs=-1, metavar="DEAL")
@@ -19,7 +14,6 @@ A `PodarkiError` that escapes is put into words: `IllegalError` exits with 1, an
 `podarki GAME --help` imports every command's module, so those stay light.
 """
 
-import pkgutil
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -28,6 +22,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
+from podarki.analysis.games import Lazy
 from podarki.cli.text import language
 from podarki.cli.text.formats import did_you_mean, fill, suggestion
 from podarki.cli.text.language import N_, _, current_language, pgettext
@@ -149,19 +144,22 @@ def command(
 
 
 @dataclass(frozen=True)
-class Lazy:
+class Subcommand:
     """A command's name, its Russian name, and where it lives, as `module:attribute`."""
 
     name: str
     russian: str
     path: str
 
+    def load(self) -> Command:
+        return Lazy[Command](self.path).load()
+
 
 class Group(Command, click.Group):
     """Commands that answer to both their names. Called alone, it shows its help."""
 
     def __init__(
-        self, name: str, help: str, example: str, commands: Sequence[Lazy], **settings: Any
+        self, name: str, help: str, example: str, commands: Sequence[Subcommand], **settings: Any
     ) -> None:
         super().__init__(name, help=help, invoke_without_command=True, **settings)
         self.subcommand_metavar = "COMMAND [ARGS]..."
@@ -181,8 +179,7 @@ class Group(Command, click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> Command | None:
         entry = self._by_word.get(cmd_name.lower())
-        found: Command | None = pkgutil.resolve_name(entry.path) if entry else None
-        return found
+        return entry.load() if entry else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -207,7 +204,7 @@ class Group(Command, click.Group):
         rows = []
         for entry in self.entries:
             names = f"{entry.name}, {entry.russian}" if current_language() == "ru" else entry.name
-            rows.append((names, pkgutil.resolve_name(entry.path).summary()))
+            rows.append((names, entry.load().summary()))
         if rows:
             with formatter.section(_("Commands")):
                 formatter.write_dl(rows)

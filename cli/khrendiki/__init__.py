@@ -1,23 +1,34 @@
 """`podarki khrendiki`."""
 
-from podarki.cli.framework.commands import Group, Lazy
+from podarki.analysis.games import Lazy
+from podarki.cli.framework.commands import Group, Subcommand
+from podarki.cli.games import GameCli
 from podarki.cli.text.language import N_
 
 COMMANDS = [
-    Lazy("rules", "правила", "podarki.cli.khrendiki.commands.rules:rules"),
-    Lazy("score", "очки", "podarki.cli.khrendiki.commands.score:score"),
-    Lazy("hint", "совет", "podarki.cli.khrendiki.commands.hint:hint"),
-    Lazy("odds", "шансы", "podarki.cli.khrendiki.commands.odds:odds"),
-    Lazy("sheet", "счёт", "podarki.cli.khrendiki.commands.sheet:sheet"),
-    Lazy("play", "играть", "podarki.cli.khrendiki.commands.play:play"),
-    Lazy("batch", "серия", "podarki.cli.khrendiki.commands.batch:batch"),
-    Lazy("replay", "повтор", "podarki.cli.khrendiki.commands.replay:replay"),
-    Lazy("train", "обучить", "podarki.cli.khrendiki.commands.train:train"),
+    Subcommand("rules", "правила", "podarki.cli.khrendiki.commands.rules:rules"),
+    Subcommand("score", "очки", "podarki.cli.khrendiki.commands.score:score"),
+    Subcommand("hint", "совет", "podarki.cli.khrendiki.commands.hint:hint"),
+    Subcommand("odds", "шансы", "podarki.cli.khrendiki.commands.odds:odds"),
+    Subcommand("sheet", "счёт", "podarki.cli.khrendiki.commands.sheet:sheet"),
+    Subcommand("play", "играть", "podarki.cli.khrendiki.commands.play:play"),
+    Subcommand("batch", "серия", "podarki.cli.khrendiki.commands.batch:batch"),
+    Subcommand("replay", "повтор", "podarki.cli.khrendiki.commands.replay:replay"),
+    Subcommand("train", "обучить", "podarki.cli.khrendiki.commands.train:train"),
 ]
 
-group = Group(
-    "khrendiki",
-    N_("Khrendiki-Mumuliki, a card game for 2 to 8 players."),
-    "podarki khrendiki play",
-    COMMANDS,
+CLI = GameCli(
+    title=N_("Khrendiki"),
+    russian="хрендики",
+    group=Group(
+        "khrendiki",
+        N_("Khrendiki-Mumuliki, a card game for 2 to 8 players."),
+        "podarki khrendiki play",
+        COMMANDS,
+    ),
+    words=Lazy("podarki.cli.khrendiki.text.wording:WORDS"),
+    exhibits=Lazy("podarki.cli.khrendiki.commands.batch:exhibits"),
+    claims=Lazy("podarki.cli.khrendiki.results:CLAIMS"),
+    players=Lazy("podarki.cli.khrendiki.results:players"),
+    sections=Lazy("podarki.cli.khrendiki.results:SECTIONS"),
 )

@@ -6,6 +6,7 @@ from podarki.analysis.comparisons import scaled
 from podarki.analysis.reports.exhibits import Lines, Table
 from podarki.analysis.results import Row
 from podarki.cli.results.sections import (
+    ClaimWords,
     Section,
     Sections,
     changes_table,
@@ -15,8 +16,36 @@ from podarki.cli.results.sections import (
 )
 from podarki.cli.text.figures import amount, share
 from podarki.cli.text.formats import fill
-from podarki.cli.text.language import _
+from podarki.cli.text.language import N_, _
 from podarki.solvers.khrendiki.rules import CELLS
+
+CLAIMS = {
+    "passive-cannot-win": ClaimWords(
+        "Можно просто сидеть и в свой ход переворачивать карту на поле. Или пропускать ход, взяв "
+        "карточку из колоды… Только вот получить 777 так не получится.",
+        N_("A player who never takes or beats cannot reach 777."),
+        N_(
+            "The player passive only draws and flips. He plays matches against greedy, who takes "
+            "all he can. A sample cannot show that a thing never happens, only that it is rare."
+        ),
+    ),
+    "hunting-pays": ClaimWords(
+        "Имеет смысл поохотиться за Хрендиками, Мумуликами и Начайниками!!!",
+        N_("Hunting jacks, queens and kings pays."),
+        N_(
+            "Both players beat so as to gain the most at once. They differ in one thing: greedy "
+            "counts the worth of triads and fours, and pips counts each card alone."
+        ),
+    ),
+    "mountain-by-players": ClaimWords(
+        "…размер «горы» нужно высчитывать от суммы очков в колоде, делённой на число игроков.",
+        N_("The mountain should be the deck's points over the players."),
+        N_(
+            "The rule is meant to fit the game to the table. So it should bring the length of a "
+            "match of eight players closer to that of two than a mountain of 100 does."
+        ),
+    ),
+}
 
 
 def players() -> Table:

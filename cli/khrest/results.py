@@ -4,11 +4,40 @@ from collections.abc import Sequence
 
 from podarki.analysis.reports.exhibits import Lines, Table
 from podarki.analysis.results import Row
-from podarki.cli.results.sections import Section, Sections, grouped, players_table
+from podarki.cli.results.sections import ClaimWords, Section, Sections, grouped, players_table
 from podarki.cli.results.wording import ACES
 from podarki.cli.text.figures import amount, share
 from podarki.cli.text.formats import fill, number
-from podarki.cli.text.language import _, pgettext
+from podarki.cli.text.language import N_, _, pgettext
+
+CLAIMS = {
+    "won-with-strict-aces": ClaimWords(
+        "Но, уверяю вас, что можно сложить и так. Проверено.",
+        N_("It can be won without wild aces."),
+        N_(
+            "The solver, which knows the order of the stock, plays numbered deals, and each "
+            "solution is replayed on the rules. The player safe sees only the face-up cards."
+        ),
+    ),
+    "hard-with-strict-aces": ClaimWords(
+        "Без них сложить «Хрест» крайне затруднительно.",
+        N_("Without wild aces it is extremely hard."),
+        N_(
+            "The player casual:10 stands for a person without a system: he lays each turned card "
+            "by a shortest way, and gives up if that takes more than ten moves."
+        ),
+    ),
+    "advice-helps": ClaimWords(
+        "Надо стараться складывать парами или даже четвёрками все равные карты друг на друга… "
+        "А некоторые пустые ячейки экономить и оставлять прозапас.",
+        N_("It helps to stack equal ranks and to keep a side empty."),
+        N_(
+            "The player tidy:10 looks as far ahead as casual:10, but chooses the way that stacks "
+            "the most equal ranks and keeps a side empty. The essay gives this advice for the game "
+            "with wild aces."
+        ),
+    ),
+}
 
 
 def players() -> Table:

@@ -4,16 +4,17 @@ from collections.abc import Callable
 
 import click
 
-from podarki.analysis.claims import GAMES, examine, usual_rules
+from podarki.analysis.claims import examine, usual_rules
 from podarki.cli.framework.commands import command
 from podarki.cli.framework.options import jobs_option, json_option, seed_option
 from podarki.cli.framework.progress import ProgressLine
+from podarki.cli.games import cli_of
 from podarki.cli.results import findings
 from podarki.cli.results.findings import Finding
-from podarki.cli.results.wording import CLAIMS, GAME_NAMES
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _
 from podarki.cli.text.output import emit_json, say, say_table, say_wrapped
+from podarki.solvers.games import GAMES
 from podarki.solvers.records import record
 
 _STYLES = {"holds": "good", "fails": "bad", "undecided": "unsure"}
@@ -27,8 +28,8 @@ def watcher(line: ProgressLine, work: Callable[[], str]) -> Callable[[int, int],
 
 
 def _say_finding(finding: Finding) -> None:
-    said, figures = CLAIMS[finding["claim"]], findings.all_figures(finding)
-    say(f"{_(GAME_NAMES[finding['game']])}. {_(said.statement)}", "heading")
+    said, figures = findings.claim_words(finding), findings.all_figures(finding)
+    say(f"{_(cli_of(finding['game']).title)}. {_(said.statement)}", "heading")
     say_wrapped(f"«{said.quotation}»\n{_(said.method)}", "  ")
     say("  " + findings.criterion_sentence(finding))
     for figure in figures:
@@ -88,7 +89,7 @@ def claims(quick: bool, games: tuple[str, ...], seed: int, jobs: int, as_json: b
         return
     say_table(
         [_("Claim"), _("Verdict")],
-        [[_(CLAIMS[each["claim"]].statement), findings.verdict_text(each)] for each in found],
+        [[_(findings.claim_words(each).statement), findings.verdict_text(each)] for each in found],
     )
     say()
     say_wrapped(findings.how_verdicts_are_reached())

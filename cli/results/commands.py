@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from podarki.analysis.claims import GAMES, usual_rules
+from podarki.analysis.claims import usual_rules
 from podarki.analysis.results import PARTS, Part, measure
 from podarki.cli.framework.commands import command
 from podarki.cli.framework.files import cause_of, check_writable, read_file, write_file
@@ -17,6 +17,7 @@ from podarki.cli.results.page import MARK, PAGE_NAMES, page_files
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _, current_language
 from podarki.cli.text.output import emit_json, say
+from podarki.solvers.games import GAMES
 from podarki.solvers.records import InvalidError
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from podarki.cli.games import cli_of
+from podarki.cli.results.sections import ClaimWords
 from podarki.cli.text import figures
 from podarki.cli.text.formats import fill, number, percent
 from podarki.cli.text.language import N_, _
@@ -13,6 +15,10 @@ from podarki.solvers.records import Record
 Finding = Mapping[str, Any]
 
 _VERDICTS = {"holds": N_("holds"), "fails": N_("fails"), "undecided": N_("undecided")}
+
+
+def claim_words(finding: Finding) -> ClaimWords:
+    return cli_of(finding["game"]).claims.load()[finding["claim"]]
 
 
 def how_verdicts_are_reached() -> str:

@@ -1,18 +1,13 @@
-"""The page of results, in Markdown, made from the data files alone.
-
-`podarki/cli/<game>/results.py` has `players()`, a table of the game's players, and `SECTIONS`,
-which gives each topic a function from the part's rows to its `Section`.
-"""
+"""The page of results, in Markdown, made from the data files alone."""
 
 from collections.abc import Iterator, Sequence
-from importlib import import_module
 from itertools import groupby
 
 from podarki.analysis.reports.exhibits import Plot, Table
 from podarki.analysis.results import Part, Row
+from podarki.cli.games import cli_of
 from podarki.cli.results import findings
 from podarki.cli.results.sections import Section
-from podarki.cli.results.wording import CLAIMS, GAME_NAMES
 from podarki.cli.text.formats import number
 from podarki.cli.text.language import _, current_language, set_language
 
@@ -62,11 +57,10 @@ def _blocks(parts: Sequence[Part], plots: dict[str, Plot]) -> Iterator[str]:
             for part in its_parts:
                 yield from _claims(part)
             continue
-        yield f"## {_(GAME_NAMES[game])}"
-        module = import_module(f"podarki.cli.{game}.results")
-        yield _table(module.players(), align="")
+        yield f"## {_(cli_of(game).title)}"
+        yield _table(cli_of(game).players.load()(), align="")
         for part in its_parts:
-            section = module.SECTIONS[part.name.partition("-")[2]](part.rows)
+            section = cli_of(game).sections.load()[part.name.partition("-")[2]](part.rows)
             yield from _section(part, section, plots)
 
 
@@ -88,8 +82,8 @@ def _claims(part: Part) -> Iterator[str]:
     yield findings.how_verdicts_are_reached()
     summary = [
         [
-            _(GAME_NAMES[row["game"]]),
-            _(CLAIMS[row["claim"]].statement),
+            _(cli_of(row["game"]).title),
+            _(findings.claim_words(row).statement),
             f"{findings.measure_text(row)}: **{findings.figure_text(row)}**",
             findings.criterion_text(row),
             f"**{findings.verdict_text(row)}**",
@@ -104,8 +98,8 @@ def _claims(part: Part) -> Iterator[str]:
 
 
 def _claim(finding: Row) -> Iterator[str]:
-    said = CLAIMS[finding["claim"]]
-    yield f"### {_(GAME_NAMES[finding['game']])}. {_(said.statement).removesuffix('.')}"
+    said = findings.claim_words(finding)
+    yield f"### {_(cli_of(finding['game']).title)}. {_(said.statement).removesuffix('.')}"
     yield f"> {said.quotation}"
     yield f"{_(said.method)} {findings.criterion_sentence(finding)}"
     rows = [

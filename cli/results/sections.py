@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from podarki.analysis.comparisons import difference
 from podarki.analysis.reports.exhibits import Bars, Exhibit, Table
@@ -19,6 +19,13 @@ class Section:
     """How the figures were measured. Any result that it states is filled in from the data."""
     exhibits: Sequence[Exhibit]
     """Tables, and at most one plot."""
+
+
+class ClaimWords(NamedTuple):
+    quotation: str
+    """The essay's own words, in every language."""
+    statement: str
+    method: str
 
 
 def grouped(rows: Iterable[Row], key: str) -> dict[Any, list[Row]]:

@@ -1,6 +1,6 @@
 """What every game's `batch` shares: its options, the progress bar, and the summary.
 
-A game's `cli/<game>/batch.py` holds the command, and the function `exhibits`:
+A game's `commands/batch.py` holds the command, and the function `exhibits`:
 
     @command(N_("Throw many dice."), "podarki dice batch -n 1000")
     @rule_option("podarki.solvers.dice:Rules")
@@ -21,7 +21,6 @@ A command that needs no store, such as `odds`, shows the same bar:
 """
 
 import functools
-import pkgutil
 import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -36,6 +35,7 @@ from podarki.analysis.reports.exhibits import Exhibit, Table
 from podarki.cli.framework.commands import TYPED_ARGUMENTS
 from podarki.cli.framework.options import Decorator, jobs_option, json_option, seed_option
 from podarki.cli.framework.progress import ProgressLine
+from podarki.cli.games import cli_of
 from podarki.cli.text.encoding import can_show
 from podarki.cli.text.formats import chance, fill, number
 from podarki.cli.text.language import N_, _, ngettext
@@ -233,7 +233,7 @@ def standing(run: "Run") -> str:
 def exhibits_of(run: "Run") -> list[Exhibit]:
     if not run.tally.games:
         return []
-    exhibits = pkgutil.resolve_name(f"podarki.cli.{run.experiment.game}.commands.batch:exhibits")
+    exhibits = cli_of(run.experiment.game).exhibits.load()
     return list(exhibits(run.experiment, run.tally))
 
 

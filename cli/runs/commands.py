@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from podarki.analysis.reports.exhibits import Table
-from podarki.cli.framework.commands import Group, Lazy, command
+from podarki.cli.framework.commands import Group, Subcommand, command
 from podarki.cli.framework.options import OUTPUT_FILE, jobs_option, json_option
 from podarki.cli.framework.writing import writing
 from podarki.cli.runs.batch import (
@@ -47,12 +47,12 @@ group = Group(
     N_("The stored runs of `batch`, and stored graphs."),
     "podarki runs list",
     [
-        Lazy("list", "список", "podarki.cli.runs.commands:list_entries"),
-        Lazy("show", "показать", "podarki.cli.runs.commands:show"),
-        Lazy("resume", "продолжить", "podarki.cli.runs.commands:resume"),
-        Lazy("export", "выгрузить", "podarki.cli.runs.commands:export"),
-        Lazy("report", "отчёт", "podarki.cli.runs.commands:report"),
-        Lazy("delete", "удалить", "podarki.cli.runs.commands:delete"),
+        Subcommand("list", "список", "podarki.cli.runs.commands:list_entries"),
+        Subcommand("show", "показать", "podarki.cli.runs.commands:show"),
+        Subcommand("resume", "продолжить", "podarki.cli.runs.commands:resume"),
+        Subcommand("export", "выгрузить", "podarki.cli.runs.commands:export"),
+        Subcommand("report", "отчёт", "podarki.cli.runs.commands:report"),
+        Subcommand("delete", "удалить", "podarki.cli.runs.commands:delete"),
     ],
 )
 

@@ -1,7 +1,7 @@
 """Puts records into words.
 
-Each area has a table `WORDS`, in `cli/<game>/wording.py` or `cli/<area>_wording.py`, which is found
-by its file name. An entry is a template for `formats.fill`, or a function of the record's fields:
+Each game, and each area of `_COMMON_AREAS`, has a table `WORDS`. An entry is a template for
+`formats.fill`, or a function of the record's fields:
 
     WORDS: Wording = {
         "card-does-not-fit": N_("{card:card} does not fit on {onto:card}."),
@@ -13,16 +13,23 @@ A test fails on any code raised in the source that has no words.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from importlib import import_module
 from typing import Any
 
+from podarki.analysis.games import Lazy
+from podarki.cli.games import cli_of
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import _
+from podarki.solvers.games import GAMES
 from podarki.solvers.records import Record
 
 Fields = Mapping[str, Any]
 Wording = dict[str, str | Callable[[Fields], str]]
 
+_COMMON_AREAS: dict[str, Lazy[Wording]] = {
+    "shared": Lazy("podarki.cli.text.shared_wording:WORDS"),
+    "claims": Lazy("podarki.cli.results.wording:WORDS"),
+    "runs": Lazy("podarki.cli.runs.wording:WORDS"),
+}
 _preferred_area = "shared"
 
 
@@ -31,20 +38,9 @@ def prefer_area(area: str) -> None:
     _preferred_area = area
 
 
-def table_modules() -> dict[str, str]:
-    """Each area, and the module that holds its table."""
-    return {
-        "claims": "podarki.cli.results.wording",
-        "runs": "podarki.cli.runs.wording",
-        "shared": "podarki.cli.text.shared_wording",
-        **{game: f"podarki.cli.{game}.text.wording" for game in ("chess", "khrendiki", "khrest")},
-    }
-
-
 def _tables(first: str) -> Iterator[Wording]:
-    modules = table_modules()
-    for area in sorted(modules, key=lambda area: (area != first, area != "shared")):
-        yield import_module(modules[area]).WORDS
+    tables = _COMMON_AREAS | {game: cli_of(game).words for game in sorted(GAMES)}
+    return (tables[area].load() for area in sorted(tables, key=lambda area: area != first))
 
 
 def words(reason: Record, area: str | None = None) -> str:

@@ -10,8 +10,8 @@ import sys
 import click
 import pytest
 
-from podarki.cli import chess, khrendiki, khrest, main
-from podarki.cli.framework.commands import Group, Lazy, command
+from podarki.cli import main
+from podarki.cli.framework.commands import Group, Subcommand, command
 from podarki.cli.framework.progress import Limits
 from podarki.cli.text.language import translations
 from podarki.cli.text.output import say
@@ -52,7 +52,9 @@ def run_function(cli, monkeypatch):
 
     def run(function, **how):
         monkeypatch.setitem(globals(), "trial", command("Try.", "podarki trial")(function))
-        monkeypatch.setitem(main.podarki._by_word, "trial", Lazy("trial", "", f"{__name__}:trial"))
+        monkeypatch.setitem(
+            main.podarki._by_word, "trial", Subcommand("trial", "", f"{__name__}:trial")
+        )
         return cli("trial", **how)
 
     return run
@@ -249,9 +251,3 @@ def test_json_is_always_one_object_with_the_rules(cli, line, status, code, aces)
     result = cli(*line.split(), "--json")
     assert (result.status, result.json.get("error", {}).get("code")) == (status, code)
     assert result.json["rules"].get("aces") == aces
-
-
-def test_a_command_has_one_russian_name_in_every_game():
-    games = (khrest, khrendiki, chess)
-    names = {(command.name, command.russian) for game in games for command in game.COMMANDS}
-    assert len(names) == len(dict(names))

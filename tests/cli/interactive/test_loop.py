@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from podarki.cli import main
-from podarki.cli.framework.commands import Lazy, command
+from podarki.cli.framework.commands import Subcommand, command
 from podarki.cli.interactive.loop import table_options
 from podarki.cli.interactive.session import Table, Verb
 from podarki.cli.text.output import say
@@ -55,7 +55,9 @@ def count(sitting):
 
 @pytest.fixture
 def play(cli, monkeypatch):
-    monkeypatch.setitem(main.podarki._by_word, "count", Lazy("count", "счёт", f"{__name__}:count"))
+    monkeypatch.setitem(
+        main.podarki._by_word, "count", Subcommand("count", "счёт", f"{__name__}:count")
+    )
     return lambda script, *options, **how: cli("count", "--json", *options, stdin=script, **how)
 
 

@@ -1,0 +1,34 @@
+"""What each game gives the command line. It declares that as `CLI` in its `__init__.py`."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from podarki.analysis.games import Lazy
+
+if TYPE_CHECKING:
+    from podarki.analysis.reports.exhibits import Exhibit, Table
+    from podarki.analysis.tally import Tally
+    from podarki.cli.framework.commands import Group
+    from podarki.cli.results.sections import ClaimWords, Sections
+    from podarki.cli.text.records import Wording
+
+
+@dataclass(frozen=True)
+class GameCli:
+    title: str
+    russian: str
+    """The Russian name of its group of commands."""
+    group: "Group"
+    words: Lazy["Wording"]
+    exhibits: Lazy[Callable[[Any, "Tally"], Iterable["Exhibit"]]]
+    """The tables and plots of a run, from its experiment and its tally."""
+    claims: Lazy[Mapping[str, "ClaimWords"]]
+    players: Lazy[Callable[[], "Table"]]
+    sections: Lazy["Sections"]
+    """With `players`, its share of the page of results."""
+
+
+def cli_of(game: str) -> GameCli:
+    # By name, so that no game imports another through this module.
+    return Lazy[GameCli](f"podarki.cli.{game}:CLI").load()
