@@ -18,6 +18,7 @@ from tests.benchmarks.measuring import (
     timed,
     timed_each,
 )
+from tests.oracles.khrest_by_hand import Hand
 
 
 def safe_length(position):
@@ -82,9 +83,6 @@ def players(quick):
 
 @slow_measurement
 def by_hand(quick):
-    # The oracle uses internal names, which another commit may lack.
-    from tests.oracles.khrest_by_hand import Hand
-
     for size in 8, 12, 16, 20, 24:
         positions = deals(size, 5 if quick else 60)
         hands = [Hand(position) for position in positions]

@@ -17,6 +17,7 @@ from tests.benchmarks.measuring import (
     timed,
     timed_each,
 )
+from tests.oracles.khrest_by_hand import rank_of, suit_of
 
 
 def start(stock, aces="strict"):
@@ -25,14 +26,6 @@ def start(stock, aces="strict"):
 
 def deals(size, count, aces="strict"):
     return [start(khrest.numbered_deal(number, size), aces) for number in range(1, count + 1)]
-
-
-def rank_of(card):
-    return card // 4
-
-
-def suit_of(card):
-    return card % 4
 
 
 def sorted_decks(size):

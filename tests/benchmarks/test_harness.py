@@ -93,7 +93,7 @@ def imports_in(source):
     return {
         (node.module, alias.name)
         for node in ast.walk(ast.parse(source))
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("podarki")
+        if isinstance(node, ast.ImportFrom) and node.module.startswith(("podarki", "tests"))
         for alias in node.names
     }
 
@@ -105,6 +105,12 @@ def test_the_measurements_import_only_public_names():
         package = importlib.import_module(f"podarki.solvers.{game}")
         public |= {("podarki.solvers", game), *((package.__name__, n) for n in package.__all__)}
     paths = [path for path in ROOT.glob("tests/benchmarks/*.py") if "test_" not in path.name]
-    used = set().union(*(imports_in(path.read_text(encoding="utf-8")) for path in paths))
+    used = set()
+    for path in paths:  # The list grows by the other test modules that these import.
+        for module, name in imports_in(path.read_text(encoding="utf-8")):
+            if module.startswith("podarki"):
+                used.add((module, name))
+            elif (helper := ROOT / f"{module.replace('.', '/')}.py") not in paths:
+                paths.append(helper)
     assert used
     assert used - public == set()

@@ -1,16 +1,31 @@
-"""The method of docs/khrest-by-hand.md, word for word, on the plain rules."""
+"""The method of docs/khrest-by-hand.md, word for word, on the plain rules.
 
-from podarki.solvers.cards import rank_of, suit_of
-from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition
+The benchmark runs it on earlier commits too, so it uses only the public library.
+"""
+
+from podarki.solvers.khrest import Move
+
+CENTRE = 4
+
+
+def rank_of(card):
+    return card // 4
+
+
+def suit_of(card):
+    return card % 4
 
 
 class Hand:
     def __init__(self, position):
-        self.table, self.moves = MutablePosition(position), 0
-        self.piles = self.table.piles
+        self.position, self.moves = position, 0
+
+    @property
+    def piles(self):
+        return self.position.piles
 
     def step(self, source, target):
-        self.table.play(Move(self.piles[source][-1], target))
+        self.position = self.position.play(Move(self.piles[source][-1], target))
         self.moves += 1
 
     def lower(self, side, rank):
@@ -34,7 +49,7 @@ class Hand:
     def lay(self):
         card = self.piles[CENTRE][-1]
         sides, rank = (suit_of(card), suit_of(card) ^ 2), rank_of(card)
-        side = min(sides, key=lambda at: (len(self.lower(at, rank)), self.piles[at][-1:] or [99]))
+        side = min(sides, key=lambda at: (len(self.lower(at, rank)), self.piles[at][-1:] or (99,)))
         self.gather(rank, side ^ 2)
         self.step(CENTRE, side)
 
@@ -48,4 +63,4 @@ class Hand:
             if suit_of(card) != side
         ]:
             self.carry(*max(away)[2:])
-        return self.table.position()
+        return self.position
