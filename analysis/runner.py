@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 
 from podarki.analysis.execution.goal import Goal
-from podarki.analysis.execution.workers import Chunk, Workers, hire
+from podarki.analysis.execution.workers import Chunk, Workers, make_workers
 from podarki.analysis.experiment import Experiment
 from podarki.analysis.storage.packing import unpack
 from podarki.analysis.store import Run, Sitting, Store
@@ -21,7 +21,7 @@ Progress = Callable[[Tally, int], None]
 
 # Keeps memory flat, here and in an export, however cheap the games.
 _LARGEST_CHUNK = 1 << 15
-_GLANCE_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 _COMMIT_SECONDS = 0.5
 # `resume` replays stored games until it has had this many, or has spent this long.
 _REPLAYED_GAMES, _REPLAY_SECONDS = 1000, 1.0
@@ -38,11 +38,11 @@ def run(
 ) -> Tally:
     """Play the games from index 0, and keep only their tally. See `Goal` for when it ends."""
     goal, tally = Goal(games, precision), Tally()
-    with hire(experiment, jobs, scheduler) as workers:
-        dealer = _Dealer(workers, keep_rows=False)
+    with make_workers(experiment, jobs, scheduler) as workers:
+        dispatcher = _Dispatcher(workers, keep_rows=False)
         while (planned := goal.next_stage(experiment, tally)) > tally.games:
-            for chunks in dealer.play([range(tally.games, planned)]):
-                _take_in(chunks, tally, planned, progress)
+            for chunks in dispatcher.play([range(tally.games, planned)]):
+                _merge_chunks(chunks, tally, planned, progress)
     return tally
 
 
@@ -63,7 +63,7 @@ def start(
     goal = Goal(games, precision)
     if name is not None:
         store.check_name(name)
-    with hire(experiment, jobs, scheduler) as workers:
+    with make_workers(experiment, jobs, scheduler) as workers:
         name = store.add_run(experiment, goal, name, command)
         if named is not None:
             named(name)
@@ -85,7 +85,7 @@ def resume(
         return stored
     if stored.revision != stored.experiment.revision:
         raise PodarkiError("run-other-revision", name=name, version=stored.entry.version)
-    with hire(stored.experiment, jobs, scheduler) as workers:
+    with make_workers(stored.experiment, jobs, scheduler) as workers:
         _check_by_replay(store, stored, workers)
         _play_sitting(store, store.begin_sitting(name), workers, progress)
     return store.run(name)
@@ -96,7 +96,7 @@ def _check_by_replay(store: Store, stored: Run, workers: Workers) -> None:
     records, began = stored.experiment.records, clock.now()
     for indices, rows in store.chunks(stored):
         future = workers.submit(indices, keep_rows=True)
-        while not wait([future], _GLANCE_SECONDS).done:
+        while not wait([future], _POLL_SECONDS).done:
             workers.threads()
         fresh = unpack(workers.collect(future).packed_rows)
         for old, new in zip(records(indices, rows), records(indices, fresh), strict=True):
@@ -111,7 +111,7 @@ def _play_sitting(
 ) -> None:
     experiment, goal, tally = sitting.run.experiment, sitting.run.goal, sitting.run.tally
     planned, missing = sitting.planned, sitting.missing
-    dealer = _Dealer(workers, keep_rows=True)
+    dispatcher = _Dispatcher(workers, keep_rows=True)
     unsaved: list[Chunk] = []
     saved_at = time.monotonic()
 
@@ -124,9 +124,9 @@ def _play_sitting(
 
     try:
         while missing:
-            for chunks in dealer.play(missing):
+            for chunks in dispatcher.play(missing):
                 unsaved += chunks
-                _take_in(chunks, tally, planned, progress)
+                _merge_chunks(chunks, tally, planned, progress)
                 if unsaved and time.monotonic() - saved_at >= _COMMIT_SECONDS:
                     save()
             planned = goal.next_stage(experiment, tally)
@@ -140,14 +140,16 @@ def _play_sitting(
                 save()
 
 
-def _take_in(chunks: list[Chunk], tally: Tally, planned: int, progress: Progress | None) -> None:
+def _merge_chunks(
+    chunks: list[Chunk], tally: Tally, planned: int, progress: Progress | None
+) -> None:
     for chunk in chunks:
         tally.merge(chunk.tally)
     if progress is not None:
         progress(tally, planned)
 
 
-class _Dealer:
+class _Dispatcher:
     """Cuts ranges into chunks that take the workers a steady time, and keeps them supplied."""
 
     def __init__(self, workers: Workers, *, keep_rows: bool) -> None:
@@ -159,17 +161,17 @@ class _Dealer:
     def play(self, ranges: Iterable[range]) -> Iterator[list[Chunk]]:
         """The chunks as they finish, in any order. While none does, an empty list now and then."""
         waiting = deque(indices for indices in ranges if indices)
-        in_hand: set[Future[Chunk]] = set()
-        while waiting or in_hand:
+        pending: set[Future[Chunk]] = set()
+        while waiting or pending:
             # One chunk waits for each thread, so that none is idle during a commit.
             supply = 2 * self._workers.threads()
-            while waiting and len(in_hand) < supply:
+            while waiting and len(pending) < supply:
                 size = self._chunk_size(sum(map(len, waiting)), supply)
                 indices = waiting.popleft()
                 if len(indices) > size:
                     waiting.appendleft(indices[size:])
-                in_hand.add(self._workers.submit(indices[:size], self._keep_rows))
-            done, in_hand = wait(in_hand, _GLANCE_SECONDS, FIRST_COMPLETED)
+                pending.add(self._workers.submit(indices[:size], self._keep_rows))
+            done, pending = wait(pending, _POLL_SECONDS, FIRST_COMPLETED)
             chunks = [self._workers.collect(future) for future in done]
             for chunk in chunks:
                 # A fading average: it forgets the loading of the kernels, but not one slow game.

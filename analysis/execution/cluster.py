@@ -15,26 +15,26 @@ from podarki.analysis.installation import product_version
 from podarki.solvers.budget import Budget
 from podarki.solvers.records import PodarkiError
 
-PATIENCE_SECONDS = 10.0
+TIMEOUT_SECONDS = 10.0
 """How long to wait for a scheduler, or for any worker: enough for a nanny to restart one."""
 
-_CENSUS_SECONDS = 1.0
+_POLL_SECONDS = 1.0
 
 
-def _edition(experiment: Experiment) -> str:
+def _full_version(experiment: Experiment) -> str:
     return f"{product_version()} (r{experiment.revision})"
 
 
 def _play_remotely(
-    module: str, kind: str, settings: Json, edition: str, indices: range, keep_rows: bool
+    module: str, kind: str, settings: Json, version: str, indices: range, keep_rows: bool
 ) -> Chunk | str:
-    """The chunk, or this worker's own edition if it differs: it may have joined at any time."""
-    if not edition.startswith(f"{product_version()} "):
+    """The chunk, or this worker's own version if it differs: it may have joined at any time."""
+    if not version.startswith(f"{product_version()} "):
         return product_version()
     importlib.import_module(module)
     experiment = load_experiment(kind, settings)
-    if _edition(experiment) != edition:
-        return _edition(experiment)
+    if _full_version(experiment) != version:
+        return _full_version(experiment)
     return play_chunk(experiment, indices, keep_rows, Budget())
 
 
@@ -50,7 +50,7 @@ class Cluster(Workers):
         if not address.strip():
             raise PodarkiError("scheduler-unreachable", address=address)
         try:
-            self._client = Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client = Client(address, timeout=TIMEOUT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, TypeError) as error:
             raise PodarkiError("scheduler-unreachable", address=address) from error
         self._executor = self._client.get_executor(pure=False)  # type: ignore[no-untyped-call]
@@ -59,7 +59,7 @@ class Cluster(Workers):
         self._empty_counts = 0
         try:
             while not self._count_threads():
-                time.sleep(_CENSUS_SECONDS)
+                time.sleep(_POLL_SECONDS)
             self._refuse_other_versions()
         except BaseException:
             self.close()
@@ -84,18 +84,18 @@ class Cluster(Workers):
         self._counted = time.monotonic()
         # Dask itself would wait for a worker for ever.
         self._empty_counts = 0 if self._threads else self._empty_counts + 1
-        if self._empty_counts * _CENSUS_SECONDS > PATIENCE_SECONDS:
+        if self._empty_counts * _POLL_SECONDS > TIMEOUT_SECONDS:
             raise PodarkiError("no-workers", address=self._address)
         return self._threads
 
     def threads(self) -> int:
-        if time.monotonic() - self._counted >= _CENSUS_SECONDS:
+        if time.monotonic() - self._counted >= _POLL_SECONDS:
             self._count_threads()
         return max(self._threads, 1)
 
     def submit(self, indices: range, keep_rows: bool) -> Future[Chunk]:
         part = self._experiment.narrowed(indices)
-        task = (type(part).__module__, part.kind, part.as_json(), _edition(part))
+        task = (type(part).__module__, part.kind, part.as_json(), _full_version(part))
         try:
             future: Future[Chunk] = self._executor.submit(
                 partial(_play_remotely, *task, indices, keep_rows)
@@ -114,7 +114,9 @@ class Cluster(Workers):
         except Exception as error:
             raise PodarkiError("worker-failed", detail=repr(error)) from error
         if isinstance(answer, str):
-            raise PodarkiError("worker-version", theirs=answer, ours=_edition(self._experiment))
+            raise PodarkiError(
+                "worker-version", theirs=answer, ours=_full_version(self._experiment)
+            )
         return answer
 
     def close(self) -> None:

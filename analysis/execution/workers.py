@@ -80,7 +80,9 @@ class Threads(Workers):
         self._pool.shutdown(wait=False, cancel_futures=True)
 
 
-def hire(experiment: Experiment, jobs: int | None = None, scheduler: str | None = None) -> Workers:
+def make_workers(
+    experiment: Experiment, jobs: int | None = None, scheduler: str | None = None
+) -> Workers:
     """The workers of the Dask scheduler at this address, or else `jobs` threads."""
     if scheduler is None:
         return Threads(experiment, jobs)

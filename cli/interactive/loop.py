@@ -1,4 +1,4 @@
-"""The one interactive loop. See `table` for how a game plugs into it."""
+"""The one interactive loop. See `session` for how a game plugs into it."""
 
 import functools
 import os
@@ -17,7 +17,7 @@ from podarki.cli.framework.files import cause_of, write_file
 from podarki.cli.framework.options import OUTPUT_FILE, json_option
 from podarki.cli.interactive import saved_game
 from podarki.cli.interactive.saved_game import SavedGame
-from podarki.cli.interactive.session import Settings, Table, Verb
+from podarki.cli.interactive.session import Session, Settings, Verb
 from podarki.cli.interactive.typed_lines import typed_lines
 from podarki.cli.text.encoding import as_shown
 from podarki.cli.text.formats import fill, suggestion
@@ -26,13 +26,13 @@ from podarki.cli.text.output import emit_json, say, say_table, say_wrapped, warn
 from podarki.cli.text.records import words
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError, record
 
-T = TypeVar("T", bound=Table)
+T = TypeVar("T", bound=Session)
 
 _LATEST = "latest"
 
 
 @dataclass(frozen=True)
-class Sitting:
+class SessionOptions:
     """The options that every interactive command has."""
 
     save: Path | None = None
@@ -40,7 +40,7 @@ class Sitting:
     as_json: bool = False
 
     def play(self, kind: type[T], settings: Callable[[], Settings]) -> T:
-        """Play until `quit` or the end of input, and give the table as it then stands.
+        """Play until `quit` or the end of input, and give the session as it then stands.
 
         `settings` is called only for a new game; a resumed one has its own.
         """
@@ -54,8 +54,8 @@ class Sitting:
                 loop = self._resumed(kind, self.resume)
             loop.run()
         if self.as_json:
-            emit_json({**loop.table.as_json(), "saved": str(loop.path) if loop.written else None})
-        return loop.table
+            emit_json({**loop.session.as_json(), "saved": str(loop.path) if loop.written else None})
+        return loop.session
 
     def _resumes(self, path: Path) -> bool:
         return self.resume is not None and Path(self.resume).resolve() == path.resolve()
@@ -65,23 +65,23 @@ class Sitting:
         game, lines = saved_game.load(path, kind.name)
         line, text = lines[0], "settings"
         try:
-            table = kind(game.settings)
+            session = kind(game.settings)
             for line, text in zip(lines[1:], _events(game), strict=True):  # noqa: B007
-                table.apply(text)
+                session.apply(text)
         except (PodarkiError, ValueError, LookupError, TypeError, AttributeError) as error:
             raise saved_game.damaged(path, line, text) from error
         say(fill(_("Resuming the game in {path}."), path=path))
-        loop = _Loop(kind, game, table, self.save or path)
+        loop = _Loop(kind, game, session, self.save or path)
         loop.save()
         return loop
 
 
-def table_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    """`--save`, `--resume` and `--json`, passed as `sitting`."""
+def session_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`--save`, `--resume` and `--json`, passed as `options`."""
 
     @functools.wraps(function)
     def seated(*, save: Path | None, resume: str | None, as_json: bool, **others: Any) -> Any:
-        return function(sitting=Sitting(save, resume, as_json), **others)
+        return function(options=SessionOptions(save, resume, as_json), **others)
 
     save_option = click.option(
         "--save",
@@ -105,22 +105,22 @@ def _events(game: SavedGame) -> Iterator[str]:
 
 
 class _Loop(Generic[T]):
-    def __init__(self, kind: type[T], game: SavedGame, table: T, path: Path | None) -> None:
+    def __init__(self, kind: type[T], game: SavedGame, session: T, path: Path | None) -> None:
         self.kind = kind
         self.game = game
-        self.table = table
+        self.session = session
         self.path = path
         self.written = False
         self._save_failed = False
         self._leaving = False
 
     def run(self) -> None:
-        if introduction := self.table.introduction():
+        if introduction := self.session.introduction():
             say_wrapped(introduction)
         say(_("Type help for the commands, undo to take a step back, quit to leave."))
         try:
             self._go_on()
-            for line in typed_lines(lambda: f"{self.table.prompt()}> "):
+            for line in typed_lines(lambda: f"{self.session.prompt()}> "):
                 try:
                     self._obey(line)
                 except PodarkiError as error:
@@ -136,11 +136,11 @@ class _Loop(Generic[T]):
             if self.written:
                 again = f"podarki {self.game.table} --resume {shlex.quote(str(self.path))}"
                 warn(_("The game is saved. To go on: {command}").format(command=again))
-            self.table.leave()
+            self.session.leave()
 
     def _verbs(self) -> list[Verb]:
         return [
-            *self.table.verbs(),
+            *self.session.verbs(),
             Verb("show table", "стол показать", "", N_("draw the table again"), self._show),
             Verb("undo", "отмена назад отменить", "", N_("take back the last step"), self._undo),
             Verb("save", "сохранить", N_("FILE"), N_("save the game under this name"), self._move),
@@ -160,7 +160,7 @@ class _Loop(Generic[T]):
     def _obey(self, line: str) -> None:
         word, *rest = line.split(maxsplit=1)
         verb = self._by_word().get(word.lower().replace("ё", "е"))
-        events = verb.act("".join(rest)) if verb else self.table.understand(line)
+        events = verb.act("".join(rest)) if verb else self.session.understand(line)
         if events is not None:
             self._step(events)
 
@@ -175,10 +175,10 @@ class _Loop(Generic[T]):
         step, narration = [], []
         try:
             for event in events:
-                if self.table.is_over():
+                if self.session.is_over():
                     raise IllegalError("game-over")
                 step.append(event)
-                narration.append(self.table.apply(event))
+                narration.append(self.session.apply(event))
         except PodarkiError:
             if step:
                 self._rebuild()
@@ -191,20 +191,20 @@ class _Loop(Generic[T]):
             self._go_on()
 
     def _go_on(self) -> None:
-        while not self.table.is_over() and (event := self.table.automatic()) is not None:
+        while not self.session.is_over() and (event := self.session.automatic()) is not None:
             if interrupts.heard.is_set():
                 raise KeyboardInterrupt
-            sentence = self.table.apply(event)
+            sentence = self.session.apply(event)
             self.game.steps[-1].append(event)
             self.save()
             if sentence:
                 say(sentence)
-        self.table.show()
+        self.session.show()
 
     def _rebuild(self) -> None:
-        self.table = self.kind(self.game.settings)
+        self.session = self.kind(self.game.settings)
         for event in _events(self.game):
-            self.table.apply(event)
+            self.session.apply(event)
 
     def save(self) -> None:
         """A game that cannot be saved goes on, with one warning."""
@@ -223,7 +223,7 @@ class _Loop(Generic[T]):
             self.written, self._save_failed = True, False
 
     def _show(self, _rest: str) -> None:
-        self.table.show()
+        self.session.show()
 
     def _undo(self, rest: str) -> None:
         wanted = int(rest) if rest.isdecimal() and len(rest) < 9 else 1
@@ -248,7 +248,7 @@ class _Loop(Generic[T]):
             say(fill(_("Saved in {path}."), path=self.path))
 
     def _help(self, _rest: str) -> None:
-        if introduction := self.table.introduction():
+        if introduction := self.session.introduction():
             say_wrapped(introduction)
         rows = []
         for verb in self._verbs():

@@ -1,11 +1,11 @@
-"""What a game gives the one interactive loop (`table_loop`).
+"""What a game gives the one interactive loop (`loop`).
 
 A game is its settings and a list of *events*: short lines of text in no language, such as `9H-N`
 or `roll 6 1`. Only `apply` changes the game. The loop saves the events, and undoes, resumes and
-recovers from a mistake by making a new table and applying them again; so `apply` must be quick
+recovers from a mistake by making a new session and applying them again; so `apply` must be quick
 and draw no random number. Dice and computer players go in `automatic`, whose events are saved.
 
-    class Counting(Table):
+    class Counting(Session):
         name = "demo count"
 
         def __init__(self, settings):
@@ -28,9 +28,9 @@ and draw no random number. Dice and computer players go in `automatic`, whose ev
             return {"total": self.total}
 
     @command(N_("Count."), "podarki demo count")
-    @table_options
-    def count(sitting: Sitting) -> None:
-        sitting.play(Counting, lambda: {"goal": 10})
+    @session_options
+    def count(options: SessionOptions) -> None:
+        options.play(Counting, lambda: {"goal": 10})
 
 The loop itself answers `help`, `undo`, `show`, `save` and `quit`, and skips `#` comments.
 Any `PodarkiError` is put into words, and the line that caused it changes nothing.
@@ -63,7 +63,7 @@ class Verb:
     act: Callable[[str], Iterable[str] | None]
 
 
-class Table(ABC):
+class Session(ABC):
     name: ClassVar[str]
     """The command, as `khrest play`. It names the saved games."""
 
@@ -109,4 +109,4 @@ class Table(ABC):
         return False
 
     def leave(self) -> None:  # noqa: B027
-        """Called once when the sitting ends, however it ends: write the page or the PGN here."""
+        """Called once when the session ends, however it ends: write the page or the PGN here."""

@@ -69,7 +69,7 @@ def _match_length(fixed, auto):
 
 
 # What would bear each claim out, and what would refute it.
-WORLDS = {
+SCENARIOS = {
     "won-with-strict-aces": (lambda e: 0.9, lambda e: 0.1),
     "hard-with-strict-aces": (
         lambda e: 0.01 if e.rules.aces == "strict" else 0.5,
@@ -95,7 +95,7 @@ WORLDS = {
 @pytest.mark.parametrize("name", CLAIMS)
 def test_contrary_games_change_the_verdict(name):
     claim = CLAIMS[name]
-    found = [finding("", claim, claim.experiment(Invented(world))) for world in WORLDS[name]]
+    found = [finding("", claim, claim.experiment(Invented(each))) for each in SCENARIOS[name]]
     assert [each["verdict"] for each in found] == ["holds", "fails"]
 
 

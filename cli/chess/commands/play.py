@@ -10,11 +10,11 @@ from podarki.cli.framework.commands import command
 from podarki.cli.framework.files import write_file
 from podarki.cli.framework.options import OUTPUT_FILE, html_option, seed_option
 from podarki.cli.framework.progress import Limits
-from podarki.cli.interactive.loop import Sitting, table_options
+from podarki.cli.interactive.loop import SessionOptions, session_options
 from podarki.cli.text.language import N_
 
 if TYPE_CHECKING:
-    from podarki.cli.chess.interactive.live_table import ChessTable
+    from podarki.cli.chess.interactive.live_session import ChessSession
 
 _PAGE_SECONDS = 60
 
@@ -53,11 +53,11 @@ _pgn_option = click.option(
 @seed_option
 @_pgn_option
 @html_option
-@table_options
-def play(sitting: Sitting, pgn: Path | None, html: Path | None, **setup: Any) -> None:
-    from podarki.cli.chess.interactive.live_table import ChessTable, settings_of
+@session_options
+def play(options: SessionOptions, pgn: Path | None, html: Path | None, **setup: Any) -> None:
+    from podarki.cli.chess.interactive.live_session import ChessSession, settings_of
 
-    _write_out(sitting.play(ChessTable, lambda: settings_of(**setup)), pgn, html)
+    _write_out(options.play(ChessSession, lambda: settings_of(**setup)), pgn, html)
 
 
 @command(
@@ -74,19 +74,19 @@ def play(sitting: Sitting, pgn: Path | None, html: Path | None, **setup: Any) ->
 @seed_option
 @_pgn_option
 @html_option
-@table_options
-def referee(sitting: Sitting, pgn: Path | None, html: Path | None, **setup: Any) -> None:
-    from podarki.cli.chess.interactive.live_table import RefereeTable, settings_of
+@session_options
+def referee(options: SessionOptions, pgn: Path | None, html: Path | None, **setup: Any) -> None:
+    from podarki.cli.chess.interactive.live_session import RefereeSession, settings_of
 
-    _write_out(sitting.play(RefereeTable, lambda: settings_of(**setup)), pgn, html)
+    _write_out(options.play(RefereeSession, lambda: settings_of(**setup)), pgn, html)
 
 
-def _write_out(table: "ChessTable", pgn: Path | None, html: Path | None) -> None:
+def _write_out(session: "ChessSession", pgn: Path | None, html: Path | None) -> None:
     from podarki.cli.chess.text.page import write_page
     from podarki.solvers.chess import review, write_pgn
 
     if pgn is not None:
-        write_file(pgn, write_pgn(table.game()))
+        write_file(pgn, write_pgn(session.game()))
     if html is not None:
         with Limits(_PAGE_SECONDS).search() as budget:
-            write_page(html, review(table.game(), budget=budget))
+            write_page(html, review(session.game(), budget=budget))

@@ -7,7 +7,7 @@ import click
 
 from podarki.cli.framework.commands import command
 from podarki.cli.framework.options import html_option, seed_option
-from podarki.cli.interactive.loop import Sitting, table_options
+from podarki.cli.interactive.loop import SessionOptions, session_options
 from podarki.cli.khrendiki.agreement import (
     Agreement,
     Standing,
@@ -33,7 +33,7 @@ from podarki.cli.text.language import N_
 @agreement_options
 @seed_option
 @html_option
-@table_options
+@session_options
 def play(
     players: tuple[str, ...],
     one_deal: bool,
@@ -41,9 +41,9 @@ def play(
     agreement: Agreement,
     seed: int,
     html: Path | None,
-    sitting: Sitting,
+    options: SessionOptions,
 ) -> None:
-    from podarki.cli.khrendiki.interactive.play_table import PlayTable
+    from podarki.cli.khrendiki.interactive.play_session import PlaySession
     from podarki.cli.khrendiki.interactive.seats import people_and_players
     from podarki.cli.khrendiki.text.page import write_page
 
@@ -52,6 +52,6 @@ def play(
         match = standing.match(agreement.setup(len(seated)))
         return {"players": seated, "one_deal": one_deal, "seed": seed, **match.as_json()}
 
-    table = sitting.play(PlayTable, settings)
+    session = options.play(PlaySession, settings)
     if html is not None:
-        write_page(html, table.deals, table.names, None if table.one_deal else table.board)
+        write_page(html, session.deals, session.names, None if session.one_deal else session.board)

@@ -39,9 +39,9 @@ def score(source: tuple[str, ...], agreement: Agreement, as_json: bool) -> None:
         agreement = Agreement(52, agreement.rules)
     setup = agreement.setup(2, jokers=not set(JOKERS).isdisjoint(cards))
     check_deck(cards, setup.cards, whole=False)
-    worth = khrendiki.score(cards)
+    hand_score = khrendiki.score(cards)
     if as_json:
-        emit_json(worth.as_json(), setup.rules)
+        emit_json(hand_score.as_json(), setup.rules)
         return
     rows = [
         [
@@ -49,7 +49,7 @@ def score(source: tuple[str, ...], agreement: Agreement, as_json: bool) -> None:
             item.points,
             f"{set_names()[item.set]}, ×{item.multiplier}" if item.set else "",
         ]
-        for item in worth.items
+        for item in hand_score.items
     ]
     say_table([], rows, right=[1])
-    say(points_text(worth.points), "heading")
+    say(points_text(hand_score.points), "heading")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from podarki.cli.framework.commands import command
-from podarki.cli.interactive.loop import Sitting, table_options
+from podarki.cli.interactive.loop import SessionOptions, session_options
 from podarki.cli.khrendiki.agreement import (
     Agreement,
     Standing,
@@ -26,12 +26,12 @@ from podarki.cli.text.language import N_
 @players_option(N_("The players' names, in the order of play, or just their number."))
 @standing_options
 @agreement_options
-@table_options
+@session_options
 def sheet(
-    players: tuple[str, ...], standing: Standing, agreement: Agreement, sitting: Sitting
+    players: tuple[str, ...], standing: Standing, agreement: Agreement, options: SessionOptions
 ) -> None:
     from podarki.cli.khrendiki.interactive.seats import HUMAN, people
-    from podarki.cli.khrendiki.interactive.sheet_table import SheetTable
+    from podarki.cli.khrendiki.interactive.sheet_session import SheetSession
 
     def settings() -> dict[str, Any]:
         counted = len(players) == 1 and players[0].isdecimal() and len(players[0]) < 100
@@ -40,4 +40,4 @@ def sheet(
         names = people(players) if players and not counted else [HUMAN] * seats
         return {"players": names, **match.as_json()}
 
-    sitting.play(SheetTable, settings)
+    options.play(SheetSession, settings)

@@ -6,7 +6,7 @@ import click
 
 from podarki.cli.framework.commands import command
 from podarki.cli.framework.options import rule_option
-from podarki.cli.interactive.loop import Sitting, table_options
+from podarki.cli.interactive.loop import SessionOptions, session_options
 from podarki.cli.khrest.start import RULES_CLASS, Start, deck_option
 from podarki.cli.text.language import N_
 from podarki.solvers.cards import Card
@@ -29,13 +29,13 @@ if TYPE_CHECKING:
 @click.argument("source", nargs=-1, metavar="[POSITION]")
 @deck_option
 @rule_option(RULES_CLASS)
-@table_options
+@session_options
 def coach(
-    source: tuple[str, ...], deck: tuple[Card, ...] | None, rules: "Rules", sitting: Sitting
+    source: tuple[str, ...], deck: tuple[Card, ...] | None, rules: "Rules", options: SessionOptions
 ) -> None:
-    from podarki.cli.khrest.interactive.coach_table import CoachTable, settings_of
+    from podarki.cli.khrest.interactive.coach_session import CoachSession, settings_of
 
     start = Start(None, deck, rules)
-    sitting.play(
-        CoachTable, lambda: settings_of(start.seen(source) if source else start.unknown_deal())
+    options.play(
+        CoachSession, lambda: settings_of(start.seen(source) if source else start.unknown_deal())
     )

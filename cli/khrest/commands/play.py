@@ -7,7 +7,7 @@ import click
 
 from podarki.cli.framework.commands import command
 from podarki.cli.framework.options import html_option
-from podarki.cli.interactive.loop import Sitting, table_options
+from podarki.cli.interactive.loop import SessionOptions, session_options
 from podarki.cli.khrest.start import Start, start_options
 from podarki.cli.text.language import N_
 
@@ -23,13 +23,13 @@ from podarki.cli.text.language import N_
 @click.argument("source", nargs=-1, metavar="[DEAL-or-POSITION]")
 @start_options
 @html_option
-@table_options
-def play(source: tuple[str, ...], start: Start, html: Path | None, sitting: Sitting) -> None:
-    from podarki.cli.khrest.interactive.play_table import KhrestTable, settings_of
+@session_options
+def play(source: tuple[str, ...], start: Start, html: Path | None, options: SessionOptions) -> None:
+    from podarki.cli.khrest.interactive.play_session import KhrestSession, settings_of
     from podarki.cli.khrest.text.page import write_page
 
     if not source and start.deal is None:
         start = replace(start, deal=1)
-    table = sitting.play(KhrestTable, lambda: settings_of(start.position(source), start.deal))
+    session = options.play(KhrestSession, lambda: settings_of(start.position(source), start.deal))
     if html is not None:
-        write_page(html, table.start, table.moves, table.outcome(), table.deal)
+        write_page(html, session.start, session.moves, session.outcome(), session.deal)

@@ -47,7 +47,7 @@ def test_two_workers_then_one_then_none(machines, store, monkeypatch):
     assert len(machines.workers) == 1
     assert list(store.records(run)) == expected_records(2000)
 
-    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 2)
+    monkeypatch.setattr(cluster, "TIMEOUT_SECONDS", 2)
     with pytest.raises(PodarkiError, match="no-workers"):
         runner.start(store, slow, 3000, name="left", progress=leave(0), **remote)
     assert 200 <= store.run("left").tally.games < 3000
@@ -80,7 +80,7 @@ def test_workers_of_another_version_or_revision_are_refused(machines, store, tmp
 
 def test_a_lost_scheduler_stops_the_run(machines, store, monkeypatch):
     machines.add_workers(1)
-    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 2)
+    monkeypatch.setattr(cluster, "TIMEOUT_SECONDS", 2)
 
     def kill_scheduler(tally, planned):
         if tally.games >= 50:
@@ -93,7 +93,7 @@ def test_a_lost_scheduler_stops_the_run(machines, store, monkeypatch):
 
 
 def test_an_address_with_no_scheduler_is_refused(store, monkeypatch):
-    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(cluster, "TIMEOUT_SECONDS", 0.5)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(PodarkiError, match="scheduler-unreachable"):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from podarki.cli.chess.interactive.live_table import ChessTable
+from podarki.cli.chess.interactive.live_session import ChessSession
 from podarki.cli.interactive.saved_game import load
 from podarki.solvers.chess import Seat, read_pgn, write_san
 from podarki.solvers.chess.notation.san import RUSSIAN_LETTERS
@@ -105,7 +105,7 @@ def test_undo_brings_the_same_dice_back(cli):
 def next_line(saved, lang):
     """What `engine:2` would type for the person, in the saved game."""
     game, _lines = load(Path(saved["saved"]), "chess play")
-    table = ChessTable(game.settings)
+    table = ChessSession(game.settings)
     for event in (event for step in game.steps for event in step):
         table.apply(event)
     referee = table.referee

@@ -6,13 +6,13 @@ import pytest
 
 from podarki.cli import main
 from podarki.cli.framework.commands import Subcommand, command
-from podarki.cli.interactive.loop import table_options
-from podarki.cli.interactive.session import Table, Verb
+from podarki.cli.interactive.loop import session_options
+from podarki.cli.interactive.session import Session, Verb
 from podarki.cli.text.output import say
 from podarki.solvers.records import InvalidError
 
 
-class Counting(Table):
+class Counting(Session):
     name = "count"
 
     def __init__(self, settings):
@@ -48,9 +48,9 @@ def die(how):
 
 
 @command("Count.", "podarki count")
-@table_options
-def count(sitting):
-    sitting.play(Counting, lambda: {"goal": 10})
+@session_options
+def count(options):
+    options.play(Counting, lambda: {"goal": 10})
 
 
 @pytest.fixture

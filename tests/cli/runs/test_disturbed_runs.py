@@ -93,7 +93,7 @@ def test_one_job_two_jobs_and_dask_export_the_same_bytes(cli, tmp_path, monkeypa
 
         machines.kill_worker()
         machines.kill_worker()
-        monkeypatch.setattr("podarki.analysis.execution.cluster.PATIENCE_SECONDS", 1)
+        monkeypatch.setattr("podarki.analysis.execution.cluster.TIMEOUT_SECONDS", 1)
         deserted = cli(*DEALS, "-n", 60, *ways["c"])
     assert deserted.status == 2
     assert "has no workers" in deserted.err

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from podarki.cli.interactive.session import Settings, Table, Verb
+from podarki.cli.interactive.session import Session, Settings, Verb
 from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard, match_odds
 from podarki.cli.khrendiki.interactive.seats import labels, people
 from podarki.cli.khrendiki.text.story import hand_line
@@ -24,7 +24,7 @@ _POINTS = re.compile(r"-?[0-9]{1,9}(?:[ ,;]+-?[0-9]{1,9})*")
 _BONUS = re.compile(rf"\s*\+\s*{PAIR_BONUS}$")
 
 
-class SheetTable(Table):
+class SheetSession(Session):
     name = "khrendiki sheet"
 
     def __init__(self, settings: Settings) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from podarki.cli.framework.progress import Limits
-from podarki.cli.interactive.session import Settings, Table, Verb
+from podarki.cli.interactive.session import Session, Settings, Verb
 from podarki.cli.khrendiki.commands.hint import say_hint
 from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
 from podarki.cli.khrendiki.interactive.seats import is_computer, labels
@@ -41,7 +41,7 @@ _ACTION_HELP = {
 _THINKING = Limits(seconds=60)
 
 
-class PlayTable(Table):
+class PlaySession(Session):
     name = "khrendiki play"
 
     def __init__(self, settings: Settings) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from podarki.cli.interactive.session import Settings, Verb
 from podarki.cli.khrest.commands.hint import say_numbered
-from podarki.cli.khrest.interactive.play_table import KhrestTable
+from podarki.cli.khrest.interactive.play_session import KhrestSession
 from podarki.cli.khrest.text.drawing import table_text
 from podarki.cli.text.language import N_, _
 from podarki.cli.text.output import say, say_wrapped
@@ -43,7 +43,7 @@ def _is_a_move(line: str) -> bool:
         return False
 
 
-class CoachTable(KhrestTable):
+class CoachSession(KhrestSession):
     """Until a card is typed, some unseen card stands in its place in `position`."""
 
     name = "khrest coach"

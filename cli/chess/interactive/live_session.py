@@ -13,7 +13,7 @@ from podarki.cli.chess.text.drawing import say_board, say_options
 from podarki.cli.chess.text.names import dice_text, outcome_text, side_name, version_text
 from podarki.cli.chess.text.narration import settlement_text
 from podarki.cli.framework.files import write_file
-from podarki.cli.interactive.session import Settings, Table, Verb
+from podarki.cli.interactive.session import Session, Settings, Verb
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _
 from podarki.cli.text.output import say, say_wrapped
@@ -59,7 +59,7 @@ def settings_of(
     }
 
 
-class ChessTable(Table):
+class ChessSession(Session):
     name = "chess play"
 
     def __init__(self, settings: Settings) -> None:
@@ -301,7 +301,7 @@ class ChessTable(Table):
         say(fill(_("The PGN is in {path}."), path=path))
 
 
-class RefereeTable(ChessTable):
+class RefereeSession(ChessSession):
     """Two people, and their own dice."""
 
     name = "chess referee"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from podarki.cli.interactive.session import Settings, Table, Verb
+from podarki.cli.interactive.session import Session, Settings, Verb
 from podarki.cli.khrest.commands.hint import say_hint
 from podarki.cli.khrest.commands.review import REVIEW_LIMITS, say_review
 from podarki.cli.khrest.interactive.advice import Adviser
@@ -31,7 +31,7 @@ from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES
 from podarki.solvers.khrest.split import halves_of
 from podarki.solvers.records import IllegalError
 
-_GLANCE = 100_000  # positions
+_MOST_POSITIONS = 100_000
 
 
 def settings_of(position: Position, deal: int | None) -> Settings:
@@ -76,12 +76,12 @@ def _is_plainly_stuck(position: Position) -> bool:
         return False
     from podarki.solvers.khrest.exact.bfs import bfs
 
-    return bfs(position, _GLANCE, Budget(), until_turn=True).exhausted
+    return bfs(position, _MOST_POSITIONS, Budget(), until_turn=True).exhausted
 
 
-class KhrestTable(Table):
+class KhrestSession(Session):
     name = "khrest play"
-    adviser = Adviser()  # It must outlive the table, which the loop makes anew after a mistake.
+    adviser = Adviser()  # It must outlive the session, which the loop makes anew after a mistake.
 
     def __init__(self, settings: Settings) -> None:
         deck = [card_named(name) for name in settings["deck"]]
