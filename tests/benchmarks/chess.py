@@ -31,7 +31,7 @@ def start(variant):
 
 @measurement
 def perft(quick):
-    rounds = 1 if quick else 3
+    rounds = 2 if quick else 7
     chess.perft(start("v2"), 3)
     nodes, seconds = yield from best_of(rounds, chess.perft, start("v2"), 6)
     assert nodes == PERFT_6
