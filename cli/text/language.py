@@ -9,17 +9,16 @@ Placeholders are named, in braces. `python -m tests.cli.text.catalogues` prints 
 catalogues lack, ready to paste.
 """
 
-import json
 import locale
 import os
-from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gettext import GNUTranslations
 
 LANGUAGES = ("en", "ru")
-CATALOGUES = Path(__file__).parent / "locale"
 
-_CONTEXT_END = "\x04"  # As gettext joins a context to its message.
 _language = "en"
 
 
@@ -47,50 +46,22 @@ def N_(message: str) -> str:
 
 
 def _(message: str) -> str:
-    return translations(_language).get(message, [message])[0]
+    # To gettext, the empty message is the catalogue's header.
+    return message if _language == "en" or not message else _catalogue(_language).gettext(message)
 
 
 def pgettext(context: str, message: str) -> str:
-    return translations(_language).get(context + _CONTEXT_END + message, [message])[0]
+    return message if _language == "en" else _catalogue(_language).pgettext(context, message)
 
 
 def ngettext(singular: str, plural: str, n: int) -> str:
-    forms = translations(_language).get(singular)
-    if forms is None:
+    if _language == "en":
         return singular if n == 1 else plural
-    return forms[min(_russian_form(abs(n)), len(forms) - 1)]
-
-
-def _russian_form(n: int) -> int:
-    """1 ход, 2 хода, 5 ходов."""
-    if 11 <= n % 100 <= 14:
-        return 2
-    return 0 if n % 10 == 1 else 1 if 2 <= n % 10 <= 4 else 2
+    return _catalogue(_language).ngettext(singular, plural, abs(int(n)))
 
 
 @cache
-def translations(language: str) -> dict[str, list[str]]:
-    """All the areas' catalogues as one. Babel would take longer to import than `--help` may run."""
-    merged = {}
-    for path in sorted((CATALOGUES / language).glob("*.po")):
-        for entry in _entries(path.read_text(encoding="utf-8")):
-            forms = [text for keyword, text in entry.items() if keyword.startswith("msgstr")]
-            context = entry["msgctxt"] + _CONTEXT_END if "msgctxt" in entry else ""
-            if entry.get("msgid") and forms and all(forms):
-                merged[context + entry["msgid"]] = forms
-    return merged
+def _catalogue(language: str) -> "GNUTranslations":
+    from podarki.cli.text.catalogues import load_catalogue
 
-
-def _entries(catalogue: str) -> Iterator[dict[str, str]]:
-    entry: dict[str, str] = {}
-    keyword = ""
-    for line in map(str.strip, catalogue.split("\n")):
-        if line.startswith("msg"):
-            was_translation = keyword.startswith("msgstr")
-            keyword, line = line.split(maxsplit=1)
-            if was_translation and not keyword.startswith("msgstr"):
-                yield entry
-                entry = {}
-        if line.startswith('"'):
-            entry[keyword] = entry.get(keyword, "") + json.loads(line, strict=False)
-    yield entry
+    return load_catalogue(language)

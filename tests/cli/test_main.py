@@ -13,7 +13,7 @@ import pytest
 from podarki.cli import main
 from podarki.cli.framework.commands import Group, Subcommand, command
 from podarki.cli.framework.progress import Limits
-from podarki.cli.text.language import translations
+from podarki.cli.text.catalogues import load_catalogue
 from podarki.cli.text.output import say
 from podarki.cli.welcome import FIRST_STEPS
 from podarki.solvers.kernels import clock
@@ -85,7 +85,8 @@ def test_help_is_all_in_russian(cli, path):
     found = COMMANDS[path]
     options = [option for option in found.params if isinstance(option, click.Option)]
     texts = [found.help, *(option.help for option in options if not option.hidden)]
-    assert [text for text in texts if text not in translations("ru")] == []
+    russian = load_catalogue("ru")
+    assert [text for text in texts if russian.gettext(text) == text] == []
     assert cli("--lang", "ru", *path, "-h").out.startswith("Вызов:")
 
 
@@ -131,14 +132,21 @@ def test_completion_in_bash(typed, offered):
     assert shell.stdout.split() == offered
 
 
-def test_help_imports_nothing_heavy():
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_help_imports_nothing_heavy(language):
     script = (
         "import sys; from podarki.cli.main import run\n"
         "for group in [], ['khrest'], ['khrendiki'], ['chess'], ['runs']: run([*group, '--help'])\n"
-        "sys.exit(' '.join({'numba', 'numpy', 'networkx', 'matplotlib', 'chess'} & {*sys.modules}))"
+        "print(*sys.modules, file=sys.stderr)"
     )
-    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert result.stderr.strip() == ""
+    load_catalogue("ru")
+    environment = {**os.environ, "LANGUAGE": language}
+    result = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, env=environment, check=True
+    )
+    loaded = set(result.stderr.split())
+    assert loaded & {"numba", "numpy", "networkx", "matplotlib", "chess", "babel"} == set()
+    assert ("podarki.cli.text.catalogues" in loaded) == (language == "ru")
 
 
 def test_colour_only_on_a_terminal_that_wants_it(cli, monkeypatch):

@@ -8,14 +8,13 @@ import json
 import string
 import sys
 from dataclasses import dataclass
-from pathlib import Path
 
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_file
 from babel.messages.pofile import read_po
 
-from podarki.cli.text import language
+from podarki.cli.text.catalogues import LOCALES
 
-SOURCE = Path(language.__file__).parents[1]
+SOURCE = LOCALES.parents[1]
 METHODS = {".py": "python", ".html": "jinja2.ext:babel_extract"}
 CLICK_CATALOGUE = "click.po"
 
@@ -54,7 +53,7 @@ def source_messages(folder=SOURCE):
 
 def catalogue_entries():
     """Each entry as its file's name, its message and its translations."""
-    for path in sorted((language.CATALOGUES / "ru").glob("*.po")):
+    for path in sorted((LOCALES / "ru").glob("*.po")):
         with path.open("rb") as file:
             for entry in read_po(file, locale="ru", abort_invalid=True):
                 forms = [entry.string] if isinstance(entry.string, str) else list(entry.string)

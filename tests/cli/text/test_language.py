@@ -81,13 +81,16 @@ def test_no_sentence_goes_round_the_catalogues():
     assert bare == []
 
 
-def test_the_quick_catalogue_reader_agrees_with_babel(entries):
-    expected = {
-        "\x04".join(filter(None, (message.context, message.singular))): forms
-        for _name, message, forms in entries
-        if all(forms)
-    }
-    assert language.translations("ru") == expected
+def test_every_entry_is_shown_as_it_is_written(entries, russian):
+    for _name, message, forms in entries:
+        if message.plural:
+            shown = [language.ngettext(message.singular, message.plural, n) for n in (1, 2, 5)]
+        elif message.context:
+            shown = [language.pgettext(message.context, message.singular)]
+        else:
+            shown = [language._(message.singular)]
+        assert shown == forms
+    assert language._("") == ""
 
 
 def test_plurals_agree_with_babel(russian):
