@@ -14,7 +14,7 @@ from podarki.solvers.khrendiki.position import Position
 from podarki.solvers.khrendiki.rollouts.games import Log, Simulation
 from podarki.solvers.khrendiki.rollouts.shares import WHOLE, shares_of
 from podarki.solvers.khrendiki.rules import Setup
-from podarki.solvers.khrendiki.sampling import sample
+from podarki.solvers.khrendiki.sampling import run_blocks
 
 _QUICK_GAMES = 40_000
 """Every chance is then within half a point."""
@@ -96,7 +96,7 @@ def odds(
             tallies[1].add(logs[1]["winners"])
         return False
 
-    sample(work, add, games, 4 if searching else 2000, jobs, budget)
+    run_blocks(work, add, games, 4 if searching else 2000, jobs, budget)
     return Odds(names, tallies[0].chances(), tallies[1].chances(), tallies[1].games == games)
 
 

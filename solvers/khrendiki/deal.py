@@ -11,7 +11,7 @@ from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.jit import Struct, new_struct
 from podarki.solvers.khrendiki.actions import VACATED_SHIFT, Action
 from podarki.solvers.khrendiki.core import queries
-from podarki.solvers.khrendiki.core.dealing import set_table
+from podarki.solvers.khrendiki.core.dealing import apply_setup
 from podarki.solvers.khrendiki.core.lookups import NO_CARD, members_of
 from podarki.solvers.khrendiki.core.rules import DEAL, NOBODY
 from podarki.solvers.khrendiki.position import Cell, Position, Step
@@ -23,7 +23,7 @@ from podarki.solvers.records import IllegalError
 def shuffled_deck(setup: Setup, seed: int = 1, game: int = 0, number: int = 0) -> tuple[Card, ...]:
     """The deck of deal `number` in game `game` of a batch with this seed."""
     deal = new_struct(DEAL)
-    set_table(deal, setup)
+    apply_setup(deal, setup)
     queries.shuffle_deck(deal, signed(seed), game, number)
     return tuple(deal["deck"][: setup.deck].tolist())
 
@@ -39,7 +39,7 @@ class Deal:
         self.actions: tuple[Action, ...] = ()
         self._turn: tuple[Step, ...] = ()
         self._state = new_struct(DEAL)
-        set_table(self._state, setup)
+        apply_setup(self._state, setup)
         self._state["deck"][: setup.deck] = deck
         queries.begin(self._state, first)
 

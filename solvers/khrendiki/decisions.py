@@ -7,15 +7,17 @@ from podarki.solvers.kernels.rng import stream_for
 from podarki.solvers.khrendiki.actions import Action
 from podarki.solvers.khrendiki.core.rules import CHOICES
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players.dispatch import choose, mind_for
+from podarki.solvers.khrendiki.players.dispatch import choose, context_for
 from podarki.solvers.khrendiki.players.names import player_code
 from podarki.solvers.khrendiki.position import Position
 
 
 @jit
-def _decide(player: int, deal: Struct, choices: Struct, mind: Struct, seed: int, flag: Ints) -> int:
+def _decide(
+    player: int, deal: Struct, choices: Struct, context: Struct, seed: int, flag: Ints
+) -> int:
     deal.rng = stream_for(seed, 0)
-    return choose(player, deal, choices, mind, flag)
+    return choose(player, deal, choices, context, flag)
 
 
 def decide(
@@ -30,6 +32,6 @@ def decide(
     if match is not None:
         match.check_open(position.setup)
     code, limits = player_code(player), budget or Budget()
-    state = position.as_struct(), new_struct(CHOICES), mind_for([code], position.setup, match)
+    state = position.as_struct(), new_struct(CHOICES), context_for([code], position.setup, match)
     (packed,) = limits.watch([lambda: _decide(code, *state, signed(seed), limits.flag)])
     return Action.unpacked(packed)

@@ -18,11 +18,11 @@ from podarki.solvers.khrendiki.rollouts.options import (
     MATCH_WINNERS,
     MY_SCORE,
     RIVAL_SCORE,
-    Trials,
+    OptionRollouts,
 )
 from podarki.solvers.khrendiki.rollouts.shares import WHOLE, shares_of
 from podarki.solvers.khrendiki.rules import CELLS
-from podarki.solvers.khrendiki.sampling import sample
+from podarki.solvers.khrendiki.sampling import run_blocks
 
 _PRECISION = 0.01
 _ENOUGH = 10_000
@@ -108,14 +108,16 @@ def hint(
     planned = _ENOUGH if simulations is None else simulations
     if exact and match is None:
         planned = min(planned, 1)
-    trials = Trials(position, match, [group[0] for group in groups], seed)
+    rollouts = OptionRollouts(position, match, [group[0] for group in groups], seed)
     sums = _Sums(len(groups), exact, match is not None)
 
     def add(results: NDArray[np.int64]) -> bool:
         sums.add(results)
         return simulations is None and sums.precise()
 
-    sample(lambda worlds: trials.run(worlds, budget.flag), add, planned, _BLOCK, jobs, budget)
+    run_blocks(
+        lambda samples: rollouts.run(samples, budget.flag), add, planned, _BLOCK, jobs, budget
+    )
     best, *others = order = sums.ranking()
     named = [[Action.unpacked(packed) for packed in group] for group in groups]
     close = [other for other in others if not sums.tells_apart(best, other)]
@@ -123,9 +125,9 @@ def hint(
         actions=tuple(sums.advice(option, action) for option in order for action in named[option]),
         alike=tuple(named[best][1:]),
         too_close=tuple(action for option in close for action in named[option]),
-        exact=exact and sums.worlds > 0,
-        simulations=sums.worlds,
-        complete=sums.worlds == planned or (simulations is None and sums.precise()),
+        exact=exact and sums.samples > 0,
+        simulations=sums.samples,
+        complete=sums.samples == planned or (simulations is None and sums.precise()),
     )
 
 
@@ -146,16 +148,16 @@ def _alike_actions(position: Position) -> list[list[int]]:
 
 
 class _Sums:
-    """Of the trials so far, by option. The *aim* is the match if there is one, or else the deal."""
+    """Of the rollouts so far, by option. The *aim* is the match if there is one, or else the deal."""
 
     def __init__(self, options: int, exact: bool, in_match: bool) -> None:
-        self.worlds, self._exact, self._in_match = 0, exact, in_match
+        self.samples, self._exact, self._in_match = 0, exact, in_match
         self._wins, self._aims, self._mine, self._theirs = np.zeros((4, options), np.int64)
         self._aim_products = np.zeros((options, options), np.int64)
 
     def add(self, results: NDArray[np.int64]) -> None:
         aims = shares_of(results[..., MATCH_WINNERS if self._in_match else DEAL_WINNERS], 0)
-        self.worlds += len(results)
+        self.samples += len(results)
         self._wins += shares_of(results[..., DEAL_WINNERS], 0).sum(axis=0)
         self._aims += aims.sum(axis=0)
         self._mine += results[..., MY_SCORE].sum(axis=0)
@@ -164,34 +166,34 @@ class _Sums:
 
     def precise(self) -> bool:
         sampled = (*(() if self._exact else self._wins), *self._aims)
-        return all(_reach(self._share(won)) <= _PRECISION for won in sampled)
+        return all(_margin(self._share(won)) <= _PRECISION for won in sampled)
 
     def ranking(self) -> list[int]:
         keys = (self._mine, self._mine - self._theirs, self._wins, self._aims)
         return [int(option) for option in np.lexsort([-key for key in keys])]
 
     def tells_apart(self, best: int, other: int) -> bool:
-        """By their difference world by world, which is far steadier than either chance."""
+        """By their difference sample by sample, which is far steadier than either chance."""
         if self._exact and not self._in_match:
-            return self.worlds > 0
+            return self.samples > 0
         products = self._aim_products
         squares = products[best, best] + products[other, other] - 2 * products[best, other]
         lead = int(self._aims[best] - self._aims[other])
-        return mean(lead / WHOLE, int(squares) / WHOLE**2, self.worlds, (-1, 1)).interval[0] > 0
+        return mean(lead / WHOLE, int(squares) / WHOLE**2, self.samples, (-1, 1)).interval[0] > 0
 
     def advice(self, option: int, action: Action) -> Advice:
         win = self._share(self._wins[option])
-        if self._exact and self.worlds:
+        if self._exact and self.samples:
             win = Estimate(win.value, (win.value, win.value))
         mine, theirs = (
-            int(sums[option]) / max(1, self.worlds) for sums in (self._mine, self._theirs)
+            int(sums[option]) / max(1, self.samples) for sums in (self._mine, self._theirs)
         )
         match = self._share(self._aims[option]) if self._in_match else None
         return Advice(action, win, mine, theirs, match)
 
     def _share(self, won: int) -> Estimate:
-        return share(int(won) / WHOLE, self.worlds)
+        return share(int(won) / WHOLE, self.samples)
 
 
-def _reach(estimate: Estimate) -> float:
+def _margin(estimate: Estimate) -> float:
     return max(abs(end - estimate.value) for end in estimate.interval)

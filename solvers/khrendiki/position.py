@@ -9,7 +9,7 @@ from podarki.solvers.cards import JOKERS, Card, card_name, rank_of
 from podarki.solvers.kernels.jit import Struct, new_struct
 from podarki.solvers.khrendiki.actions import Action
 from podarki.solvers.khrendiki.core import queries
-from podarki.solvers.khrendiki.core.dealing import set_table
+from podarki.solvers.khrendiki.core.dealing import apply_setup
 from podarki.solvers.khrendiki.core.lookups import NO_CARD, mask_of
 from podarki.solvers.khrendiki.core.rules import DEAL, NOBODY, SEVEN
 from podarki.solvers.khrendiki.rules import CELLS, Setup
@@ -76,7 +76,7 @@ class Position:
     def as_struct(self) -> Struct:
         """A `DEAL` that looks like this, with the unseen cards dealt in rising order."""
         deal = new_struct(DEAL)
-        set_table(deal, self.setup)
+        apply_setup(deal, self.setup)
         seen = set(self.face_up).union(*self.hands)
         unseen = [card for card in reversed(self.setup.cards) if card not in seen]
         deal["up"] = deal["field"] = NO_CARD

@@ -12,7 +12,7 @@ T = TypeVar("T")
 MOST_SAMPLES = 10**9
 
 
-def sample(
+def run_blocks(
     work: Callable[[range], T],
     add: Callable[[T], bool],
     count: int,
@@ -30,7 +30,7 @@ def sample(
     waiting: dict[int, T] = {}
     added, enough = 0, False
 
-    def labour() -> None:
+    def serve() -> None:
         nonlocal added, enough
         for start in starts:
             result = work(range(start, min(count, start + block)))
@@ -42,7 +42,7 @@ def sample(
             if enough or budget.flag[0]:
                 return
 
-    def glance() -> None:
+    def report() -> None:
         budget.report(record("khrendiki-sampling", done=min(added, count), planned=count))
 
-    budget.watch([labour] * min(jobs or all_cores(), -(-count // block)), glance)
+    budget.watch([serve] * min(jobs or all_cores(), -(-count // block)), report)

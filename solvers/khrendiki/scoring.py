@@ -1,4 +1,4 @@
-"""What a hand is worth."""
+"""What a hand scores."""
 
 from collections import Counter
 from collections.abc import Iterable

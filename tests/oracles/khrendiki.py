@@ -167,11 +167,11 @@ def choices_of(player, deal):
     if player == "passive":
         return having("draw") or having("flip") or ["pass"]
 
-    def worth(action):
+    def gain(action):
         hand = deal.hands[deal.seat] | {deal.up[cell] for cell in deal.cleared(action)}
         return (pips if player == "pips" else points)(hand) + 100 * action.startswith("pair")
 
-    gains = {action: worth(action) for action in having("beat", "pair")}
+    gains = {action: gain(action) for action in having("beat", "pair")}
     best = [action for action, gain in gains.items() if gain == max(gains.values())]
     return having("take") or best or having("flip") or having("draw") or ["pass"]
 

@@ -23,6 +23,8 @@ def train(seed: int, output: Path) -> None:
 
     from podarki.solvers.khrendiki.network import training
 
-    courses = tqdm(training.COURSES.items(), disable=None)
-    weights = {name: training.train(*course, seed).astype("float16") for name, course in courses}
+    schedules = tqdm(training.SCHEDULES.items(), disable=None)
+    weights = {
+        name: training.train(*schedule, seed).astype("float16") for name, schedule in schedules
+    }
     write_weights(output, weights)

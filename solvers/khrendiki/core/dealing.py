@@ -8,7 +8,7 @@ from podarki.solvers.khrendiki.core.rules import NOBODY, cards_on
 from podarki.solvers.khrendiki.rules import CELLS, MOST_SEATS, Setup
 
 
-def set_table(deal: Struct, setup: Setup) -> None:
+def apply_setup(deal: Struct, setup: Setup) -> None:
     """Write the seats, the deck and the house rules into a `DEAL`."""
     deal["all_cards"], deal["size"], deal["seats"] = mask_of(setup.cards), setup.deck, setup.seats
     deal["draw_any_time"] = setup.rules.draw == "any-time"

@@ -1,4 +1,4 @@
-"""A position as the network is shown it: a short list of features, each picking a row of weights.
+"""A position as the network's input: a short list of features, each picking a row of weights.
 
 Most of a deal's points go with the sets, so most features are about jacks, queens and kings: who
 holds them, and whether the next player to beat can reach those on the field.
@@ -33,13 +33,13 @@ _SIZES = (200, 200, 200, 150, 150, 150, 46 * 16, 9 * 8, 65 * 3, 32, 64, 36, 8, 1
 _STARTS = np.array([0, *accumulate(_SIZES)])
 _COURTS, _EXPOSED_COURTS = 0, 3
 _TEMPO, _WAIT, _LEAD, _THREAT, _PRIZE, _SUITS, _SECRETS, _UNSEEN, _CELL = range(6, 15)
-FEATURES = _CELL + CELLS
+FEATURE_COUNT = _CELL + CELLS
 FEATURE_ROWS = int(_STARTS[-1])
 
-SIGHT = np.dtype([("rows", "u4", FEATURES), ("lead", "f4")], align=True)
+FEATURES = np.dtype([("rows", "u4", FEATURE_COUNT), ("lead", "f4")], align=True)
 
 _UNSEEN_PIPS = 6
-"""About what an unseen card is worth, in every deck."""
+"""About what an unseen card counts, in every deck."""
 _HEARTS = mask_of(range(0, 52, 4))
 _COURT_CARDS = 0xFFF << FIRST_COURT
 _PLACES = np.array([0, 1, 0, 1, 2, 1, 0, 1, 0])
@@ -48,8 +48,8 @@ _PLAIN_KINDS = np.array([*(48 + max(0, pips(card) - 4) // 2 for card in range(NO
 
 
 @inline
-def _note(sight: Struct, feature: int, value: int) -> None:
-    sight.rows[feature] = _STARTS[feature] + value
+def _set_feature(features: Struct, feature: int, value: int) -> None:
+    features.rows[feature] = _STARTS[feature] + value
 
 
 @inline
@@ -98,7 +98,7 @@ def _suits(hand: int) -> int:
 
 
 @inline
-def _describe_cards(deal: Struct, seat: int, beater: int, sight: Struct) -> None:
+def _extract_card_features(deal: Struct, seat: int, beater: int, features: Struct) -> None:
     sure, once, twice, prize = _reach(deal, deal.hands[beater])
     showing, exposed, my_beat = cards_on(deal, ALL_CELLS), cards_on(deal, sure), beater == seat
     races = 0  # Four bits for each court: my count, and the best rival's.
@@ -108,9 +108,9 @@ def _describe_cards(deal: Struct, seat: int, beater: int, sight: Struct) -> None
             count = held(deal.hands[rival], court) if rival != seat else 0
             most, theirs = max(most, count), theirs + count
         rivals = most if most == theirs else 4 + most
-        _note(sight, _COURTS + court, (mine * 8 + rivals) * 5 + held(showing, court))
+        _set_feature(features, _COURTS + court, (mine * 8 + rivals) * 5 + held(showing, court))
         in_reach = (mine * 5 + most) * 3 + min(2, held(exposed, court))
-        _note(sight, _EXPOSED_COURTS + court, 2 * in_reach + my_beat)
+        _set_feature(features, _EXPOSED_COURTS + court, 2 * in_reach + my_beat)
         races |= (4 * mine + most & 15) << 4 * court
     for cell in range(CELLS):
         card = deal.up[cell]
@@ -118,15 +118,15 @@ def _describe_cards(deal: Struct, seat: int, beater: int, sight: Struct) -> None
         is_court = _COURT_CARDS >> card & 1
         kind = 16 * court + (races >> 4 * court & 15) if is_court else _PLAIN_KINDS[card]
         reach = 3 if sure >> cell & 1 else (once >> cell & 1) + (twice >> cell & 1)
-        sight.rows[_CELL + cell] = (
+        features.rows[_CELL + cell] = (
             _STARTS[_CELL] + ((kind * 4 + reach) * 3 + _PLACES[cell]) * 2 + my_beat
         )
     # Two points a step as far as plain cards go, then sixteen.
-    _note(sight, _PRIZE, 2 * min(31, prize >> 1, 15 + (prize >> 4)) + my_beat)
+    _set_feature(features, _PRIZE, 2 * min(31, prize >> 1, 15 + (prize >> 4)) + my_beat)
 
 
 @inner
-def describe(deal: Struct, seat: int, blind: bool, sight: Struct) -> None:
+def extract_features(deal: Struct, seat: int, blind: bool, features: Struct) -> None:
     """The hands must hold only what the seat knows. If `blind`, it has one more card, unseen."""
     best = secrets = 0
     for rival in range(deal.seats):
@@ -141,14 +141,18 @@ def describe(deal: Struct, seat: int, blind: bool, sight: Struct) -> None:
     unseen = unseen_cards(deal, seat)
     stage = (stock > 2) + (stock > 11)
 
-    _describe_cards(deal, seat, beater, sight)
-    _note(sight, _TEMPO, (stock * 8 + min(down, 7)) * 2 + acting)
-    _note(sight, _WAIT, deal.seats * 8 + (beater + deal.seats - seat) % deal.seats)
-    _note(sight, _LEAD, 3 * min(64, max(0, (lead >> 3) + 32)) + stage)
-    _note(sight, _THREAT, 2 * _threat(deal, unseen) + acting)
-    _note(sight, _SUITS, 6 * _suits(deal.hands[seat]) + _suits(deal.hands[(seat + 1) % deal.seats]))
-    _note(sight, _SECRETS, 2 * min(3, secrets) + blind)
-    _note(
-        sight, _UNSEEN, 9 * (plain_points(unseen) // max(1, popcount(unseen))) + min(8, stock // 3)
+    _extract_card_features(deal, seat, beater, features)
+    _set_feature(features, _TEMPO, (stock * 8 + min(down, 7)) * 2 + acting)
+    _set_feature(features, _WAIT, deal.seats * 8 + (beater + deal.seats - seat) % deal.seats)
+    _set_feature(features, _LEAD, 3 * min(64, max(0, (lead >> 3) + 32)) + stage)
+    _set_feature(features, _THREAT, 2 * _threat(deal, unseen) + acting)
+    _set_feature(
+        features, _SUITS, 6 * _suits(deal.hands[seat]) + _suits(deal.hands[(seat + 1) % deal.seats])
     )
-    sight.lead = lead / 100
+    _set_feature(features, _SECRETS, 2 * min(3, secrets) + blind)
+    _set_feature(
+        features,
+        _UNSEEN,
+        9 * (plain_points(unseen) // max(1, popcount(unseen))) + min(8, stock // 3),
+    )
+    features.lead = lead / 100

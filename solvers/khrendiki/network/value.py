@@ -1,6 +1,6 @@
-"""A small learned network that judges a seat's chance in the deal, from what that seat can see.
+"""A small learned network that estimates a seat's chance in the deal, from what that seat can see.
 
-It is shown quiet positions only: the captures that are in plain sight are played out first.
+It is given quiet positions only: the captures that are open to view are played out first.
 `training.py` fits it, and `weights.npz` holds one network for two players and one for more.
 """
 
@@ -28,12 +28,17 @@ from podarki.solvers.khrendiki.core.rules import (
     stock_size,
     taking,
 )
-from podarki.solvers.khrendiki.network.features import FEATURE_ROWS, FEATURES, SIGHT, describe
-from podarki.solvers.khrendiki.players.simple import richest
+from podarki.solvers.khrendiki.network.features import (
+    FEATURE_COUNT,
+    FEATURE_ROWS,
+    FEATURES,
+    extract_features,
+)
+from podarki.solvers.khrendiki.players.simple import best_capture
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 NO_ACTION = -1
-_POINT = 1e-6
+_TIE_BREAK = 1e-6
 """Between results that are certain and equal, the greater lead decides."""
 
 UNITS = 64
@@ -43,13 +48,13 @@ LEAD_ROW = FEATURE_ROWS
 OUTPUT_ROW = LEAD_ROW + 1
 WEIGHTS_SHAPE = (OUTPUT_ROW + 1, UNITS)
 
-JUDGE = np.dtype(
+VALUE_NETWORK = np.dtype(
     [
         ("weights", "f4", WEIGHTS_SHAPE),
         ("units", "f4", UNITS),
-        ("sight", SIGHT),  # of the position last judged
+        ("features", FEATURES),  # of the position last evaluated
         ("certain", "?"),  # whether that position needed no network
-        ("probe", DEAL),
+        ("afterstate", DEAL),
         ("choices", CHOICES),
     ],
     align=True,
@@ -61,9 +66,9 @@ def network_name(seats: int) -> str:
 
 
 @cache
-def stored_weights(network: str) -> NDArray[np.float32]:
+def stored_weights(name: str) -> NDArray[np.float32]:
     with np.load(WEIGHTS_FILE) as stored:
-        return np.asarray(stored[network], np.float32)
+        return np.asarray(stored[name], np.float32)
 
 
 @inline
@@ -72,7 +77,7 @@ def _play_plain_captures(deal: Struct, choices: Struct) -> None:
     while not deal.over and waited < deal.seats:
         count = list_beats(deal, deal.hands[deal.seat], choices)
         if deal.standing or count:
-            play(deal, richest(deal, choices, count, True) if count else taking(deal))
+            play(deal, best_capture(deal, choices, count, True) if count else taking(deal))
             waited = 0
         elif deal.down or stock_size(deal):
             return
@@ -82,46 +87,48 @@ def _play_plain_captures(deal: Struct, choices: Struct) -> None:
 
 
 @inner
-def network_output(judge: Struct, sight: Struct) -> float:
-    weights = judge.weights
+def network_output(network: Struct, features: Struct) -> float:
+    weights = network.weights
     sums = simd.load(weights[LEAD_ROW], UNITS)
-    sums = simd.multiply(sums, simd.broadcast(sight.lead, sums))
-    for feature in range(FEATURES):
-        sums = simd.add(sums, simd.load(weights[sight.rows[feature]], UNITS))
-    simd.store(judge.units, sums)
+    sums = simd.multiply(sums, simd.broadcast(features.lead, sums))
+    for feature in range(FEATURE_COUNT):
+        sums = simd.add(sums, simd.load(weights[features.rows[feature]], UNITS))
+    simd.store(network.units, sums)
     active = simd.maximum(sums, simd.broadcast(0, sums))
     output: float = simd.total(simd.multiply(active, simd.load(weights[OUTPUT_ROW], UNITS)))
     return output
 
 
 @inline
-def squash(output: float) -> float:
+def sigmoid(output: float) -> float:
     """A chance. A root rounds alike on every machine, where `exp` need not."""
     return float(0.5 + 0.5 * output / np.sqrt(1.0 + output * output))
 
 
 @inner
-def chance_after(judge: Struct, deal: Struct, seat: int, action: int) -> float:
+def chance_after(network: Struct, deal: Struct, seat: int, action: int) -> float:
     """The seat's chance after its action (anything but a flip), or as things stand."""
-    judge.probe = deal
-    probe = judge.probe
+    network.afterstate = deal
+    afterstate = network.afterstate
     all_known = is_endgame(deal)
-    for owner in range(0 if all_known else probe.seats):
-        probe.hands[owner] = known_cards(deal, owner, seat)
+    for owner in range(0 if all_known else afterstate.seats):
+        afterstate.hands[owner] = known_cards(deal, owner, seat)
     if action == DRAW:
         # The card itself must stay unseen.
-        probe.top += 1
-        probe.joker_flipped = False
-        end_turn(probe)
-        probe.over = has_run_out(probe)
+        afterstate.top += 1
+        afterstate.joker_flipped = False
+        end_turn(afterstate)
+        afterstate.over = has_run_out(afterstate)
     elif action != NO_ACTION:
-        play(probe, action)
-    if probe.outright != NOBODY:
-        judge.certain = True
-        return 1.0 if probe.outright == seat else 0.0
-    _play_plain_captures(probe, judge.choices)
-    judge.certain = all_known
+        play(afterstate, action)
+    if afterstate.outright != NOBODY:
+        network.certain = True
+        return 1.0 if afterstate.outright == seat else 0.0
+    _play_plain_captures(afterstate, network.choices)
+    network.certain = all_known
     if all_known:
-        return share_of(probe, seat) + _POINT * (score_of(probe, seat) - score_of(probe, 1 - seat))
-    describe(probe, seat, action == DRAW, judge.sight)
-    return squash(network_output(judge, judge.sight))
+        return share_of(afterstate, seat) + _TIE_BREAK * (
+            score_of(afterstate, seat) - score_of(afterstate, 1 - seat)
+        )
+    extract_features(afterstate, seat, action == DRAW, network.features)
+    return sigmoid(network_output(network, network.features))

@@ -1,4 +1,4 @@
-"""The one struct in which players think, and what they play for."""
+"""The one struct in which players search, and what they play for."""
 
 import numpy as np
 
@@ -6,8 +6,12 @@ from podarki.solvers.kernels.jit import Struct, inline, inner
 from podarki.solvers.khrendiki.core.match import MATCH, enter_deal
 from podarki.solvers.khrendiki.core.rules import CHOICES, DEAL, score_of, share_of
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.network.value import JUDGE, network_name, stored_weights
-from podarki.solvers.khrendiki.players.match_equity import OUTLOOK_SHAPE, match_chance, outlook_at
+from podarki.solvers.khrendiki.network.value import VALUE_NETWORK, network_name, stored_weights
+from podarki.solvers.khrendiki.players.match_equity import (
+    SURVIVAL_SHAPE,
+    match_chance,
+    survival_table,
+)
 from podarki.solvers.khrendiki.rules import Setup
 
 MOST_OPTIONS = 64
@@ -21,53 +25,53 @@ _FRAME = np.dtype(
         ("deal", DEAL),
         ("actions", "i8", MOST_OPTIONS),
         ("untried", "i8"),
-        ("merit", "f8"),
+        ("value", "f8"),
         ("end", DEAL),  # where the best action so far leads
     ],
     align=True,
 )
 
-MIND = np.dtype(
+CONTEXT = np.dtype(
     [
-        ("judge", JUDGE),
+        ("network", VALUE_NETWORK),
         ("choices", CHOICES),
         ("options", CHOICES),  # of the decision in hand
         ("sums", "f8", MOST_OPTIONS),
-        ("world", DEAL),  # one guess at the unseen cards
-        ("trial", DEAL),  # one action tried in that world
+        ("sample", DEAL),  # one guess at the unseen cards
+        ("rollout", DEAL),  # one action tried in that sample
         ("frames", _FRAME, ENDGAME_DEPTH),
         ("in_match", "?"),
         ("match", MATCH),
-        ("sequel", MATCH),
-        ("outlook", "f4", OUTLOOK_SHAPE),
+        ("next_match", MATCH),
+        ("survival", "f4", SURVIVAL_SHAPE),
     ],
     align=True,
 )
 
-_POINT = 1e-9
-"""So little that a point only decides between results that are otherwise worth the same."""
+_TIE_BREAK = 1e-9
+"""So little that a point only decides between results that are otherwise equal."""
 
 
-def prepare(mind: Struct, setup: Setup, match: Match | None) -> None:
-    """Make a mind ready to play for this match, or else for the deal alone."""
-    mind["judge"]["weights"] = stored_weights(network_name(setup.seats))
-    mind["in_match"] = match is not None
+def prepare(context: Struct, setup: Setup, match: Match | None) -> None:
+    """Make a context ready to play for this match, or else for the deal alone."""
+    context["network"]["weights"] = stored_weights(network_name(setup.seats))
+    context["in_match"] = match is not None
     if match is not None:
-        mind["match"], mind["outlook"] = match.as_struct(), outlook_at(setup)
+        context["match"], context["survival"] = match.as_struct(), survival_table(setup)
 
 
 @inner
-def worth(mind: Struct, deal: Struct, seat: int) -> float:
+def utility(context: Struct, deal: Struct, seat: int) -> float:
     """What a finished deal gives the seat: its chance in the match, or its share of the deal."""
-    if not mind.in_match:
+    if not context.in_match:
         return share_of(deal, seat)
-    mind.sequel = mind.match
-    enter_deal(mind.sequel, deal)
-    return match_chance(mind.sequel, mind.outlook, seat)
+    context.next_match = context.match
+    enter_deal(context.next_match, deal)
+    return match_chance(context.next_match, context.survival, seat)
 
 
 @inline
-def merit(mind: Struct, deal: Struct, seat: int) -> float:
-    """`worth`, with ties going to the greater lead over the next seat, then the greater score."""
+def tie_broken_utility(context: Struct, deal: Struct, seat: int) -> float:
+    """`utility`, with ties going to the greater lead over the next seat, then the greater score."""
     mine, next_score = score_of(deal, seat), score_of(deal, (seat + 1) % deal.seats)
-    return worth(mind, deal, seat) + _POINT * (mine - next_score + mine / 1024)
+    return utility(context, deal, seat) + _TIE_BREAK * (mine - next_score + mine / 1024)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from podarki.solvers.kernels.jit import Ints, Struct, inline, inner, new_struct
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players.context import MIND, prepare
+from podarki.solvers.khrendiki.players.context import CONTEXT, prepare
 from podarki.solvers.khrendiki.players.monte_carlo import monte_carlo_action
 from podarki.solvers.khrendiki.players.names import GREEDY, PASSIVE, PIPS, SHREWD
 from podarki.solvers.khrendiki.players.shrewd import shrewd_action
@@ -12,28 +12,28 @@ from podarki.solvers.khrendiki.players.simple import greedy_action, passive_acti
 from podarki.solvers.khrendiki.rules import Setup
 
 
-def mind_for(players: Sequence[int], setup: Setup, match: Match | None) -> Struct | None:
+def context_for(players: Sequence[int], setup: Setup, match: Match | None) -> Struct | None:
     """None if no player needs one. Kernels are then compiled without the search, far sooner."""
     searching = max(players) > 0
     if not searching and SHREWD not in players:
         return None
-    mind = new_struct(MIND)
-    prepare(mind, setup, match if searching else None)
-    return mind
+    context = new_struct(CONTEXT)
+    prepare(context, setup, match if searching else None)
+    return context
 
 
 @inner
-def _other_choice(player: int, deal: Struct, choices: Struct, mind: Struct, flag: Ints) -> int:
-    if mind is not None:
+def _other_choice(player: int, deal: Struct, choices: Struct, context: Struct, flag: Ints) -> int:
+    if context is not None:
         if player > 0:
-            return monte_carlo_action(deal, mind, player, flag)
+            return monte_carlo_action(deal, context, player, flag)
         if player == SHREWD:
-            return shrewd_action(deal, choices, mind.judge)
+            return shrewd_action(deal, choices, context.network)
     return passive_action(deal) if player == PASSIVE else random_action(deal, choices)
 
 
 @inline
-def choose(player: int, deal: Struct, choices: Struct, mind: Struct, flag: Ints) -> int:
+def choose(player: int, deal: Struct, choices: Struct, context: Struct, flag: Ints) -> int:
     if PIPS <= player <= GREEDY:
         return greedy_action(deal, choices, player == GREEDY)
-    return _other_choice(player, deal, choices, mind, flag)
+    return _other_choice(player, deal, choices, context, flag)

@@ -6,40 +6,40 @@ hundred positions at most, and plain minimax does.
 
 from podarki.solvers.kernels.jit import Struct, inline, inner
 from podarki.solvers.khrendiki.core.rules import list_actions, merge_alike, play
-from podarki.solvers.khrendiki.players.context import merit
+from podarki.solvers.khrendiki.players.context import tie_broken_utility
 
 
 @inline
-def _open_frame(mind: Struct, frame: Struct, seat: int) -> None:
+def _open_frame(context: Struct, frame: Struct, seat: int) -> None:
     deal = frame.deal
     if deal.over:
-        frame.untried, frame.merit, frame.end = 0, merit(mind, deal, seat), deal
+        frame.untried, frame.value, frame.end = 0, tie_broken_utility(context, deal, seat), deal
         return
-    frame.untried = merge_alike(deal, mind.choices, list_actions(deal, mind.choices))
-    frame.merit = -1.0 if deal.seat == seat else 2.0
+    frame.untried = merge_alike(deal, context.choices, list_actions(deal, context.choices))
+    frame.value = -1.0 if deal.seat == seat else 2.0
     for index in range(frame.untried):
-        frame.actions[index] = mind.choices.actions[index]
+        frame.actions[index] = context.choices.actions[index]
 
 
 @inner
-def play_perfectly(mind: Struct, action: int) -> None:
-    """Play `mind.world` on from this action into `mind.trial`, each player doing his best."""
-    depth, seat = 0, mind.world.seat
-    mind.frames[0].deal = mind.world
-    play(mind.frames[0].deal, action)
-    _open_frame(mind, mind.frames[0], seat)
-    while depth or mind.frames[0].untried:
-        frame = mind.frames[depth]
+def play_perfectly(context: Struct, action: int) -> None:
+    """Play `context.sample` on from this action into `context.rollout`, each player doing his best."""
+    depth, seat = 0, context.sample.seat
+    context.frames[0].deal = context.sample
+    play(context.frames[0].deal, action)
+    _open_frame(context, context.frames[0], seat)
+    while depth or context.frames[0].untried:
+        frame = context.frames[depth]
         if frame.untried:
             frame.untried -= 1
             depth += 1
-            child = mind.frames[depth]
+            child = context.frames[depth]
             child.deal = frame.deal
             play(child.deal, frame.actions[frame.untried])
-            _open_frame(mind, child, seat)
+            _open_frame(context, child, seat)
         else:
             depth -= 1
-            parent = mind.frames[depth]
-            if (frame.merit > parent.merit) == (parent.deal.seat == seat):
-                parent.merit, parent.end = frame.merit, frame.end
-    mind.trial = mind.frames[0].end
+            parent = context.frames[depth]
+            if (frame.value > parent.value) == (parent.deal.seat == seat):
+                parent.value, parent.end = frame.value, frame.end
+    context.rollout = context.frames[0].end

@@ -23,13 +23,13 @@ def _likeliest_flip(deal: Struct) -> int:
         while cells:
             cell = lowest_bit(cells)
             cells &= cells - 1
-            worth = 4 * popcount(completing(deal, cell) & unseen) - _LINES_THROUGH[cell]
-            best, choice = max(best, worth), cell if worth > best else choice
+            priority = 4 * popcount(completing(deal, cell) & unseen) - _LINES_THROUGH[cell]
+            best, choice = max(best, priority), cell if priority > best else choice
     return FLIP | choice << CELL_SHIFT
 
 
 @inner
-def shrewd_action(deal: Struct, choices: Struct, judge: Struct) -> int:
+def shrewd_action(deal: Struct, choices: Struct, network: Struct) -> int:
     may_capture = deal.standing or deal.secret[deal.seat] & BOTH_JOKERS
     if deal.down and not may_capture:
         return _likeliest_flip(deal)
@@ -41,7 +41,7 @@ def shrewd_action(deal: Struct, choices: Struct, judge: Struct) -> int:
     for index in range(count if count > 1 else 0):
         action = choices.actions[index]
         if verb_of(action) != FLIP:
-            chance = chance_after(judge, deal, deal.seat, action)
+            chance = chance_after(network, deal, deal.seat, action)
             if chance > best:
                 best, choice = chance, action
     return choice

@@ -50,18 +50,18 @@ def _any_listed(deal: Struct, choices: Struct, count: int) -> int:
 
 
 @inner
-def richest(deal: Struct, choices: Struct, count: int, sees_sets: bool) -> int:
+def best_capture(deal: Struct, choices: Struct, count: int, sees_sets: bool) -> int:
     """The listed beat or pair that gains most, ties broken uniformly."""
     best = kept = 0
     for index in range(count):
         action = choices.actions[index]
         hand = deal.hands[deal.seat] | cards_on(deal, vacated_by(action))
-        worth = points(hand) if sees_sets else plain_points(hand)
-        worth += PAIR_BONUS if verb_of(action) == PAIR else 0
-        kept = 0 if worth > best else kept
-        best = max(best, worth)
+        gain = points(hand) if sees_sets else plain_points(hand)
+        gain += PAIR_BONUS if verb_of(action) == PAIR else 0
+        kept = 0 if gain > best else kept
+        best = max(best, gain)
         choices.actions[kept], choices.cards[kept] = action, choices.cards[index]
-        kept += worth == best
+        kept += gain == best
     return _any_listed(deal, choices, kept)
 
 
@@ -71,7 +71,7 @@ def greedy_action(deal: Struct, choices: Struct, sees_sets: bool) -> int:
         return taking(deal)
     count = list_beats_and_pairs(deal, choices)
     if count:
-        return richest(deal, choices, count, sees_sets)
+        return best_capture(deal, choices, count, sees_sets)
     if deal.down:
         return _any_flip(deal)
     return DRAW if may_draw(deal) else PASS

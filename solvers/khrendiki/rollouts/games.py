@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from podarki.solvers.kernels.jit import Ints, Struct, inner, jit, new_struct, raised
 from podarki.solvers.khrendiki.actions import NAME_MASK
-from podarki.solvers.khrendiki.core.dealing import lay_out, redeal_unseen, set_table, shuffle
+from podarki.solvers.khrendiki.core.dealing import apply_setup, lay_out, redeal_unseen, shuffle
 from podarki.solvers.khrendiki.core.lookups import FIRST_COURT
 from podarki.solvers.khrendiki.core.match import MATCH, enter_deal
 from podarki.solvers.khrendiki.core.rules import CHOICES, DEAL, play, score_of, winners_of
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players.dispatch import choose, mind_for
+from podarki.solvers.khrendiki.players.dispatch import choose, context_for
 from podarki.solvers.khrendiki.players.names import player_code
 from podarki.solvers.khrendiki.rules import MOST_DEALS, MOST_SEATS, Setup
 
@@ -54,12 +54,12 @@ _GAME = np.dtype(
 
 
 @inner
-def _play_and_log(game: Struct, mind: Struct, flag: Ints) -> None:
+def _play_and_log(game: Struct, context: Struct, flag: Ints) -> None:
     deal, row, steps = game.deal, game.deals, game.steps
-    if mind is not None:
-        mind.match = game.match
+    if context is not None:
+        context.match = game.match
     while not deal.over:
-        action = choose(game.players[deal.seat], deal, game.choices, mind, flag)
+        action = choose(game.players[deal.seat], deal, game.choices, context, flag)
         game.actions[steps] = action & NAME_MASK
         steps += 1
         play(deal, action)
@@ -71,7 +71,7 @@ def _play_and_log(game: Struct, mind: Struct, flag: Ints) -> None:
 
 
 @jit
-def _play_games(game: Struct, mind: Struct, seed: int, start: int, stop: int, flag: Ints) -> int:
+def _play_games(game: Struct, context: Struct, seed: int, start: int, stop: int, flag: Ints) -> int:
     """Play games until the log is full, and return their number."""
     deal, match = game.deal, game.match
     game.deals = game.steps = done = 0
@@ -87,7 +87,7 @@ def _play_games(game: Struct, mind: Struct, seed: int, start: int, stop: int, fl
                 redeal_unseen(deal)
             else:
                 lay_out(deal, (first + number) % deal.seats)
-            _play_and_log(game, mind, flag)
+            _play_and_log(game, context, flag)
             if raised(flag):
                 return done
             if game.most_deals > 1:
@@ -128,10 +128,10 @@ class Simulation:
     def play(self, indices: range, flag: Ints) -> Log:
         """The games, or the first few of them if the flag is raised."""
         game, start = self._new_game(), indices.start
-        mind = mind_for(list(map(player_code, self.players)), self.setup, self.match)
+        context = context_for(list(map(player_code, self.players)), self.setup, self.match)
         parts = [self._logged(game, 0)]
         while start < indices.stop and not flag[0]:
-            done = _play_games(game, mind, self.seed, start, indices.stop, flag)
+            done = _play_games(game, context, self.seed, start, indices.stop, flag)
             parts.append(self._logged(game, done))
             start += done
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
@@ -139,7 +139,7 @@ class Simulation:
     def _new_game(self) -> Struct:
         game, codes = new_struct(_GAME), [player_code(name) for name in self.players]
         self.setup.check_count("players", len(codes))
-        set_table(game["deal"], self.setup)
+        apply_setup(game["deal"], self.setup)
         game["players"][: len(codes)] = codes
         game["most_deals"] = MOST_DEALS if self.whole_match else 1
         game["first"], game["first_moves_on"] = self.first or 0, self.first is None

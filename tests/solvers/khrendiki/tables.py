@@ -51,11 +51,11 @@ def oracle_of(deal):
 
 def random_walk(setup, seed):
     """Every state of one deal, to its end. Verbs are chosen evenly, so the rare ones come up."""
-    luck = random.Random(seed)
-    deal = Deal(setup, luck.sample(setup.cards, setup.deck), luck.randrange(setup.seats))
+    rng = random.Random(seed)
+    deal = Deal(setup, rng.sample(setup.cards, setup.deck), rng.randrange(setup.seats))
     while not deal.over:
         yield deal
         legal = deal.legal_actions()
-        verb = luck.choice(sorted({action.verb for action in legal}))
-        deal = deal.play(luck.choice([action for action in legal if action.verb == verb]))
+        verb = rng.choice(sorted({action.verb for action in legal}))
+        deal = deal.play(rng.choice([action for action in legal if action.verb == verb]))
     yield deal

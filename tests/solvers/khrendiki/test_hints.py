@@ -76,7 +76,7 @@ def test_odds_of_a_fresh_deal_and_of_a_match():
     )
 
 
-def test_a_last_try_is_worth_less_than_a_first():
+def test_a_last_try_gives_less_than_a_first():
     first, last = (
         odds(Setup(4), Match.at(Setup(4), [677, 600, 600, 600], [failed, 0, 0, 0]), games=4000)
         for failed in (0, 2)
@@ -89,7 +89,7 @@ def test_the_odds_of_a_deal_that_is_decided():
     assert [chances.seats[0].value for chances in (result.deal, result.match)] == [1, 1]
 
 
-def test_a_spent_budget_is_owned_up_to():
+def test_a_spent_budget_is_reported():
     budget = Budget()
     budget.stop()
     advice, result = hint(read_position(ENDGAME), budget=budget), odds(Setup(), budget=budget)

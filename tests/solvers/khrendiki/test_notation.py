@@ -46,7 +46,7 @@ def test_an_empty_cell_is_in_no_line_and_cannot_be_beaten():
         ("7H X1 KH / 9D 8S ? / ? JS 6C", "flip 6, flip 7, take", [1, 2, 3, 5, 8]),
     ],
 )
-def test_a_take_clears_every_line_each_judged_alone(text, actions, taken):
+def test_a_take_clears_every_line_each_taken_alone(text, actions, taken):
     text = f"field: {text}; me: QS; opponent: ?"
     take = queries.legal_actions(read_position(text).as_struct())[0]
     assert (legal(text), [cell + 1 for cell in members_of(take >> VACATED_SHIFT)]) == (

@@ -11,17 +11,17 @@ from podarki.solvers.kernels.jit import new_struct
 from podarki.solvers.khrendiki import Deal, Match, Setup, decide, hint, read_position, shuffled_deck
 from podarki.solvers.khrendiki.core.rules import CHOICES
 from podarki.solvers.khrendiki.decisions import _decide
-from podarki.solvers.khrendiki.players.dispatch import mind_for
+from podarki.solvers.khrendiki.players.dispatch import context_for
 from podarki.solvers.khrendiki.players.names import plain_name, player_code
 from podarki.solvers.records import InvalidError
 from tests.oracles import khrendiki as oracle
 from tests.solvers.khrendiki.tables import ENDGAME, MIDDLE, oracle_of, random_walk, seeds, setups
 
 
-def kernel_choice(player, deal, mind, seed):
+def kernel_choice(player, deal, context, seed):
     """A batch hands the kernel the true cards, so it is the kernel that must not look at them."""
     state, flag = deal.play()._state, np.zeros(1, np.int64)
-    return _decide(player_code(player), state, new_struct(CHOICES), mind, seed, flag)
+    return _decide(player_code(player), state, new_struct(CHOICES), context, seed, flag)
 
 
 @pytest.mark.parametrize("player", ["random", "greedy", "pips"])
@@ -61,9 +61,9 @@ def test_the_unseen_cards_change_no_decision_and_no_hint(setup, seed, progress, 
     states = list(random_walk(setup, seed))
     deal = states[int(progress * (len(states) - 1))]
     twin, match = reordered(deal, seed), Match.at(Setup(setup.seats)) if in_match else None
-    mind = mind_for([1], Setup(setup.seats), match)
+    context = context_for([1], Setup(setup.seats), match)
     for player in ("mc:60", "shrewd"):
-        assert kernel_choice(player, deal, mind, 1) == kernel_choice(player, twin, mind, 1)
+        assert kernel_choice(player, deal, context, 1) == kernel_choice(player, twin, context, 1)
     hints = [hint(each.position(), simulations=5, jobs=1) for each in (deal, twin)]
     assert hints[0] == hints[1]
 

@@ -20,8 +20,8 @@ from tests.solvers.khrendiki.tables import cards
     ],
 )
 def test_hands(hand, points, sets):
-    worth = score(cards(hand))
-    assert (worth.points, [item.set for item in worth.items if item.set]) == (points, sets)
+    scored = score(cards(hand))
+    assert (scored.points, [item.set for item in scored.items if item.set]) == (points, sets)
 
 
 @given(st.sets(st.integers(0, 53)) | st.sets(st.integers(40, 53)))

@@ -5,7 +5,7 @@ from podarki.solvers.khrendiki.network.training import train
 from podarki.solvers.khrendiki.players import context
 
 
-def test_a_short_course_teaches_shrewd_to_beat_greedy(monkeypatch):
+def test_a_short_training_makes_shrewd_beat_greedy(monkeypatch):
     def win_rate(deals):
         weights = train([Setup()], deals)
         monkeypatch.setattr(context, "stored_weights", lambda network: weights)
