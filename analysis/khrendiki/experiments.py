@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from typing import Any, ClassVar, Self
 
@@ -51,7 +52,7 @@ class Games(Experiment):
             self.whole_matches,
             keep_actions=self.keep_moves,
         )
-        return simulation.play(indices, budget.flag)
+        return simulation.play(indices, budget)
 
     def tally(self, indices: range, rows: Rows) -> Tally:
         return figures.tally_of(indices, rows)
@@ -90,9 +91,7 @@ class Games(Experiment):
 
     def _deal_records(self, rows: Rows, places: Iterator[tuple[int, int]]) -> Iterator[Json]:
         """`places` gives each deal's game, and its number in that game."""
-        actions = map(
-            _ACTION_NAMES.__getitem__, rows["actions"].tolist() if self.keep_moves else ()
-        )
+        actions = map(_action_name, rows["actions"].tolist() if self.keep_moves else ())
         logged = (rows[name].tolist() for name in ("lengths", "scores", "deal_winners", "outright"))
         for (game, number), length, scores, winners, outright in zip(places, *logged, strict=True):
             yield {
@@ -159,13 +158,9 @@ class Matches(Games):
             }
 
 
-class _ActionNames(dict[int, str]):
-    def __missing__(self, packed: int) -> str:
-        self[packed] = str(Action.unpacked(packed))
-        return self[packed]
-
-
-_ACTION_NAMES = _ActionNames()
+@cache
+def _action_name(packed: int) -> str:
+    return str(Action.unpacked(packed))
 
 
 def _rate(estimate: Estimate, name: str) -> Json:

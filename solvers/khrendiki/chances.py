@@ -11,10 +11,10 @@ from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.players.names import plain_name, player_code
 from podarki.solvers.khrendiki.position import Position
+from podarki.solvers.khrendiki.rollouts.blocks import run_blocks
 from podarki.solvers.khrendiki.rollouts.games import Log, Simulation
 from podarki.solvers.khrendiki.rollouts.shares import WHOLE, shares_of
 from podarki.solvers.khrendiki.rules import Setup
-from podarki.solvers.khrendiki.sampling import run_blocks
 
 _QUICK_GAMES = 40_000
 """Every chance is then within half a point."""
@@ -87,14 +87,13 @@ def odds(
     budget, tallies = budget or Budget(), (_Wins(setup.seats), _Wins(setup.seats))
 
     def work(indices: range) -> tuple[Log, Log]:
-        return of_deal.play(indices, budget.flag), of_match.play(indices, budget.flag)
+        return of_deal.play(indices, budget), of_match.play(indices, budget)
 
-    def add(logs: tuple[Log, Log]) -> bool:
+    def add(logs: tuple[Log, Log]) -> None:
         tallies[0].add(logs[0]["deal_winners"])
         # A block that was cut short would favour the short matches.
         if len(logs[1]["winners"]) == len(logs[0]["deal_winners"]):
             tallies[1].add(logs[1]["winners"])
-        return False
 
     run_blocks(work, add, games, 4 if searching else 2000, jobs, budget)
     return Odds(names, tallies[0].chances(), tallies[1].chances(), tallies[1].games == games)

@@ -3,17 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
-import numpy as np
-
 from podarki.solvers.card_reader import check_deck
 from podarki.solvers.cards import JOKERS, Card, card_name, card_names
 from podarki.solvers.kernels.bits import signed
-from podarki.solvers.kernels.jit import Struct, new_struct
+from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrendiki.actions import VACATED_SHIFT, Action
 from podarki.solvers.khrendiki.core import queries
 from podarki.solvers.khrendiki.core.dealing import apply_setup
 from podarki.solvers.khrendiki.core.lookups import NO_CARD, members_of
-from podarki.solvers.khrendiki.core.rules import DEAL, NOBODY
+from podarki.solvers.khrendiki.core.rules import NOBODY, DealState
 from podarki.solvers.khrendiki.position import Cell, Position, Step
 from podarki.solvers.khrendiki.rules import CELLS, Setup
 from podarki.solvers.khrendiki.scoring import PAIR_BONUS, score
@@ -22,10 +20,10 @@ from podarki.solvers.records import IllegalError
 
 def shuffled_deck(setup: Setup, seed: int = 1, game: int = 0, number: int = 0) -> tuple[Card, ...]:
     """The deck of deal `number` in game `game` of a batch with this seed."""
-    deal = new_struct(DEAL)
+    deal = DealState.new()
     apply_setup(deal, setup)
     queries.shuffle_deck(deal, signed(seed), game, number)
-    return tuple(deal["deck"][: setup.deck].tolist())
+    return tuple(deal.deck[: setup.deck].tolist())
 
 
 class Deal:
@@ -38,48 +36,48 @@ class Deal:
         self.setup, self.deck, self.first = setup, tuple(deck), first
         self.actions: tuple[Action, ...] = ()
         self._turn: tuple[Step, ...] = ()
-        self._state = new_struct(DEAL)
+        self._state = DealState.new()
         apply_setup(self._state, setup)
-        self._state["deck"][: setup.deck] = deck
+        self._state.deck[: setup.deck] = deck
         queries.begin(self._state, first)
 
     @property
     def seat(self) -> int:
         """Who is to act."""
-        return int(self._state["seat"])
+        return self._state.seat
 
     @property
     def over(self) -> bool:
-        return bool(self._state["over"])
+        return self._state.over
 
     @property
     def field(self) -> tuple[Cell, ...]:
-        cells = zip(self._state["field"].tolist(), self._state["up"].tolist(), strict=False)
+        cells = zip(self._state.field.tolist(), self._state.up.tolist(), strict=False)
         return tuple("-" if card == NO_CARD else "?" if up == NO_CARD else up for card, up in cells)
 
     @property
     def stock(self) -> int:
         """How many cards it holds."""
-        return self.setup.deck - int(self._state["top"])
+        return self.setup.deck - self._state.top
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
-        return self._by_seat("hands")
+        return self._by_seat(self._state.hands)
 
     @property
     def secrets(self) -> tuple[tuple[Card, ...], ...]:
         """By seat, the cards that were drawn and never shown."""
-        return self._by_seat("secret")
+        return self._by_seat(self._state.secret)
 
     @property
     def bonus(self) -> int | None:
         """The seat that has played a pair."""
-        return _seat_or_none(self._state["paired"])
+        return _seat_or_none(self._state.paired)
 
     @property
     def outright(self) -> int | None:
         """The seat that has won the whole match, by two jokers or four sevens."""
-        return _seat_or_none(self._state["outright"])
+        return _seat_or_none(self._state.outright)
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -107,11 +105,11 @@ class Deal:
     def play(self, *actions: Action) -> Self:
         """The deal after these actions. An illegal one raises `IllegalError`, with the reason."""
         deal = object.__new__(type(self))
-        vars(deal).update(vars(self), _state=np.array([self._state], DEAL)[0])
+        vars(deal).update(vars(self), _state=self._state.copy())
         for action in actions:
             packed, step = deal._packed(action), Step(action.verb, deal._card_shown_by(action))
             queries.carry_out(deal._state, packed)
-            deal._turn = (*deal._turn, step) if deal._state["mid_turn"] else ()
+            deal._turn = (*deal._turn, step) if deal._state.mid_turn else ()
             deal.actions += (action,)
         return deal
 
@@ -135,7 +133,7 @@ class Deal:
             hidden=tuple(known[seat][1] for seat in seats),
             secret=self.secrets[self.seat],
             turn=self._turn,
-            passes=int(self._state["passes"]),
+            passes=self._state.passes,
             bonus=None if self.bonus is None else seats.index(self.bonus),
         )
 
@@ -158,8 +156,8 @@ class Deal:
             hands.append((tuple(card for card in hand if card not in unseen), len(unseen)))
         return hands
 
-    def _by_seat(self, name: str) -> tuple[tuple[Card, ...], ...]:
-        return tuple(map(members_of, self._state[name][: self.setup.seats].tolist()))
+    def _by_seat(self, masks: Ints) -> tuple[tuple[Card, ...], ...]:
+        return tuple(map(members_of, masks[: self.setup.seats].tolist()))
 
     def _legal(self) -> dict[Action, int]:
         return {Action.unpacked(packed): packed for packed in queries.legal_actions(self._state)}
@@ -174,7 +172,7 @@ class Deal:
         if action.verb == "draw":
             return self.deck[-self.stock]
         if action.verb == "flip" and action.cell is not None:
-            return int(self._state["field"][action.cell - 1])
+            return int(self._state.field[action.cell - 1])
         return None
 
     def _fault(self, action: Action) -> IllegalError:
@@ -182,10 +180,10 @@ class Deal:
         state, verb = self._state, action.verb
         if self.over:
             return IllegalError("khrendiki-deal-over")
-        if state["line_offered"]:
+        if state.line_offered:
             return IllegalError("khrendiki-answer-line")
-        if state["drawn"] != NO_CARD and (verb != "beat" or action.card != state["drawn"]):
-            return IllegalError("khrendiki-answer-draw", card=card_name(state["drawn"]))
+        if state.drawn != NO_CARD and (verb != "beat" or action.card != state.drawn):
+            return IllegalError("khrendiki-answer-draw", card=card_name(state.drawn))
         if verb == "flip":
             return IllegalError("khrendiki-not-face-down", cell=action.cell)
         if verb == "take":
@@ -196,14 +194,14 @@ class Deal:
             return IllegalError("khrendiki-no-pair")
         if verb == "draw" and not self.stock:
             return IllegalError("khrendiki-stock-empty")
-        if state["down"]:
+        if state.down:
             return IllegalError("khrendiki-field-not-open")
         if verb == "pass":
             return IllegalError("khrendiki-stock-lasts")
         return self._fault_of_beat(action.cell or 0, action.card or 0)
 
     def _fault_of_beat(self, cell: int, card: Card) -> IllegalError:
-        if self._state["standing"]:
+        if self._state.standing:
             return IllegalError("khrendiki-line-stands")
         if card not in self.hands[self.seat]:
             return IllegalError("khrendiki-not-in-hand", card=card_name(card))
@@ -212,5 +210,5 @@ class Deal:
         return IllegalError("khrendiki-makes-no-line", card=card_name(card), cell=cell)
 
 
-def _seat_or_none(seat: Struct) -> int | None:
-    return None if seat == NOBODY else int(seat)
+def _seat_or_none(seat: int) -> int | None:
+    return None if seat == NOBODY else seat

@@ -2,11 +2,13 @@
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.kernels.bits import signed
-from podarki.solvers.kernels.jit import Ints, Struct, jit, new_struct
+from podarki.solvers.kernels.jit import jit
 from podarki.solvers.kernels.rng import stream_for
+from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrendiki.actions import Action
-from podarki.solvers.khrendiki.core.rules import CHOICES
+from podarki.solvers.khrendiki.core.rules import ActionList, DealState
 from podarki.solvers.khrendiki.match import Match
+from podarki.solvers.khrendiki.players.context import Context
 from podarki.solvers.khrendiki.players.dispatch import choose, context_for
 from podarki.solvers.khrendiki.players.names import player_code
 from podarki.solvers.khrendiki.position import Position
@@ -14,7 +16,12 @@ from podarki.solvers.khrendiki.position import Position
 
 @jit
 def _decide(
-    player: int, deal: Struct, choices: Struct, context: Struct, seed: int, flag: Ints
+    player: int,
+    deal: DealState,
+    choices: ActionList,
+    context: Context | None,
+    seed: int,
+    flag: Ints,
 ) -> int:
     deal.rng = stream_for(seed, 0)
     return choose(player, deal, choices, context, flag)
@@ -32,6 +39,6 @@ def decide(
     if match is not None:
         match.check_open(position.setup)
     code, limits = player_code(player), budget or Budget()
-    state = position.as_struct(), new_struct(CHOICES), context_for([code], position.setup, match)
+    state = position.as_struct(), ActionList.new(), context_for([code], position.setup, match)
     (packed,) = limits.watch([lambda: _decide(code, *state, signed(seed), limits.flag)])
     return Action.unpacked(packed)

@@ -4,25 +4,19 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import JOKERS
 from podarki.solvers.estimates import Estimate, mean, share
+from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.khrendiki.actions import VACATED_SHIFT, Action
 from podarki.solvers.khrendiki.core import queries
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.position import Position
-from podarki.solvers.khrendiki.rollouts.options import (
-    DEAL_WINNERS,
-    MATCH_WINNERS,
-    MY_SCORE,
-    RIVAL_SCORE,
-    OptionRollouts,
-)
+from podarki.solvers.khrendiki.rollouts.blocks import run_blocks
+from podarki.solvers.khrendiki.rollouts.options import OptionRollouts, Outcome
 from podarki.solvers.khrendiki.rollouts.shares import WHOLE, shares_of
 from podarki.solvers.khrendiki.rules import CELLS
-from podarki.solvers.khrendiki.sampling import run_blocks
 
 _PRECISION = 0.01
 _ENOUGH = 10_000
@@ -111,13 +105,11 @@ def hint(
     rollouts = OptionRollouts(position, match, [group[0] for group in groups], seed)
     sums = _Sums(len(groups), exact, match is not None)
 
-    def add(results: NDArray[np.int64]) -> bool:
-        sums.add(results)
+    def add(outcomes: Structs[Outcome]) -> bool:
+        sums.add(outcomes)
         return simulations is None and sums.precise()
 
-    run_blocks(
-        lambda samples: rollouts.run(samples, budget.flag), add, planned, _BLOCK, jobs, budget
-    )
+    run_blocks(lambda samples: rollouts.run(samples, budget), add, planned, _BLOCK, jobs, budget)
     best, *others = order = sums.ranking()
     named = [[Action.unpacked(packed) for packed in group] for group in groups]
     close = [other for other in others if not sums.tells_apart(best, other)]
@@ -148,20 +140,20 @@ def _alike_actions(position: Position) -> list[list[int]]:
 
 
 class _Sums:
-    """Of the rollouts so far, by option. The *aim* is the match if there is one, or else the deal."""
+    """Of the rollouts so far, by option. The *aim* is the match, if any, or else the deal."""
 
     def __init__(self, options: int, exact: bool, in_match: bool) -> None:
         self.samples, self._exact, self._in_match = 0, exact, in_match
         self._wins, self._aims, self._mine, self._theirs = np.zeros((4, options), np.int64)
         self._aim_products = np.zeros((options, options), np.int64)
 
-    def add(self, results: NDArray[np.int64]) -> None:
-        aims = shares_of(results[..., MATCH_WINNERS if self._in_match else DEAL_WINNERS], 0)
-        self.samples += len(results)
-        self._wins += shares_of(results[..., DEAL_WINNERS], 0).sum(axis=0)
+    def add(self, outcomes: Structs[Outcome]) -> None:
+        aims = shares_of(outcomes["match_winners" if self._in_match else "deal_winners"], 0)
+        self.samples += len(outcomes)
+        self._wins += shares_of(outcomes["deal_winners"], 0).sum(axis=0)
         self._aims += aims.sum(axis=0)
-        self._mine += results[..., MY_SCORE].sum(axis=0)
-        self._theirs += results[..., RIVAL_SCORE].sum(axis=0)
+        self._mine += outcomes["my_score"].sum(axis=0)
+        self._theirs += outcomes["rival_score"].sum(axis=0)
         self._aim_products += aims.T @ aims
 
     def precise(self) -> bool:

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from podarki.solvers.kernels.jit import Struct, jit, new_struct
+from podarki.solvers.kernels.jit import jit
 from podarki.solvers.khrendiki.core.lookups import mask_of, members_of
-from podarki.solvers.khrendiki.core.match import MATCH, enter_scores
+from podarki.solvers.khrendiki.core.match import MatchState, enter_scores
 from podarki.solvers.khrendiki.core.rules import NOBODY
 from podarki.solvers.khrendiki.rules import TRIES, Setup
 from podarki.solvers.records import IllegalError, InvalidError
 
 
 @jit
-def _enter(match: Struct) -> None:
+def _enter(match: MatchState) -> None:
     enter_scores(match)
 
 
@@ -64,13 +64,13 @@ class Match:
             if not 0 <= score <= most:
                 raise InvalidError("khrendiki-score", score=score, most=most)
         match = self.as_struct()
-        match["scores"][:seats] = scores
+        match.scores[:seats] = scores
         if outright is not None:
             self.setup.check_seat(outright)
-            match["outright"] = outright
+            match.outright = outright
         _enter(match)
-        totals, tries = (tuple(match[name][:seats].tolist()) for name in ("totals", "tries"))
-        winners = members_of(int(match["winners"]))
+        totals, tries = (tuple(row[:seats].tolist()) for row in (match.totals, match.tries))
+        winners = members_of(match.winners)
         return type(self)(self.setup, totals, tries, (self.first + 1) % seats, winners)
 
     def seen_from(self, seat: int) -> Self:
@@ -87,10 +87,10 @@ class Match:
         if self.setup != setup:
             raise InvalidError("khrendiki-other-table")
 
-    def as_struct(self) -> Struct:
-        match, setup = new_struct(MATCH), self.setup
-        match["totals"][: setup.seats], match["tries"][: setup.seats] = self.totals, self.tries
-        match["outright"], match["winners"] = NOBODY, mask_of(self.winners)
-        match["seats"], match["mountain"] = setup.seats, setup.mountain
-        match["leap"] = setup.rules.leap == "on"
+    def as_struct(self) -> MatchState:
+        match, setup = MatchState.new(), self.setup
+        match.totals[: setup.seats], match.tries[: setup.seats] = self.totals, self.tries
+        match.outright, match.winners = NOBODY, mask_of(self.winners)
+        match.seats, match.mountain = setup.seats, setup.mountain
+        match.leap = setup.rules.leap == "on"
         return match

@@ -6,12 +6,11 @@ from typing import Literal, NamedTuple
 
 from podarki.solvers.card_reader import check_deck
 from podarki.solvers.cards import JOKERS, Card, card_name, rank_of
-from podarki.solvers.kernels.jit import Struct, new_struct
 from podarki.solvers.khrendiki.actions import Action
 from podarki.solvers.khrendiki.core import queries
 from podarki.solvers.khrendiki.core.dealing import apply_setup
 from podarki.solvers.khrendiki.core.lookups import NO_CARD, mask_of
-from podarki.solvers.khrendiki.core.rules import DEAL, NOBODY, SEVEN
+from podarki.solvers.khrendiki.core.rules import NOBODY, SEVEN, DealState
 from podarki.solvers.khrendiki.rules import CELLS, Setup
 from podarki.solvers.records import InvalidError
 
@@ -49,7 +48,7 @@ class Position:
         self._check_cards()
         self._check_turn()
         deal = self.as_struct()
-        if deal["over"]:
+        if deal.over:
             raise InvalidError("khrendiki-position-over")
         self._check_last_step(deal)
         can_have_passed = not (self.stock or self.turn or "?" in self.field)
@@ -73,37 +72,37 @@ class Position:
     def legal_actions(self) -> list[Action]:
         return [Action.unpacked(packed) for packed in queries.legal_actions(self.as_struct())]
 
-    def as_struct(self) -> Struct:
-        """A `DEAL` that looks like this, with the unseen cards dealt in rising order."""
-        deal = new_struct(DEAL)
+    def as_struct(self) -> DealState:
+        """A `DealState` that looks like this, with the unseen cards dealt in rising order."""
+        deal = DealState.new()
         apply_setup(deal, self.setup)
         seen = set(self.face_up).union(*self.hands)
         unseen = [card for card in reversed(self.setup.cards) if card not in seen]
-        deal["up"] = deal["field"] = NO_CARD
+        deal.up[:] = deal.field[:] = NO_CARD
         for place, cell in enumerate(self.field):
             if cell == "?":
-                deal["field"][place] = unseen.pop()
-                deal["down"] |= 1 << place
+                deal.field[place] = unseen.pop()
+                deal.down |= 1 << place
             elif cell != "-":
-                deal["field"][place] = deal["up"][place] = cell
+                deal.field[place] = deal.up[place] = cell
         for seat, (hand, hidden) in enumerate(zip(self.hands, self.hidden, strict=True)):
-            deal["secret"][seat] = mask_of(unseen.pop() for _ in range(hidden))
-            deal["hands"][seat] = deal["secret"][seat] | mask_of(hand)
-        deal["secret"][0] = mask_of(self.secret)
-        deal["top"] = self.setup.deck - len(unseen)
-        deal["deck"][deal["top"] : self.setup.deck] = unseen
-        deal["passes"], deal["outright"] = self.passes, NOBODY
-        deal["paired"] = NOBODY if self.bonus is None else self.bonus
+            deal.secret[seat] = mask_of(unseen.pop() for _ in range(hidden))
+            deal.hands[seat] = deal.secret[seat] | mask_of(hand)
+        deal.secret[0] = mask_of(self.secret)
+        deal.top = self.setup.deck - len(unseen)
+        deal.deck[deal.top : self.setup.deck] = unseen
+        deal.passes, deal.outright = self.passes, NOBODY
+        deal.paired = NOBODY if self.bonus is None else self.bonus
         self._enter_turn(deal)
         queries.settle(deal)
         return deal
 
-    def _enter_turn(self, deal: Struct) -> None:
+    def _enter_turn(self, deal: DealState) -> None:
         verb, card = self.turn[-1] if self.turn else ("", None)
-        deal["mid_turn"], deal["line_offered"] = bool(self.turn), verb == "flip"
-        deal["drawn"] = card if verb == "draw" else NO_CARD
-        deal["joker_flipped"] = self._jokers_in_a_row() > 0
-        deal["sevens"] = self._sevens_in_a_row()
+        deal.mid_turn, deal.line_offered = bool(self.turn), verb == "flip"
+        deal.drawn = card if verb == "draw" and card is not None else NO_CARD
+        deal.joker_flipped = self._jokers_in_a_row() > 0
+        deal.sevens = self._sevens_in_a_row()
 
     def _jokers_in_a_row(self) -> int:
         steps = (step for step in reversed(self.turn) if step.verb != "pass")
@@ -147,9 +146,9 @@ class Position:
         if self._jokers_in_a_row() == len(JOKERS) or self._sevens_in_a_row() >= 4:
             raise InvalidError("khrendiki-position-over")
 
-    def _check_last_step(self, deal: Struct) -> None:
+    def _check_last_step(self, deal: DealState) -> None:
         verb, card = self.turn[-1] if self.turn else ("", None)
-        if verb == "flip" and not (deal["standing"] or card in JOKERS):
+        if verb == "flip" and not (deal.standing or card in JOKERS):
             raise self._impossible_step(len(self.turn) - 1)
         if verb == "draw" and not queries.drawn_card_alone_beats(deal):
             raise self._impossible_step(len(self.turn) - 1)

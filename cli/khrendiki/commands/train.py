@@ -4,7 +4,7 @@ from pathlib import Path
 
 from podarki.cli.framework.commands import command
 from podarki.cli.framework.options import seed_option
-from podarki.cli.framework.training import weights_option, write_weights
+from podarki.cli.framework.training import run_training, weights_option
 from podarki.cli.text.language import N_
 
 
@@ -19,12 +19,6 @@ from podarki.cli.text.language import N_
 @seed_option
 @weights_option
 def train(seed: int, output: Path) -> None:
-    from tqdm import tqdm
-
     from podarki.solvers.khrendiki.network import training
 
-    schedules = tqdm(training.SCHEDULES.items(), disable=None)
-    weights = {
-        name: training.train(*schedule, seed).astype("float16") for name, schedule in schedules
-    }
-    write_weights(output, weights)
+    run_training(training.train(seed=seed), output)

@@ -1,28 +1,24 @@
 """The rules of a match as kernels."""
 
-import numpy as np
-
-from podarki.solvers.kernels.jit import Struct, inline, inner
-from podarki.solvers.khrendiki.core.rules import NOBODY, score_of
+from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.structs import Ints, Struct, array
+from podarki.solvers.khrendiki.core.rules import NOBODY, DealState, score_of
 from podarki.solvers.khrendiki.rules import GOAL, MOST_SEATS, TRIES
 
-MATCH = np.dtype(
-    [
-        ("totals", "i8", MOST_SEATS),
-        ("tries", "i8", MOST_SEATS),  # failed so far
-        ("scores", "i8", MOST_SEATS),  # of the deal to be entered
-        ("outright", "i8"),  # its outright winner, or NOBODY
-        ("winners", "i8"),  # a bit for each seat
-        ("seats", "i8"),
-        ("mountain", "i8"),
-        ("leap", "?"),
-    ],
-    align=True,
-)
+
+class MatchState(Struct):
+    totals: Ints = array(MOST_SEATS)
+    tries: Ints = array(MOST_SEATS)  # failed so far
+    scores: Ints = array(MOST_SEATS)  # of the deal to be entered
+    outright: int  # its outright winner, or NOBODY
+    winners: int  # a bit for each seat
+    seats: int
+    mountain: int
+    leap: bool
 
 
 @inner
-def enter_scores(match: Struct) -> None:
+def enter_scores(match: MatchState) -> None:
     """Move the totals and tries on by `match.scores`, and find the winners."""
     foot, best = GOAL - match.mountain, 0
     for seat in range(match.seats):
@@ -44,7 +40,7 @@ def enter_scores(match: Struct) -> None:
 
 
 @inline
-def enter_deal(match: Struct, deal: Struct) -> None:
+def enter_deal(match: MatchState, deal: DealState) -> None:
     for seat in range(match.seats):
         match.scores[seat] = score_of(deal, seat)
     match.outright = deal.outright

@@ -1,10 +1,12 @@
 """The rules of a deal, as kernels on one struct."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from podarki.solvers.cards import JOKERS
+from podarki.solvers.cards import JOKERS, rank_of
 from podarki.solvers.kernels.bits import lowest_bit, popcount
-from podarki.solvers.kernels.jit import Struct, inline, inner
+from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.structs import Int8, Int16, Ints, Struct, UInt8, array
 from podarki.solvers.khrendiki.actions import (
     BEAT,
     CARD_SHIFT,
@@ -35,42 +37,44 @@ NOBODY = -1
 _FIRST_JOKER = JOKERS[0]
 SEVEN = 6
 
-DEAL = np.dtype(
-    [
-        ("hands", "i8", MOST_SEATS),
-        ("secret", "i8", MOST_SEATS),
-        ("all_cards", "i8"),
-        ("rng", "i8"),
-        ("deck", "u1", NO_CARD),  # cells 1 to 9 as dealt, then the stock
-        ("field", "u1", CELLS),
-        ("up", "u1", CELLS + 1),  # NO_CARD unless face up; the tenth pads PARTNERS
-        ("size", "i1"),
-        ("top", "i1"),  # of the stock, in `deck`
-        ("seats", "i1"),
-        ("seat", "u1"),  # who is to act
-        ("down", "i2"),  # the face-down cells
-        ("standing", "i2"),  # the cells of all lines
-        ("passes", "u1"),  # whole turns spent on `pass`, in succession
-        ("sevens", "u1"),  # flipped in succession in this turn
-        ("drawn", "u1"),  # the card that awaits `beat` or `pass`, or NO_CARD
-        ("line_offered", "?"),  # a flip awaits `take` or `pass`
-        ("joker_flipped", "?"),  # with nothing since but a `pass` on a line
-        ("mid_turn", "?"),
-        ("over", "?"),
-        ("paired", "i1"),  # the seat with the bonus, or NOBODY
-        ("outright", "i1"),
-        ("draw_any_time", "?"),
-        ("literal_ending", "?"),
-        ("four_sevens", "?"),
-    ],
-    align=True,
-)
+
+class DealState(Struct):
+    hands: Ints = array(MOST_SEATS)
+    secret: Ints = array(MOST_SEATS)
+    all_cards: int
+    rng: int
+    deck: NDArray[np.uint8] = array(NO_CARD)  # cells 1 to 9 as dealt, then the stock
+    field: NDArray[np.uint8] = array(CELLS)
+    up: NDArray[np.uint8] = array(CELLS + 1)  # NO_CARD unless face up; the tenth pads PARTNERS
+    deck_size: Int8
+    top: Int8  # of the stock, in `deck`
+    seats: Int8
+    seat: UInt8  # who is to act
+    down: Int16  # the face-down cells
+    standing: Int16  # the cells of all lines
+    passes: UInt8  # whole turns spent on `pass`, in succession
+    sevens: UInt8  # flipped in succession in this turn
+    drawn: UInt8  # the card that awaits `beat` or `pass`, or NO_CARD
+    line_offered: bool  # a flip awaits `take` or `pass`
+    joker_flipped: bool  # with nothing since but a `pass` on a line
+    mid_turn: bool
+    over: bool
+    paired: Int8  # the seat with the bonus, or NOBODY
+    outright: Int8
+    draw_any_time: bool
+    literal_ending: bool
+    four_sevens: bool
+
 
 # A card makes one beat on each cell at most, and 45 cards can be in hand.
 MOST_ACTIONS = 416
 
-CHOICES = np.dtype([("actions", "i8", MOST_ACTIONS), ("cards", "i8", MOST_ACTIONS)], align=True)
-"""A list of packed actions. A beat stands for all the `cards` that do the same on its cell."""
+
+class ActionList(Struct):
+    """A list of packed actions. A beat stands for all the `cards` that do the same on its cell."""
+
+    actions: Ints = array(MOST_ACTIONS)
+    cards: Ints = array(MOST_ACTIONS)
 
 
 @inline
@@ -84,6 +88,11 @@ def cell_of(action: int) -> int:
 
 
 @inline
+def card_of(action: int) -> int:
+    return action >> CARD_SHIFT & 63
+
+
+@inline
 def vacated_by(action: int) -> int:
     return action >> VACATED_SHIFT
 
@@ -94,30 +103,28 @@ def with_card(beat: int, card: int) -> int:
 
 
 @inline
-def taking(deal: Struct) -> int:
-    cells: int = deal.standing
-    return TAKE | cells << VACATED_SHIFT
+def taking(deal: DealState) -> int:
+    return TAKE | deal.standing << VACATED_SHIFT
 
 
 @inline
-def stock_size(deal: Struct) -> int:
-    left: int = deal.size - deal.top
-    return left
+def stock_size(deal: DealState) -> int:
+    return deal.deck_size - deal.top
 
 
 @inline
-def is_endgame(deal: Struct) -> bool:
+def is_endgame(deal: DealState) -> bool:
     """Whether nothing is hidden: all that a player does not see is in the other hand."""
     return bool(deal.seats == 2 and not deal.down and not stock_size(deal))
 
 
 @inline
-def score_of(deal: Struct, seat: int) -> int:
+def score_of(deal: DealState, seat: int) -> int:
     return points(deal.hands[seat]) + (PAIR_BONUS if deal.paired == seat else 0)
 
 
 @inline
-def cards_on(deal: Struct, cells: int) -> int:
+def cards_on(deal: DealState, cells: int) -> int:
     """The face-up cards of these cells."""
     cards = 0
     for cell in range(CELLS):
@@ -126,7 +133,7 @@ def cards_on(deal: Struct, cells: int) -> int:
 
 
 @inline
-def lined_cells(deal: Struct) -> int:
+def lined_cells(deal: DealState) -> int:
     cells = 0
     for line in range(8):
         a, b, c = LINE_CELLS[line, 0], LINE_CELLS[line, 1], LINE_CELLS[line, 2]
@@ -136,13 +143,13 @@ def lined_cells(deal: Struct) -> int:
 
 
 @inline
-def _completing(deal: Struct, cell: int, line: int) -> int:
+def _completing(deal: DealState, cell: int, line: int) -> int:
     cards: int = THIRDS[deal.up[PARTNERS[cell, line, 0]], deal.up[PARTNERS[cell, line, 1]]]
     return cards
 
 
 @inline
-def completing(deal: Struct, cell: int) -> int:
+def completing(deal: DealState, cell: int) -> int:
     """The cards that would make a line on this cell."""
     cards = 0
     for line in range(4):
@@ -151,7 +158,7 @@ def completing(deal: Struct, cell: int) -> int:
 
 
 @inline
-def beatable_cells(deal: Struct, cards: int) -> int:
+def beatable_cells(deal: DealState, cards: int) -> int:
     if deal.down or deal.standing:
         return 0
     cells = 0
@@ -161,7 +168,7 @@ def beatable_cells(deal: Struct, cards: int) -> int:
 
 
 @inner
-def list_beats(deal: Struct, cards: int, out: Struct) -> int:
+def list_beats(deal: DealState, cards: int, out: ActionList) -> int:
     """List the beats with these cards, and return their number."""
     count = 0
     cells = beatable_cells(deal, cards)
@@ -185,7 +192,7 @@ def list_beats(deal: Struct, cards: int, out: Struct) -> int:
 
 
 @inner
-def _list_pairs(deal: Struct, out: Struct, count: int) -> int:
+def _list_pairs(deal: DealState, out: ActionList, count: int) -> int:
     for joker in range(CELLS):
         if _FIRST_JOKER <= deal.up[joker] < NO_CARD:
             for cell in range(CELLS):
@@ -198,12 +205,12 @@ def _list_pairs(deal: Struct, out: Struct, count: int) -> int:
 
 
 @inline
-def awaits_answer(deal: Struct) -> bool:
-    return bool(deal.line_offered or deal.drawn != NO_CARD)
+def awaits_answer(deal: DealState) -> bool:
+    return deal.line_offered or deal.drawn != NO_CARD
 
 
 @inline
-def list_beats_and_pairs(deal: Struct, out: Struct) -> int:
+def list_beats_and_pairs(deal: DealState, out: ActionList) -> int:
     count = 0
     if not deal.down:
         cards = deal.hands[deal.seat] if deal.drawn == NO_CARD else 1 << deal.drawn
@@ -214,19 +221,19 @@ def list_beats_and_pairs(deal: Struct, out: Struct) -> int:
 
 
 @inline
-def may_draw(deal: Struct) -> bool:
+def may_draw(deal: DealState) -> bool:
     allowed = deal.draw_any_time or not deal.down
-    return bool(allowed and deal.top < deal.size and not awaits_answer(deal))
+    return bool(allowed and stock_size(deal) > 0 and not awaits_answer(deal))
 
 
 @inline
-def _append(out: Struct, count: int, action: int) -> int:
+def _append(out: ActionList, count: int, action: int) -> int:
     out.actions[count], out.cards[count] = action, 1
     return count + 1
 
 
 @inner
-def list_actions(deal: Struct, out: Struct) -> int:
+def list_actions(deal: DealState, out: ActionList) -> int:
     """List the legal actions of a deal that is not over. There is always one."""
     count = list_beats_and_pairs(deal, out)
     if deal.standing:
@@ -243,7 +250,7 @@ def list_actions(deal: Struct, out: Struct) -> int:
 
 
 @inner
-def merge_alike(deal: Struct, out: Struct, count: int) -> int:
+def merge_alike(deal: DealState, out: ActionList, count: int) -> int:
     """Keep one of the listed captures that gain the same cards, with a public card if it can."""
     kept, secret = 0, deal.secret[deal.seat]
     for index in range(count):
@@ -263,45 +270,45 @@ def merge_alike(deal: Struct, out: Struct, count: int) -> int:
 
 
 @inline
-def _flip(deal: Struct, cell: int, after_joker: bool) -> bool:
+def _flip(deal: DealState, cell: int, after_joker: bool) -> bool:
     card = deal.field[cell]
     deal.up[cell] = card
     deal.down ^= 1 << cell
     deal.standing = lined_cells(deal)
     deal.line_offered = deal.standing != 0
     deal.joker_flipped = card >= _FIRST_JOKER
-    deal.sevens = deal.sevens + 1 if deal.four_sevens and card >> 2 == SEVEN else 0
+    deal.sevens = deal.sevens + 1 if deal.four_sevens and rank_of(card) == SEVEN else 0
     if (after_joker and deal.joker_flipped) or deal.sevens == 4:
         deal.outright, deal.over = deal.seat, True
     return bool(deal.line_offered | deal.joker_flipped)
 
 
 @inner
-def _draw(deal: Struct) -> bool:
+def _draw(deal: DealState) -> bool:
     card = deal.deck[deal.top]
     deal.top += 1
     if beatable_cells(deal, 1 << card) and not beatable_cells(deal, deal.hands[deal.seat]):
         deal.drawn = card
     deal.hands[deal.seat] |= 1 << card
     deal.secret[deal.seat] |= 1 << card
-    return bool(deal.drawn != NO_CARD)
+    return deal.drawn != NO_CARD
 
 
 @inner
-def _capture(deal: Struct, action: int) -> None:
+def _capture(deal: DealState, action: int) -> None:
     seat, cells = deal.seat, vacated_by(action)
     while cells:
         cell = lowest_bit(cells)
         cells &= cells - 1
         deal.hands[seat] |= 1 << deal.field[cell]
         deal.up[cell] = deal.field[cell] = NO_CARD
-        if deal.top < deal.size:
+        if stock_size(deal) > 0:
             deal.field[cell] = deal.deck[deal.top]
             deal.top += 1
             deal.down |= 1 << cell
     deal.standing = 0
     if verb_of(action) == BEAT:
-        deal.secret[seat] &= ~(1 << (action >> CARD_SHIFT & 63))
+        deal.secret[seat] &= ~(1 << card_of(action))
     elif verb_of(action) == PAIR:
         deal.secret[seat] &= ~BOTH_JOKERS
         deal.paired = seat
@@ -309,20 +316,20 @@ def _capture(deal: Struct, action: int) -> None:
 
 
 @inline
-def end_turn(deal: Struct) -> None:
+def end_turn(deal: DealState) -> None:
     deal.seat = 0 if deal.seat + 1 == deal.seats else deal.seat + 1
     deal.sevens = 0
     deal.mid_turn = False
 
 
 @inline
-def has_run_out(deal: Struct) -> bool:
+def has_run_out(deal: DealState) -> bool:
     """Whether the literal ending, if it is in force, has come."""
-    return bool(deal.literal_ending and deal.top == deal.size and not deal.down | deal.standing)
+    return bool(deal.literal_ending and not stock_size(deal) and not deal.down | deal.standing)
 
 
 @inline
-def play(deal: Struct, action: int) -> None:
+def play(deal: DealState, action: int) -> None:
     """Carry out a legal action."""
     verb, after_joker, answering = verb_of(action), deal.joker_flipped, deal.line_offered
     deal.passes = deal.passes + 1 if verb == PASS and not deal.mid_turn else 0
@@ -344,10 +351,10 @@ def play(deal: Struct, action: int) -> None:
 
 
 @inner
-def winners_of(deal: Struct) -> int:
+def winners_of(deal: DealState) -> int:
     """A bit for each seat that wins a finished deal."""
     if deal.outright != NOBODY:
-        return 1 << int(deal.outright)
+        return 1 << deal.outright
     best = winners = 0
     for seat in range(deal.seats):
         score = score_of(deal, seat)
@@ -358,6 +365,6 @@ def winners_of(deal: Struct) -> int:
 
 
 @inline
-def share_of(deal: Struct, seat: int) -> float:
+def share_of(deal: DealState, seat: int) -> float:
     winners = winners_of(deal)
     return (winners >> seat & 1) / popcount(winners)

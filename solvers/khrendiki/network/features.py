@@ -7,9 +7,13 @@ holds them, and whether the next player to beat can reach those on the field.
 from itertools import accumulate
 
 import numpy as np
+from numpy.typing import NDArray
 
+from podarki.solvers.cards import JACK, rank_of
 from podarki.solvers.kernels.bits import lowest_bit, popcount
-from podarki.solvers.kernels.jit import Struct, inline, inner
+from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.structs import Float32, Struct, array
+from podarki.solvers.khrendiki.core import rules
 from podarki.solvers.khrendiki.core.dealing import unseen_cards
 from podarki.solvers.khrendiki.core.lookups import (
     ALL_CELLS,
@@ -24,7 +28,7 @@ from podarki.solvers.khrendiki.core.lookups import (
     plain_points,
     points,
 )
-from podarki.solvers.khrendiki.core.rules import cards_on, completing, score_of, stock_size
+from podarki.solvers.khrendiki.core.rules import DealState
 from podarki.solvers.khrendiki.rules import CELLS
 from podarki.solvers.khrendiki.scoring import pips
 
@@ -36,7 +40,11 @@ _TEMPO, _WAIT, _LEAD, _THREAT, _PRIZE, _SUITS, _SECRETS, _UNSEEN, _CELL = range(
 FEATURE_COUNT = _CELL + CELLS
 FEATURE_ROWS = int(_STARTS[-1])
 
-FEATURES = np.dtype([("rows", "u4", FEATURE_COUNT), ("lead", "f4")], align=True)
+
+class Features(Struct):
+    rows: NDArray[np.uint32] = array(FEATURE_COUNT)
+    lead: Float32
+
 
 _UNSEEN_PIPS = 6
 """About what an unseen card counts, in every deck."""
@@ -48,12 +56,12 @@ _PLAIN_KINDS = np.array([*(48 + max(0, pips(card) - 4) // 2 for card in range(NO
 
 
 @inline
-def _set_feature(features: Struct, feature: int, value: int) -> None:
+def _set_feature(features: Features, feature: int, value: int) -> None:
     features.rows[feature] = _STARTS[feature] + value
 
 
 @inline
-def _reach(deal: Struct, hand: int) -> tuple[int, int, int, int]:
+def _reach(deal: DealState, hand: int) -> tuple[int, int, int, int]:
     """What this hand can beat once the field is open.
 
     The cells that it surely can; those with one chance at least, and two; and its best sure gain.
@@ -79,11 +87,11 @@ def _reach(deal: Struct, hand: int) -> tuple[int, int, int, int]:
 
 
 @inline
-def _threat(deal: Struct, unseen: int) -> int:
+def _threat(deal: DealState, unseen: int) -> int:
     """The chance, in 15ths, that the best flip makes a line."""
     cells, most = deal.down, 0
     while cells:
-        most = max(most, popcount(completing(deal, lowest_bit(cells)) & unseen))
+        most = max(most, popcount(rules.completing(deal, lowest_bit(cells)) & unseen))
         cells &= cells - 1
     return 15 * most // max(1, popcount(unseen))
 
@@ -98,9 +106,13 @@ def _suits(hand: int) -> int:
 
 
 @inline
-def _extract_card_features(deal: Struct, seat: int, beater: int, features: Struct) -> None:
+def _extract_card_features(deal: DealState, seat: int, beater: int, features: Features) -> None:
     sure, once, twice, prize = _reach(deal, deal.hands[beater])
-    showing, exposed, my_beat = cards_on(deal, ALL_CELLS), cards_on(deal, sure), beater == seat
+    showing, exposed, my_beat = (
+        rules.cards_on(deal, ALL_CELLS),
+        rules.cards_on(deal, sure),
+        beater == seat,
+    )
     races = 0  # Four bits for each court: my count, and the best rival's.
     for court in range(3):
         mine, most, theirs = held(deal.hands[seat], court), 0, 0
@@ -114,7 +126,7 @@ def _extract_card_features(deal: Struct, seat: int, beater: int, features: Struc
         races |= (4 * mine + most & 15) << 4 * court
     for cell in range(CELLS):
         card = deal.up[cell]
-        court = card - FIRST_COURT >> 2 & 3
+        court = (rank_of(card) - JACK) % 4
         is_court = _COURT_CARDS >> card & 1
         kind = 16 * court + (races >> 4 * court & 15) if is_court else _PLAIN_KINDS[card]
         reach = 3 if sure >> cell & 1 else (once >> cell & 1) + (twice >> cell & 1)
@@ -126,16 +138,16 @@ def _extract_card_features(deal: Struct, seat: int, beater: int, features: Struc
 
 
 @inner
-def extract_features(deal: Struct, seat: int, blind: bool, features: Struct) -> None:
+def extract(deal: DealState, seat: int, blind: bool, features: Features) -> None:
     """The hands must hold only what the seat knows. If `blind`, it has one more card, unseen."""
     best = secrets = 0
     for rival in range(deal.seats):
         if rival != seat:
             hidden = popcount(deal.secret[rival])
-            best = max(best, score_of(deal, rival) + _UNSEEN_PIPS * hidden)
+            best = max(best, rules.score_of(deal, rival) + _UNSEEN_PIPS * hidden)
             secrets = max(secrets, hidden)
-    lead = score_of(deal, seat) + _UNSEEN_PIPS * blind - best
-    down, acting, stock = popcount(deal.down), deal.seat == seat, stock_size(deal)
+    lead = rules.score_of(deal, seat) + _UNSEEN_PIPS * blind - best
+    down, acting, stock = popcount(deal.down), deal.seat == seat, rules.stock_size(deal)
     # Each flip that makes no line ends a turn, so it can be told who is likely to beat next.
     beater = (deal.seat + down) % deal.seats
     unseen = unseen_cards(deal, seat)

@@ -8,33 +8,22 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from podarki.solvers.kernels import simd
-from podarki.solvers.kernels.jit import Struct, inline, inner
+from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.structs import Struct, array
 from podarki.solvers.khrendiki.actions import DRAW
+from podarki.solvers.khrendiki.core import rules
 from podarki.solvers.khrendiki.core.dealing import known_cards
-from podarki.solvers.khrendiki.core.rules import (
-    CHOICES,
-    DEAL,
-    NOBODY,
-    end_turn,
-    has_run_out,
-    is_endgame,
-    list_beats,
-    play,
-    score_of,
-    share_of,
-    stock_size,
-    taking,
-)
+from podarki.solvers.khrendiki.core.rules import NOBODY, ActionList, DealState
 from podarki.solvers.khrendiki.network.features import (
     FEATURE_COUNT,
     FEATURE_ROWS,
-    FEATURES,
-    extract_features,
+    Features,
+    extract,
 )
 from podarki.solvers.khrendiki.players.simple import best_capture
+from podarki.solvers.learning import Floats, load_weights
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 NO_ACTION = -1
@@ -48,46 +37,40 @@ LEAD_ROW = FEATURE_ROWS
 OUTPUT_ROW = LEAD_ROW + 1
 WEIGHTS_SHAPE = (OUTPUT_ROW + 1, UNITS)
 
-VALUE_NETWORK = np.dtype(
-    [
-        ("weights", "f4", WEIGHTS_SHAPE),
-        ("units", "f4", UNITS),
-        ("features", FEATURES),  # of the position last evaluated
-        ("certain", "?"),  # whether that position needed no network
-        ("afterstate", DEAL),
-        ("choices", CHOICES),
-    ],
-    align=True,
-)
 
-
-def network_name(seats: int) -> str:
-    return "two" if seats == 2 else "more"
+class ValueNetwork(Struct):
+    weights: Floats = array(*WEIGHTS_SHAPE)
+    units: Floats = array(UNITS)
+    features: Features  # of the position last evaluated
+    certain: int  # whether that position needed no network
+    afterstate: DealState
+    choices: ActionList
 
 
 @cache
-def stored_weights(name: str) -> NDArray[np.float32]:
-    with np.load(WEIGHTS_FILE) as stored:
-        return np.asarray(stored[name], np.float32)
+def stored_weights(seats: int) -> Floats:
+    return load_weights(WEIGHTS_FILE, "two" if seats == 2 else "more").astype(np.float32)
 
 
 @inline
-def _play_plain_captures(deal: Struct, choices: Struct) -> None:
+def _play_plain_captures(deal: DealState, choices: ActionList) -> None:
     waited = 0
     while not deal.over and waited < deal.seats:
-        count = list_beats(deal, deal.hands[deal.seat], choices)
+        count = rules.list_beats(deal, deal.hands[deal.seat], choices)
         if deal.standing or count:
-            play(deal, best_capture(deal, choices, count, True) if count else taking(deal))
+            rules.play(
+                deal, best_capture(deal, choices, count, True) if count else rules.taking(deal)
+            )
             waited = 0
-        elif deal.down or stock_size(deal):
+        elif deal.down or rules.stock_size(deal):
             return
         else:
-            end_turn(deal)
+            rules.end_turn(deal)
             waited += 1
 
 
 @inner
-def network_output(network: Struct, features: Struct) -> float:
+def network_output(network: ValueNetwork, features: Features) -> float:
     weights = network.weights
     sums = simd.load(weights[LEAD_ROW], UNITS)
     sums = simd.multiply(sums, simd.broadcast(features.lead, sums))
@@ -106,29 +89,29 @@ def sigmoid(output: float) -> float:
 
 
 @inner
-def chance_after(network: Struct, deal: Struct, seat: int, action: int) -> float:
+def chance_after(network: ValueNetwork, deal: DealState, seat: int, action: int) -> float:
     """The seat's chance after its action (anything but a flip), or as things stand."""
     network.afterstate = deal
     afterstate = network.afterstate
-    all_known = is_endgame(deal)
+    all_known = rules.is_endgame(deal)
     for owner in range(0 if all_known else afterstate.seats):
         afterstate.hands[owner] = known_cards(deal, owner, seat)
     if action == DRAW:
         # The card itself must stay unseen.
         afterstate.top += 1
         afterstate.joker_flipped = False
-        end_turn(afterstate)
-        afterstate.over = has_run_out(afterstate)
+        rules.end_turn(afterstate)
+        afterstate.over = rules.has_run_out(afterstate)
     elif action != NO_ACTION:
-        play(afterstate, action)
+        rules.play(afterstate, action)
     if afterstate.outright != NOBODY:
         network.certain = True
         return 1.0 if afterstate.outright == seat else 0.0
     _play_plain_captures(afterstate, network.choices)
     network.certain = all_known
     if all_known:
-        return share_of(afterstate, seat) + _TIE_BREAK * (
-            score_of(afterstate, seat) - score_of(afterstate, 1 - seat)
+        return rules.share_of(afterstate, seat) + _TIE_BREAK * (
+            rules.score_of(afterstate, seat) - rules.score_of(afterstate, 1 - seat)
         )
-    extract_features(afterstate, seat, action == DRAW, network.features)
+    extract(afterstate, seat, action == DRAW, network.features)
     return sigmoid(network_output(network, network.features))

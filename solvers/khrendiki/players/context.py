@@ -1,18 +1,17 @@
 """The one struct in which players search, and what they play for."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from podarki.solvers.kernels.jit import Struct, inline, inner
-from podarki.solvers.khrendiki.core.match import MATCH, enter_deal
-from podarki.solvers.khrendiki.core.rules import CHOICES, DEAL, score_of, share_of
+from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
+from podarki.solvers.khrendiki.core.match import MatchState, enter_deal
+from podarki.solvers.khrendiki.core.rules import ActionList, DealState, score_of, share_of
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.network.value import VALUE_NETWORK, network_name, stored_weights
-from podarki.solvers.khrendiki.players.match_equity import (
-    SURVIVAL_SHAPE,
-    match_chance,
-    survival_table,
-)
+from podarki.solvers.khrendiki.network.value import ValueNetwork, stored_weights
+from podarki.solvers.khrendiki.players.match_equity import TABLE_SHAPE, match_chance, survival_table
 from podarki.solvers.khrendiki.rules import Setup
+from podarki.solvers.learning import Floats
 
 MOST_OPTIONS = 64
 """Actions that differ in effect: the lines through each cell make 55 sets; add pairs and a draw."""
@@ -20,48 +19,43 @@ MOST_OPTIONS = 64
 ENDGAME_DEPTH = 16
 """Nine cards allow three captures, or four with a pair; each may follow two passes."""
 
-_FRAME = np.dtype(
-    [
-        ("deal", DEAL),
-        ("actions", "i8", MOST_OPTIONS),
-        ("untried", "i8"),
-        ("value", "f8"),
-        ("end", DEAL),  # where the best action so far leads
-    ],
-    align=True,
-)
 
-CONTEXT = np.dtype(
-    [
-        ("network", VALUE_NETWORK),
-        ("choices", CHOICES),
-        ("options", CHOICES),  # of the decision in hand
-        ("sums", "f8", MOST_OPTIONS),
-        ("sample", DEAL),  # one guess at the unseen cards
-        ("rollout", DEAL),  # one action tried in that sample
-        ("frames", _FRAME, ENDGAME_DEPTH),
-        ("in_match", "?"),
-        ("match", MATCH),
-        ("next_match", MATCH),
-        ("survival", "f4", SURVIVAL_SHAPE),
-    ],
-    align=True,
-)
+class Frame(Struct):
+    deal: DealState
+    actions: Ints = array(MOST_OPTIONS)
+    untried: int
+    value: float
+    end: DealState  # where the best action so far leads
+
+
+class Context(Struct):
+    network: ValueNetwork
+    choices: ActionList
+    options: ActionList  # of the decision in hand
+    sums: NDArray[np.float64] = array(MOST_OPTIONS)
+    sample: DealState  # one guess at the unseen cards
+    rollout: DealState  # one action tried in that sample
+    frames: Structs[Frame] = array(ENDGAME_DEPTH)
+    match: MatchState
+    next_match: MatchState
+    survival: Floats = array(*TABLE_SHAPE)
+    in_match: bool
+
 
 _TIE_BREAK = 1e-9
 """So little that a point only decides between results that are otherwise equal."""
 
 
-def prepare(context: Struct, setup: Setup, match: Match | None) -> None:
+def prepare(context: Context, setup: Setup, match: Match | None) -> None:
     """Make a context ready to play for this match, or else for the deal alone."""
-    context["network"]["weights"] = stored_weights(network_name(setup.seats))
-    context["in_match"] = match is not None
+    context.network.weights[:] = stored_weights(setup.seats)
+    context.in_match = match is not None
     if match is not None:
-        context["match"], context["survival"] = match.as_struct(), survival_table(setup)
+        context.match, context.survival[:] = match.as_struct(), survival_table(setup)
 
 
 @inner
-def utility(context: Struct, deal: Struct, seat: int) -> float:
+def utility(context: Context, deal: DealState, seat: int) -> float:
     """What a finished deal gives the seat: its chance in the match, or its share of the deal."""
     if not context.in_match:
         return share_of(deal, seat)
@@ -71,7 +65,7 @@ def utility(context: Struct, deal: Struct, seat: int) -> float:
 
 
 @inline
-def tie_broken_utility(context: Struct, deal: Struct, seat: int) -> float:
+def tie_broken_utility(context: Context, deal: DealState, seat: int) -> float:
     """`utility`, with ties going to the greater lead over the next seat, then the greater score."""
     mine, next_score = score_of(deal, seat), score_of(deal, (seat + 1) % deal.seats)
     return utility(context, deal, seat) + _TIE_BREAK * (mine - next_score + mine / 1024)

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from podarki.solvers.kernels.jit import Ints, Struct, inline, inner, new_struct
+from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.structs import Ints
+from podarki.solvers.khrendiki.core.rules import ActionList, DealState
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players.context import CONTEXT, prepare
+from podarki.solvers.khrendiki.players.context import Context, prepare
 from podarki.solvers.khrendiki.players.monte_carlo import monte_carlo_action
 from podarki.solvers.khrendiki.players.names import GREEDY, PASSIVE, PIPS, SHREWD
 from podarki.solvers.khrendiki.players.shrewd import shrewd_action
@@ -12,18 +14,20 @@ from podarki.solvers.khrendiki.players.simple import greedy_action, passive_acti
 from podarki.solvers.khrendiki.rules import Setup
 
 
-def context_for(players: Sequence[int], setup: Setup, match: Match | None) -> Struct | None:
+def context_for(players: Sequence[int], setup: Setup, match: Match | None) -> Context | None:
     """None if no player needs one. Kernels are then compiled without the search, far sooner."""
     searching = max(players) > 0
     if not searching and SHREWD not in players:
         return None
-    context = new_struct(CONTEXT)
+    context = Context.new()
     prepare(context, setup, match if searching else None)
     return context
 
 
 @inner
-def _other_choice(player: int, deal: Struct, choices: Struct, context: Struct, flag: Ints) -> int:
+def _other_choice(
+    player: int, deal: DealState, choices: ActionList, context: Context | None, flag: Ints
+) -> int:
     if context is not None:
         if player > 0:
             return monte_carlo_action(deal, context, player, flag)
@@ -33,7 +37,9 @@ def _other_choice(player: int, deal: Struct, choices: Struct, context: Struct, f
 
 
 @inline
-def choose(player: int, deal: Struct, choices: Struct, context: Struct, flag: Ints) -> int:
+def choose(
+    player: int, deal: DealState, choices: ActionList, context: Context | None, flag: Ints
+) -> int:
     if PIPS <= player <= GREEDY:
         return greedy_action(deal, choices, player == GREEDY)
     return _other_choice(player, deal, choices, context, flag)

@@ -4,13 +4,13 @@ Whatever I do not hold or see is then in the other hand, so nothing is hidden. T
 hundred positions at most, and plain minimax does.
 """
 
-from podarki.solvers.kernels.jit import Struct, inline, inner
+from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.khrendiki.core.rules import list_actions, merge_alike, play
-from podarki.solvers.khrendiki.players.context import tie_broken_utility
+from podarki.solvers.khrendiki.players.context import Context, Frame, tie_broken_utility
 
 
 @inline
-def _open_frame(context: Struct, frame: Struct, seat: int) -> None:
+def _open_frame(context: Context, frame: Frame, seat: int) -> None:
     deal = frame.deal
     if deal.over:
         frame.untried, frame.value, frame.end = 0, tie_broken_utility(context, deal, seat), deal
@@ -22,8 +22,8 @@ def _open_frame(context: Struct, frame: Struct, seat: int) -> None:
 
 
 @inner
-def play_perfectly(context: Struct, action: int) -> None:
-    """Play `context.sample` on from this action into `context.rollout`, each player doing his best."""
+def play_perfectly(context: Context, action: int) -> None:
+    """Play `context.sample` on from this action into `context.rollout`, by minimax."""
     depth, seat = 0, context.sample.seat
     context.frames[0].deal = context.sample
     play(context.frames[0].deal, action)

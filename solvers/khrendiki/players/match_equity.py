@@ -10,37 +10,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.kernels.bits import popcount
-from podarki.solvers.kernels.jit import Struct, inner, jit, new_struct
+from podarki.solvers.kernels.jit import inner, jit
+from podarki.solvers.kernels.structs import Struct, array
 from podarki.solvers.khrendiki.core.dealing import apply_setup, lay_out, shuffle
-from podarki.solvers.khrendiki.core.match import MATCH, enter_scores
-from podarki.solvers.khrendiki.core.rules import CHOICES, DEAL, NOBODY, play, score_of
+from podarki.solvers.khrendiki.core.match import MatchState, enter_scores
+from podarki.solvers.khrendiki.core.rules import NOBODY, ActionList, DealState, play, score_of
 from podarki.solvers.khrendiki.players.simple import greedy_action
 from podarki.solvers.khrendiki.rules import GOAL, TRIES, Setup
+from podarki.solvers.learning import Floats
 
 HORIZON = 96
 """Deals. Eight players on 36 cards, who rarely score 100, need about a third of it."""
-SURVIVAL_SHAPE = (GOAL + TRIES, HORIZON)
+TABLE_SHAPE = (GOAL + TRIES, HORIZON)
 """The chance that a lone player has not won after so many deals, by his total plus his tries."""
 
 _NEGLIGIBLE = 1e-4
 _SAMPLED_DEALS = 4000
 """They take a hundredth of a second, and give the chance of a climb to about a point."""
 
-_MARKOV_CHAIN = np.dtype(
-    [
-        ("deal", DEAL),
-        ("choices", CHOICES),
-        ("alone", MATCH),
-        ("scores", "f8", GOAL + 1),  # the chance of each
-        ("transitions", "f8", (GOAL + TRIES, GOAL + TRIES)),  # from one standing to another
-        ("survival", "f4", SURVIVAL_SHAPE),
-    ],
-    align=True,
-)
+
+class _MarkovChain(Struct):
+    deal: DealState
+    choices: ActionList
+    alone: MatchState
+    scores: NDArray[np.float64] = array(GOAL + 1)  # the chance of each
+    transitions: NDArray[np.float64] = array(
+        GOAL + TRIES, GOAL + TRIES
+    )  # from one standing to another
+    survival: Floats = array(*TABLE_SHAPE)
 
 
 @inner
-def _sample_scores(chain: Struct) -> None:
+def _sample_scores(chain: _MarkovChain) -> None:
     deal = chain.deal
     for game in range(_SAMPLED_DEALS):
         shuffle(deal, 0, game, 0)
@@ -52,7 +53,7 @@ def _sample_scores(chain: Struct) -> None:
 
 
 @jit
-def _solve_chain(chain: Struct) -> None:
+def _solve_chain(chain: _MarkovChain) -> None:
     _sample_scores(chain)
     alone, foot = chain.alone, GOAL - chain.alone.mountain
     for standing in range(foot + TRIES):
@@ -72,17 +73,17 @@ def _solve_chain(chain: Struct) -> None:
 
 
 @lru_cache(maxsize=16)
-def survival_table(setup: Setup) -> NDArray[np.float32]:
-    chain = new_struct(_MARKOV_CHAIN)
-    apply_setup(chain["deal"], setup)
-    alone = chain["alone"]
-    alone["seats"], alone["mountain"], alone["leap"] = 1, setup.mountain, setup.rules.leap == "on"
+def survival_table(setup: Setup) -> Floats:
+    chain = _MarkovChain.new()
+    apply_setup(chain.deal, setup)
+    alone = chain.alone
+    alone.seats, alone.mountain, alone.leap = 1, setup.mountain, setup.rules.leap == "on"
     _solve_chain(chain)
-    return np.array(chain["survival"])
+    return np.array(chain.survival)
 
 
 @inner
-def match_chance(match: Struct, survival: Struct, seat: int) -> float:
+def match_chance(match: MatchState, survival: Floats, seat: int) -> float:
     """The seat's chance in the match, as a race in which the players' scores are independent."""
     if match.winners:
         return float((match.winners >> seat & 1) / popcount(match.winners))

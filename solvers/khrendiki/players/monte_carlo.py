@@ -1,21 +1,15 @@
 """`mc:N`: it samples the unseen cards many times, and rolls out its options in each sample."""
 
 from podarki.solvers.kernels.bits import leading_zeros
-from podarki.solvers.kernels.jit import Ints, Struct, inline, inner, raised
+from podarki.solvers.kernels.jit import inline, inner, raised
 from podarki.solvers.kernels.rng import random_bits
+from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrendiki.actions import FLIP
+from podarki.solvers.khrendiki.core import rules
 from podarki.solvers.khrendiki.core.dealing import redeal_unseen
-from podarki.solvers.khrendiki.core.rules import (
-    is_endgame,
-    list_actions,
-    merge_alike,
-    play,
-    stock_size,
-    vacated_by,
-    verb_of,
-)
+from podarki.solvers.khrendiki.core.rules import DealState
 from podarki.solvers.khrendiki.network.value import NO_ACTION, chance_after
-from podarki.solvers.khrendiki.players.context import tie_broken_utility, utility
+from podarki.solvers.khrendiki.players.context import Context, tie_broken_utility, utility
 from podarki.solvers.khrendiki.players.endgame import play_perfectly
 from podarki.solvers.khrendiki.players.shrewd import shrewd_action
 from podarki.solvers.khrendiki.players.simple import greedy_action
@@ -38,7 +32,7 @@ _LEAST_RANGE = 1e-6
 
 
 @inline
-def determinize(context: Struct, deal: Struct, rng: int) -> None:
+def determinize(context: Context, deal: DealState, rng: int) -> None:
     """Make `context.sample` one of the deals that the player to act cannot tell from this one."""
     context.sample = deal
     context.sample.rng = rng
@@ -46,16 +40,16 @@ def determinize(context: Struct, deal: Struct, rng: int) -> None:
 
 
 @inner
-def roll_out(context: Struct, action: int, horizon: int) -> None:
-    """Play `context.sample` on from this action into `context.rollout`, as `shrewd` among `greedy` ones.
+def roll_out(context: Context, action: int, horizon: int) -> None:
+    """Play `context.sample` on into `context.rollout`, as `shrewd` among `greedy` players.
 
     It stops at the first capture that leaves no more than `horizon` cards in the stock.
     """
     context.rollout = context.sample
     rollout, seat = context.rollout, context.sample.seat
     while True:
-        play(rollout, action)
-        if rollout.over or (vacated_by(action) and stock_size(rollout) <= horizon):
+        rules.play(rollout, action)
+        if rollout.over or (rules.vacated_by(action) and rules.stock_size(rollout) <= horizon):
             return
         if rollout.seat == seat:
             action = shrewd_action(rollout, context.choices, context.network)
@@ -64,8 +58,8 @@ def roll_out(context: Struct, action: int, horizon: int) -> None:
 
 
 @inner
-def _simulate(context: Struct, action: int) -> float:
-    seat, horizon = context.sample.seat, stock_size(context.sample) - _HORIZON
+def _simulate(context: Context, action: int) -> float:
+    seat, horizon = context.sample.seat, rules.stock_size(context.sample) - _HORIZON
     # The network cannot evaluate a match.
     roll_out(context, action, TO_THE_END if context.in_match or horizon <= 0 else horizon)
     if context.rollout.over:
@@ -74,7 +68,7 @@ def _simulate(context: Struct, action: int) -> float:
 
 
 @inline
-def _keep_best(context: Struct, count: int, kept: int) -> None:
+def _keep_best(context: Context, count: int, kept: int) -> None:
     """Bring the options with the highest sums to the front. Equal ones keep their order."""
     sums, actions = context.sums, context.options.actions
     for place in range(kept):
@@ -85,8 +79,8 @@ def _keep_best(context: Struct, count: int, kept: int) -> None:
 
 
 @inner
-def _solve_options(context: Struct, deal: Struct, count: int) -> int:
-    """Keep the best option of an endgame; or all of them, if each loses to best play."""
+def _solve_options(context: Context, deal: DealState, count: int) -> int:
+    """Keep the best option of an endgame; or all of them, if each loses to best rules.play."""
     determinize(context, deal, 0)
     can_win = False
     for index in range(count):
@@ -98,7 +92,7 @@ def _solve_options(context: Struct, deal: Struct, count: int) -> int:
 
 
 @inline
-def _utility_range(context: Struct, deal: Struct, action: int) -> float:
+def _utility_range(context: Context, deal: DealState, action: int) -> float:
     """How far this deal can move the chance in the match, by a few rollouts."""
     worst, best = 1.0, 0.0
     for _ in range(_PILOT_SAMPLES):
@@ -109,16 +103,18 @@ def _utility_range(context: Struct, deal: Struct, action: int) -> float:
 
 
 @inner
-def _set_priors(context: Struct, deal: Struct, count: int, favourite: int, weight: float) -> None:
+def _set_priors(
+    context: Context, deal: DealState, count: int, favourite: int, weight: float
+) -> None:
     """Start each sum at how far the network puts the option behind `shrewd`'s favourite."""
     best = 0.0
-    if verb_of(favourite) != FLIP:
+    if rules.verb_of(favourite) != FLIP:
         best = chance_after(context.network, deal, deal.seat, favourite)
     for index in range(count):
         action = context.options.actions[index]
         if action == favourite:
             behind = 0.0
-        elif verb_of(action) == FLIP or verb_of(favourite) == FLIP:
+        elif rules.verb_of(action) == FLIP or rules.verb_of(favourite) == FLIP:
             behind = _OTHER_FLIP
         else:
             behind = best - chance_after(context.network, deal, deal.seat, action)
@@ -126,11 +122,11 @@ def _set_priors(context: Struct, deal: Struct, count: int, favourite: int, weigh
 
 
 @inner
-def monte_carlo_action(deal: Struct, context: Struct, simulations: int, flag: Ints) -> int:
+def monte_carlo_action(deal: DealState, context: Context, simulations: int, flag: Ints) -> int:
     # 1. Actions with the same effect are one option. An endgame is solved.
     options = context.options.actions
-    count = merge_alike(deal, context.options, list_actions(deal, context.options))
-    if count > 1 and is_endgame(deal):
+    count = rules.merge_alike(deal, context.options, rules.list_actions(deal, context.options))
+    if count > 1 and rules.is_endgame(deal):
         count = _solve_options(context, deal, count)
     if count == 1:
         return int(options[0])

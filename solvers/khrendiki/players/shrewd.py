@@ -3,19 +3,20 @@
 import numpy as np
 
 from podarki.solvers.kernels.bits import lowest_bit, popcount
-from podarki.solvers.kernels.jit import Struct, inline, inner
+from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.khrendiki.actions import CELL_SHIFT, FLIP
+from podarki.solvers.khrendiki.core import rules
 from podarki.solvers.khrendiki.core.dealing import unseen_cards
 from podarki.solvers.khrendiki.core.lookups import BOTH_JOKERS, PARTNERS
-from podarki.solvers.khrendiki.core.rules import completing, list_actions, merge_alike, verb_of
-from podarki.solvers.khrendiki.network.value import chance_after
+from podarki.solvers.khrendiki.core.rules import ActionList, DealState
+from podarki.solvers.khrendiki.network.value import ValueNetwork, chance_after
 from podarki.solvers.khrendiki.rules import CELLS
 
 _LINES_THROUGH = np.count_nonzero(PARTNERS[:, :, 0] != CELLS, axis=1)
 
 
 @inline
-def _likeliest_flip(deal: Struct) -> int:
+def _likeliest_flip(deal: DealState) -> int:
     """The cell likeliest to make a line; failing that, the one that sets up the fewest."""
     cells, best, choice = deal.down, -CELLS, lowest_bit(deal.down)
     if cells & cells - 1:
@@ -23,24 +24,24 @@ def _likeliest_flip(deal: Struct) -> int:
         while cells:
             cell = lowest_bit(cells)
             cells &= cells - 1
-            priority = 4 * popcount(completing(deal, cell) & unseen) - _LINES_THROUGH[cell]
+            priority = 4 * popcount(rules.completing(deal, cell) & unseen) - _LINES_THROUGH[cell]
             best, choice = max(best, priority), cell if priority > best else choice
     return FLIP | choice << CELL_SHIFT
 
 
 @inner
-def shrewd_action(deal: Struct, choices: Struct, network: Struct) -> int:
+def shrewd_action(deal: DealState, choices: ActionList, network: ValueNetwork) -> int:
     may_capture = deal.standing or deal.secret[deal.seat] & BOTH_JOKERS
     if deal.down and not may_capture:
         return _likeliest_flip(deal)
-    count = merge_alike(deal, choices, list_actions(deal, choices))
+    count = rules.merge_alike(deal, choices, rules.list_actions(deal, choices))
     choice: int = choices.actions[0]
-    if verb_of(choice) == FLIP:
+    if rules.verb_of(choice) == FLIP:
         return _likeliest_flip(deal)
     best = -1.0
     for index in range(count if count > 1 else 0):
         action = choices.actions[index]
-        if verb_of(action) != FLIP:
+        if rules.verb_of(action) != FLIP:
             chance = chance_after(network, deal, deal.seat, action)
             if chance > best:
                 best, choice = chance, action

@@ -3,21 +3,12 @@
 import numpy as np
 
 from podarki.solvers.kernels.bits import lowest_bit, popcount
-from podarki.solvers.kernels.jit import Struct, inline, inner
+from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.khrendiki.actions import BEAT, CELL_SHIFT, DRAW, FLIP, PAIR, PASS
+from podarki.solvers.khrendiki.core import rules
 from podarki.solvers.khrendiki.core.lookups import ALL_CELLS, members_of, plain_points, points
-from podarki.solvers.khrendiki.core.rules import (
-    awaits_answer,
-    cards_on,
-    list_actions,
-    list_beats_and_pairs,
-    may_draw,
-    taking,
-    vacated_by,
-    verb_of,
-    with_card,
-)
+from podarki.solvers.khrendiki.core.rules import ActionList, DealState
 from podarki.solvers.khrendiki.rules import CELLS
 from podarki.solvers.khrendiki.scoring import PAIR_BONUS
 
@@ -27,13 +18,13 @@ _NTH_CELL = np.array(
 
 
 @inline
-def _any_flip(deal: Struct) -> int:
+def _any_flip(deal: DealState) -> int:
     cell: int = _NTH_CELL[deal.down, random_below(deal, popcount(deal.down))]
     return FLIP | cell << CELL_SHIFT
 
 
 @inner
-def _any_listed(deal: Struct, choices: Struct, count: int) -> int:
+def _any_listed(deal: DealState, choices: ActionList, count: int) -> int:
     """One of the listed actions, each card of a beat counting as one."""
     total = 0
     for index in range(count):
@@ -46,18 +37,18 @@ def _any_listed(deal: Struct, choices: Struct, count: int) -> int:
     cards = choices.cards[index]
     for _ in range(pick):
         cards &= cards - 1
-    return with_card(action, lowest_bit(cards)) if verb_of(action) == BEAT else action
+    return rules.with_card(action, lowest_bit(cards)) if rules.verb_of(action) == BEAT else action
 
 
 @inner
-def best_capture(deal: Struct, choices: Struct, count: int, sees_sets: bool) -> int:
+def best_capture(deal: DealState, choices: ActionList, count: int, sees_sets: bool) -> int:
     """The listed beat or pair that gains most, ties broken uniformly."""
     best = kept = 0
     for index in range(count):
         action = choices.actions[index]
-        hand = deal.hands[deal.seat] | cards_on(deal, vacated_by(action))
+        hand = deal.hands[deal.seat] | rules.cards_on(deal, rules.vacated_by(action))
         gain = points(hand) if sees_sets else plain_points(hand)
-        gain += PAIR_BONUS if verb_of(action) == PAIR else 0
+        gain += PAIR_BONUS if rules.verb_of(action) == PAIR else 0
         kept = 0 if gain > best else kept
         best = max(best, gain)
         choices.actions[kept], choices.cards[kept] = action, choices.cards[index]
@@ -66,24 +57,24 @@ def best_capture(deal: Struct, choices: Struct, count: int, sees_sets: bool) -> 
 
 
 @inline
-def greedy_action(deal: Struct, choices: Struct, sees_sets: bool) -> int:
+def greedy_action(deal: DealState, choices: ActionList, sees_sets: bool) -> int:
     if deal.standing:
-        return taking(deal)
-    count = list_beats_and_pairs(deal, choices)
+        return rules.taking(deal)
+    count = rules.list_beats_and_pairs(deal, choices)
     if count:
         return best_capture(deal, choices, count, sees_sets)
     if deal.down:
         return _any_flip(deal)
-    return DRAW if may_draw(deal) else PASS
+    return DRAW if rules.may_draw(deal) else PASS
 
 
 @inline
-def random_action(deal: Struct, choices: Struct) -> int:
-    return _any_listed(deal, choices, list_actions(deal, choices))
+def random_action(deal: DealState, choices: ActionList) -> int:
+    return _any_listed(deal, choices, rules.list_actions(deal, choices))
 
 
 @inline
-def passive_action(deal: Struct) -> int:
-    if may_draw(deal):
+def passive_action(deal: DealState) -> int:
+    if rules.may_draw(deal):
         return DRAW
-    return _any_flip(deal) if deal.down and not awaits_answer(deal) else PASS
+    return _any_flip(deal) if deal.down and not rules.awaits_answer(deal) else PASS

@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.kernels.jit import Ints, Struct, inner, jit, new_struct, raised
+from podarki.solvers.budget import Budget
+from podarki.solvers.kernels.jit import inner, jit, raised
+from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.khrendiki.actions import NAME_MASK
 from podarki.solvers.khrendiki.core.dealing import apply_setup, lay_out, redeal_unseen, shuffle
 from podarki.solvers.khrendiki.core.lookups import FIRST_COURT
-from podarki.solvers.khrendiki.core.match import MATCH, enter_deal
-from podarki.solvers.khrendiki.core.rules import CHOICES, DEAL, play, score_of, winners_of
+from podarki.solvers.khrendiki.core.match import MatchState, enter_deal
+from podarki.solvers.khrendiki.core.rules import ActionList, DealState, play, score_of, winners_of
 from podarki.solvers.khrendiki.match import Match
+from podarki.solvers.khrendiki.players.context import Context
 from podarki.solvers.khrendiki.players.dispatch import choose, context_for
 from podarki.solvers.khrendiki.players.names import player_code
 from podarki.solvers.khrendiki.rules import MOST_DEALS, MOST_SEATS, Setup
@@ -22,39 +25,36 @@ _LONGEST_DEAL = 192
 """54 flips or draws, as many answers, 27 captures, and six rounds of eight passes."""
 _LOGGED_DEALS = 1024
 
-_GAME = np.dtype(
-    [
-        ("choices", CHOICES),
-        ("match", MATCH),
-        ("deal", DEAL),
-        ("players", "i8", MOST_SEATS),
-        ("most_deals", "i8"),
-        ("first", "i8"),
-        ("first_moves_on", "?"),  # from game to game
-        ("from_position", "?"),
-        ("position", DEAL),
-        ("opening", MATCH),
-        # The log, by deal:
-        ("deals", "i8"),
-        ("scores", "i2", (_LOGGED_DEALS, MOST_SEATS)),
-        ("courts", "i2", (_LOGGED_DEALS, MOST_SEATS)),
-        ("outright", "i1", _LOGGED_DEALS),
-        ("deal_winners", "u1", _LOGGED_DEALS),
-        ("lengths", "u1", _LOGGED_DEALS),
-        # by action:
-        ("steps", "i8"),
-        ("actions", "u2", _LOGGED_DEALS * _LONGEST_DEAL),
-        # and by game:
-        ("played", "u1", _LOGGED_DEALS),
-        ("totals", "i2", (_LOGGED_DEALS, MOST_SEATS)),
-        ("winners", "u1", _LOGGED_DEALS),
-    ],
-    align=True,
-)
+
+class _Game(Struct):
+    choices: ActionList
+    match: MatchState
+    deal: DealState
+    position: DealState
+    opening: MatchState
+    players: Ints = array(MOST_SEATS)
+    most_deals: int
+    first: int
+    first_moves_on: bool  # from game to game
+    from_position: bool
+    # The log, by deal:
+    deals: int
+    scores: NDArray[np.int16] = array(_LOGGED_DEALS, MOST_SEATS)
+    courts: NDArray[np.int16] = array(_LOGGED_DEALS, MOST_SEATS)
+    outright: NDArray[np.int8] = array(_LOGGED_DEALS)
+    deal_winners: NDArray[np.uint8] = array(_LOGGED_DEALS)
+    lengths: NDArray[np.uint8] = array(_LOGGED_DEALS)
+    # by action:
+    steps: int
+    actions: NDArray[np.uint16] = array(_LOGGED_DEALS * _LONGEST_DEAL)
+    # and by game:
+    played: NDArray[np.uint8] = array(_LOGGED_DEALS)
+    totals: NDArray[np.int16] = array(_LOGGED_DEALS, MOST_SEATS)
+    winners: NDArray[np.uint8] = array(_LOGGED_DEALS)
 
 
 @inner
-def _play_and_log(game: Struct, context: Struct, flag: Ints) -> None:
+def _play_and_log(game: _Game, context: Context | None, flag: Ints) -> None:
     deal, row, steps = game.deal, game.deals, game.steps
     if context is not None:
         context.match = game.match
@@ -71,7 +71,9 @@ def _play_and_log(game: Struct, context: Struct, flag: Ints) -> None:
 
 
 @jit
-def _play_games(game: Struct, context: Struct, seed: int, start: int, stop: int, flag: Ints) -> int:
+def _play_games(
+    game: _Game, context: Context | None, seed: int, start: int, stop: int, flag: Ints
+) -> int:
     """Play games until the log is full, and return their number."""
     deal, match = game.deal, game.match
     game.deals = game.steps = done = 0
@@ -121,41 +123,41 @@ class Simulation:
     whole_match: bool = False
     first: int | None = None
     """Who begins. By default, game `index` begins with seat `index mod seats`."""
-    position: Struct | None = None
-    """A `DEAL` that is played on, with its unseen cards dealt afresh, as the first deal."""
+    position: DealState | None = None
+    """A `DealState` that is played on, with its unseen cards dealt afresh, as the first deal."""
     keep_actions: bool = False
 
-    def play(self, indices: range, flag: Ints) -> Log:
-        """The games, or the first few of them if the flag is raised."""
+    def play(self, indices: range, budget: Budget) -> Log:
+        """The games, or the first few of them if the budget is spent."""
         game, start = self._new_game(), indices.start
         context = context_for(list(map(player_code, self.players)), self.setup, self.match)
         parts = [self._logged(game, 0)]
-        while start < indices.stop and not flag[0]:
-            done = _play_games(game, context, self.seed, start, indices.stop, flag)
+        while start < indices.stop and not budget.stopped:
+            done = _play_games(game, context, self.seed, start, indices.stop, budget.flag)
             parts.append(self._logged(game, done))
             start += done
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
-    def _new_game(self) -> Struct:
-        game, codes = new_struct(_GAME), [player_code(name) for name in self.players]
+    def _new_game(self) -> _Game:
+        game, codes = _Game.new(), [player_code(name) for name in self.players]
         self.setup.check_count("players", len(codes))
-        apply_setup(game["deal"], self.setup)
-        game["players"][: len(codes)] = codes
-        game["most_deals"] = MOST_DEALS if self.whole_match else 1
-        game["first"], game["first_moves_on"] = self.first or 0, self.first is None
-        game["opening"] = (self.match or Match.at(self.setup)).as_struct()
+        apply_setup(game.deal, self.setup)
+        game.players[: len(codes)] = codes
+        game.most_deals = MOST_DEALS if self.whole_match else 1
+        game.first, game.first_moves_on = self.first or 0, self.first is None
+        game.opening = (self.match or Match.at(self.setup)).as_struct()
         if self.position is not None:
-            game["from_position"], game["position"] = True, self.position
+            game.from_position, game.position = True, self.position
         return game
 
-    def _logged(self, game: Struct, games: int) -> Log:
-        deals = int(game["played"][:games].sum())
+    def _logged(self, game: _Game, games: int) -> Log:
+        deals = int(game.played[:games].sum())
         rows = dict.fromkeys(("scores", "courts", "outright", "deal_winners", "lengths"), deals)
         if self.keep_actions:
-            rows["actions"] = int(game["lengths"][:deals].sum())
+            rows["actions"] = int(game.lengths[:deals].sum())
         if self.whole_match:
             rows |= dict.fromkeys(("played", "totals", "winners"), games)
-        log = {name: game[name][:count] for name, count in rows.items()}
+        log = {name: getattr(game, name)[:count] for name, count in rows.items()}
         return {
             name: (array if array.ndim == 1 else array[:, : self.setup.seats]).copy()
             for name, array in log.items()

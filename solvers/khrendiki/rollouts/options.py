@@ -1,41 +1,40 @@
 """The kernel under hints: every option of a position, played to the end in the same samples."""
 
 from dataclasses import dataclass
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from podarki.solvers.kernels.jit import Ints, Struct, inner, jit, new_struct, raised
+from podarki.solvers.budget import Budget
+from podarki.solvers.kernels.jit import inner, jit, raised
 from podarki.solvers.kernels.rng import stream_for
+from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 from podarki.solvers.khrendiki.core.dealing import lay_out, shuffle
-from podarki.solvers.khrendiki.core.match import MATCH, enter_deal
-from podarki.solvers.khrendiki.core.rules import DEAL, is_endgame, play, score_of, winners_of
+from podarki.solvers.khrendiki.core.match import MatchState, enter_deal
+from podarki.solvers.khrendiki.core.rules import DealState, is_endgame, play, score_of, winners_of
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players.context import CONTEXT, MOST_OPTIONS, prepare
+from podarki.solvers.khrendiki.players.context import MOST_OPTIONS, Context, prepare
 from podarki.solvers.khrendiki.players.endgame import play_perfectly
 from podarki.solvers.khrendiki.players.monte_carlo import TO_THE_END, determinize, roll_out
 from podarki.solvers.khrendiki.players.simple import greedy_action
 from podarki.solvers.khrendiki.position import Position
 from podarki.solvers.khrendiki.rules import MOST_DEALS
 
-RESULTS = DEAL_WINNERS, MATCH_WINNERS, MY_SCORE, RIVAL_SCORE = range(4)
-"""What is noted of each rollout. Winners are masks of seats; the rival is the best of them."""
 
-_COMPARISON = np.dtype(
-    [
-        ("context", CONTEXT),
-        ("position", DEAL),
-        ("first", "i8"),
-        ("solved", DEAL, MOST_OPTIONS),  # an endgame ends alike in every sample
-        ("matches", MATCH, MOST_OPTIONS),  # the match after each option
-    ],
-    align=True,
-)
+class Outcome(Struct):
+    deal_winners: int  # a bit for each seat
+    match_winners: int
+    my_score: int
+    rival_score: int  # the best among the others
+
+
+class _Comparison(Struct):
+    context: Context
+    position: DealState
+    first: int
+    solved: Structs[DealState] = array(MOST_OPTIONS)  # an endgame ends alike in every sample
+    matches: Structs[MatchState] = array(MOST_OPTIONS)  # the match after each option
 
 
 @inner
-def _finish_matches(comparison: Struct, count: int, seed: int, sample: int) -> None:
+def _finish_matches(comparison: _Comparison, count: int, seed: int, sample: int) -> None:
     """The same later deals, between `greedy` players, finish the match of every option."""
     deal = comparison.context.rollout
     for number in range(1, MOST_DEALS):
@@ -54,12 +53,11 @@ def _finish_matches(comparison: Struct, count: int, seed: int, sample: int) -> N
 
 
 @jit
-def _roll_out_options(comparison: Struct, seed: int, start: int, results: Any, flag: Ints) -> int:
-    context, rollout, (samples, count, _) = (
-        comparison.context,
-        comparison.context.rollout,
-        results.shape,
-    )
+def _roll_out_options(
+    comparison: _Comparison, seed: int, start: int, outcomes: Structs[Outcome], flag: Ints
+) -> int:
+    context, (samples, count) = comparison.context, outcomes.shape
+    rollout = context.rollout
     for sample in range(samples):
         if raised(flag):
             return int(sample)
@@ -72,17 +70,17 @@ def _roll_out_options(comparison: Struct, seed: int, start: int, results: Any, f
                 comparison.solved[option] = context.rollout
             else:
                 context.rollout = comparison.solved[option]
-            noted = results[sample, option]
-            noted[DEAL_WINNERS], noted[MY_SCORE] = winners_of(rollout), score_of(rollout, 0)
+            outcome = outcomes[sample, option]
+            outcome.deal_winners, outcome.my_score = winners_of(rollout), score_of(rollout, 0)
             for rival in range(1, rollout.seats):
-                noted[RIVAL_SCORE] = max(noted[RIVAL_SCORE], score_of(rollout, rival))
+                outcome.rival_score = max(outcome.rival_score, score_of(rollout, rival))
             if context.in_match:
                 comparison.matches[option] = context.match
                 enter_deal(comparison.matches[option], rollout)
         if context.in_match:
             _finish_matches(comparison, count, seed, start + sample)
             for option in range(count):
-                results[sample, option, MATCH_WINNERS] = comparison.matches[option].winners
+                outcomes[sample, option].match_winners = comparison.matches[option].winners
     return int(samples)
 
 
@@ -94,12 +92,13 @@ class OptionRollouts:
     """Packed actions."""
     seed: int
 
-    def run(self, samples: range, flag: Ints) -> NDArray[np.int64]:
-        """The `RESULTS` by sample and option; of the first few samples, if the flag is raised."""
-        comparison = new_struct(_COMPARISON)
-        prepare(comparison["context"], self.position.setup, self.match)
-        comparison["position"] = self.position.as_struct()
-        comparison["first"] = self.match.first if self.match else 0
-        comparison["context"]["options"]["actions"][: len(self.options)] = self.options
-        results = np.zeros((len(samples), len(self.options), len(RESULTS)), np.int64)
-        return results[: _roll_out_options(comparison, self.seed, samples.start, results, flag)]
+    def run(self, samples: range, budget: Budget) -> Structs[Outcome]:
+        """By sample and option; of the first few samples, if the budget is spent."""
+        comparison = _Comparison.new()
+        prepare(comparison.context, self.position.setup, self.match)
+        comparison.position = self.position.as_struct()
+        comparison.first = self.match.first if self.match else 0
+        comparison.context.options.actions[: len(self.options)] = self.options
+        outcomes = Outcome.zeros(len(samples), len(self.options))
+        done = _roll_out_options(comparison, self.seed, samples.start, outcomes, budget.flag)
+        return outcomes[:done]

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.solvers.kernels.structs import Ints
+
 WHOLE = 840
 """Any number of winners, up to eight, divides it."""
 
@@ -16,6 +18,6 @@ _SHARES = np.array(
 )
 
 
-def shares_of(winners: NDArray[Any], seat: int | NDArray[Any]) -> NDArray[np.int64]:
+def shares_of(winners: NDArray[Any], seat: int | NDArray[Any]) -> Ints:
     """The seat's part in each game, from the masks of the seats that won."""
     return np.asarray(_SHARES[winners, seat], np.int64)

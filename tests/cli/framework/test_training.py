@@ -16,8 +16,7 @@ def layout(path):
 
 
 def test_khrendiki(cli, monkeypatch):
-    short = {name: (setups, 200) for name, (setups, _deals) in khrendiki.COURSES.items()}
-    monkeypatch.setattr(khrendiki, "COURSES", short)
+    monkeypatch.setattr(khrendiki, "train", partial(khrendiki.train, steps=400))
     assert cli("khrendiki", "train", "-o", "new.npz").status == 0
     assert layout("new.npz") == layout(WEIGHTS_FILE)
 

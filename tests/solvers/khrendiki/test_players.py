@@ -1,15 +1,14 @@
 import random
 from collections import Counter
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
-from podarki.solvers.kernels.jit import new_struct
 from podarki.solvers.khrendiki import Deal, Match, Setup, decide, hint, read_position, shuffled_deck
-from podarki.solvers.khrendiki.core.rules import CHOICES
+from podarki.solvers.khrendiki.core.rules import ActionList
 from podarki.solvers.khrendiki.decisions import _decide
 from podarki.solvers.khrendiki.players.dispatch import context_for
 from podarki.solvers.khrendiki.players.names import plain_name, player_code
@@ -20,8 +19,8 @@ from tests.solvers.khrendiki.tables import ENDGAME, MIDDLE, oracle_of, random_wa
 
 def kernel_choice(player, deal, context, seed):
     """A batch hands the kernel the true cards, so it is the kernel that must not look at them."""
-    state, flag = deal.play()._state, np.zeros(1, np.int64)
-    return _decide(player_code(player), state, new_struct(CHOICES), context, seed, flag)
+    state, flag = deal._state.copy(), Budget().flag
+    return _decide(player_code(player), state, ActionList.new(), context, seed, flag)
 
 
 @pytest.mark.parametrize("player", ["random", "greedy", "pips"])
@@ -44,7 +43,7 @@ def reordered(deal, seed):
     known = {card for hand, _hidden in deal.known_hands(deal.seat) for card in hand}
     unseen = [card for card in deal.deck if card not in known and card not in deal.field]
     swap = dict(zip(unseen, random.Random(seed).sample(unseen, len(unseen)), strict=True))
-    state = np.array([deal._state])[0]
+    state = deal._state.copy()
     for name in ("deck", "field"):
         state[name] = [swap.get(card, card) for card in state[name].tolist()]
     for name in ("hands", "secret"):
@@ -70,7 +69,7 @@ def test_the_unseen_cards_change_no_decision_and_no_hint(setup, seed, progress, 
 
 def test_reordering_moves_the_unseen_cards():
     deal = Deal(Setup(), shuffled_deck(Setup()))
-    assert card_names(reordered(deal, 1)._state["field"]) != card_names(deal._state["field"])
+    assert card_names(reordered(deal, 1)._state.field) != card_names(deal._state.field)
 
 
 def test_mc_plays_the_endgame_exactly():

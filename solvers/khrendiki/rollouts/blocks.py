@@ -1,0 +1,33 @@
+"""A count of samples, cut into blocks for `parallel`."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from podarki.solvers.budget import Budget, all_cores
+from podarki.solvers.parallel import run_in_order
+from podarki.solvers.records import InvalidError, record
+
+T = TypeVar("T")
+
+MOST_SAMPLES = 10**9
+
+
+def run_blocks(
+    work: Callable[[range], T],
+    add: Callable[[T], bool | None],
+    count: int,
+    block: int,
+    jobs: int | None,
+    budget: Budget,
+) -> None:
+    """When the budget is spent, `work` gives the samples that it has finished, and they count."""
+    if not 1 <= count <= MOST_SAMPLES:
+        raise InvalidError("khrendiki-samples", most=MOST_SAMPLES)
+    run_in_order(
+        lambda _, start: None if budget.stopped else work(range(count)[start : start + block]),
+        range(0, count, block),
+        range(jobs or all_cores()),
+        add,
+        budget,
+        lambda done: record("khrendiki-sampling", done=min(done * block, count), planned=count),
+    )
