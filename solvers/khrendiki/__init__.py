@@ -1,25 +1,34 @@
 """Khrendiki-Mumuliki. The names below are the library; the modules behind them are not."""
 
+from podarki.solvers.budget import Budget
+from podarki.solvers.cards import Card
+from podarki.solvers.estimates import Estimate
 from podarki.solvers.khrendiki.actions import Action
 from podarki.solvers.khrendiki.chances import Chances, Odds, odds
 from podarki.solvers.khrendiki.deal import Deal, shuffled_deck
 from podarki.solvers.khrendiki.decisions import decide
 from podarki.solvers.khrendiki.hints import Advice, Hint, hint
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.notation import position_text, read_action, read_position
-from podarki.solvers.khrendiki.position import Position, Step
+from podarki.solvers.khrendiki.notation import read_action, read_position
+from podarki.solvers.khrendiki.position import Cell, Position, Step, position_text
 from podarki.solvers.khrendiki.rules import Rules, Setup
 from podarki.solvers.khrendiki.scoring import Score, ScoreItem, score
+from podarki.solvers.records import Record
 
 __all__ = [
     "Action",
     "Advice",
+    "Budget",
+    "Card",
+    "Cell",
     "Chances",
     "Deal",
+    "Estimate",
     "Hint",
     "Match",
     "Odds",
     "Position",
+    "Record",
     "Rules",
     "Score",
     "ScoreItem",

@@ -32,6 +32,9 @@ class Action:
         cell = (packed >> CELL_SHIFT & 15) + 1 if verb in (FLIP, BEAT, PAIR) else None
         return cls(VERBS[verb], cell, packed >> CARD_SHIFT & 63 if verb == BEAT else None)
 
+    def __repr__(self) -> str:
+        return f"<Action {self}>"
+
     def __str__(self) -> str:
         card = None if self.card is None else card_name(self.card)
         return " ".join(str(part) for part in (self.verb, self.cell, card) if part is not None)

@@ -1,6 +1,7 @@
 """A deal with every card known, as a referee has it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 from podarki.solvers.card_reader import check_deck
@@ -12,7 +13,7 @@ from podarki.solvers.khrendiki.core import queries
 from podarki.solvers.khrendiki.core.dealing import apply_setup
 from podarki.solvers.khrendiki.core.lookups import NO_CARD, members_of
 from podarki.solvers.khrendiki.core.rules import NOBODY, DealState
-from podarki.solvers.khrendiki.position import Cell, Position, Step
+from podarki.solvers.khrendiki.position import Cell, Position, Step, field_text
 from podarki.solvers.khrendiki.rules import CELLS, Setup
 from podarki.solvers.khrendiki.scoring import PAIR_BONUS, score
 from podarki.solvers.records import IllegalError
@@ -26,20 +27,29 @@ def shuffled_deck(setup: Setup, seed: int = 1, game: int = 0, number: int = 0) -
     return tuple(deal.deck[: setup.deck].tolist())
 
 
+@dataclass(init=False, unsafe_hash=True)
 class Deal:
     """It never changes: `play` gives a new one. Hand a player `position()`, not this."""
+
+    setup: Setup
+    deck: tuple[Card, ...]
+    first: int
+    actions: tuple[Action, ...]
 
     def __init__(self, setup: Setup, deck: Sequence[Card], first: int = 0) -> None:
         """`deck` is cells 1 to 9, then the stock from the top."""
         check_deck(deck, setup.cards)
         setup.check_seat(first)
-        self.setup, self.deck, self.first = setup, tuple(deck), first
-        self.actions: tuple[Action, ...] = ()
+        self.setup, self.deck, self.first, self.actions = setup, tuple(deck), first, ()
         self._turn: tuple[Step, ...] = ()
         self._state = DealState.new()
         apply_setup(self._state, setup)
         self._state.deck[: setup.deck] = deck
         queries.begin(self._state, first)
+
+    def __repr__(self) -> str:
+        state = "over" if self.over else f"seat {self.seat} to act"
+        return f"<Deal, {state}; {field_text(self.field)}; scores: {self.scores}>"
 
     @property
     def seat(self) -> int:

@@ -37,6 +37,10 @@ class Advice:
     """The mean of the best final score among the others."""
     match: Estimate | None
 
+    def __repr__(self) -> str:
+        match = f", match {_percent(self.match)}" if self.match else ""
+        return f"<Advice {self.action}: deal {_percent(self.win)}{match}, score {self.score:.1f}>"
+
     def as_json(self) -> dict[str, Any]:
         match = self.match and {"win": self.match.value, "interval": list(self.match.interval)}
         return {
@@ -64,6 +68,10 @@ class Hint:
     """Of each action."""
     complete: bool
     """False if the budget was spent first."""
+
+    def __repr__(self) -> str:
+        basis = "exact" if self.exact else f"{self.simulations} simulations"
+        return "\n  ".join([f"<Hint, {basis}:", *map(repr, self.actions)]) + ">"
 
     @property
     def best(self) -> Action:
@@ -185,6 +193,10 @@ class _Sums:
 
     def _share(self, won: int) -> Estimate:
         return share(int(won) / WHOLE, self.samples)
+
+
+def _percent(estimate: Estimate) -> str:
+    return "{:.1%} ({:.1%} to {:.1%})".format(estimate.value, *estimate.interval)
 
 
 def _margin(estimate: Estimate) -> float:

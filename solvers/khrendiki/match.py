@@ -28,6 +28,10 @@ class Match:
     """The seat that begins the deal to be entered next."""
     winners: tuple[int, ...] = ()
 
+    def __repr__(self) -> str:
+        state = f"won by {self.winners}" if self.winners else f"seat {self.first} begins"
+        return f"<Match, {state}; totals: {self.totals}; tries: {self.tries}>"
+
     @classmethod
     def at(
         cls, setup: Setup, totals: Sequence[int] = (), tries: Sequence[int] = (), first: int = 0

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from podarki.solvers.card_reader import CardReader, Passage, Token
 from podarki.solvers.card_words import folded
-from podarki.solvers.cards import JOKERS, Card, card_name
+from podarki.solvers.cards import JOKERS, Card
 from podarki.solvers.khrendiki.actions import Action
 from podarki.solvers.khrendiki.position import Cell, Position, Step
 from podarki.solvers.khrendiki.rules import USUAL_DECK, Rules, Setup
@@ -77,7 +77,7 @@ def read_position(
         for line in passages
         if line.label == "opponent"
     ]
-    hands = (mine, *(tuple(sorted(_cards(tokens))) for tokens in theirs))
+    hands = (mine, *(tuple(_cards(tokens)) for tokens in theirs))
     if isinstance(rules, Rules):
         setup = Setup(len(hands), deck, rules)
     else:
@@ -91,31 +91,11 @@ def read_position(
         field,
         hands,
         hidden=(0, *(len(tokens) - len(_cards(tokens)) for tokens in theirs)),
-        secret=tuple(sorted(secret)),
+        secret=tuple(secret),
         turn=turn,
         passes=_number(lines["passes"]) if "passes" in lines else 0,
         bonus=_seat(lines["bonus"]) if "bonus" in lines else None,
     )
-
-
-def position_text(position: Position) -> str:
-    """The position as `read_position` reads it."""
-    cells = [cell if isinstance(cell, str) else card_name(cell) for cell in position.field]
-    lines = ["field: " + " / ".join(" ".join(cells[row : row + 3]) for row in (0, 3, 6))]
-    for seat, hand in enumerate(position.hands):
-        cards = [card_name(card) + "*" * (card in position.secret) for card in hand]
-        held = " ".join(cards + ["?"] * position.hidden[seat]) or "-"
-        lines.append(f"{'opponent' if seat else 'me'}: {held}")
-    if position.turn:
-        steps = (
-            verb if card is None else f"{verb} {card_name(card)}" for verb, card in position.turn
-        )
-        lines.append("turn: " + ", ".join(steps))
-    if position.passes:
-        lines.append(f"passes: {position.passes}")
-    if position.bonus is not None:
-        lines.append(f"bonus: {position.bonus or 'me'}")
-    return "\n".join(lines)
 
 
 def _cards(tokens: Iterable[Token]) -> list[Card]:

@@ -45,6 +45,10 @@ class Position:
     """The seat that has played a pair."""
 
     def __post_init__(self) -> None:
+        # A hand has no order, so equal positions must not differ by it.
+        hands, secret = tuple(tuple(sorted(hand)) for hand in self.hands), sorted(self.secret)
+        vars(self).update(field=tuple(self.field), hands=hands, secret=tuple(secret))
+        vars(self).update(hidden=tuple(self.hidden), turn=tuple(self.turn))
         self._check_cards()
         self._check_turn()
         deal = self.as_struct()
@@ -58,6 +62,9 @@ class Position:
             self.setup.check_seat(self.bonus)
             if not set(JOKERS) <= set(self.hands[self.bonus]) - set(self.secret):
                 raise InvalidError("khrendiki-bonus")
+
+    def __repr__(self) -> str:
+        return f"<Position of {self.setup.deck} cards; {position_text(self)}>".replace("\n", "; ")
 
     @property
     def face_up(self) -> tuple[Card, ...]:
@@ -157,3 +164,27 @@ class Position:
         verb, card = self.turn[at]
         cards = [] if card is None else [card_name(card)]
         return InvalidError("khrendiki-turn", step=at + 1, verb=verb, cards=cards)
+
+
+def field_text(field: tuple[Cell, ...]) -> str:
+    cells = [cell if isinstance(cell, str) else card_name(cell) for cell in field]
+    return "field: " + " / ".join(" ".join(cells[row : row + 3]) for row in (0, 3, 6))
+
+
+def position_text(position: Position) -> str:
+    """The position as `read_position` reads it."""
+    lines = [field_text(position.field)]
+    for seat, hand in enumerate(position.hands):
+        cards = [card_name(card) + "*" * (card in position.secret) for card in hand]
+        held = " ".join(cards + ["?"] * position.hidden[seat]) or "-"
+        lines.append(f"{'opponent' if seat else 'me'}: {held}")
+    if position.turn:
+        steps = (
+            verb if card is None else f"{verb} {card_name(card)}" for verb, card in position.turn
+        )
+        lines.append("turn: " + ", ".join(steps))
+    if position.passes:
+        lines.append(f"passes: {position.passes}")
+    if position.bonus is not None:
+        lines.append(f"bonus: {position.bonus or 'me'}")
+    return "\n".join(lines)

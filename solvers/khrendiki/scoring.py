@@ -29,6 +29,9 @@ class ScoreItem:
 
     cards: tuple[Card, ...]
 
+    def __repr__(self) -> str:
+        return f"<ScoreItem {' '.join(card_names(self.cards))}: {self.points}>"
+
     @property
     def multiplier(self) -> int:
         return _MULTIPLIERS.get(len(self.cards), 1) if rank_of(self.cards[0]) in COURTS else 1
