@@ -1,7 +1,6 @@
 """Khrendiki-Mumuliki. The names below are the library; the modules behind them are not."""
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.cards import Card
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.khrendiki.actions import Action
 from podarki.solvers.khrendiki.chances import Chances, Odds, odds
@@ -19,7 +18,6 @@ __all__ = [
     "Action",
     "Advice",
     "Budget",
-    "Card",
     "Cell",
     "Chances",
     "Deal",

@@ -36,6 +36,7 @@ def test_endgames_agree_with_plain_minimax(seed):
 def test_every_legal_action_is_ranked(setup, seed):
     for deal in list(random_walk(setup, seed))[:-1:4]:
         advice = hint(deal.position(), simulations=3, jobs=1)
+        assert advice.simulations == (1 if advice.exact else 3)
         wins = [row.win.value for row in advice.actions]
         assert sorted(str(row.action) for row in advice.actions) == sorted(
             map(str, deal.legal_actions())
@@ -67,6 +68,7 @@ def test_a_hint_agrees_with_the_odds_of_the_players_that_it_assumes():
 
 def test_odds_of_a_fresh_deal_and_of_a_match():
     result = odds(Setup(), Match.at(Setup(), [540, 677], [0, 1]), games=20_000)
+    assert (result.deal.games, result.match.games, result.complete) == (20_000, 20_000, True)
     assert result.deal.seats[0].value == pytest.approx(0.4328, abs=0.012)
     assert sum(seat.value for seat in result.match.seats) == pytest.approx(1)
     assert result.match.seats[0].value < 0.25
@@ -95,6 +97,13 @@ def test_a_spent_budget_is_reported():
     advice, result = hint(read_position(ENDGAME), budget=budget), odds(Setup(), budget=budget)
     assert (advice.complete, advice.exact, result.complete) == (False, False, False)
     assert advice.actions[0].win.interval == result.match.seats[0].interval == (0, 1)
+
+
+def test_a_stop_on_the_way_keeps_what_was_done():
+    budget = Budget(progress=lambda work: work.fields["done"] and budget.stop())
+    advice = hint(read_position(MIDDLE), simulations=10**8, jobs=2, budget=budget)
+    assert advice.simulations >= 500
+    assert not advice.complete
 
 
 @pytest.mark.parametrize("count", [0, -5, 10**12])

@@ -7,7 +7,16 @@ from hypothesis import strategies as st
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
-from podarki.solvers.khrendiki import Deal, Match, Setup, decide, hint, read_position, shuffled_deck
+from podarki.solvers.khrendiki import (
+    Action,
+    Deal,
+    Match,
+    Setup,
+    decide,
+    hint,
+    read_position,
+    shuffled_deck,
+)
 from podarki.solvers.khrendiki.core.rules import ActionList
 from podarki.solvers.khrendiki.decisions import _decide
 from podarki.solvers.khrendiki.players.dispatch import context_for
@@ -33,8 +42,9 @@ def test_reference_players_choose_uniformly(player):
         and choices[0].startswith("beat")
     )
     choices = oracle.choices_of(player, oracle_of(deal))
-    chosen = Counter(kernel_choice(player, deal, None, seed) for seed in range(1000 * len(choices)))
-    assert len(chosen) == len(choices)
+    packed = (kernel_choice(player, deal, None, seed) for seed in range(1000 * len(choices)))
+    chosen = Counter(str(Action.unpacked(action)) for action in packed)
+    assert set(chosen) == set(choices)
     assert all(880 < times < 1120 for times in chosen.values())
 
 
@@ -96,5 +106,6 @@ def test_a_decision_follows_its_seed():
 def test_players_names():
     assert [plain_name(name) for name in (" Greedy", "MC:007")] == ["greedy", "mc:7"]
     for name in ("", "gredy", "mc", "mc:0", "mc:-1", "mc:1e3", "greedy:2", "mc:" + "9" * 5000):
-        with pytest.raises(InvalidError):
+        with pytest.raises(InvalidError) as refusal:
             plain_name(name)
+        assert refusal.value.reason.code == ("khrendiki-mc" if "mc" in name else "khrendiki-player")
