@@ -2,8 +2,7 @@
 
 import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar, cast
 
 if TYPE_CHECKING:
     from podarki.analysis.claims import Claim
@@ -14,8 +13,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Lazy(Generic[T]):
+class Lazy(NamedTuple, Generic[T]):
     """A value named as `module:attribute`. Importing it early would load numba for `--help`."""
 
     path: str
@@ -24,8 +22,7 @@ class Lazy(Generic[T]):
         return cast(T, pkgutil.resolve_name(self.path))
 
 
-@dataclass(frozen=True)
-class GameAnalysis:
+class GameAnalysis(NamedTuple):
     rules: Lazy[type["HouseRules"]]
     experiments: Sequence[Lazy[type["Experiment"]]]
     claims: Lazy[Sequence["Claim"]]

@@ -1,8 +1,7 @@
 """What each game gives the command line. It declares that as `CLI` in its `__init__.py`."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from podarki.analysis.games import Lazy
 
@@ -14,8 +13,7 @@ if TYPE_CHECKING:
     from podarki.cli.text.records import Wording
 
 
-@dataclass(frozen=True)
-class GameCli:
+class GameCli(NamedTuple):
     title: str
     russian: str
     """The Russian name of its group of commands."""

@@ -16,8 +16,7 @@ A `PodarkiError` that escapes is put into words: `IllegalError` exits with 1, an
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 from click.shell_completion import CompletionItem
@@ -143,8 +142,7 @@ def command(
     return decorate
 
 
-@dataclass(frozen=True)
-class Subcommand:
+class Subcommand(NamedTuple):
     """A command's name, its Russian name, and where it lives, as `module:attribute`."""
 
     name: str
