@@ -29,7 +29,12 @@ def _call(context: Any, address: Any, arguments: Any) -> Any:
         shape = context.call_conv.get_function_type(types.float64, kinds)
         kernel = builder.inttoptr(args[0], shape.as_pointer())
         values = cgutils.unpack_tuple(builder, args[1])
-        return context.call_conv.call_function(builder, kernel, types.float64, kinds, values)[1]
+        convention = context.call_conv
+        status, result = convention.call_function(builder, kernel, types.float64, kinds, values)
+        if context.enable_boundscheck:  # Otherwise the callee raises nothing.
+            with cgutils.if_unlikely(builder, status.is_error):
+                convention.return_status_propagate(builder, status)
+        return result
 
     return types.float64(types.int64, types.unliteral(arguments)), emit
 
