@@ -18,12 +18,6 @@ from tests.analysis.dice import Throws, expected_records
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.fixture
-def store(tmp_path):
-    with Store(tmp_path / "runs.sqlite") as opened:
-        yield opened
-
-
 def interrupt_after(games):
     def progress(tally, planned):
         if tally.games >= games:

@@ -8,6 +8,7 @@ from podarki.solvers.card_reader import CardReader, check_deck, check_distinct, 
 from podarki.solvers.cards import card_name, card_names, deck_of, rank_of, suit_of
 from podarki.solvers.records import InvalidError
 from podarki.solvers.typed_text import MAX_BYTES
+from tests.refusals import reason
 
 PIPS = [str(pips) for pips in range(2, 11)]
 LATIN = ["A", *PIPS, "J", "Q", "K"]
@@ -70,12 +71,6 @@ LABELS = {"field": ["поле"], "opponent": ["соперник"]}
 
 def names(text, **how):
     return " ".join(card_names(read_cards(text, **how)))
-
-
-def reason(function, *arguments, **how):
-    with pytest.raises(InvalidError) as refusal:
-        function(*arguments, **how)
-    return refusal.value.reason.as_json()
 
 
 @pytest.mark.parametrize("form", SPELLINGS)

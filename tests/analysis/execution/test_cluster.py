@@ -6,7 +6,6 @@ import pytest
 from podarki.analysis import runner
 from podarki.analysis.execution import cluster
 from podarki.analysis.export import export
-from podarki.analysis.store import Store
 from podarki.solvers.records import PodarkiError
 from tests.analysis.dice import Throws, expected_records
 from tests.analysis.execution.machines import Machines
@@ -16,12 +15,6 @@ from tests.analysis.execution.machines import Machines
 def machines(tmp_path):
     with Machines(tmp_path) as started:
         yield started
-
-
-@pytest.fixture
-def store(tmp_path):
-    with Store(tmp_path / "runs.sqlite") as opened:
-        yield opened
 
 
 def test_two_workers_then_one_then_none(machines, store, monkeypatch):

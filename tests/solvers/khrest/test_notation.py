@@ -14,16 +14,10 @@ from podarki.solvers.khrest import (
     read_position,
     read_seen,
 )
-from podarki.solvers.records import InvalidError
+from tests.refusals import reason
 
 DEAL = card_names(numbered_deal(5))
 MID_GAME = "N: KH AH\nE: -\nS: KC\nW: -\ncentre: KD AS\nstock: AD KS AC"
-
-
-def reason(function, *arguments, **how):
-    with pytest.raises(InvalidError) as refusal:
-        function(*arguments, **how)
-    return refusal.value.reason.as_json()
 
 
 @pytest.mark.parametrize(
