@@ -35,8 +35,8 @@ class Blockades(Duel):
     kind = "chess.blockades"
 
     def play(self, indices: range, budget: Budget) -> Rows:
-        match, table = self.match(budget), np.full((len(indices), len(_COLUMNS)), _NO_CHECK)
-        for row, index in zip(table, indices, strict=True):
+        match, figures = self.match(budget), np.full((len(indices), len(_COLUMNS)), _NO_CHECK)
+        for row, index in zip(figures, indices, strict=True):
             _outcome, log = match.play_logged(index)
             if budget.spent():
                 return {}
@@ -44,7 +44,7 @@ class Blockades(Duel):
                 costs = (blockade(check).cost(*terms) for terms in TERMS.values())
                 row[0] = check.banks[1 - check.side]
                 row[1:] = [ENDLESS if cost is None else min(cost, ENDLESS) for cost in costs]
-        return dict(zip(_COLUMNS, table.T, strict=True))
+        return dict(zip(_COLUMNS, figures.T, strict=True))
 
     def _any_check(self, log: NDArray[Any], index: int) -> Position | None:
         """A uniform choice. The checks of one game are alike, so more would not be independent."""

@@ -1,7 +1,7 @@
 """Perft: the count that proves a move generator right."""
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess.core.perft import MAX_PERFT_DEPTH, WALK, count_sequences
+from podarki.solvers.chess.core.perft import MAX_PERFT_DEPTH, PERFT_STACK, count_sequences
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Move
 from podarki.solvers.chess.sharing import share_out
@@ -22,11 +22,11 @@ def perft(
     if depth < 2:
         return len(moves) if depth else 1
 
-    def count(walk: Struct, move: Move) -> int | None:
-        walk["plies"][0]["board"] = position.as_struct()
-        total = count_sequences(walk, move.code, depth, limits.flag)
+    def count(stack: Struct, move: Move) -> int | None:
+        stack["plies"][0]["board"] = position.as_struct()
+        total = count_sequences(stack, move.code, depth, limits.flag)
         return total if total >= 0 else None
 
-    walks = [new_struct(WALK) for _ in moves[:jobs]]
-    counts = share_out(count, moves, walks, limits, "chess-counting")
+    stacks = [new_struct(PERFT_STACK) for _ in moves[:jobs]]
+    counts = share_out(count, moves, stacks, limits, "chess-counting")
     return sum(counts) if len(counts) == len(moves) else None

@@ -7,7 +7,7 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.chess.core.dice import CHANCES, ROLLS
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Dice, check_dice
-from podarki.solvers.chess.search.searcher import Thinker, fitted_networks, new_table
+from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_transposition_table
 from podarki.solvers.chess.search.state import MAX_DEPTH
 from podarki.solvers.chess.sharing import share_out
 from podarki.solvers.records import InvalidError
@@ -42,10 +42,10 @@ def check_depth(depth: int) -> None:
         raise InvalidError("chess-depth", least=1, most=MAX_DEPTH)
 
 
-def hire_thinkers(budget: Budget, jobs: int) -> list[Thinker]:
+def make_searchers(budget: Budget, jobs: int) -> list[Searcher]:
     """They share the budget's nodes equally."""
     nodes = None if budget.nodes is None else budget.nodes // jobs
-    return [Thinker(budget.flag, nodes) for _ in range(jobs)]
+    return [Searcher(budget.flag, nodes) for _ in range(jobs)]
 
 
 def analyse(
@@ -60,7 +60,7 @@ def analyse(
     """Look `depth` rolls ahead, the mover's being the first, or as far as the budget allows.
 
     The answer is that of the deepest search that was finished. Depths 1 and 2 always are.
-    With neither a depth nor a budget, it thinks for two seconds.
+    With neither a depth nor a budget, it searches for two seconds.
     """
     if dice is not None:
         check_dice(dice)
@@ -70,34 +70,36 @@ def analyse(
         return Analysis(1 - position.score if position.side else position.score, 0, 0, ())
     budget = budget or Budget(seconds=DEFAULT_SECONDS if depth is None else None)
     tasks = len(ROLLS) if dice is None else len(position.actions(dice))
-    thinkers = hire_thinkers(budget, min(jobs, tasks))
+    searchers = make_searchers(budget, min(jobs, tasks))
     found = Analysis(0.5, 0, 0, ())
-    for reach in range(1, last_depth + 1):
-        table = new_table(reach, budget.memory_mb)
-        for thinker in thinkers:
-            thinker.wake(fitted_networks(position.variant), table, pruning)
-            thinker.look_at(position, reach)
+    for iteration in range(1, last_depth + 1):
+        table = new_transposition_table(iteration, budget.memory_mb)
+        for searcher in searchers:
+            searcher.prepare(fitted_networks(position.variant), table, pruning)
+            searcher.set_root(position, iteration)
         if dice is None:
-            choices = share_out(_best, ROLLS, thinkers, budget, "chess-thinking", depth=reach)
+            choices = share_out(_best, ROLLS, searchers, budget, "chess-thinking", depth=iteration)
             win = sum(choice.win * CHANCES[roll] for roll, choice in enumerate(choices))
         else:
-            weigh, actions = partial(_weigh, dice), position.actions(dice)
-            choices = share_out(weigh, actions, thinkers, budget, "chess-thinking", depth=reach)
+            action_value, actions = partial(_value_action, dice), position.actions(dice)
+            choices = share_out(
+                action_value, actions, searchers, budget, "chess-thinking", depth=iteration
+            )
             choices.sort(key=lambda choice: -choice.win)
             win = choices[0].win if choices else 0.5
         if len(choices) < tasks:
             break
-        found = Analysis(min(1.0, float(win)), reach, 0, tuple(choices))
-    return replace(found, nodes=sum(thinker.visited for thinker in thinkers))
+        found = Analysis(min(1.0, float(win)), iteration, 0, tuple(choices))
+    return replace(found, nodes=sum(searcher.node_count for searcher in searchers))
 
 
-def _best(thinker: Thinker, dice: Dice) -> Choice | None:
-    choice = Choice(dice, *thinker.best(dice))
-    return None if thinker.stopped else choice
+def _best(searcher: Searcher, dice: Dice) -> Choice | None:
+    choice = Choice(dice, *searcher.best(dice))
+    return None if searcher.stopped else choice
 
 
-def _weigh(dice: Dice, thinker: Thinker, action: Action) -> Choice | None:
+def _value_action(dice: Dice, searcher: Searcher, action: Action) -> Choice | None:
     sides = (True, False) if action.buys else ()
-    limits = [thinker.limit(action, dice, by_buyer) for by_buyer in sides]
-    choice = Choice(dice, action, thinker.weigh(action, dice), *limits)
-    return None if thinker.stopped else choice
+    limits = [searcher.limit(action, dice, by_buyer) for by_buyer in sides]
+    choice = Choice(dice, action, searcher.action_value(action, dice), *limits)
+    return None if searcher.stopped else choice

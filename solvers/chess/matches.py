@@ -13,7 +13,12 @@ from podarki.solvers.chess.play.simulation import MATCH, OUTCOME, play_games
 from podarki.solvers.chess.players import PLAYER_TABLE_MB, Player
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Banks, Roll, check_banks
-from podarki.solvers.chess.search.searcher import Networks, Thinker, fitted_networks, new_table
+from podarki.solvers.chess.search.searcher import (
+    Networks,
+    Searcher,
+    fitted_networks,
+    new_transposition_table,
+)
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.jit import new_struct
 
@@ -49,7 +54,7 @@ class Pairing:
 class Match:
     """Plays a pairing's numbered games on one thread. Each depends on the seed and its index alone.
 
-    With `luck_depth`, every roll's luck is measured by a search that deep: the worth of the roll
+    With `luck_depth`, every roll's luck is measured by a search that deep: the value of the roll
     that came, less the mean of all 36. Its expectation is 0, however poor the evaluation.
     Depth 0 is a guess from attack maps.
     """
@@ -71,17 +76,18 @@ class Match:
             match["starts"][parity] = pairing.start_of(parity).as_struct()
             names = pairing.white_and_black(parity)
             match["players"][parity] = [Player.named(name).code for name in names]
-        self.thinker = Thinker((budget or Budget()).flag)
+        self.searcher = Searcher((budget or Budget()).flag)
+        self.thinker = self.searcher  # the released name
         depth = max(luck_depth or 0, int(match["players"].max()))
         if depth or luck_depth is not None:
             networks = fitted_networks(pairing.start.variant) if networks is None else networks
-            self.thinker.wake(networks, new_table(depth, PLAYER_TABLE_MB))
+            self.searcher.prepare(networks, new_transposition_table(depth, PLAYER_TABLE_MB))
 
     def play(self, indices: range, keep_log: bool = False) -> Outcomes:
         """Fewer outcomes come back if the budget is stopped."""
         outcomes = np.zeros(len(indices), OUTCOME)
         self.struct["keeps_log"] = keep_log
-        done = play_games(self.struct, self.thinker.struct, self._seed, indices.start, outcomes)
+        done = play_games(self.struct, self.searcher.struct, self._seed, indices.start, outcomes)
         return outcomes[:done]
 
     def play_logged(self, index: int) -> tuple[Outcomes, NDArray[Any]]:
@@ -100,8 +106,8 @@ def pack_rolls(log: NDArray[Any]) -> NDArray[np.int32]:
     """A word for each roll, followed by its bids, negated."""
     first, second = log["dice"].T
     words = log["move"] | log["buys"] << 24 | first << 25 | second << 28
-    table = np.column_stack([words, -log["bids"]])
-    return np.asarray(table[np.arange(table.shape[1]) <= log["bid_count"][:, None]], np.int32)
+    columns = np.column_stack([words, -log["bids"]])
+    return np.asarray(columns[np.arange(columns.shape[1]) <= log["bid_count"][:, None]], np.int32)
 
 
 def unpack_rolls(words: Sequence[int]) -> list[Roll]:

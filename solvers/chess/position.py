@@ -11,8 +11,8 @@ import numpy as np
 from podarki.solvers.chess.core import dice as core
 from podarki.solvers.chess.core.bitboards import KING
 from podarki.solvers.chess.core.board import BOARD
-from podarki.solvers.chess.core.movegen import REACH
-from podarki.solvers.chess.core.queries import SURVEY, play_roll, take_survey
+from podarki.solvers.chess.core.movegen import MOVE_SET
+from podarki.solvers.chess.core.queries import LEGAL_MOVES, find_legal_moves, play_roll
 from podarki.solvers.chess.notation.fen import START, Board, read_fen, write_fen
 from podarki.solvers.chess.rules import (
     PASS,
@@ -48,7 +48,7 @@ class Ending(IntEnum):
         return self.name.lower().replace("_", "-") if self else None
 
 
-class _Survey(NamedTuple):
+class _Legal(NamedTuple):
     rolls: dict[Move, int]
     """Each legal move, and the set of rolls that make it a dice move."""
     passing_rolls: int
@@ -118,21 +118,21 @@ class Position:
 
     def in_check(self, side: Side | None = None) -> bool:
         """Whether this side's king, by default the mover's, is attacked."""
-        return bool(self._survey.attacked[self.side if side is None else side])
+        return bool(self._legal.attacked[self.side if side is None else side])
 
     def legal_moves(self) -> list[Move]:
         """Whatever the dice and the banks."""
-        return list(self._survey.rolls)
+        return list(self._legal.rolls)
 
     def dice_moves(self, dice: Dice) -> list[Move]:
-        return [move for move, rolls in self._survey.rolls.items() if _among(dice, rolls)]
+        return [move for move, rolls in self._legal.rolls.items() if _among(dice, rolls)]
 
     def may_pass(self, dice: Dice) -> bool:
-        return _among(dice, self._survey.passing_rolls)
+        return _among(dice, self._legal.passing_rolls)
 
     def for_sale(self) -> list[Move]:
         """The moves that the mover can afford to announce; none in version 1."""
-        return [move for move in self._survey.rolls if self.v2 and move.price <= self.bank]
+        return [move for move in self._legal.rolls if self.v2 and move.price <= self.bank]
 
     def actions(self, dice: Dice) -> list[Action]:
         passes = [PASS] if self.may_pass(dice) else []
@@ -147,12 +147,12 @@ class Position:
         """The exact chance that one roll makes any of these legal moves a dice move."""
         rolls = 0
         for move in moves:
-            rolls |= self._survey.rolls[move]
+            rolls |= self._legal.rolls[move]
         return (2 * rolls.bit_count() - (rolls & core.DOUBLES).bit_count()) / 36
 
     def king_risk(self) -> float:
         """The exact chance that this roll gives a dice move that captures the enemy king."""
-        return self.chance_of(move for move in self._survey.rolls if move.victim == KING)
+        return self.chance_of(move for move in self._legal.rolls if move.victim == KING)
 
     def check_action(self, action: Action, dice: Dice) -> None:
         """Raise `IllegalError`, with the reason, unless the mover may announce this."""
@@ -165,7 +165,7 @@ class Position:
                 raise IllegalError(
                     "chess-must-escape" if self.v2 and self.in_check() else "chess-must-move"
                 )
-        elif move not in self._survey.rolls:
+        elif move not in self._legal.rolls:
             raise IllegalError("chess-no-such-move", text=move.uci, side=SIDE_NAMES[self.side])
         elif action.buys:
             if not self.v2:
@@ -174,7 +174,7 @@ class Position:
                 raise IllegalError("chess-too-dear", uci=move.uci, price=move.price, bank=self.bank)
         elif move.piece not in dice:
             raise IllegalError("chess-wrong-die", uci=move.uci, piece=move.piece, dice=list(dice))
-        elif not _among(dice, self._survey.rolls[move]):
+        elif not _among(dice, self._legal.rolls[move]):
             credit = self.bank if self.rules.bank == "extends" or move.piece == KING else 0
             longest = sum(dice) - move.piece + credit
             raise IllegalError("chess-too-long", uci=move.uci, length=move.length, longest=longest)
@@ -222,7 +222,7 @@ class Position:
     def moved(self, move: Move | None, double: bool = False) -> Self:
         """The position after a legal move or a pass, with the banks as they were."""
         struct = self.as_struct()
-        ending = play_roll(struct, move.code if move else 0, double, new_struct(REACH))
+        ending = play_roll(struct, move.code if move else 0, double, new_struct(MOVE_SET))
         return replace(self.with_board_of(struct), ending=Ending(ending))
 
     def as_struct(self) -> Struct:
@@ -242,11 +242,11 @@ class Position:
         return {"variant": self.variant, "fen": self.fen, "banks": list(self.banks)}
 
     @cached_property
-    def _survey(self) -> _Survey:
+    def _legal(self) -> _Legal:
         if self.ending == Ending.KING_CAPTURED:
-            return _Survey({}, 0, [False, False])
-        survey = new_struct(SURVEY)
-        take_survey(self.as_struct(), survey)
-        moves, rolls = (survey[name][: survey["count"]].tolist() for name in ("moves", "rolls"))
+            return _Legal({}, 0, [False, False])
+        legal = new_struct(LEGAL_MOVES)
+        find_legal_moves(self.as_struct(), legal)
+        moves, rolls = (legal[name][: legal["count"]].tolist() for name in ("moves", "rolls"))
         by_move = dict(zip(map(Move.from_code, moves), rolls, strict=True))
-        return _Survey(by_move, int(survey["passing_rolls"]), survey["attacked"].tolist())
+        return _Legal(by_move, int(legal["passing_rolls"]), legal["attacked"].tolist())

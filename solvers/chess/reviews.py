@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess.core.dice import CHANCES, ROLL_NUMBER, ROLLS
-from podarki.solvers.chess.engine import check_depth, hire_thinkers
+from podarki.solvers.chess.engine import check_depth, make_searchers
 from podarki.solvers.chess.game import Game
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Roll, Side
-from podarki.solvers.chess.search.searcher import Thinker, fitted_networks, new_table
+from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_transposition_table
 from podarki.solvers.chess.sharing import share_out
 
 DEFAULT_DEPTH = 3
@@ -94,35 +94,40 @@ def review(
     check_depth(depth)
     budget = budget or Budget()
     turns = list(zip(game.positions, [*game.rolls, None], strict=True))
-    networks, table = fitted_networks(game.start.variant), new_table(depth, budget.memory_mb)
-    thinkers = [one.wake(networks, table) for one in hire_thinkers(budget, min(jobs, len(turns)))]
+    networks, table = (
+        fitted_networks(game.start.variant),
+        new_transposition_table(depth, budget.memory_mb),
+    )
+    searchers = [
+        one.prepare(networks, table) for one in make_searchers(budget, min(jobs, len(turns)))
+    ]
 
     def judge(
-        thinker: Thinker, turn: tuple[Position, Roll | None]
+        searcher: Searcher, turn: tuple[Position, Roll | None]
     ) -> tuple[float, ReviewedRoll | None] | None:
-        judged = _judge(thinker, depth, *turn)
-        return None if thinker.stopped or budget.flag[0] else judged
+        judged = _judge(searcher, depth, *turn)
+        return None if searcher.stopped or budget.flag[0] else judged
 
-    answers = share_out(judge, turns, thinkers, budget, "chess-reviewing")
+    answers = share_out(judge, turns, searchers, budget, "chess-reviewing")
     rolls = tuple(roll for _chance, roll in answers if roll is not None)
     return Review(game, depth, rolls, tuple(chance for chance, _roll in answers))
 
 
 def _judge(
-    thinker: Thinker, depth: int, position: Position, roll: Roll | None
+    searcher: Searcher, depth: int, position: Position, roll: Roll | None
 ) -> tuple[float, ReviewedRoll | None]:
     if position.score is not None:
         return position.score, None
-    thinker.look_at(position, depth)
-    bests = [thinker.best(dice) for dice in ROLLS]
+    searcher.set_root(position, depth)
+    bests = [searcher.best(dice) for dice in ROLLS]
     expected = min(1.0, float(CHANCES @ [win for _action, win in bests]))
     side, whites = position.side, 1 - expected if position.side else expected
     if roll is None:
         return whites, None
     best, rolled = bests[ROLL_NUMBER[roll.dice]]
-    announced, bidding = thinker.weigh(roll.action, roll.dice), None
+    announced, bidding = searcher.action_value(roll.action, roll.dice), None
     if roll.action.buys or roll.bids:
-        gain = thinker.weigh_outcome(roll) - announced
+        gain = searcher.outcome_value(roll) - announced
         bidding = Loss(side ^ (gain > 0), abs(gain)) if abs(gain) > _ROUNDING else None
     lost = rolled - announced
     if lost <= _ROUNDING:

@@ -2,11 +2,11 @@
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess.play import live
-from podarki.solvers.chess.play.policies import TABLE
+from podarki.solvers.chess.play.policies import TURN
 from podarki.solvers.chess.players import PLAYER_TABLE_MB, Player
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Dice, Roll
-from podarki.solvers.chess.search.searcher import Thinker, fitted_networks, new_table
+from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_transposition_table
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.jit import new_struct
 
@@ -16,15 +16,17 @@ class Seat:
 
     def __init__(self, player: str, position: Position, budget: Budget | None = None) -> None:
         self._player, self._budget = Player.named(player), budget or Budget()
-        self._table, self._thinker = new_struct(TABLE), Thinker(self._budget.flag)
-        self._table["board"] = position.as_struct()
+        self._turn, self._searcher = new_struct(TURN), Searcher(self._budget.flag)
+        self._turn["board"] = position.as_struct()
         if depth := self._player.depth:
-            self._thinker.wake(fitted_networks(position.variant), new_table(depth, PLAYER_TABLE_MB))
+            self._searcher.prepare(
+                fitted_networks(position.variant), new_transposition_table(depth, PLAYER_TABLE_MB)
+            )
 
     def announce(self, dice: Dice, seed: int = 1, index: int = 0) -> Action:
         """The seed and the index settle a simple player's ties."""
         code = self._decide(live.ANNOUNCE, Roll(dice, Action()), signed(seed), index)
-        return Action.from_code(code, bool(self._table["buys"]))
+        return Action.from_code(code, bool(self._turn["buys"]))
 
     def bid(self, roll: Roll, standing: int) -> int | None:
         """The next bid in this roll's auction; None yields."""
@@ -38,9 +40,9 @@ class Seat:
         return bool(self._decide(live.ANSWER_OFFER, roll, amount))
 
     def _decide(self, question: int, roll: Roll, first: int = 0, second: int = 0) -> int:
-        table, thinker, player = self._table, self._thinker.struct, self._player.code
-        table["dice"], table["move"], table["buys"] = roll.dice, roll.action.code, roll.action.buys
+        turn, searcher, player = self._turn, self._searcher.struct, self._player.code
+        turn["dice"], turn["move"], turn["buys"] = roll.dice, roll.action.code, roll.action.buys
         (answer,) = self._budget.watch(
-            [lambda: live.decide(table, thinker, player, question, (first, second))]
+            [lambda: live.decide(turn, searcher, player, question, (first, second))]
         )
         return answer

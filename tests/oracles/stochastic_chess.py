@@ -135,7 +135,7 @@ class Oracle:
 
 
 def auction_value(price, banks, unopposed, paid, blocked):
-    """The buyer's worth, by trying every sequence of bids. `banks` has his own first."""
+    """The buyer's value, by trying every sequence of bids. `banks` has his own first."""
     buyer_to_bid, opponent_to_bid = {}, {}
     for standing in range(max(*banks, price), price - 1, -1):
         if standing <= banks[1] and standing > price:

@@ -13,7 +13,7 @@ from podarki.solvers.chess.core.board import (
     price_of,
     victim_of,
 )
-from podarki.solvers.chess.core.movegen import ALL_PIECES, find_reach
+from podarki.solvers.chess.core.movegen import ALL_PIECES, generate_moves
 from podarki.solvers.kernels.bits import popcount
 from podarki.solvers.kernels.jit import Ints, Struct, inline, inner
 
@@ -98,7 +98,7 @@ def end_roll(board: Struct, move: int, double: bool, scratch: Struct) -> int:
         if not board.v2:
             return GOES_ON
         if in_check(board, us ^ 1):
-            find_reach(board, ALL_PIECES, scratch)
+            generate_moves(board, ALL_PIECES, scratch)
             return GOES_ON if scratch.count else CHECKMATE
         if kings_are_bare(board):
             return BARE_KINGS

@@ -53,15 +53,17 @@ _GROUP = np.dtype(
     [("targets", np.int64), ("origin", np.int64), ("piece", np.int64), ("length", np.int64)],
     align=True,
 )
-REACH = np.dtype([("count", np.int64), ("checkers", np.int64), ("groups", _GROUP, 72)], align=True)
+MOVE_SET = np.dtype(
+    [("count", np.int64), ("checkers", np.int64), ("groups", _GROUP, 72)], align=True
+)
 """The groups come in the order of the pieces' numbers. `checkers` is 0 in version 1."""
 
 
 @inline
-def _add(reach: Struct, piece: int, origin: int, length: int, targets: int) -> None:
-    group = reach.groups[reach.count]
+def _add(move_set: Struct, piece: int, origin: int, length: int, targets: int) -> None:
+    group = move_set.groups[move_set.count]
     group.piece, group.origin, group.length, group.targets = piece, origin, length, targets
-    reach.count += targets != 0
+    move_set.count += targets != 0
 
 
 @inline
@@ -87,33 +89,33 @@ def _pin_line(king: int, square: int) -> int:
 
 
 @inline
-def _add_pawns(board: Struct, reach: Struct, king: int, pinned: int, allowed: int) -> None:
+def _add_pawns(board: Struct, move_set: Struct, king: int, pinned: int, allowed: int) -> None:
     us, empty = board.side, ~occupied_on(board)
     pawns, enemy = board.men[PAWN] & board.sides[us], board.sides[us ^ 1]
     forward = 8 - 16 * us
     stepped = ahead(pawns & (~pinned | line_through(king, FILE)), us) & empty
-    _add(reach, PAWN, forward, 1, stepped & allowed)
-    _add(reach, PAWN, 2 * forward, 2, ahead(stepped, us) & empty & own_rank(3, us) & allowed)
+    _add(move_set, PAWN, forward, 1, stepped & allowed)
+    _add(move_set, PAWN, 2 * forward, 2, ahead(stepped, us) & empty & own_rank(3, us) & allowed)
 
     free_west = pawns & (~pinned | line_through(king, ANTIDIAGONAL - us))
     free_east = pawns & (~pinned | line_through(king, DIAGONAL + us))
     enemy_king = enemy & board.men[KING]
     west = ahead(westward(free_west), us) & enemy & allowed
     east = ahead(eastward(free_east), us) & enemy & allowed
-    _add(reach, PAWN, forward - 1, 1, west | ahead(westward(pawns), us) & enemy_king)
-    _add(reach, PAWN, forward + 1, 1, east | ahead(eastward(pawns), us) & enemy_king)
+    _add(move_set, PAWN, forward - 1, 1, west | ahead(westward(pawns), us) & enemy_king)
+    _add(move_set, PAWN, forward + 1, 1, east | ahead(eastward(pawns), us) & enemy_king)
 
     takers = pawn_attacks(board.passant, us ^ 1) & pawns
     while takers:
         origin, target = lowest_bit(takers), lowest_bit(board.passant)
         left = ~empty ^ 1 << origin ^ 1 << target ^ 1 << (target ^ 8)
         if not board.v2 or attackers(board, king, us ^ 1, left) == 0:
-            _add(reach, PAWN, target - origin, 1, board.passant)
+            _add(move_set, PAWN, target - origin, 1, board.passant)
         takers = without_lowest(takers)
 
 
 @inline
-def _add_officers(board: Struct, reach: Struct, piece: int, pinned: int, allowed: int) -> None:
+def _add_officers(board: Struct, move_set: Struct, piece: int, pinned: int, allowed: int) -> None:
     us = board.side
     men, enemy_king = board.men[piece] & board.sides[us], board.men[KING] & board.sides[us ^ 1]
     while men:
@@ -121,7 +123,7 @@ def _add_officers(board: Struct, reach: Struct, piece: int, pinned: int, allowed
         if pinned >> origin & 1:
             free &= _pin_line(king_of(board, us), origin)
         targets = piece_attacks(piece, origin, occupied_on(board)) & (free | enemy_king)
-        _add(reach, piece, origin, 3 if piece == KNIGHT else BY_DISTANCE, targets)
+        _add(move_set, piece, origin, 3 if piece == KNIGHT else BY_DISTANCE, targets)
         men = without_lowest(men)
 
 
@@ -137,12 +139,12 @@ def _unattacked(board: Struct, squares: int, occupied: int) -> int:
 
 
 @inline
-def _add_king(board: Struct, reach: Struct, king: int) -> None:
+def _add_king(board: Struct, move_set: Struct, king: int) -> None:
     occupied = occupied_on(board)
     steps = KING_ATTACKS[king] & ~board.sides[board.side]
     if board.v2:
         steps = steps & board.men[KING] | _unattacked(board, steps, occupied ^ 1 << king)
-    _add(reach, KING, king, 1, steps)
+    _add(move_set, KING, king, 1, steps)
     corners = board.castling & own_rank(0, board.side)
     while corners:
         corner = lowest_bit(corners)
@@ -151,30 +153,30 @@ def _add_king(board: Struct, reach: Struct, king: int) -> None:
             target = king + 2 if short else king - 2
             path = 7 << min(king, target)
             if _unattacked(board, path, occupied) == path:
-                _add(reach, KING, king, SHORT_CASTLING if short else LONG_CASTLING, 1 << target)
+                _add(move_set, KING, king, SHORT_CASTLING if short else LONG_CASTLING, 1 << target)
         corners = without_lowest(corners)
 
 
 @inner
-def find_reach(board: Struct, pieces: int, reach: Struct) -> None:
+def generate_moves(board: Struct, pieces: int, move_set: Struct) -> None:
     """Every legal move of these pieces, whatever its length."""
     us = board.side
     king, pinned, allowed = king_of(board, us), 0, EVERYWHERE
-    reach.count = reach.checkers = 0
+    move_set.count = move_set.checkers = 0
     if board.v2:
         pinned = _pinned(board, king)
-        reach.checkers = checkers = attackers(board, king, us ^ 1, occupied_on(board))
+        move_set.checkers = checkers = attackers(board, king, us ^ 1, occupied_on(board))
         if checkers:
             alone = without_lowest(checkers) == 0
             allowed = checkers | BETWEEN[king, lowest_bit(checkers)] if alone else 0
     allowed &= ~board.sides[us]
     if pieces >> PAWN & 1:
-        _add_pawns(board, reach, king, pinned, allowed)
+        _add_pawns(board, move_set, king, pinned, allowed)
     for piece in range(KNIGHT, KING):
         if pieces >> piece & 1:
-            _add_officers(board, reach, piece, pinned, allowed)
+            _add_officers(board, move_set, piece, pinned, allowed)
     if pieces >> KING & 1:
-        _add_king(board, reach, king)
+        _add_king(board, move_set, king)
 
 
 @inline
@@ -188,10 +190,10 @@ def moves_in(group: Struct) -> int:
 
 
 @inline
-def count_moves(reach: Struct) -> int:
+def count_moves(move_set: Struct) -> int:
     total = 0
-    for index in range(reach.count):
-        total += moves_in(reach.groups[index])
+    for index in range(move_set.count):
+        total += moves_in(move_set.groups[index])
     return total
 
 
@@ -207,11 +209,11 @@ def move_to(board: Struct, group: Struct, target: int) -> int:
 
 
 @inner
-def list_moves(board: Struct, reach: Struct, moves: Ints) -> int:
-    """Write out the moves of a reach, and return their number."""
+def list_moves(board: Struct, move_set: Struct, moves: Ints) -> int:
+    """Write out the moves of a set, and return their number."""
     count = 0
-    for index in range(reach.count):
-        group = reach.groups[index]
+    for index in range(move_set.count):
+        group = move_set.groups[index]
         targets, promotions = group.targets, promotions_in(group)
         while targets:
             target = lowest_bit(targets)

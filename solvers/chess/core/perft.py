@@ -7,9 +7,9 @@ from podarki.solvers.chess.core.board import BOARD, copy_board, make_move, victi
 from podarki.solvers.chess.core.movegen import (
     ALL_PIECES,
     MAX_MOVES,
-    REACH,
+    MOVE_SET,
     count_moves,
-    find_reach,
+    generate_moves,
     list_moves,
 )
 from podarki.solvers.kernels.jit import Ints, Struct, jit, raised
@@ -17,16 +17,16 @@ from podarki.solvers.kernels.jit import Ints, Struct, jit, raised
 MAX_PERFT_DEPTH = 20
 
 _PLY = np.dtype([("board", BOARD), ("left", np.int64), ("moves", np.int64, MAX_MOVES)], align=True)
-WALK = np.dtype([("reach", REACH), ("plies", _PLY, MAX_PERFT_DEPTH)], align=True)
+PERFT_STACK = np.dtype([("move_set", MOVE_SET), ("plies", _PLY, MAX_PERFT_DEPTH)], align=True)
 
 
 @jit
-def count_sequences(walk: Struct, first_move: int, depth: int, flag: Ints) -> int:
+def count_sequences(stack: Struct, first_move: int, depth: int, flag: Ints) -> int:
     """Sequences of `depth` moves, 2 or more, that start with this one; -1 if the flag rises."""
-    walk.plies[0].moves[0], walk.plies[0].left = first_move, 1
+    stack.plies[0].moves[0], stack.plies[0].left = first_move, 1
     total = height = 0
     while height >= 0:
-        ply, child = walk.plies[height], walk.plies[height + 1]
+        ply, child = stack.plies[height], stack.plies[height + 1]
         if ply.left == 0:
             height -= 1
             if raised(flag):
@@ -38,10 +38,10 @@ def count_sequences(walk: Struct, first_move: int, depth: int, flag: Ints) -> in
             continue
         copy_board(ply.board, child.board)
         make_move(child.board, move)
-        find_reach(child.board, ALL_PIECES, walk.reach)
+        generate_moves(child.board, ALL_PIECES, stack.move_set)
         if height + 2 == depth:
-            total += count_moves(walk.reach)
+            total += count_moves(stack.move_set)
         else:
-            child.left = list_moves(child.board, walk.reach, child.moves)
+            child.left = list_moves(child.board, stack.move_set, child.moves)
             height += 1
     return total

@@ -4,12 +4,18 @@ import numpy as np
 
 from podarki.solvers.chess.core.board import in_check
 from podarki.solvers.chess.core.dice import end_roll, passing_rolls, rolls_allowing
-from podarki.solvers.chess.core.movegen import ALL_PIECES, MAX_MOVES, REACH, find_reach, list_moves
+from podarki.solvers.chess.core.movegen import (
+    ALL_PIECES,
+    MAX_MOVES,
+    MOVE_SET,
+    generate_moves,
+    list_moves,
+)
 from podarki.solvers.kernels.jit import Struct, jit
 
-SURVEY = np.dtype(
+LEGAL_MOVES = np.dtype(
     [
-        ("reach", REACH),
+        ("move_set", MOVE_SET),
         ("count", np.int64),
         ("moves", np.int64, MAX_MOVES),
         ("rolls", np.int64, MAX_MOVES),  # those that make each move a dice move
@@ -21,14 +27,14 @@ SURVEY = np.dtype(
 
 
 @jit
-def take_survey(board: Struct, survey: Struct) -> None:
-    find_reach(board, ALL_PIECES, survey.reach)
-    survey.count = count = list_moves(board, survey.reach, survey.moves)
+def find_legal_moves(board: Struct, legal: Struct) -> None:
+    generate_moves(board, ALL_PIECES, legal.move_set)
+    legal.count = count = list_moves(board, legal.move_set, legal.moves)
     for index in range(count):
-        survey.rolls[index] = rolls_allowing(board, survey.moves[index])
-    survey.passing_rolls = passing_rolls(board, survey.reach.checkers != 0, survey.moves, count)
+        legal.rolls[index] = rolls_allowing(board, legal.moves[index])
+    legal.passing_rolls = passing_rolls(board, legal.move_set.checkers != 0, legal.moves, count)
     for side in range(2):
-        survey.attacked[side] = in_check(board, side)
+        legal.attacked[side] = in_check(board, side)
 
 
 @jit

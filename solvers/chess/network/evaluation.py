@@ -9,11 +9,11 @@ _MOST_LOG_ODDS = 16.0
 
 
 @jit
-def evaluate(thinker: Struct, height: int, slot: int) -> float:
+def evaluate(state: Struct, height: int, slot: int) -> float:
     """Value a node of depth 0 or 1 into a slot of `leaves`; return its chance to take the king."""
-    node, leaf = thinker.nodes[height], thinker.leaves[slot]
-    takes_king = describe(node.board, node.depth == 1, thinker.sight)
-    guess = log_odds(thinker.networks[node.depth], thinker.sight.inputs)
+    node, leaf = state.nodes[height], state.leaves[slot]
+    takes_king = describe(node.board, node.depth == 1, state.features)
+    guess = log_odds(state.networks[node.depth], state.features.inputs)
     leaf.log_odds = max(-_MOST_LOG_ODDS, min(_MOST_LOG_ODDS, guess))
     leaf.takes_king = round(36 * takes_king)
     return takes_king

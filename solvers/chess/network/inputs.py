@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from podarki.solvers.chess.core.movegen import REACH
+from podarki.solvers.chess.core.movegen import MOVE_SET
 from podarki.solvers.kernels.jit import Struct, inline
 
 AMPLE_BANK = 12
@@ -19,11 +19,11 @@ _ARMY = np.dtype(
         ("king_advance", np.float32),
         ("king_flights", np.float32),
         ("king_room", np.float32),  # its distance from the edges
-        ("siege_squares", np.float32),  # beside the enemy king, and attacked
-        ("siege_dice", np.float32),  # the kinds of piece that attack them
+        ("king_zone_squares", np.float32),  # beside the enemy king, and attacked
+        ("king_zone_attackers", np.float32),  # the kinds of piece that attack them
     ]
 )
-_PURSE = np.dtype(
+_BANKS = np.dtype(
     [
         ("reserve", np.float32),
         # The rest are for version 2.
@@ -50,11 +50,11 @@ _PURSE = np.dtype(
     NO_MOVE,
     RESCUE,  # an attacked officer steps out of attack
     ANOTHER_ROLL,
-    PROSPECTS,
+    EVENT_COUNT,
 ) = range(4, 14)
 _LAST_ROLL = np.dtype(
     [
-        ("chances", np.float32, PROSPECTS),
+        ("chances", np.float32, EVENT_COUNT),
         ("their_check", np.float32),
         ("their_safe_check", np.float32),
         ("undefended", np.float32),
@@ -64,7 +64,7 @@ INPUTS = np.dtype(
     [
         ("armies", _ARMY, 2),
         ("kings_apart", np.float32),
-        ("purse", _PURSE),
+        ("banks", _BANKS),
         ("last_roll", _LAST_ROLL),
     ]
 )
@@ -72,13 +72,13 @@ INPUTS = np.dtype(
 INPUT_COUNT = INPUTS.itemsize // 4
 STATIC_INPUT_COUNT = INPUT_COUNT - _LAST_ROLL.itemsize // 4
 
-SIGHT = np.dtype(
+FEATURES = np.dtype(
     [
-        ("reach", REACH),
+        ("move_set", MOVE_SET),
         ("attacks", np.int64, (2, 7)),  # by side and piece; 0 holds them all
         ("taking", np.int64, 7),  # by victim, the rolls that capture one
         ("checking", np.int64, 7),  # by piece, the squares from which it gives check
-        ("prospects", np.int64, PROSPECTS),  # the rolls that bring each
+        ("events", np.int64, EVENT_COUNT),  # the rolls that bring each
         ("inputs", INPUTS),
     ],
     align=True,

@@ -25,15 +25,15 @@ from podarki.solvers.chess.core.dice import (
     least_resource,
 )
 from podarki.solvers.chess.core.movegen import BY_DISTANCE, promotions_in
-from podarki.solvers.chess.network.captures import EXPOSURE, WORTH, note_gain
+from podarki.solvers.chess.network.captures import EXPOSURE, PIECE_VALUES, note_gain
 from podarki.solvers.chess.network.inputs import (
     ANOTHER_ROLL,
     CHECK,
     CHECKER_TAKEN,
+    EVENT_COUNT,
     GAIN_OR_SAFE_CHECK,
     KING_FORCED_OUT,
     NO_MOVE,
-    PROSPECTS,
     RESCUE,
     SAFE_CHECK,
     UNANSWERED_CHECK,
@@ -54,7 +54,7 @@ def _shortest(group: Struct, targets: int, at_least: int) -> int:
 
 
 @inline
-def _rolls_reaching(board: Struct, group: Struct, squares: int) -> int:
+def _rolls_moving_to(board: Struct, group: Struct, squares: int) -> int:
     if not group.targets & squares:
         return 0
     length = _shortest(group, group.targets & squares, credit(board, group.piece) + 1)
@@ -71,60 +71,60 @@ def _find_checking_squares(board: Struct, side: int, checking: Ints) -> None:
 
 
 @inline
-def _describe_their_chances(board: Struct, sight: Struct, roll: Struct) -> None:
+def _describe_their_chances(board: Struct, features: Struct, roll: Struct) -> None:
     us, them = board.side, board.side ^ 1
-    _find_checking_squares(board, them, sight.checking)
+    _find_checking_squares(board, them, features.checking)
     steps = ahead(board.men[PAWN] & board.sides[them], them) & ~occupied_on(board)
-    loose = board.sides[us] & sight.attacks[them, 0] & ~sight.attacks[us, 0]
+    loose = board.sides[us] & features.attacks[them, 0] & ~features.attacks[us, 0]
     checks = safe_checks = undefended = 0
     for piece in range(PAWN, KING):
-        targets = sight.attacks[them, piece] & ~board.sides[them]
+        targets = features.attacks[them, piece] & ~board.sides[them]
         if piece == PAWN:
             targets = targets & board.sides[us] | steps
-        targets &= sight.checking[piece]
+        targets &= features.checking[piece]
         checks |= ROLLS_GIVING[piece, 1] if targets else 0
-        safe_checks |= ROLLS_GIVING[piece, 1] if targets & ~sight.attacks[us, 0] else 0
-        undefended += WORTH[piece] * popcount(loose & board.men[piece])
+        safe_checks |= ROLLS_GIVING[piece, 1] if targets & ~features.attacks[us, 0] else 0
+        undefended += PIECE_VALUES[piece] * popcount(loose & board.men[piece])
     roll.their_check, roll.their_safe_check = 2 * chance_of(checks), 2 * chance_of(safe_checks)
     roll.undefended = undefended * 0.2
 
 
 @inner
-def describe_last_roll(board: Struct, sight: Struct) -> None:
+def describe_last_roll(board: Struct, features: Struct) -> None:
     """What the best move of each roll would do: gain, check, or answer a check."""
-    us, roll = board.side, sight.inputs.last_roll
-    king, safe = king_of(board, us), ~sight.attacks[us ^ 1, 0]
+    us, roll = board.side, features.inputs.last_roll
+    king, safe = king_of(board, us), ~features.attacks[us ^ 1, 0]
     checkers = 0 if safe >> king & 1 else attackers(board, king, us ^ 1, occupied_on(board))
     parries = checkers | BETWEEN[king, lowest_bit(checkers)] if popcount(checkers) == 1 else 0
-    _find_checking_squares(board, us, sight.checking)
+    _find_checking_squares(board, us, features.checking)
     moving = checks = safe_checks = answers = taking_checker = forced_out = rescues = 0
-    for index in range(sight.reach.count):
-        group = sight.reach.groups[index]
+    for index in range(features.move_set.count):
+        group = features.move_set.groups[index]
         piece = group.piece
-        rolls = _rolls_reaching(board, group, group.targets)
+        rolls = _rolls_moving_to(board, group, group.targets)
         if piece == KING and not group.targets & safe:
             forced_out = rolls & ~moving
         moving |= rolls
-        if group.targets & sight.checking[piece]:
-            checks |= _rolls_reaching(board, group, sight.checking[piece])
-            safe_checks |= _rolls_reaching(board, group, sight.checking[piece] & safe)
+        if group.targets & features.checking[piece]:
+            checks |= _rolls_moving_to(board, group, features.checking[piece])
+            safe_checks |= _rolls_moving_to(board, group, features.checking[piece] & safe)
         if checkers:
-            answers |= _rolls_reaching(board, group, safe if piece == KING else parries)
-            taking_checker |= _rolls_reaching(board, group, checkers)
+            answers |= _rolls_moving_to(board, group, safe if piece == KING else parries)
+            taking_checker |= _rolls_moving_to(board, group, checkers)
         if promotions_in(group):
-            note_gain(sight, float(WORTH[QUEEN] - WORTH[PAWN]), rolls)
+            note_gain(features, float(PIECE_VALUES[QUEEN] - PIECE_VALUES[PAWN]), rolls)
         elif piece != PAWN and group.length < SHORT_CASTLING and not safe >> group.origin & 1:
-            fleeing = _rolls_reaching(board, group, safe)
-            note_gain(sight, EXPOSURE * WORTH[piece], fleeing)
+            fleeing = _rolls_moving_to(board, group, safe)
+            note_gain(features, EXPOSURE * PIECE_VALUES[piece], fleeing)
             rescues |= fleeing if piece != KING else 0
 
-    prospects = sight.prospects
-    prospects[CHECK], prospects[SAFE_CHECK] = checks, safe_checks
-    prospects[GAIN_OR_SAFE_CHECK] = safe_checks | prospects[1]
-    prospects[UNANSWERED_CHECK] = ALL_ROLLS & ~answers if checkers else 0
-    prospects[CHECKER_TAKEN], prospects[RESCUE] = taking_checker, rescues
-    prospects[KING_FORCED_OUT] = 0 if board.free_pass else forced_out
-    prospects[NO_MOVE], prospects[ANOTHER_ROLL] = ALL_ROLLS & ~moving, DOUBLES * board.v2
-    for prospect in range(PROSPECTS):
-        roll.chances[prospect] = 2 * chance_of(prospects[prospect] & ~sight.taking[KING])
-    _describe_their_chances(board, sight, roll)
+    events = features.events
+    events[CHECK], events[SAFE_CHECK] = checks, safe_checks
+    events[GAIN_OR_SAFE_CHECK] = safe_checks | events[1]
+    events[UNANSWERED_CHECK] = ALL_ROLLS & ~answers if checkers else 0
+    events[CHECKER_TAKEN], events[RESCUE] = taking_checker, rescues
+    events[KING_FORCED_OUT] = 0 if board.free_pass else forced_out
+    events[NO_MOVE], events[ANOTHER_ROLL] = ALL_ROLLS & ~moving, DOUBLES * board.v2
+    for event in range(EVENT_COUNT):
+        roll.chances[event] = 2 * chance_of(events[event] & ~features.taking[KING])
+    _describe_their_chances(board, features, roll)

@@ -1,4 +1,4 @@
-"""Fits one of the evaluation's networks to lessons, by Adam on the cross-entropy."""
+"""Fits one of the evaluation's networks to samples, by Adam on the cross-entropy."""
 
 from typing import Any
 
@@ -13,32 +13,32 @@ Floats = NDArray[np.float32]
 
 _BATCH = 512
 _MOMENTUM, _MEMORY = 0.9, 0.998  # Adam's usual rates
-# Even units speak for the roller and odd ones against him, so a weight's sign has a fixed meaning.
-_VOICES = np.resize(np.array([1, -1], np.float32), HIDDEN)
+# Even units count for the roller and odd ones against him, so a weight's sign has a fixed meaning.
+_UNIT_SIGNS = np.resize(np.array([1, -1], np.float32), HIDDEN)
 
 
-def _leanings() -> Floats:
+def _input_signs() -> Floats:
     """1 for an input that can only help the roller, -1 for one that can only harm him.
 
     The auction's bisection relies on money never being a burden; and a search would soon find
-    any position where the network liked to lose a man.
+    any position where the network gained by losing a man.
     """
     inputs = np.zeros(1, INPUTS)
     inputs["armies"]["men"][0] = [[1], [-1]]
     for name in ("reserve", "wealth", "share", "lead", "richer", "can_bid_for_king"):
-        inputs["purse"][name] = 1
+        inputs["banks"][name] = 1
     for name in ("their_reserve", "their_wealth", "escape_unaffordable", "escape_outbid"):
-        inputs["purse"][name] = -1
+        inputs["banks"][name] = -1
     return inputs.view(np.float32)
 
 
-class Student:
-    def __init__(self, last_roll: bool, random: np.random.Generator) -> None:
-        self._random = random
+class Trainer:
+    def __init__(self, last_roll: bool, rng: np.random.Generator) -> None:
+        self._rng = rng
         self._width = INPUT_COUNT if last_roll else STATIC_INPUT_COUNT
-        self._signs = _leanings()[: self._width, None] * _VOICES
-        first = random.normal(0, 0.1, (self._width, HIDDEN))
-        start = first, np.full(HIDDEN, 0.1), 0.2 * _VOICES, np.zeros(1)
+        self._signs = _input_signs()[: self._width, None] * _UNIT_SIGNS
+        first = rng.normal(0, 0.1, (self._width, HIDDEN))
+        start = first, np.full(HIDDEN, 0.1), 0.2 * _UNIT_SIGNS, np.zeros(1)
         self._weights = [np.array(weights, np.float32) for weights in start]
         self._means = [np.zeros_like(weights) for weights in self._weights]
         self._squares = [np.ones_like(weights) * 1e-4 for weights in self._weights]
@@ -50,12 +50,12 @@ class Student:
         network["first"][: self._width], network["their_reserve"] = first, reserve[0]
         return network
 
-    def study(self, lessons: NDArray[Any], passes: int, rate: float) -> None:
+    def fit(self, samples: NDArray[Any], passes: int, rate: float) -> None:
         """The rate falls to nothing, so that the last batches leave no noise in the weights."""
-        rows = lessons.view(np.float32).reshape(len(lessons), -1)
+        rows = samples.view(np.float32).reshape(len(samples), -1)
         steps = max(1, passes * len(rows) // _BATCH)
         for step in range(steps):
-            batch = rows[self._random.integers(len(rows), size=_BATCH)]
+            batch = rows[self._rng.integers(len(rows), size=_BATCH)]
             gradients = self._gradients(batch)
             state = zip(self._weights, gradients, self._means, self._squares, strict=True)
             for weights, gradient, mean, square in state:
@@ -79,5 +79,5 @@ class Student:
     def _keep_signs(self) -> None:
         first, _bias, second, reserve = self._weights
         first *= first * self._signs >= 0
-        second *= second * _VOICES >= 0
+        second *= second * _UNIT_SIGNS >= 0
         reserve *= reserve <= 0

@@ -9,19 +9,19 @@ ANNOUNCE, BID, MAKE_OFFER, ANSWER_OFFER = range(4)
 
 @jit
 def decide(
-    table: Struct, thinker: Struct, player: int, question: int, details: tuple[int, int]
+    turn: Struct, state: Struct, player: int, question: int, details: tuple[int, int]
 ) -> int:
     """The details are: a seed and an index; the standing sum and the bids so far; or the offer."""
     if question == ANNOUNCE:
-        table.rng = stream_for(details[0], details[1])
-        announce(table, thinker, player)
-        return int(table.move)
+        turn.rng = stream_for(details[0], details[1])
+        announce(turn, state, player)
+        return int(turn.move)
     if question == BID:
         standing, bids = details
         is_buyer = bids & 1 == 1
-        limit, other = limits(table, thinker, player, is_buyer)
-        bank = table.board.banks[table.board.side ^ (not is_buyer)]
+        limit, other = limits(turn, state, player, is_buyer)
+        bank = turn.board.banks[turn.board.side ^ (not is_buyer)]
         return next_bid(standing, bids, limit, other, bank)
     if question == MAKE_OFFER:
-        return offer(table, thinker, player)
-    return int(accepts(table, thinker, player, details[0]))
+        return offer(turn, state, player)
+    return int(accepts(turn, state, player, details[0]))

@@ -18,9 +18,9 @@ from podarki.solvers.chess.core.movegen import (
     ALL_PIECES,
     BY_DISTANCE,
     MAX_MOVES,
-    REACH,
+    MOVE_SET,
     count_moves,
-    find_reach,
+    generate_moves,
     list_moves,
     move_to,
     moves_in,
@@ -28,10 +28,10 @@ from podarki.solvers.chess.core.movegen import (
 )
 from podarki.solvers.chess.search.root import (
     BUYER_LIMIT,
+    MOVE_VALUE,
     OFFER,
+    OFFER_VALUE,
     OPPONENT_LIMIT,
-    WEIGH_MOVE,
-    WEIGH_OFFER,
 )
 from podarki.solvers.chess.search.state import set_root
 from podarki.solvers.kernels.bits import lowest_bit, popcount
@@ -41,7 +41,7 @@ from podarki.solvers.kernels.rng import random_below
 
 RANDOM, GREEDY, CHECKER, BLOCKER = 0, -1, -2, -3
 
-TABLE = np.dtype(
+TURN = np.dtype(
     [
         ("board", BOARD),
         ("rng", np.int64),
@@ -49,7 +49,7 @@ TABLE = np.dtype(
         ("move", np.int64),  # the action announced
         ("buys", np.int64),
         ("trial", BOARD),
-        ("reach", REACH),
+        ("move_set", MOVE_SET),
         ("moves", np.int64, MAX_MOVES),
     ],
     align=True,
@@ -57,24 +57,24 @@ TABLE = np.dtype(
 
 
 @inline
-def _random_dice_move(table: Struct) -> int:
+def _random_dice_move(turn: Struct) -> int:
     """A uniform choice made by counting, without listing the moves."""
-    board, reach, first, second = table.board, table.reach, table.dice[0], table.dice[1]
-    find_reach(board, 1 << first | 1 << second, reach)
-    for index in range(reach.count):
-        group = reach.groups[index]
+    board, move_set, first, second = turn.board, turn.move_set, turn.dice[0], turn.dice[1]
+    generate_moves(board, 1 << first | 1 << second, move_set)
+    for index in range(move_set.count):
+        group = move_set.groups[index]
         longest = first + second - group.piece + credit(board, group.piece)
         if longest < 7:
             near = WITHIN[group.origin, longest] if group.length == BY_DISTANCE else -1
             group.targets &= near if group.length <= longest else 0
-    count = count_moves(reach)
+    count = count_moves(move_set)
     if count == 0:
         return PASS
-    number, index = random_below(table, count), 0
-    while number >= moves_in(reach.groups[index]):
-        number -= moves_in(reach.groups[index])
+    number, index = random_below(turn, count), 0
+    while number >= moves_in(move_set.groups[index]):
+        number -= moves_in(move_set.groups[index])
         index += 1
-    group = reach.groups[index]
+    group = move_set.groups[index]
     targets, promotion = group.targets, 0
     if promotions_in(group):
         plain = popcount(targets ^ promotions_in(group))
@@ -89,81 +89,81 @@ def _random_dice_move(table: Struct) -> int:
 
 
 @inner
-def _gives_check(table: Struct, move: int) -> bool:
+def _gives_check(turn: Struct, move: int) -> bool:
     if victim_of(move) == KING:
         return True
-    copy_board(table.board, table.trial)
-    make_move(table.trial, move)
-    return in_check(table.trial, table.trial.side)
+    copy_board(turn.board, turn.trial)
+    make_move(turn.trial, move)
+    return in_check(turn.trial, turn.trial.side)
 
 
 @inline
-def _liking(table: Struct, player: int, move: int, buys: bool) -> int:
-    """How much a simple player likes an action; below 0, he would rather pass."""
+def _priority(turn: Struct, player: int, move: int, buys: bool) -> int:
+    """An action's priority for a simple player; below 0, he would rather pass."""
     if player != RANDOM and victim_of(move) == KING:
         return 400 - price_of(move) if buys else 500
-    if player <= CHECKER and _gives_check(table, move):
+    if player <= CHECKER and _gives_check(turn, move):
         return 200 - price_of(move) if buys else 300 + victim_of(move)
     if buys:
-        return 0 if table.reach.checkers else -1
+        return 0 if turn.move_set.checkers else -1
     return 1 if player == RANDOM else 1 + victim_of(move)
 
 
 @inner
-def _act_simply(table: Struct, player: int) -> None:
-    """Choose uniformly among the actions that the player likes best."""
-    board, first, second = table.board, table.dice[0], table.dice[1]
-    find_reach(board, ALL_PIECES if board.v2 else 1 << first | 1 << second, table.reach)
+def _act_simply(turn: Struct, player: int) -> None:
+    """Choose uniformly among the actions of the highest priority."""
+    board, first, second = turn.board, turn.dice[0], turn.dice[1]
+    generate_moves(board, ALL_PIECES if board.v2 else 1 << first | 1 << second, turn.move_set)
     best = ties = 0
-    for index in range(list_moves(board, table.reach, table.moves)):
-        move = table.moves[index]
+    for index in range(list_moves(board, turn.move_set, turn.moves)):
+        move = turn.moves[index]
         buys = bank_after(board, move, first, second) < 0
-        liking = _liking(table, player, move, buys) if not buys or for_sale(board, move) else -1
-        if liking > best:
-            best, ties = liking, 0
-        if liking == best:
+        priority = _priority(turn, player, move, buys) if not buys or for_sale(board, move) else -1
+        if priority > best:
+            best, ties = priority, 0
+        if priority == best:
             ties += 1
-            if random_below(table, ties) == 0:
-                table.move, table.buys = move, buys
+            if random_below(turn, ties) == 0:
+                turn.move, turn.buys = move, buys
 
 
 @inline
-def announce(table: Struct, thinker: Struct, player: int) -> None:
-    """Leave the player's action for the table's dice in `move` and `buys`."""
-    table.move, table.buys = PASS, False
+def announce(turn: Struct, state: Struct, player: int) -> None:
+    """Leave the player's action for the turn's dice in `move` and `buys`."""
+    turn.move, turn.buys = PASS, False
     if player > 0:
-        set_root(thinker, table.board, player)
-        call(thinker.choose, (thinker, table.dice[0], table.dice[1]))
-        table.move, table.buys = thinker.choice, thinker.buys
+        set_root(state, turn.board, player)
+        call(state.choose, (state, turn.dice[0], turn.dice[1]))
+        turn.move, turn.buys = state.choice, state.buys
         return
     if player == RANDOM:
-        table.move = _random_dice_move(table)
-        if table.move != PASS or not table.reach.checkers:
+        turn.move = _random_dice_move(turn)
+        if turn.move != PASS or not turn.move_set.checkers:
             return
-    _act_simply(table, player)
+    _act_simply(turn, player)
 
 
 @inner
-def _ask(table: Struct, thinker: Struct, depth: int, question: int, amount: int) -> float:
-    set_root(thinker, table.board, depth)
-    double = table.dice[0] == table.dice[1]
-    return call(thinker.consult, (thinker, question, table.move, double, amount))
+def _query(turn: Struct, state: Struct, depth: int, question: int, amount: int) -> float:
+    set_root(state, turn.board, depth)
+    double = turn.dice[0] == turn.dice[1]
+    return call(state.query, (state, question, turn.move, double, amount))
 
 
 @inner
-def limits(table: Struct, thinker: Struct, player: int, is_buyer: bool) -> tuple[int, int]:
+def limits(turn: Struct, state: Struct, player: int, is_buyer: bool) -> tuple[int, int]:
     """How high the player will bid for the announced move, and how high he expects the other to."""
-    board = table.board
+    board = turn.board
     if player > 0:
-        buyer = int(_ask(table, thinker, player, BUYER_LIMIT, 0))
-        opponent = int(_ask(table, thinker, player, OPPONENT_LIMIT, 0))
+        buyer = int(_query(turn, state, player, BUYER_LIMIT, 0))
+        opponent = int(_query(turn, state, player, OPPONENT_LIMIT, 0))
         return (buyer, opponent) if is_buyer else (opponent, buyer)
     if is_buyer:
-        keen = player <= CHECKER and _gives_check(table, table.move)
+        bids_all = player <= CHECKER and _gives_check(turn, turn.move)
     else:
-        keen = player == BLOCKER and in_check(board, board.side)
+        bids_all = player == BLOCKER and in_check(board, board.side)
     side = board.side if is_buyer else board.side ^ 1
-    return board.banks[side] if keen else 0, board.banks[side ^ 1]
+    return board.banks[side] if bids_all else 0, board.banks[side ^ 1]
 
 
 @inner
@@ -182,21 +182,21 @@ def next_bid(standing: int, bids: int, limit: int, their_limit: int, bank: int) 
 
 
 @inline
-def _bank_left(table: Struct) -> int:
-    return bank_after(table.board, table.move, table.dice[0], table.dice[1])
+def _bank_left(turn: Struct) -> int:
+    return bank_after(turn.board, turn.move, turn.dice[0], turn.dice[1])
 
 
 @inner
-def offer(table: Struct, thinker: Struct, player: int) -> int:
+def offer(turn: Struct, state: Struct, player: int) -> int:
     """What the opponent offers for the announced dice move to be given up, or 0."""
-    if player <= 0 or in_check(table.board, table.board.side):
+    if player <= 0 or in_check(turn.board, turn.board.side):
         return 0
-    return int(_ask(table, thinker, player, OFFER, _bank_left(table)))
+    return int(_query(turn, state, player, OFFER, _bank_left(turn)))
 
 
 @inner
-def accepts(table: Struct, thinker: Struct, player: int, amount: int) -> bool:
-    if player <= 0 or in_check(table.board, table.board.side):
+def accepts(turn: Struct, state: Struct, player: int, amount: int) -> bool:
+    if player <= 0 or in_check(turn.board, turn.board.side):
         return False
-    played = _ask(table, thinker, player, WEIGH_MOVE, _bank_left(table))
-    return _ask(table, thinker, player, WEIGH_OFFER, amount) > played
+    played = _query(turn, state, player, MOVE_VALUE, _bank_left(turn))
+    return _query(turn, state, player, OFFER_VALUE, amount) > played

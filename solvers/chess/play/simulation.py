@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from podarki.solvers.chess.core.bitboards import WHITE
 from podarki.solvers.chess.core.board import BOARD, PASS, copy_board, price_of
 from podarki.solvers.chess.core.dice import BARE_KINGS, GOES_ON, ROLL_NUMBER, bank_after, end_roll
-from podarki.solvers.chess.play.policies import TABLE, accepts, announce, limits, next_bid, offer
+from podarki.solvers.chess.play.policies import TURN, accepts, announce, limits, next_bid, offer
 from podarki.solvers.chess.search.state import ABOVE, BELOW, set_root
 from podarki.solvers.kernels.jit import Struct, inline, inner, jit
 from podarki.solvers.kernels.pointers import call, peek
@@ -32,7 +32,7 @@ _LOGGED_ROLL = np.dtype(
 )
 MATCH = np.dtype(
     [
-        ("table", TABLE),
+        ("turn", TURN),
         ("starts", BOARD, 2),  # for even and odd games
         ("players", np.int64, (2, 2)),  # the same, and by side
         ("first_ending", np.int64),  # a game may be over before its first roll
@@ -55,11 +55,11 @@ OUTCOME = np.dtype(
 
 
 @inner
-def _hold_auction(table: Struct, thinker: Struct, players: tuple[int, int], entry: Struct) -> None:
-    banks, us = table.board.banks, table.board.side
-    standing = price_of(table.move)
-    theirs = limits(table, thinker, players[1], False) if banks[us ^ 1] > standing else (0, 0)
-    ours = limits(table, thinker, players[0], True) if theirs[0] > standing else (0, 0)
+def _hold_auction(turn: Struct, state: Struct, players: tuple[int, int], entry: Struct) -> None:
+    banks, us = turn.board.banks, turn.board.side
+    standing = price_of(turn.move)
+    theirs = limits(turn, state, players[1], False) if banks[us ^ 1] > standing else (0, 0)
+    ours = limits(turn, state, players[0], True) if theirs[0] > standing else (0, 0)
     while True:
         bids = entry.bid_count
         limit, other = ours if bids & 1 else theirs
@@ -70,60 +70,60 @@ def _hold_auction(table: Struct, thinker: Struct, players: tuple[int, int], entr
 
 
 @inline
-def _settle(table: Struct, entry: Struct) -> int:
+def _settle(turn: Struct, entry: Struct) -> int:
     """Move the money, and return what is played."""
-    banks, us = table.board.banks, table.board.side
+    banks, us = turn.board.banks, turn.board.side
     if entry.bid_count:
         blocked, bid = entry.bid_count & 1, entry.bids[entry.bid_count - 1]
         banks[us] += bid if blocked else -bid
         banks[us ^ 1] -= bid if blocked else -bid
-        return PASS if blocked else int(table.move)
-    if table.buys:
-        banks[us] -= price_of(table.move)
-    elif table.move != PASS:
-        banks[us] = bank_after(table.board, table.move, table.dice[0], table.dice[1])
-    return int(table.move)
+        return PASS if blocked else int(turn.move)
+    if turn.buys:
+        banks[us] -= price_of(turn.move)
+    elif turn.move != PASS:
+        banks[us] = bank_after(turn.board, turn.move, turn.dice[0], turn.dice[1])
+    return int(turn.move)
 
 
 @inline
-def _measure_luck(table: Struct, thinker: Struct, depth: int, entry: Struct) -> None:
-    set_root(thinker, table.board, max(1, depth))
+def _measure_luck(turn: Struct, state: Struct, depth: int, entry: Struct) -> None:
+    set_root(state, turn.board, max(1, depth))
     if depth:
-        expected = call(thinker.search, (thinker, np.int64(0), BELOW, ABOVE))
+        expected = call(state.search, (state, np.int64(0), BELOW, ABOVE))
     else:
-        expected = call(thinker.guess_rolls, (thinker,))
-    rolled = thinker.nodes[0].best[ROLL_NUMBER[table.dice[0], table.dice[1]]]
-    white = table.board.side == WHITE
+        expected = call(state.guess_rolls, (state,))
+    rolled = state.nodes[0].best[ROLL_NUMBER[turn.dice[0], turn.dice[1]]]
+    white = turn.board.side == WHITE
     entry.expected, entry.rolled = (expected, rolled) if white else (1 - expected, 1 - rolled)
 
 
 @inline
-def _play_game(match: Struct, thinker: Struct, parity: int, outcome: Struct) -> None:
-    table = match.table
-    board = table.board
+def _play_game(match: Struct, state: Struct, parity: int, outcome: Struct) -> None:
+    turn = match.turn
+    board = turn.board
     copy_board(match.starts[parity], board)
     ending, rolls, us, luck = match.first_ending, 0, board.side ^ 1, 0.0
-    while ending == GOES_ON and rolls < MAX_ROLLS and not thinker.stopped:
+    while ending == GOES_ON and rolls < MAX_ROLLS and not state.stopped:
         entry, us = match.log[rolls if match.keeps_log else 0], board.side
         mover, opponent = match.players[parity, us], match.players[parity, us ^ 1]
-        roll = random_below(table, 36)
-        table.dice[0], table.dice[1] = first, second = roll // 6 + 1, roll % 6 + 1
+        roll = random_below(turn, 36)
+        turn.dice[0], turn.dice[1] = first, second = roll // 6 + 1, roll % 6 + 1
         if match.luck_depth >= 0:
-            _measure_luck(table, thinker, match.luck_depth, entry)
+            _measure_luck(turn, state, match.luck_depth, entry)
             luck += entry.rolled - entry.expected
-        announce(table, thinker, mover)
+        announce(turn, state, mover)
         entry.bid_count = 0
-        if table.buys:
-            _hold_auction(table, thinker, (mover, opponent), entry)
-        elif board.v2 and table.move != PASS and 0 < mover != opponent:
+        if turn.buys:
+            _hold_auction(turn, state, (mover, opponent), entry)
+        elif board.v2 and turn.move != PASS and 0 < mover != opponent:
             # Only an engine accepts, and never what an equal engine is glad to pay.
-            entry.bids[0] = amount = offer(table, thinker, opponent)
-            entry.bid_count = amount > 0 and accepts(table, thinker, mover, amount)
+            entry.bids[0] = amount = offer(turn, state, opponent)
+            entry.bid_count = amount > 0 and accepts(turn, state, mover, amount)
         if match.keeps_log:
             copy_board(board, entry.board)
             entry.dice[0], entry.dice[1] = first, second
-            entry.move, entry.buys = table.move, table.buys
-        ending = end_roll(board, _settle(table, entry), first == second, table.reach)
+            entry.move, entry.buys = turn.move, turn.buys
+        ending = end_roll(board, _settle(turn, entry), first == second, turn.move_set)
         rolls += 1
     outcome.ending = ending
     outcome.score = 0.5 if ending in (GOES_ON, BARE_KINGS) else 1.0 - us
@@ -133,13 +133,13 @@ def _play_game(match: Struct, thinker: Struct, parity: int, outcome: Struct) -> 
 
 @jit
 def play_games(
-    match: Struct, thinker: Struct, seed: int, first_index: int, outcomes: NDArray[Any]
+    match: Struct, state: Struct, seed: int, first_index: int, outcomes: NDArray[Any]
 ) -> int:
     """Play a game for each outcome, and return how many ended before the flag rose."""
     for game in range(len(outcomes)):
         index = first_index + game
-        match.table.rng = stream_for(seed, index)
-        _play_game(match, thinker, index & 1, outcomes[game])
-        if thinker.stopped or peek(thinker.flag):
+        match.turn.rng = stream_for(seed, index)
+        _play_game(match, state, index & 1, outcomes[game])
+        if state.stopped or peek(state.flag):
             return game
     return len(outcomes)

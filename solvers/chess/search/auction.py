@@ -1,4 +1,4 @@
-"""Auctions and offers, from the worth of a move played and blocked at each sum."""
+"""Auctions and offers, from the value of a move played and blocked at each sum."""
 
 from podarki.solvers.chess.core.board import PASS, price_of
 from podarki.solvers.chess.search.state import ABOVE, BELOW
@@ -7,48 +7,48 @@ from podarki.solvers.kernels.pointers import call
 
 
 @inline
-def _banks(thinker: Struct, height: int) -> tuple[int, int]:
-    board = thinker.nodes[height].board
+def _banks(state: Struct, height: int) -> tuple[int, int]:
+    board = state.nodes[height].board
     return board.banks[board.side], board.banks[board.side ^ 1]
 
 
 @inner
 def unopposed(
-    thinker: Struct, height: int, move: int, double: bool, bank: int, floor: float
+    state: Struct, height: int, move: int, double: bool, bank: int, floor: float
 ) -> float:
-    """The worth of an action that leaves the mover this bank; only a bound if below the floor."""
-    banks = (bank, _banks(thinker, height)[1])
-    return call(thinker.worth, (thinker, height, move, double, banks, (floor, ABOVE)))
+    """The value of an action that leaves the mover this bank; only a bound if below the floor."""
+    banks = (bank, _banks(state, height)[1])
+    return call(state.child_value, (state, height, move, double, banks, (floor, ABOVE)))
 
 
 @inner
-def _paid_for(thinker: Struct, height: int, move: int, double: bool, bid: int) -> float:
-    ours, theirs = _banks(thinker, height)
+def _paid_for(state: Struct, height: int, move: int, double: bool, bid: int) -> float:
+    ours, theirs = _banks(state, height)
     banks = (ours - bid, theirs + bid)
-    return call(thinker.worth, (thinker, height, move, double, banks, (BELOW, ABOVE)))
+    return call(state.child_value, (state, height, move, double, banks, (BELOW, ABOVE)))
 
 
 @inline
-def blocked(thinker: Struct, height: int, double: bool, bid: int) -> float:
+def blocked(state: Struct, height: int, double: bool, bid: int) -> float:
     """The mover's chance when he loses the roll and receives this sum."""
-    return _paid_for(thinker, height, PASS, double, -bid)
+    return _paid_for(state, height, PASS, double, -bid)
 
 
 @inner
-def purchase_worth(thinker: Struct, height: int, move: int, double: bool, floor: float) -> float:
-    """What announcing a move is worth when both sides bid well; only a bound if below the floor.
+def purchase_value(state: Struct, height: int, move: int, double: bool, floor: float) -> float:
+    """The value of announcing a move when both sides bid well; only a bound if below the floor.
 
     Facing a bid, the mover yields or raises by one, whichever is better. The opponent lets the
     move go, or picks the bid that makes that choice worst. A higher bid makes yielding better
     and raising worse, so bisection finds it. Most moves are settled by the lowest bid.
     """
-    ours, theirs = _banks(thinker, height)
-    value = unopposed(thinker, height, move, double, ours - price_of(move), floor)
+    ours, theirs = _banks(state, height)
+    value = unopposed(state, height, move, double, ours - price_of(move), floor)
     bid = low = price_of(move) + 1
     high = theirs
     while low <= high and value > floor:
-        yielding = blocked(thinker, height, double, bid)
-        raising = _paid_for(thinker, height, move, double, bid + 1) if bid < ours else BELOW
+        yielding = blocked(state, height, double, bid)
+        raising = _paid_for(state, height, move, double, bid + 1) if bid < ours else BELOW
         value = min(value, max(yielding, raising))
         if yielding >= raising:
             high = bid - 1
@@ -59,28 +59,28 @@ def purchase_worth(thinker: Struct, height: int, move: int, double: bool, floor:
 
 
 @inline
-def _bid_pays(thinker: Struct, move: int, double: bool, by_buyer: bool, bid: int) -> bool:
+def _bid_pays(state: Struct, move: int, double: bool, by_buyer: bool, bid: int) -> bool:
     """Whether winning with this bid beats yielding to the one below, or to the other's all."""
-    ours, theirs = _banks(thinker, 0)
+    ours, theirs = _banks(state, 0)
     if by_buyer:
-        yielding = blocked(thinker, 0, double, min(bid - 1, theirs))
-        return _paid_for(thinker, 0, move, double, bid) > yielding
+        yielding = blocked(state, 0, double, min(bid - 1, theirs))
+        return _paid_for(state, 0, move, double, bid) > yielding
     below = min(bid - 1, ours)
     if below == price_of(move):
-        played = unopposed(thinker, 0, move, double, ours - below, BELOW)
+        played = unopposed(state, 0, move, double, ours - below, BELOW)
     else:
-        played = _paid_for(thinker, 0, move, double, below)
-    return blocked(thinker, 0, double, bid) < played
+        played = _paid_for(state, 0, move, double, below)
+    return blocked(state, 0, double, bid) < played
 
 
 @inner
-def bid_limit(thinker: Struct, move: int, double: bool, by_buyer: bool) -> int:
+def bid_limit(state: Struct, move: int, double: bool, by_buyer: bool) -> int:
     """One side's highest bid that still pays, at the root; 0 if none does."""
     limit = 0
     bid = low = price_of(move) + 1 + by_buyer
-    high = _banks(thinker, 0)[0 if by_buyer else 1]
+    high = _banks(state, 0)[0 if by_buyer else 1]
     while low <= high:
-        if _bid_pays(thinker, move, double, by_buyer, bid):
+        if _bid_pays(state, move, double, by_buyer, bid):
             limit, low = bid, bid + 1
         else:
             high = bid - 1
@@ -89,12 +89,12 @@ def bid_limit(thinker: Struct, move: int, double: bool, by_buyer: bool) -> int:
 
 
 @inner
-def highest_offer(thinker: Struct, double: bool, ceiling: float) -> int:
+def highest_offer(state: Struct, double: bool, ceiling: float) -> int:
     """The most that the opponent can pay for the root's roll and keep the mover below a chance."""
-    low, high = 0, _banks(thinker, 0)[1]
+    low, high = 0, _banks(state, 0)[1]
     while low < high:
         offer = (low + high + 1) >> 1
-        if blocked(thinker, 0, double, offer) < ceiling:
+        if blocked(state, 0, double, offer) < ceiling:
             low = offer
         else:
             high = offer - 1

@@ -1,4 +1,4 @@
-"""The step from a node to one child: what an action is worth to the player who takes it."""
+"""The step from a node to one child: the value of an action to the player who takes it."""
 
 import math
 
@@ -11,7 +11,7 @@ from podarki.solvers.kernels.bits import scramble
 from podarki.solvers.kernels.jit import Struct, inline, jit
 from podarki.solvers.kernels.pointers import call
 
-PATIENCE = 1 - 1e-10
+DISCOUNT = 1 - 1e-10
 """Each roll draws a value towards one half, by far more than rounding: a quick win is better."""
 
 # Windows are widened by more than rounding, so that a bound is never taken for an exact value.
@@ -19,9 +19,9 @@ _SLACK = 1e-14
 
 
 @inline
-def telling_bank(thinker: Struct, node: Struct, bank: int) -> int:
+def effective_bank(state: Struct, node: Struct, bank: int) -> int:
     """The least bank that plays like this one: in version 1, a roll can drain no more than 6."""
-    if node.board.v2 or not thinker.pruning:
+    if node.board.v2 or not state.pruning:
         return bank
     return min(bank, AMPLE_BANK + 6 * (int(node.depth) >> 1))
 
@@ -32,17 +32,17 @@ def position_key(node: Struct, ours: int, theirs: int) -> int:
 
 
 @inline
-def _leaf_value(thinker: Struct, height: int) -> float:
-    node = thinker.nodes[height]
+def _leaf_value(state: Struct, height: int) -> float:
+    node = state.nodes[height]
     board = node.board
     ours, theirs = board.banks[board.side], board.banks[board.side ^ 1]
-    key = position_key(node, telling_bank(thinker, node, ours), theirs if board.v2 else 0)
+    key = position_key(node, effective_bank(state, node, ours), theirs if board.v2 else 0)
     slot = key & (LEAVES - 1)
-    leaf = thinker.leaves[slot]
+    leaf = state.leaves[slot]
     if leaf.key != key:
-        call(thinker.evaluate, (thinker, height, slot))
+        call(state.evaluate, (state, height, slot))
         leaf.key = key
-    reserve = thinker.networks[node.depth].their_reserve * reserve_of(board, board.side ^ 1)
+    reserve = state.networks[node.depth].their_reserve * reserve_of(board, board.side ^ 1)
     return float(1 - (1 - leaf.takes_king / 36) / (1 + math.exp(leaf.log_odds + reserve)))
 
 
@@ -53,8 +53,8 @@ def _bare_kings_value(board: Struct) -> float:
 
 
 @jit
-def worth(
-    thinker: Struct,
+def child_value(
+    state: Struct,
     height: int,
     move: int,
     double: bool,
@@ -65,28 +65,28 @@ def worth(
 
     Outside the window, the answer is only a bound.
     """
-    node, child = thinker.nodes[height], thinker.nodes[height + 1]
+    node, child = state.nodes[height], state.nodes[height + 1]
     board, us = child.board, node.board.side
-    thinker.visited += 1
+    state.node_count += 1
     # One board serves all the banks that a move can leave.
     action = 2 * move + (double and node.board.v2 != 0)
     if node.tried != action:
         copy_board(node.board, board)
-        node.tried, node.ending = action, end_roll(board, move, double, thinker.reach)
+        node.tried, node.ending = action, end_roll(board, move, double, state.move_set)
         child.key = board_key(board)
     if node.ending != GOES_ON:
         return 0.5 if node.ending == BARE_KINGS else 1.0
     board.banks[us], board.banks[us ^ 1] = banks
     child.depth, child.tried = node.depth - 1, NOTHING_TRIED
-    scale = PATIENCE if board.side == us else -PATIENCE
+    scale = DISCOUNT if board.side == us else -DISCOUNT
     if kings_are_bare(board):
         value = _bare_kings_value(board)
     elif child.depth <= 1:
-        value = _leaf_value(thinker, height + 1)
+        value = _leaf_value(state, height + 1)
     else:
         one, other = 0.5 + (window[0] - 0.5) / scale, 0.5 + (window[1] - 0.5) / scale
         alpha, beta = min(one, other) - _SLACK, max(one, other) + _SLACK
-        if not thinker.pruning:
+        if not state.pruning:
             alpha, beta = BELOW, ABOVE
-        value = call(thinker.search, (thinker, height + 1, alpha, beta))
+        value = call(state.search, (state, height + 1, alpha, beta))
     return 0.5 + scale * (value - 0.5)

@@ -17,12 +17,12 @@ from podarki.solvers.chess.core.dice import (
     least_resource,
     passing_rolls,
 )
-from podarki.solvers.chess.core.movegen import ALL_PIECES, find_reach, list_moves
-from podarki.solvers.chess.search.auction import purchase_worth
-from podarki.solvers.chess.search.child_value import position_key, telling_bank
+from podarki.solvers.chess.core.movegen import ALL_PIECES, generate_moves, list_moves
+from podarki.solvers.chess.search.auction import purchase_value
+from podarki.solvers.chess.search.child_value import effective_bank, position_key
 from podarki.solvers.chess.search.ordering import order_moves
 from podarki.solvers.chess.search.state import BELOW
-from podarki.solvers.chess.search.transposition import recall, remember
+from podarki.solvers.chess.search.transposition import probe, store
 from podarki.solvers.kernels.bits import lowest_bit
 from podarki.solvers.kernels.jit import Struct, inline, inner, jit
 from podarki.solvers.kernels.pointers import call, peek
@@ -44,59 +44,57 @@ def _raise_rolls(node: Struct, rolls: int, value: float) -> None:
     while rolls:
         roll = lowest_bit(rolls)
         if value > node.best[roll]:
-            node.assured += CHANCES[roll] * (value - node.best[roll])
+            node.lower_bound += CHANCES[roll] * (value - node.best[roll])
             node.best[roll] = value
         rolls = without_lowest(rolls)
 
 
 @inline
-def _try_action(
-    thinker: Struct, height: int, move: int, bank: int, rolls: int, beta: float
-) -> None:
+def _try_action(state: Struct, height: int, move: int, bank: int, rolls: int, beta: float) -> None:
     """Search the one child that these rolls share, just as exactly as it can matter."""
-    node = thinker.nodes[height]
+    node = state.nodes[height]
     floor, top = _span(node, rolls)
-    if rolls == 0 or node.assured >= beta or (floor >= 1 and thinker.pruning):
+    if rolls == 0 or node.lower_bound >= beta or (floor >= 1 and state.pruning):
         return
-    enough = top + (beta - node.assured) / chance_of(rolls)
+    enough = top + (beta - node.lower_bound) / chance_of(rolls)
     banks, double = (bank, node.board.banks[node.board.side ^ 1]), rolls & DOUBLES != 0
-    value = call(thinker.worth, (thinker, height, move, double, banks, (floor, enough)))
+    value = call(state.child_value, (state, height, move, double, banks, (floor, enough)))
     if value > floor:
         node.killers[piece_of(move)] = move
         _raise_rolls(node, rolls, value)
         if value >= enough:
-            node.assured = max(node.assured, beta)
+            node.lower_bound = max(node.lower_bound, beta)
 
 
 @inner
-def _try_dice_move(thinker: Struct, height: int, move: int, beta: float) -> None:
-    node, piece, length = thinker.nodes[height], piece_of(move), length_of(move)
+def _try_dice_move(state: Struct, height: int, move: int, beta: float) -> None:
+    node, piece, length = state.nodes[height], piece_of(move), length_of(move)
     spare = node.board.banks[node.board.side] - length
     for resource in range(least_resource(node.board, piece, length), 7):
         bank = spare + resource
-        if telling_bank(thinker, node, bank + 1) <= bank:
-            _try_action(thinker, height, move, bank, ROLLS_GIVING[piece, resource], beta)
+        if effective_bank(state, node, bank + 1) <= bank:
+            _try_action(state, height, move, bank, ROLLS_GIVING[piece, resource], beta)
             return
-        _try_action(thinker, height, move, bank, 1 << ROLL_NUMBER[piece, resource], beta)
+        _try_action(state, height, move, bank, 1 << ROLL_NUMBER[piece, resource], beta)
 
 
 @inner
-def _try_ignoring_dice(thinker: Struct, height: int, passing: int, beta: float) -> None:
+def _try_ignoring_dice(state: Struct, height: int, passing: int, beta: float) -> None:
     """The pass and the purchases, which depend only on whether the roll is a double."""
-    node = thinker.nodes[height]
+    node = state.nodes[height]
     board = node.board
     for kind in range(1 + board.v2):
         rolls = ALL_ROLLS if not board.v2 else DOUBLES if kind else ALL_ROLLS & ~DOUBLES
-        _try_action(thinker, height, PASS, board.banks[board.side], rolls & passing, beta)
+        _try_action(state, height, PASS, board.banks[board.side], rolls & passing, beta)
         for index in range(node.ends[KING] if board.v2 else 0):
             move = node.moves[index]
-            if for_sale(board, move) and node.assured < beta:
-                floor = _span(node, rolls)[0] if thinker.pruning else BELOW
-                _raise_rolls(node, rolls, purchase_worth(thinker, height, move, kind == 1, floor))
+            if for_sale(board, move) and node.lower_bound < beta:
+                floor = _span(node, rolls)[0] if state.pruning else BELOW
+                _raise_rolls(node, rolls, purchase_value(state, height, move, kind == 1, floor))
 
 
 @inline
-def _most_to_hope(node: Struct, next_piece: int) -> float:
+def _upper_bound(node: Struct, next_piece: int) -> float:
     """The value if every roll that names this piece or a later one turned out to win."""
     total = 0.0
     for roll in range(21):
@@ -105,31 +103,31 @@ def _most_to_hope(node: Struct, next_piece: int) -> float:
 
 
 @inline
-def _bounds(thinker: Struct, height: int, alpha: float, beta: float) -> tuple[float, float]:
-    node = thinker.nodes[height]
-    find_reach(node.board, ALL_PIECES, thinker.reach)
-    count = list_moves(node.board, thinker.reach, node.moves)
-    passing = passing_rolls(node.board, thinker.reach.checkers != 0, node.moves, count)
-    order_moves(thinker, height, count)
-    node.assured = 0.0
+def _bounds(state: Struct, height: int, alpha: float, beta: float) -> tuple[float, float]:
+    node = state.nodes[height]
+    generate_moves(node.board, ALL_PIECES, state.move_set)
+    count = list_moves(node.board, state.move_set, node.moves)
+    passing = passing_rolls(node.board, state.move_set.checkers != 0, node.moves, count)
+    order_moves(state, height, count)
+    node.lower_bound = 0.0
     for roll in range(21):
         node.best[roll] = 0.0
 
     # 1. Star2: probe every roll with one move, in the hope that this already reaches beta.
     for piece in range(PAWN, KING + 1):
         if node.ends[piece - 1] < node.ends[piece]:
-            _try_dice_move(thinker, height, node.moves[node.ends[piece - 1]], beta)
+            _try_dice_move(state, height, node.moves[node.ends[piece - 1]], beta)
     # 2. What every roll may do.
-    _try_ignoring_dice(thinker, height, passing, beta)
+    _try_ignoring_dice(state, height, passing, beta)
     # 3. The other moves. Star1: stop once the unfinished rolls cannot lift the mean above alpha.
     for piece in range(PAWN, KING + 1):
-        if alpha > node.assured and _most_to_hope(node, piece) <= alpha:
-            return node.assured, _most_to_hope(node, piece)
+        if alpha > node.lower_bound and _upper_bound(node, piece) <= alpha:
+            return node.lower_bound, _upper_bound(node, piece)
         for index in range(node.ends[piece - 1] + 1, node.ends[piece]):
-            if node.assured < beta:
-                _try_dice_move(thinker, height, node.moves[index], beta)
-    if node.assured >= beta:
-        return node.assured, 1.0
+            if node.lower_bound < beta:
+                _try_dice_move(state, height, node.moves[index], beta)
+    if node.lower_bound >= beta:
+        return node.lower_bound, 1.0
     # 4. Add up afresh, so that the order of the moves leaves no trace in the rounding.
     mean = 0.0
     for roll in range(21):
@@ -138,22 +136,22 @@ def _bounds(thinker: Struct, height: int, alpha: float, beta: float) -> tuple[fl
 
 
 @jit
-def search(thinker: Struct, height: int, alpha: float, beta: float) -> float:
+def search(state: Struct, height: int, alpha: float, beta: float) -> float:
     """The roller's win chance; only a bound if it is not between alpha and beta.
 
     At the root, with the whole window, it also leaves each roll's exact value in `best`.
     """
-    if thinker.visited > thinker.visit_limit or peek(thinker.flag):
-        thinker.stopped = True
+    if state.node_count > state.node_limit or peek(state.flag):
+        state.stopped = True
         return 0.5
-    node = thinker.nodes[height]
+    node = state.nodes[height]
     banks, us = node.board.banks, node.board.side
-    ours, theirs = telling_bank(thinker, node, banks[us]), banks[us ^ 1]
-    key = position_key(node, ours, telling_bank(thinker, node, theirs))
-    tabled = height > 0 and thinker.pruning
-    lower, upper = recall(thinker, key) if tabled else (0.0, 1.0)
+    ours, theirs = effective_bank(state, node, banks[us]), banks[us ^ 1]
+    key = position_key(node, ours, effective_bank(state, node, theirs))
+    tabled = height > 0 and state.pruning
+    lower, upper = probe(state, key) if tabled else (0.0, 1.0)
     if lower < upper and lower < beta and upper > alpha:
-        lower, upper = _bounds(thinker, height, alpha, beta)
-        if tabled and not thinker.stopped:
-            remember(thinker, key, lower, upper)
+        lower, upper = _bounds(state, height, alpha, beta)
+        if tabled and not state.stopped:
+            store(state, key, lower, upper)
     return upper if upper <= alpha else lower

@@ -2,47 +2,47 @@
 
 from podarki.solvers.chess.core.board import PASS
 from podarki.solvers.chess.core.dice import ROLL_NUMBER, bank_after, for_sale, passing_rolls
-from podarki.solvers.chess.core.movegen import ALL_PIECES, find_reach, list_moves
+from podarki.solvers.chess.core.movegen import ALL_PIECES, generate_moves, list_moves
 from podarki.solvers.chess.search.auction import (
     bid_limit,
     blocked,
     highest_offer,
-    purchase_worth,
+    purchase_value,
     unopposed,
 )
-from podarki.solvers.chess.search.ordering import glance, sort_moves
+from podarki.solvers.chess.search.ordering import shallow_value, sort_moves
 from podarki.solvers.chess.search.state import BELOW
 from podarki.solvers.kernels.jit import Struct, inline, inner, jit
 
 TIE = 1e-13
 """Values this close differ by rounding alone."""
 
-# An offer is made for a move that is worth a tenth of the game, or it would come at every roll.
-_WORTH_AN_OFFER = 0.1
+# An offer is made for a move that gains a tenth of the game, or it would come at every roll.
+_LEAST_GAIN_FOR_OFFER = 0.1
 
-WEIGH_MOVE, WEIGH_PURCHASE, BUYER_LIMIT, OPPONENT_LIMIT, OFFER, WEIGH_OFFER = range(6)
+MOVE_VALUE, PURCHASE_VALUE, BUYER_LIMIT, OPPONENT_LIMIT, OFFER, OFFER_VALUE = range(6)
 
 
 @inline
-def _keep_better(thinker: Struct, move: int, buys: bool, value: float, best: float) -> float:
+def _keep_better(state: Struct, move: int, buys: bool, value: float, best: float) -> float:
     if value <= best + TIE:
         return best
-    thinker.choice, thinker.buys = move, buys
+    state.choice, state.buys = move, buys
     return value
 
 
 @jit
-def choose(thinker: Struct, first: int, second: int) -> float:
-    """Leave the root's best action for these dice in `choice` and `buys`, and return its worth."""
-    root = thinker.nodes[0]
+def choose(state: Struct, first: int, second: int) -> float:
+    """Leave the root's best action for these dice in `choice` and `buys`, and return its value."""
+    root = state.nodes[0]
     board, double = root.board, first == second
     pieces = ALL_PIECES if board.v2 else 1 << first | 1 << second
-    find_reach(board, pieces, thinker.reach)
-    count = list_moves(board, thinker.reach, root.moves)
-    passing = passing_rolls(board, thinker.reach.checkers != 0, root.moves, count)
+    generate_moves(board, pieces, state.move_set)
+    count = list_moves(board, state.move_set, root.moves)
+    passing = passing_rolls(board, state.move_set.checkers != 0, root.moves, count)
     if root.depth > 2:
         for index in range(count):
-            root.promise[index] = glance(thinker, 0, root.moves[index])
+            root.scores[index] = shallow_value(state, 0, root.moves[index])
         sort_moves(root, 0, count)
 
     best = BELOW
@@ -50,37 +50,37 @@ def choose(thinker: Struct, first: int, second: int) -> float:
         move = root.moves[index]
         bank = bank_after(board, move, first, second)
         if bank >= 0:
-            value = unopposed(thinker, 0, move, double, bank, best)
-            best = _keep_better(thinker, move, False, value, best)
+            value = unopposed(state, 0, move, double, bank, best)
+            best = _keep_better(state, move, False, value, best)
     if passing >> ROLL_NUMBER[first, second] & 1:
-        value = unopposed(thinker, 0, PASS, double, board.banks[board.side], best)
-        best = _keep_better(thinker, PASS, False, value, best)
+        value = unopposed(state, 0, PASS, double, board.banks[board.side], best)
+        best = _keep_better(state, PASS, False, value, best)
     for index in range(count):
         move = root.moves[index]
         if for_sale(board, move):
-            value = purchase_worth(thinker, 0, move, double, best if thinker.pruning else BELOW)
-            best = _keep_better(thinker, move, True, value, best)
+            value = purchase_value(state, 0, move, double, best if state.pruning else BELOW)
+            best = _keep_better(state, move, True, value, best)
     return best
 
 
 @inner
-def _offer(thinker: Struct, played: float, double: bool) -> int:
-    """The sum that gives back half of what the move would gain, if the move is worth buying off."""
-    gain = played - blocked(thinker, 0, double, 0)
-    return highest_offer(thinker, double, played - gain / 2) if gain >= _WORTH_AN_OFFER else 0
+def _offer(state: Struct, played: float, double: bool) -> int:
+    """The sum that gives back half of what the move would gain, if that gain is large."""
+    gain = played - blocked(state, 0, double, 0)
+    return highest_offer(state, double, played - gain / 2) if gain >= _LEAST_GAIN_FOR_OFFER else 0
 
 
 @jit
-def consult(thinker: Struct, question: int, move: int, double: bool, amount: int) -> float:
+def query(state: Struct, question: int, move: int, double: bool, amount: int) -> float:
     """Answer one question about a move at the root. One entry for all of them compiles once.
 
-    `amount` is the bank that a dice move or a pass leaves; for `WEIGH_OFFER`, the sum offered.
+    `amount` is the bank that a dice move or a pass leaves; for `OFFER_VALUE`, the sum offered.
     """
-    if question == WEIGH_PURCHASE:
-        return purchase_worth(thinker, 0, move, double, BELOW)
+    if question == PURCHASE_VALUE:
+        return purchase_value(state, 0, move, double, BELOW)
     if question in (BUYER_LIMIT, OPPONENT_LIMIT):
-        return float(bid_limit(thinker, move, double, question == BUYER_LIMIT))
-    if question == WEIGH_OFFER:
-        return blocked(thinker, 0, double, amount)
-    played = unopposed(thinker, 0, move, double, amount, BELOW)
-    return float(_offer(thinker, played, double)) if question == OFFER else played
+        return float(bid_limit(state, move, double, question == BUYER_LIMIT))
+    if question == OFFER_VALUE:
+        return blocked(state, 0, double, amount)
+    played = unopposed(state, 0, move, double, amount, BELOW)
+    return float(_offer(state, played, double)) if question == OFFER else played

@@ -3,14 +3,14 @@
 import numpy as np
 
 from podarki.solvers.chess.core.board import BOARD, copy_board
-from podarki.solvers.chess.core.movegen import MAX_MOVES, REACH
+from podarki.solvers.chess.core.movegen import MAX_MOVES, MOVE_SET
 from podarki.solvers.chess.network.forward import NETWORK
-from podarki.solvers.chess.network.inputs import SIGHT
+from podarki.solvers.chess.network.inputs import FEATURES
 from podarki.solvers.kernels.jit import Struct, inline
 
 MAX_DEPTH = 40
 LEAVES = 1 << 16
-"""Remembered evaluations: 1 MB, which stays in the processor's second cache."""
+"""Cached evaluations: 1 MB, which stays in the processor's second cache."""
 
 BELOW, ABOVE = -1.0, 2.0
 """The window that no win chance falls outside."""
@@ -27,36 +27,36 @@ _NODE = np.dtype(
         ("tried", np.int64),  # which action the next node's board stands for
         ("ending", np.int64),  # how that action ended the game
         ("best", np.float64, 21),  # by roll, the best so far
-        ("assured", np.float64),  # their mean
+        ("lower_bound", np.float64),  # their mean
         ("killers", np.int64, 7),  # by piece, the move that was last best at this height
         ("ends", np.int64, 7),  # by piece, where its moves end
         ("moves", np.int64, MAX_MOVES),
-        ("promise", np.float64, MAX_MOVES),
+        ("scores", np.float64, MAX_MOVES),
     ],
     align=True,
 )
 _LEAF = np.dtype([("key", np.int64), ("log_odds", np.float32), ("takes_king", np.float32)])
 # `takes_king` is in thirty-sixths, which a float32 holds exactly.
 
-THINKER = np.dtype(
+SEARCH_STATE = np.dtype(
     [
         ("networks", NETWORK, 3),
-        ("sight", SIGHT),
-        ("reach", REACH),
+        ("features", FEATURES),
+        ("move_set", MOVE_SET),
         ("evaluate", np.int64),  # the addresses of kernels
-        ("worth", np.int64),
+        ("child_value", np.int64),
         ("search", np.int64),
         ("choose", np.int64),
-        ("consult", np.int64),
+        ("query", np.int64),
         ("guess_rolls", np.int64),
         ("flag", np.int64),  # the address of `Budget.flag`
         ("table", np.int64),  # the address of the transposition table
         ("table_mask", np.int64),
         ("pruning", np.int64),
-        ("visited", np.int64),
-        ("visit_limit", np.int64),
+        ("node_count", np.int64),
+        ("node_limit", np.int64),
         ("stopped", np.int64),
-        ("choice", np.int64),  # the move that `choose` likes best
+        ("choice", np.int64),  # the move that `choose` found best
         ("buys", np.int64),
         ("nodes", _NODE, MAX_DEPTH + 1),
         ("leaves", _LEAF, LEAVES),
@@ -66,7 +66,7 @@ THINKER = np.dtype(
 
 
 @inline
-def set_root(thinker: Struct, board: Struct, depth: int) -> None:
-    root = thinker.nodes[0]
+def set_root(state: Struct, board: Struct, depth: int) -> None:
+    root = state.nodes[0]
     copy_board(board, root.board)
     root.depth, root.tried = depth, NOTHING_TRIED

@@ -15,14 +15,14 @@ ENTRY_BYTES = 24
 
 
 @inline
-def _entry(thinker: Struct, key: int) -> int:
-    return int(thinker.table + ENTRY_BYTES * (key & thinker.table_mask))
+def _entry(state: Struct, key: int) -> int:
+    return int(state.table + ENTRY_BYTES * (key & state.table_mask))
 
 
 @inline
-def recall(thinker: Struct, key: int) -> tuple[float, float]:
+def probe(state: Struct, key: int) -> tuple[float, float]:
     """What is known of a value: its lower and upper bound."""
-    entry = _entry(thinker, key)
+    entry = _entry(state, key)
     lower, upper = peek(entry + 8), peek(entry + 16)
     if peek(entry) != key ^ lower ^ scramble(upper):
         return 0.0, 1.0
@@ -30,8 +30,8 @@ def recall(thinker: Struct, key: int) -> tuple[float, float]:
 
 
 @inline
-def remember(thinker: Struct, key: int, lower: float, upper: float) -> None:
-    entry = _entry(thinker, key)
+def store(state: Struct, key: int, lower: float, upper: float) -> None:
+    entry = _entry(state, key)
     low, high = int(np.float64(lower).view(np.int64)), int(np.float64(upper).view(np.int64))
     poke(entry, key ^ low ^ scramble(high))
     poke(entry + 8, low)

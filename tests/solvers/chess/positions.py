@@ -18,38 +18,38 @@ def v2(fen=chess.STARTING_FEN, banks=(0, 0), **rules):
     return Position.from_fen(fen, banks, "v2", Rules(**rules))
 
 
-def scattered_fen(chance, men):
+def scattered_fen(rng, men):
     """Men thrown on the board, with castling and en passant far more often than in play."""
     board = chess.Board(None)
-    for square in chance.sample(range(64), men):
+    for square in rng.sample(range(64), men):
         pieces = "pppnbrq" if 8 <= square < 56 else "nbrq"
-        board.set_piece_at(square, chess.Piece.from_symbol(chance.choice(pieces + pieces.upper())))
-    kings = chance.sample([*range(8, 24), *range(40, 56)], 2)
+        board.set_piece_at(square, chess.Piece.from_symbol(rng.choice(pieces + pieces.upper())))
+    kings = rng.sample([*range(8, 24), *range(40, 56)], 2)
     for colour, king, home in zip(chess.COLORS, kings, (chess.E1, chess.E8), strict=True):
-        if chance.random() < 0.4:
+        if rng.random() < 0.4:
             king = home
             for corner in (home - 4, home + 3):
                 board.set_piece_at(corner, chess.Piece(chess.ROOK, colour))
                 board.castling_rights |= 1 << corner
         board.set_piece_at(king, chess.Piece(chess.KING, colour))
-    board.turn = chance.random() < 0.5
-    stands, back = (chance.randrange(33, 39), 8) if board.turn else (chance.randrange(25, 31), -8)
-    if chance.random() < 0.4 and not any(board.piece_at(stands + n * back) for n in (1, 2)):
+    board.turn = rng.random() < 0.5
+    stands, back = (rng.randrange(33, 39), 8) if board.turn else (rng.randrange(25, 31), -8)
+    if rng.random() < 0.4 and not any(board.piece_at(stands + n * back) for n in (1, 2)):
         board.set_piece_at(stands, chess.Piece(chess.PAWN, not board.turn))
-        board.set_piece_at(stands + chance.choice((-1, 1)), chess.Piece(chess.PAWN, board.turn))
+        board.set_piece_at(stands + rng.choice((-1, 1)), chess.Piece(chess.PAWN, board.turn))
         board.ep_square = stands + back
     return board.fen(en_passant="fen")
 
 
 def random_position(seed, variant=None, most_men=24, most_bank=20):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     rules = Rules(
-        chance.choice(["extends", "extends", "castling-only"]),
-        chance.choice(["restricted", "restricted", "free"]),
+        rng.choice(["extends", "extends", "castling-only"]),
+        rng.choice(["restricted", "restricted", "free"]),
     )
-    banks = tuple(chance.randint(0, chance.choice([2, most_bank])) for _ in range(2))
-    fen = scattered_fen(chance, chance.randint(1, most_men))
-    position = Position.from_fen(fen, banks, variant or chance.choice(["v1", "v2"]), rules)
+    banks = tuple(rng.randint(0, rng.choice([2, most_bank])) for _ in range(2))
+    fen = scattered_fen(rng, rng.randint(1, most_men))
+    position = Position.from_fen(fen, banks, variant or rng.choice(["v1", "v2"]), rules)
     return (
         random_position(seed + 10**9, variant, most_men, most_bank) if position.ending else position
     )

@@ -8,22 +8,24 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Action, Roll, analyse, read_move
 from podarki.solvers.chess.network.evaluation import evaluate
 from podarki.solvers.chess.network.inputs import INPUT_COUNT, INPUTS
-from podarki.solvers.chess.search.searcher import Thinker, fitted_networks, new_table
+from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_transposition_table
 from tests.oracles.stochastic_chess import DICE, auction_value
 from tests.solvers.chess.positions import KIWIPETE, dice, positions, random_position, v1, v2
 
 
-def thinker_at(position, depth):
-    thinker = Thinker(Budget().flag).wake(fitted_networks(position.variant), new_table(depth, 8))
-    thinker.look_at(position, depth)
-    return thinker
+def searcher_at(position, depth):
+    searcher = Searcher(Budget().flag).prepare(
+        fitted_networks(position.variant), new_transposition_table(depth, 8)
+    )
+    searcher.set_root(position, depth)
+    return searcher
 
 
 def wins(analysis):
     return {(choice.dice, str(choice.action)): choice.win for choice in analysis.choices}
 
 
-def worth_by_analysis(position, roll, depth):
+def value_by_analysis(position, roll, depth):
     after = position.after(roll)
     win = analyse(after, depth=depth).win
     return win if after.side == position.side else 1 - win
@@ -53,37 +55,37 @@ def test_pruning_changes_no_value_where_the_table_is_used(position, depth):
 
 @given(positions(most_men=8, most_bank=10), dice)
 @settings(max_examples=20)
-def test_an_action_is_worth_the_position_that_it_leads_to(position, roll):
+def test_an_action_has_the_value_of_the_position_that_it_leads_to(position, roll):
     """So the inner search agrees with the root's, which goes through the actions one by one."""
     found = analyse(position, roll, depth=3)
     assert {choice.action for choice in found.choices} == set(position.actions(roll))
     for choice in [choice for choice in found.choices if not choice.action.buys][:4]:
-        expected = worth_by_analysis(position, Roll(roll, choice.action), 2)
+        expected = value_by_analysis(position, Roll(roll, choice.action), 2)
         assert choice.win == pytest.approx(expected, abs=1e-9)
 
 
 @given(positions(most_men=8, most_bank=10))
 @settings(max_examples=8)
-def test_a_position_is_worth_the_mean_of_its_rolls(position):
+def test_the_value_of_a_position_is_the_mean_of_its_rolls(position):
     mean = np.mean([analyse(position, roll, depth=2).win for roll in DICE])
     assert analyse(position, depth=2).win == pytest.approx(mean, abs=1e-9)
 
 
 @given(positions(variant="v2", most_men=10, most_bank=30), dice)
-def test_a_purchase_is_worth_its_best_sequence_of_bids(position, roll):
-    thinker, side = thinker_at(position, 2), position.side
+def test_a_purchase_has_the_value_of_its_best_sequence_of_bids(position, roll):
+    searcher, side = searcher_at(position, 2), position.side
     banks = position.banks[side], position.banks[1 - side]
     for move in position.for_sale()[::5]:
         purchase = Action(move, buys=True)
 
-        def worth(*bids, purchase=purchase):
-            return thinker.weigh_outcome(Roll(roll, purchase, bids))
+        def value(*bids, purchase=purchase):
+            return searcher.outcome_value(Roll(roll, purchase, bids))
 
-        expected = auction_value(move.price, banks, worth(), lambda bid: worth(0, bid), worth)
-        assert thinker.weigh(purchase, roll) == pytest.approx(expected, abs=1e-6)
-        limit = thinker.limit(purchase, roll, by_buyer=True)
+        expected = auction_value(move.price, banks, value(), lambda bid: value(0, bid), value)
+        assert searcher.action_value(purchase, roll) == pytest.approx(expected, abs=1e-6)
+        limit = searcher.limit(purchase, roll, by_buyer=True)
         raises = range(move.price + 2, banks[0] + 1)
-        paying = [bid for bid in raises if worth(0, bid) > worth(min(bid - 1, banks[1]))]
+        paying = [bid for bid in raises if value(0, bid) > value(min(bid - 1, banks[1]))]
         assert limit == max(paying, default=None)
 
 
@@ -127,15 +129,15 @@ def test_colours_do_not_matter(position):
 
 @given(positions(variant="v1"))
 def test_the_evaluation_is_the_exact_risk_and_a_plain_network(position):
-    thinker = thinker_at(position, 1).struct
-    assert evaluate(thinker, 0, 0) == pytest.approx(position.king_risk())
+    state = searcher_at(position, 1).struct
+    assert evaluate(state, 0, 0) == pytest.approx(position.king_risk())
     network = fitted_networks("v1")[1]
-    inputs = np.array([thinker["sight"]["inputs"]], INPUTS).view(np.float32)
+    inputs = np.array([state["features"]["inputs"]], INPUTS).view(np.float32)
     assert len(inputs) == INPUT_COUNT
     hidden = inputs @ network["first"] + network["bias"]
     hidden[1:] = np.maximum(0, hidden[1:])
     expected = np.clip(hidden @ network["second"], -16, 16)
-    assert thinker["leaves"][0]["log_odds"] == pytest.approx(expected, abs=1e-4)
+    assert state["leaves"][0]["log_odds"] == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("version", [v1, v2])

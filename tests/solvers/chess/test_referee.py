@@ -40,7 +40,7 @@ def test_an_offer_reopens_the_last_move(accepts, banks):
     assert referee.game().positions[-1] == referee.position
 
 
-def test_the_engine_makes_and_weighs_offers():
+def test_the_engine_makes_and_answers_offers():
     position = v2("4k3/pppp4/8/3q4/4P3/8/PPP5/4K3 w", (10, 60))
     seat, taking = Seat("engine:2", position), Roll((1, 2), Action(read_move(position, "exd5")))
     quiet = Roll((1, 2), Action(read_move(position, "a3")))

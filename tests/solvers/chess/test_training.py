@@ -8,7 +8,7 @@ from podarki.solvers.chess.search.searcher import WEIGHTS, fitted_networks
 from tests.solvers.chess.positions import v1
 
 
-def test_a_short_course_learns_to_beat_greedy_and_to_see_luck():
+def test_a_short_training_learns_to_beat_greedy_and_to_see_luck():
     static = training.train("v1", 1, rounds=6, positions=15_000)
     networks = np.array([static, static, training.train_luck("v1", static, 15_000)], NETWORK)
     pairing = Pairing(v1(), ("engine:1", "greedy"), swaps=False)
