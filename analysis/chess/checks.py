@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.experiment import Column, Json, Rows
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Position, blockade
+from podarki.solvers.chess.play.simulation import LoggedRoll
 from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.kernels.structs import Structs
 
 TERMS = {"raises": (0.95, True), "even-chance": (0.5, True), "never-raises": (0.95, False)}
 """How sure the attacker wants to be of the king, and whether the defender raises."""
@@ -46,10 +46,10 @@ class Blockades(Duel):
                 row[1:] = [ENDLESS if cost is None else min(cost, ENDLESS) for cost in costs]
         return dict(zip(_COLUMNS, figures.T, strict=True))
 
-    def _any_check(self, log: NDArray[Any], index: int) -> Position | None:
+    def _any_check(self, log: Structs[LoggedRoll], index: int) -> Position | None:
         """A uniform choice. The checks of one game are alike, so more would not be independent."""
         for roll in np.random.default_rng([self.seed, index]).permutation(len(log)):
-            position = self.pairing.start.with_board_of(log["board"][roll])
+            position = self.pairing.start.with_board_of(log[roll].board)
             if position.in_check() and position.for_sale():
                 return position
         return None

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from podarki.analysis.chess.scores import mean_score
 from podarki.analysis.experiment import Column, Experiment, Json, Rows
@@ -15,9 +14,10 @@ from podarki.solvers.chess import Ending, Game, Match, Pairing, Position, Roll, 
 from podarki.solvers.chess.game import RESULTS
 from podarki.solvers.chess.matches import pack_rolls, unpack_rolls
 from podarki.solvers.chess.notation.fen import write_fen
-from podarki.solvers.chess.play.simulation import MAX_ROLLS, OUTCOME
+from podarki.solvers.chess.play.simulation import MAX_ROLLS, Outcome
 from podarki.solvers.chess.position import board_from
 from podarki.solvers.estimates import Estimate, elo
+from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.records import InvalidError
 
 _BOARD_FIELDS = ("men", "sides", "side", "castling", "passant")
@@ -59,7 +59,7 @@ class Duel(Experiment):
     def play(self, indices: range, budget: Budget) -> Rows:
         match, rows = self.match(budget), {}
         if self.keep_moves:
-            outcomes, logs = np.zeros(len(indices), OUTCOME), []
+            outcomes, logs = Outcome.zeros(len(indices)), []
             for at, index in enumerate(indices):
                 outcome, log = match.play_logged(index)
                 if not len(outcome):
@@ -71,7 +71,7 @@ class Duel(Experiment):
             outcomes = match.play(indices)
         return self.rows_of(outcomes) | rows
 
-    def rows_of(self, outcomes: NDArray[Any]) -> Rows:
+    def rows_of(self, outcomes: Structs[Outcome]) -> Rows:
         return {
             "halves": (2 * outcomes["score"]).astype(np.int8),  # White's
             "ending": outcomes["ending"].astype(np.int8),

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.scores import mean_score
@@ -13,8 +12,10 @@ from podarki.analysis.experiment import Json, Rows
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, Position
+from podarki.solvers.chess.play.simulation import Outcome
 from podarki.solvers.chess.players import Player
 from podarki.solvers.estimates import Estimate
+from podarki.solvers.kernels.structs import Structs
 
 _MILLIONTHS = 1_000_000
 # By the shallower engine's depth. Deeper luck would cost more time than it saves in variance.
@@ -40,7 +41,7 @@ class Rollouts(Duel):
     def from_settings(cls, settings: Mapping[str, Any]) -> Self:
         return cls(Duel.from_settings(settings).pairing, settings["luck_depth"])
 
-    def rows_of(self, outcomes: NDArray[Any]) -> Rows:
+    def rows_of(self, outcomes: Structs[Outcome]) -> Rows:
         adjusted = np.rint(_MILLIONTHS * (outcomes["score"] - outcomes["luck"])).astype(np.int64)
         return {**super().rows_of(outcomes), "adjusted": adjusted}
 

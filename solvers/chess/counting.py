@@ -1,12 +1,11 @@
 """Perft: the count that proves a move generator right."""
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess.core.perft import MAX_PERFT_DEPTH, PERFT_STACK, count_sequences
+from podarki.solvers.chess.core.perft import MAX_PERFT_DEPTH, PerftStack, count_sequences
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Move
-from podarki.solvers.chess.sharing import share_out
-from podarki.solvers.kernels.jit import Struct, new_struct
-from podarki.solvers.records import InvalidError
+from podarki.solvers.parallel import map_in_order
+from podarki.solvers.records import InvalidError, record
 
 
 def perft(
@@ -22,11 +21,17 @@ def perft(
     if depth < 2:
         return len(moves) if depth else 1
 
-    def count(stack: Struct, move: Move) -> int | None:
-        stack["plies"][0]["board"] = position.as_struct()
+    def count(stack: PerftStack, move: Move) -> int | None:
+        stack.plies[0].board = position.as_struct()
         total = count_sequences(stack, move.code, depth, limits.flag)
         return total if total >= 0 else None
 
-    stacks = [new_struct(PERFT_STACK) for _ in moves[:jobs]]
-    counts = share_out(count, moves, stacks, limits, "chess-counting")
+    stacks = [PerftStack.new() for _ in moves[:jobs]]
+    counts = map_in_order(
+        count,
+        moves,
+        stacks,
+        limits,
+        lambda done: record("chess-counting", done=done, total=len(moves)),
+    )
     return sum(counts) if len(counts) == len(moves) else None

@@ -9,8 +9,8 @@ from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Dice, check_dice
 from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_transposition_table
 from podarki.solvers.chess.search.state import MAX_DEPTH
-from podarki.solvers.chess.sharing import share_out
-from podarki.solvers.records import InvalidError
+from podarki.solvers.parallel import map_in_order
+from podarki.solvers.records import InvalidError, Record, record
 
 DEFAULT_SECONDS = 2.0
 
@@ -45,7 +45,7 @@ def check_depth(depth: int) -> None:
 def make_searchers(budget: Budget, jobs: int) -> list[Searcher]:
     """They share the budget's nodes equally."""
     nodes = None if budget.nodes is None else budget.nodes // jobs
-    return [Searcher(budget.flag, nodes) for _ in range(jobs)]
+    return [Searcher(budget, nodes) for _ in range(jobs)]
 
 
 def analyse(
@@ -77,20 +77,23 @@ def analyse(
         for searcher in searchers:
             searcher.prepare(fitted_networks(position.variant), table, pruning)
             searcher.set_root(position, iteration)
+        progress = partial(_progress, tasks, iteration)
         if dice is None:
-            choices = share_out(_best, ROLLS, searchers, budget, "chess-thinking", depth=iteration)
+            choices = map_in_order(_best, ROLLS, searchers, budget, progress)
             win = sum(choice.win * CHANCES[roll] for roll, choice in enumerate(choices))
         else:
-            action_value, actions = partial(_value_action, dice), position.actions(dice)
-            choices = share_out(
-                action_value, actions, searchers, budget, "chess-thinking", depth=iteration
-            )
+            work = partial(_value_action, dice)
+            choices = map_in_order(work, position.actions(dice), searchers, budget, progress)
             choices.sort(key=lambda choice: -choice.win)
             win = choices[0].win if choices else 0.5
         if len(choices) < tasks:
             break
         found = Analysis(min(1.0, float(win)), iteration, 0, tuple(choices))
     return replace(found, nodes=sum(searcher.node_count for searcher in searchers))
+
+
+def _progress(total: int, depth: int, done: int) -> Record:
+    return record("chess-thinking", done=done, total=total, depth=depth)
 
 
 def _best(searcher: Searcher, dice: Dice) -> Choice | None:

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess.game import Game
-from podarki.solvers.chess.play.simulation import MATCH, OUTCOME, play_games
+from podarki.solvers.chess.play.simulation import LoggedRoll, MatchState, Outcome, play_games
 from podarki.solvers.chess.players import PLAYER_TABLE_MB, Player
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Banks, Roll, check_banks
@@ -20,10 +19,7 @@ from podarki.solvers.chess.search.searcher import (
     new_transposition_table,
 )
 from podarki.solvers.kernels.bits import signed
-from podarki.solvers.kernels.jit import new_struct
-
-Outcomes = NDArray[Any]
-"""For each game: White's `score` and `luck`, the `ending`, the `rolls`, and the last `board`."""
+from podarki.solvers.kernels.structs import Structs
 
 
 @dataclass(frozen=True)
@@ -69,31 +65,31 @@ class Match:
         networks: Networks | None = None,
     ) -> None:
         self.pairing, self._seed = pairing, signed(seed)
-        self.struct = match = new_struct(MATCH)
-        match["luck_depth"] = -1 if luck_depth is None else luck_depth
-        match["first_ending"] = pairing.start.ending
+        self.struct = match = MatchState.new()
+        match.luck_depth = -1 if luck_depth is None else luck_depth
+        match.first_ending = pairing.start.ending
         for parity in range(2):
-            match["starts"][parity] = pairing.start_of(parity).as_struct()
+            match.starts[parity] = pairing.start_of(parity).as_struct()
             names = pairing.white_and_black(parity)
-            match["players"][parity] = [Player.named(name).code for name in names]
-        self.searcher = Searcher((budget or Budget()).flag)
+            match.players[parity] = [Player.named(name).code for name in names]
+        self.searcher = Searcher(budget or Budget())
         self.thinker = self.searcher  # the released name
-        depth = max(luck_depth or 0, int(match["players"].max()))
+        depth = max(luck_depth or 0, int(match.players.max()))
         if depth or luck_depth is not None:
             networks = fitted_networks(pairing.start.variant) if networks is None else networks
             self.searcher.prepare(networks, new_transposition_table(depth, PLAYER_TABLE_MB))
 
-    def play(self, indices: range, keep_log: bool = False) -> Outcomes:
+    def play(self, indices: range, keep_log: bool = False) -> Structs[Outcome]:
         """Fewer outcomes come back if the budget is stopped."""
-        outcomes = np.zeros(len(indices), OUTCOME)
-        self.struct["keeps_log"] = keep_log
+        outcomes = Outcome.zeros(len(indices))
+        self.struct.keeps_log = keep_log
         done = play_games(self.struct, self.searcher.struct, self._seed, indices.start, outcomes)
         return outcomes[:done]
 
-    def play_logged(self, index: int) -> tuple[Outcomes, NDArray[Any]]:
+    def play_logged(self, index: int) -> tuple[Structs[Outcome], Structs[LoggedRoll]]:
         """One game's outcome, and its log, which the next game overwrites."""
         outcomes = self.play(range(index, index + 1), keep_log=True)
-        return outcomes, self.struct["log"][: outcomes["rolls"].sum()]
+        return outcomes, self.struct.log[: outcomes["rolls"].sum()]
 
     def game(self, index: int) -> Game:
         log = self.play_logged(index)[1]
@@ -102,7 +98,7 @@ class Match:
         return Game(self.pairing.start_of(index), tuple(rolls), white, black)
 
 
-def pack_rolls(log: NDArray[Any]) -> NDArray[np.int32]:
+def pack_rolls(log: Structs[LoggedRoll]) -> NDArray[np.int32]:
     """A word for each roll, followed by its bids, negated."""
     first, second = log["dice"].T
     words = log["move"] | log["buys"] << 24 | first << 25 | second << 28

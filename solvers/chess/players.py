@@ -1,10 +1,10 @@
 """The computer players, by name."""
 
-import re
 from dataclasses import dataclass
 from typing import Self
 
 from podarki.solvers.chess.play.policies import BLOCKER, CHECKER, GREEDY, RANDOM
+from podarki.solvers.games import Numbered, Roster
 from podarki.solvers.records import InvalidError
 
 DEEPEST_PLAYER = 6
@@ -12,6 +12,14 @@ DEEPEST_PLAYER = 6
 PLAYER_TABLE_MB = 32
 
 _SIMPLE = {"random": RANDOM, "greedy": GREEDY, "checker": CHECKER, "blocker": BLOCKER}
+
+
+def _unknown_player(name: str, _kind: str) -> InvalidError:
+    names = [*_SIMPLE, f"engine:1..engine:{DEEPEST_PLAYER}"]
+    return InvalidError("chess-player", name=name, names=names)
+
+
+_ROSTER = Roster(tuple(_SIMPLE), {"engine": Numbered(DEEPEST_PLAYER)}, _unknown_player)
 
 
 @dataclass(frozen=True)
@@ -29,13 +37,8 @@ class Player:
 
     @classmethod
     def named(cls, name: str) -> Self:
-        name = name.strip().lower()
-        if name in _SIMPLE:
-            return cls(name, _SIMPLE[name])
-        if engine := re.fullmatch(f"engine:([1-{DEEPEST_PLAYER}])", name):
-            return cls(name, int(engine[1]))
-        names = [*_SIMPLE, f"engine:1..engine:{DEEPEST_PLAYER}"]
-        raise InvalidError("chess-player", name=name[:40], names=names)
+        parsed = _ROSTER.parse(name.strip().lower())
+        return cls(str(parsed), parsed.number or _SIMPLE[parsed.kind])
 
     @property
     def depth(self) -> int:

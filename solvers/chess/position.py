@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
 from podarki.solvers.chess.core import dice as core
 from podarki.solvers.chess.core.bitboards import KING
-from podarki.solvers.chess.core.board import BOARD
-from podarki.solvers.chess.core.movegen import MOVE_SET
-from podarki.solvers.chess.core.queries import LEGAL_MOVES, find_legal_moves, play_roll
+from podarki.solvers.chess.core.board import BoardState
+from podarki.solvers.chess.core.movegen import MoveSet
+from podarki.solvers.chess.core.queries import LegalMoves, find_legal_moves, play_roll
 from podarki.solvers.chess.notation.fen import START, Board, read_fen, write_fen
 from podarki.solvers.chess.rules import (
     PASS,
@@ -30,7 +30,6 @@ from podarki.solvers.chess.rules import (
     check_dice,
 )
 from podarki.solvers.kernels.bits import signed
-from podarki.solvers.kernels.jit import Struct, new_struct
 from podarki.solvers.records import IllegalError, InvalidError
 
 _ALL_SQUARES = 2**64 - 1
@@ -222,19 +221,20 @@ class Position:
     def moved(self, move: Move | None, double: bool = False) -> Self:
         """The position after a legal move or a pass, with the banks as they were."""
         struct = self.as_struct()
-        ending = play_roll(struct, move.code if move else 0, double, new_struct(MOVE_SET))
+        ending = play_roll(struct, move.code if move else 0, double, MoveSet.new())
         return replace(self.with_board_of(struct), ending=Ending(ending))
 
-    def as_struct(self) -> Struct:
+    def as_struct(self) -> BoardState:
         """For kernels."""
         men, sides, side, castling, passant = self.board
         sets = [*map(signed, men)], [*map(signed, sides)]
         rules = self.v2, self.rules.bank == "extends", self.rules.pass_ == "free"
-        return np.array([(*sets, side, signed(castling), passant, self.banks, *rules)], BOARD)[0]
+        fields = (*sets, side, signed(castling), passant, self.banks, *rules)
+        return cast(BoardState, np.array([fields], BoardState.layout)[0])
 
-    def with_board_of(self, struct: Struct) -> Self:
+    def with_board_of(self, struct: BoardState) -> Self:
         """The position that a kernel holds, under these rules."""
-        men, sides, side, castling, passant, banks, *_rules = struct.item()
+        men, sides, side, castling, passant, banks, *_rules = np.asarray(struct).item()
         board = board_from(men.tolist(), sides.tolist(), side, (castling, passant))
         return replace(self, board=board, banks=(int(banks[0]), int(banks[1])))
 
@@ -245,8 +245,8 @@ class Position:
     def _legal(self) -> _Legal:
         if self.ending == Ending.KING_CAPTURED:
             return _Legal({}, 0, [False, False])
-        legal = new_struct(LEGAL_MOVES)
+        legal = LegalMoves.new()
         find_legal_moves(self.as_struct(), legal)
-        moves, rolls = (legal[name][: legal["count"]].tolist() for name in ("moves", "rolls"))
+        moves, rolls = legal.moves[: legal.count].tolist(), legal.rolls[: legal.count].tolist()
         by_move = dict(zip(map(Move.from_code, moves), rolls, strict=True))
-        return _Legal(by_move, int(legal["passing_rolls"]), legal["attacked"].tolist())
+        return _Legal(by_move, legal.passing_rolls, legal.attacked.tolist())

@@ -10,7 +10,8 @@ from podarki.solvers.chess.game import Game
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Roll, Side
 from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_transposition_table
-from podarki.solvers.chess.sharing import share_out
+from podarki.solvers.parallel import map_in_order
+from podarki.solvers.records import record
 
 DEFAULT_DEPTH = 3
 
@@ -106,9 +107,15 @@ def review(
         searcher: Searcher, turn: tuple[Position, Roll | None]
     ) -> tuple[float, ReviewedRoll | None] | None:
         judged = _judge(searcher, depth, *turn)
-        return None if searcher.stopped or budget.flag[0] else judged
+        return None if searcher.stopped or budget.stopped else judged
 
-    answers = share_out(judge, turns, searchers, budget, "chess-reviewing")
+    answers = map_in_order(
+        judge,
+        turns,
+        searchers,
+        budget,
+        lambda done: record("chess-reviewing", done=done, total=len(turns)),
+    )
     rolls = tuple(roll for _chance, roll in answers if roll is not None)
     return Review(game, depth, rolls, tuple(chance for chance, _roll in answers))
 

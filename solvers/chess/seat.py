@@ -2,13 +2,12 @@
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess.play import live
-from podarki.solvers.chess.play.policies import TURN
+from podarki.solvers.chess.play.policies import Turn
 from podarki.solvers.chess.players import PLAYER_TABLE_MB, Player
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Dice, Roll
 from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_transposition_table
 from podarki.solvers.kernels.bits import signed
-from podarki.solvers.kernels.jit import new_struct
 
 
 class Seat:
@@ -16,8 +15,8 @@ class Seat:
 
     def __init__(self, player: str, position: Position, budget: Budget | None = None) -> None:
         self._player, self._budget = Player.named(player), budget or Budget()
-        self._turn, self._searcher = new_struct(TURN), Searcher(self._budget.flag)
-        self._turn["board"] = position.as_struct()
+        self._turn, self._searcher = Turn.new(), Searcher(self._budget)
+        self._turn.board = position.as_struct()
         if depth := self._player.depth:
             self._searcher.prepare(
                 fitted_networks(position.variant), new_transposition_table(depth, PLAYER_TABLE_MB)
@@ -26,7 +25,7 @@ class Seat:
     def announce(self, dice: Dice, seed: int = 1, index: int = 0) -> Action:
         """The seed and the index settle a simple player's ties."""
         code = self._decide(live.ANNOUNCE, Roll(dice, Action()), signed(seed), index)
-        return Action.from_code(code, bool(self._turn["buys"]))
+        return Action.from_code(code, bool(self._turn.buys))
 
     def bid(self, roll: Roll, standing: int) -> int | None:
         """The next bid in this roll's auction; None yields."""
@@ -41,7 +40,7 @@ class Seat:
 
     def _decide(self, question: int, roll: Roll, first: int = 0, second: int = 0) -> int:
         turn, searcher, player = self._turn, self._searcher.struct, self._player.code
-        turn["dice"], turn["move"], turn["buys"] = roll.dice, roll.action.code, roll.action.buys
+        turn.dice[:], turn.move, turn.buys = roll.dice, roll.action.code, roll.action.buys
         (answer,) = self._budget.watch(
             [lambda: live.decide(turn, searcher, player, question, (first, second))]
         )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from podarki.cli.framework.commands import command
 from podarki.cli.framework.options import seed_option
-from podarki.cli.framework.training import weights_option, write_weights
+from podarki.cli.framework.training import run_training, weights_option
 from podarki.cli.text.language import N_
 
 
@@ -21,4 +21,4 @@ from podarki.cli.text.language import N_
 def train(seed: int, output: Path) -> None:
     from podarki.solvers.chess.network import training
 
-    write_weights(output, training.weight_arrays(training.train_all(seed)))
+    run_training(training.train(seed=seed), output)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from podarki.solvers.kernels.bits import leading_zeros, shift_right, signed, wrapping_add
-from podarki.solvers.kernels.jit import Ints, inline
+from podarki.solvers.kernels.jit import inline
+from podarki.solvers.kernels.structs import Ints
 
 WHITE, BLACK = 0, 1
 PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = range(1, 7)

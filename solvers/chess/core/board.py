@@ -1,7 +1,5 @@
 """A position as kernels hold it, a move as one number, and making the move."""
 
-import numpy as np
-
 from podarki.solvers.chess.core.bitboards import (
     BISHOP,
     KING,
@@ -17,22 +15,21 @@ from podarki.solvers.chess.core.bitboards import (
     rook_attacks,
 )
 from podarki.solvers.kernels.bits import lowest_bit, scramble, wrapping_add
-from podarki.solvers.kernels.jit import Struct, inline, inner
+from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.structs import Ints, Struct, array
 
-BOARD = np.dtype(
-    [
-        ("men", np.int64, 7),  # by the piece's number; 0 takes the writes for "no victim"
-        ("sides", np.int64, 2),
-        ("side", np.int64),
-        ("castling", np.int64),  # the corners whose rooks still may
-        ("passant", np.int64),  # a set of one square, and only if a pawn attacks it
-        ("banks", np.int64, 2),
-        ("v2", np.int64),
-        ("bank_extends", np.int64),
-        ("free_pass", np.int64),
-    ],
-    align=True,
-)
+
+class BoardState(Struct):
+    men: Ints = array(7)  # by the piece's number; 0 takes the writes for "no victim"
+    sides: Ints = array(2)
+    side: int
+    castling: int  # the corners whose rooks still may
+    passant: int  # a set of one square, and only if a pawn attacks it
+    banks: Ints = array(2)
+    v2: int
+    bank_extends: int
+    free_pass: int
+
 
 PASS = 0
 """The move that moves nothing."""
@@ -86,7 +83,7 @@ def price_of(move: int) -> int:
 
 
 @inline
-def copy_board(source: Struct, copy: Struct) -> None:
+def copy_board(source: BoardState, copy: BoardState) -> None:
     for piece in range(7):
         copy.men[piece] = source.men[piece]
     for side in range(2):
@@ -96,12 +93,12 @@ def copy_board(source: Struct, copy: Struct) -> None:
 
 
 @inline
-def occupied_on(board: Struct) -> int:
+def occupied_on(board: BoardState) -> int:
     return int(board.sides[0] | board.sides[1])
 
 
 @inline
-def piece_on(board: Struct, square: int) -> int:
+def piece_on(board: BoardState, square: int) -> int:
     """The piece's number, or 0, put together bit by bit so that nothing branches."""
     men = board.men
     ones = (men[PAWN] | men[BISHOP] | men[QUEEN]) >> square & 1
@@ -111,17 +108,17 @@ def piece_on(board: Struct, square: int) -> int:
 
 
 @inline
-def king_of(board: Struct, side: int) -> int:
+def king_of(board: BoardState, side: int) -> int:
     return lowest_bit(board.men[KING] & board.sides[side])
 
 
 @inline
-def kings_are_bare(board: Struct) -> bool:
+def kings_are_bare(board: BoardState) -> bool:
     return bool(occupied_on(board) == board.men[KING])
 
 
 @inner
-def attackers(board: Struct, square: int, side: int, occupied: int) -> int:
+def attackers(board: BoardState, square: int, side: int, occupied: int) -> int:
     """This side's men that attack the square."""
     men = board.men
     found = pawn_attacks(1 << square, side ^ 1) & men[PAWN]
@@ -132,18 +129,18 @@ def attackers(board: Struct, square: int, side: int, occupied: int) -> int:
 
 
 @inline
-def in_check(board: Struct, side: int) -> bool:
+def in_check(board: BoardState, side: int) -> bool:
     return attackers(board, king_of(board, side), side ^ 1, occupied_on(board)) != 0
 
 
 @inline
-def _toggle(board: Struct, side: int, piece: int, squares: int) -> None:
+def _toggle(board: BoardState, side: int, piece: int, squares: int) -> None:
     board.men[piece] ^= squares
     board.sides[side] ^= squares
 
 
 @inner
-def make_move(board: Struct, move: int) -> None:
+def make_move(board: BoardState, move: int) -> None:
     """Move the men and hand the turn over. The banks are the caller's business."""
     us, piece = board.side, piece_of(move)
     origin, target = origin_of(move), target_of(move)
@@ -167,7 +164,7 @@ def make_move(board: Struct, move: int) -> None:
 
 
 @inline
-def board_key(board: Struct) -> int:
+def board_key(board: BoardState) -> int:
     """A hash of all but the banks and the rules."""
     men = board.men
     # Three planes spell each square's piece. Each is scrambled with its own offset, so that no

@@ -5,6 +5,7 @@ import numpy as np
 from podarki.solvers.chess.core.bitboards import KING, own_rank
 from podarki.solvers.chess.core.board import (
     PASS,
+    BoardState,
     in_check,
     kings_are_bare,
     length_of,
@@ -13,9 +14,10 @@ from podarki.solvers.chess.core.board import (
     price_of,
     victim_of,
 )
-from podarki.solvers.chess.core.movegen import ALL_PIECES, generate_moves
+from podarki.solvers.chess.core.movegen import ALL_PIECES, MoveSet, generate_moves
 from podarki.solvers.kernels.bits import popcount
-from podarki.solvers.kernels.jit import Ints, Struct, inline, inner
+from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.structs import Ints
 
 ROLLS = tuple((high, low) for high in range(1, 7) for low in range(1, high + 1))
 ALL_ROLLS = (1 << len(ROLLS)) - 1
@@ -44,24 +46,24 @@ def chance_of(rolls: int) -> float:
 
 
 @inline
-def credit(board: Struct, piece: int) -> int:
+def credit(board: BoardState, piece: int) -> int:
     """How much the bank may lengthen this piece's move. A king's only long move is castling."""
     return int(board.banks[board.side]) if board.bank_extends or piece == KING else 0
 
 
 @inline
-def least_resource(board: Struct, piece: int, length: int) -> int:
+def least_resource(board: BoardState, piece: int, length: int) -> int:
     return max(1, length - credit(board, piece))
 
 
 @inline
-def rolls_allowing(board: Struct, move: int) -> int:
+def rolls_allowing(board: BoardState, move: int) -> int:
     piece = piece_of(move)
     return int(ROLLS_GIVING[piece, least_resource(board, piece, length_of(move))])
 
 
 @inline
-def bank_after(board: Struct, move: int, first: int, second: int) -> int:
+def bank_after(board: BoardState, move: int, first: int, second: int) -> int:
     """The mover's bank after playing the move by these dice, or -1 if they do not allow it."""
     if not rolls_allowing(board, move) >> ROLL_NUMBER[first, second] & 1:
         return -1
@@ -69,12 +71,12 @@ def bank_after(board: Struct, move: int, first: int, second: int) -> int:
 
 
 @inline
-def for_sale(board: Struct, move: int) -> bool:
+def for_sale(board: BoardState, move: int) -> bool:
     return bool(board.v2 and price_of(move) <= board.banks[board.side])
 
 
 @inner
-def passing_rolls(board: Struct, checked: bool, moves: Ints, count: int) -> int:
+def passing_rolls(board: BoardState, checked: bool, moves: Ints, count: int) -> int:
     """The rolls on which the mover, who has these legal moves, may pass."""
     binding = 0
     for index in range(count):
@@ -87,7 +89,7 @@ def passing_rolls(board: Struct, checked: bool, moves: Ints, count: int) -> int:
 
 
 @inner
-def end_roll(board: Struct, move: int, double: bool, scratch: Struct) -> int:
+def end_roll(board: BoardState, move: int, double: bool, scratch: MoveSet) -> int:
     """Make the move or the pass, decide who rolls next, and say whether the game has ended."""
     us = board.side
     if move != PASS:

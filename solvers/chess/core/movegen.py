@@ -1,7 +1,5 @@
 """The move generator. It finds whole sets of targets, which can be counted or listed."""
 
-import numpy as np
-
 from podarki.solvers.chess.core.bitboards import (
     ANTIDIAGONAL,
     BETWEEN,
@@ -30,6 +28,7 @@ from podarki.solvers.chess.core.bitboards import (
 from podarki.solvers.chess.core.board import (
     LONG_CASTLING,
     SHORT_CASTLING,
+    BoardState,
     attackers,
     king_of,
     new_move,
@@ -38,7 +37,8 @@ from podarki.solvers.chess.core.board import (
     promoting,
 )
 from podarki.solvers.kernels.bits import lowest_bit, popcount
-from podarki.solvers.kernels.jit import Ints, Struct, inline, inner
+from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 
 ALL_PIECES = 0b1111110
 """A set of pieces has a bit for each one's number."""
@@ -48,26 +48,31 @@ MAX_MOVES = 768
 
 BY_DISTANCE = 0
 
-# One man's targets. Pawns that step the same way share a group, whose `origin` is that step.
-_GROUP = np.dtype(
-    [("targets", np.int64), ("origin", np.int64), ("piece", np.int64), ("length", np.int64)],
-    align=True,
-)
-MOVE_SET = np.dtype(
-    [("count", np.int64), ("checkers", np.int64), ("groups", _GROUP, 72)], align=True
-)
-"""The groups come in the order of the pieces' numbers. `checkers` is 0 in version 1."""
+
+class MoveGroup(Struct):
+    """One man's targets. Pawns that step the same way share one, whose `origin` is that step."""
+
+    targets: int
+    origin: int
+    piece: int
+    length: int
+
+
+class MoveSet(Struct):
+    count: int
+    checkers: int  # 0 in version 1
+    groups: Structs[MoveGroup] = array(72)  # in the order of the pieces' numbers
 
 
 @inline
-def _add(move_set: Struct, piece: int, origin: int, length: int, targets: int) -> None:
+def _add(move_set: MoveSet, piece: int, origin: int, length: int, targets: int) -> None:
     group = move_set.groups[move_set.count]
     group.piece, group.origin, group.length, group.targets = piece, origin, length, targets
     move_set.count += targets != 0
 
 
 @inline
-def _pinned(board: Struct, king: int) -> int:
+def _pinned(board: BoardState, king: int) -> int:
     men, pinned = board.men, 0
     straight = (line_through(king, FILE) | line_through(king, RANK)) & (men[ROOK] | men[QUEEN])
     slanting = line_through(king, DIAGONAL) | line_through(king, ANTIDIAGONAL)
@@ -89,7 +94,7 @@ def _pin_line(king: int, square: int) -> int:
 
 
 @inline
-def _add_pawns(board: Struct, move_set: Struct, king: int, pinned: int, allowed: int) -> None:
+def _add_pawns(board: BoardState, move_set: MoveSet, king: int, pinned: int, allowed: int) -> None:
     us, empty = board.side, ~occupied_on(board)
     pawns, enemy = board.men[PAWN] & board.sides[us], board.sides[us ^ 1]
     forward = 8 - 16 * us
@@ -115,7 +120,9 @@ def _add_pawns(board: Struct, move_set: Struct, king: int, pinned: int, allowed:
 
 
 @inline
-def _add_officers(board: Struct, move_set: Struct, piece: int, pinned: int, allowed: int) -> None:
+def _add_officers(
+    board: BoardState, move_set: MoveSet, piece: int, pinned: int, allowed: int
+) -> None:
     us = board.side
     men, enemy_king = board.men[piece] & board.sides[us], board.men[KING] & board.sides[us ^ 1]
     while men:
@@ -128,7 +135,7 @@ def _add_officers(board: Struct, move_set: Struct, piece: int, pinned: int, allo
 
 
 @inner
-def _unattacked(board: Struct, squares: int, occupied: int) -> int:
+def _unattacked(board: BoardState, squares: int, occupied: int) -> int:
     safe = 0
     while squares:
         square = lowest_bit(squares)
@@ -139,7 +146,7 @@ def _unattacked(board: Struct, squares: int, occupied: int) -> int:
 
 
 @inline
-def _add_king(board: Struct, move_set: Struct, king: int) -> None:
+def _add_king(board: BoardState, move_set: MoveSet, king: int) -> None:
     occupied = occupied_on(board)
     steps = KING_ATTACKS[king] & ~board.sides[board.side]
     if board.v2:
@@ -158,7 +165,7 @@ def _add_king(board: Struct, move_set: Struct, king: int) -> None:
 
 
 @inner
-def generate_moves(board: Struct, pieces: int, move_set: Struct) -> None:
+def generate_moves(board: BoardState, pieces: int, move_set: MoveSet) -> None:
     """Every legal move of these pieces, whatever its length."""
     us = board.side
     king, pinned, allowed = king_of(board, us), 0, EVERYWHERE
@@ -180,17 +187,17 @@ def generate_moves(board: Struct, pieces: int, move_set: Struct) -> None:
 
 
 @inline
-def promotions_in(group: Struct) -> int:
+def promotions_in(group: MoveGroup) -> int:
     return int(group.targets & END_RANKS) if group.piece == PAWN else 0
 
 
 @inline
-def moves_in(group: Struct) -> int:
+def moves_in(group: MoveGroup) -> int:
     return popcount(group.targets) + 3 * popcount(promotions_in(group))
 
 
 @inline
-def count_moves(move_set: Struct) -> int:
+def count_moves(move_set: MoveSet) -> int:
     total = 0
     for index in range(move_set.count):
         total += moves_in(move_set.groups[index])
@@ -198,7 +205,7 @@ def count_moves(move_set: Struct) -> int:
 
 
 @inline
-def move_to(board: Struct, group: Struct, target: int) -> int:
+def move_to(board: BoardState, group: MoveGroup, target: int) -> int:
     """The group's move to this target, short of a promotion."""
     origin, victim = group.origin, piece_on(board, target)
     if group.piece == PAWN:
@@ -209,7 +216,7 @@ def move_to(board: Struct, group: Struct, target: int) -> int:
 
 
 @inner
-def list_moves(board: Struct, move_set: Struct, moves: Ints) -> int:
+def list_moves(board: BoardState, move_set: MoveSet, moves: Ints) -> int:
     """Write out the moves of a set, and return their number."""
     count = 0
     for index in range(move_set.count):

@@ -1,27 +1,34 @@
 """Perft's kernel: it counts sequences of moves, on a stack of its own."""
 
-import numpy as np
-
 from podarki.solvers.chess.core.bitboards import KING
-from podarki.solvers.chess.core.board import BOARD, copy_board, make_move, victim_of
+from podarki.solvers.chess.core.board import BoardState, copy_board, make_move, victim_of
 from podarki.solvers.chess.core.movegen import (
     ALL_PIECES,
     MAX_MOVES,
-    MOVE_SET,
+    MoveSet,
     count_moves,
     generate_moves,
     list_moves,
 )
-from podarki.solvers.kernels.jit import Ints, Struct, jit, raised
+from podarki.solvers.kernels.jit import jit, raised
+from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 
 MAX_PERFT_DEPTH = 20
 
-_PLY = np.dtype([("board", BOARD), ("left", np.int64), ("moves", np.int64, MAX_MOVES)], align=True)
-PERFT_STACK = np.dtype([("move_set", MOVE_SET), ("plies", _PLY, MAX_PERFT_DEPTH)], align=True)
+
+class _Ply(Struct):
+    board: BoardState
+    left: int
+    moves: Ints = array(MAX_MOVES)
+
+
+class PerftStack(Struct):
+    move_set: MoveSet
+    plies: Structs[_Ply] = array(MAX_PERFT_DEPTH)
 
 
 @jit
-def count_sequences(stack: Struct, first_move: int, depth: int, flag: Ints) -> int:
+def count_sequences(stack: PerftStack, first_move: int, depth: int, flag: Ints) -> int:
     """Sequences of `depth` moves, 2 or more, that start with this one; -1 if the flag rises."""
     stack.plies[0].moves[0], stack.plies[0].left = first_move, 1
     total = height = 0

@@ -1,33 +1,29 @@
 """The rules as Python asks about them, one position at a time."""
 
-import numpy as np
-
-from podarki.solvers.chess.core.board import in_check
+from podarki.solvers.chess.core.board import BoardState, in_check
 from podarki.solvers.chess.core.dice import end_roll, passing_rolls, rolls_allowing
 from podarki.solvers.chess.core.movegen import (
     ALL_PIECES,
     MAX_MOVES,
-    MOVE_SET,
+    MoveSet,
     generate_moves,
     list_moves,
 )
-from podarki.solvers.kernels.jit import Struct, jit
+from podarki.solvers.kernels.jit import jit
+from podarki.solvers.kernels.structs import Ints, Struct, array
 
-LEGAL_MOVES = np.dtype(
-    [
-        ("move_set", MOVE_SET),
-        ("count", np.int64),
-        ("moves", np.int64, MAX_MOVES),
-        ("rolls", np.int64, MAX_MOVES),  # those that make each move a dice move
-        ("passing_rolls", np.int64),
-        ("attacked", np.int64, 2),  # whether each side's king is
-    ],
-    align=True,
-)
+
+class LegalMoves(Struct):
+    move_set: MoveSet
+    count: int
+    moves: Ints = array(MAX_MOVES)
+    rolls: Ints = array(MAX_MOVES)  # those that make each move a dice move
+    passing_rolls: int
+    attacked: Ints = array(2)  # whether each side's king is
 
 
 @jit
-def find_legal_moves(board: Struct, legal: Struct) -> None:
+def find_legal_moves(board: BoardState, legal: LegalMoves) -> None:
     generate_moves(board, ALL_PIECES, legal.move_set)
     legal.count = count = list_moves(board, legal.move_set, legal.moves)
     for index in range(count):
@@ -38,5 +34,5 @@ def find_legal_moves(board: Struct, legal: Struct) -> None:
 
 
 @jit
-def play_roll(board: Struct, move: int, double: bool, scratch: Struct) -> int:
+def play_roll(board: BoardState, move: int, double: bool, scratch: MoveSet) -> int:
     return end_roll(board, move, double, scratch)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from podarki.solvers.chess.core.bitboards import KING, PAWN, QUEEN, without_lowest
-from podarki.solvers.chess.core.board import origin_of, price_of, victim_of
+from podarki.solvers.chess.core.board import BoardState, origin_of, price_of, victim_of
 from podarki.solvers.chess.core.dice import ROLLS_GIVING, rolls_allowing
 from podarki.solvers.chess.core.movegen import move_to
-from podarki.solvers.chess.network.inputs import NO_PRICE
+from podarki.solvers.chess.network.inputs import NO_PRICE, Features
 from podarki.solvers.kernels.bits import lowest_bit
-from podarki.solvers.kernels.jit import Struct, inline
+from podarki.solvers.kernels.jit import inline
 
 # The usual values in pawns. They only sort a roll's moves into steps, whose values are fitted.
 PIECE_VALUES = np.array([0, 1, 3, 3, 5, 9, 0])
@@ -18,7 +18,7 @@ EXPOSURE = 1 / 3
 
 
 @inline
-def find_their_captures(board: Struct, features: Struct) -> None:
+def find_their_captures(board: BoardState, features: Features) -> None:
     for victim in range(PAWN, KING + 1):
         men, rolls = board.men[victim] & board.sides[board.side], 0
         for piece in range(PAWN, KING + 1):
@@ -27,13 +27,13 @@ def find_their_captures(board: Struct, features: Struct) -> None:
 
 
 @inline
-def note_gain(features: Struct, gain: float, rolls: int) -> None:
+def note_gain(features: Features, gain: float, rolls: int) -> None:
     for step in range(len(_GAIN_STEPS)):
         features.events[step] |= rolls if gain >= _GAIN_STEPS[step] else 0
 
 
 @inline
-def find_our_captures(board: Struct, features: Struct) -> int:
+def find_our_captures(board: BoardState, features: Features) -> int:
     """Fill `taking` and the gains, and return the price of the cheapest capture of the king."""
     guarded, king_price = features.attacks[board.side ^ 1, 0], NO_PRICE
     for victim in range(7):

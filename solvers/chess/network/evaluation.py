@@ -2,14 +2,15 @@
 
 from podarki.solvers.chess.network.features import describe
 from podarki.solvers.chess.network.forward import log_odds
-from podarki.solvers.kernels.jit import Struct, jit
+from podarki.solvers.chess.search.state import SearchState
+from podarki.solvers.kernels.jit import jit
 
 # A guess never comes as close to 1 as a proved win, however distant.
 _MOST_LOG_ODDS = 16.0
 
 
 @jit
-def evaluate(state: Struct, height: int, slot: int) -> float:
+def evaluate(state: SearchState, height: int, slot: int) -> float:
     """Value a node of depth 0 or 1 into a slot of `leaves`; return its chance to take the king."""
     node, leaf = state.nodes[height], state.leaves[slot]
     takes_king = describe(node.board, node.depth == 1, state.features)

@@ -12,18 +12,19 @@ from podarki.solvers.chess.core.bitboards import (
     piece_attacks,
     without_lowest,
 )
-from podarki.solvers.chess.core.board import king_of, occupied_on, price_of
+from podarki.solvers.chess.core.board import BoardState, king_of, occupied_on, price_of
 from podarki.solvers.chess.core.dice import chance_of, rolls_allowing
 from podarki.solvers.chess.core.movegen import ALL_PIECES, generate_moves, move_to
 from podarki.solvers.chess.network.captures import find_our_captures, find_their_captures
-from podarki.solvers.chess.network.inputs import NO_PRICE, reserve_of
+from podarki.solvers.chess.network.inputs import NO_PRICE, Army, Features, reserve_of
 from podarki.solvers.chess.network.last_roll import describe_last_roll
 from podarki.solvers.kernels.bits import lowest_bit, popcount
-from podarki.solvers.kernels.jit import Ints, Struct, inline, inner
+from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.structs import Ints
 
 
 @inline
-def _map_attacks(board: Struct, side: int, attacks: Ints) -> None:
+def _map_attacks(board: BoardState, side: int, attacks: Ints) -> None:
     # Through the enemy king, who cannot hide behind himself.
     occupied = occupied_on(board) ^ board.men[KING] & board.sides[side ^ 1]
     attacks[PAWN] = pawn_attacks(board.men[PAWN] & board.sides[side], side)
@@ -40,7 +41,7 @@ def _map_attacks(board: Struct, side: int, attacks: Ints) -> None:
 
 
 @inline
-def _describe_army(board: Struct, side: int, features: Struct, army: Struct) -> None:
+def _describe_army(board: BoardState, side: int, features: Features, army: Army) -> None:
     """All but the captures, which are exact for the roller and ignore length for the other."""
     own, attacks = board.sides[side], features.attacks[side]
     pawns, king = board.men[PAWN] & own, king_of(board, side)
@@ -66,7 +67,7 @@ def _describe_army(board: Struct, side: int, features: Struct, army: Struct) -> 
 
 
 @inline
-def _describe_captures(taking: Ints, army: Struct) -> None:
+def _describe_captures(taking: Ints, army: Army) -> None:
     better = 0
     for victim in range(KING, 0, -1):
         army.best_capture[victim - 1] = 2 * chance_of(taking[victim] & ~better)
@@ -74,7 +75,7 @@ def _describe_captures(taking: Ints, army: Struct) -> None:
 
 
 @inner
-def describe_trade(board: Struct, features: Struct, king_price: int) -> None:
+def describe_trade(board: BoardState, features: Features, king_price: int) -> None:
     ours, theirs = board.banks[board.side], board.banks[board.side ^ 1]
     banks = features.inputs.banks
     banks.their_reserve = reserve_of(board, board.side ^ 1)
@@ -99,7 +100,7 @@ def describe_trade(board: Struct, features: Struct, king_price: int) -> None:
 
 
 @inline
-def describe(board: Struct, last_roll: bool, features: Struct) -> float:
+def describe(board: BoardState, last_roll: bool, features: Features) -> float:
     """Fill `features.inputs`, and return the exact chance that this roll takes the enemy king."""
     us, inputs = board.side, features.inputs
     generate_moves(board, ALL_PIECES, features.move_set)

@@ -2,36 +2,35 @@
 
 import numpy as np
 
-from podarki.solvers.chess.network.inputs import INPUT_COUNT
+from podarki.solvers.chess.network.inputs import INPUT_COUNT, Inputs
 from podarki.solvers.kernels import simd
-from podarki.solvers.kernels.jit import Struct, inline
+from podarki.solvers.kernels.jit import inline
+from podarki.solvers.kernels.structs import Struct, array
+from podarki.solvers.learning import Floats
 
 HIDDEN = 64
 """Unit 0 is linear, so that material still counts far outside the positions that were fitted."""
 
-NETWORK = np.dtype(
-    [
-        ("first", np.float32, (INPUT_COUNT, HIDDEN)),
-        ("bias", np.float32, HIDDEN),
-        ("second", np.float32, HIDDEN),
-        # Outside the hidden layer, so that one pass serves every bank that a move can leave.
-        ("their_reserve", np.float64),
-    ],
-    align=True,
-)
+
+class Network(Struct):
+    first: Floats = array(INPUT_COUNT, HIDDEN)
+    bias: Floats = array(HIDDEN)
+    second: Floats = array(HIDDEN)
+    # Outside the hidden layer, so that one pass serves every bank that a move can leave.
+    their_reserve: float
+
 
 _FLOORS = np.array([-np.inf] + [0.0] * (HIDDEN - 1), np.float32)
 
 
 @inline
-def _term(network: Struct, inputs: Struct, row: int) -> simd.Vector:
+def _term(network: Network, inputs: Inputs, row: int) -> simd.Vector:
     weights = simd.load(network.first[row], HIDDEN)
     return simd.multiply(simd.broadcast(simd.float_at(inputs, row), weights), weights)
 
 
 @inline
-def log_odds(network: Struct, inputs: Struct) -> float:
-    """A network's output for `INPUTS`."""
+def log_odds(network: Network, inputs: Inputs) -> float:
     even = simd.load(network.bias, HIDDEN)
     odd = simd.broadcast(0, even)
     # Two sums, so that one addition need not wait for the last.

@@ -15,7 +15,13 @@ from podarki.solvers.chess.core.bitboards import (
     pawn_attacks,
     rook_attacks,
 )
-from podarki.solvers.chess.core.board import SHORT_CASTLING, attackers, king_of, occupied_on
+from podarki.solvers.chess.core.board import (
+    SHORT_CASTLING,
+    BoardState,
+    attackers,
+    king_of,
+    occupied_on,
+)
 from podarki.solvers.chess.core.dice import (
     ALL_ROLLS,
     DOUBLES,
@@ -24,7 +30,7 @@ from podarki.solvers.chess.core.dice import (
     credit,
     least_resource,
 )
-from podarki.solvers.chess.core.movegen import BY_DISTANCE, promotions_in
+from podarki.solvers.chess.core.movegen import BY_DISTANCE, MoveGroup, promotions_in
 from podarki.solvers.chess.network.captures import EXPOSURE, PIECE_VALUES, note_gain
 from podarki.solvers.chess.network.inputs import (
     ANOTHER_ROLL,
@@ -37,13 +43,16 @@ from podarki.solvers.chess.network.inputs import (
     RESCUE,
     SAFE_CHECK,
     UNANSWERED_CHECK,
+    Features,
+    LastRoll,
 )
 from podarki.solvers.kernels.bits import lowest_bit, popcount
-from podarki.solvers.kernels.jit import Ints, Struct, inline, inner
+from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.structs import Ints
 
 
 @inline
-def _shortest(group: Struct, targets: int, at_least: int) -> int:
+def _shortest(group: MoveGroup, targets: int, at_least: int) -> int:
     """The length of the group's shortest move to these targets, or `at_least` if that is more."""
     if group.length != BY_DISTANCE:
         return int(group.length)
@@ -54,7 +63,7 @@ def _shortest(group: Struct, targets: int, at_least: int) -> int:
 
 
 @inline
-def _rolls_moving_to(board: Struct, group: Struct, squares: int) -> int:
+def _rolls_moving_to(board: BoardState, group: MoveGroup, squares: int) -> int:
     if not group.targets & squares:
         return 0
     length = _shortest(group, group.targets & squares, credit(board, group.piece) + 1)
@@ -62,7 +71,7 @@ def _rolls_moving_to(board: Struct, group: Struct, squares: int) -> int:
 
 
 @inline
-def _find_checking_squares(board: Struct, side: int, checking: Ints) -> None:
+def _find_checking_squares(board: BoardState, side: int, checking: Ints) -> None:
     king, occupied = king_of(board, side ^ 1), occupied_on(board)
     checking[PAWN], checking[KNIGHT] = pawn_attacks(1 << king, side ^ 1), KNIGHT_ATTACKS[king]
     checking[BISHOP] = bishop_attacks(king, occupied)
@@ -71,7 +80,7 @@ def _find_checking_squares(board: Struct, side: int, checking: Ints) -> None:
 
 
 @inline
-def _describe_their_chances(board: Struct, features: Struct, roll: Struct) -> None:
+def _describe_their_chances(board: BoardState, features: Features, roll: LastRoll) -> None:
     us, them = board.side, board.side ^ 1
     _find_checking_squares(board, them, features.checking)
     steps = ahead(board.men[PAWN] & board.sides[them], them) & ~occupied_on(board)
@@ -90,7 +99,7 @@ def _describe_their_chances(board: Struct, features: Struct, roll: Struct) -> No
 
 
 @inner
-def describe_last_roll(board: Struct, features: Struct) -> None:
+def describe_last_roll(board: BoardState, features: Features) -> None:
     """What the best move of each roll would do: gain, check, or answer a check."""
     us, roll = board.side, features.inputs.last_roll
     king, safe = king_of(board, us), ~features.attacks[us ^ 1, 0]

@@ -7,15 +7,15 @@ import numpy as np
 from podarki.solvers.chess.core.bitboards import KING, without_lowest
 from podarki.solvers.chess.core.dice import ALL_ROLLS, chance_of
 from podarki.solvers.chess.network.forward import log_odds
-from podarki.solvers.chess.network.inputs import EVENT_COUNT, reserve_of
-from podarki.solvers.chess.search.state import KNOWN_ROLL
+from podarki.solvers.chess.network.inputs import EVENT_COUNT, Features, reserve_of
+from podarki.solvers.chess.search.state import KNOWN_ROLL, SearchState
 from podarki.solvers.kernels.bits import lowest_bit
-from podarki.solvers.kernels.jit import Struct, inline, jit
+from podarki.solvers.kernels.jit import inline, jit
 from podarki.solvers.kernels.pointers import call
 
 
 @inline
-def describe_root(state: Struct) -> float:
+def describe_root(state: SearchState) -> float:
     """Fill the inputs for the root, whose depth is 1, and return its chance to take the king."""
     spare = state.leaves[0]
     takes_king = call(state.evaluate, (state, np.int64(0), np.int64(0)))
@@ -24,7 +24,7 @@ def describe_root(state: Struct) -> float:
 
 
 @inline
-def set_known_roll(features: Struct, roll: int) -> int:
+def set_known_roll(features: Features, roll: int) -> int:
     """Turn the inputs' chances into this roll's facts; return the rolls that have the same ones."""
     alike = ALL_ROLLS
     for event in range(EVENT_COUNT):
@@ -35,7 +35,7 @@ def set_known_roll(features: Struct, roll: int) -> int:
 
 
 @jit
-def guess_rolls(state: Struct) -> float:
+def guess_rolls(state: SearchState) -> float:
     """Like a search of the root: leave each roll's value in `best`, and return their mean."""
     root, features, network = state.nodes[0], state.features, state.networks[KNOWN_ROLL]
     winning = ALL_ROLLS if describe_root(state) == 1 else features.taking[KING]

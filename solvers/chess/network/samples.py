@@ -1,30 +1,29 @@
 """Turns the log of a game into what the evaluation is fitted to."""
 
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
-
 from podarki.solvers.chess.core.bitboards import KING
 from podarki.solvers.chess.core.dice import ROLL_NUMBER
-from podarki.solvers.chess.network.inputs import INPUTS, reserve_of
+from podarki.solvers.chess.network.inputs import Inputs, reserve_of
 from podarki.solvers.chess.network.luck import describe_root, set_known_roll
-from podarki.solvers.chess.search.state import set_root
-from podarki.solvers.kernels.jit import Struct, jit
+from podarki.solvers.chess.play.simulation import LoggedRoll
+from podarki.solvers.chess.search.state import SearchState, set_root
+from podarki.solvers.kernels.jit import jit
+from podarki.solvers.kernels.structs import Float32, Struct, Structs
 
-SAMPLE = np.dtype(
-    [
-        ("inputs", INPUTS),
-        ("their_reserve", np.float32),
-        ("takes_king", np.float32),
-        ("win", np.float32),  # the roller's
-    ]
-)
+
+class Sample(Struct):
+    inputs: Inputs
+    their_reserve: Float32
+    takes_king: Float32
+    win: Float32  # the roller's
 
 
 @jit
 def extract_samples(
-    state: Struct, log: NDArray[Any], score: float, td_lambda: float, samples: NDArray[Any]
+    state: SearchState,
+    log: Structs[LoggedRoll],
+    score: float,
+    td_lambda: float,
+    samples: Structs[Sample],
 ) -> None:
     """Two samples from each roll: one before it, and one with the dice known.
 

@@ -5,14 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.chess.network.forward import HIDDEN, NETWORK
-from podarki.solvers.chess.network.inputs import INPUT_COUNT, INPUTS, STATIC_INPUT_COUNT
-from podarki.solvers.kernels.jit import Struct, new_struct
-
-Floats = NDArray[np.float32]
+from podarki.solvers.chess.network.forward import HIDDEN, Network
+from podarki.solvers.chess.network.inputs import INPUT_COUNT, STATIC_INPUT_COUNT, Inputs
+from podarki.solvers.learning import Adam, Floats
 
 _BATCH = 512
-_MOMENTUM, _MEMORY = 0.9, 0.998  # Adam's usual rates
 # Even units count for the roller and odd ones against him, so a weight's sign has a fixed meaning.
 _UNIT_SIGNS = np.resize(np.array([1, -1], np.float32), HIDDEN)
 
@@ -23,13 +20,13 @@ def _input_signs() -> Floats:
     The auction's bisection relies on money never being a burden; and a search would soon find
     any position where the network gained by losing a man.
     """
-    inputs = np.zeros(1, INPUTS)
+    inputs = Inputs.zeros(1)
     inputs["armies"]["men"][0] = [[1], [-1]]
     for name in ("reserve", "wealth", "share", "lead", "richer", "can_bid_for_king"):
         inputs["banks"][name] = 1
     for name in ("their_reserve", "their_wealth", "escape_unaffordable", "escape_outbid"):
         inputs["banks"][name] = -1
-    return inputs.view(np.float32)
+    return np.asarray(inputs).view(np.float32)
 
 
 class Trainer:
@@ -40,28 +37,23 @@ class Trainer:
         first = rng.normal(0, 0.1, (self._width, HIDDEN))
         start = first, np.full(HIDDEN, 0.1), 0.2 * _UNIT_SIGNS, np.zeros(1)
         self._weights = [np.array(weights, np.float32) for weights in start]
-        self._means = [np.zeros_like(weights) for weights in self._weights]
-        self._squares = [np.ones_like(weights) * 1e-4 for weights in self._weights]
+        self._optimisers = [Adam(weights) for weights in self._weights]
         self._keep_signs()
 
-    def network(self) -> Struct:
-        network = new_struct(NETWORK)
-        first, network["bias"], network["second"], reserve = self._weights
-        network["first"][: self._width], network["their_reserve"] = first, reserve[0]
+    def network(self) -> Network:
+        network = Network.new()
+        first, network.bias, network.second, reserve = self._weights
+        network.first[: self._width], network.their_reserve = first, float(reserve[0])
         return network
 
     def fit(self, samples: NDArray[Any], passes: int, rate: float) -> None:
         """The rate falls to nothing, so that the last batches leave no noise in the weights."""
-        rows = samples.view(np.float32).reshape(len(samples), -1)
+        rows = np.asarray(samples).view(np.float32).reshape(len(samples), -1)
         steps = max(1, passes * len(rows) // _BATCH)
         for step in range(steps):
             batch = rows[self._rng.integers(len(rows), size=_BATCH)]
-            gradients = self._gradients(batch)
-            state = zip(self._weights, gradients, self._means, self._squares, strict=True)
-            for weights, gradient, mean, square in state:
-                mean += (1 - _MOMENTUM) * (gradient - mean)
-                square += (1 - _MEMORY) * (gradient * gradient - square)
-                weights -= rate * (1 - step / steps) * mean / np.sqrt(square + 1e-14)
+            for optimiser, gradient in zip(self._optimisers, self._gradients(batch), strict=True):
+                optimiser.step(gradient, rate * (1 - step / steps))
             self._keep_signs()
 
     def _gradients(self, batch: Floats) -> list[Floats]:

@@ -6,23 +6,25 @@ fits it to their results, less the luck of the dice.
 """
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from podarki.solvers.chess.core.bitboards import KING
+from podarki.solvers.chess.core.board import BoardState
 from podarki.solvers.chess.matches import Match, Pairing
-from podarki.solvers.chess.network.forward import NETWORK
-from podarki.solvers.chess.network.samples import SAMPLE, extract_samples
+from podarki.solvers.chess.network.forward import Network
+from podarki.solvers.chess.network.samples import Sample, extract_samples
 from podarki.solvers.chess.network.trainer import Trainer
 from podarki.solvers.chess.play.simulation import MAX_ROLLS
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import VARIANTS
-from podarki.solvers.chess.search.searcher import Networks
-from podarki.solvers.kernels.jit import Struct
+from podarki.solvers.chess.search.state import KNOWN_ROLL, LAST_ROLL, STATIC
+from podarki.solvers.kernels.structs import Structs
+from podarki.solvers.learning import Checkpoint
 
 ROUNDS = 14
 ROUND_POSITIONS = {"v1": 400_000, "v2": 200_000}
@@ -42,33 +44,49 @@ _TYPICAL_BANKS = {"v1": 10, "v2": 25}
 _MOST_SAMPLES_A_GAME = 100
 
 
-def train(
-    variant: str, depth: int, rounds: int = ROUNDS, positions: int | None = None, seed: int = 1
-) -> Struct:
-    """The network of `engine:1` or of `engine:2`."""
+def train(steps: int = ROUNDS, seed: int = 1) -> Iterator[Checkpoint]:
+    """Each version's three networks. A step is a round of each of the two that value leaves."""
+    networks, done = Network.zeros(len(VARIANTS), 3), count(1)
+    total = len(VARIANTS) * (2 * steps + 1)
+    for row, variant in enumerate(VARIANTS):
+        for role, depth in ((STATIC, 1), (LAST_ROLL, 2)):
+            for network in train_value(variant, depth, steps, seed=seed):
+                networks[row, role] = _scaled(network) if role == LAST_ROLL else network
+                yield Checkpoint(next(done), total, weight_arrays(networks))
+        networks[row, KNOWN_ROLL] = train_luck(variant, networks[row, STATIC], seed=seed)
+        yield Checkpoint(next(done), total, weight_arrays(networks))
+
+
+def train_value(
+    variant: str, depth: int, rounds: int, positions: int | None = None, seed: int = 1
+) -> Iterator[Network]:
+    """The network of `engine:1` or of `engine:2`, after each round."""
     rng = np.random.default_rng(seed)
     trainer, kept = Trainer(depth == 2, rng), deque[NDArray[Any]](maxlen=_ROUNDS_KEPT)
-    for number in tqdm(range(rounds), f"{variant} engine:{depth}", disable=None):
+    for number in range(rounds):
         # The first rounds play too badly to deserve many games.
         wanted = (positions or ROUND_POSITIONS[variant]) * min(6, number + 1) // 6
         # Bootstrapping learns quickly, but only results leave the network calibrated.
         td_lambda = min(1.0, 0.9 + 0.15 * number / rounds)
-        networks = np.array([trainer.network()] * 3, NETWORK)
-        kept.append(_self_play(variant, depth, networks, wanted, td_lambda, rng)[:, 0].copy())
+        kept.append(
+            _self_play(variant, depth, trainer.network(), wanted, td_lambda, rng)[:, 0].copy()
+        )
         trainer.fit(np.concatenate(kept), passes=3, rate=_RATE * (1 - 0.75 * number / rounds))
-    return trainer.network()
+        yield trainer.network()
 
 
-def scaled(network: Struct) -> Struct:
-    network["second"] *= _LOG_ODDS_SCALE
-    network["their_reserve"] *= _LOG_ODDS_SCALE
+def _scaled(network: Network) -> Network:
+    network.second *= _LOG_ODDS_SCALE
+    network.their_reserve *= _LOG_ODDS_SCALE
     return network
 
 
-def train_luck(variant: str, static: Struct, positions: int | None = None, seed: int = 1) -> Struct:
+def train_luck(
+    variant: str, static: Network, positions: int | None = None, seed: int = 1
+) -> Network:
     """The network that values a known roll, from the games of `engine:1`."""
     rng, wanted = np.random.default_rng(seed), positions or 3 * ROUND_POSITIONS[variant]
-    samples = _self_play(variant, 1, np.array([static] * 3, NETWORK), wanted, 1.0, rng)
+    samples = _self_play(variant, 1, static, wanted, 1.0, rng)
     trainer = Trainer(True, rng)
     trainer.fit(samples[:, 1].copy(), passes=12, rate=_RATE)
     return trainer.network()
@@ -77,53 +95,42 @@ def train_luck(variant: str, static: Struct, positions: int | None = None, seed:
 def _self_play(
     variant: str,
     depth: int,
-    networks: Networks,
+    network: Network,
     wanted: int,
     td_lambda: float,
     rng: np.random.Generator,
 ) -> NDArray[Any]:
     start = Position.from_fen(variant=variant)
     seed, name = int(rng.integers(2**62)), f"engine:{depth}"
+    networks = Network.zeros(3)
+    networks[:] = network
     match = Match(Pairing(start, (name, name)), seed, luck_depth=depth, networks=networks)
     openers = [Match(Pairing(start, players), seed + 1) for players in _ODD_PAIRINGS]
     usual_start = start.as_struct()
-    samples, count, index = np.zeros((wanted + MAX_ROLLS, 2), SAMPLE), 0, 0
-    while count < wanted:
-        match.struct["starts"] = usual_start
+    samples, filled, index = Sample.zeros(wanted + MAX_ROLLS, 2), 0, 0
+    while filled < wanted:
+        match.struct.starts[:] = usual_start
         if rng.random() < _ODD_STARTS:
             opening = openers[rng.integers(len(openers))].play_logged(index)[1]
-            board = opening["board"][int(len(opening) * rng.random() ** 2)]
-            board["banks"] = rng.exponential(_TYPICAL_BANKS[variant], 2)
+            board = opening[int(len(opening) * rng.random() ** 2)].board
+            board.banks[:] = rng.exponential(_TYPICAL_BANKS[variant], 2)
             if rng.random() < _THINNED_STARTS:
                 _thin_out(board, rng)
-            match.struct["starts"] = board
+            match.struct.starts[:] = board
         outcomes, log = match.play_logged(index)
-        extract_samples(
-            match.searcher.struct, log, outcomes["score"][0], td_lambda, samples[count:]
-        )
-        count, index = count + min(len(log), _MOST_SAMPLES_A_GAME), index + 1
-    return samples[:count]
+        extract_samples(match.searcher.struct, log, outcomes[0].score, td_lambda, samples[filled:])
+        filled, index = filled + min(len(log), _MOST_SAMPLES_A_GAME), index + 1
+    return samples[:filled]
 
 
-def _thin_out(board: Struct, rng: np.random.Generator) -> None:
+def _thin_out(board: BoardState, rng: np.random.Generator) -> None:
     """Make an endgame: few games last until one."""
     spared = np.packbits(rng.random(64) < rng.uniform(0.05, 0.5)).view(np.int64)[0]
-    board["men"] &= spared | board["men"][KING]
-    board["sides"] &= spared | board["men"][KING]
-    board["castling"] = board["passant"] = 0
+    board.men &= spared | board.men[KING]
+    board.sides &= spared | board.men[KING]
+    board.castling = board.passant = 0
 
 
-def train_all(seed: int = 1) -> dict[str, Networks]:
-    """Each version's three networks."""
-    networks = {}
-    for variant in VARIANTS:
-        static, last_roll = train(variant, 1, seed=seed), scaled(train(variant, 2, seed=seed))
-        known_roll = train_luck(variant, static, seed=seed)
-        networks[variant] = np.array([static, last_roll, known_roll], NETWORK)
-    return networks
-
-
-def weight_arrays(networks: Mapping[str, Networks]) -> dict[str, NDArray[Any]]:
-    """The contents of `weights.npz`, from each version's three networks."""
-    both = np.stack([networks[variant] for variant in VARIANTS])
-    return {name: both[name] for name in NETWORK.names or ()}
+def weight_arrays(networks: Structs[Network]) -> dict[str, NDArray[Any]]:
+    """The contents of `weights.npz`, from a row of three networks for each version."""
+    return {name: networks[name].copy() for name in Network.layout.names or ()}

@@ -1,7 +1,8 @@
 """One decision of a computer player, for a game that Python conducts."""
 
-from podarki.solvers.chess.play.policies import accepts, announce, limits, next_bid, offer
-from podarki.solvers.kernels.jit import Struct, jit
+from podarki.solvers.chess.play.policies import Turn, accepts, announce, limits, next_bid, offer
+from podarki.solvers.chess.search.state import SearchState
+from podarki.solvers.kernels.jit import jit
 from podarki.solvers.kernels.rng import stream_for
 
 ANNOUNCE, BID, MAKE_OFFER, ANSWER_OFFER = range(4)
@@ -9,7 +10,7 @@ ANNOUNCE, BID, MAKE_OFFER, ANSWER_OFFER = range(4)
 
 @jit
 def decide(
-    turn: Struct, state: Struct, player: int, question: int, details: tuple[int, int]
+    turn: Turn, state: SearchState, player: int, question: int, details: tuple[int, int]
 ) -> int:
     """The details are: a seed and an index; the standing sum and the bids so far; or the offer."""
     if question == ANNOUNCE:

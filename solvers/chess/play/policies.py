@@ -1,11 +1,9 @@
 """How each kind of player acts, bids and treats offers. An engine's number is its depth."""
 
-import numpy as np
-
 from podarki.solvers.chess.core.bitboards import KING, KNIGHT, WITHIN, without_lowest
 from podarki.solvers.chess.core.board import (
-    BOARD,
     PASS,
+    BoardState,
     copy_board,
     in_check,
     make_move,
@@ -18,7 +16,7 @@ from podarki.solvers.chess.core.movegen import (
     ALL_PIECES,
     BY_DISTANCE,
     MAX_MOVES,
-    MOVE_SET,
+    MoveSet,
     count_moves,
     generate_moves,
     list_moves,
@@ -33,31 +31,29 @@ from podarki.solvers.chess.search.root import (
     OFFER_VALUE,
     OPPONENT_LIMIT,
 )
-from podarki.solvers.chess.search.state import set_root
+from podarki.solvers.chess.search.state import SearchState, set_root
 from podarki.solvers.kernels.bits import lowest_bit, popcount
-from podarki.solvers.kernels.jit import Struct, inline, inner
+from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.pointers import call
 from podarki.solvers.kernels.rng import random_below
+from podarki.solvers.kernels.structs import Ints, Struct, array
 
 RANDOM, GREEDY, CHECKER, BLOCKER = 0, -1, -2, -3
 
-TURN = np.dtype(
-    [
-        ("board", BOARD),
-        ("rng", np.int64),
-        ("dice", np.int64, 2),
-        ("move", np.int64),  # the action announced
-        ("buys", np.int64),
-        ("trial", BOARD),
-        ("move_set", MOVE_SET),
-        ("moves", np.int64, MAX_MOVES),
-    ],
-    align=True,
-)
+
+class Turn(Struct):
+    board: BoardState
+    rng: int
+    dice: Ints = array(2)
+    move: int  # the action announced
+    buys: int
+    trial: BoardState
+    move_set: MoveSet
+    moves: Ints = array(MAX_MOVES)
 
 
 @inline
-def _random_dice_move(turn: Struct) -> int:
+def _random_dice_move(turn: Turn) -> int:
     """A uniform choice made by counting, without listing the moves."""
     board, move_set, first, second = turn.board, turn.move_set, turn.dice[0], turn.dice[1]
     generate_moves(board, 1 << first | 1 << second, move_set)
@@ -89,7 +85,7 @@ def _random_dice_move(turn: Struct) -> int:
 
 
 @inner
-def _gives_check(turn: Struct, move: int) -> bool:
+def _gives_check(turn: Turn, move: int) -> bool:
     if victim_of(move) == KING:
         return True
     copy_board(turn.board, turn.trial)
@@ -98,7 +94,7 @@ def _gives_check(turn: Struct, move: int) -> bool:
 
 
 @inline
-def _priority(turn: Struct, player: int, move: int, buys: bool) -> int:
+def _priority(turn: Turn, player: int, move: int, buys: bool) -> int:
     """An action's priority for a simple player; below 0, he would rather pass."""
     if player != RANDOM and victim_of(move) == KING:
         return 400 - price_of(move) if buys else 500
@@ -110,7 +106,7 @@ def _priority(turn: Struct, player: int, move: int, buys: bool) -> int:
 
 
 @inner
-def _act_simply(turn: Struct, player: int) -> None:
+def _act_simply(turn: Turn, player: int) -> None:
     """Choose uniformly among the actions of the highest priority."""
     board, first, second = turn.board, turn.dice[0], turn.dice[1]
     generate_moves(board, ALL_PIECES if board.v2 else 1 << first | 1 << second, turn.move_set)
@@ -128,7 +124,7 @@ def _act_simply(turn: Struct, player: int) -> None:
 
 
 @inline
-def announce(turn: Struct, state: Struct, player: int) -> None:
+def announce(turn: Turn, state: SearchState, player: int) -> None:
     """Leave the player's action for the turn's dice in `move` and `buys`."""
     turn.move, turn.buys = PASS, False
     if player > 0:
@@ -144,14 +140,14 @@ def announce(turn: Struct, state: Struct, player: int) -> None:
 
 
 @inner
-def _query(turn: Struct, state: Struct, depth: int, question: int, amount: int) -> float:
+def _query(turn: Turn, state: SearchState, depth: int, question: int, amount: int) -> float:
     set_root(state, turn.board, depth)
     double = turn.dice[0] == turn.dice[1]
     return call(state.query, (state, question, turn.move, double, amount))
 
 
 @inner
-def limits(turn: Struct, state: Struct, player: int, is_buyer: bool) -> tuple[int, int]:
+def limits(turn: Turn, state: SearchState, player: int, is_buyer: bool) -> tuple[int, int]:
     """How high the player will bid for the announced move, and how high he expects the other to."""
     board = turn.board
     if player > 0:
@@ -182,12 +178,12 @@ def next_bid(standing: int, bids: int, limit: int, their_limit: int, bank: int) 
 
 
 @inline
-def _bank_left(turn: Struct) -> int:
+def _bank_left(turn: Turn) -> int:
     return bank_after(turn.board, turn.move, turn.dice[0], turn.dice[1])
 
 
 @inner
-def offer(turn: Struct, state: Struct, player: int) -> int:
+def offer(turn: Turn, state: SearchState, player: int) -> int:
     """What the opponent offers for the announced dice move to be given up, or 0."""
     if player <= 0 or in_check(turn.board, turn.board.side):
         return 0
@@ -195,7 +191,7 @@ def offer(turn: Struct, state: Struct, player: int) -> int:
 
 
 @inner
-def accepts(turn: Struct, state: Struct, player: int, amount: int) -> bool:
+def accepts(turn: Turn, state: SearchState, player: int, amount: int) -> bool:
     if player <= 0 or in_check(turn.board, turn.board.side):
         return False
     played = _query(turn, state, player, MOVE_VALUE, _bank_left(turn))

@@ -1,61 +1,54 @@
 """Whole games between computer players."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from podarki.solvers.chess.core.bitboards import WHITE
-from podarki.solvers.chess.core.board import BOARD, PASS, copy_board, price_of
+from podarki.solvers.chess.core.board import PASS, BoardState, copy_board, price_of
 from podarki.solvers.chess.core.dice import BARE_KINGS, GOES_ON, ROLL_NUMBER, bank_after, end_roll
-from podarki.solvers.chess.play.policies import TURN, accepts, announce, limits, next_bid, offer
-from podarki.solvers.chess.search.state import ABOVE, BELOW, set_root
-from podarki.solvers.kernels.jit import Struct, inline, inner, jit
+from podarki.solvers.chess.play.policies import Turn, accepts, announce, limits, next_bid, offer
+from podarki.solvers.chess.search.state import ABOVE, BELOW, SearchState, set_root
+from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.pointers import call, peek
 from podarki.solvers.kernels.rng import random_below, stream_for
+from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 
 MAX_ROLLS = 1000
 _MAX_BIDS = 96  # each side's steps double, and no bank nears 2**40
 
-_LOGGED_ROLL = np.dtype(
-    [
-        ("board", BOARD),
-        ("expected", np.float64),  # White's chance before the roll, if luck is measured
-        ("rolled", np.float64),  # and after it
-        ("dice", np.int64, 2),
-        ("move", np.int64),
-        ("buys", np.int64),
-        ("bid_count", np.int64),
-        ("bids", np.int64, _MAX_BIDS),
-    ],
-    align=True,
-)
-MATCH = np.dtype(
-    [
-        ("turn", TURN),
-        ("starts", BOARD, 2),  # for even and odd games
-        ("players", np.int64, (2, 2)),  # the same, and by side
-        ("first_ending", np.int64),  # a game may be over before its first roll
-        ("luck_depth", np.int64),  # 0 guesses, and -1 leaves luck unmeasured
-        ("keeps_log", np.int64),
-        ("log", _LOGGED_ROLL, MAX_ROLLS),  # of the last game played
-    ],
-    align=True,
-)
-OUTCOME = np.dtype(
-    [
-        ("score", np.float64),  # White's
-        ("luck", np.float64),  # White's, summed over the rolls
-        ("ending", np.int64),
-        ("rolls", np.int64),
-        ("board", BOARD),
-    ],
-    align=True,
-)
+
+class LoggedRoll(Struct):
+    board: BoardState
+    expected: float  # White's chance before the roll, if luck is measured
+    rolled: float  # and after it
+    dice: Ints = array(2)
+    move: int
+    buys: int
+    bid_count: int
+    bids: Ints = array(_MAX_BIDS)
+
+
+class MatchState(Struct):
+    turn: Turn
+    starts: Structs[BoardState] = array(2)  # for even and odd games
+    players: Ints = array(2, 2)  # the same, and by side
+    first_ending: int  # a game may be over before its first roll
+    luck_depth: int  # 0 guesses, and -1 leaves luck unmeasured
+    keeps_log: int
+    log: Structs[LoggedRoll] = array(MAX_ROLLS)  # of the last game played
+
+
+class Outcome(Struct):
+    score: float  # White's
+    luck: float  # White's, summed over the rolls
+    ending: int
+    rolls: int
+    board: BoardState
 
 
 @inner
-def _hold_auction(turn: Struct, state: Struct, players: tuple[int, int], entry: Struct) -> None:
+def _hold_auction(
+    turn: Turn, state: SearchState, players: tuple[int, int], entry: LoggedRoll
+) -> None:
     banks, us = turn.board.banks, turn.board.side
     standing = price_of(turn.move)
     theirs = limits(turn, state, players[1], False) if banks[us ^ 1] > standing else (0, 0)
@@ -70,7 +63,7 @@ def _hold_auction(turn: Struct, state: Struct, players: tuple[int, int], entry: 
 
 
 @inline
-def _settle(turn: Struct, entry: Struct) -> int:
+def _settle(turn: Turn, entry: LoggedRoll) -> int:
     """Move the money, and return what is played."""
     banks, us = turn.board.banks, turn.board.side
     if entry.bid_count:
@@ -86,7 +79,7 @@ def _settle(turn: Struct, entry: Struct) -> int:
 
 
 @inline
-def _measure_luck(turn: Struct, state: Struct, depth: int, entry: Struct) -> None:
+def _measure_luck(turn: Turn, state: SearchState, depth: int, entry: LoggedRoll) -> None:
     set_root(state, turn.board, max(1, depth))
     if depth:
         expected = call(state.search, (state, np.int64(0), BELOW, ABOVE))
@@ -98,7 +91,7 @@ def _measure_luck(turn: Struct, state: Struct, depth: int, entry: Struct) -> Non
 
 
 @inline
-def _play_game(match: Struct, state: Struct, parity: int, outcome: Struct) -> None:
+def _play_game(match: MatchState, state: SearchState, parity: int, outcome: Outcome) -> None:
     turn = match.turn
     board = turn.board
     copy_board(match.starts[parity], board)
@@ -133,7 +126,7 @@ def _play_game(match: Struct, state: Struct, parity: int, outcome: Struct) -> No
 
 @jit
 def play_games(
-    match: Struct, state: Struct, seed: int, first_index: int, outcomes: NDArray[Any]
+    match: MatchState, state: SearchState, seed: int, first_index: int, outcomes: Structs[Outcome]
 ) -> int:
     """Play a game for each outcome, and return how many ended before the flag rose."""
     for game in range(len(outcomes)):

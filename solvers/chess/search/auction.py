@@ -1,20 +1,20 @@
 """Auctions and offers, from the value of a move played and blocked at each sum."""
 
 from podarki.solvers.chess.core.board import PASS, price_of
-from podarki.solvers.chess.search.state import ABOVE, BELOW
-from podarki.solvers.kernels.jit import Struct, inline, inner
+from podarki.solvers.chess.search.state import ABOVE, BELOW, SearchState
+from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.pointers import call
 
 
 @inline
-def _banks(state: Struct, height: int) -> tuple[int, int]:
+def _banks(state: SearchState, height: int) -> tuple[int, int]:
     board = state.nodes[height].board
     return board.banks[board.side], board.banks[board.side ^ 1]
 
 
 @inner
 def unopposed(
-    state: Struct, height: int, move: int, double: bool, bank: int, floor: float
+    state: SearchState, height: int, move: int, double: bool, bank: int, floor: float
 ) -> float:
     """The value of an action that leaves the mover this bank; only a bound if below the floor."""
     banks = (bank, _banks(state, height)[1])
@@ -22,20 +22,20 @@ def unopposed(
 
 
 @inner
-def _paid_for(state: Struct, height: int, move: int, double: bool, bid: int) -> float:
+def _paid_for(state: SearchState, height: int, move: int, double: bool, bid: int) -> float:
     ours, theirs = _banks(state, height)
     banks = (ours - bid, theirs + bid)
     return call(state.child_value, (state, height, move, double, banks, (BELOW, ABOVE)))
 
 
 @inline
-def blocked(state: Struct, height: int, double: bool, bid: int) -> float:
+def blocked(state: SearchState, height: int, double: bool, bid: int) -> float:
     """The mover's chance when he loses the roll and receives this sum."""
     return _paid_for(state, height, PASS, double, -bid)
 
 
 @inner
-def purchase_value(state: Struct, height: int, move: int, double: bool, floor: float) -> float:
+def purchase_value(state: SearchState, height: int, move: int, double: bool, floor: float) -> float:
     """The value of announcing a move when both sides bid well; only a bound if below the floor.
 
     Facing a bid, the mover yields or raises by one, whichever is better. The opponent lets the
@@ -59,7 +59,7 @@ def purchase_value(state: Struct, height: int, move: int, double: bool, floor: f
 
 
 @inline
-def _bid_pays(state: Struct, move: int, double: bool, by_buyer: bool, bid: int) -> bool:
+def _bid_pays(state: SearchState, move: int, double: bool, by_buyer: bool, bid: int) -> bool:
     """Whether winning with this bid beats yielding to the one below, or to the other's all."""
     ours, theirs = _banks(state, 0)
     if by_buyer:
@@ -74,7 +74,7 @@ def _bid_pays(state: Struct, move: int, double: bool, by_buyer: bool, bid: int) 
 
 
 @inner
-def bid_limit(state: Struct, move: int, double: bool, by_buyer: bool) -> int:
+def bid_limit(state: SearchState, move: int, double: bool, by_buyer: bool) -> int:
     """One side's highest bid that still pays, at the root; 0 if none does."""
     limit = 0
     bid = low = price_of(move) + 1 + by_buyer
@@ -89,7 +89,7 @@ def bid_limit(state: Struct, move: int, double: bool, by_buyer: bool) -> int:
 
 
 @inner
-def highest_offer(state: Struct, double: bool, ceiling: float) -> int:
+def highest_offer(state: SearchState, double: bool, ceiling: float) -> int:
     """The most that the opponent can pay for the root's roll and keep the mover below a chance."""
     low, high = 0, _banks(state, 0)[1]
     while low < high:

@@ -3,12 +3,25 @@
 import math
 
 from podarki.solvers.chess.core.bitboards import KING
-from podarki.solvers.chess.core.board import board_key, copy_board, in_check, kings_are_bare
+from podarki.solvers.chess.core.board import (
+    BoardState,
+    board_key,
+    copy_board,
+    in_check,
+    kings_are_bare,
+)
 from podarki.solvers.chess.core.dice import BARE_KINGS, GOES_ON, ROLLS_GIVING, chance_of, end_roll
 from podarki.solvers.chess.network.inputs import AMPLE_BANK, reserve_of
-from podarki.solvers.chess.search.state import ABOVE, BELOW, LEAVES, NOTHING_TRIED
+from podarki.solvers.chess.search.state import (
+    ABOVE,
+    BELOW,
+    LEAVES,
+    NOTHING_TRIED,
+    Node,
+    SearchState,
+)
 from podarki.solvers.kernels.bits import scramble
-from podarki.solvers.kernels.jit import Struct, inline, jit
+from podarki.solvers.kernels.jit import inline, jit
 from podarki.solvers.kernels.pointers import call
 
 DISCOUNT = 1 - 1e-10
@@ -19,7 +32,7 @@ _SLACK = 1e-14
 
 
 @inline
-def effective_bank(state: Struct, node: Struct, bank: int) -> int:
+def effective_bank(state: SearchState, node: Node, bank: int) -> int:
     """The least bank that plays like this one: in version 1, a roll can drain no more than 6."""
     if node.board.v2 or not state.pruning:
         return bank
@@ -27,12 +40,12 @@ def effective_bank(state: Struct, node: Struct, bank: int) -> int:
 
 
 @inline
-def position_key(node: Struct, ours: int, theirs: int) -> int:
+def position_key(node: Node, ours: int, theirs: int) -> int:
     return int(node.key) ^ scramble(ours << 36 | theirs << 8 | node.depth + 1)
 
 
 @inline
-def _leaf_value(state: Struct, height: int) -> float:
+def _leaf_value(state: SearchState, height: int) -> float:
     node = state.nodes[height]
     board = node.board
     ours, theirs = board.banks[board.side], board.banks[board.side ^ 1]
@@ -47,14 +60,14 @@ def _leaf_value(state: Struct, height: int) -> float:
 
 
 @inline
-def _bare_kings_value(board: Struct) -> float:
+def _bare_kings_value(board: BoardState) -> float:
     """In version 1, kings side by side wait for a six: v = p + (1 - p)(1 - v). Apart, p is 0."""
     return 1 / (2 - (chance_of(ROLLS_GIVING[KING, 1]) if in_check(board, board.side) else 0.0))
 
 
 @jit
 def child_value(
-    state: Struct,
+    state: SearchState,
     height: int,
     move: int,
     double: bool,

@@ -21,15 +21,15 @@ from podarki.solvers.chess.core.movegen import ALL_PIECES, generate_moves, list_
 from podarki.solvers.chess.search.auction import purchase_value
 from podarki.solvers.chess.search.child_value import effective_bank, position_key
 from podarki.solvers.chess.search.ordering import order_moves
-from podarki.solvers.chess.search.state import BELOW
+from podarki.solvers.chess.search.state import BELOW, Node, SearchState
 from podarki.solvers.chess.search.transposition import probe, store
 from podarki.solvers.kernels.bits import lowest_bit
-from podarki.solvers.kernels.jit import Struct, inline, inner, jit
+from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.pointers import call, peek
 
 
 @inline
-def _span(node: Struct, rolls: int) -> tuple[float, float]:
+def _span(node: Node, rolls: int) -> tuple[float, float]:
     """The least and the greatest of these rolls' best values."""
     least, greatest = 1.0, 0.0
     while rolls:
@@ -40,7 +40,7 @@ def _span(node: Struct, rolls: int) -> tuple[float, float]:
 
 
 @inline
-def _raise_rolls(node: Struct, rolls: int, value: float) -> None:
+def _raise_rolls(node: Node, rolls: int, value: float) -> None:
     while rolls:
         roll = lowest_bit(rolls)
         if value > node.best[roll]:
@@ -50,7 +50,9 @@ def _raise_rolls(node: Struct, rolls: int, value: float) -> None:
 
 
 @inline
-def _try_action(state: Struct, height: int, move: int, bank: int, rolls: int, beta: float) -> None:
+def _try_action(
+    state: SearchState, height: int, move: int, bank: int, rolls: int, beta: float
+) -> None:
     """Search the one child that these rolls share, just as exactly as it can matter."""
     node = state.nodes[height]
     floor, top = _span(node, rolls)
@@ -67,7 +69,7 @@ def _try_action(state: Struct, height: int, move: int, bank: int, rolls: int, be
 
 
 @inner
-def _try_dice_move(state: Struct, height: int, move: int, beta: float) -> None:
+def _try_dice_move(state: SearchState, height: int, move: int, beta: float) -> None:
     node, piece, length = state.nodes[height], piece_of(move), length_of(move)
     spare = node.board.banks[node.board.side] - length
     for resource in range(least_resource(node.board, piece, length), 7):
@@ -79,7 +81,7 @@ def _try_dice_move(state: Struct, height: int, move: int, beta: float) -> None:
 
 
 @inner
-def _try_ignoring_dice(state: Struct, height: int, passing: int, beta: float) -> None:
+def _try_ignoring_dice(state: SearchState, height: int, passing: int, beta: float) -> None:
     """The pass and the purchases, which depend only on whether the roll is a double."""
     node = state.nodes[height]
     board = node.board
@@ -94,7 +96,7 @@ def _try_ignoring_dice(state: Struct, height: int, passing: int, beta: float) ->
 
 
 @inline
-def _upper_bound(node: Struct, next_piece: int) -> float:
+def _upper_bound(node: Node, next_piece: int) -> float:
     """The value if every roll that names this piece or a later one turned out to win."""
     total = 0.0
     for roll in range(21):
@@ -103,7 +105,7 @@ def _upper_bound(node: Struct, next_piece: int) -> float:
 
 
 @inline
-def _bounds(state: Struct, height: int, alpha: float, beta: float) -> tuple[float, float]:
+def _bounds(state: SearchState, height: int, alpha: float, beta: float) -> tuple[float, float]:
     node = state.nodes[height]
     generate_moves(node.board, ALL_PIECES, state.move_set)
     count = list_moves(node.board, state.move_set, node.moves)
@@ -136,7 +138,7 @@ def _bounds(state: Struct, height: int, alpha: float, beta: float) -> tuple[floa
 
 
 @jit
-def search(state: Struct, height: int, alpha: float, beta: float) -> float:
+def search(state: SearchState, height: int, alpha: float, beta: float) -> float:
     """The roller's win chance; only a bound if it is not between alpha and beta.
 
     At the root, with the whole window, it also leaves each roll's exact value in `best`.

@@ -3,12 +3,12 @@
 from podarki.solvers.chess.core.bitboards import KING, PAWN
 from podarki.solvers.chess.core.board import piece_of, promotion_of, victim_of
 from podarki.solvers.chess.search.auction import unopposed
-from podarki.solvers.chess.search.state import BELOW
-from podarki.solvers.kernels.jit import Struct, inline, inner
+from podarki.solvers.chess.search.state import BELOW, Node, SearchState
+from podarki.solvers.kernels.jit import inline, inner
 
 
 @inline
-def sort_moves(node: Struct, start: int, end: int) -> None:
+def sort_moves(node: Node, start: int, end: int) -> None:
     """A stable insertion sort by falling score: the lists are short."""
     moves, scores = node.moves, node.scores
     for index in range(start + 1, end):
@@ -20,7 +20,7 @@ def sort_moves(node: Struct, start: int, end: int) -> None:
 
 
 @inner
-def shallow_value(state: Struct, height: int, move: int) -> float:
+def shallow_value(state: SearchState, height: int, move: int) -> float:
     """A move's value by the last roll's evaluation, whatever the node's depth."""
     node = state.nodes[height]
     depth, node.depth = node.depth, 2
@@ -30,7 +30,7 @@ def shallow_value(state: Struct, height: int, move: int) -> float:
 
 
 @inner
-def order_moves(state: Struct, height: int, count: int) -> None:
+def order_moves(state: SearchState, height: int, count: int) -> None:
     """Sort each piece's moves, and note in `ends` where they end."""
     node, end = state.nodes[height], 0
     for piece in range(PAWN, KING + 1):

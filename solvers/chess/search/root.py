@@ -11,8 +11,8 @@ from podarki.solvers.chess.search.auction import (
     unopposed,
 )
 from podarki.solvers.chess.search.ordering import shallow_value, sort_moves
-from podarki.solvers.chess.search.state import BELOW
-from podarki.solvers.kernels.jit import Struct, inline, inner, jit
+from podarki.solvers.chess.search.state import BELOW, SearchState
+from podarki.solvers.kernels.jit import inline, inner, jit
 
 TIE = 1e-13
 """Values this close differ by rounding alone."""
@@ -24,7 +24,7 @@ MOVE_VALUE, PURCHASE_VALUE, BUYER_LIMIT, OPPONENT_LIMIT, OFFER, OFFER_VALUE = ra
 
 
 @inline
-def _keep_better(state: Struct, move: int, buys: bool, value: float, best: float) -> float:
+def _keep_better(state: SearchState, move: int, buys: bool, value: float, best: float) -> float:
     if value <= best + TIE:
         return best
     state.choice, state.buys = move, buys
@@ -32,7 +32,7 @@ def _keep_better(state: Struct, move: int, buys: bool, value: float, best: float
 
 
 @jit
-def choose(state: Struct, first: int, second: int) -> float:
+def choose(state: SearchState, first: int, second: int) -> float:
     """Leave the root's best action for these dice in `choice` and `buys`, and return its value."""
     root = state.nodes[0]
     board, double = root.board, first == second
@@ -64,14 +64,14 @@ def choose(state: Struct, first: int, second: int) -> float:
 
 
 @inner
-def _offer(state: Struct, played: float, double: bool) -> int:
+def _offer(state: SearchState, played: float, double: bool) -> int:
     """The sum that gives back half of what the move would gain, if that gain is large."""
     gain = played - blocked(state, 0, double, 0)
     return highest_offer(state, double, played - gain / 2) if gain >= _LEAST_GAIN_FOR_OFFER else 0
 
 
 @jit
-def query(state: Struct, question: int, move: int, double: bool, amount: int) -> float:
+def query(state: SearchState, question: int, move: int, double: bool, amount: int) -> float:
     """Answer one question about a move at the root. One entry for all of them compiles once.
 
     `amount` is the bank that a dice move or a pass leaves; for `OFFER_VALUE`, the sum offered.

@@ -3,27 +3,27 @@
 from functools import cache
 from pathlib import Path
 from threading import Lock
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from podarki.solvers.budget import Budget
 from podarki.solvers.chess.network.evaluation import evaluate
-from podarki.solvers.chess.network.forward import NETWORK
+from podarki.solvers.chess.network.forward import Network
 from podarki.solvers.chess.network.luck import guess_rolls
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import VARIANTS, Action, Dice, Roll
 from podarki.solvers.chess.search import root
 from podarki.solvers.chess.search.child_value import child_value
 from podarki.solvers.chess.search.expectiminimax import search
-from podarki.solvers.chess.search.state import NOTHING_TRIED, SEARCH_STATE
+from podarki.solvers.chess.search.state import NOTHING_TRIED, SearchState
 from podarki.solvers.chess.search.transposition import ENTRY_BYTES
-from podarki.solvers.kernels.jit import Ints, new_struct
 from podarki.solvers.kernels.pointers import address_of
+from podarki.solvers.kernels.structs import Ints, Structs
+from podarki.solvers.learning import load_weights
 
 WEIGHTS = Path(__file__).parents[1] / "network" / "weights.npz"
 
-Networks = NDArray[Any]
+Networks = Structs[Network]
 """One version's three networks, in the order of `search.state`."""
 
 _NO_LIMIT = 2**62
@@ -32,16 +32,15 @@ _COMPILING = Lock()
 
 @cache
 def fitted_networks(variant: str) -> Networks:
-    networks = np.zeros(3, NETWORK)
-    with np.load(WEIGHTS) as weights:
-        for name in NETWORK.names or ():
-            networks[name] = weights[name][VARIANTS.index(variant)]
+    networks = Network.zeros(3)
+    for name in Network.layout.names or ():
+        networks[name] = load_weights(WEIGHTS, name)[VARIANTS.index(variant)]
     return networks
 
 
 @cache
 def _addresses() -> dict[str, int]:
-    state = new_struct(SEARCH_STATE)
+    state = SearchState.new()
     return {
         "evaluate": address_of(evaluate, state, 0, 0),
         "child_value": address_of(child_value, state, 0, 0, False, (0, 0), (0.0, 0.0)),
@@ -65,38 +64,38 @@ class Searcher:
     All its answers are the mover's win chances, and mean nothing once it has `stopped`.
     """
 
-    def __init__(self, flag: Ints, nodes: int | None = None) -> None:
-        self.struct = new_struct(SEARCH_STATE)
-        self._flag = flag  # The kernels hold only its address.
-        self.struct["flag"] = flag.ctypes.data
-        self.struct["node_limit"] = _NO_LIMIT if nodes is None else nodes
+    def __init__(self, budget: Budget, nodes: int | None = None) -> None:
+        self.struct = SearchState.new()
+        self._budget = budget  # The kernels hold only the address of its flag.
+        self.struct.flag = budget.flag.ctypes.data
+        self.struct.node_limit = _NO_LIMIT if nodes is None else nodes
 
     def prepare(self, networks: Networks, table: Ints, pruning: bool = True) -> "Searcher":
         """Make it able to search. Games between simple players need not wait for this."""
         with _COMPILING:
             for name, address in _addresses().items():
-                self.struct[name] = address
-        self._table = table
-        self.struct["table"], self.struct["table_mask"] = table.ctypes.data, len(table) - 1
-        self.struct["networks"], self.struct["pruning"] = networks, pruning
+                setattr(self.struct, name, address)
+        self._transposition_table = table
+        self.struct.table, self.struct.table_mask = table.ctypes.data, len(table) - 1
+        self.struct.networks, self.struct.pruning = networks, pruning
         return self
 
     @property
     def stopped(self) -> bool:
-        return bool(self.struct["stopped"])
+        return self.struct.stopped
 
     @property
     def node_count(self) -> int:
-        return int(self.struct["node_count"])
+        return self.struct.node_count
 
     def set_root(self, position: Position, depth: int) -> None:
         self._position = position
-        node = self.struct["nodes"][0]
-        node["board"], node["depth"], node["tried"] = position.as_struct(), depth, NOTHING_TRIED
+        node = self.struct.nodes[0]
+        node.board, node.depth, node.tried = position.as_struct(), depth, NOTHING_TRIED
 
     def best(self, dice: Dice) -> tuple[Action, float]:
         win = root.choose(self.struct, *dice)
-        return Action.from_code(int(self.struct["choice"]), bool(self.struct["buys"])), win
+        return Action.from_code(self.struct.choice, bool(self.struct.buys)), win
 
     def action_value(self, action: Action, dice: Dice) -> float:
         """A purchase is valued with both sides bidding well."""
@@ -107,11 +106,11 @@ class Searcher:
     def outcome_value(self, roll: Roll) -> float:
         """The value of a roll as it went, with its bids and fine."""
         position = self._position
-        banks, board = position.banks_after(roll), self.struct["nodes"][0]["board"]
-        board["banks"] = banks
+        banks, board = position.banks_after(roll), self.struct.nodes[0].board
+        board.banks[:] = banks
         played = Action(roll.played)
         win = self._query(root.MOVE_VALUE, played, roll.dice, banks[position.side])
-        board["banks"] = position.banks
+        board.banks[:] = position.banks
         return win
 
     def limit(self, purchase: Action, dice: Dice, by_buyer: bool) -> int | None:

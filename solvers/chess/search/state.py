@@ -1,12 +1,14 @@
 """All that one searching thread holds."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from podarki.solvers.chess.core.board import BOARD, copy_board
-from podarki.solvers.chess.core.movegen import MAX_MOVES, MOVE_SET
-from podarki.solvers.chess.network.forward import NETWORK
-from podarki.solvers.chess.network.inputs import FEATURES
-from podarki.solvers.kernels.jit import Struct, inline
+from podarki.solvers.chess.core.board import BoardState, copy_board
+from podarki.solvers.chess.core.movegen import MAX_MOVES, MoveSet
+from podarki.solvers.chess.network.forward import Network
+from podarki.solvers.chess.network.inputs import Features
+from podarki.solvers.kernels.jit import inline
+from podarki.solvers.kernels.structs import Float32, Ints, Struct, Structs, array
 
 MAX_DEPTH = 40
 LEAVES = 1 << 16
@@ -19,54 +21,52 @@ NOTHING_TRIED = -1
 STATIC, LAST_ROLL, KNOWN_ROLL = range(3)
 """The networks. Two value the leaves of depth 0 and 1; the third guesses a roll's luck."""
 
-_NODE = np.dtype(
-    [
-        ("board", BOARD),
-        ("key", np.int64),
-        ("depth", np.int64),  # the rolls left to look at, with this node's own
-        ("tried", np.int64),  # which action the next node's board stands for
-        ("ending", np.int64),  # how that action ended the game
-        ("best", np.float64, 21),  # by roll, the best so far
-        ("lower_bound", np.float64),  # their mean
-        ("killers", np.int64, 7),  # by piece, the move that was last best at this height
-        ("ends", np.int64, 7),  # by piece, where its moves end
-        ("moves", np.int64, MAX_MOVES),
-        ("scores", np.float64, MAX_MOVES),
-    ],
-    align=True,
-)
-_LEAF = np.dtype([("key", np.int64), ("log_odds", np.float32), ("takes_king", np.float32)])
-# `takes_king` is in thirty-sixths, which a float32 holds exactly.
 
-SEARCH_STATE = np.dtype(
-    [
-        ("networks", NETWORK, 3),
-        ("features", FEATURES),
-        ("move_set", MOVE_SET),
-        ("evaluate", np.int64),  # the addresses of kernels
-        ("child_value", np.int64),
-        ("search", np.int64),
-        ("choose", np.int64),
-        ("query", np.int64),
-        ("guess_rolls", np.int64),
-        ("flag", np.int64),  # the address of `Budget.flag`
-        ("table", np.int64),  # the address of the transposition table
-        ("table_mask", np.int64),
-        ("pruning", np.int64),
-        ("node_count", np.int64),
-        ("node_limit", np.int64),
-        ("stopped", np.int64),
-        ("choice", np.int64),  # the move that `choose` found best
-        ("buys", np.int64),
-        ("nodes", _NODE, MAX_DEPTH + 1),
-        ("leaves", _LEAF, LEAVES),
-    ],
-    align=True,
-)
+class Node(Struct):
+    board: BoardState
+    key: int
+    depth: int  # the rolls left to look at, with this node's own
+    tried: int  # which action the next node's board stands for
+    ending: int  # how that action ended the game
+    best: NDArray[np.float64] = array(21)  # by roll, the best so far
+    lower_bound: float  # their mean
+    killers: Ints = array(7)  # by piece, the move that was last best at this height
+    ends: Ints = array(7)  # by piece, where its moves end
+    moves: Ints = array(MAX_MOVES)
+    scores: NDArray[np.float64] = array(MAX_MOVES)  # for ordering the moves
+
+
+class _Leaf(Struct):
+    key: int
+    log_odds: Float32
+    takes_king: Float32  # in thirty-sixths, which a float32 holds exactly
+
+
+class SearchState(Struct):
+    networks: Structs[Network] = array(3)
+    features: Features
+    move_set: MoveSet
+    evaluate: int  # the addresses of kernels
+    child_value: int
+    search: int
+    choose: int
+    query: int
+    guess_rolls: int
+    flag: int  # the address of `Budget.flag`
+    table: int  # the address of the transposition table
+    table_mask: int
+    pruning: bool
+    node_count: int
+    node_limit: int
+    stopped: bool
+    choice: int  # the move that `choose` found best
+    buys: int
+    nodes: Structs[Node] = array(MAX_DEPTH + 1)
+    leaves: Structs[_Leaf] = array(LEAVES)
 
 
 @inline
-def set_root(state: Struct, board: Struct, depth: int) -> None:
+def set_root(state: SearchState, board: BoardState, depth: int) -> None:
     root = state.nodes[0]
     copy_board(board, root.board)
     root.depth, root.tried = depth, NOTHING_TRIED

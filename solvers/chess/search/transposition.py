@@ -7,20 +7,21 @@ depth, so a value never depends on what was searched before.
 
 import numpy as np
 
+from podarki.solvers.chess.search.state import SearchState
 from podarki.solvers.kernels.bits import scramble
-from podarki.solvers.kernels.jit import Struct, inline
+from podarki.solvers.kernels.jit import inline
 from podarki.solvers.kernels.pointers import peek, poke
 
 ENTRY_BYTES = 24
 
 
 @inline
-def _entry(state: Struct, key: int) -> int:
+def _entry(state: SearchState, key: int) -> int:
     return int(state.table + ENTRY_BYTES * (key & state.table_mask))
 
 
 @inline
-def probe(state: Struct, key: int) -> tuple[float, float]:
+def probe(state: SearchState, key: int) -> tuple[float, float]:
     """What is known of a value: its lower and upper bound."""
     entry = _entry(state, key)
     lower, upper = peek(entry + 8), peek(entry + 16)
@@ -30,7 +31,7 @@ def probe(state: Struct, key: int) -> tuple[float, float]:
 
 
 @inline
-def store(state: Struct, key: int, lower: float, upper: float) -> None:
+def store(state: SearchState, key: int, lower: float, upper: float) -> None:
     entry = _entry(state, key)
     low, high = int(np.float64(lower).view(np.int64)), int(np.float64(upper).view(np.int64))
     poke(entry, key ^ low ^ scramble(high))

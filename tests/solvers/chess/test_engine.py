@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Action, Roll, analyse, read_move
 from podarki.solvers.chess.network.evaluation import evaluate
-from podarki.solvers.chess.network.inputs import INPUT_COUNT, INPUTS
+from podarki.solvers.chess.network.inputs import INPUT_COUNT, Inputs
 from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_transposition_table
 from tests.oracles.stochastic_chess import DICE, auction_value
 from tests.solvers.chess.positions import KIWIPETE, dice, positions, random_position, v1, v2
 
 
 def searcher_at(position, depth):
-    searcher = Searcher(Budget().flag).prepare(
+    searcher = Searcher(Budget()).prepare(
         fitted_networks(position.variant), new_transposition_table(depth, 8)
     )
     searcher.set_root(position, depth)
@@ -132,12 +132,12 @@ def test_the_evaluation_is_the_exact_risk_and_a_plain_network(position):
     state = searcher_at(position, 1).struct
     assert evaluate(state, 0, 0) == pytest.approx(position.king_risk())
     network = fitted_networks("v1")[1]
-    inputs = np.array([state["features"]["inputs"]], INPUTS).view(np.float32)
+    inputs = np.array([state.features.inputs], Inputs.layout).view(np.float32)
     assert len(inputs) == INPUT_COUNT
-    hidden = inputs @ network["first"] + network["bias"]
+    hidden = inputs @ network.first + network.bias
     hidden[1:] = np.maximum(0, hidden[1:])
-    expected = np.clip(hidden @ network["second"], -16, 16)
-    assert state["leaves"][0]["log_odds"] == pytest.approx(expected, abs=1e-4)
+    expected = np.clip(hidden @ network.second, -16, 16)
+    assert state.leaves[0].log_odds == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("version", [v1, v2])
