@@ -5,23 +5,28 @@ from podarki.solvers.chess.counting import perft
 from podarki.solvers.chess.engine import Analysis, Choice, analyse
 from podarki.solvers.chess.game import Game
 from podarki.solvers.chess.matches import Match, Pairing
+from podarki.solvers.chess.notation.fen import Board
 from podarki.solvers.chess.notation.pgn_reader import Pgn, read_pgn
 from podarki.solvers.chess.notation.pgn_writer import write_pgn
 from podarki.solvers.chess.notation.san import read_move, write_san
 from podarki.solvers.chess.position import Ending, Position
 from podarki.solvers.chess.referee import Referee
-from podarki.solvers.chess.reviews import Review, review
-from podarki.solvers.chess.rules import PASS, Action, Move, Roll, Rules
+from podarki.solvers.chess.reviews import Loss, Review, ReviewedRoll, review
+from podarki.solvers.chess.rules import PASS, Action, Banks, Dice, Move, Roll, Rules, Side
 from podarki.solvers.chess.seat import Seat
 
 __all__ = [
     "PASS",
     "Action",
     "Analysis",
+    "Banks",
     "Blockade",
+    "Board",
     "Choice",
+    "Dice",
     "Ending",
     "Game",
+    "Loss",
     "Match",
     "Move",
     "Pairing",
@@ -29,9 +34,11 @@ __all__ = [
     "Position",
     "Referee",
     "Review",
+    "ReviewedRoll",
     "Roll",
     "Rules",
     "Seat",
+    "Side",
     "analyse",
     "blockade",
     "perft",

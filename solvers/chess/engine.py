@@ -36,6 +36,10 @@ class Analysis:
     choices: tuple[Choice, ...]
     """With dice, every action, best first. Without, the best action for each of the 21 rolls."""
 
+    def __repr__(self) -> str:
+        search = f"depth {self.depth}, {self.nodes} nodes, {len(self.choices)} choices"
+        return f"<Analysis win {self.win:.4f}, {search}>"
+
 
 def check_depth(depth: int) -> None:
     if not 1 <= depth <= MAX_DEPTH:

@@ -20,6 +20,13 @@ class Game:
     agreed_score: float | None = None
     """White's score, if the players ended the game themselves: by resigning, or in a draw."""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rolls", tuple(self.rolls))
+
+    def __repr__(self) -> str:
+        # No result: it takes a replay, which an illegal roll would break.
+        return f"<Game {self.white} - {self.black}, {len(self.rolls)} rolls from {self.start}>"
+
     @cached_property
     def positions(self) -> tuple[Position, ...]:
         """The position before each roll, and the last one."""

@@ -36,6 +36,7 @@ class Pairing:
         object.__setattr__(self, "players", tuple(Player.named(one).name for one in self.players))
         if self.player_banks is not None:
             check_banks(self.player_banks)
+            object.__setattr__(self, "player_banks", tuple(self.player_banks))
 
     def white_and_black(self, index: int) -> tuple[str, str]:
         return self.players[::-1] if self.swaps and index % 2 else self.players

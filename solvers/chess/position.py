@@ -90,6 +90,11 @@ class Position:
             return replace(position, ending=Ending.CHECKMATE)
         return position
 
+    def __repr__(self) -> str:
+        rules = "" if self.rules == STANDARD else f", {self.rules}"
+        ending = f", {self.ending.label}" if self.ending else ""
+        return f"<Position {self.fen}, {self.variant}, banks {self.banks}{rules}{ending}>"
+
     @property
     def fen(self) -> str:
         return write_fen(self.board)

@@ -56,6 +56,13 @@ class Review:
     chances: tuple[float, ...]
     """White's, before each roll and after the last."""
 
+    def __repr__(self) -> str:
+        luck, lost = (
+            f"{self.luck(0):+.3f} {self.luck(1):+.3f}",
+            f"{self.lost(0):.3f} {self.lost(1):.3f}",
+        )
+        return f"<Review of {len(self.rolls)} rolls, depth {self.depth}, luck {luck}, lost {lost}>"
+
     @property
     def complete(self) -> bool:
         """If the budget ran out, the review covers only the first rolls."""

@@ -68,6 +68,9 @@ class Move(NamedTuple):
     def __str__(self) -> str:
         return self.uci
 
+    def __repr__(self) -> str:
+        return f"<Move {self}>"
+
 
 class Action(NamedTuple):
     """What a player announces: a dice move, a move to buy, or, with no move, a pass."""
@@ -85,6 +88,9 @@ class Action(NamedTuple):
 
     def __str__(self) -> str:
         return "buy " * self.buys + self.move.uci if self.move else "pass"
+
+    def __repr__(self) -> str:
+        return f"<Action {self}>"
 
 
 PASS = Action()

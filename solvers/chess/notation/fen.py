@@ -36,6 +36,9 @@ class Board(NamedTuple):
     def has(self, side: Side, piece: Piece, square: Square) -> bool:
         return bool((self.men[piece] & self.sides[side]) >> square & 1)
 
+    def __repr__(self) -> str:
+        return f"<Board {write_fen(self)}>"
+
 
 def write_fen(board: Board) -> str:
     """The game has no use for the two counters, so they are always `0 1`."""
