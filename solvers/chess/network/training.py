@@ -68,9 +68,8 @@ def train_value(
         wanted = (positions or ROUND_POSITIONS[variant]) * min(6, number + 1) // 6
         # Bootstrapping learns quickly, but only results leave the network calibrated.
         td_lambda = min(1.0, 0.9 + 0.15 * number / rounds)
-        kept.append(
-            _self_play(variant, depth, trainer.network(), wanted, td_lambda, rng)[:, 0].copy()
-        )
+        samples = _self_play(variant, depth, trainer.network(), wanted, td_lambda, rng)
+        kept.append(samples[:, 0].copy())
         trainer.fit(np.concatenate(kept), passes=3, rate=_RATE * (1 - 0.75 * number / rounds))
         yield trainer.network()
 

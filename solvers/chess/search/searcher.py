@@ -52,7 +52,7 @@ def _addresses() -> dict[str, int]:
 
 
 def new_transposition_table(depth: int, memory_mb: int) -> Ints:
-    """A transposition table. One that is larger than the depth needs only costs page faults."""
+    """One that is larger than the depth needs only costs page faults."""
     wanted_bits = max(4, 5 * depth - 4)
     allowed_bits = ((memory_mb << 20) // ENTRY_BYTES).bit_length() - 1
     return np.zeros((1 << min(wanted_bits, allowed_bits), ENTRY_BYTES // 8), np.int64)

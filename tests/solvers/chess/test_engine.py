@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Action, Roll, analyse, read_move
 from podarki.solvers.chess.network.evaluation import evaluate
-from podarki.solvers.chess.network.inputs import INPUT_COUNT, Inputs
+from podarki.solvers.chess.network.inputs import Inputs
 from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_transposition_table
 from tests.oracles.stochastic_chess import DICE, auction_value
 from tests.solvers.chess.positions import KIWIPETE, dice, positions, random_position, v1, v2
@@ -21,13 +21,20 @@ def searcher_at(position, depth):
     return searcher
 
 
+def searched(position, dice=None, *, depth, **options):
+    """A search that gave up answers one half, which would agree with any other that did."""
+    found = analyse(position, dice, depth=depth, **options)
+    assert position.ending or found.depth == depth
+    return found
+
+
 def wins(analysis):
     return {(choice.dice, str(choice.action)): choice.win for choice in analysis.choices}
 
 
 def value_by_analysis(position, roll, depth):
     after = position.after(roll)
-    win = analyse(after, depth=depth).win
+    win = searched(after, depth=depth).win
     return win if after.side == position.side else 1 - win
 
 
@@ -36,8 +43,8 @@ def value_by_analysis(position, roll, depth):
 def test_pruning_changes_no_value(seed, variant, depth, men):
     position = random_position(seed, variant, most_men=men, most_bank=40 if variant == "v1" else 12)
     roll = DICE[seed] if seed % 2 else None
-    pruned = analyse(position, roll, depth=depth, jobs=2)
-    whole = analyse(position, roll, depth=depth, pruning=False)
+    pruned = searched(position, roll, depth=depth, jobs=2)
+    whole = searched(position, roll, depth=depth, pruning=False)
     assert pruned.win == pytest.approx(whole.win, abs=1e-12)
     if roll:
         assert wins(pruned) == pytest.approx(wins(whole), abs=1e-12)
@@ -48,7 +55,7 @@ def test_pruning_changes_no_value(seed, variant, depth, men):
     [(v1("7k/6p1/8/8/8/8/1P6/K7 w", (1, 30)), 5), (v2("7k/6p1/8/8/8/8/1P6/K7 w", (4, 5)), 4)],
 )
 def test_pruning_changes_no_value_where_the_table_is_used(position, depth):
-    pruned, whole = (analyse(position, depth=depth, pruning=on) for on in (True, False))
+    pruned, whole = (searched(position, depth=depth, pruning=on) for on in (True, False))
     assert pruned.win == pytest.approx(whole.win, abs=1e-12)
     assert pruned.nodes < whole.nodes / 3
 
@@ -57,7 +64,7 @@ def test_pruning_changes_no_value_where_the_table_is_used(position, depth):
 @settings(max_examples=20)
 def test_an_action_has_the_value_of_the_position_that_it_leads_to(position, roll):
     """So the inner search agrees with the root's, which goes through the actions one by one."""
-    found = analyse(position, roll, depth=3)
+    found = searched(position, roll, depth=3)
     assert {choice.action for choice in found.choices} == set(position.actions(roll))
     for choice in [choice for choice in found.choices if not choice.action.buys][:4]:
         expected = value_by_analysis(position, Roll(roll, choice.action), 2)
@@ -67,8 +74,8 @@ def test_an_action_has_the_value_of_the_position_that_it_leads_to(position, roll
 @given(positions(most_men=8, most_bank=10))
 @settings(max_examples=8)
 def test_the_value_of_a_position_is_the_mean_of_its_rolls(position):
-    mean = np.mean([analyse(position, roll, depth=2).win for roll in DICE])
-    assert analyse(position, depth=2).win == pytest.approx(mean, abs=1e-9)
+    mean = np.mean([searched(position, roll, depth=2).win for roll in DICE])
+    assert searched(position, depth=2).win == pytest.approx(mean, abs=1e-9)
 
 
 @given(positions(variant="v2", most_men=10, most_bank=30), dice)
@@ -92,26 +99,27 @@ def test_a_purchase_has_the_value_of_its_best_sequence_of_bids(position, roll):
 @pytest.mark.parametrize("banks", [(0, 0), (30, 2)])
 @pytest.mark.parametrize("depth", [1, 2, 5])
 def test_bare_kings_are_exact(banks, depth):
-    assert analyse(v1("8/8/8/3kK3/8/8/8/8 w", banks), depth=depth).win == pytest.approx(36 / 61)
-    assert analyse(v1("8/8/8/2k1K3/8/8/8/8 b", banks), depth=depth).win == pytest.approx(0.5)
+    assert searched(v1("8/8/8/3kK3/8/8/8/8 w", banks), depth=depth).win == pytest.approx(36 / 61)
+    assert searched(v1("8/8/8/2k1K3/8/8/8/8 b", banks), depth=depth).win == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize("depth", [1, 2, 3, 4])
 @pytest.mark.parametrize("version", [v1, v2])
 def test_an_immediate_win_beats_every_later_one(version, depth):
     position = version("k7/8/1K6/8/8/8/7P/Q6R w", (40, 0))
-    choices = analyse(position, (5, 4), depth=depth).choices
+    choices = searched(position, (5, 4), depth=depth).choices
     at_once = [bool(position.moved(choice.action.move).ending) for choice in choices]
     assert at_once == [choice.win == 1 for choice in choices] == sorted(at_once, reverse=True)
+    assert at_once[0]
     assert not choices[0].action.buys
 
 
 def test_a_mate_is_bought_and_both_sides_would_stake_all():
     position = v2("6k1/5ppp/8/8/8/8/8/R3K3 w", (30, 20))
-    best = analyse(position, (2, 3), depth=2).choices[0]
+    best = searched(position, (2, 3), depth=2).choices[0]
     assert best.action == Action(read_move(position, "Ra8"), buys=True)
     assert (best.win, best.buyer_limit, best.opponent_limit) == (1, 30, 20)
-    assert analyse(replace(position, banks=(20, 20)), (2, 3), depth=2).win < 1
+    assert searched(replace(position, banks=(20, 20)), (2, 3), depth=2).win < 1
 
 
 @given(positions())
@@ -122,8 +130,8 @@ def test_colours_do_not_matter(position):
     fen = f"{men} {'w' if side == 'b' else 'b'} {castling.swapcase()} {passant}"
     mirrored = position.from_fen(fen, position.banks[::-1], position.variant, position.rules)
     for depth in (1, 2):
-        assert analyse(mirrored, depth=depth).win == pytest.approx(
-            analyse(position, depth=depth).win
+        assert searched(mirrored, depth=depth).win == pytest.approx(
+            searched(position, depth=depth).win
         )
 
 
@@ -133,7 +141,6 @@ def test_the_evaluation_is_the_exact_risk_and_a_plain_network(position):
     assert evaluate(state, 0, 0) == pytest.approx(position.king_risk())
     network = fitted_networks("v1")[1]
     inputs = np.array([state.features.inputs], Inputs.layout).view(np.float32)
-    assert len(inputs) == INPUT_COUNT
     hidden = inputs @ network.first + network.bias
     hidden[1:] = np.maximum(0, hidden[1:])
     expected = np.clip(hidden @ network.second, -16, 16)
@@ -143,7 +150,7 @@ def test_the_evaluation_is_the_exact_risk_and_a_plain_network(position):
 @pytest.mark.parametrize("version", [v1, v2])
 def test_men_and_money_help(version):
     def win(fen, bank=0):
-        return analyse(version(fen, (bank, 0)), depth=2).win
+        return searched(version(fen, (bank, 0)), depth=2).win
 
     assert win(KIWIPETE.replace("2N2Q1p", "2N4p")) + 0.03 < win(KIWIPETE) < win(KIWIPETE, 10)
 

@@ -132,5 +132,6 @@ def test_a_stopped_budget_yields_no_half_game():
 
 @pytest.mark.parametrize("name", ["engine", "engine:0", "engine:7", "gredy", ""])
 def test_unknown_players(name):
-    with pytest.raises(InvalidError, match="chess-player"):
-        Pairing(v1(), (name, "random"))
+    with pytest.raises(InvalidError, match="chess-player") as raised:
+        Pairing(v1(), (f" {name.upper()}", "random"))
+    assert raised.value.reason.fields["name"] == name

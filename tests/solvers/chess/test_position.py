@@ -3,6 +3,7 @@ from hypothesis import given, settings
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import PASS, Action, Ending, Position, Roll, perft, read_move
+from podarki.solvers.chess.game import RESULTS
 from podarki.solvers.chess.notation.fen import START
 from podarki.solvers.records import IllegalError, InvalidError
 from tests.oracles.stochastic_chess import DICE, Oracle
@@ -55,7 +56,7 @@ def test_every_action_agrees_with_the_oracle(position, roll):
         oracle, after = Oracle.of(position), position.after(Roll(roll, action))
         oracle.play(roll, str(action))
         assert (after.fen.removesuffix(" 0 1"), after.banks) == oracle.state()
-        assert bool(after.ending) == (oracle.result != "*")
+        assert RESULTS[after.score] == oracle.result
 
 
 @given(positions(most_men=14))

@@ -16,7 +16,9 @@ def test_a_missed_king_is_a_blunder_on_a_lucky_roll():
 def test_the_luck_of_all_the_rolls_adds_up_to_nothing():
     start = v2(banks=(6, 6))
     games = [Game(start, (Roll(dice, start.actions(dice)[0]),)) for dice in DICE]
-    assert sum(review(game, 2).luck(0) for game in games) == pytest.approx(0, abs=1e-9)
+    lucks = [review(game, 2).luck(0) for game in games]
+    assert sum(lucks) == pytest.approx(0, abs=1e-9)
+    assert max(lucks) > 0.001
 
 
 def test_the_engine_finds_no_fault_with_its_own_moves():
