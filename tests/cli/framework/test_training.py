@@ -22,7 +22,7 @@ def test_khrendiki(cli, monkeypatch):
 
 
 def test_chess(cli, monkeypatch):
-    monkeypatch.setattr(chess, "train", partial(chess.train, rounds=1))
+    monkeypatch.setattr(chess, "train", partial(chess.train, steps=1))
     monkeypatch.setattr(chess, "ROUND_POSITIONS", {"v1": 600, "v2": 600})
     assert cli("chess", "train", "-o", "new.npz").status == 0
     assert layout("new.npz") == layout(WEIGHTS)
