@@ -12,18 +12,16 @@ from podarki.solvers.chess.notation.san import read_move, write_san
 from podarki.solvers.chess.position import Ending, Position
 from podarki.solvers.chess.referee import Referee
 from podarki.solvers.chess.reviews import Loss, Review, ReviewedRoll, review
-from podarki.solvers.chess.rules import PASS, Action, Banks, Dice, Move, Roll, Rules, Side
+from podarki.solvers.chess.rules import PASS, Action, Move, Roll, Rules
 from podarki.solvers.chess.seat import Seat
 
 __all__ = [
     "PASS",
     "Action",
     "Analysis",
-    "Banks",
     "Blockade",
     "Board",
     "Choice",
-    "Dice",
     "Ending",
     "Game",
     "Loss",
@@ -38,7 +36,6 @@ __all__ = [
     "Roll",
     "Rules",
     "Seat",
-    "Side",
     "analyse",
     "blockade",
     "perft",
