@@ -1,19 +1,17 @@
 """The options that set up a position, and those that name dice and players."""
 
-import functools
 import re
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from podarki.cli.framework.files import read_input
-from podarki.cli.framework.options import Decorator, rule_option
+from podarki.cli.framework.options import Decorator, bundled, rule_option
 from podarki.cli.text.language import N_
 from podarki.solvers.records import InvalidError
 
 if TYPE_CHECKING:
-    from podarki.solvers.chess import Rules
+    from podarki.solvers.chess import Position, Rules
 
 RULES_CLASS = "podarki.solvers.chess:Rules"
 
@@ -37,25 +35,16 @@ _OPTIONS: list[Decorator] = [
 ]
 
 
-def position_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    """`--variant`, `--fen`, `--banks` and `--rule`, which arrive as one parameter, `position`."""
+def _position(variant: str, fen: str | None, banks: str, rules: "Rules") -> "Position":
+    from podarki.solvers.chess import Position
+    from podarki.solvers.chess.notation.amounts import read_banks
+    from podarki.solvers.chess.notation.fen import START
 
-    @functools.wraps(function)
-    def with_position(
-        *, variant: str, fen: str | None, banks: str, rules: "Rules", **others: Any
-    ) -> Any:
-        from podarki.solvers.chess import Position
-        from podarki.solvers.chess.notation.amounts import read_banks
-        from podarki.solvers.chess.notation.fen import START
+    text = START if fen is None else read_input(fen)
+    return Position.from_fen(text, read_banks(banks), variant, rules)
 
-        text = START if fen is None else read_input(fen)
-        position = Position.from_fen(text, read_banks(banks), variant, rules)
-        return function(position=position, **others)
 
-    decorated: Callable[..., Any] = with_position
-    for option in reversed(_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+position_options = bundled("position", _position, *_OPTIONS)
 
 
 def _dice(ctx: click.Context, _option: click.Parameter, typed: str | None) -> Any:

@@ -11,6 +11,7 @@
 """
 
 import functools
+import inspect
 import math
 import pkgutil
 from collections.abc import Callable
@@ -101,6 +102,23 @@ html_option: Decorator = click.option(
 )
 
 
+def bundled(name: str, make: Callable[..., object], *options: Decorator) -> Decorator:
+    """Options that reach a command as the one parameter `name`, which `make` builds from them."""
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def with_bundle(**values: Any) -> Any:
+            parts = {part: values.pop(part) for part in inspect.signature(make).parameters}
+            return function(**values, **{name: make(**parts)})
+
+        decorated: Callable[..., Any] = with_bundle
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
 def rule_option(rules_class: str) -> Decorator:
     """`--rule NAME=VALUE`. The class is named as `module:attribute`, and imported late."""
 
@@ -142,7 +160,6 @@ def time_limit_option(seconds: float) -> Decorator:
 
 def limit_options(seconds: float, memory_mb: int = 1024) -> Decorator:
     """`--time-limit` and `--memory-limit`, with these defaults."""
-    time_option = time_limit_option(seconds)
     memory_option = click.option(
         "--memory-limit",
         type=click.IntRange(1, 2**24),
@@ -152,11 +169,7 @@ def limit_options(seconds: float, memory_mb: int = 1024) -> Decorator:
         help=N_("The most memory that the search may take."),
     )
 
-    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
-        @functools.wraps(function)
-        def with_limits(*, time_limit: float, memory_limit: int, **others: Any) -> Any:
-            return function(limits=Limits(time_limit, memory_limit), **others)
+    def limits(time_limit: float, memory_limit: int) -> Limits:
+        return Limits(time_limit, memory_limit)
 
-        return time_option(memory_option(with_limits))
-
-    return decorate
+    return bundled("limits", limits, time_limit_option(seconds), memory_option)

@@ -1,6 +1,5 @@
 """The one interactive loop. See `session` for how a game plugs into it."""
 
-import functools
 import os
 import shlex
 import sys
@@ -8,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import click
 
 from podarki.cli.framework import interrupts
 from podarki.cli.framework.files import cause_of, write_file
-from podarki.cli.framework.options import OUTPUT_FILE, json_option
+from podarki.cli.framework.options import OUTPUT_FILE, bundled, json_option
 from podarki.cli.interactive import saved_game
 from podarki.cli.interactive.saved_game import SavedGame
 from podarki.cli.interactive.session import Session, Settings, Verb
@@ -76,28 +75,25 @@ class SessionOptions:
         return loop
 
 
-def session_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    """`--save`, `--resume` and `--json`, passed as `options`."""
-
-    @functools.wraps(function)
-    def seated(*, save: Path | None, resume: str | None, as_json: bool, **others: Any) -> Any:
-        return function(options=SessionOptions(save, resume, as_json), **others)
-
-    save_option = click.option(
+session_options = bundled(
+    "options",
+    SessionOptions,
+    click.option(
         "--save",
         type=OUTPUT_FILE,
         metavar="FILE",
         help=N_("Save the game here after every step, and not in the usual folder."),
-    )
-    resume_option = click.option(
+    ),
+    click.option(
         "--resume",
         type=click.Path(),
         is_flag=False,
         flag_value=_LATEST,
         metavar="[FILE]",
         help=N_("Go on with a saved game, under its own settings; without FILE, the latest."),
-    )
-    return save_option(resume_option(json_option(seated)))
+    ),
+    json_option,
+)
 
 
 def _events(game: SavedGame) -> Iterator[str]:

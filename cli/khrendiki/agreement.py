@@ -1,19 +1,17 @@
 """The options that say what was agreed before play, and how a match stands."""
 
-import functools
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from podarki.cli.framework.files import read_input
-from podarki.cli.framework.options import Decorator, rule_option
+from podarki.cli.framework.options import Decorator, bundled, rule_option
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import tell
-from podarki.solvers.records import Record
+from podarki.cli.text.output import telling_notices
 
 if TYPE_CHECKING:
     from podarki.solvers.khrendiki import Match, Position, Setup
@@ -46,29 +44,23 @@ class Agreement:
     def position(self, source: Sequence[str]) -> "Position":
         from podarki.solvers.khrendiki import read_position
 
-        notices: list[Record] = []
-        try:
+        with telling_notices() as notices:
             return read_position(read_input(source), self.deck, self.rules, notices)
-        finally:
-            tell(notices)
 
 
-def agreement_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    """`--deck` and `--rule`, passed as `agreement`."""
-
-    @functools.wraps(function)
-    def agreed(*, deck: int, rules: tuple[str, ...], **others: Any) -> Any:
-        return function(agreement=Agreement(deck, rules), **others)
-
-    deck_option = click.option(
+agreement_options = bundled(
+    "agreement",
+    Agreement,
+    click.option(
         "--deck",
         type=int,
         default=36,
         show_default=True,
         metavar="N",
         help=N_("The number of cards: 24 to 52 in steps of 4, or 2 more with the jokers."),
-    )
-    return deck_option(rule_option(f"{__name__}:TypedRules")(agreed))
+    ),
+    rule_option(f"{__name__}:TypedRules"),
+)
 
 
 def _names(_ctx: click.Context, _option: click.Parameter, text: str | None) -> tuple[str, ...]:
@@ -107,33 +99,27 @@ class Standing:
         return Match.at(setup, self.totals, self.tries, self.first)
 
 
-def standing_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    """`--totals`, `--tries` and `--first`, passed as `standing`."""
-
-    @functools.wraps(function)
-    def placed(
-        *, totals: tuple[int, ...], tries: tuple[int, ...], first: int, **others: Any
-    ) -> Any:
-        return function(standing=Standing(totals, tries, first), **others)
-
-    totals_option = click.option(
+standing_options = bundled(
+    "standing",
+    Standing,
+    click.option(
         "--totals",
         metavar="N,N,…",
         callback=_numbers,
         help=N_("Each seat's total in the match before this deal."),
-    )
-    tries_option = click.option(
+    ),
+    click.option(
         "--tries",
         metavar="N,N,…",
         callback=_numbers,
         help=N_("How many tries at the mountain each seat has failed: 0, 1 or 2."),
-    )
-    first_option = click.option(
+    ),
+    click.option(
         "--first",
         type=int,
         default=0,
         show_default=True,
         metavar="N",
         help=N_("The seat that begins this deal. Seats count from 0."),
-    )
-    return totals_option(tries_option(first_option(placed)))
+    ),
+)

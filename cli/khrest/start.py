@@ -5,19 +5,17 @@ def solve(start: Start, source: tuple[str, ...]) -> None:
     position = start.position(source)       # or `start.seen(source)`, which allows `?`
 """
 
-import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from podarki.cli.framework.files import read_input
-from podarki.cli.framework.options import Decorator, rule_option
+from podarki.cli.framework.options import Decorator, bundled, rule_option
 from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import tell
+from podarki.cli.text.output import telling_notices
 from podarki.solvers.cards import Card
-from podarki.solvers.records import Record
 
 if TYPE_CHECKING:
     from podarki.solvers.khrest import Move, Position, Rules, Seen
@@ -73,11 +71,8 @@ class Start:
             return Seen(
                 ((),) * 5, numbered_deal(self.deal, self.deck or USUAL_DECK), (), self.rules
             )
-        notices: list[Record] = []
-        try:
+        with telling_notices() as notices:
             return read_seen(read_input(source), self.deck, self.rules, notices)
-        finally:
-            tell(notices)  # A skipped line may be the very cause of a missing card.
 
     def unknown_deal(self) -> "Seen":
         """A shuffled deck, of which no card has been seen."""
@@ -100,23 +95,11 @@ class Start:
         return source, moves
 
 
-def start_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    """`--deal`, `--deck` and `--rule`, passed as `start`."""
-
-    @functools.wraps(function)
-    def started(
-        *, deal: int | None, deck: tuple[Card, ...] | None, rules: "Rules", **others: Any
-    ) -> Any:
-        return function(start=Start(deal, deck, rules), **others)
-
-    return _deal_option(deck_option(rule_option(RULES_CLASS)(started)))
+start_options = bundled("start", Start, _deal_option, deck_option, rule_option(RULES_CLASS))
 
 
 def moves_argument(words: Sequence[str]) -> list["Move"]:
     from podarki.solvers.khrest.notation.moves import MAX_MOVES_BYTES, read_moves
 
-    notices: list[Record] = []
-    try:
+    with telling_notices() as notices:
         return read_moves(read_input(words, MAX_MOVES_BYTES), notices)
-    finally:
-        tell(notices)

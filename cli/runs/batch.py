@@ -20,20 +20,19 @@ A command that needs no store, such as `odds`, shows the same bar:
         tally = runner.run(experiment, games, jobs=jobs, progress=progress)
 """
 
-import functools
 import shlex
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from podarki.analysis.reports.exhibits import Exhibit, Table
 from podarki.cli.framework.commands import TYPED_ARGUMENTS
-from podarki.cli.framework.options import Decorator, jobs_option, json_option, seed_option
+from podarki.cli.framework.options import Decorator, bundled, jobs_option, json_option, seed_option
 from podarki.cli.framework.progress import ProgressLine
 from podarki.cli.games import cli_of
 from podarki.cli.text.encoding import can_show
@@ -125,18 +124,7 @@ class Plan:
         show_run(run, self.as_json)
 
 
-def batch_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds the shared options, which arrive as one parameter, `plan`."""
-
-    @functools.wraps(function)
-    def with_plan(**values: Any) -> Any:
-        plan = Plan(**{field.name: values.pop(field.name) for field in fields(Plan)})
-        return function(plan=plan, **values)
-
-    decorated: Callable[..., Any] = with_plan
-    for option in reversed(_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+batch_options = bundled("plan", Plan, *_OPTIONS)
 
 
 def command_to_repeat() -> str:

@@ -2,7 +2,7 @@
 
     say(_("Solved."), style="good")       # a str is never markup; red cards are coloured for you
     say_table([_("Player"), _("Wins")], [[name, percent(0.5)]], right=[1])
-    warn(text); tell(notices)             # standard error
+    warn(text)                            # standard error
     emit_json({"verdict": "solvable"}, rules)
 
 Colour is used only on a terminal, and never under `NO_COLOR`. See `formats` for cards and numbers.
@@ -14,7 +14,8 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TextIO
 
 from podarki.cli.text.encoding import as_shown
@@ -89,10 +90,15 @@ def warn(text: str, style: str = "") -> None:
     _print(text, style, sys.stderr)
 
 
-def tell(notices: Iterable[Record]) -> None:
-    """Put a reader's notices into words, on standard error."""
-    for notice in notices:
-        warn(words(notice))
+@contextmanager
+def telling_notices() -> Iterator[list[Record]]:
+    """A list for a reader's notices. They are told even if it fails, since they may say why."""
+    notices: list[Record] = []
+    try:
+        yield notices
+    finally:
+        for notice in notices:
+            warn(words(notice))
 
 
 def emit_json(

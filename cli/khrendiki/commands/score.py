@@ -9,9 +9,8 @@ from podarki.cli.khrendiki.agreement import Agreement, agreement_options
 from podarki.cli.khrendiki.text.terms import points_text, set_names
 from podarki.cli.text.formats import cards_text
 from podarki.cli.text.language import N_
-from podarki.cli.text.output import emit_json, say, say_table, tell
+from podarki.cli.text.output import emit_json, say, say_table, telling_notices
 from podarki.solvers.cards import JOKERS
-from podarki.solvers.records import Record
 
 
 @command(
@@ -28,12 +27,9 @@ def score(source: tuple[str, ...], agreement: Agreement, as_json: bool) -> None:
     from podarki.solvers import khrendiki
     from podarki.solvers.card_reader import check_deck, read_cards
 
-    notices: list[Record] = []
     text = read_input(source)
-    try:
+    with telling_notices() as notices:
         cards = read_cards(text, jokers=True, notices=notices)
-    finally:
-        tell(notices)
     deck_source = click.get_current_context().get_parameter_source("deck")
     if deck_source is click.core.ParameterSource.DEFAULT:
         agreement = Agreement(52, agreement.rules)

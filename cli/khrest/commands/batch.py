@@ -19,9 +19,9 @@ from podarki.cli.khrest.text.batch_exhibits import outcome_exhibits
 from podarki.cli.runs.batch import Plan, batch_options
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _, pgettext
-from podarki.cli.text.output import tell
+from podarki.cli.text.output import telling_notices
 from podarki.solvers.cards import Card
-from podarki.solvers.records import Record, record
+from podarki.solvers.records import record
 
 if TYPE_CHECKING:
     from podarki.analysis.khrest.experiments import BlindDeals, SolvedDeals
@@ -142,7 +142,6 @@ def _listed(source: str, deck: tuple[Card, ...] | None, rules: "Rules") -> "Seri
     from podarki.analysis.khrest.series import Series
     from podarki.solvers.khrest.notation.deal_lists import MAX_LIST_BYTES, read_deals
 
-    notices: list[Record] = []
     line = ProgressLine()
 
     def counted(count: int, deal: tuple[Card, ...]) -> tuple[Card, ...]:
@@ -154,12 +153,12 @@ def _listed(source: str, deck: tuple[Card, ...] | None, rules: "Rules") -> "Seri
         text = read_input(source, MAX_LIST_BYTES)
     else:
         text = read_file(Path(source), MAX_LIST_BYTES)
-    try:
-        deals = read_deals(text, deck, rules, notices)
-        return Series.listed(counted(count, deal) for count, deal in enumerate(deals))
-    finally:
-        line.clear()
-        tell(notices)
+    with telling_notices() as notices:
+        try:
+            deals = read_deals(text, deck, rules, notices)
+            return Series.listed(counted(count, deal) for count, deal in enumerate(deals))
+        finally:
+            line.clear()
 
 
 def exhibits(experiment: "SolvedDeals | BlindDeals", tally: "Tally") -> list[Exhibit]:
