@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from podarki.analysis.chess import ANALYSIS
 from podarki.cli.framework.files import read_input
 from podarki.cli.framework.options import Decorator, bundled, rule_option
 from podarki.cli.text.language import N_
@@ -13,7 +14,6 @@ from podarki.solvers.records import InvalidError
 if TYPE_CHECKING:
     from podarki.solvers.chess import Position, Rules
 
-RULES_CLASS = "podarki.solvers.chess:Rules"
 
 _OPTIONS: list[Decorator] = [
     click.option(
@@ -31,7 +31,7 @@ _OPTIONS: list[Decorator] = [
     click.option(
         "--banks", default="0,0", metavar="W,B", help=N_("White's bank and Black's; by default 0.")
     ),
-    rule_option(RULES_CLASS),
+    rule_option(ANALYSIS.rules),
 ]
 
 

@@ -1,7 +1,7 @@
 """The options that commands share. Each is a decorator; its parameter's name is given here.
 
     json_option                                     as_json: bool
-    rule_option("podarki.solvers.khrest:Rules")     rules: Rules
+    rule_option(ANALYSIS.rules)                     rules: Rules
     seed_option                                     seed: int
     jobs_option                                     jobs: int
     limit_options(seconds=60, memory_mb=1024)       limits: Limits (see `progress`)
@@ -13,13 +13,13 @@
 import functools
 import inspect
 import math
-import pkgutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from podarki.analysis.games import Lazy
 from podarki.cli.framework.files import check_writable
 from podarki.cli.framework.progress import Limits
 from podarki.cli.text.formats import fill
@@ -119,18 +119,18 @@ def bundled(name: str, make: Callable[..., object], *options: Decorator) -> Deco
     return decorate
 
 
-def rule_option(rules_class: str) -> Decorator:
-    """`--rule NAME=VALUE`. The class is named as `module:attribute`, and imported late."""
+def rule_option(rules_class: Lazy[Any]) -> Decorator:
+    """`--rule NAME=VALUE`."""
 
     def parse(ctx: click.Context, _option: click.Parameter, settings: tuple[str, ...]) -> Any:
         if ctx.resilient_parsing:
             return None
-        rules = pkgutil.resolve_name(rules_class).parse(settings)
+        rules = rules_class.load().parse(settings)
         ctx.ensure_object(dict)[RULES_READ] = rules
         return rules
 
     def complete(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
-        choices = pkgutil.resolve_name(rules_class).choices()
+        choices = rules_class.load().choices()
         settings = (f"{name}={value}" for name, values in choices.items() for value in values)
         return [
             setting for setting in settings if setting.startswith(typed) and ".." not in setting

@@ -2,15 +2,14 @@
 
 rules = rules_command(
     "khrest",
-    "podarki.solvers.khrest:Rules",
     sections=[(N_("The table"), N_("A paragraph.\\n- A point.\\n- Another."))],
     house_rules={"aces": N_("With wild aces, ...")},
 )
 """
 
-import pkgutil
 from collections.abc import Mapping, Sequence
 
+from podarki.analysis.games import analysis_of
 from podarki.cli.framework.commands import Command, command
 from podarki.cli.framework.options import json_option, rule_option
 from podarki.cli.text.language import N_, _
@@ -20,17 +19,16 @@ from podarki.solvers.house_rules import HouseRules
 
 def rules_command(
     game: str,
-    rules_class: str,
     sections: Sequence[tuple[str, str]],
     house_rules: Mapping[str, str],
 ) -> Command:
     """`sections` are headings with their prose; `house_rules` explains each rule by its name."""
 
     @command(N_("Explain the game and its house rules."), f"podarki {game} rules", name="rules")
-    @rule_option(rules_class)
+    @rule_option(analysis_of(game).rules)
     @json_option
     def explain(rules: HouseRules, as_json: bool) -> None:
-        choices = pkgutil.resolve_name(rules_class).choices()
+        choices = rules.choices()
         if as_json:
             emit_json({"choices": choices}, rules)
             return

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from podarki.analysis.games import Lazy
 from podarki.cli.framework.files import read_input
 from podarki.cli.framework.options import Decorator, bundled, rule_option
 from podarki.cli.text.formats import fill
@@ -59,7 +60,7 @@ agreement_options = bundled(
         metavar="N",
         help=N_("The number of cards: 24 to 52 in steps of 4, or 2 more with the jokers."),
     ),
-    rule_option(f"{__name__}:TypedRules"),
+    rule_option(Lazy(f"{__name__}:TypedRules")),
 )
 
 

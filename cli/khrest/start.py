@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from podarki.analysis.khrest import ANALYSIS
 from podarki.cli.framework.files import read_input
 from podarki.cli.framework.options import Decorator, bundled, rule_option
 from podarki.cli.text.language import N_, _
@@ -19,8 +20,6 @@ from podarki.solvers.cards import Card
 
 if TYPE_CHECKING:
     from podarki.solvers.khrest import Move, Position, Rules, Seen
-
-RULES_CLASS = "podarki.solvers.khrest:Rules"
 
 
 def _deck_cards(
@@ -95,7 +94,7 @@ class Start:
         return source, moves
 
 
-start_options = bundled("start", Start, _deal_option, deck_option, rule_option(RULES_CLASS))
+start_options = bundled("start", Start, _deal_option, deck_option, rule_option(ANALYSIS.rules))
 
 
 def moves_argument(words: Sequence[str]) -> list["Move"]:

@@ -3,7 +3,7 @@
 A game's `commands/batch.py` holds the command, and the function `exhibits`:
 
     @command(N_("Throw many dice."), "podarki dice batch -n 1000")
-    @rule_option("podarki.solvers.dice:Rules")
+    @rule_option(ANALYSIS.rules)
     @batch_options
     def batch(rules: Rules, plan: Plan) -> None:
         from podarki.analysis.dice.experiments import Throws

@@ -1,12 +1,10 @@
 """`podarki chess rules`."""
 
-from podarki.cli.chess.start import RULES_CLASS
 from podarki.cli.framework.rules_command import rules_command
 from podarki.cli.text.language import N_
 
 rules = rules_command(
     "chess",
-    RULES_CLASS,
     sections=[
         (
             N_("The dice and the bank"),

@@ -5,7 +5,6 @@ from podarki.cli.text.language import N_
 
 rules = rules_command(
     "khrendiki",
-    "podarki.solvers.khrendiki:Rules",
     sections=[
         (
             N_("The field"),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
+from podarki.analysis.khrest import ANALYSIS
 from podarki.analysis.reports.exhibits import Exhibit
 from podarki.cli.framework.commands import command
 from podarki.cli.framework.files import read_file, read_input
@@ -14,7 +15,7 @@ from podarki.cli.framework.options import rule_option
 from podarki.cli.framework.progress import ProgressLine
 from podarki.cli.khrest.commands.odds import player_option
 from podarki.cli.khrest.commands.solve import effort_options
-from podarki.cli.khrest.start import RULES_CLASS, deck_option
+from podarki.cli.khrest.start import deck_option
 from podarki.cli.khrest.text.batch_exhibits import outcome_exhibits
 from podarki.cli.runs.batch import Plan, batch_options
 from podarki.cli.text.formats import fill
@@ -61,7 +62,7 @@ def _lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ..
     help=N_("Take the deals of this file, one a line; - is standard input."),
 )
 @deck_option
-@rule_option(RULES_CLASS)
+@rule_option(ANALYSIS.rules)
 @effort_options(default="quick")
 @click.option("--blind", is_flag=True, help=N_("Play with the stock face down, and do not solve."))
 @player_option

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from podarki.analysis.khrest import ANALYSIS
 from podarki.cli.framework.commands import command
 from podarki.cli.framework.options import rule_option
 from podarki.cli.interactive.loop import SessionOptions, session_options
-from podarki.cli.khrest.start import RULES_CLASS, Start, deck_option
+from podarki.cli.khrest.start import Start, deck_option
 from podarki.cli.text.language import N_
 from podarki.solvers.cards import Card
 
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 )
 @click.argument("source", nargs=-1, metavar="[POSITION]")
 @deck_option
-@rule_option(RULES_CLASS)
+@rule_option(ANALYSIS.rules)
 @session_options
 def coach(
     source: tuple[str, ...], deck: tuple[Card, ...] | None, rules: "Rules", options: SessionOptions

@@ -1,12 +1,10 @@
 """`podarki khrest rules`."""
 
 from podarki.cli.framework.rules_command import rules_command
-from podarki.cli.khrest.start import RULES_CLASS
 from podarki.cli.text.language import N_
 
 rules = rules_command(
     "khrest",
-    RULES_CLASS,
     sections=[
         (
             N_("The cross"),
