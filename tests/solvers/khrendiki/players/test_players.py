@@ -88,6 +88,12 @@ def test_mc_plays_the_endgame_exactly():
     assert str(decide(position, "greedy")) == "beat 4 7D"
 
 
+def test_mc_overrules_the_network_by_its_simulations():
+    text = "field: TS KS QC / 9C AH AD / KC TC QS; me: AS* 9H 9D 9S JC JS* QH*"
+    position = read_position(text + "; opponent: TD JH JD KD ? ? ?", 24)
+    assert [str(decide(position, name)) for name in ("shrewd", "mc:1000")] == ["draw", "beat 9 JC"]
+
+
 def test_on_the_mountain_the_points_matter_and_not_the_deal():
     position = read_position(ENDGAME, rules=["mountain=150"])
     match = Match.at(position.setup, [627, 0])
