@@ -5,7 +5,7 @@ from podarki.solvers.chess.core.perft import MAX_PERFT_DEPTH, PerftStack, count_
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Move
 from podarki.solvers.parallel import map_in_order
-from podarki.solvers.records import InvalidError, record
+from podarki.solvers.records import InvalidError, Record, record
 
 
 def perft(
@@ -26,12 +26,8 @@ def perft(
         total = count_sequences(stack, move.code, depth, limits.flag)
         return total if total >= 0 else None
 
-    stacks = [PerftStack.new() for _ in moves[:jobs]]
-    counts = map_in_order(
-        count,
-        moves,
-        stacks,
-        limits,
-        lambda done: record("chess-counting", done=done, total=len(moves)),
-    )
+    def progress(done: int) -> Record:
+        return record("chess-counting", done=done, total=len(moves))
+
+    counts = map_in_order(count, moves, [PerftStack.new() for _ in moves[:jobs]], limits, progress)
     return sum(counts) if len(counts) == len(moves) else None

@@ -7,7 +7,7 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.chess.core.dice import CHANCES, ROLLS
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Dice, check_dice
-from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_transposition_table
+from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
 from podarki.solvers.chess.search.state import MAX_DEPTH
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.records import InvalidError, Record, record
@@ -77,7 +77,7 @@ def analyse(
     searchers = make_searchers(budget, min(jobs, tasks))
     found = Analysis(0.5, 0, 0, ())
     for iteration in range(1, last_depth + 1):
-        table = new_transposition_table(iteration, budget.memory_mb)
+        table = new_table(iteration, budget.memory_mb)
         for searcher in searchers:
             searcher.prepare(fitted_networks(position.variant), table, pruning)
             searcher.set_root(position, iteration)

@@ -8,16 +8,12 @@ from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess.game import Game
+from podarki.solvers.chess.network.forward import Network
 from podarki.solvers.chess.play.simulation import LoggedRoll, MatchState, Outcome, play_games
 from podarki.solvers.chess.players import PLAYER_TABLE_MB, Player
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Banks, Roll, check_banks
-from podarki.solvers.chess.search.searcher import (
-    Networks,
-    Searcher,
-    fitted_networks,
-    new_transposition_table,
-)
+from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Structs
 
@@ -63,7 +59,7 @@ class Match:
         *,
         luck_depth: int | None = None,
         budget: Budget | None = None,
-        networks: Networks | None = None,
+        networks: Structs[Network] | None = None,
     ) -> None:
         self.pairing, self._seed = pairing, signed(seed)
         self.struct = match = MatchState.new()
@@ -78,7 +74,7 @@ class Match:
         depth = max(luck_depth or 0, int(match.players.max()))
         if depth or luck_depth is not None:
             networks = fitted_networks(pairing.start.variant) if networks is None else networks
-            self.searcher.prepare(networks, new_transposition_table(depth, PLAYER_TABLE_MB))
+            self.searcher.prepare(networks, new_table(depth, PLAYER_TABLE_MB))
 
     def play(self, indices: range, keep_log: bool = False) -> Structs[Outcome]:
         """Fewer outcomes come back if the budget is stopped."""

@@ -9,9 +9,9 @@ from podarki.solvers.chess.engine import check_depth, make_searchers
 from podarki.solvers.chess.game import Game
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Roll, Side
-from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_transposition_table
+from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
 from podarki.solvers.parallel import map_in_order
-from podarki.solvers.records import record
+from podarki.solvers.records import Record, record
 
 DEFAULT_DEPTH = 3
 
@@ -57,10 +57,8 @@ class Review:
     """White's, before each roll and after the last."""
 
     def __repr__(self) -> str:
-        luck, lost = (
-            f"{self.luck(0):+.3f} {self.luck(1):+.3f}",
-            f"{self.lost(0):.3f} {self.lost(1):.3f}",
-        )
+        luck = f"{self.luck(0):+.3f} {self.luck(1):+.3f}"
+        lost = f"{self.lost(0):.3f} {self.lost(1):.3f}"
         return f"<Review of {len(self.rolls)} rolls, depth {self.depth}, luck {luck}, lost {lost}>"
 
     @property
@@ -102,13 +100,10 @@ def review(
     check_depth(depth)
     budget = budget or Budget()
     turns = list(zip(game.positions, [*game.rolls, None], strict=True))
-    networks, table = (
-        fitted_networks(game.start.variant),
-        new_transposition_table(depth, budget.memory_mb),
-    )
-    searchers = [
-        one.prepare(networks, table) for one in make_searchers(budget, min(jobs, len(turns)))
-    ]
+    networks, table = fitted_networks(game.start.variant), new_table(depth, budget.memory_mb)
+    searchers = make_searchers(budget, min(jobs, len(turns)))
+    for searcher in searchers:
+        searcher.prepare(networks, table)
 
     def judge(
         searcher: Searcher, turn: tuple[Position, Roll | None]
@@ -116,13 +111,10 @@ def review(
         judged = _judge(searcher, depth, *turn)
         return None if searcher.stopped or budget.stopped else judged
 
-    answers = map_in_order(
-        judge,
-        turns,
-        searchers,
-        budget,
-        lambda done: record("chess-reviewing", done=done, total=len(turns)),
-    )
+    def progress(done: int) -> Record:
+        return record("chess-reviewing", done=done, total=len(turns))
+
+    answers = map_in_order(judge, turns, searchers, budget, progress)
     rolls = tuple(roll for _chance, roll in answers if roll is not None)
     return Review(game, depth, rolls, tuple(chance for chance, _roll in answers))
 

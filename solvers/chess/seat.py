@@ -6,7 +6,7 @@ from podarki.solvers.chess.play.policies import Turn
 from podarki.solvers.chess.players import PLAYER_TABLE_MB, Player
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Dice, Roll
-from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_transposition_table
+from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
 from podarki.solvers.kernels.bits import signed
 
 
@@ -18,9 +18,8 @@ class Seat:
         self._turn, self._searcher = Turn.new(), Searcher(self._budget)
         self._turn.board = position.as_struct()
         if depth := self._player.depth:
-            self._searcher.prepare(
-                fitted_networks(position.variant), new_transposition_table(depth, PLAYER_TABLE_MB)
-            )
+            table = new_table(depth, PLAYER_TABLE_MB)
+            self._searcher.prepare(fitted_networks(position.variant), table)
 
     def announce(self, dice: Dice, seed: int = 1, index: int = 0) -> Action:
         """The seed and the index settle a simple player's ties."""

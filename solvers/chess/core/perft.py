@@ -1,15 +1,8 @@
 """Perft's kernel: it counts sequences of moves, on a stack of its own."""
 
+from podarki.solvers.chess.core import movegen
 from podarki.solvers.chess.core.bitboards import KING
 from podarki.solvers.chess.core.board import BoardState, copy_board, make_move, victim_of
-from podarki.solvers.chess.core.movegen import (
-    ALL_PIECES,
-    MAX_MOVES,
-    MoveSet,
-    count_moves,
-    generate_moves,
-    list_moves,
-)
 from podarki.solvers.kernels.jit import jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 
@@ -19,11 +12,11 @@ MAX_PERFT_DEPTH = 20
 class _Ply(Struct):
     board: BoardState
     left: int
-    moves: Ints = array(MAX_MOVES)
+    moves: Ints = array(movegen.MAX_MOVES)
 
 
 class PerftStack(Struct):
-    move_set: MoveSet
+    move_set: movegen.MoveSet
     plies: Structs[_Ply] = array(MAX_PERFT_DEPTH)
 
 
@@ -45,10 +38,10 @@ def count_sequences(stack: PerftStack, first_move: int, depth: int, flag: Ints) 
             continue
         copy_board(ply.board, child.board)
         make_move(child.board, move)
-        generate_moves(child.board, ALL_PIECES, stack.move_set)
+        movegen.generate_moves(child.board, movegen.ALL_PIECES, stack.move_set)
         if height + 2 == depth:
-            total += count_moves(stack.move_set)
+            total += movegen.count_moves(stack.move_set)
         else:
-            child.left = list_moves(child.board, stack.move_set, child.moves)
+            child.left = movegen.list_moves(child.board, stack.move_set, child.moves)
             height += 1
     return total

@@ -31,21 +31,9 @@ from podarki.solvers.chess.core.dice import (
     least_resource,
 )
 from podarki.solvers.chess.core.movegen import BY_DISTANCE, MoveGroup, promotions_in
+from podarki.solvers.chess.network import inputs
 from podarki.solvers.chess.network.captures import EXPOSURE, PIECE_VALUES, note_gain
-from podarki.solvers.chess.network.inputs import (
-    ANOTHER_ROLL,
-    CHECK,
-    CHECKER_TAKEN,
-    EVENT_COUNT,
-    GAIN_OR_SAFE_CHECK,
-    KING_FORCED_OUT,
-    NO_MOVE,
-    RESCUE,
-    SAFE_CHECK,
-    UNANSWERED_CHECK,
-    Features,
-    LastRoll,
-)
+from podarki.solvers.chess.network.inputs import Features, LastRoll
 from podarki.solvers.kernels.bits import lowest_bit, popcount
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.structs import Ints
@@ -128,12 +116,12 @@ def describe_last_roll(board: BoardState, features: Features) -> None:
             rescues |= fleeing if piece != KING else 0
 
     events = features.events
-    events[CHECK], events[SAFE_CHECK] = checks, safe_checks
-    events[GAIN_OR_SAFE_CHECK] = safe_checks | events[1]
-    events[UNANSWERED_CHECK] = ALL_ROLLS & ~answers if checkers else 0
-    events[CHECKER_TAKEN], events[RESCUE] = taking_checker, rescues
-    events[KING_FORCED_OUT] = 0 if board.free_pass else forced_out
-    events[NO_MOVE], events[ANOTHER_ROLL] = ALL_ROLLS & ~moving, DOUBLES * board.v2
-    for event in range(EVENT_COUNT):
+    events[inputs.CHECK], events[inputs.SAFE_CHECK] = checks, safe_checks
+    events[inputs.GAIN_OR_SAFE_CHECK] = safe_checks | events[1]
+    events[inputs.UNANSWERED_CHECK] = ALL_ROLLS & ~answers if checkers else 0
+    events[inputs.CHECKER_TAKEN], events[inputs.RESCUE] = taking_checker, rescues
+    events[inputs.KING_FORCED_OUT] = 0 if board.free_pass else forced_out
+    events[inputs.NO_MOVE], events[inputs.ANOTHER_ROLL] = ALL_ROLLS & ~moving, DOUBLES * board.v2
+    for event in range(inputs.EVENT_COUNT):
         roll.chances[event] = 2 * chance_of(events[event] & ~features.taking[KING])
     _describe_their_chances(board, features, roll)

@@ -24,13 +24,7 @@ from podarki.solvers.chess.core.movegen import (
     moves_in,
     promotions_in,
 )
-from podarki.solvers.chess.search.root import (
-    BUYER_LIMIT,
-    MOVE_VALUE,
-    OFFER,
-    OFFER_VALUE,
-    OPPONENT_LIMIT,
-)
+from podarki.solvers.chess.search import root
 from podarki.solvers.chess.search.state import SearchState, set_root
 from podarki.solvers.kernels.bits import lowest_bit, popcount
 from podarki.solvers.kernels.jit import inline, inner
@@ -151,8 +145,8 @@ def limits(turn: Turn, state: SearchState, player: int, is_buyer: bool) -> tuple
     """How high the player will bid for the announced move, and how high he expects the other to."""
     board = turn.board
     if player > 0:
-        buyer = int(_query(turn, state, player, BUYER_LIMIT, 0))
-        opponent = int(_query(turn, state, player, OPPONENT_LIMIT, 0))
+        buyer = int(_query(turn, state, player, root.BUYER_LIMIT, 0))
+        opponent = int(_query(turn, state, player, root.OPPONENT_LIMIT, 0))
         return (buyer, opponent) if is_buyer else (opponent, buyer)
     if is_buyer:
         bids_all = player <= CHECKER and _gives_check(turn, turn.move)
@@ -187,12 +181,12 @@ def offer(turn: Turn, state: SearchState, player: int) -> int:
     """What the opponent offers for the announced dice move to be given up, or 0."""
     if player <= 0 or in_check(turn.board, turn.board.side):
         return 0
-    return int(_query(turn, state, player, OFFER, _bank_left(turn)))
+    return int(_query(turn, state, player, root.OFFER, _bank_left(turn)))
 
 
 @inner
 def accepts(turn: Turn, state: SearchState, player: int, amount: int) -> bool:
     if player <= 0 or in_check(turn.board, turn.board.side):
         return False
-    played = _query(turn, state, player, MOVE_VALUE, _bank_left(turn))
-    return _query(turn, state, player, OFFER_VALUE, amount) > played
+    played = _query(turn, state, player, root.MOVE_VALUE, _bank_left(turn))
+    return _query(turn, state, player, root.OFFER_VALUE, amount) > played

@@ -36,12 +36,12 @@ def effective_bank(state: SearchState, node: Node, bank: int) -> int:
     """The least bank that plays like this one: in version 1, a roll can drain no more than 6."""
     if node.board.v2 or not state.pruning:
         return bank
-    return min(bank, AMPLE_BANK + 6 * (int(node.depth) >> 1))
+    return min(bank, AMPLE_BANK + 6 * (node.depth >> 1))
 
 
 @inline
 def position_key(node: Node, ours: int, theirs: int) -> int:
-    return int(node.key) ^ scramble(ours << 36 | theirs << 8 | node.depth + 1)
+    return node.key ^ scramble(ours << 36 | theirs << 8 | node.depth + 1)
 
 
 @inline

@@ -3,13 +3,7 @@
 from podarki.solvers.chess.core.board import PASS
 from podarki.solvers.chess.core.dice import ROLL_NUMBER, bank_after, for_sale, passing_rolls
 from podarki.solvers.chess.core.movegen import ALL_PIECES, generate_moves, list_moves
-from podarki.solvers.chess.search.auction import (
-    bid_limit,
-    blocked,
-    highest_offer,
-    purchase_value,
-    unopposed,
-)
+from podarki.solvers.chess.search import auction
 from podarki.solvers.chess.search.ordering import shallow_value, sort_moves
 from podarki.solvers.chess.search.state import BELOW, SearchState
 from podarki.solvers.kernels.jit import inline, inner, jit
@@ -50,15 +44,15 @@ def choose(state: SearchState, first: int, second: int) -> float:
         move = root.moves[index]
         bank = bank_after(board, move, first, second)
         if bank >= 0:
-            value = unopposed(state, 0, move, double, bank, best)
+            value = auction.unopposed(state, 0, move, double, bank, best)
             best = _keep_better(state, move, False, value, best)
     if passing >> ROLL_NUMBER[first, second] & 1:
-        value = unopposed(state, 0, PASS, double, board.banks[board.side], best)
+        value = auction.unopposed(state, 0, PASS, double, board.banks[board.side], best)
         best = _keep_better(state, PASS, False, value, best)
     for index in range(count):
         move = root.moves[index]
         if for_sale(board, move):
-            value = purchase_value(state, 0, move, double, best if state.pruning else BELOW)
+            value = auction.purchase_value(state, 0, move, double, best if state.pruning else BELOW)
             best = _keep_better(state, move, True, value, best)
     return best
 
@@ -66,8 +60,10 @@ def choose(state: SearchState, first: int, second: int) -> float:
 @inner
 def _offer(state: SearchState, played: float, double: bool) -> int:
     """The sum that gives back half of what the move would gain, if that gain is large."""
-    gain = played - blocked(state, 0, double, 0)
-    return highest_offer(state, double, played - gain / 2) if gain >= _LEAST_GAIN_FOR_OFFER else 0
+    gain = played - auction.blocked(state, 0, double, 0)
+    if gain < _LEAST_GAIN_FOR_OFFER:
+        return 0
+    return auction.highest_offer(state, double, played - gain / 2)
 
 
 @jit
@@ -77,10 +73,10 @@ def query(state: SearchState, question: int, move: int, double: bool, amount: in
     `amount` is the bank that a dice move or a pass leaves; for `OFFER_VALUE`, the sum offered.
     """
     if question == PURCHASE_VALUE:
-        return purchase_value(state, 0, move, double, BELOW)
+        return auction.purchase_value(state, 0, move, double, BELOW)
     if question in (BUYER_LIMIT, OPPONENT_LIMIT):
-        return float(bid_limit(state, move, double, question == BUYER_LIMIT))
+        return float(auction.bid_limit(state, move, double, question == BUYER_LIMIT))
     if question == OFFER_VALUE:
-        return blocked(state, 0, double, amount)
-    played = unopposed(state, 0, move, double, amount, BELOW)
+        return auction.blocked(state, 0, double, amount)
+    played = auction.unopposed(state, 0, move, double, amount, BELOW)
     return float(_offer(state, played, double)) if question == OFFER else played

@@ -23,15 +23,13 @@ from podarki.solvers.learning import load_weights
 
 WEIGHTS = Path(__file__).parents[1] / "network" / "weights.npz"
 
-Networks = Structs[Network]
-"""One version's three networks, in the order of `search.state`."""
-
 _NO_LIMIT = 2**62
 _COMPILING = Lock()
 
 
 @cache
-def fitted_networks(variant: str) -> Networks:
+def fitted_networks(variant: str) -> Structs[Network]:
+    """In the order of `search.state`."""
     networks = Network.zeros(3)
     for name in Network.layout.names or ():
         networks[name] = load_weights(WEIGHTS, name)[VARIANTS.index(variant)]
@@ -51,8 +49,8 @@ def _addresses() -> dict[str, int]:
     }
 
 
-def new_transposition_table(depth: int, memory_mb: int) -> Ints:
-    """One that is larger than the depth needs only costs page faults."""
+def new_table(depth: int, memory_mb: int) -> Ints:
+    """A transposition table. One that is larger than the depth needs only costs page faults."""
     wanted_bits = max(4, 5 * depth - 4)
     allowed_bits = ((memory_mb << 20) // ENTRY_BYTES).bit_length() - 1
     return np.zeros((1 << min(wanted_bits, allowed_bits), ENTRY_BYTES // 8), np.int64)
@@ -70,7 +68,7 @@ class Searcher:
         self.struct.flag = budget.flag.ctypes.data
         self.struct.node_limit = _NO_LIMIT if nodes is None else nodes
 
-    def prepare(self, networks: Networks, table: Ints, pruning: bool = True) -> "Searcher":
+    def prepare(self, networks: Structs[Network], table: Ints, pruning: bool = True) -> "Searcher":
         """Make it able to search. Games between simple players need not wait for this."""
         with _COMPILING:
             for name, address in _addresses().items():

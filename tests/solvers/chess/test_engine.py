@@ -8,15 +8,13 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Action, Roll, analyse, read_move
 from podarki.solvers.chess.network.evaluation import evaluate
 from podarki.solvers.chess.network.inputs import Inputs
-from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_transposition_table
+from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
 from tests.oracles.stochastic_chess import DICE, auction_value
 from tests.solvers.chess.positions import KIWIPETE, dice, positions, random_position, v1, v2
 
 
 def searcher_at(position, depth):
-    searcher = Searcher(Budget()).prepare(
-        fitted_networks(position.variant), new_transposition_table(depth, 8)
-    )
+    searcher = Searcher(Budget()).prepare(fitted_networks(position.variant), new_table(depth, 8))
     searcher.set_root(position, depth)
     return searcher
 
