@@ -8,7 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.cards import ACE, Card, rank_of, suit_of
-from podarki.solvers.kernels.jit import Struct, inline, jit, new_struct
+from podarki.solvers.kernels.jit import inline, jit
+from podarki.solvers.kernels.structs import (
+    Ints,
+    Struct,
+    array,
+)
 from podarki.solvers.khrest.plans import LIFT, Plan
 from podarki.solvers.khrest.rules import CENTRE, Position
 
@@ -19,19 +24,16 @@ PLACES = 5
 Steps = NDArray[np.uint8]
 """A plan, as an array."""
 
-BOARD = np.dtype(
-    [
-        ("cards", "i8"),
-        ("ranks", "i8"),
-        ("suits", "i8"),  # a bit for each suit in the deck
-        ("sides", "i8"),
-        ("wild", "i8"),
-        ("face_down", "i8"),
-        ("height", "i8", (PLACES,)),
-        ("pile", "i1", (PLACES, MOST_CARDS)),
-    ],
-    align=True,
-)
+
+class Board(Struct):
+    cards: int
+    ranks: int
+    suits: int  # a bit for each suit in the deck
+    sides: int
+    wild: int
+    face_down: int
+    height: Ints = array(PLACES)
+    pile: NDArray[np.int8] = array(PLACES, MOST_CARDS)
 
 
 def renumbering(position: Position) -> dict[Card, int]:
@@ -41,30 +43,30 @@ def renumbering(position: Position) -> dict[Card, int]:
     return {card: 4 * ranks.index(rank_of(card)) + suit_of(card) for card in cards}
 
 
-def board_of(position: Position) -> Struct:
+def board_of(position: Position) -> Board:
     numbers = renumbering(position)
-    board = new_struct(BOARD)
-    board["cards"] = len(numbers)
-    board["ranks"] = max(numbers.values()) // 4 + 1
-    board["suits"] = sum({1 << suit_of(card) for card in numbers})
-    board["sides"] = position.rules.sides
-    board["wild"] = position.rules.aces == "wild" and rank_of(min(numbers)) == ACE
-    board["face_down"] = len(position.stock)
+    board = Board.new()
+    board.cards = len(numbers)
+    board.ranks = max(numbers.values()) // 4 + 1
+    board.suits = sum({1 << suit_of(card) for card in numbers})
+    board.sides = position.rules.sides
+    board.wild = position.rules.aces == "wild" and rank_of(min(numbers)) == ACE
+    board.face_down = len(position.stock)
     for place, pile in enumerate(position.piles):
         cards = position.stock[::-1] + pile if place == CENTRE else pile
-        board["height"][place] = len(cards)
-        board["pile"][place, : len(cards)] = [numbers[card] for card in cards]
+        board.height[place] = len(cards)
+        board.pile[place, : len(cards)] = [numbers[card] for card in cards]
     return board
 
 
-def won_board(board: Struct) -> Struct:
+def won_board(board: Board) -> Board:
     """The same deck, won."""
     won = board.copy()
-    won["height"], won["face_down"] = 0, 0
+    won.height[:], won.face_down = 0, 0
     for suit in range(4):
-        if board["suits"] >> suit & 1:
-            won["height"][suit] = board["ranks"]
-            won["pile"][suit, : board["ranks"]] = 4 * np.arange(board["ranks"])[::-1] + suit
+        if board.suits >> suit & 1:
+            won.height[suit] = board.ranks
+            won.pile[suit, : board.ranks] = 4 * np.arange(board.ranks)[::-1] + suit
     return won
 
 
@@ -75,10 +77,10 @@ def card_fits(card: int, onto: int, wild: int) -> bool:
     return (onto == NO_CARD) | (low_enough & ((card ^ onto) & 3 != 1))
 
 
-def fit_table(board: Struct) -> list[list[bool]]:
+def fit_table(board: Board) -> list[list[bool]]:
     """`card_fits` for Python, by card and then by the card beneath."""
     fits, cards = card_fits.py_func, range(MOST_CARDS)  # type: ignore[attr-defined]
-    return [[fits(card, onto, int(board["wild"])) for onto in cards] for card in cards]
+    return [[fits(card, onto, board.wild) for onto in cards] for card in cards]
 
 
 @inline
@@ -92,14 +94,14 @@ def target_of(step: int) -> int:
 
 
 @inline
-def top_of(board: Struct, place: int) -> int:
+def top_of(board: Board, place: int) -> int:
     height = board.height[place]
     top: int = board.pile[place, height - 1] if height else NO_CARD
     return top
 
 
 @inline
-def may_step(board: Struct, step: int) -> bool:
+def may_step(board: Board, step: int) -> bool:
     card = top_of(board, source_of(step))
     if card == NO_CARD or step & 3 >= board.sides:
         return False
@@ -107,7 +109,7 @@ def may_step(board: Struct, step: int) -> bool:
 
 
 @inline
-def shift_card(board: Struct, source: int, target: int) -> None:
+def shift_card(board: Board, source: int, target: int) -> None:
     """Move a top card, whatever the rules say, and turn nothing."""
     board.height[source] -= 1
     board.pile[target, board.height[target]] = board.pile[source, board.height[source]]
@@ -115,29 +117,29 @@ def shift_card(board: Struct, source: int, target: int) -> None:
 
 
 @inline
-def take_step(board: Struct, step: int) -> None:
+def take_step(board: Board, step: int) -> None:
     shift_card(board, source_of(step), target_of(step))
     if 0 < board.face_down == board.height[CENTRE]:
         board.face_down -= 1
 
 
 @jit
-def take_steps(board: Struct, steps: Steps) -> None:
+def take_steps(board: Board, steps: Steps) -> None:
     for step in steps:
         take_step(board, step)
 
 
-def board_after(board: Struct, plan: Plan) -> Struct:
+def board_after(board: Board, plan: Plan) -> Board:
     """A new board. The plan is trusted to be legal."""
     later = board.copy()
     take_steps(later, np.frombuffer(bytearray(plan), np.uint8))
     return later
 
 
-def in_order(board: Struct) -> bool:
+def in_order(board: Board) -> bool:
     """Whether no face-up card lies on a lower one, as only wild aces allow."""
     for place in range(PLACES):
-        lowest = board["face_down"] if place == CENTRE else 0
-        if np.any(np.diff(board["pile"][place, lowest : board["height"][place]] >> 2) > 0):
+        lowest = board.face_down if place == CENTRE else 0
+        if np.any(np.diff(board.pile[place, lowest : board.height[place]] >> 2) > 0):
             return False
     return True

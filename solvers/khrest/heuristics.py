@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from podarki.solvers.kernels.jit import Ints, Struct
+from podarki.solvers.kernels.structs import (
+    Ints,
+)
 from podarki.solvers.khrest.beam.search import beam_search, widest_within
-from podarki.solvers.khrest.board import board_after, board_of, in_order
+from podarki.solvers.khrest.board import Board, board_after, board_of, in_order
 from podarki.solvers.khrest.planner.planner import plan_turn, plan_win
 from podarki.solvers.khrest.planner.replan import shorten_stretches
 from podarki.solvers.khrest.planner.workspace import Workspace, new_workspace
@@ -43,8 +45,8 @@ _LONGEST_BEAM = 2000
 _MOST_POLISH = 6_000_000
 
 
-def _in_reach(board: Struct) -> bool:
-    return bool(board["wild"] or board["ranks"] <= _BEAM_RANKS)
+def _in_reach(board: Board) -> bool:
+    return bool(board.wild or board.ranks <= _BEAM_RANKS)
 
 
 class Heuristics:
@@ -56,24 +58,24 @@ class Heuristics:
     def workspace(self) -> Workspace:
         return new_workspace(self.memory_mb // 2, self.flag, self.seed)
 
-    def beam(self, board: Struct, width: int, longest: int = _LONGEST_BEAM) -> Plan | None:
+    def beam(self, board: Board, width: int, longest: int = _LONGEST_BEAM) -> Plan | None:
         longest = min(longest, _LONGEST_BEAM)
         width = min(width, widest_within(self.memory_mb // 2, longest))
         return beam_search(board, width, longest, self.flag) if longest > 0 else None
 
-    def polish(self, board: Struct, plan: Plan, work: int) -> Plan:
+    def polish(self, board: Board, plan: Plan, work: int) -> Plan:
         """Replan stretches, which only a plan for strict aces allows."""
-        if board["wild"] or not work or len(plan) >= len(self.workspace.plan):
+        if board.wild or not work or len(plan) >= len(self.workspace.plan):
             return plan
         return shorten_stretches(self.workspace, board, plan, work)
 
-    def finish_anew(self, board: Struct, plan: Plan, tail: int, width: int) -> Plan:
+    def finish_anew(self, board: Board, plan: Plan, tail: int, width: int) -> Plan:
         """Replace the plan's last `tail` moves with a beam's, if those are fewer."""
         opening = plan[: max(0, len(plan) - tail)]
         ending = self.beam(board_after(board, opening), width, len(plan) - len(opening) - 1)
         return plan if ending is None else opening + ending
 
-    def _first(self, board: Struct, effort: Effort) -> Found | None:
+    def _first(self, board: Board, effort: Effort) -> Found | None:
         # A large deck is in reach if it is nearly sorted, which is the planner's worst case.
         width = min(effort.width, EFFORTS["quick"].width) if _in_reach(board) else _NARROW_WIDTH
         if plan := self.beam(board, width):
@@ -83,7 +85,7 @@ class Heuristics:
         plan = self.beam(board, 4 * effort.width)
         return Found(plan, "beam") if plan else None
 
-    def _improve(self, board: Struct, found: Found, effort: Effort) -> Found:
+    def _improve(self, board: Board, found: Found, effort: Effort) -> Found:
         plan, method = found
         in_reach = _in_reach(board) or method == "beam"
         if in_reach and (wider := self.beam(board, effort.width, len(plan))):
@@ -93,7 +95,7 @@ class Heuristics:
         tail = min(BEAM_REACH, len(plan) // 2)
         return Found(self.finish_anew(board, plan, tail, effort.width // 2), method)
 
-    def find(self, board: Struct, effort: Effort) -> Found | None:
+    def find(self, board: Board, effort: Effort) -> Found | None:
         """A plan that wins a board that is not yet won. The first comes soon, lest time run out."""
         found = self._first(board, effort)
         return self._improve(board, found, effort) if found and effort.polish else found

@@ -121,8 +121,8 @@ class Portfolio:
 
     def _few_positions(self, most: int) -> bool:
         """Whether the deck can lie in no more ways than that, were the stock not there."""
-        cards, ranks, sides = (int(self.board[name]) for name in ("cards", "ranks", "sides"))
-        if self.board["wild"]:
+        cards, ranks, sides = self.board.cards, self.board.ranks, self.board.sides
+        if self.board.wild:
             return perm(cards + sides, cards) <= most
         return bool(perm(cards // ranks + sides, cards // ranks) ** ranks <= most)
 
@@ -134,5 +134,5 @@ class Portfolio:
         if self._few_positions(most) and not self._settled():
             self._bfs(most)
         if nodes > _EASY_NODES:
-            size = _LARGEST_WILD_GROUP if self.board["wild"] else LARGEST_GROUP
+            size = _LARGEST_WILD_GROUP if self.board.wild else LARGEST_GROUP
             self._ida_star(size, nodes - _EASY_NODES)

@@ -4,7 +4,7 @@ import threading
 from functools import partial
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.kernels.jit import Struct
+from podarki.solvers.khrest.board import Board
 from podarki.solvers.khrest.heuristics import BEAM_REACH, EFFORTS, Found, Heuristics
 from podarki.solvers.records import record
 
@@ -15,7 +15,7 @@ _POLISH = 4000  # states for each move of the plan, between two beams
 class Shortening:
     """Each core takes turns at a beam, ever wider, and at replanning stretches of the best plan."""
 
-    def __init__(self, board: Struct, found: Found, lower_bound: int) -> None:
+    def __init__(self, board: Board, found: Found, lower_bound: int) -> None:
         self.board, self.best, self.lower_bound = board, found, lower_bound
         self._lock = threading.Lock()
 
@@ -26,7 +26,7 @@ class Shortening:
 
     def _by_beam(self, heuristics: Heuristics, width: int) -> Found:
         plan, method = self.best
-        within_reach = self.board["wild"] or len(plan) <= BEAM_REACH
+        within_reach = self.board.wild or len(plan) <= BEAM_REACH
         if within_reach and heuristics.rng.random() < 0.5:
             # A fresh plan that is a little longer may still be shorter once it is polished.
             fresh = heuristics.beam(self.board, width, len(plan) * 11 // 10)

@@ -9,11 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.kernels import simd
-from podarki.solvers.kernels.jit import Struct, inner, jit
+from podarki.solvers.kernels.jit import inner, jit
 from podarki.solvers.kernels.rng import random_below
+from podarki.solvers.kernels.structs import (
+    Float32,
+    Struct,
+    Structs,
+    array,
+)
 from podarki.solvers.khrest.beam.features import LANES
 from podarki.solvers.khrest.beam.network import MOST_ROWS, list_rows
+from podarki.solvers.khrest.beam.pile_pool import Node
 from podarki.solvers.khrest.beam.search import Beam, advance, begin, step_node, trace
+from podarki.solvers.khrest.board import Board
 
 NEGATIVES = 7
 _PACE = 0.4  # score units a move: as much as 16-bit sums can hold over a long game
@@ -21,24 +29,27 @@ _STEADINESS = 0.2  # the weight of the loss's second part
 _LONGEST_STRIDE = 48
 
 Floats = NDArray[np.float32]
-Samples = NDArray[np.void]
-"""For each layer, the position on the winning path, and then its negatives."""
 
-SAMPLE = np.dtype(
-    [
-        ("count", "i8"),
-        ("score", "f4"),
-        ("delta", "f4"),  # the gradient of the loss by the score
-        ("sums", "f4", (LANES,)),
-        ("rows", "u2", (MOST_ROWS + 1,)),
-    ],
-    align=True,
-)
-TRAINER = np.dtype([("rng", "i8"), ("odds", "f8", (NEGATIVES + 1,))], align=True)
+
+class Sample(Struct):
+    count: int
+    score: Float32
+    delta: Float32  # the gradient of the loss by the score
+    sums: NDArray[np.float32] = array(LANES)
+    rows: NDArray[np.uint16] = array(MOST_ROWS + 1)
+
+
+class Trainer(Struct):
+    rng: int
+    odds: NDArray[np.float64] = array(NEGATIVES + 1)
+
+
+Samples = Structs[Sample]
+"""For each layer, the position on the winning path, and then its negatives."""
 
 
 @inner
-def _note(beam: Beam, node: Struct, sample: Struct) -> None:
+def _note(beam: Beam, node: Node, sample: Sample) -> None:
     sample.count = list_rows(beam.pool, beam.piles, node, sample.rows)
 
 
@@ -46,8 +57,8 @@ def _note(beam: Beam, node: Struct, sample: Struct) -> None:
 def play(
     beam: Beam,
     again: Beam,
-    board: Struct,
-    trainer: Struct,
+    board: Board,
+    trainer: Trainer,
     samples: Samples,
     plan: NDArray[np.uint8],
 ) -> int:
@@ -68,7 +79,7 @@ def play(
 
 
 @inner
-def _forward(sample: Struct, weights: Floats) -> None:
+def _forward(sample: Sample, weights: Floats) -> None:
     sums = simd.load(weights[0], LANES)
     for each in range(sample.count):
         sums = simd.add(sums, simd.load(weights[sample.rows[each]], LANES))
@@ -79,7 +90,7 @@ def _forward(sample: Struct, weights: Floats) -> None:
 
 
 @inner
-def _backward(sample: Struct, gradient: Floats) -> None:
+def _backward(sample: Sample, gradient: Floats) -> None:
     for lane in range(LANES):
         sample.sums[lane] = sample.delta * (1 - 2 * (lane & 1)) * (sample.sums[lane] > 0)
     deltas = simd.load(sample.sums, LANES)
@@ -89,18 +100,18 @@ def _backward(sample: Struct, gradient: Floats) -> None:
 
 
 @inner
-def _rank_first(layer: Samples, trainer: Struct) -> None:
-    total = 0.0
+def _rank_first(samples: Samples, layer: int, trainer: Trainer) -> None:
+    winner, total = samples[layer, 0], 0.0
     for each in range(NEGATIVES + 1):
-        trainer.odds[each] = np.exp(min(layer[0].score - layer[each].score, 30.0))
+        trainer.odds[each] = np.exp(min(winner.score - samples[layer, each].score, 30.0))
         total += trainer.odds[each]
-    layer[0].delta += 1
+    winner.delta += 1
     for each in range(NEGATIVES + 1):
-        layer[each].delta -= trainer.odds[each] / total
+        samples[layer, each].delta -= trainer.odds[each] / total
 
 
 @inner
-def _keep_pace(earlier: Struct, later: Struct, moves: int) -> None:
+def _keep_pace(earlier: Sample, later: Sample, moves: int) -> None:
     error = (earlier.score - later.score - _PACE * moves) / np.sqrt(moves)
     delta = _STEADINESS * min(max(error, -2.0), 2.0) / np.sqrt(moves)
     earlier.delta += delta
@@ -108,14 +119,14 @@ def _keep_pace(earlier: Struct, later: Struct, moves: int) -> None:
 
 
 @jit
-def learn(samples: Samples, trainer: Struct, weights: Floats, gradient: Floats) -> None:
+def learn(samples: Samples, trainer: Trainer, weights: Floats, gradient: Floats) -> None:
     """Add one won game's gradient to `gradient`. Its last layer, the win, has no negatives."""
     last = len(samples) - 1
     for layer in range(last + 1):
         for each in range(NEGATIVES + 1 if layer < last else 1):
             _forward(samples[layer, each], weights)
     for layer in range(last):
-        _rank_first(samples[layer], trainer)
+        _rank_first(samples, layer, trainer)
         moves = min(1 + random_below(trainer, _LONGEST_STRIDE), last - layer)
         _keep_pace(samples[layer, 0], samples[layer + moves, 0], moves)
     for layer in range(last + 1):

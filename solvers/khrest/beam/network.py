@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.kernels import simd
-from podarki.solvers.kernels.jit import Struct, inline, inner
+from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.khrest.beam.features import (
     CLEARING,
     DIG,
@@ -23,7 +23,16 @@ from podarki.solvers.khrest.beam.features import (
     ROOMS,
     SECOND,
 )
-from podarki.solvers.khrest.beam.pile_pool import CARD_ROWS, PILE_ROWS, Piles, agreement, row
+from podarki.solvers.khrest.beam.pile_pool import (
+    CARD_ROWS,
+    PILE_ROWS,
+    Node,
+    Pile,
+    Piles,
+    Pool,
+    agreement,
+    row,
+)
 from podarki.solvers.khrest.board import MOST_CARDS, NO_CARD, PLACES
 from podarki.solvers.khrest.rules import CENTRE
 
@@ -31,9 +40,6 @@ _LANE_SIGNS = np.array([1, -1] * (LANES // 2), np.int32)
 
 UNIT = 256
 """The score's unit: one more makes a position e times less likely to lie on the winning path."""
-
-NODE = np.dtype([("pile", "u4", (PLACES,)), ("link", "u4"), ("score", "i4"), ("spare", "u4")])
-"""A position, as its five piles. `link` is eight times its parent's number, plus the step."""
 
 NODE_ROWS = 14 + 2 * FOCUS
 MOST_ROWS = NODE_ROWS + PLACES * PILE_ROWS + MOST_CARDS * CARD_ROWS
@@ -49,7 +55,9 @@ def _in_order(a: int, b: int, c: int, d: int) -> tuple[int, int, int, int]:
 
 
 @inline
-def _whereabouts(sides: Struct, centre: Struct, home: Struct, card: int) -> tuple[int, int]:
+def _whereabouts(
+    sides: tuple[Pile, Pile, Pile, Pile], centre: Pile, home: Pile, card: int
+) -> tuple[int, int]:
     """The card's cover, and where it lies: 0 at home, 1 elsewhere, 2 on the centre, 3 in stock."""
     central = centre.depth[card]
     depth = sides[0].depth[card] | sides[1].depth[card] | sides[2].depth[card]
@@ -59,7 +67,7 @@ def _whereabouts(sides: Struct, centre: Struct, home: Struct, card: int) -> tupl
 
 
 @inline
-def _note_node(pool: Struct, piles: Piles, node: Struct, rows: Rows) -> None:
+def _note_node(pool: Pool, piles: Piles, node: Node, rows: Rows) -> None:
     """The rows of the facts that involve more than one pile."""
     numbers = node.pile
     sides = (piles[numbers[0]], piles[numbers[1]], piles[numbers[2]], piles[numbers[3]])
@@ -96,7 +104,7 @@ def _note_node(pool: Struct, piles: Piles, node: Struct, rows: Rows) -> None:
 
 
 @inline
-def score_of(pool: Struct, piles: Piles, node: Struct, rows: Rows) -> int:
+def score_of(pool: Pool, piles: Piles, node: Node, rows: Rows) -> int:
     """`rows` is scratch space."""
     _note_node(pool, piles, node, rows)
     sums = simd.load(piles[node.pile[CENTRE]].sums, LANES)
@@ -110,7 +118,7 @@ def score_of(pool: Struct, piles: Piles, node: Struct, rows: Rows) -> int:
 
 
 @inner
-def list_rows(pool: Struct, piles: Piles, node: Struct, rows: Rows) -> int:
+def list_rows(pool: Pool, piles: Piles, node: Node, rows: Rows) -> int:
     """List every row that the score adds up, for training, and return how many there are."""
     _note_node(pool, piles, node, rows)
     count = NODE_ROWS

@@ -15,7 +15,16 @@ from podarki.solvers.kernels.bits import (
     shift_right,
     wrapping_multiply,
 )
-from podarki.solvers.kernels.jit import Ints, Struct, inline, inner
+from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.structs import (
+    Int32,
+    Ints,
+    Struct,
+    Structs,
+    UInt8,
+    UInt32,
+    array,
+)
 from podarki.solvers.khrest.beam.features import (
     BLOCKS,
     BURIES,
@@ -33,7 +42,7 @@ from podarki.solvers.khrest.beam.features import (
     SETTLED,
     TOP,
 )
-from podarki.solvers.khrest.board import MOST_CARDS, NO_CARD, PLACES, card_fits
+from podarki.solvers.khrest.board import MOST_CARDS, NO_CARD, PLACES, Board, card_fits
 from podarki.solvers.khrest.rules import CENTRE
 
 CARD_ROWS, PILE_ROWS = 4, 2
@@ -42,40 +51,45 @@ _ACES = 0b1111
 _ONE_SUIT = 0x1111111111111
 SPREAD = 0x2545F4914F6CDD1D
 
-PILE = np.dtype(
-    [
-        ("sums", "i2", (LANES,)),  # of the rows of all its cards, and of its own
-        ("dig", "u1", (_SLOTS,)),
-        ("depth", "u1", (_SLOTS,)),  # each card's cover plus one, or 0 if it is elsewhere
-        ("digest", "i8"),
-        ("loose_cards", "i8"),
-        ("shape", "i8"),  # its share of the key of a position's pile sizes
-        ("under", "u4"),
-        ("renumbered", "u4"),
-        ("card_rows", "u2", (CARD_ROWS,)),
-        ("pile_rows", "u2", (PILE_ROWS,)),
-        ("top", "u1"),
-        ("place", "u1"),
-        ("loose", "u1"),
-        ("needed", "u1"),
-        ("stock", "u1"),  # its stock cards, the turned one included
-        ("padding", "u1", (15,)),
-    ],
-    align=True,
-)
 
-POOL = np.dtype(
-    [
-        ("weights", "i2", (ROWS, LANES)),
-        ("misfits", "u1", (_SLOTS, _SLOTS)),  # 255 where the second card cannot lie on the first
-        ("focus", "u1", (MOST_CARDS + 4, 8)),  # by the size of the stock
-        ("count", "i8"),
-        ("permanent", "i8"),  # the empty places and the stock are never collected
-    ],
-    align=True,
-)
+class Pile(Struct):
+    sums: NDArray[np.int16] = array(LANES)  # of the rows of all its cards, and of its own
+    dig: NDArray[np.uint8] = array(_SLOTS)
+    depth: NDArray[np.uint8] = array(_SLOTS)  # each card's cover plus one, or 0 if it is elsewhere
+    digest: int
+    loose_cards: int
+    shape: int  # its share of the key of a position's pile sizes
+    under: UInt32
+    renumbered: UInt32
+    card_rows: NDArray[np.uint16] = array(CARD_ROWS)
+    pile_rows: NDArray[np.uint16] = array(PILE_ROWS)
+    top: UInt8
+    place: UInt8
+    loose: UInt8
+    needed: UInt8
+    stock: UInt8  # its stock cards, the turned one included
+    padding: NDArray[np.uint8] = array(15)
 
-Piles = NDArray[np.void]
+
+class Pool(Struct):
+    weights: NDArray[np.int16] = array(ROWS, LANES)
+    misfits: NDArray[np.uint8] = array(_SLOTS, _SLOTS)
+    """255 where the second card cannot lie on the first."""
+    focus: NDArray[np.uint8] = array(MOST_CARDS + 4, 8)  # by the size of the stock
+    count: int
+    permanent: int  # the empty places and the stock are never collected
+
+
+class Node(Struct):
+    """A position, as the numbers of its five piles."""
+
+    pile: NDArray[np.uint32] = array(PLACES)
+    link: UInt32  # eight times its parent's number, plus the step
+    score: Int32
+    padding: UInt32
+
+
+Piles = Structs[Pile]
 
 
 @inline
@@ -105,7 +119,7 @@ def _enter(slots: Ints, slot: int, under: int, card: int, number: int) -> None:
 
 
 @inline
-def _describe_loose(pile: Struct, under: Struct) -> None:
+def _describe_loose(pile: Pile, under: Pile) -> None:
     card, onto, beneath = pile.top, under.top, under.loose_cards
     rank = card >> 2
     gap = 5 if onto == NO_CARD else 6 if onto >> 2 < rank else min((onto >> 2) - rank, 4)
@@ -125,7 +139,7 @@ def _describe_loose(pile: Struct, under: Struct) -> None:
 
 
 @inner
-def _finish(pool: Struct, pile: Struct, under: Struct) -> None:
+def _finish(pool: Pool, pile: Pile, under: Pile) -> None:
     """Describe the pile as a whole, and add up its rows."""
     loose = pile.loose = popcount(pile.loose_cards)
     central = pile.place == CENTRE
@@ -145,7 +159,7 @@ def _finish(pool: Struct, pile: Struct, under: Struct) -> None:
 
 
 @inner
-def _build(pool: Struct, piles: Piles, below: int, card: int, due: int) -> int:
+def _build(pool: Pool, piles: Piles, below: int, card: int, due: int) -> int:
     """A new pile. `due` is the row of a stock card, and `NOTHING` for any other."""
     number: int = pool.count
     pool.count += 1
@@ -174,7 +188,7 @@ def _build(pool: Struct, piles: Piles, below: int, card: int, due: int) -> int:
 
 
 @inline
-def laid_on(pool: Struct, piles: Piles, slots: Ints, under: int, card: int, due: int) -> int:
+def laid_on(pool: Pool, piles: Piles, slots: Ints, under: int, card: int, due: int) -> int:
     """The pile with this card on top of that pile. The caller checks for room."""
     slot = _slot_for(slots, under, card)
     if not slots[slot]:
@@ -184,7 +198,7 @@ def laid_on(pool: Struct, piles: Piles, slots: Ints, under: int, card: int, due:
 
 
 @inner
-def _note_focus(pool: Struct, stock: NDArray[np.int8], size: int) -> None:
+def _note_focus(pool: Pool, stock: NDArray[np.int8], size: int) -> None:
     """The next three cards, the highest of the five after them, and the highest of the rest."""
     for slot in range(FOCUS):
         pool.focus[size, slot] = NO_CARD
@@ -195,7 +209,7 @@ def _note_focus(pool: Struct, stock: NDArray[np.int8], size: int) -> None:
 
 
 @inner
-def set_out(pool: Struct, piles: Piles, slots: Ints, board: Struct, node: Struct) -> None:
+def set_out(pool: Pool, piles: Piles, slots: Ints, board: Board, node: Node) -> None:
     """Fill a zeroed pool with the board's piles, and put their numbers in `node`."""
     for onto in range(NO_CARD + 1):
         for card in range(NO_CARD + 1):
@@ -227,7 +241,7 @@ def set_out(pool: Struct, piles: Piles, slots: Ints, board: Struct, node: Struct
 
 
 @inner
-def collect_garbage(pool: Struct, piles: Piles, slots: Ints, nodes: NDArray[np.void]) -> None:
+def collect_garbage(pool: Pool, piles: Piles, slots: Ints, nodes: Structs[Node]) -> None:
     """Drop the piles that these nodes do not use, and renumber the rest."""
     for number in range(pool.count):
         piles[number].renumbered = number < pool.permanent

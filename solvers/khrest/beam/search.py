@@ -5,31 +5,37 @@ It finds short solutions, and proves nothing when it fails.
 
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.kernels.bits import lowest_bit, shift_right, wrapping_multiply
-from podarki.solvers.kernels.jit import Ints, Struct, inline, inner, jit, new_struct, raised
+from podarki.solvers.kernels.jit import inline, inner, jit, raised
+from podarki.solvers.kernels.structs import (
+    Ints,
+    Struct,
+    Structs,
+    array,
+)
 from podarki.solvers.khrest.beam.features import NOTHING
-from podarki.solvers.khrest.beam.network import NODE, NODE_ROWS, UNIT, score_of
+from podarki.solvers.khrest.beam.network import NODE_ROWS, UNIT, score_of
 from podarki.solvers.khrest.beam.pile_pool import (
-    PILE,
-    POOL,
     SPREAD,
+    Node,
+    Pile,
     Piles,
+    Pool,
     collect_garbage,
     laid_on,
     set_out,
 )
-from podarki.solvers.khrest.board import PLACES, source_of, target_of
+from podarki.solvers.khrest.board import PLACES, Board, source_of, target_of
 from podarki.solvers.khrest.plans import Plan
 
 WEIGHTS_FILE = Path(__file__).with_name("beam_weights.npz")
 
 Weights = NDArray[np.int16]
-Nodes = NDArray[np.void]
 
 _CHILDREN = 6  # room for each kept position; the mean is under three
 _BINS, _BIN_BITS = 1024, 3  # scores are sorted to 1/32 of a unit, over 32 units
@@ -38,36 +44,34 @@ _MOST_VISITS = 16383
 _VISIT_PENALTY = np.rint(UNIT * np.log1p(np.arange(_MOST_VISITS + 1))).astype(np.int32)
 _PATIENCE = 120  # a beam that has gained nothing for longer than this seldom recovers
 
-SEARCH = np.dtype(
-    [
-        ("width", "i8"),
-        ("sides", "i8"),
-        ("patience", "i8"),  # the layers that may pass without a new best score
-        ("kept", "i8"),
-        ("layers", "i8"),
-        ("last_gain", "i8"),
-        ("work", "i8"),  # positions scored so far
-        ("found", "i8"),
-        ("won", "i8"),  # the winning link plus one, once there is one
-        ("least", "i8"),  # the lowest score among those found, with its visit penalty
-        ("best", "i8"),  # and without
-        ("visit_penalty", "i4", (_MOST_VISITS + 1,)),  # the charge, by the number of visits
-        ("bins", "i4", (_BINS + 1,)),
-        ("rows", "u2", (NODE_ROWS,)),
-    ],
-    align=True,
-)
+
+class Search(Struct):
+    width: int
+    sides: int
+    patience: int  # the layers that may pass without a new best score
+    kept: int
+    layers: int
+    last_gain: int
+    work: int  # positions scored so far
+    found: int
+    won: int  # the winning link plus one, once there is one
+    least: int  # the lowest score among those found, with its visit penalty
+    best: int  # and without
+    visit_penalty: NDArray[np.int32] = array(_MOST_VISITS + 1)
+    """The charge, by the number of visits."""
+    bins: NDArray[np.int32] = array(_BINS + 1)
+    rows: NDArray[np.uint16] = array(NODE_ROWS)
 
 
 class Beam(NamedTuple):
     """One search's memory."""
 
-    search: Struct
-    pool: Struct
+    search: Search
+    pool: Pool
     piles: Piles
     slots: Ints
-    kept: Nodes
-    found: Nodes
+    kept: Structs[Node]
+    found: Structs[Node]
     seen: NDArray[np.uint32]
     """Recent positions' digests; a newer one overwrites an older."""
     visits: NDArray[np.uint32]
@@ -82,35 +86,29 @@ def trained_weights(wild: bool) -> Weights:
     return weights
 
 
-def aligned(count: int, layout: np.dtype[Any]) -> NDArray[Any]:
-    raw = np.zeros(count * layout.itemsize + 64, np.uint8)
-    start = -raw.ctypes.data % 64
-    return raw[start : start + count * layout.itemsize].view(layout)
-
-
 def _power_of_two(least: int) -> int:
     return 1 << (least - 1).bit_length()
 
 
 def widest_within(memory_mb: int, longest: int) -> int:
-    each = 4 * longest + 16 * PILE.itemsize
+    each = 4 * longest + 16 * Pile.layout.itemsize
     return max(1, min(_WIDEST, memory_mb * 2**20 // each))
 
 
-def new_beam(board: Struct, weights: Weights, width: int, longest: int) -> Beam:
-    search = new_struct(SEARCH)
-    search["width"], search["sides"], search["patience"] = width, board["sides"], _PATIENCE
-    search["visit_penalty"] = _VISIT_PENALTY
-    pool = aligned(1, POOL)[0]
-    pool["weights"] = weights
+def new_beam(board: Board, weights: Weights, width: int, longest: int) -> Beam:
+    search = Search.new()
+    search.width, search.sides, search.patience = width, board.sides, _PATIENCE
+    search.visit_penalty = _VISIT_PENALTY
+    pool = Pool.aligned_zeros(1)[0]
+    pool.weights = weights
     room = 10 * width + 1024
     return Beam(
         search,
         pool,
-        aligned(room, PILE),
+        Pile.aligned_zeros(room),
         np.zeros(_power_of_two(2 * room), np.int64),
-        np.zeros(width, NODE),
-        np.zeros(_CHILDREN * width + 8, NODE),
+        Node.zeros(width),
+        Node.zeros(_CHILDREN * width + 8),
         np.zeros(_power_of_two(32 * width + 4096), np.uint32),
         np.zeros(_power_of_two(16 * width + 16384), np.uint32),
         np.empty((longest, width), np.uint32),
@@ -118,7 +116,7 @@ def new_beam(board: Struct, weights: Weights, width: int, longest: int) -> Beam:
 
 
 @inline
-def step_node(beam: Beam, parent: Struct, step: int, child: Struct) -> None:
+def step_node(beam: Beam, parent: Node, step: int, child: Node) -> None:
     source, target = source_of(step), target_of(step)
     lifted = beam.piles[parent.pile[source]]
     for place in range(PLACES):
@@ -206,7 +204,7 @@ def select(beam: Beam, layer: int) -> None:
 
 
 @inner
-def begin(beam: Beam, board: Struct) -> None:
+def begin(beam: Beam, board: Board) -> None:
     set_out(beam.pool, beam.piles, beam.slots, board, beam.kept[0])
     beam.search.kept, beam.search.best = 1, 1 << 30
 
@@ -241,7 +239,7 @@ def advance(beam: Beam) -> bool:
 
 
 @jit
-def _search(beam: Beam, board: Struct, plan: NDArray[np.uint8], flag: Ints) -> int:
+def _search(beam: Beam, board: Board, plan: NDArray[np.uint8], flag: Ints) -> int:
     begin(beam, board)
     while advance(beam) and not raised(flag):
         pass
@@ -249,10 +247,10 @@ def _search(beam: Beam, board: Struct, plan: NDArray[np.uint8], flag: Ints) -> i
 
 
 def beam_search(
-    board: Struct, width: int, longest: int, flag: Ints, weights: Weights | None = None
+    board: Board, width: int, longest: int, flag: Ints, weights: Weights | None = None
 ) -> Plan | None:
     """A winning plan of at most `longest` moves, if this beam finds one. The board is not won."""
-    weights = trained_weights(bool(board["wild"])) if weights is None else weights
+    weights = trained_weights(board.wild) if weights is None else weights
     beam = new_beam(board, weights, width, longest)
     plan = np.empty(longest, np.uint8)
     return plan[: _search(beam, board, plan, flag)].tobytes() or None

@@ -9,9 +9,8 @@ from statistics import median
 import numpy as np
 
 from podarki.solvers.cards import deck_of
-from podarki.solvers.kernels.jit import new_struct
 from podarki.solvers.khrest.beam.features import FAMILIES, LANES, LEFT, NOTHING, ROWS, Axis
-from podarki.solvers.khrest.beam.gradients import NEGATIVES, SAMPLE, TRAINER, Floats, learn, play
+from podarki.solvers.khrest.beam.gradients import NEGATIVES, Floats, Sample, Trainer, learn, play
 from podarki.solvers.khrest.beam.network import UNIT
 from podarki.solvers.khrest.beam.search import Weights, new_beam
 from podarki.solvers.khrest.board import board_of
@@ -90,9 +89,9 @@ def train(
     """Learn from nothing, giving the weights after each step of about a thousand moves."""
     rng = np.random.default_rng(seed)
     families = [_Family(first, axes, rng) for first, axes in FAMILIES]
-    trainer = new_struct(TRAINER)
-    trainer["rng"] = seed
-    samples, plan = np.zeros((_LONGEST, NEGATIVES + 1), SAMPLE), np.zeros(_LONGEST, np.uint8)
+    trainer = Trainer.new()
+    trainer.rng = seed
+    samples, plan = Sample.zeros(_LONGEST, NEGATIVES + 1), np.zeros(_LONGEST, np.uint8)
     weights = np.zeros((ROWS, LANES), np.float32)
     top, recent = 8, deque[int](maxlen=_RECENT)
     for step in range(steps):

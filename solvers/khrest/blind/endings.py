@@ -27,9 +27,9 @@ def find_ending(
     """A winning plan. For a split position there is always one, unless the flag is raised."""
     board, flag, plan = board_of(position), budget.flag, None
     heuristics = Heuristics(budget.memory_mb, flag)
-    if board["wild"]:
+    if board.wild:
         plan = heuristics.beam(board, width)
-    elif board["ranks"] <= _BEAM_RANKS:
+    elif board.ranks <= _BEAM_RANKS:
         weights = trained("ending") if weights is None else weights
         plan = beam_search(board, width, _LONGEST, flag, weights)
     if plan is None and in_order(board):

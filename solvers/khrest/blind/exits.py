@@ -5,15 +5,24 @@ exit   the sides as they lie after a turn's last move, which turns a card
 """
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.kernels.jit import Ints, Struct, inner, jit, raised
-from podarki.solvers.khrest.board import BOARD, take_step
+from podarki.solvers.kernels.jit import inner, jit, raised
+from podarki.solvers.kernels.structs import (
+    Int32,
+    Ints,
+    Struct,
+    Structs,
+    UInt8,
+)
+from podarki.solvers.khrest.board import Board, take_step
 from podarki.solvers.khrest.exact.state_table import (
     FIELD,
     OUTSIDE,
+    Codec,
     allows,
     key_after,
     new_state_table,
@@ -22,18 +31,24 @@ from podarki.solvers.khrest.exact.state_table import (
 )
 from podarki.solvers.khrest.plans import Plan
 
-Boards = NDArray[np.void]
+Boards = Structs[Board]
 
 ANY_LENGTH = 2**30
-LINK = np.dtype([("parent", "i4"), ("moves", "i4"), ("step", "u1"), ("turns", "?")], align=True)
+
+
+class Link(Struct):
+    parent: Int32
+    moves: Int32
+    step: UInt8
+    turns: bool
 
 
 @jit
 def _explore(
-    codec: Struct,
+    codec: Codec,
     keys: Ints,
     slots: NDArray[np.int32],
-    links: NDArray[np.void],
+    links: Structs[Link],
     most_moves: int,
     nearest: bool,
     flag: Ints,
@@ -65,7 +80,7 @@ def _explore(
 
 
 @inner
-def _trace(links: NDArray[np.void], number: int, steps: NDArray[np.uint8]) -> int:
+def _trace(links: Structs[Link], number: int, steps: NDArray[np.uint8]) -> int:
     moves: int = links[number].moves
     for time in range(moves - 1, -1, -1):
         steps[time], number = links[number].step, links[number].parent
@@ -73,24 +88,26 @@ def _trace(links: NDArray[np.void], number: int, steps: NDArray[np.uint8]) -> in
 
 
 @jit
-def _lay_out(
-    links: NDArray[np.void], numbers: Ints, boards: Boards, steps: NDArray[np.uint8]
-) -> None:
+def _lay_out(links: Structs[Link], numbers: Ints, boards: Boards, steps: NDArray[np.uint8]) -> None:
     for each in range(len(numbers)):
         for time in range(_trace(links, numbers[each], steps)):
             take_step(boards[each], steps[time])
 
 
-def copies(board: Struct, count: int) -> Boards:
-    return np.frombuffer(bytearray(board.tobytes() * count), BOARD)
+def copies(board: Board, count: int) -> Boards:
+    return cast(Boards, np.frombuffer(bytearray(board.tobytes() * count), Board.layout))
+
+
+def joined(parts: list[Boards]) -> Boards:
+    return cast(Boards, np.concatenate(parts))
 
 
 @dataclass(frozen=True)
 class Exits:
     """What a search within one turn reached. Positions are numbered from 0, nearest first."""
 
-    start: Struct
-    links: NDArray[np.void]
+    start: Board
+    links: Structs[Link]
     complete: bool
     """Whether these are all the positions that were asked for."""
 
@@ -107,16 +124,17 @@ class Exits:
     def plan_to(self, number: int) -> Plan:
         steps = []
         while number:
-            number, _moves, step, _turns = self.links[number].item()
-            steps.append(step)
+            link = self.links[number]
+            steps.append(link.step)
+            number = link.parent
         return bytes(reversed(steps))
 
 
 def explore(
-    board: Struct, limit: int, flag: Ints, *, most_moves: int = ANY_LENGTH, nearest: bool = False
+    board: Board, limit: int, flag: Ints, *, most_moves: int = ANY_LENGTH, nearest: bool = False
 ) -> Exits:
     """Search at most `limit` positions; with `nearest`, no further than the first exits."""
     codec, keys, slots = new_state_table(board, limit)
-    links = np.zeros(limit, LINK)
+    links = Link.zeros(limit)
     complete = _explore(codec, keys, slots, links, most_moves, nearest, flag)
-    return Exits(board, links[: codec["count"]], complete)
+    return Exits(board, links[: codec.count], complete)

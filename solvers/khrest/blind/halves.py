@@ -13,7 +13,8 @@ from dataclasses import replace
 import numpy as np
 
 from podarki.solvers.cards import KING, rank_of, suit_of
-from podarki.solvers.kernels.jit import Struct, inline
+from podarki.solvers.kernels.jit import inline
+from podarki.solvers.khrest.board import Board
 from podarki.solvers.khrest.plans import Plan, follow
 from podarki.solvers.khrest.rules import CENTRE, Pile, Position
 from podarki.solvers.khrest.split import (
@@ -32,7 +33,7 @@ WAYS = len(ALL_HALVES)
 
 
 @inline
-def run_start(board: Struct, side: int) -> int:
+def run_start(board: Board, side: int) -> int:
     level: int = max(board.height[side] - 1, 0)
     while level and board.pile[side, level - 1] >> 2 >= board.pile[side, level] >> 2:
         level -= 1

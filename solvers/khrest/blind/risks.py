@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from podarki.solvers.kernels.jit import Ints, Struct, inner, jit
-from podarki.solvers.khrest.blind.exits import Boards, Exits
+from podarki.solvers.kernels.jit import inner, jit
+from podarki.solvers.kernels.structs import (
+    Ints,
+)
+from podarki.solvers.khrest.blind.exits import Boards, Exits, joined
 from podarki.solvers.khrest.blind.halves import WAYS, ways_for
 from podarki.solvers.khrest.blind.turn_search import boards_after
-from podarki.solvers.khrest.board import card_fits
+from podarki.solvers.khrest.board import Board, card_fits
 from podarki.solvers.khrest.plans import Plan
 
 _MOST_EXITS = 5000
@@ -14,7 +17,7 @@ _EACH = 3  # exits for each of the two measures
 
 
 @inner
-def _straying(board: Struct) -> int:
+def _straying(board: Board) -> int:
     """How far the sides are from split. The higher a stray, the fewer cards it can travel over."""
     least = 1 << 30
     for way in range(WAYS):
@@ -28,7 +31,7 @@ def _straying(board: Struct) -> int:
 
 
 @inner
-def _digging(board: Struct, unseen: Ints) -> int:
+def _digging(board: Board, unseen: Ints) -> int:
     """For all the unseen cards together, the fewest cards to lift before each fits somewhere."""
     total = 0
     for card in unseen:
@@ -52,10 +55,10 @@ def _measure(boards: Boards, unseen: Ints, measures: Ints) -> None:
 def shortlist(exits: Exits, planned: list[Plan]) -> list[Plan]:
     """The turns that end nearest to split, and those that leave the most room."""
     start, numbers = exits.start, exits.numbers[:_MOST_EXITS]
-    boards = np.concatenate([exits.boards(numbers), boards_after(start, planned)])
+    boards = joined([exits.boards(numbers), boards_after(start, planned)])
     lengths = np.array([*exits.links["moves"][numbers].tolist(), *map(len, planned)])
     measures = np.zeros((2, len(boards)), np.int64)
-    _measure(boards, start["pile"][-1, : start["face_down"]].astype(np.int64), measures)
+    _measure(boards, start.pile[-1, : start.face_down].astype(np.int64), measures)
     straying, digging = measures
     orders = np.lexsort((lengths, digging, straying)), np.lexsort((lengths, straying, digging))
     chosen = dict.fromkeys(np.column_stack(orders)[:_EACH].ravel().tolist())

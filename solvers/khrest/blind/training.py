@@ -12,13 +12,15 @@ from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import KING, deck_of, rank_of, suit_of
-from podarki.solvers.kernels.jit import Ints, Struct, new_struct
+from podarki.solvers.kernels.structs import (
+    Ints,
+)
 from podarki.solvers.khrest.beam import training
 from podarki.solvers.khrest.beam.search import Weights
 from podarki.solvers.khrest.blind.endings import find_ending
-from podarki.solvers.khrest.blind.exits import Boards, explore
+from podarki.solvers.khrest.blind.exits import Boards, explore, joined
 from podarki.solvers.khrest.blind.halves import SIDES, WAYS, plain_turn, split_halves
-from podarki.solvers.khrest.blind.network import NETWORK, SHEET, evaluate, fill_sheets
+from podarki.solvers.khrest.blind.network import Encoding, Network, encode_all, evaluate
 from podarki.solvers.khrest.blind.turn_search import NEARBY, boards_after, choose_turn, cut_short
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.planner.workspace import new_workspace
@@ -62,7 +64,7 @@ def split_ending(deck: int, rules: Rules, rng: np.random.Generator) -> Position:
     return Position.of((), piles, rules)
 
 
-def _play(position: Position, network: Struct, ending: Weights, budget: Budget) -> _Game:
+def _play(position: Position, network: Network, ending: Weights, budget: Budget) -> _Game:
     workspace, exits, lengths = new_workspace(budget.memory_mb, budget.flag), [], []
     while position.stock and (halves := split_halves(position)):
         board = board_of(position)
@@ -72,7 +74,7 @@ def _play(position: Position, network: Struct, ending: Weights, budget: Budget) 
         lengths.append(len(plan))
         position = follow(position, plan)
     last = find_ending(position, budget, ending, _ENDING_WIDTH) or b""
-    return _Game(np.concatenate(exits), [*lengths[1:], len(last)])
+    return _Game(joined(exits), [*lengths[1:], len(last)])
 
 
 def _targets(games: list[_Game], estimates: list[float]) -> NDArray[np.float32]:
@@ -86,45 +88,43 @@ def _targets(games: list[_Game], estimates: list[float]) -> NDArray[np.float32]:
 
 
 def gradient_of(
-    network: Struct, boards: Boards, ways: Ints, targets: NDArray[np.float32]
-) -> Struct:
+    network: Network, boards: Boards, ways: Ints, targets: NDArray[np.float32]
+) -> Network:
     """The gradient of the mean gamma deviance, under which errors count in proportion."""
-    sheets, gradient = np.zeros(len(boards), SHEET), new_struct(NETWORK)
-    fill_sheets(boards, ways, sheets)
+    encodings, gradient = Encoding.zeros(len(boards)), Network.new()
+    encode_all(boards, ways, encodings)
     passes, estimates = [], np.full(len(boards), 1e-3)
     for kind in range(2):
-        owners, cards = np.nonzero(sheets["kind"] == kind)
-        facts = sheets["facts"][owners, cards]
-        units = np.maximum(facts @ network["hidden"][kind], 0)
-        roots = np.maximum(1 + units @ network["output"][kind] / 8, 0)
+        owners, cards = np.nonzero(encodings["kind"] == kind)
+        facts = encodings["facts"][owners, cards]
+        units = np.maximum(facts @ network.hidden[kind], 0)
+        roots = np.maximum(1 + units @ network.output[kind] / 8, 0)
         estimates += np.bincount(owners, roots**8, len(boards))
         passes.append((owners, facts, units, roots))
     # A sorted deck's thousands of moves must not drown the other games.
     deltas = (np.maximum(1 - targets / estimates, -2) / estimates / len(boards)).astype(np.float32)
     for kind, (owners, facts, units, roots) in enumerate(passes):
         delta = deltas[owners] * roots**7
-        gradient["output"][kind] = delta @ units
-        gradient["hidden"][kind] = facts.T @ (
-            np.outer(delta, network["output"][kind]) * (units > 0)
-        )
+        gradient.output[kind] = delta @ units
+        gradient.hidden[kind] = facts.T @ (np.outer(delta, network.output[kind]) * (units > 0))
     return gradient
 
 
 def train_network(rules: Rules, ending: Weights, rounds: int, seed: int) -> Iterator[Step]:
     rng, budget = np.random.default_rng(seed), Budget()
-    weights = np.zeros(NETWORK.itemsize // 4, np.float32)
+    weights = np.zeros(Network.layout.itemsize // 4, np.float32)
     network, momentum, second_moment = (
-        weights.view(NETWORK)[0],
+        weights.view(Network.layout)[0],
         np.zeros_like(weights),
         1e-4 + 0 * weights,
     )
-    network["hidden"] = rng.normal(0, 0.2, network["hidden"].shape)
+    network.hidden = rng.normal(0, 0.2, network.hidden.shape)
     games = deque[_Game](maxlen=_GAMES_KEPT)
     for done in range(rounds):
         for deck in rng.choice(_DECKS[rules.aces], _GAMES_A_ROUND).tolist():
             start = Position.of(rng.permutation(deck_of(deck)).tolist(), rules=rules)
             games.append(_play(start, network, ending, budget))
-        boards = np.concatenate([game.exits for game in games])
+        boards = joined([game.exits for game in games])
         estimates, ways = evaluate(boards, network)
         targets = _targets(list(games), estimates.tolist())
         rate = _RATE * min(1, 1.5 - 1.45 * (done + 1) / rounds)

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from podarki.solvers.kernels.jit import Struct, inner, jit
+from podarki.solvers.kernels.jit import inner, jit
 from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.khrest.blind.exits import Boards, Exits, copies
 from podarki.solvers.khrest.blind.halves import ALLOWED, WAYS, run_start, ways_for
-from podarki.solvers.khrest.blind.network import evaluate
-from podarki.solvers.khrest.board import board_after, take_steps
+from podarki.solvers.khrest.blind.network import Network, evaluate
+from podarki.solvers.khrest.board import Board, board_after, take_steps
 from podarki.solvers.khrest.planner.insert_rank import insert_rank
-from podarki.solvers.khrest.planner.workspace import MOVE, Workspace
+from podarki.solvers.khrest.planner.workspace import MOVE, Task, Workspace
 from podarki.solvers.khrest.plans import Plan
 from podarki.solvers.khrest.rules import CENTRE
 
@@ -45,7 +45,7 @@ class Turn(NamedTuple):
 
 
 @inner
-def _cover_floors(start: Struct) -> None:
+def _cover_floors(start: Board) -> None:
     for side in range(4):
         level = run_start(start, side)
         for below in range(level):
@@ -53,7 +53,7 @@ def _cover_floors(start: Struct) -> None:
 
 
 @jit
-def _open_ways(board: Struct) -> int:
+def _open_ways(board: Board) -> int:
     """A bit for each way to split that the cards which the planner cannot move allow."""
     ways, turned = (1 << WAYS) - 1, board.pile[CENTRE, board.face_down]
     for side in range(4):
@@ -66,7 +66,7 @@ def _open_ways(board: Struct) -> int:
 
 
 @inner
-def _draw_penalties(task: Struct, rank: int, attempt: int) -> None:
+def _draw_penalties(task: Task, rank: int, attempt: int) -> None:
     """The first attempt is plain. Later ones draw penalties, the heavier the higher the rank.
 
     Every other one is only for the other half's sides, which the plan that cannot fail never uses.
@@ -97,24 +97,24 @@ def _plan_turn(workspace: Workspace, attempt: int) -> bool:
     return True
 
 
-def _centre_in_order(board: Struct) -> bool:
-    ranks = (board["pile"][CENTRE, board["face_down"] : board["height"][CENTRE]] >> 2).tolist()
+def _centre_in_order(board: Board) -> bool:
+    ranks = (board.pile[CENTRE, board.face_down : board.height[CENTRE]] >> 2).tolist()
     return bool(ranks == sorted(ranks, reverse=True))
 
 
 class TurnPlanner:
     """The planner, set to end one turn. The same board always gets the same plans."""
 
-    def __init__(self, workspace: Workspace, board: Struct) -> None:
+    def __init__(self, workspace: Workspace, board: Board) -> None:
         self.workspace, self.board = workspace, board
         self._usable = _centre_in_order(board)
-        open_ways = _open_ways(board) if board["sides"] == 4 else 0
+        open_ways = _open_ways(board) if board.sides == 4 else 0
         self.ways = [way for way in range(WAYS) if open_ways >> way & 1]
         task = workspace.task
-        task["start"] = task["goal"] = board
-        task["exact"], task["floor"], task["sealed"] = False, board["face_down"], True
-        task["width"], task["rng"], task["work"] = _WIDTH, 0, 0
-        task["penalties"] = 0
+        task.start = task.goal = board
+        task.exact, task.floor, task.sealed = False, board.face_down, True
+        task.width, task.rng, task.work = _WIDTH, 0, 0
+        task.penalties[:] = 0
 
     def plans(self, ways: Sequence[int | None], attempts: Iterable[int] = (0,)) -> list[Plan]:
         """Different turns that end split in these ways; None stands for any exit at all."""
@@ -123,13 +123,13 @@ class TurnPlanner:
 
     def _plan(self, way: int | None, attempt: int) -> Plan | None:
         task = self.workspace.task
-        task["allowed"] = (1 << self.board["sides"]) - 1 if way is None else ALLOWED[way]
-        if self._usable and task["work"] < _MOST_WORK and _plan_turn(self.workspace, attempt):
-            return self.workspace.plan[: task["length"]].tobytes()
+        task.allowed[:] = (1 << self.board.sides) - 1 if way is None else ALLOWED[way]
+        if self._usable and task.work < _MOST_WORK and _plan_turn(self.workspace, attempt):
+            return self.workspace.plan[: task.length].tobytes()
         return None
 
 
-def boards_after(board: Struct, plans: list[Plan]) -> Boards:
+def boards_after(board: Board, plans: list[Plan]) -> Boards:
     boards = copies(board, len(plans))
     for later, plan in zip(boards, plans, strict=True):
         take_steps(later, np.frombuffer(bytearray(plan), np.uint8))
@@ -141,12 +141,12 @@ def _best(turns: Iterable[Turn | None]) -> Turn | None:
     return min(split, key=lambda turn: _SURE_MOVE * len(turn.plan) + turn.to_come, default=None)
 
 
-def _planned(board: Struct, plans: list[Plan], network: Struct) -> list[Turn]:
+def _planned(board: Board, plans: list[Plan], network: Network) -> list[Turn]:
     to_come, ways = evaluate(boards_after(board, plans), network)
     return list(map(Turn, plans, to_come.tolist(), ways.tolist()))
 
 
-def _best_searched(exits: Exits, network: Struct) -> Turn | None:
+def _best_searched(exits: Exits, network: Network) -> Turn | None:
     numbers = exits.numbers[:_MOST_EXITS]
     if not len(numbers):
         return None
@@ -155,7 +155,7 @@ def _best_searched(exits: Exits, network: Struct) -> Turn | None:
     return _best([Turn(exits.plan_to(numbers[best]), float(to_come[best]), int(ways[best]))])
 
 
-def choose_turn(workspace: Workspace, exits: Exits, network: Struct) -> Turn | None:
+def choose_turn(workspace: Workspace, exits: Exits, network: Network) -> Turn | None:
     """The best of the searched split exits and of the planner's. None proves nothing."""
     board, best = exits.start, _best_searched(exits, network)
     if exits.complete or (best and len(best.plan) <= _SHORT):
@@ -167,7 +167,7 @@ def choose_turn(workspace: Workspace, exits: Exits, network: Struct) -> Turn | N
     return _best([best, *_planned(board, varied, network)])
 
 
-def cut_short(workspace: Workspace, board: Struct, plain: Plan, network: Struct) -> Turn:
+def cut_short(workspace: Workspace, board: Board, plain: Plan, network: Network) -> Turn:
     """The plain turn, of perhaps thousands of moves, with the planner's end where it has one."""
     (best,) = _planned(board, [plain], network)
     made = 0
@@ -180,7 +180,7 @@ def cut_short(workspace: Workspace, board: Struct, plain: Plan, network: Struct)
     return best
 
 
-def choose_distant_turn(workspace: Workspace, exits: Exits, network: Struct) -> Turn | None:
+def choose_distant_turn(workspace: Workspace, exits: Exits, network: Network) -> Turn | None:
     """Also plans from positions all over the search, to pass a place that stops the planner."""
     if best := _best_searched(exits, network):
         return best

@@ -7,11 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.kernels.jit import Ints, Struct, jit, raised
+from podarki.solvers.kernels.jit import jit, raised
+from podarki.solvers.kernels.structs import (
+    Ints,
+)
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.exact.state_table import (
     FIELD,
     OUTSIDE,
+    Codec,
     allows,
     capacity_within,
     holds,
@@ -29,7 +33,7 @@ _LINK_BYTES = 5
 
 @jit
 def _bfs(
-    codec: Struct,
+    codec: Codec,
     keys: Ints,
     slots: NDArray[np.int32],
     parents: NDArray[np.int32],
@@ -111,9 +115,9 @@ def bfs(
     """
     codec, keys, slots = new_state_table(board_of(position), limit)
     if meter is not None:
-        meter(lambda: int(codec["count"]))
+        meter(lambda: codec.count)
     parents, steps = np.empty(limit, np.int32), np.empty(limit, np.uint8)
     outcome = _bfs(codec, keys, slots, parents, steps, until_turn, budget.flag)
     del slots
-    face_down = keys[: codec["count"], 0].astype(np.uint8) & np.uint8(FIELD)
+    face_down = keys[: codec.count, 0].astype(np.uint8) & np.uint8(FIELD)
     return SearchTree(outcome == _FOUND, outcome == _EXHAUSTED, face_down, parents, steps)

@@ -6,12 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.kernels.jit import Ints, Struct, inner, jit, raised
+from podarki.solvers.kernels.jit import inner, jit, raised
+from podarki.solvers.kernels.structs import (
+    Ints,
+)
 from podarki.solvers.khrest.board import NO_CARD, PLACES, board_of, renumbering
 from podarki.solvers.khrest.exact.state_table import (
     FIELD,
     GROUND,
     OUTSIDE,
+    Codec,
     allows,
     capacity_within,
     holds,
@@ -61,7 +65,7 @@ class Graph:
 
 
 @inner
-def _describe(codec: Struct, card_of: Bytes, tops: Bytes, layout: Bytes) -> None:
+def _describe(codec: Codec, card_of: Bytes, tops: Bytes, layout: Bytes) -> None:
     written, last = 0, len(layout) - 1
     layout[last - codec.face_down] = _STOCK_LABEL
     for place in range(PLACES):
@@ -80,7 +84,7 @@ def _describe(codec: Struct, card_of: Bytes, tops: Bytes, layout: Bytes) -> None
 
 @jit
 def _explore(
-    codec: Struct,
+    codec: Codec,
     keys: Ints,
     index: Numbers,
     plan: Bytes,
@@ -203,7 +207,7 @@ def explore(
     if budget.spent():
         raise PodarkiError("graph-stopped")
 
-    count = int(codec["count"])
+    count = codec.count
     children, tops, layouts = arrays[0][:count], arrays[1][:count], arrays[2][:count]
     distance, parents, component, queue = np.full((4, count), -1, np.int32)
     _measure(children, distance, parents, queue)

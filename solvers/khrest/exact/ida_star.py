@@ -10,13 +10,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.kernels.jit import Ints, Struct, inline, inner, jit, new_struct, raised
-from podarki.solvers.khrest.board import NO_CARD, may_step, shift_card, source_of, target_of, top_of
-from podarki.solvers.khrest.exact.lower_bounds import MOST_GROUPS, MOST_PARTITIONS, bounds_for
+from podarki.solvers.kernels.jit import inline, inner, jit, raised
+from podarki.solvers.kernels.structs import (
+    Ints,
+    Struct,
+    Structs,
+    array,
+)
+from podarki.solvers.khrest.board import (
+    NO_CARD,
+    Board,
+    may_step,
+    shift_card,
+    source_of,
+    target_of,
+    top_of,
+)
+from podarki.solvers.khrest.exact.lower_bounds import (
+    MOST_GROUPS,
+    MOST_PARTITIONS,
+    Grouping,
+    bounds_for,
+)
 from podarki.solvers.khrest.exact.pattern_db import ON_CARD, distance_in
 from podarki.solvers.khrest.exact.state_table import (
     GROUND,
     OUTSIDE,
+    Codec,
     capacity_within,
     holds,
     new_state_table,
@@ -28,27 +48,26 @@ from podarki.solvers.khrest.rules import CENTRE
 _TOO_SHORT, _SPENT = -1, -2
 _DEEPEST = 2000  # far past any length that can be proved
 
-_FRAME = np.dtype(
-    [
-        ("step", "i8"),  # the one being tried
-        ("sum", "i8", (MOST_PARTITIONS,)),
-        ("key", "i8", (MOST_PARTITIONS,)),  # of the groups of the card that moved
-        ("distance", "i8", (MOST_PARTITIONS,)),
-    ],
-    align=True,
-)
-_PATH = np.dtype(
-    [("nodes_left", "i8"), ("key", "i8", (MOST_GROUPS,)), ("distance", "i8", (MOST_GROUPS,))],
-    align=True,
-)
+
+class _Frame(Struct):
+    step: int  # the one being tried
+    sum: Ints = array(MOST_PARTITIONS)
+    key: Ints = array(MOST_PARTITIONS)  # of the groups of the card that moved
+    distance: Ints = array(MOST_PARTITIONS)
+
+
+class _Path(Struct):
+    nodes_left: int
+    key: Ints = array(MOST_GROUPS)
+    distance: Ints = array(MOST_GROUPS)
 
 
 class _Search(NamedTuple):
-    path: Struct
-    frames: NDArray[np.void]
-    grouping: Struct
+    path: _Path
+    frames: Structs[_Frame]
+    grouping: Grouping
     databases: Ints
-    codec: Struct
+    codec: Codec
     keys: Ints
     slots: NDArray[np.int32]
     visits: NDArray[np.int16]
@@ -64,7 +83,7 @@ def _distance(search: _Search, group: int, key: int) -> int:
 
 
 @inline
-def _within(search: _Search, board: Struct, step: int, depth: int, moves_left: int) -> bool:
+def _within(search: _Search, board: Board, step: int, depth: int, moves_left: int) -> bool:
     """Whether the bounds allow a win in so many moves after this step. Fills the next frame."""
     grouping, path = search.grouping, search.path
     frame, following = search.frames[depth], search.frames[depth + 1]
@@ -85,13 +104,13 @@ def _within(search: _Search, board: Struct, step: int, depth: int, moves_left: i
 
 
 @inline
-def _support(board: Struct, place: int) -> int:
+def _support(board: Board, place: int) -> int:
     top = top_of(board, place)
     return GROUND + place if top == NO_CARD else top
 
 
 @inner
-def _make(search: _Search, board: Struct, step: int, frame: Struct) -> None:
+def _make(search: _Search, board: Board, step: int, frame: _Frame) -> None:
     """Take the step, swapping the card's groups with the frame's. The reverse step undoes it."""
     grouping, path, codec = search.grouping, search.path, search.codec
     source, target = source_of(step), target_of(step)
@@ -133,7 +152,7 @@ def _begin(search: _Search) -> int:
 
 
 @jit
-def _round(search: _Search, board: Struct, limit: int) -> int:
+def _round(search: _Search, board: Board, limit: int) -> int:
     """The length of a win within `limit` moves, whose steps are left in the frames."""
     frames, path, depth = search.frames, search.path, 0
     frames[0].step = -1
@@ -162,14 +181,14 @@ def _round(search: _Search, board: Struct, limit: int) -> int:
 class IdaStar:
     """A search of at most `nodes` nodes, on databases for groups of `size` cards."""
 
-    def __init__(self, board: Struct, size: int, nodes: int, budget: Budget) -> None:
+    def __init__(self, board: Board, size: int, nodes: int, budget: Budget) -> None:
         self._board = board.copy()
         # Which cards are face down makes no difference to one who knows them.
-        self._board["face_down"] = 0
+        self._board.face_down = 0
         grouping, databases = bounds_for(board, size, budget.memory_mb * 2**20 // 2, budget.flag)
         room = min(nodes + 1, capacity_within(board, budget.memory_mb * 2 // 5, extra_bytes=4))
-        path, frames = new_struct(_PATH), np.zeros(_DEEPEST + 2, _FRAME)
-        path["nodes_left"] = nodes
+        path, frames = _Path.new(), _Frame.zeros(_DEEPEST + 2)
+        path.nodes_left = nodes
         codec, keys, slots = new_state_table(self._board, room)
         visits = np.empty((room, 2), np.int16)
         self._search = _Search(
@@ -182,7 +201,7 @@ class IdaStar:
         `bound` is a lower bound already proved, and `proved` hears of each better one.
         """
         bound = max(bound, _begin(self._search))
-        bound += (bound + int(self._board["height"][CENTRE])) % 2
+        bound += (bound + int(self._board.height[CENTRE])) % 2
         proved(bound)
         while bound < min(known, _DEEPEST):
             length = _round(self._search, self._board.copy(), bound)

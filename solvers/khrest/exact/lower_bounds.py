@@ -3,9 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from podarki.solvers.kernels.jit import Ints, Struct, new_struct
-from podarki.solvers.khrest.board import MOST_CARDS
+from podarki.solvers.kernels.structs import (
+    Ints,
+    Struct,
+    array,
+)
+from podarki.solvers.khrest.board import MOST_CARDS, Board
 from podarki.solvers.khrest.exact.pattern_db import database_for, key_of
 
 MOST_PARTITIONS = 6
@@ -16,33 +21,31 @@ _ENTRY_BYTES = 12
 Group = tuple[int, ...]
 Partition = frozenset[Group]
 
-GROUPING = np.dtype(
-    [
-        ("partitions", "i8"),
-        ("groups", "i8"),
-        ("group", "u1", (MOST_PARTITIONS, MOST_CARDS)),  # each card's, in each partition
-        ("number", "u1", (MOST_PARTITIONS, MOST_CARDS)),  # the card's number in that group
-        ("partition", "i8", (MOST_GROUPS,)),  # this and the rest are by group
-        ("first", "i8", (MOST_GROUPS + 1,)),  # where its database starts
-        ("beyond", "i8", (MOST_GROUPS,)),
-        ("key", "i8", (MOST_GROUPS,)),
-    ],
-    align=True,
-)
+
+class Grouping(Struct):
+    partitions: int
+    groups: int
+    group: NDArray[np.uint8] = array(MOST_PARTITIONS, MOST_CARDS)  # each card's, in each partition
+    number: NDArray[np.uint8] = array(MOST_PARTITIONS, MOST_CARDS)
+    """The card's number in that group."""
+    partition: Ints = array(MOST_GROUPS)  # this and the rest are by group
+    first: Ints = array(MOST_GROUPS + 1)  # where its database starts
+    beyond: Ints = array(MOST_GROUPS)
+    key: Ints = array(MOST_GROUPS)
 
 
 class Bounds(NamedTuple):
     """Several partitions of the deck into groups. The best partition's sum is the bound."""
 
-    grouping: Struct
+    grouping: Grouping
     databases: Ints
 
 
-def _partition(board: Struct, suit_sets: tuple[int, ...], size: int, from_top: bool) -> Partition:
+def _partition(board: Board, suit_sets: tuple[int, ...], size: int, from_top: bool) -> Partition:
     """Groups of `size` cards or fewer: runs of ranks, within each set of suits."""
     groups = []
-    for suits in (suits & int(board["suits"]) for suits in suit_sets):
-        ranks = list(range(board["ranks"]))[:: -1 if from_top else 1]
+    for suits in (suits & board.suits for suits in suit_sets):
+        ranks = list(range(board.ranks))[:: -1 if from_top else 1]
         run = size // max(1, suits.bit_count())
         for first in range(0, len(ranks) if suits else 0, run):
             cards = [4 * rank + suit for rank in ranks[first : first + run] for suit in range(4)]
@@ -50,28 +53,28 @@ def _partition(board: Struct, suit_sets: tuple[int, ...], size: int, from_top: b
     return frozenset(groups)
 
 
-def partitions_for(board: Struct, size: int) -> list[Partition]:
+def partitions_for(board: Board, size: int) -> list[Partition]:
     """Groups of whole ranks see the clashes; groups of few suits see the towers."""
     partitions = [_partition(board, (0b1111,), size, from_top) for from_top in (True, False)]
     partitions += [_partition(board, (pair, ~pair), size, True) for pair in (0b11, 0b101, 0b1001)]
-    if 2 * board["ranks"] > size:
+    if 2 * board.ranks > size:
         partitions.append(_partition(board, (1, 2, 4, 8), size, True))
     return list(dict.fromkeys(partitions))
 
 
-def bounds_for(board: Struct, size: int, memory_bytes: int, flag: Ints) -> Bounds:
+def bounds_for(board: Board, size: int, memory_bytes: int, flag: Ints) -> Bounds:
     """Databases for groups of up to `size` cards, from 4 to `LARGEST_GROUP`."""
-    partitions, grouping = partitions_for(board, size), new_struct(GROUPING)
+    partitions, grouping = partitions_for(board, size), Grouping.new()
     groups = [(n, group) for n, partition in enumerate(partitions) for group in sorted(partition)]
-    grouping["partitions"], grouping["groups"] = len(partitions), len(groups)
+    grouping.partitions, grouping.groups = len(partitions), len(groups)
     # Building a database takes two more of its size.
     most = max(16, min(_MOST_ENTRIES, 12**size, memory_bytes // _ENTRY_BYTES // (len(groups) + 2)))
     databases = np.empty(len(groups) * (3 * most // 2 + 1), np.int64)
     for index, (partition, group) in enumerate(groups):
-        grouping["group"][partition, list(group)] = index
-        grouping["number"][partition, list(group)] = range(len(group))
-        grouping["partition"][index], grouping["key"][index] = partition, key_of(board, group)
-        database, grouping["beyond"][index] = database_for(board, group, most, flag)
-        grouping["first"][index + 1] = grouping["first"][index] + len(database)
-        databases[grouping["first"][index] : grouping["first"][index + 1]] = database
+        grouping.group[partition, list(group)] = index
+        grouping.number[partition, list(group)] = range(len(group))
+        grouping.partition[index], grouping.key[index] = partition, key_of(board, group)
+        database, grouping.beyond[index] = database_for(board, group, most, flag)
+        grouping.first[index + 1] = grouping.first[index] + len(database)
+        databases[grouping.first[index] : grouping.first[index + 1]] = database
     return Bounds(grouping, databases)

@@ -14,8 +14,13 @@ from itertools import pairwise
 import numpy as np
 
 from podarki.solvers.kernels.bits import scramble, shift_right
-from podarki.solvers.kernels.jit import Ints, Struct, inline, inner, jit, new_struct, raised
-from podarki.solvers.khrest.board import PLACES, fit_table, won_board
+from podarki.solvers.kernels.jit import inline, inner, jit, raised
+from podarki.solvers.kernels.structs import (
+    Ints,
+    Struct,
+    array,
+)
+from podarki.solvers.khrest.board import PLACES, Board, fit_table, won_board
 from podarki.solvers.khrest.rules import CENTRE
 
 LARGEST_GROUP = 8
@@ -24,34 +29,31 @@ _SUPPORTS = ON_CARD + LARGEST_GROUP
 _FAR = 250  # a byte holds the distance
 _NO_CARD = -1
 
-_GAME = np.dtype(
-    [
-        ("cards", "i8"),
-        ("sides", "i8"),
-        ("beyond", "i8"),  # a lower bound on the distance of any position that was not reached
-        ("bears", "i8", (_SUPPORTS,)),  # the cards that may lie on each support, a bit for each
-        ("stock", "i8", (LARGEST_GROUP + 1,)),  # the group's cards on the centre, the deepest first
-        ("stock_bears", "i8", (LARGEST_GROUP + 1,)),  # what may lie on the first so many of them
-        ("over", "i8", (_SUPPORTS,)),
-        ("top", "i8", (PLACES,)),  # as supports
-    ],
-    align=True,
-)
+
+class _GroupGame(Struct):
+    cards: int
+    sides: int
+    beyond: int  # a lower bound on the distance of any position that was not reached
+    bears: Ints = array(_SUPPORTS)  # the cards that may lie on each support, a bit for each
+    stock: Ints = array(LARGEST_GROUP + 1)  # the group's cards on the centre, the deepest first
+    stock_bears: Ints = array(LARGEST_GROUP + 1)  # what may lie on the first so many of them
+    over: Ints = array(_SUPPORTS)
+    top: Ints = array(PLACES)  # as supports
 
 
-def key_of(board: Struct, group: Sequence[int]) -> int:
+def key_of(board: Board, group: Sequence[int]) -> int:
     key = 0
     for place in range(PLACES):
-        pile = board["pile"][place, : board["height"][place]].tolist()
+        pile = board.pile[place, : board.height[place]].tolist()
         supports = [place, *(ON_CARD + group.index(card) for card in pile if card in group)]
         for under, card in pairwise(supports):
             key |= under << 4 * (card - ON_CARD)
     return key
 
 
-def _game_of(board: Struct, group: Sequence[int]) -> Struct:
+def _game_of(board: Board, group: Sequence[int]) -> _GroupGame:
     fits = fit_table(board)
-    deck = [card for card in range(4 * board["ranks"]) if board["suits"] >> (card & 3) & 1]
+    deck = [card for card in range(4 * board.ranks) if board.suits >> (card & 3) & 1]
     left_out = [card for card in deck if card not in group]
 
     def borne_by(bases: list[int]) -> int:
@@ -59,16 +61,16 @@ def _game_of(board: Struct, group: Sequence[int]) -> Struct:
             bases += [card for card in left_out if fits[card][base] and card not in bases]
         return sum(any(fits[card][base] for base in bases) << n for n, card in enumerate(group))
 
-    game = new_struct(_GAME)
-    game["cards"], game["sides"], game["stock"] = len(group), board["sides"], _NO_CARD
-    game["bears"][: ON_CARD + len(group)] = [-1] * PLACES + [borne_by([card]) for card in group]
+    game = _GroupGame.new()
+    game.cards, game.sides, game.stock[:] = len(group), board.sides, _NO_CARD
+    game.bears[: ON_CARD + len(group)] = [-1] * PLACES + [borne_by([card]) for card in group]
     runs: list[list[int]] = [[]]
-    for card in board["pile"][CENTRE, : board["height"][CENTRE]].tolist():
+    for card in board.pile[CENTRE, : board.height[CENTRE]].tolist():
         if card in group:
-            game["stock"][len(runs) - 1] = group.index(card)
+            game.stock[len(runs) - 1] = group.index(card)
             runs.append([])
         runs[-1].append(card)
-    game["stock_bears"][: len(runs)] = [-1] + [borne_by(run) for run in runs[1:]]
+    game.stock_bears[: len(runs)] = [-1] + [borne_by(run) for run in runs[1:]]
     return game
 
 
@@ -88,7 +90,7 @@ def distance_in(database: Ints, key: int, beyond: int) -> int:
 
 
 @inner
-def _unpack(game: Struct, key: int) -> tuple[int, int]:
+def _unpack(game: _GroupGame, key: int) -> tuple[int, int]:
     """Find the tops. Gives the centre's height, and how many of its cards lie as in the stock."""
     for support in range(_SUPPORTS):
         game.over[support] = _NO_CARD
@@ -105,7 +107,7 @@ def _unpack(game: Struct, key: int) -> tuple[int, int]:
 
 
 @inline
-def _centre_bears(game: Struct, top: int, height: int, unmoved: int) -> int:
+def _centre_bears(game: _GroupGame, top: int, height: int, unmoved: int) -> int:
     cards: int = game.stock_bears[height] if unmoved >= height else game.bears[top]
     return cards
 
@@ -121,7 +123,7 @@ def _reach(database: Ints, queue: Ints, count: int, entry: int, card: int, suppo
 
 
 @jit
-def _search_backwards(game: Struct, won: int, database: Ints, queue: Ints, flag: Ints) -> int:
+def _search_backwards(game: _GroupGame, won: int, database: Ints, queue: Ints, flag: Ints) -> int:
     """Take moves back from the win, breadth first, and give the number of positions reached."""
     database[_slot_for(database, won)] = queue[0] = won << 8 | 1
     count, number, game.beyond = 1, 0, _FAR
@@ -155,11 +157,11 @@ def _fill(database: Ints, entries: Ints) -> None:
         database[_slot_for(database, entry >> 8)] = entry
 
 
-def database_for(board: Struct, group: Sequence[int], most: int, flag: Ints) -> tuple[Ints, int]:
+def database_for(board: Board, group: Sequence[int], most: int, flag: Ints) -> tuple[Ints, int]:
     """A database of at most `most` positions, and the distance to assume for any that it lacks."""
     game, queue = _game_of(board, group), np.empty(most, np.int64)
     won = key_of(won_board(board), group)
     count = _search_backwards(game, won, np.zeros(3 * most // 2, np.int64), queue, flag)
     database = np.zeros(3 * count // 2 + 1, np.int64)
     _fill(database, queue[:count])
-    return database, int(game["beyond"])
+    return database, game.beyond

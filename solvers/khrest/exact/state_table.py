@@ -10,11 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.kernels.bits import scramble, shift_right
-from podarki.solvers.kernels.jit import Ints, Struct, inline, inner, new_struct
+from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.structs import (
+    Ints,
+    Struct,
+    array,
+)
 from podarki.solvers.khrest.board import (
     MOST_CARDS,
     NO_CARD,
     PLACES,
+    Board,
     card_fits,
     source_of,
     target_of,
@@ -30,30 +36,27 @@ MOST_POSITIONS = 2**30
 OUTSIDE = -2
 """The number of a position that the table leaves out."""
 
-CODEC = np.dtype(
-    [
-        ("cards", "i8"),
-        ("words", "i8"),
-        ("sides", "i8"),
-        ("wild", "i8"),
-        ("count", "i8"),  # positions in the table
-        ("card", "i8", (MOST_CARDS,)),  # the deck
-        ("word", "i8", (MOST_CARDS,)),  # where each card's field lies
-        ("shift", "i8", (MOST_CARDS,)),
-        ("won", "i8", (MOST_WORDS,)),
-        ("key", "i8", (MOST_WORDS,)),  # the key being built or looked up
-        ("face_down", "i8"),  # this and the rest are filled by `unpack`
-        ("top", "i8", (PLACES,)),
-        ("under", "i1", (MOST_CARDS,)),
-        ("over", "i1", (64,)),
-        ("bottom", "i8"),  # the centre's lowest face-up card
-    ],
-    align=True,
-)
+
+class Codec(Struct):
+    cards: int
+    words: int
+    sides: int
+    wild: int
+    count: int  # positions in the table
+    card: Ints = array(MOST_CARDS)  # the deck
+    word: Ints = array(MOST_CARDS)  # where each card's field lies
+    shift: Ints = array(MOST_CARDS)
+    won: Ints = array(MOST_WORDS)
+    key: Ints = array(MOST_WORDS)  # the key being built or looked up
+    face_down: int  # this and the rest are filled by `unpack`
+    top: Ints = array(PLACES)
+    under: NDArray[np.int8] = array(MOST_CARDS)
+    over: NDArray[np.int8] = array(64)
+    bottom: int  # the centre's lowest face-up card
 
 
 class StateTable(NamedTuple):
-    codec: Struct
+    codec: Codec
     keys: Ints
     """A row of words for each position."""
     slots: NDArray[np.int32]
@@ -64,42 +67,41 @@ def words_for(cards: int) -> int:
     return cards // FIELDS_IN_WORD + 1
 
 
-def capacity_within(board: Struct, memory_mb: int, extra_bytes: int) -> int:
+def capacity_within(board: Board, memory_mb: int, extra_bytes: int) -> int:
     """How many positions fit, if the search keeps `extra_bytes` of its own for each."""
-    each = 8 * words_for(int(board["cards"])) + 8 + extra_bytes
+    each = 8 * words_for(board.cards) + 8 + extra_bytes
     return max(16, min(MOST_POSITIONS, memory_mb * 2**20 // each))
 
 
-def _lay_out(codec: Struct, piles: list[list[int]], face_down: int) -> Ints:
+def _lay_out(codec: Codec, piles: list[list[int]], face_down: int) -> Ints:
     key = np.zeros(MOST_WORDS, np.int64)
     key[0] = face_down
     for place, pile in enumerate(piles):
         for card, under in zip(pile, [GROUND + place, *pile], strict=False):
-            key[codec["word"][card]] |= under << codec["shift"][card]
+            key[codec.word[card]] |= under << codec.shift[card]
     return key
 
 
-def new_state_table(board: Struct, capacity: int) -> StateTable:
+def new_state_table(board: Board, capacity: int) -> StateTable:
     """An empty table for this deck, with the board's own key in `codec.key`."""
-    piles = [board["pile"][place, : board["height"][place]].tolist() for place in range(PLACES)]
+    piles = [board.pile[place, : board.height[place]].tolist() for place in range(PLACES)]
     deck = sorted(card for pile in piles for card in pile)
-    codec = new_struct(CODEC)
-    for name in ("cards", "sides", "wild"):
-        codec[name] = board[name]
-    codec["words"] = words_for(len(deck))
-    codec["card"][: len(deck)] = deck
+    codec = Codec.new()
+    codec.cards, codec.sides, codec.wild = board.cards, board.sides, board.wild
+    codec.words = words_for(len(deck))
+    codec.card[: len(deck)] = deck
     for field, card in enumerate(deck, 1):
-        codec["word"][card] = field // FIELDS_IN_WORD
-        codec["shift"][card] = field % FIELDS_IN_WORD * FIELD_BITS
+        codec.word[card] = field // FIELDS_IN_WORD
+        codec.shift[card] = field % FIELDS_IN_WORD * FIELD_BITS
     homes = [[card for card in reversed(deck) if card & 3 == suit] for suit in range(4)]
-    codec["won"] = _lay_out(codec, homes, 0)
-    codec["key"] = _lay_out(codec, piles, int(board["face_down"]))
-    keys = np.empty((capacity, codec["words"]), np.int64)
+    codec.won = _lay_out(codec, homes, 0)
+    codec.key = _lay_out(codec, piles, board.face_down)
+    keys = np.empty((capacity, codec.words), np.int64)
     return StateTable(codec, keys, np.zeros(2 * capacity, np.int32))
 
 
 @inner
-def unpack(codec: Struct, key: Ints) -> None:
+def unpack(codec: Codec, key: Ints) -> None:
     """Read the top cards, and what each card lies on, from a key."""
     for slot in range(len(codec.over)):
         codec.over[slot] = NO_CARD
@@ -119,7 +121,7 @@ def unpack(codec: Struct, key: Ints) -> None:
 
 
 @inline
-def allows(codec: Struct, step: int) -> bool:
+def allows(codec: Codec, step: int) -> bool:
     """Whether the step is legal in the unpacked position."""
     card = codec.top[source_of(step)]
     if card == NO_CARD or step & 3 >= codec.sides:
@@ -128,7 +130,7 @@ def allows(codec: Struct, step: int) -> bool:
 
 
 @inline
-def key_after(codec: Struct, key: Ints, step: int) -> None:
+def key_after(codec: Codec, key: Ints, step: int) -> None:
     """Put in `codec.key` the key after a legal step from `key`, which must be unpacked."""
     card, target = codec.top[source_of(step)], target_of(step)
     onto = codec.top[target] if codec.top[target] != NO_CARD else GROUND + target
@@ -140,7 +142,7 @@ def key_after(codec: Struct, key: Ints, step: int) -> None:
 
 
 @inline
-def holds(codec: Struct, key: Ints) -> bool:
+def holds(codec: Codec, key: Ints) -> bool:
     """Whether `codec.key` equals this key."""
     difference = 0
     for word in range(codec.words):
@@ -149,7 +151,7 @@ def holds(codec: Struct, key: Ints) -> bool:
 
 
 @inline
-def _slot_for(codec: Struct, keys: Ints, slots: NDArray[np.int32]) -> int:
+def _slot_for(codec: Codec, keys: Ints, slots: NDArray[np.int32]) -> int:
     """The slot of `slots` that holds `codec.key`, or the empty one where it belongs."""
     digest = 0
     for word in range(codec.words):
@@ -161,7 +163,7 @@ def _slot_for(codec: Struct, keys: Ints, slots: NDArray[np.int32]) -> int:
 
 
 @inline
-def number_of(codec: Struct, keys: Ints, slots: NDArray[np.int32], may_add: bool) -> int:
+def number_of(codec: Codec, keys: Ints, slots: NDArray[np.int32], may_add: bool) -> int:
     """The number of `codec.key`. A new one is added, if allowed and there is room."""
     slot = _slot_for(codec, keys, slots)
     if not slots[slot]:

@@ -4,10 +4,16 @@ Arrangement 0 has no card. Within a rank, a card is known by its suit.
 """
 
 from functools import cache
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.solvers.kernels.structs import (
+    Struct,
+    Structs,
+    array,
+)
 from podarki.solvers.khrest.board import PLACES
 from podarki.solvers.khrest.plans import LIFT
 from podarki.solvers.khrest.rules import CENTRE
@@ -17,15 +23,13 @@ NO_SUIT = 4
 ABSENT = PLACES
 """The place of a card that has not yet come out of the stock."""
 
-ARRANGEMENT = np.dtype(
-    [
-        ("after", "i2", (8,)),  # each step, whatever the clashes
-        ("exposing", "i2", (4,)),  # each absent suit on top of the centre
-        ("top", "u1", (PLACES,)),
-        ("place", "u1", (4,)),
-    ],
-    align=True,
-)
+
+class Arrangement(Struct):
+    after: NDArray[np.int16] = array(8)  # each step, whatever the clashes
+    exposing: NDArray[np.int16] = array(4)  # each absent suit on top of the centre
+    top: NDArray[np.uint8] = array(PLACES)
+    place: NDArray[np.uint8] = array(4)
+
 
 _Stacks = tuple[tuple[int, ...], ...]
 
@@ -39,7 +43,7 @@ def _moved(stacks: _Stacks, suit: int, source: int, target: int) -> _Stacks:
 
 
 @cache
-def arrangements() -> NDArray[np.void]:
+def arrangements() -> Structs[Arrangement]:
     known: list[_Stacks] = [((),) * PLACES]
     numbers = {known[0]: 0}
 
@@ -62,4 +66,4 @@ def arrangements() -> NDArray[np.void]:
         for suit in set(range(4)) - set(places):
             exposing[suit] = number_of(_moved(stacks, suit, ABSENT, CENTRE))
         rows.append((after, exposing, tops, [places.get(suit, ABSENT) for suit in range(4)]))
-    return np.array(rows, ARRANGEMENT)
+    return cast(Structs[Arrangement], np.array(rows, Arrangement.layout))

@@ -4,17 +4,25 @@ See `workspace` for the words.
 """
 
 from podarki.solvers.kernels.bits import popcount, shift_right
-from podarki.solvers.kernels.jit import Struct, inline, inner
-from podarki.solvers.khrest.board import NO_CARD, PLACES, shift_card, source_of, target_of, top_of
+from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.khrest.board import (
+    NO_CARD,
+    PLACES,
+    Board,
+    shift_card,
+    source_of,
+    target_of,
+    top_of,
+)
 from podarki.solvers.khrest.planner.arrangements import ABSENT, NO_SUIT
-from podarki.solvers.khrest.planner.workspace import MOVE, NEVER, Workspace
+from podarki.solvers.khrest.planner.workspace import MOVE, NEVER, Task, TimeStep, Workspace
 from podarki.solvers.khrest.rules import CENTRE
 
 _RED, _BLACK = 0b0011, 0b1100
 
 
 @inline
-def _tower_cost(task: Struct, cards: int) -> int:
+def _tower_cost(task: Task, cards: int) -> int:
     """Far less than moving a real tower: the lower cards are spread out, and most stay put."""
     cost: int = cards * (20 + cards) * MOVE * task.tower_weight // 2800
     return cost
@@ -33,7 +41,7 @@ def _dead_end_suits(lower_cards: int, rank: int) -> int:
 
 
 @inline
-def _lower_cards_on(board: Struct, place: int, rank: int) -> int:
+def _lower_cards_on(board: Board, place: int, rank: int) -> int:
     cards = 0
     for level in range(board.height[place]):
         card = board.pile[place, level]
@@ -42,7 +50,7 @@ def _lower_cards_on(board: Struct, place: int, rank: int) -> int:
 
 
 @inline
-def gathering_cost(task: Struct, board: Struct, rank: int, side: int) -> int:
+def gathering_cost(task: Task, board: Board, rank: int, side: int) -> int:
     """The cost of bringing the other sides' lower cards to this side, or of the reverse."""
     cards = 0
     for other in range(4):
@@ -105,7 +113,7 @@ def _replay_base_plan(workspace: Workspace, rank: int) -> None:
 
 
 @inner
-def _cost_of_goal(task: Struct, end: Struct, rank: int) -> None:
+def _cost_of_goal(task: Task, end: TimeStep, rank: int) -> None:
     goal = task.goal
     for suit in range(4):
         for place in range(PLACES):
@@ -122,7 +130,7 @@ def _cost_of_goal(task: Struct, end: Struct, rank: int) -> None:
 
 
 @inner
-def _back_up_costs(task: Struct, now: Struct, later: Struct) -> None:
+def _back_up_costs(task: Task, now: TimeStep, later: TimeStep) -> None:
     """Each card's cost to come if nothing clashed with it, and the tower's likewise."""
     sides, penalties = task.start.sides, task.penalties[now.stock]
     for suit in range(4):

@@ -5,10 +5,20 @@ labels at each time step are enough. See `workspace` for the words.
 """
 
 from podarki.solvers.kernels.bits import leading_zeros, lowest_bit
-from podarki.solvers.kernels.jit import Struct, inline, inner, jit, raised
-from podarki.solvers.khrest.planner.arrangements import NO_SUIT
+from podarki.solvers.kernels.jit import inline, inner, jit, raised
+from podarki.solvers.khrest.board import Board
+from podarki.solvers.khrest.planner.arrangements import NO_SUIT, Arrangement
 from podarki.solvers.khrest.planner.cost_to_go import fill_time_steps, gathering_cost
-from podarki.solvers.khrest.planner.workspace import BUCKETS, MOVE, NEVER, STATES, Workspace
+from podarki.solvers.khrest.planner.workspace import (
+    BUCKETS,
+    MOVE,
+    NEVER,
+    STATES,
+    Label,
+    Queue,
+    TimeStep,
+    Workspace,
+)
 from podarki.solvers.khrest.plans import LIFT
 from podarki.solvers.khrest.rules import CENTRE
 
@@ -21,7 +31,7 @@ _RESCUE_TIME_STEPS = 10
 
 
 @inline
-def _push(queue: Struct, state: int, cost: int, origin: int, steps: int) -> None:
+def _push(queue: Queue, state: int, cost: int, origin: int, steps: int) -> None:
     if cost > queue.limit or queue.merit[state] >= queue.stamp - cost:
         return
     if queue.count == len(queue.entry):
@@ -37,7 +47,7 @@ def _push(queue: Struct, state: int, cost: int, origin: int, steps: int) -> None
 
 
 @inline
-def _pop(queue: Struct) -> int:
+def _pop(queue: Queue) -> int:
     """Take the cheapest entry within the limit off the queue, or give -1."""
     word = queue.current >> 6
     while not queue.filled[word]:
@@ -54,7 +64,7 @@ def _pop(queue: Struct) -> int:
 
 
 @inline
-def _cost_of_going_on(now: Struct, later: Struct, lying: Struct, tower: int) -> int:
+def _cost_of_going_on(now: TimeStep, later: TimeStep, lying: Arrangement, tower: int) -> int:
     """The cost of letting the base plan take its step now: `NEVER` if something is in its way."""
     cost = places = 0
     if tower != _ANY:
@@ -67,7 +77,7 @@ def _cost_of_going_on(now: Struct, later: Struct, lying: Struct, tower: int) -> 
 
 
 @inline
-def _push_moves(workspace: Workspace, now: Struct, entry: Struct, tower: int) -> None:
+def _push_moves(workspace: Workspace, now: TimeStep, entry: Label, tower: int) -> None:
     task, queue = workspace.task, workspace.queue
     state, cost, origin, steps = entry.state, entry.cost, entry.origin, entry.steps
     lying = workspace.arrangements[state >> 2]
@@ -97,7 +107,7 @@ def _push_moves(workspace: Workspace, now: Struct, entry: Struct, tower: int) ->
 
 
 @inline
-def _exposing(workspace: Workspace, now: Struct, arrangement: int) -> int:
+def _exposing(workspace: Workspace, now: TimeStep, arrangement: int) -> int:
     for each in range(now.exposures):
         arrangement = workspace.arrangements[arrangement].exposing[now.exposed[each]]
     return arrangement
@@ -148,7 +158,7 @@ def _pass_time_step(workspace: Workspace, time: int, width: int, towered: bool, 
 
 
 @inner
-def _arrangement_of(workspace: Workspace, board: Struct, rank: int, floor: int) -> int:
+def _arrangement_of(workspace: Workspace, board: Board, rank: int, floor: int) -> int:
     """How the rank lies on the sides, and on the centre above the floor."""
     arrangement = 0
     for place in range(CENTRE + 1):

@@ -11,10 +11,12 @@ from itertools import accumulate
 
 import numpy as np
 
-from podarki.solvers.kernels.jit import Ints, Struct
-from podarki.solvers.khrest.board import board_after, won_board
+from podarki.solvers.kernels.structs import (
+    Ints,
+)
+from podarki.solvers.khrest.board import Board, board_after, won_board
 from podarki.solvers.khrest.planner.insert_rank import insert_rank
-from podarki.solvers.khrest.planner.workspace import MOVE, Workspace
+from podarki.solvers.khrest.planner.workspace import MOVE, Task, Workspace
 from podarki.solvers.khrest.plans import LIFT, Plan
 from podarki.solvers.khrest.rules import CENTRE
 
@@ -32,33 +34,33 @@ Rng = np.random.Generator
 def _insert_ranks(workspace: Workspace, first: int, last: int, penalties_by_rank: Ints) -> int:
     """Insert from one rank down to another, and give the highest rank that is still left out."""
     for rank in range(first, last - 1, -1):
-        workspace.task["penalties"] = penalties_by_rank[rank]
+        workspace.task.penalties = penalties_by_rank[rank]
         if not insert_rank(workspace, rank):
             return rank
     return last - 1
 
 
 def _insert_all(workspace: Workspace, penalties_by_rank: Ints) -> bool:
-    workspace.task["length"] = 0
+    workspace.task.length = 0
     return _insert_ranks(workspace, len(penalties_by_rank) - 1, 0, penalties_by_rank) < 0
 
 
-def _aim_at_the_win(task: Struct) -> None:
-    task["exact"], task["floor"], task["sealed"] = True, 0, False
+def _aim_at_the_win(task: Task) -> None:
+    task.exact, task.floor, task.sealed = True, 0, False
 
 
 def _cut_base_plan(workspace: Workspace, rank: int, floor: int) -> None:
     """End the base plan, of the ranks above this one, at its last turning move above the floor."""
     task = workspace.task
-    stock = task["start"]["pile"][CENTRE, floor : task["start"]["height"][CENTRE]]
-    task["length"] = len(_until_drop(_plan_of(workspace), int(np.sum(stock >> 2 > rank))))
-    task["exact"], task["allowed"], task["floor"] = False, _ANY_SIDE, floor
+    stock = task.start.pile[CENTRE, floor : task.start.height[CENTRE]]
+    task.length = len(_until_drop(_plan_of(workspace), int(np.sum(stock >> 2 > rank))))
+    task.exact, task.allowed[:], task.floor = False, _ANY_SIDE, floor
 
 
 def _insert_opening(workspace: Workspace, floor: int, penalties_by_rank: Ints) -> bool:
     """The highest ranks are planned to the win, so that the opening leaves them well placed."""
     _aim_at_the_win(workspace.task)
-    workspace.task["length"], ranks = 0, len(penalties_by_rank)
+    workspace.task.length, ranks = 0, len(penalties_by_rank)
     rank = _insert_ranks(
         workspace, ranks - 1, max(0, ranks - _FAR_SIGHTED_RANKS), penalties_by_rank
     )
@@ -67,7 +69,7 @@ def _insert_opening(workspace: Workspace, floor: int, penalties_by_rank: Ints) -
 
 
 def _plan_of(workspace: Workspace) -> Plan:
-    return workspace.plan[: workspace.task["length"]].tobytes()
+    return workspace.plan[: workspace.task.length].tobytes()
 
 
 def _until_drop(plan: Plan, cards: int) -> Plan:
@@ -77,11 +79,11 @@ def _until_drop(plan: Plan, cards: int) -> Plan:
 
 
 def _stock_at_dead_end(workspace: Workspace) -> int:
-    return int(workspace.time_steps[workspace.task["dead_end"]]["stock"])
+    return workspace.time_steps[workspace.task.dead_end].stock
 
 
 def _given_up(workspace: Workspace) -> bool:
-    return bool(workspace.flag[0] or workspace.task["work"] > _MOST_WORK)
+    return bool(workspace.flag[0] or workspace.task.work > _MOST_WORK)
 
 
 def _retry(
@@ -93,8 +95,8 @@ def _retry(
     would crowd onto the same cheap sides.
     """
     task, failures = workspace.task, Counter[int]()
-    task["width"], task["tower_weight"] = _WIDTH, 100
-    shape = (task["start"]["ranks"], *task["penalties"].shape)
+    task.width, task.tower_weight = _WIDTH, 100
+    shape = (task.start.ranks, *task.penalties.shape)
     penalties = rng.integers(noise * MOVE + 1, size=shape)
     for _ in range(min(attempts, _ATTEMPTS_IN_A_ROW)):
         if attempt(penalties):
@@ -113,23 +115,23 @@ def _plan_opening(workspace: Workspace, stock: int, rng: Rng) -> Plan:
     """A plan that leaves so many cards on the centre, and can be carried a little further."""
     attempt = partial(_insert_opening, workspace, max(0, stock - _LOOK_AHEAD))
     plan = _retry(workspace, attempt, _ATTEMPTS_IN_A_ROW, 2, rng) or b""
-    return _until_drop(plan, workspace.task["start"]["height"][CENTRE] - stock)
+    return _until_drop(plan, workspace.task.start.height[CENTRE] - stock)
 
 
-def plan_win(workspace: Workspace, board: Struct, attempts: int, rng: Rng) -> Plan | None:
+def plan_win(workspace: Workspace, board: Board, attempts: int, rng: Rng) -> Plan | None:
     """After a dead end, settle on an opening that passes it, and go on from there."""
     task, openings = workspace.task, [(board, b"")]
-    task["goal"], task["work"] = won_board(board), 0
+    task.goal, task.work = won_board(board), 0
     for made in range(attempts):
         start, opening = openings[-1]
-        task["start"] = start
+        task.start = start
         _aim_at_the_win(task)
         ending = _retry(workspace, partial(_insert_all, workspace), 1, min(made, 1), rng)
         if ending is not None:
             return opening + ending
         if _given_up(workspace):
             break
-        past_dead_end, height = max(0, _stock_at_dead_end(workspace) - 2), start["height"][CENTRE]
+        past_dead_end, height = max(0, _stock_at_dead_end(workspace) - 2), start.height[CENTRE]
         steps = _plan_opening(workspace, past_dead_end, rng)
         if not steps and past_dead_end + 1 < height:
             steps = _plan_opening(workspace, int(rng.integers(past_dead_end + 1, height)), rng)
@@ -141,22 +143,22 @@ def plan_win(workspace: Workspace, board: Struct, attempts: int, rng: Rng) -> Pl
 
 
 def plan_turn(
-    workspace: Workspace, board: Struct, allowed: Sequence[Sequence[int]], attempts: int, rng: Rng
+    workspace: Workspace, board: Board, allowed: Sequence[Sequence[int]], attempts: int, rng: Rng
 ) -> Plan | None:
     """A plan whose last move takes the turned card off the centre, each suit on its allowed sides.
 
     It does not depend on the face-down cards.
     """
     task, attempt = workspace.task, partial(_insert_all, workspace)
-    task["start"] = task["goal"] = board
-    task["start"]["pile"][CENTRE, : board["face_down"]] = 0
-    task["allowed"], task["work"] = [sum(1 << side for side in sides) for sides in allowed], 0
-    task["exact"], task["floor"], task["sealed"] = False, board["face_down"], True
+    task.start = task.goal = board
+    task.start.pile[CENTRE, : board.face_down] = 0
+    task.allowed[:], task.work = [sum(1 << side for side in sides) for sides in allowed], 0
+    task.exact, task.floor, task.sealed = False, board.face_down, True
     for made in range(0, attempts, _ATTEMPTS_IN_A_ROW):
         if plan := _retry(workspace, attempt, attempts - made, min(made, 2), rng):
             return plan
     # Suits that never leave their halves never clash, so a split position has no dead end.
-    task["confined"] = True
+    task.confined = True
     plan = _retry(workspace, attempt, 1, 0, rng)
-    task["confined"] = False
+    task.confined = False
     return plan

@@ -3,11 +3,19 @@
 import numpy as np
 
 from podarki.solvers.kernels.bits import leading_zeros
-from podarki.solvers.kernels.jit import Struct, inline, inner, jit, raised
+from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.rng import random_below
-from podarki.solvers.khrest.board import MOST_CARDS, PLACES, Steps, source_of, take_step, top_of
+from podarki.solvers.khrest.board import (
+    MOST_CARDS,
+    PLACES,
+    Board,
+    Steps,
+    source_of,
+    take_step,
+    top_of,
+)
 from podarki.solvers.khrest.planner.insert_rank import insert_rank
-from podarki.solvers.khrest.planner.workspace import MOVE, Workspace
+from podarki.solvers.khrest.planner.workspace import MOVE, Task, Workspace
 from podarki.solvers.khrest.plans import Plan
 
 _SHORTEST_STRETCH = 25
@@ -18,7 +26,7 @@ _WORK_OF_A_TRY = 16
 
 
 @inline
-def _copy(source: Struct, target: Struct) -> None:
+def _copy(source: Board, target: Board) -> None:
     target.face_down = source.face_down
     for place in range(PLACES):
         target.height[place] = source.height[place]
@@ -28,7 +36,7 @@ def _copy(source: Struct, target: Struct) -> None:
 
 @inner
 def _set_task(
-    workspace: Workspace, board: Struct, plan: Steps, first: int, span: int, ranks: Steps
+    workspace: Workspace, board: Board, plan: Steps, first: int, span: int, ranks: Steps
 ) -> None:
     """Make the task the stretch's, and note the rank that each of its steps moves."""
     task = workspace.task
@@ -67,7 +75,7 @@ def _replan(workspace: Workspace, stretch: Steps, ranks: Steps) -> bool:
 
 
 @inline
-def _span(task: Struct, length: int) -> int:
+def _span(task: Task, length: int) -> int:
     """Every doubling of the span is about as likely as any other."""
     doublings = 64 - leading_zeros(length // _SHORTEST_STRETCH)
     least = _SHORTEST_STRETCH << random_below(task, max(1, doublings))
@@ -75,7 +83,7 @@ def _span(task: Struct, length: int) -> int:
 
 
 @jit
-def _shorten(workspace: Workspace, board: Struct, plan: Steps, ranks: Steps, work: int) -> int:
+def _shorten(workspace: Workspace, board: Board, plan: Steps, ranks: Steps, work: int) -> int:
     task, length = workspace.task, len(plan)
     task.work, task.width = 0, _WIDTH
     while task.work < work and not raised(workspace.flag):
@@ -93,13 +101,13 @@ def _shorten(workspace: Workspace, board: Struct, plan: Steps, ranks: Steps, wor
     return length
 
 
-def shorten_stretches(workspace: Workspace, board: Struct, plan: Plan, work: int) -> Plan:
+def shorten_stretches(workspace: Workspace, board: Board, plan: Plan, work: int) -> Plan:
     """A plan to the same position that is no longer, after about `work` states' search.
 
     The plan must be one that strict aces allow, and must fit the workspace.
     """
     task = workspace.task
-    task["start"] = task["goal"] = board
-    task["exact"], task["sealed"] = True, False
+    task.start = task.goal = board
+    task.exact, task.sealed = True, False
     steps = np.frombuffer(bytearray(plan), np.uint8)
     return steps[: _shorten(workspace, board, steps, np.empty_like(steps), work)].tobytes()

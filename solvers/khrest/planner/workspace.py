@@ -12,14 +12,22 @@ dead end    a time step that no label gets past
 task        what is to be planned: from a board to a goal
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.kernels.jit import Ints, Struct, new_struct
-from podarki.solvers.khrest.board import BOARD, MOST_CARDS, PLACES, Steps
-from podarki.solvers.khrest.planner.arrangements import ARRANGEMENTS, arrangements
+from podarki.solvers.kernels.structs import (
+    Int16,
+    Int32,
+    Ints,
+    Struct,
+    Structs,
+    UInt8,
+    array,
+)
+from podarki.solvers.khrest.board import MOST_CARDS, PLACES, Board, Steps
+from podarki.solvers.khrest.planner.arrangements import ARRANGEMENTS, Arrangement, arrangements
 
 MOVE = 8
 """The cost of one move. The other charges are fractions of it."""
@@ -28,84 +36,70 @@ BUCKETS = 4096
 STATES = 4 * ARRANGEMENTS
 
 
-TASK = np.dtype(
-    [
-        ("start", BOARD),
-        ("goal", BOARD),
-        ("exact", "i8"),  # whether to end on `goal`; otherwise each suit ends within `allowed`
-        ("allowed", "i8", (4,)),  # by suit, a bit for each place
-        ("confined", "i8"),  # whether each suit must keep within `allowed` all the way
-        ("floor", "i8"),  # how many of the centre's cards stay there, unmoved; the rest leave it
-        ("sealed", "i8"),  # whether nothing may be put on those, as in blind play
-        ("width", "i8"),  # labels dearer than the cheapest by more than this are dropped
-        ("tower_weight", "i8"),  # in percent
-        (
-            "penalties",
-            "i2",
-            (MOST_CARDS + 1, 4),
-        ),  # by the stock's size: each side costs this much more
-        ("rng", "i8"),
-        ("work", "i8"),  # states expanded so far
-        ("length", "i8"),  # of the plan so far
-        ("dead_end", "i8"),  # the time step that the last failed insertion could not pass
-    ],
-    align=True,
-)
+class Task(Struct):
+    start: Board
+    goal: Board
+    exact: int  # whether to end on `goal`; otherwise each suit ends within `allowed`
+    allowed: Ints = array(4)  # by suit, a bit for each place
+    confined: int  # whether each suit must keep within `allowed` all the way
+    floor: int  # how many of the centre's cards stay there, unmoved; the rest leave it
+    sealed: int  # whether nothing may be put on those, as in blind play
+    width: int  # labels dearer than the cheapest by more than this are dropped
+    tower_weight: int  # in percent
+    penalties: NDArray[np.int16] = array(MOST_CARDS + 1, 4)
+    """By the stock's size: each side costs this much more."""
+    rng: int
+    work: int  # states expanded so far
+    length: int  # of the plan so far
+    dead_end: int  # the time step that the last failed insertion could not pass
 
-TIME_STEP = np.dtype(
-    [
-        ("to_go", "i4", (4, PLACES + 1)),  # the least cost to come for each suit on each place
-        ("tower_to_go", "i4", (4,)),
-        ("first_label", "i4"),
-        ("tower_cost", "i2"),
-        ("base", "u1", (PLACES,)),  # the suit on top of the higher cards
-        ("exposed", "u1", (4,)),  # the suits that the stock has just shown, the deepest first
-        ("exposures", "u1"),
-        ("busy", "u1"),  # the places that the base plan's step needs clear, a bit for each
-        ("shut", "u1"),  # whether the centre's base takes no card of this rank
-        ("dead_end_suits", "u1"),  # the suits that the tower can hardly be put on, a bit for each
-        ("stock", "u1"),  # the centre's first cards still there, once those shown have left
-    ],
-    align=True,
-)
 
-LABEL = np.dtype(
-    [
-        ("steps", "i8"),  # since the last time step, three bits each, after a leading 1
-        ("origin", "i4"),  # the last time step's label
-        ("state", "i2"),
-        ("cost", "i2"),
-    ],
-    align=True,
-)
+class TimeStep(Struct):
+    to_go: NDArray[np.int32] = array(4, PLACES + 1)
+    """The least cost to come for each suit on each place."""
+    tower_to_go: NDArray[np.int32] = array(4)
+    first_label: Int32
+    tower_cost: Int16
+    base: NDArray[np.uint8] = array(PLACES)  # the suit on top of the higher cards
+    exposed: NDArray[np.uint8] = array(4)
+    """The suits that the stock has just shown, the deepest first."""
+    exposures: UInt8
+    busy: UInt8  # the places that the base plan's step needs clear, a bit for each
+    shut: UInt8  # whether the centre's base takes no card of this rank
+    dead_end_suits: UInt8  # the suits that the tower can hardly be put on, a bit for each
+    stock: UInt8  # the centre's first cards still there, once those shown have left
 
-QUEUE = np.dtype(
-    [
-        ("count", "i8"),
-        ("current", "i8"),
-        ("limit", "i8"),
-        ("stamp", "i8"),  # grows by time steps, so that `merit` need never be cleared
-        ("filled", "i8", (BUCKETS // 64,)),
-        ("head", "i4", (BUCKETS,)),
-        ("merit", "i8", (STATES,)),  # the stamp, less the state's lowest cost
-        ("next", "i4", (4 * STATES,)),
-        ("entry", LABEL, (4 * STATES,)),
-    ],
-    align=True,
-)
+
+class Label(Struct):
+    steps: int  # since the last time step, three bits each, after a leading 1
+    origin: Int32  # the last time step's label
+    state: Int16
+    cost: Int16
+
+
+class Queue(Struct):
+    count: int
+    current: int
+    limit: int
+    stamp: int  # grows by time steps, so that `merit` need never be cleared
+    filled: Ints = array(BUCKETS // 64)
+    head: NDArray[np.int32] = array(BUCKETS)
+    merit: Ints = array(STATES)  # the stamp, less the state's lowest cost
+    next: NDArray[np.int32] = array(4 * STATES)
+    entry: Structs[Label] = array(4 * STATES)
+
 
 _LABELS_PER_TIME_STEP = 24
 _LONGEST = 500_000
 
 
 class Workspace(NamedTuple):
-    task: Struct
-    scratch: Struct
-    """A board."""
-    queue: Struct
-    arrangements: NDArray[np.void]
-    time_steps: NDArray[np.void]
-    labels: NDArray[np.void]
+    task: Task
+    scratch: Board
+    queue: Queue
+    arrangements: Structs[Arrangement]
+    time_steps: Structs[TimeStep]
+    labels: Structs[Label]
     plan: Steps
     """The base plan, and after an insertion the plan with that rank in it."""
     extended: Steps
@@ -114,17 +108,18 @@ class Workspace(NamedTuple):
 
 def new_workspace(memory_mb: int, flag: Ints, seed: int = 0) -> Workspace:
     """Most of the memory is only reserved: an ordinary plan touches a few megabytes."""
-    each = TIME_STEP.itemsize + _LABELS_PER_TIME_STEP * LABEL.itemsize
+    each = TimeStep.layout.itemsize + _LABELS_PER_TIME_STEP * Label.layout.itemsize
     longest = min(_LONGEST, memory_mb * 2**20 // each)
-    task = new_struct(TASK)
-    task["rng"] = seed
+    labels = _LABELS_PER_TIME_STEP * longest + 32 * STATES
+    task = Task.new()
+    task.rng = seed
     return Workspace(
         task,
-        new_struct(BOARD),
-        new_struct(QUEUE),
+        Board.new(),
+        Queue.new(),
         arrangements(),
-        np.empty(longest + 3, TIME_STEP),
-        np.empty(_LABELS_PER_TIME_STEP * longest + 32 * STATES, LABEL),
+        cast(Structs[TimeStep], np.empty(longest + 3, TimeStep.layout)),
+        cast(Structs[Label], np.empty(labels, Label.layout)),
         np.empty(longest, np.uint8),
         np.empty(longest, np.uint8),
         flag,

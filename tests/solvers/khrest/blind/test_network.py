@@ -4,7 +4,7 @@ from hypothesis import given
 
 from podarki.solvers.khrest.blind.exits import explore
 from podarki.solvers.khrest.blind.halves import split_halves
-from podarki.solvers.khrest.blind.network import NETWORK, evaluate, trained_network
+from podarki.solvers.khrest.blind.network import Network, evaluate, trained_network
 from podarki.solvers.khrest.blind.training import gradient_of
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.plans import follow
@@ -24,13 +24,13 @@ def test_the_trainers_gradient_is_that_of_the_kernels_estimate():
     exits = explore(board_of(table("9C", "KH 8C", "QD 7S", "JC", "TS")), 1, NO_STOP)
     boards, targets = exits.boards(np.zeros(1, np.int64)), np.array([30], np.float32)
     rng = np.random.default_rng(1)
-    weights, nudge = rng.normal(0, 0.1, (2, NETWORK.itemsize // 4)).astype(np.float32)
+    weights, nudge = rng.normal(0, 0.1, (2, Network.layout.itemsize // 4)).astype(np.float32)
 
     def loss(step):
-        (moves,), _ways = evaluate(boards, (weights + step * nudge).view(NETWORK)[0])
+        (moves,), _ways = evaluate(boards, (weights + step * nudge).view(Network.layout)[0])
         return np.log(float(moves)) + 30 / float(moves)
 
-    network = weights.view(NETWORK)[0]
+    network = weights.view(Network.layout)[0]
     gradient = gradient_of(network, boards, evaluate(boards, network)[1], targets)
     along = np.frombuffer(gradient.tobytes(), np.float32) @ nudge
     assert along == pytest.approx((loss(0.002) - loss(-0.002)) / 0.004, rel=0.05)
