@@ -4,6 +4,8 @@ Ranks are renumbered from 0 without gaps, so that a deck of any size looks alike
 includes the stock, as it does on a real table; `face_down` counts those cards.
 """
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -47,7 +49,7 @@ def board_of(position: Position) -> Board:
     numbers = renumbering(position)
     board = Board.new()
     board.cards = len(numbers)
-    board.ranks = max(numbers.values()) // 4 + 1
+    board.ranks = rank_of(max(numbers.values())) + 1
     board.suits = sum({1 << suit_of(card) for card in numbers})
     board.sides = position.rules.sides
     board.wild = position.rules.aces == "wild" and rank_of(min(numbers)) == ACE
@@ -73,14 +75,19 @@ def won_board(board: Board) -> Board:
 @inline
 def card_fits(card: int, onto: int, wild: int) -> bool:
     """Whether the card may be laid on `onto`, which is `NO_CARD` for an empty place."""
-    low_enough = (card >> 2 <= onto >> 2) | ((onto < 4) & (wild != 0))
-    return (onto == NO_CARD) | (low_enough & ((card ^ onto) & 3 != 1))
+    low_enough = (rank_of(card) <= rank_of(onto)) | ((rank_of(onto) == ACE) & (wild != 0))
+    return (onto == NO_CARD) | (low_enough & (suit_of(card) ^ suit_of(onto) != 1))
 
 
 def fit_table(board: Board) -> list[list[bool]]:
     """`card_fits` for Python, by card and then by the card beneath."""
     fits, cards = card_fits.py_func, range(MOST_CARDS)  # type: ignore[attr-defined]
     return [[fits(card, onto, board.wild) for onto in cards] for card in cards]
+
+
+@inline
+def side_of(step: int) -> int:
+    return step & (LIFT - 1)
 
 
 @inline
@@ -103,7 +110,7 @@ def top_of(board: Board, place: int) -> int:
 @inline
 def may_step(board: Board, step: int) -> bool:
     card = top_of(board, source_of(step))
-    if card == NO_CARD or step & 3 >= board.sides:
+    if card == NO_CARD or side_of(step) >= board.sides:
         return False
     return card_fits(card, top_of(board, target_of(step)), board.wild)
 
@@ -136,10 +143,11 @@ def board_after(board: Board, plan: Plan) -> Board:
     return later
 
 
-def in_order(board: Board) -> bool:
+def pile_in_order(board: Board, place: int) -> bool:
     """Whether no face-up card lies on a lower one, as only wild aces allow."""
-    for place in range(PLACES):
-        lowest = board.face_down if place == CENTRE else 0
-        if np.any(np.diff(board.pile[place, lowest : board.height[place]] >> 2) > 0):
-            return False
-    return True
+    face_up = board.pile[place, board.face_down if place == CENTRE else 0 : board.height[place]]
+    return all(rank_of(under) >= rank_of(card) for under, card in pairwise(face_up.tolist()))
+
+
+def in_order(board: Board) -> bool:
+    return all(pile_in_order(board, place) for place in range(PLACES))

@@ -7,6 +7,7 @@ lane, and the positive lanes are summed with alternating signs.
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.solvers.cards import rank_of
 from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.khrest.beam.features import (
@@ -41,7 +42,10 @@ _LANE_SIGNS = np.array([1, -1] * (LANES // 2), np.int32)
 UNIT = 256
 """The score's unit: one more makes a position e times less likely to lie on the winning path."""
 
-NODE_ROWS = 14 + 2 * FOCUS
+# Where each family starts among a node's rows. The last ones serve with a stock, or without.
+_HIGH_ROOMS, _LOW_ROOMS, _MEETS, _NEEDED, _CLEARING, _DIG = 0, 1, 2, 6, 10, 14
+_DIGS, _HOST, _SECOND = _DIG + FOCUS, _DIG, _DIG + 4
+NODE_ROWS = _DIGS + FOCUS
 MOST_ROWS = NODE_ROWS + PLACES * PILE_ROWS + MOST_CARDS * CARD_ROWS
 
 Rows = NDArray[np.uint16]
@@ -74,33 +78,35 @@ def _note_node(pool: Pool, piles: Piles, node: Node, rows: Rows) -> None:
     north, east, south, west = sides
     centre = piles[numbers[CENTRE]]
     lowest, low, high, highest = _in_order(north.top, east.top, south.top, west.top)
-    rows[0] = row(ROOMS, highest >> 2, high >> 2, 0)
-    rows[1] = row(ROOMS, low >> 2, lowest >> 2, 1)
+    rows[_HIGH_ROOMS] = row(ROOMS, rank_of(highest), rank_of(high), 0)
+    rows[_LOW_ROOMS] = row(ROOMS, rank_of(low), rank_of(lowest), 1)
     for suit in range(4):
         home = piles[numbers[suit]]
         needed = home.needed
         cover, where = _whereabouts(sides, centre, home, needed)
-        rows[2 + suit] = row(MEETS, home.top >> 2, centre.top >> 2, agreement(home.top, centre.top))
-        rows[6 + suit] = row(NEEDED, needed >> 2, cover, where)
-        rows[10 + suit] = row(CLEARING, min(home.loose, MOST), cover, where)
+        rows[_MEETS + suit] = row(
+            MEETS, rank_of(home.top), rank_of(centre.top), agreement(home.top, centre.top)
+        )
+        rows[_NEEDED + suit] = row(NEEDED, rank_of(needed), cover, where)
+        rows[_CLEARING + suit] = row(CLEARING, min(home.loose, MOST), cover, where)
         if not centre.stock:
             host = needed
             for side in sides:
                 host = side.needed if side.depth[needed] else host
-            lead = min(max((needed >> 2) - (host >> 2), -4), 4) + 4
-            rows[14 + suit] = row(HOST, lead, cover, host ^ needed == 1)
+            lead = min(max(rank_of(needed) - rank_of(host), -4), 4) + 4
+            rows[_HOST + suit] = row(HOST, lead, cover, host ^ needed == 1)
             second = needed - 4 if 4 <= needed < NO_CARD else NO_CARD
             cover, where = _whereabouts(sides, centre, home, second)
-            rows[18 + suit] = row(SECOND, second >> 2, cover, where)
+            rows[_SECOND + suit] = row(SECOND, rank_of(second), cover, where)
     if not centre.stock:
-        rows[22] = rows[23] = NOTHING
+        rows[NODE_ROWS - 2] = rows[NODE_ROWS - 1] = NOTHING
         return
     for slot in range(FOCUS):
         card = pool.focus[centre.stock, slot]
         digs = _in_order(north.dig[card], east.dig[card], south.dig[card], west.dig[card])
         least, next_least = min(digs[0], MOST), min(digs[1], MOST)
-        rows[14 + slot] = row(DIG, card >> 2, least, slot)
-        rows[14 + FOCUS + slot] = row(DIGS, least, next_least, slot) if card != NO_CARD else NOTHING
+        rows[_DIG + slot] = row(DIG, rank_of(card), least, slot)
+        rows[_DIGS + slot] = row(DIGS, least, next_least, slot) if card != NO_CARD else NOTHING
 
 
 @inline

@@ -7,6 +7,7 @@ places. The centre's piles include the stock. See `features` for the words used 
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.solvers.cards import rank_of, suit_of
 from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.bits import (
     leading_zeros,
@@ -46,6 +47,8 @@ from podarki.solvers.khrest.board import MOST_CARDS, NO_CARD, PLACES, Board, car
 from podarki.solvers.khrest.rules import CENTRE
 
 CARD_ROWS, PILE_ROWS = 4, 2
+_OWN, _BURIES, _BLOCKS, _INVERTS = range(CARD_ROWS)  # its own row is `SETTLED`, `DUE` or `LIES`
+_TOP, _TO_COME = range(PILE_ROWS)  # what is to come is a side's `NEED`, or the centre's `LEFT`
 _SLOTS = 64  # room for every card and for NO_CARD, in one cache line
 _ACES = 0b1111
 _ONE_SUIT = 0x1111111111111
@@ -98,9 +101,16 @@ def row(family: tuple[int, int, int], first: int, second: int, third: int) -> in
 
 
 @inline
+def fits(pool: Pool, card: int, onto: int) -> int:
+    """1 or 0, so that legal steps are gathered without a branch."""
+    fitting: int = ~pool.misfits[onto, card] & 1
+    return fitting
+
+
+@inline
 def agreement(card: int, other: int) -> int:
     """0 for the same suit, 1 for a clash, 2 for different colours."""
-    return min((card ^ other) & 3, 2)
+    return min(suit_of(card) ^ suit_of(other), 2)
 
 
 @inline
@@ -121,21 +131,21 @@ def _enter(slots: Ints, slot: int, under: int, card: int, number: int) -> None:
 @inline
 def _describe_loose(pile: Pile, under: Pile) -> None:
     card, onto, beneath = pile.top, under.top, under.loose_cards
-    rank = card >> 2
-    gap = 5 if onto == NO_CARD else 6 if onto >> 2 < rank else min((onto >> 2) - rank, 4)
-    place = 2 if pile.place == CENTRE else 1 if pile.place != card & 3 else 0
-    suited = onto != NO_CARD and (card ^ onto) & 3 == 0
+    rank = rank_of(card)
+    gap = 5 if onto == NO_CARD else 6 if rank_of(onto) < rank else min(rank_of(onto) - rank, 4)
+    place = 2 if pile.place == CENTRE else 1 if pile.place != suit_of(card) else 0
+    suited = onto != NO_CARD and suit_of(card) == suit_of(onto)
     higher = beneath >> (4 * rank + 4)
     lower = beneath & ((1 << 4 * rank) - 1) & ~_ACES
-    own_suit = higher & (_ONE_SUIT << (card & 3)) != 0
-    below_needed = min(max((under.needed >> 2) - rank, 0), FEW)
-    pile.card_rows[0] = row(LIES, rank, gap, 2 * place + suited)
-    pile.card_rows[1] = row(BURIES, rank, min(popcount(higher), MOST), own_suit)
-    pile.card_rows[3] = row(
+    own_suit = higher & (_ONE_SUIT << suit_of(card)) != 0
+    below_needed = min(max(rank_of(under.needed) - rank, 0), FEW)
+    pile.card_rows[_OWN] = row(LIES, rank, gap, 2 * place + suited)
+    pile.card_rows[_BURIES] = row(BURIES, rank, min(popcount(higher), MOST), own_suit)
+    pile.card_rows[_INVERTS] = row(
         INVERTS, rank, min(popcount(lower), FEW), min(popcount(beneath & _ACES), 3)
     )
     if pile.place != CENTRE:
-        pile.card_rows[2] = row(BLOCKS, rank, below_needed, agreement(card, pile.place))
+        pile.card_rows[_BLOCKS] = row(BLOCKS, rank, below_needed, agreement(card, pile.place))
 
 
 @inner
@@ -144,11 +154,11 @@ def _finish(pool: Pool, pile: Pile, under: Pile) -> None:
     loose = pile.loose = popcount(pile.loose_cards)
     central = pile.place == CENTRE
     pile.shape = loose << 6 * pile.place | pile.stock << 6 * PLACES
-    pile.pile_rows[0] = row(TOP, pile.top >> 2, min((loose + 1) >> 1, MOST), central)
+    pile.pile_rows[_TOP] = row(TOP, rank_of(pile.top), min((loose + 1) >> 1, MOST), central)
     if central:
-        pile.pile_rows[1] = row(LEFT, (pile.stock + 1) >> 1, min(loose, FEW), 0)
+        pile.pile_rows[_TO_COME] = row(LEFT, (pile.stock + 1) >> 1, min(loose, FEW), 0)
     else:
-        pile.pile_rows[1] = row(NEED, pile.needed >> 2, min(loose, MOST), 0)
+        pile.pile_rows[_TO_COME] = row(NEED, rank_of(pile.needed), min(loose, MOST), 0)
     sums = simd.load(under.sums, LANES)
     for each in range(PILE_ROWS):
         sums = simd.subtract(sums, simd.load(pool.weights[under.pile_rows[each]], LANES))
@@ -175,10 +185,10 @@ def _build(pool: Pool, piles: Piles, below: int, card: int, due: int) -> int:
     for each in range(CARD_ROWS):
         pile.card_rows[each] = NOTHING
     if due != NOTHING:
-        pile.card_rows[0] = due
+        pile.card_rows[_OWN] = due
         pile.stock += 1
     elif card == under.needed and not under.loose:
-        pile.card_rows[0] = row(SETTLED, card >> 2, 0, 0)
+        pile.card_rows[_OWN] = row(SETTLED, rank_of(card), 0, 0)
         pile.needed = card - 4 if card >= 4 else NO_CARD
     else:
         _describe_loose(pile, under)
@@ -204,7 +214,7 @@ def _note_focus(pool: Pool, stock: NDArray[np.int8], size: int) -> None:
         pool.focus[size, slot] = NO_CARD
     for distance in range(size):
         slot, card = min(distance, 3) + (distance >= 8), stock[size - 1 - distance]
-        if pool.focus[size, slot] == NO_CARD or card >> 2 > pool.focus[size, slot] >> 2:
+        if pool.focus[size, slot] == NO_CARD or rank_of(card) > rank_of(pool.focus[size, slot]):
             pool.focus[size, slot] = card
 
 
@@ -226,11 +236,11 @@ def set_out(pool: Pool, piles: Piles, slots: Ints, board: Board, node: Node) -> 
     earlier = (1 << 4 * board.ranks) - 1
     for size in range(stock):
         card = board.pile[CENTRE, size]
-        lower_before = popcount(earlier & ((1 << (card & ~3)) - 1))
+        lower_before = popcount(earlier & ((1 << 4 * rank_of(card)) - 1))
         later = ~earlier & ((1 << 4 * board.ranks) - 1)
-        in_turn = leading_zeros(later & (_ONE_SUIT << (card & 3))) > 63 - card
+        in_turn = leading_zeros(later & (_ONE_SUIT << suit_of(card))) > 63 - card
         earlier &= ~(1 << card)
-        due = row(DUE, card >> 2, min((lower_before + 2) // 3, MOST), in_turn)
+        due = row(DUE, rank_of(card), min((lower_before + 2) // 3, MOST), in_turn)
         node.pile[CENTRE] = laid_on(pool, piles, slots, node.pile[CENTRE], card, due)
         _note_focus(pool, board.pile[CENTRE], size + 1)
     pool.permanent = pool.count

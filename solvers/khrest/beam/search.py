@@ -27,11 +27,13 @@ from podarki.solvers.khrest.beam.pile_pool import (
     Piles,
     Pool,
     collect_garbage,
+    fits,
     laid_on,
     set_out,
 )
 from podarki.solvers.khrest.board import PLACES, Board, source_of, target_of
-from podarki.solvers.khrest.plans import Plan
+from podarki.solvers.khrest.plans import LIFT, Plan
+from podarki.solvers.khrest.rules import CENTRE
 
 WEIGHTS_FILE = Path(__file__).with_name("beam_weights.npz")
 
@@ -173,10 +175,10 @@ def expand(beam: Beam) -> None:
         if search.won or pool.count + 8 > len(piles) or search.found + 8 > len(beam.found):
             break
         node = beam.kept[number]
-        centre, steps = piles[node.pile[4]].top, 0
+        centre, steps = piles[node.pile[CENTRE]].top, 0
         for side in range(search.sides):
             top = piles[node.pile[side]].top
-            steps |= (~pool.misfits[top, centre] & 1 | ~pool.misfits[centre, top] & 16) << side
+            steps |= (fits(pool, centre, top) | fits(pool, top, centre) << LIFT) << side
         while steps:
             _consider(beam, number, lowest_bit(steps))
             steps &= steps - 1

@@ -35,7 +35,7 @@ WAYS = len(ALL_HALVES)
 @inline
 def run_start(board: Board, side: int) -> int:
     level: int = max(board.height[side] - 1, 0)
-    while level and board.pile[side, level - 1] >> 2 >= board.pile[side, level] >> 2:
+    while level and rank_of(board.pile[side, level - 1]) >= rank_of(board.pile[side, level]):
         level -= 1
     return level
 
@@ -43,7 +43,7 @@ def run_start(board: Board, side: int) -> int:
 @inline
 def ways_for(card: int, side: int) -> int:
     """A bit for each way to split in which the card is no stray on this side."""
-    ways: int = _WAYS_FOR[card & 3, side]
+    ways: int = _WAYS_FOR[suit_of(card), side]
     return ways
 
 

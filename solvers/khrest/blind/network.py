@@ -1,6 +1,6 @@
 """The moves still to come after a split exit, as a small network estimates them.
 
-Each card is charged by itself, from facts about the cards around it, and the charges are added up.
+Each card gets a cost by itself, from features of the cards around it, and the costs are added up.
 The network knows which cards are unseen, but not their order. It only chooses among safe turns, so
 its errors cost moves, never games. Its arithmetic is the same on every machine.
 """
@@ -8,8 +8,11 @@ its errors cost moves, never games. Its arithmetic is the same on every machine.
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.solvers.cards import rank_of, suit_of
+from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import (
+    Float32,
     Ints,
     Struct,
     Structs,
@@ -20,7 +23,7 @@ from podarki.solvers.khrest.blind.halves import SIDES, WAYS, run_start, ways_for
 from podarki.solvers.khrest.blind.weights import trained
 from podarki.solvers.khrest.board import MOST_CARDS, Board
 
-FACTS, UNITS = 28, 32
+FEATURES, UNITS = 28, 32
 LYING, UNSEEN, ABSENT = range(3)
 _RANKS = 13
 
@@ -28,13 +31,61 @@ Floats = NDArray[np.float32]
 
 
 class Network(Struct):
-    hidden: NDArray[np.float32] = array(2, FACTS, UNITS)
-    output: NDArray[np.float32] = array(2, UNITS)
+    hidden: Floats = array(2, FEATURES, UNITS)  # by the kind of card
+    output: Floats = array(2, UNITS)
+
+
+class _Around(Struct):
+    """The features of any card, on the side where it lies or would be laid: "here"."""
+
+    bias: Float32
+    rank: Float32
+    ranks_above: Float32
+    lower_here: Float32
+    lower_on_partner: Float32
+    fewer_lower_in_other_half: Float32
+    more_lower_in_other_half: Float32
+    clearing_here: Float32
+    clearing_partner: Float32
+    lower_unseen: Float32
+    lower_unseen_in_other_half: Float32
+    higher_unseen: Float32
+    higher_unseen_in_other_half: Float32
+    higher_here: Float32
+    higher_on_partner: Float32
+    equal_on_partner: Float32
+    home_here: Float32
+    home_on_partner: Float32
+    aces_here: Float32
+    aces_on_partner: Float32
+    floor_here: Float32
+    floor_on_partner: Float32
+
+
+class _Lying(Struct):
+    around: _Around
+    on_own_rank: Float32
+    gap: Float32
+    on_own_suit: Float32
+    settled: Float32
+    under_floor: Float32
+    cover: Float32
+
+
+class _Unseen(Struct):
+    around: _Around
+    equal_here: Float32
+    equal_unseen: Float32
+    empty_here: Float32
+    empty_partner: Float32
+    far_lower_here: Float32
+    at_most_next_rank_here: Float32
 
 
 class Encoding(Struct):
     kind: Ints = array(MOST_CARDS)
-    facts: NDArray[np.float32] = array(MOST_CARDS, FACTS)
+    lying_cards: Structs[_Lying] = array(MOST_CARDS)
+    unseen_cards: Structs[_Unseen] = array(MOST_CARDS)
     sums: NDArray[np.float32] = array(UNITS)
     floor: Ints = array(4)  # by side, where its run starts
     partner: Ints = array(4)
@@ -52,7 +103,7 @@ def trained_network(board: Board) -> Network:
 @inner
 def _count_cards(board: Board, way: int, encoding: Encoding) -> None:
     for card in range(MOST_CARDS):
-        in_deck = card >> 2 < board.ranks and board.suits >> (card & 3) & 1
+        in_deck = rank_of(card) < board.ranks and board.suits >> suit_of(card) & 1
         encoding.kind[card] = UNSEEN if in_deck else ABSENT
     for side in range(4):
         first, second = SIDES[way, side, 0], SIDES[way, side, 1]
@@ -65,12 +116,12 @@ def _count_cards(board: Board, way: int, encoding: Encoding) -> None:
         for level in range(board.height[side]):
             card = board.pile[side, level]
             encoding.kind[card] = LYING
-            encoding.lower[side, (card >> 2) + 1] += level >= encoding.floor[side]
+            encoding.lower[side, rank_of(card) + 1] += level >= encoding.floor[side]
             due = 4 * (board.ranks - 1 - level) + side
             encoding.settled[side] += encoding.settled[side] == level and card == due
     for card in range(4 * board.ranks):
         for each in range(2):
-            encoding.unseen[SIDES[way, card & 3, each], (card >> 2) + 1] += (
+            encoding.unseen[SIDES[way, suit_of(card), each], rank_of(card) + 1] += (
                 encoding.kind[card] == UNSEEN
             )
     for rank in range(board.ranks):
@@ -84,76 +135,85 @@ def _count_cards(board: Board, way: int, encoding: Encoding) -> None:
 
 
 @inline
-def _few(count: int) -> float:
+def _damped(count: int) -> float:
     """The first few cards matter most."""
     return float(np.sqrt(count)) / 2
 
 
 @inner
-def _note_surroundings(board: Board, encoding: Encoding, card: int, side: int) -> None:
-    """The facts that any card has, on the side where it lies or would be laid."""
-    facts, rank, partner = encoding.facts[card], card >> 2, encoding.partner[side]
-    third = 0
+def _note_around(board: Board, encoding: Encoding, card: int, side: int, around: _Around) -> None:
+    rank, partner, third = rank_of(card), encoding.partner[side], 0
     while third in (side, partner):
         third += 1
-    fourth, ranks, lower, unseen = (
-        encoding.partner[third],
-        board.ranks,
-        encoding.lower,
-        encoding.unseen,
-    )
-    facts[0], facts[1], facts[2] = 1, rank / 6, _few(ranks - 1 - rank)
-    facts[3], facts[4] = _few(lower[side, rank]), _few(lower[partner, rank])
-    facts[5] = _few(min(lower[third, rank], lower[fourth, rank]))
-    facts[6] = _few(max(lower[third, rank], lower[fourth, rank]))
-    facts[7] = _few(encoding.clearing[side, rank]) / 3
-    facts[8] = _few(encoding.clearing[partner, rank]) / 3
-    facts[9], facts[10] = _few(unseen[side, rank]), _few(unseen[third, rank])
-    facts[11] = _few(unseen[side, ranks] - unseen[side, rank + 1])
-    facts[12] = _few(unseen[third, ranks] - unseen[third, rank + 1])
-    facts[13] = _few(lower[side, ranks] - lower[side, rank + 1])
-    facts[14] = _few(lower[partner, ranks] - lower[partner, rank + 1])
-    facts[15] = lower[partner, rank + 1] - lower[partner, rank]
-    facts[16], facts[17] = side == card & 3, partner == card & 3
-    facts[18], facts[19] = lower[side, 1], lower[partner, 1]
-    facts[20], facts[21] = _few(encoding.floor[side]), _few(encoding.floor[partner])
+    fourth, ranks = encoding.partner[third], board.ranks
+    lower, unseen = encoding.lower, encoding.unseen
+    around.bias, around.rank, around.ranks_above = 1, rank / 6, _damped(ranks - 1 - rank)
+    around.lower_here = _damped(lower[side, rank])
+    around.lower_on_partner = _damped(lower[partner, rank])
+    around.fewer_lower_in_other_half = _damped(min(lower[third, rank], lower[fourth, rank]))
+    around.more_lower_in_other_half = _damped(max(lower[third, rank], lower[fourth, rank]))
+    around.clearing_here = _damped(encoding.clearing[side, rank]) / 3
+    around.clearing_partner = _damped(encoding.clearing[partner, rank]) / 3
+    around.lower_unseen = _damped(unseen[side, rank])
+    around.lower_unseen_in_other_half = _damped(unseen[third, rank])
+    around.higher_unseen = _damped(unseen[side, ranks] - unseen[side, rank + 1])
+    around.higher_unseen_in_other_half = _damped(unseen[third, ranks] - unseen[third, rank + 1])
+    around.higher_here = _damped(lower[side, ranks] - lower[side, rank + 1])
+    around.higher_on_partner = _damped(lower[partner, ranks] - lower[partner, rank + 1])
+    around.equal_on_partner = lower[partner, rank + 1] - lower[partner, rank]
+    around.home_here, around.home_on_partner = side == suit_of(card), partner == suit_of(card)
+    around.aces_here, around.aces_on_partner = lower[side, 1], lower[partner, 1]
+    around.floor_here = _damped(encoding.floor[side])
+    around.floor_on_partner = _damped(encoding.floor[partner])
+
+
+@inline
+def _note_lying(board: Board, encoding: Encoding, side: int, level: int) -> None:
+    card = board.pile[side, level]
+    under = board.pile[side, level - 1] if level else 4 * board.ranks + side
+    features, gap = encoding.lying_cards[card], rank_of(under) - rank_of(card)
+    _note_around(board, encoding, card, side, features.around)
+    features.on_own_rank, features.gap = gap == 0, _damped(max(gap, 0))
+    features.on_own_suit = suit_of(card) == suit_of(under)
+    features.settled = level < encoding.settled[side]
+    features.under_floor = level < encoding.floor[side]
+    features.cover = _damped(board.height[side] - 1 - level)
+
+
+@inline
+def _note_unseen(board: Board, encoding: Encoding, way: int, card: int) -> None:
+    rank, side, partner = rank_of(card), SIDES[way, suit_of(card), 0], SIDES[way, suit_of(card), 1]
+    if encoding.clearing[partner, rank] < encoding.clearing[side, rank]:
+        side, partner = partner, side
+    features, lower = encoding.unseen_cards[card], encoding.lower
+    _note_around(board, encoding, card, side, features.around)
+    features.equal_here = lower[side, rank + 1] - lower[side, rank]
+    features.equal_unseen = encoding.unseen[side, rank + 1] - encoding.unseen[side, rank] - 1
+    features.empty_here = board.height[side] == 0
+    features.empty_partner = board.height[partner] == 0
+    features.far_lower_here = _damped(lower[side, max(rank - 1, 0)])
+    features.at_most_next_rank_here = _damped(lower[side, min(rank + 2, board.ranks)])
 
 
 @inner
-def _note_facts(board: Board, way: int, encoding: Encoding) -> None:
+def _encode(board: Board, way: int, encoding: Encoding) -> None:
     _count_cards(board, way, encoding)
     for side in range(4):
         for level in range(board.height[side]):
-            card = board.pile[side, level]
-            under = board.pile[side, level - 1] if level else 4 * board.ranks + side
-            _note_surroundings(board, encoding, card, side)
-            facts, gap = encoding.facts[card], (under >> 2) - (card >> 2)
-            facts[22], facts[23], facts[24] = gap == 0, _few(max(gap, 0)), (card ^ under) & 3 == 0
-            facts[25], facts[26] = level < encoding.settled[side], level < encoding.floor[side]
-            facts[27] = _few(board.height[side] - 1 - level)
+            _note_lying(board, encoding, side, level)
     for card in range(4 * board.ranks):
         if encoding.kind[card] == UNSEEN:
-            rank, side, other = card >> 2, SIDES[way, card & 3, 0], SIDES[way, card & 3, 1]
-            if encoding.clearing[other, rank] < encoding.clearing[side, rank]:
-                side, other = other, side
-            _note_surroundings(board, encoding, card, side)
-            facts = encoding.facts[card]
-            facts[22] = encoding.lower[side, rank + 1] - encoding.lower[side, rank]
-            facts[23] = encoding.unseen[side, rank + 1] - encoding.unseen[side, rank] - 1
-            facts[24], facts[25] = board.height[side] == 0, board.height[other] == 0
-            facts[26] = _few(encoding.lower[side, max(rank - 1, 0)])
-            facts[27] = _few(encoding.lower[side, min(rank + 2, board.ranks)])
+            _note_unseen(board, encoding, way, card)
 
 
 @inner
-def _cost_of_card(network: Network, encoding: Encoding, card: int) -> float:
-    kind, sums = encoding.kind[card], encoding.sums
-    for unit in range(UNITS):
-        sums[unit] = 0
-    for fact in range(FACTS):
-        amount = encoding.facts[card, fact]
-        for unit in range(UNITS):
-            sums[unit] += amount * network.hidden[kind, fact, unit]
+def _cost_of_card(network: Network, kind: int, features: Struct, sums: Floats) -> float:
+    vector = simd.broadcast(0, simd.load(sums, UNITS))
+    for feature in range(FEATURES):
+        amount = simd.broadcast(simd.float_at(features, feature), vector)
+        weights = simd.load(network.hidden[kind, feature], UNITS)
+        vector = simd.add(vector, simd.multiply(amount, weights))
+    simd.store(sums, vector)
     total = 0.0
     for unit in range(UNITS):
         total += max(sums[unit], 0) * network.output[kind, unit]
@@ -172,14 +232,13 @@ def _evaluate(
                 possible &= ways_for(board.pile[side, level], side)
         for way in range(WAYS):
             if possible >> way & 1:
-                _note_facts(board, way, encoding)
-                total = 0.0
+                _encode(board, way, encoding)
+                total, sums = 0.0, encoding.sums
                 for card in range(4 * board.ranks):
-                    total += (
-                        _cost_of_card(network, encoding, card)
-                        if encoding.kind[card] != ABSENT
-                        else 0
-                    )
+                    if encoding.kind[card] == LYING:
+                        total += _cost_of_card(network, LYING, encoding.lying_cards[card], sums)
+                    elif encoding.kind[card] == UNSEEN:
+                        total += _cost_of_card(network, UNSEEN, encoding.unseen_cards[card], sums)
                 if total < moves[number]:
                     moves[number], ways[number] = total, way
 
@@ -195,4 +254,4 @@ def evaluate(boards: Boards, network: Network) -> tuple[Floats, Ints]:
 def encode_all(boards: Boards, ways: Ints, encodings: Structs[Encoding]) -> None:
     """For training."""
     for number in range(len(boards)):
-        _note_facts(boards[number], ways[number], encodings[number])
+        _encode(boards[number], ways[number], encodings[number])

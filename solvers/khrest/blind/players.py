@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
+from podarki.solvers.cards import rank_of
 from podarki.solvers.khrest.blind.exits import Boards, explore
 from podarki.solvers.khrest.blind.hint_search import HintSearch
 from podarki.solvers.khrest.blind.hints import blinded
@@ -57,7 +58,9 @@ class Game(NamedTuple):
 
 def tidiness(boards: Boards) -> np.ndarray:
     """The essay's advice: a point for each card on one of its rank, and one for an empty side."""
-    ranks, heights = boards["pile"][:, :CENTRE] >> 2, boards["height"][:, :CENTRE]
+    piles: Any = boards["pile"][:, :CENTRE]
+    ranks: Any = rank_of(piles)
+    heights = boards["height"][:, :CENTRE]
     pairs = (ranks[..., 1:] == ranks[..., :-1]) & (np.arange(1, MOST_CARDS) < heights[..., None])
     spare = (heights[:, : boards["sides"][0]] == 0).any(axis=1)
     return np.asarray(pairs.sum(axis=(1, 2)) + spare)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from podarki.solvers.cards import rank_of
 from podarki.solvers.kernels.jit import inner, jit
 from podarki.solvers.kernels.structs import (
     Ints,
@@ -25,7 +26,7 @@ def _straying(board: Board) -> int:
         for side in range(4):
             for level in range(board.height[side]):
                 card = board.pile[side, level]
-                total += 0 if ways_for(card, side) >> way & 1 else 1 + (card >> 2)
+                total += 0 if ways_for(card, side) >> way & 1 else 1 + rank_of(card)
         least = min(least, total)
     return least
 

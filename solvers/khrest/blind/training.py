@@ -20,7 +20,15 @@ from podarki.solvers.khrest.beam.search import Weights
 from podarki.solvers.khrest.blind.endings import find_ending
 from podarki.solvers.khrest.blind.exits import Boards, explore, joined
 from podarki.solvers.khrest.blind.halves import SIDES, WAYS, plain_turn, split_halves
-from podarki.solvers.khrest.blind.network import Encoding, Network, encode_all, evaluate
+from podarki.solvers.khrest.blind.network import (
+    FEATURES,
+    LYING,
+    UNSEEN,
+    Encoding,
+    Network,
+    encode_all,
+    evaluate,
+)
 from podarki.solvers.khrest.blind.turn_search import NEARBY, boards_after, choose_turn, cut_short
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.planner.workspace import new_workspace
@@ -94,19 +102,19 @@ def gradient_of(
     encodings, gradient = Encoding.zeros(len(boards)), Network.new()
     encode_all(boards, ways, encodings)
     passes, estimates = [], np.full(len(boards), 1e-3)
-    for kind in range(2):
+    for kind, name in (LYING, "lying_cards"), (UNSEEN, "unseen_cards"):
         owners, cards = np.nonzero(encodings["kind"] == kind)
-        facts = encodings["facts"][owners, cards]
-        units = np.maximum(facts @ network.hidden[kind], 0)
+        features = encodings[name][owners, cards].view(np.float32).reshape(-1, FEATURES)
+        units = np.maximum(features @ network.hidden[kind], 0)
         roots = np.maximum(1 + units @ network.output[kind] / 8, 0)
         estimates += np.bincount(owners, roots**8, len(boards))
-        passes.append((owners, facts, units, roots))
+        passes.append((owners, features, units, roots))
     # A sorted deck's thousands of moves must not drown the other games.
     deltas = (np.maximum(1 - targets / estimates, -2) / estimates / len(boards)).astype(np.float32)
-    for kind, (owners, facts, units, roots) in enumerate(passes):
+    for kind, (owners, features, units, roots) in enumerate(passes):
         delta = deltas[owners] * roots**7
         gradient.output[kind] = delta @ units
-        gradient.hidden[kind] = facts.T @ (np.outer(delta, network.output[kind]) * (units > 0))
+        gradient.hidden[kind] = features.T @ (np.outer(delta, network.output[kind]) * (units > 0))
     return gradient
 
 

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from podarki.solvers.cards import rank_of, suit_of
 from podarki.solvers.kernels.jit import inner, jit
 from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.khrest.blind.exits import Boards, Exits, copies
 from podarki.solvers.khrest.blind.halves import ALLOWED, WAYS, run_start, ways_for
 from podarki.solvers.khrest.blind.network import Network, evaluate
-from podarki.solvers.khrest.board import Board, board_after, take_steps
+from podarki.solvers.khrest.board import Board, board_after, pile_in_order, take_steps
 from podarki.solvers.khrest.planner.insert_rank import insert_rank
 from podarki.solvers.khrest.planner.workspace import MOVE, Task, Workspace
 from podarki.solvers.khrest.plans import Plan
@@ -49,7 +50,7 @@ def _cover_floors(start: Board) -> None:
     for side in range(4):
         level = run_start(start, side)
         for below in range(level):
-            start.pile[side, below] = _ABOVE_ALL + (start.pile[side, level - 1] & 3)
+            start.pile[side, below] = _ABOVE_ALL + suit_of(start.pile[side, level - 1])
 
 
 @jit
@@ -60,7 +61,7 @@ def _open_ways(board: Board) -> int:
         floor = run_start(board, side)
         for level in range(board.height[side]):
             card = board.pile[side, level]
-            if level < floor or card >> 2 > turned >> 2:
+            if level < floor or rank_of(card) > rank_of(turned):
                 ways &= ways_for(card, side)
     return ways
 
@@ -72,7 +73,7 @@ def _draw_penalties(task: Task, rank: int, attempt: int) -> None:
     Every other one is only for the other half's sides, which the plan that cannot fail never uses.
     """
     start = task.start
-    own_sides = task.allowed[start.pile[CENTRE, start.face_down] & 3]
+    own_sides = task.allowed[suit_of(start.pile[CENTRE, start.face_down])]
     task.tower_weight = _TOWER
     if attempt:
         task.tower_weight = _TOWER // 5 + random_below(task, 3 * _TOWER // 2)
@@ -90,16 +91,11 @@ def _plan_turn(workspace: Workspace, attempt: int) -> bool:
     task = workspace.task
     _cover_floors(task.start)
     task.length = 0
-    for rank in range(task.start.pile[CENTRE, task.start.face_down] >> 2, -1, -1):
+    for rank in range(rank_of(task.start.pile[CENTRE, task.start.face_down]), -1, -1):
         _draw_penalties(task, rank, attempt)
         if not insert_rank(workspace, rank):
             return False
     return True
-
-
-def _centre_in_order(board: Board) -> bool:
-    ranks = (board.pile[CENTRE, board.face_down : board.height[CENTRE]] >> 2).tolist()
-    return bool(ranks == sorted(ranks, reverse=True))
 
 
 class TurnPlanner:
@@ -107,7 +103,7 @@ class TurnPlanner:
 
     def __init__(self, workspace: Workspace, board: Board) -> None:
         self.workspace, self.board = workspace, board
-        self._usable = _centre_in_order(board)
+        self._usable = pile_in_order(board, CENTRE)
         open_ways = _open_ways(board) if board.sides == 4 else 0
         self.ways = [way for way in range(WAYS) if open_ways >> way & 1]
         task = workspace.task

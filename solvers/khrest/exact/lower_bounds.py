@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.solvers.cards import suit_of
 from podarki.solvers.kernels.structs import (
     Ints,
     Struct,
@@ -49,7 +50,7 @@ def _partition(board: Board, suit_sets: tuple[int, ...], size: int, from_top: bo
         run = size // max(1, suits.bit_count())
         for first in range(0, len(ranks) if suits else 0, run):
             cards = [4 * rank + suit for rank in ranks[first : first + run] for suit in range(4)]
-            groups.append(tuple(sorted(card for card in cards if suits >> (card & 3) & 1)))
+            groups.append(tuple(sorted(card for card in cards if suits >> suit_of(card) & 1)))
     return frozenset(groups)
 
 

@@ -13,6 +13,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from podarki.solvers.cards import suit_of
 from podarki.solvers.kernels.bits import scramble, shift_right
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import (
@@ -53,7 +54,7 @@ def key_of(board: Board, group: Sequence[int]) -> int:
 
 def _game_of(board: Board, group: Sequence[int]) -> _GroupGame:
     fits = fit_table(board)
-    deck = [card for card in range(4 * board.ranks) if board.suits >> (card & 3) & 1]
+    deck = [card for card in range(4 * board.ranks) if board.suits >> suit_of(card) & 1]
     left_out = [card for card in deck if card not in group]
 
     def borne_by(bases: list[int]) -> int:

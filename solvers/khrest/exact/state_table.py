@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.solvers.cards import suit_of
 from podarki.solvers.kernels.bits import scramble, shift_right
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.structs import (
@@ -22,6 +23,7 @@ from podarki.solvers.khrest.board import (
     PLACES,
     Board,
     card_fits,
+    side_of,
     source_of,
     target_of,
 )
@@ -93,7 +95,7 @@ def new_state_table(board: Board, capacity: int) -> StateTable:
     for field, card in enumerate(deck, 1):
         codec.word[card] = field // FIELDS_IN_WORD
         codec.shift[card] = field % FIELDS_IN_WORD * FIELD_BITS
-    homes = [[card for card in reversed(deck) if card & 3 == suit] for suit in range(4)]
+    homes = [[card for card in reversed(deck) if suit_of(card) == suit] for suit in range(4)]
     codec.won = _lay_out(codec, homes, 0)
     codec.key = _lay_out(codec, piles, board.face_down)
     keys = np.empty((capacity, codec.words), np.int64)
@@ -124,7 +126,7 @@ def unpack(codec: Codec, key: Ints) -> None:
 def allows(codec: Codec, step: int) -> bool:
     """Whether the step is legal in the unpacked position."""
     card = codec.top[source_of(step)]
-    if card == NO_CARD or step & 3 >= codec.sides:
+    if card == NO_CARD or side_of(step) >= codec.sides:
         return False
     return card_fits(card, codec.top[target_of(step)], codec.wild)
 

@@ -3,6 +3,7 @@
 See `workspace` for the words.
 """
 
+from podarki.solvers.cards import rank_of, suit_of
 from podarki.solvers.kernels.bits import popcount, shift_right
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.khrest.board import (
@@ -10,6 +11,7 @@ from podarki.solvers.khrest.board import (
     PLACES,
     Board,
     shift_card,
+    side_of,
     source_of,
     target_of,
     top_of,
@@ -45,7 +47,7 @@ def _lower_cards_on(board: Board, place: int, rank: int) -> int:
     cards = 0
     for level in range(board.height[place]):
         card = board.pile[place, level]
-        cards |= (card >> 2 < rank) << card
+        cards |= (rank_of(card) < rank) << card
     return cards
 
 
@@ -67,7 +69,7 @@ def _replay_base_plan(workspace: Workspace, rank: int) -> None:
     for side in range(4):
         lower_cards |= _lower_cards_on(start, side, rank)
         height = 0
-        while height < start.height[side] and start.pile[side, height] >> 2 > rank:
+        while height < start.height[side] and rank_of(start.pile[side, height]) > rank:
             higher.pile[side, height] = start.pile[side, height]
             height += 1
         higher.height[side] = height
@@ -78,12 +80,12 @@ def _replay_base_plan(workspace: Workspace, rank: int) -> None:
         exposures = 0
         if uncovered:
             covered = stock
-            while stock > task.floor and start.pile[CENTRE, stock - 1] >> 2 <= rank:
+            while stock > task.floor and rank_of(start.pile[CENTRE, stock - 1]) <= rank:
                 stock -= 1
             for level in range(stock, covered):
                 card = start.pile[CENTRE, level]
-                if card >> 2 == rank:
-                    now.exposed[exposures] = card & 3
+                if rank_of(card) == rank:
+                    now.exposed[exposures] = suit_of(card)
                     exposures += 1
                 else:
                     lower_cards |= 1 << card
@@ -95,16 +97,16 @@ def _replay_base_plan(workspace: Workspace, rank: int) -> None:
         now.exposures, now.stock, now.shut, now.busy = exposures, stock, 0, 0
         for place in range(PLACES):
             top = top_of(higher, place)
-            now.base[place] = NO_SUIT if top == NO_CARD else top & 3
+            now.base[place] = NO_SUIT if top == NO_CARD else suit_of(top)
         on_stock = not higher.height[CENTRE]
         if on_stock and stock:
             turned = start.pile[CENTRE, stock - 1]
-            now.base[CENTRE], now.shut = turned & 3, turned >> 2 < rank
+            now.base[CENTRE], now.shut = suit_of(turned), rank_of(turned) < rank
         if on_stock and stock == task.floor and task.sealed:
             now.shut = 1
         if time < task.length:
             step = workspace.plan[time]
-            now.busy = 1 << CENTRE | 1 << (step & 3)
+            now.busy = 1 << CENTRE | 1 << side_of(step)
             uncovered = on_stock and source_of(step) == CENTRE
             if uncovered:
                 stock -= 1
@@ -124,8 +126,8 @@ def _cost_of_goal(task: Task, end: TimeStep, rank: int) -> None:
         end.tower_to_go[side] = task.exact * gathering_cost(task, goal, rank, side) // 2
     for place in range(PLACES if task.exact else 0):
         for level in range(goal.height[place]):
-            if goal.pile[place, level] >> 2 == rank:
-                end.to_go[goal.pile[place, level] & 3, place] = 0
+            if rank_of(goal.pile[place, level]) == rank:
+                end.to_go[suit_of(goal.pile[place, level]), place] = 0
     end.exposures = 0
 
 

@@ -4,6 +4,7 @@ Costs are counted above what `cost_to_go` foresees, so the search goes almost st
 labels at each time step are enough. See `workspace` for the words.
 """
 
+from podarki.solvers.cards import rank_of, suit_of
 from podarki.solvers.kernels.bits import leading_zeros, lowest_bit
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.khrest.board import Board
@@ -28,6 +29,16 @@ _FULL = 1 << 60  # twenty steps
 _DEAD_END_COST = 40 * MOVE  # so dear since a lower rank often cannot be inserted there
 _RESCUE_WIDTH = 20 * MOVE
 _RESCUE_TIME_STEPS = 10
+
+
+@inline
+def _state(arrangement: int, side_of_tower: int) -> int:
+    return 4 * arrangement | side_of_tower
+
+
+@inline
+def _parts(state: int) -> tuple[int, int]:
+    return state // 4, state % 4
 
 
 @inline
@@ -79,8 +90,9 @@ def _cost_of_going_on(now: TimeStep, later: TimeStep, lying: Arrangement, tower:
 @inline
 def _push_moves(workspace: Workspace, now: TimeStep, entry: Label, tower: int) -> None:
     task, queue = workspace.task, workspace.queue
-    state, cost, origin, steps = entry.state, entry.cost, entry.origin, entry.steps
-    lying = workspace.arrangements[state >> 2]
+    cost, origin, steps = entry.cost, entry.origin, entry.steps
+    arrangement, side_of_tower = _parts(entry.state)
+    lying = workspace.arrangements[arrangement]
     own_centre = lying.top[CENTRE] != NO_SUIT
     centre = lying.top[CENTRE] if own_centre else now.base[CENTRE]
     for side in range(task.start.sides):
@@ -94,16 +106,18 @@ def _push_moves(workspace: Workspace, now: TimeStep, entry: Label, tower: int) -
             moved += _DEAD_END_COST * (
                 (now.dead_end_suits >> centre & 1) + (now.dead_end_suits >> top & 1)
             )
-            _push(queue, state & ~3 | side, paid + moved, origin, steps)
+            _push(queue, _state(arrangement, side), paid + moved, origin, steps)
         if centre ^ top == 1 or steps >= _FULL:
             continue
         if own_centre and (not task.confined or task.allowed[centre] >> side & 1):
             laid = paid + MOVE + now.to_go[centre, side] - now.to_go[centre, CENTRE]
-            _push(queue, 4 * lying.after[side] | state & 3, laid, origin, steps << 3 | side)
+            _push(queue, _state(lying.after[side], side_of_tower), laid, origin, steps << 3 | side)
         if own_side and (own_centre or not now.shut):
             step = LIFT + side
             lifted = paid + MOVE + now.to_go[top, CENTRE] - now.to_go[top, side]
-            _push(queue, 4 * lying.after[step] | state & 3, lifted, origin, steps << 3 | step)
+            _push(
+                queue, _state(lying.after[step], side_of_tower), lifted, origin, steps << 3 | step
+            )
 
 
 @inline
@@ -135,14 +149,15 @@ def _pass_time_step(workspace: Workspace, time: int, width: int, towered: bool, 
         if queue.merit[entry.state] > queue.stamp - entry.cost:
             continue
         workspace.task.work += 1
-        arrangement, tower = entry.state >> 2, entry.state & 3 if towered else _ANY
+        arrangement, side_of_tower = _parts(entry.state)
+        tower = side_of_tower if towered else _ANY
         cost = entry.cost + _cost_of_going_on(
             now, later, workspace.arrangements[arrangement], tower
         )
         if cost <= queue.limit and (goal < 0 or goal == arrangement):
             label = labels[count]
             label.steps, label.origin, label.cost = entry.steps, entry.origin, cost
-            label.state = 4 * _exposing(workspace, later, arrangement) | entry.state & 3
+            label.state = _state(_exposing(workspace, later, arrangement), side_of_tower)
             count += 1
             least = min(least, cost)
             queue.limit = min(queue.limit, least + width)
@@ -164,8 +179,8 @@ def _arrangement_of(workspace: Workspace, board: Board, rank: int, floor: int) -
     for place in range(CENTRE + 1):
         for level in range(floor if place == CENTRE else 0, board.height[place]):
             card = board.pile[place, level]
-            if card >> 2 == rank:
-                arrangement = workspace.arrangements[arrangement].exposing[card & 3]
+            if rank_of(card) == rank:
+                arrangement = workspace.arrangements[arrangement].exposing[suit_of(card)]
                 if place != CENTRE:
                     arrangement = workspace.arrangements[arrangement].after[place]
     return arrangement
@@ -185,7 +200,7 @@ def _start_labels(workspace: Workspace, rank: int, towered: bool) -> None:
         least = min(least, gathering_cost(task, start, rank, side) + now.tower_to_go[side])
     for side in range(count):
         cost = gathering_cost(task, start, rank, side) + now.tower_to_go[side] - least
-        labels[side].state, labels[side].cost = 4 * arrangement | side, cost
+        labels[side].state, labels[side].cost = _state(arrangement, side), cost
     now.first_label, workspace.time_steps[1].first_label = 0, count
 
 

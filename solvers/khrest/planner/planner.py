@@ -11,6 +11,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from podarki.solvers.cards import rank_of
 from podarki.solvers.kernels.structs import (
     Ints,
 )
@@ -53,7 +54,9 @@ def _cut_base_plan(workspace: Workspace, rank: int, floor: int) -> None:
     """End the base plan, of the ranks above this one, at its last turning move above the floor."""
     task = workspace.task
     stock = task.start.pile[CENTRE, floor : task.start.height[CENTRE]]
-    task.length = len(_until_drop(_plan_of(workspace), int(np.sum(stock >> 2 > rank))))
+    task.length = len(
+        _until_drop(_plan_of(workspace), sum(rank_of(card) > rank for card in stock.tolist()))
+    )
     task.exact, task.allowed[:], task.floor = False, _ANY_SIDE, floor
 
 

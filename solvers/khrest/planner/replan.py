@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from podarki.solvers.cards import rank_of
 from podarki.solvers.kernels.bits import leading_zeros
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.rng import random_below
@@ -45,7 +46,7 @@ def _set_task(
         take_step(task.start, plan[time])
     _copy(task.start, task.goal)
     for time in range(span):
-        ranks[time] = top_of(task.goal, source_of(plan[first + time])) >> 2
+        ranks[time] = rank_of(top_of(task.goal, source_of(plan[first + time])))
         take_step(task.goal, plan[first + time])
     task.floor = task.goal.face_down + 1 if task.goal.face_down else 0
 
