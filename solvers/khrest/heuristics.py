@@ -12,7 +12,11 @@ from podarki.solvers.khrest.beam.search import beam_search, widest_within
 from podarki.solvers.khrest.board import Board, board_after, board_of, in_order
 from podarki.solvers.khrest.planner.planner import plan_turn, plan_win
 from podarki.solvers.khrest.planner.replan import shorten_stretches
-from podarki.solvers.khrest.planner.workspace import Workspace, new_workspace
+from podarki.solvers.khrest.planner.workspace import (
+    RandomStream,
+    Workspace,
+    new_workspace,
+)
 from podarki.solvers.khrest.plans import Plan, follow
 from podarki.solvers.khrest.rules import Position
 from podarki.solvers.khrest.split import Halves, place_plainly, sides_by_suit, win_plainly
@@ -51,12 +55,14 @@ def _in_reach(board: Board) -> bool:
 
 class Heuristics:
     def __init__(self, memory_mb: int, flag: Ints, seed: int = 0) -> None:
-        self.memory_mb, self.flag, self.seed = memory_mb, flag, seed
+        self.memory_mb, self.flag = memory_mb, flag
         self.rng = np.random.default_rng(seed)
+        self._stream = RandomStream.new()
+        self._stream.rng = seed
 
     @cached_property
     def workspace(self) -> Workspace:
-        return new_workspace(self.memory_mb // 2, self.flag, self.seed)
+        return new_workspace(self.memory_mb // 2, self.flag)
 
     def beam(self, board: Board, width: int, longest: int = _LONGEST_BEAM) -> Plan | None:
         longest = min(longest, _LONGEST_BEAM)
@@ -67,7 +73,7 @@ class Heuristics:
         """Replan stretches, which only a plan for strict aces allows."""
         if board.wild or not work or len(plan) >= len(self.workspace.plan):
             return plan
-        return shorten_stretches(self.workspace, board, plan, work)
+        return shorten_stretches(self.workspace, board, plan, work, self._stream)
 
     def finish_anew(self, board: Board, plan: Plan, tail: int, width: int) -> Plan:
         """Replace the plan's last `tail` moves with a beam's, if those are fewer."""

@@ -13,7 +13,14 @@ from podarki.solvers.khrest.blind.halves import ALLOWED, WAYS, run_start, ways_f
 from podarki.solvers.khrest.blind.network import Network, evaluate
 from podarki.solvers.khrest.board import Board, board_after, pile_in_order, take_steps
 from podarki.solvers.khrest.planner.insert_rank import insert_rank
-from podarki.solvers.khrest.planner.workspace import MOVE, Task, Workspace
+from podarki.solvers.khrest.planner.workspace import (
+    MOVE,
+    Planning,
+    RandomStream,
+    Task,
+    Workspace,
+    task_within,
+)
 from podarki.solvers.khrest.plans import Plan
 from podarki.solvers.khrest.rules import CENTRE
 
@@ -45,7 +52,7 @@ class Turn(NamedTuple):
         return len(self.plan) + self.to_come
 
 
-@inner
+@jit
 def _cover_floors(start: Board) -> None:
     for side in range(4):
         level = run_start(start, side)
@@ -67,33 +74,35 @@ def _open_ways(board: Board) -> int:
 
 
 @inner
-def _draw_penalties(task: Task, rank: int, attempt: int) -> None:
+def _draw_penalties(
+    task: Task, planning: Planning, stream: RandomStream, rank: int, attempt: int
+) -> None:
     """The first attempt is plain. Later ones draw penalties, the heavier the higher the rank.
 
     Every other one is only for the other half's sides, which the plan that cannot fail never uses.
     """
     start = task.start
     own_sides = task.allowed[suit_of(start.pile[CENTRE, start.face_down])]
-    task.tower_weight = _TOWER
+    planning.tower_weight = _TOWER
     if attempt:
-        task.tower_weight = _TOWER // 5 + random_below(task, 3 * _TOWER // 2)
+        planning.tower_weight = _TOWER // 5 + random_below(stream, 3 * _TOWER // 2)
     for side in range(4):
         highest = MOVE * rank if attempt else 0
         if attempt & 1:
             highest = 0 if own_sides >> side & 1 else min(3 * rank * rank, _HIGHEST_PENALTY)
-        penalty = random_below(task, 1 + highest)
+        penalty = random_below(stream, 1 + highest)
         for stock in range(start.face_down, start.height[CENTRE] + 1):
-            task.penalties[stock, side] = penalty
+            planning.penalties[stock, side] = penalty
 
 
 @jit
-def _plan_turn(workspace: Workspace, attempt: int) -> bool:
-    task = workspace.task
-    _cover_floors(task.start)
-    task.length = 0
+def _plan_turn(
+    workspace: Workspace, task: Task, planning: Planning, stream: RandomStream, attempt: int
+) -> bool:
+    planning.length = 0
     for rank in range(rank_of(task.start.pile[CENTRE, task.start.face_down]), -1, -1):
-        _draw_penalties(task, rank, attempt)
-        if not insert_rank(workspace, rank):
+        _draw_penalties(task, planning, stream, rank, attempt)
+        if not insert_rank(workspace, task, planning, rank):
             return False
     return True
 
@@ -102,26 +111,28 @@ class TurnPlanner:
     """The planner, set to end one turn. The same board always gets the same plans."""
 
     def __init__(self, workspace: Workspace, board: Board) -> None:
-        self.workspace, self.board = workspace, board
+        self._workspace, self._start = workspace, board.copy()
+        self._planning, self._stream = Planning.new(), RandomStream.new()
         self._usable = pile_in_order(board, CENTRE)
         open_ways = _open_ways(board) if board.sides == 4 else 0
         self.ways = [way for way in range(WAYS) if open_ways >> way & 1]
-        task = workspace.task
-        task.start = task.goal = board
-        task.exact, task.floor, task.sealed = False, board.face_down, True
-        task.width, task.rng, task.work = _WIDTH, 0, 0
-        task.penalties[:] = 0
+        _cover_floors(self._start)
 
     def plans(self, ways: Sequence[int | None], attempts: Iterable[int] = (0,)) -> list[Plan]:
         """Different turns that end split in these ways; None stands for any exit at all."""
-        plans = (self._plan(way, attempt) for attempt in attempts for way in ways)
+        tasks = list(map(self._task, ways)) if self._usable else []
+        plans = (self._plan(task, attempt) for attempt in attempts for task in tasks)
         return list(dict.fromkeys(filter(None, plans)))
 
-    def _plan(self, way: int | None, attempt: int) -> Plan | None:
-        task = self.workspace.task
-        task.allowed[:] = (1 << self.board.sides) - 1 if way is None else ALLOWED[way]
-        if self._usable and task.work < _MOST_WORK and _plan_turn(self.workspace, attempt):
-            return self.workspace.plan[: task.length].tobytes()
+    def _task(self, way: int | None) -> Task:
+        allowed = (1 << self._start.sides) - 1 if way is None else ALLOWED[way]
+        floor = self._start.face_down
+        return task_within(self._start, allowed, width=_WIDTH, floor=floor, sealed=True)
+
+    def _plan(self, task: Task, attempt: int) -> Plan | None:
+        space, planning = self._workspace, self._planning
+        if planning.work < _MOST_WORK and _plan_turn(space, task, planning, self._stream, attempt):
+            return space.plan_of(planning)
         return None
 
 
@@ -167,7 +178,7 @@ def cut_short(workspace: Workspace, board: Board, plain: Plan, network: Network)
     """The plain turn, of perhaps thousands of moves, with the planner's end where it has one."""
     (best,) = _planned(board, [plain], network)
     made = 0
-    while made < len(best.plan) - 1 and not workspace.flag[0]:
+    while made < len(best.plan) - 1 and not workspace.stopped:
         planner = TurnPlanner(workspace, board_after(board, plain[:made]))
         ends = planner.plans([best.way], range(_TRIES))
         turns = _planned(board, [plain[:made] + end for end in ends], network)

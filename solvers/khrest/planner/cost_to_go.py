@@ -17,16 +17,23 @@ from podarki.solvers.khrest.board import (
     top_of,
 )
 from podarki.solvers.khrest.planner.arrangements import ABSENT, NO_SUIT
-from podarki.solvers.khrest.planner.workspace import MOVE, NEVER, Task, TimeStep, Workspace
+from podarki.solvers.khrest.planner.workspace import (
+    MOVE,
+    NEVER,
+    Planning,
+    Task,
+    TimeStep,
+    Workspace,
+)
 from podarki.solvers.khrest.rules import CENTRE
 
 _RED, _BLACK = 0b0011, 0b1100
 
 
 @inline
-def _tower_cost(task: Task, cards: int) -> int:
+def _tower_cost(planning: Planning, cards: int) -> int:
     """Far less than moving a real tower: the lower cards are spread out, and most stay put."""
-    cost: int = cards * (20 + cards) * MOVE * task.tower_weight // 2800
+    cost: int = cards * (20 + cards) * MOVE * planning.tower_weight // 2800
     return cost
 
 
@@ -52,19 +59,18 @@ def _lower_cards_on(board: Board, place: int, rank: int) -> int:
 
 
 @inline
-def gathering_cost(task: Task, board: Board, rank: int, side: int) -> int:
+def gathering_cost(planning: Planning, board: Board, rank: int, side: int) -> int:
     """The cost of bringing the other sides' lower cards to this side, or of the reverse."""
     cards = 0
     for other in range(4):
         cards += popcount(_lower_cards_on(board, other, rank)) if other != side else 0
-    return _tower_cost(task, cards)
+    return _tower_cost(planning, cards)
 
 
 @inner
-def _replay_base_plan(workspace: Workspace, rank: int) -> None:
+def _replay_base_plan(workspace: Workspace, task: Task, planning: Planning, rank: int) -> None:
     """Replay the base plan on the higher cards alone, and uncover the stock as it goes."""
-    task, higher = workspace.task, workspace.scratch
-    start = task.start
+    start, higher = task.start, workspace.scratch
     lower_cards = 0
     for side in range(4):
         lower_cards |= _lower_cards_on(start, side, rank)
@@ -75,7 +81,7 @@ def _replay_base_plan(workspace: Workspace, rank: int) -> None:
         higher.height[side] = height
     higher.height[CENTRE] = 0
     stock, uncovered = start.height[CENTRE], True
-    for time in range(task.length + 1):
+    for time in range(planning.length + 1):
         now = workspace.time_steps[time]
         exposures = 0
         if uncovered:
@@ -89,7 +95,7 @@ def _replay_base_plan(workspace: Workspace, rank: int) -> None:
                     exposures += 1
                 else:
                     lower_cards |= 1 << card
-            now.tower_cost = _tower_cost(task, popcount(lower_cards))
+            now.tower_cost = _tower_cost(planning, popcount(lower_cards))
             now.dead_end_suits = _dead_end_suits(lower_cards, rank)
         else:
             last = workspace.time_steps[time - 1]
@@ -104,7 +110,7 @@ def _replay_base_plan(workspace: Workspace, rank: int) -> None:
             now.base[CENTRE], now.shut = suit_of(turned), rank_of(turned) < rank
         if on_stock and stock == task.floor and task.sealed:
             now.shut = 1
-        if time < task.length:
+        if time < planning.length:
             step = workspace.plan[time]
             now.busy = 1 << CENTRE | 1 << side_of(step)
             uncovered = on_stock and source_of(step) == CENTRE
@@ -115,7 +121,7 @@ def _replay_base_plan(workspace: Workspace, rank: int) -> None:
 
 
 @inner
-def _cost_of_goal(task: Task, end: TimeStep, rank: int) -> None:
+def _cost_of_goal(task: Task, planning: Planning, end: TimeStep, rank: int) -> None:
     goal = task.goal
     for suit in range(4):
         for place in range(PLACES):
@@ -123,7 +129,7 @@ def _cost_of_goal(task: Task, end: TimeStep, rank: int) -> None:
             end.to_go[suit, place] = 0 if allowed else NEVER
         end.to_go[suit, ABSENT] = 0
     for side in range(4):
-        end.tower_to_go[side] = task.exact * gathering_cost(task, goal, rank, side) // 2
+        end.tower_to_go[side] = task.exact * gathering_cost(planning, goal, rank, side) // 2
     for place in range(PLACES if task.exact else 0):
         for level in range(goal.height[place]):
             if rank_of(goal.pile[place, level]) == rank:
@@ -132,9 +138,9 @@ def _cost_of_goal(task: Task, end: TimeStep, rank: int) -> None:
 
 
 @inner
-def _back_up_costs(task: Task, now: TimeStep, later: TimeStep) -> None:
+def _back_up_costs(sides: int, planning: Planning, now: TimeStep, later: TimeStep) -> None:
     """Each card's cost to come if nothing clashed with it, and the tower's likewise."""
-    sides, penalties = task.start.sides, task.penalties[now.stock]
+    penalties = planning.penalties[now.stock]
     for suit in range(4):
         to_go = now.to_go[suit]
         for place in range(PLACES + 1):
@@ -152,10 +158,10 @@ def _back_up_costs(task: Task, now: TimeStep, later: TimeStep) -> None:
 
 
 @inner
-def fill_time_steps(workspace: Workspace, rank: int) -> None:
+def fill_time_steps(workspace: Workspace, task: Task, planning: Planning, rank: int) -> None:
     """Fill in every time step of the base plan, and one more that stands for the goal."""
-    task, time_steps = workspace.task, workspace.time_steps
-    _replay_base_plan(workspace, rank)
-    _cost_of_goal(task, time_steps[task.length + 1], rank)
-    for time in range(task.length, -1, -1):
-        _back_up_costs(task, time_steps[time], time_steps[time + 1])
+    time_steps = workspace.time_steps
+    _replay_base_plan(workspace, task, planning, rank)
+    _cost_of_goal(task, planning, time_steps[planning.length + 1], rank)
+    for time in range(planning.length, -1, -1):
+        _back_up_costs(task.start.sides, planning, time_steps[time], time_steps[time + 1])

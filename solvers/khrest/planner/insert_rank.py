@@ -16,7 +16,9 @@ from podarki.solvers.khrest.planner.workspace import (
     NEVER,
     STATES,
     Label,
+    Planning,
     Queue,
+    Task,
     TimeStep,
     Workspace,
 )
@@ -88,8 +90,10 @@ def _cost_of_going_on(now: TimeStep, later: TimeStep, lying: Arrangement, tower:
 
 
 @inline
-def _push_moves(workspace: Workspace, now: TimeStep, entry: Label, tower: int) -> None:
-    task, queue = workspace.task, workspace.queue
+def _push_moves(
+    workspace: Workspace, task: Task, planning: Planning, now: TimeStep, entry: Label, tower: int
+) -> None:
+    queue = workspace.queue
     cost, origin, steps = entry.cost, entry.origin, entry.steps
     arrangement, side_of_tower = _parts(entry.state)
     lying = workspace.arrangements[arrangement]
@@ -100,7 +104,7 @@ def _push_moves(workspace: Workspace, now: TimeStep, entry: Label, tower: int) -
             continue
         own_side = lying.top[side] != NO_SUIT
         top = lying.top[side] if own_side else now.base[side]
-        paid = cost + task.penalties[now.stock, side]
+        paid = cost + planning.penalties[now.stock, side]
         if tower != _ANY:
             moved = now.tower_cost + now.tower_to_go[side] - now.tower_to_go[tower]
             moved += _DEAD_END_COST * (
@@ -128,7 +132,15 @@ def _exposing(workspace: Workspace, now: TimeStep, arrangement: int) -> int:
 
 
 @inner
-def _pass_time_step(workspace: Workspace, time: int, width: int, towered: bool, goal: int) -> bool:
+def _pass_time_step(
+    workspace: Workspace,
+    task: Task,
+    planning: Planning,
+    time: int,
+    width: int,
+    towered: bool,
+    goal: int,
+) -> bool:
     """Extend this time step's labels to the next. Says whether any gets there."""
     queue, labels = workspace.queue, workspace.labels
     now, later = workspace.time_steps[time], workspace.time_steps[time + 1]
@@ -139,7 +151,7 @@ def _pass_time_step(workspace: Workspace, time: int, width: int, towered: bool, 
         queue.filled[word] = 0
     for number in range(now.first_label, first):
         _push(queue, labels[number].state, labels[number].cost, number, _NO_STEPS)
-    room = min(STATES, 4 * (len(labels) - first) // (workspace.task.length - time + 4))
+    room = min(STATES, 4 * (len(labels) - first) // (planning.length - time + 4))
     least = NEVER
     while count - first < room:
         number = _pop(queue)
@@ -148,7 +160,7 @@ def _pass_time_step(workspace: Workspace, time: int, width: int, towered: bool, 
         entry = queue.entry[number]
         if queue.merit[entry.state] > queue.stamp - entry.cost:
             continue
-        workspace.task.work += 1
+        planning.work += 1
         arrangement, side_of_tower = _parts(entry.state)
         tower = side_of_tower if towered else _ANY
         cost = entry.cost + _cost_of_going_on(
@@ -161,7 +173,7 @@ def _pass_time_step(workspace: Workspace, time: int, width: int, towered: bool, 
             count += 1
             least = min(least, cost)
             queue.limit = min(queue.limit, least + width)
-        _push_moves(workspace, now, entry, tower)
+        _push_moves(workspace, task, planning, now, entry, tower)
     kept = first
     for number in range(first, count):
         if labels[number].cost <= least + width:
@@ -187,9 +199,11 @@ def _arrangement_of(workspace: Workspace, board: Board, rank: int, floor: int) -
 
 
 @inner
-def _start_labels(workspace: Workspace, rank: int, towered: bool) -> None:
+def _start_labels(
+    workspace: Workspace, task: Task, planning: Planning, rank: int, towered: bool
+) -> None:
     """The first labels: one for each side where the tower might be gathered."""
-    task, now, labels = workspace.task, workspace.time_steps[0], workspace.labels
+    now, labels = workspace.time_steps[0], workspace.labels
     start = task.start
     arrangement = _exposing(
         workspace, now, _arrangement_of(workspace, start, rank, start.height[CENTRE])
@@ -197,22 +211,22 @@ def _start_labels(workspace: Workspace, rank: int, towered: bool) -> None:
     count = start.sides if towered else 1
     least = NEVER
     for side in range(count):
-        least = min(least, gathering_cost(task, start, rank, side) + now.tower_to_go[side])
+        least = min(least, gathering_cost(planning, start, rank, side) + now.tower_to_go[side])
     for side in range(count):
-        cost = gathering_cost(task, start, rank, side) + now.tower_to_go[side] - least
+        cost = gathering_cost(planning, start, rank, side) + now.tower_to_go[side] - least
         labels[side].state, labels[side].cost = _state(arrangement, side), cost
     now.first_label, workspace.time_steps[1].first_label = 0, count
 
 
 @inner
-def _trace_back(workspace: Workspace) -> bool:
+def _trace_back(workspace: Workspace, planning: Planning) -> bool:
     """Write the cheapest label out as the new plan, if there is room."""
-    task, labels, extended = workspace.task, workspace.labels, workspace.extended
-    number = workspace.time_steps[task.length + 1].first_label
+    labels, extended = workspace.labels, workspace.extended
+    number = workspace.time_steps[planning.length + 1].first_label
     while labels[number].cost:
         number += 1
     at = len(extended)
-    for time in range(task.length, -1, -1):
+    for time in range(planning.length, -1, -1):
         steps = labels[number].steps
         if at <= (63 - leading_zeros(steps)) // 3:
             return False
@@ -223,33 +237,40 @@ def _trace_back(workspace: Workspace) -> bool:
             at -= 1
             extended[at] = workspace.plan[time - 1]
         number = labels[number].origin
-    task.length = len(extended) - at
-    for each in range(task.length):
+    planning.length = len(extended) - at
+    for each in range(planning.length):
         workspace.plan[each] = extended[at + each]
     return True
 
 
 @jit
-def insert_rank(workspace: Workspace, rank: int) -> bool:
+def insert_rank(workspace: Workspace, task: Task, planning: Planning, rank: int) -> bool:
     """Add the rank's moves to the plan. On failure the plan is as it was."""
-    task = workspace.task
     towered = rank > 0
-    fill_time_steps(workspace, rank)
-    _start_labels(workspace, rank, towered)
+    fill_time_steps(workspace, task, planning, rank)
+    _start_labels(workspace, task, planning, rank, towered)
     goal = _arrangement_of(workspace, task.goal, rank, task.floor) if task.exact else _ANY
-    time, task.dead_end = 0, -1
-    while time <= task.length:
+    time, planning.dead_end = 0, -1
+    while time <= planning.length:
         # A label that has moved the tower early looks dear until the others must move it too.
-        width = task.width if time >= task.dead_end else _RESCUE_WIDTH
+        width = task.width if time >= planning.dead_end else _RESCUE_WIDTH
         width += workspace.time_steps[time].tower_cost
         if raised(workspace.flag):
             return False
-        if _pass_time_step(workspace, time, width, towered, goal if time == task.length else _ANY):
+        if _pass_time_step(
+            workspace,
+            task,
+            planning,
+            time,
+            width,
+            towered,
+            goal if time == planning.length else _ANY,
+        ):
             time += 1
-        elif time > task.dead_end:
+        elif time > planning.dead_end:
             # A dropped label may have been the only one that passes: go back, and drop fewer.
-            time, task.dead_end = max(0, time - _RESCUE_TIME_STEPS), time
+            time, planning.dead_end = max(0, time - _RESCUE_TIME_STEPS), time
         else:
             return False
-    task.dead_end = task.length
-    return _trace_back(workspace)
+    planning.dead_end = planning.length
+    return _trace_back(workspace, planning)

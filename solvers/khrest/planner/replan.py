@@ -16,7 +16,14 @@ from podarki.solvers.khrest.board import (
     top_of,
 )
 from podarki.solvers.khrest.planner.insert_rank import insert_rank
-from podarki.solvers.khrest.planner.workspace import MOVE, Task, Workspace
+from podarki.solvers.khrest.planner.workspace import (
+    MOVE,
+    Planning,
+    RandomStream,
+    Task,
+    Workspace,
+    task_between,
+)
 from podarki.solvers.khrest.plans import Plan
 
 _SHORTEST_STRETCH = 25
@@ -36,11 +43,10 @@ def _copy(source: Board, target: Board) -> None:
 
 
 @inner
-def _set_task(
-    workspace: Workspace, board: Board, plan: Steps, first: int, span: int, ranks: Steps
+def _take_stretch(
+    task: Task, board: Board, plan: Steps, first: int, span: int, ranks: Steps
 ) -> None:
-    """Make the task the stretch's, and note the rank that each of its steps moves."""
-    task = workspace.task
+    """Give the task the stretch's two ends, and note the rank that each of its steps moves."""
     _copy(board, task.start)
     for time in range(first):
         take_step(task.start, plan[time])
@@ -52,63 +58,81 @@ def _set_task(
 
 
 @inner
-def _replan(workspace: Workspace, stretch: Steps, ranks: Steps) -> bool:
+def _replan(
+    workspace: Workspace,
+    task: Task,
+    planning: Planning,
+    stream: RandomStream,
+    stretch: Steps,
+    ranks: Steps,
+) -> bool:
     """Keep the steps of some high ranks, and insert the rest with other penalties."""
-    task = workspace.task
     highest = 0
     for time in range(len(stretch)):
         highest = max(highest, ranks[time])
-    rank = min(highest, random_below(task, highest + 2))
-    task.tower_weight = random_below(task, _HEAVIEST_TOWER)
-    penalty = 1 + random_below(task, _HIGHEST_PENALTY)
+    rank = min(highest, random_below(stream, highest + 2))
+    planning.tower_weight = random_below(stream, _HEAVIEST_TOWER)
+    penalty = 1 + random_below(stream, _HIGHEST_PENALTY)
     for stock in range(MOST_CARDS + 1):
         for side in range(4):
-            task.penalties[stock, side] = random_below(task, penalty)
-    task.length = 0
+            planning.penalties[stock, side] = random_below(stream, penalty)
+    planning.length = 0
     for time in range(len(stretch)):
         if ranks[time] > rank:
-            workspace.plan[task.length] = stretch[time]
-            task.length += 1
+            workspace.plan[planning.length] = stretch[time]
+            planning.length += 1
     # Even a plan that starts out longer in its high ranks often ends up shorter.
-    while rank >= 0 and task.length <= len(stretch) and insert_rank(workspace, rank):
+    while (
+        rank >= 0
+        and planning.length <= len(stretch)
+        and insert_rank(workspace, task, planning, rank)
+    ):
         rank -= 1
-    return bool(rank < 0 and task.length <= len(stretch))
+    return bool(rank < 0 and planning.length <= len(stretch))
 
 
 @inline
-def _span(task: Task, length: int) -> int:
+def _span(stream: RandomStream, length: int) -> int:
     """Every doubling of the span is about as likely as any other."""
     doublings = 64 - leading_zeros(length // _SHORTEST_STRETCH)
-    least = _SHORTEST_STRETCH << random_below(task, max(1, doublings))
-    return min(length, least + random_below(task, least))
+    least = _SHORTEST_STRETCH << random_below(stream, max(1, doublings))
+    return min(length, least + random_below(stream, least))
 
 
 @jit
-def _shorten(workspace: Workspace, board: Board, plan: Steps, ranks: Steps, work: int) -> int:
-    task, length = workspace.task, len(plan)
-    task.work, task.width = 0, _WIDTH
-    while task.work < work and not raised(workspace.flag):
-        span = min(length, _span(task, length))
-        first = random_below(task, length - span + 1)
-        task.work += _WORK_OF_A_TRY + first // 16
-        _set_task(workspace, board, plan, first, span, ranks)
-        if _replan(workspace, plan[first : first + span], ranks):
-            saved = span - task.length
-            for time in range(task.length):
+def _shorten(
+    workspace: Workspace,
+    task: Task,
+    planning: Planning,
+    stream: RandomStream,
+    board: Board,
+    plan: Steps,
+    ranks: Steps,
+    work: int,
+) -> int:
+    length = len(plan)
+    while planning.work < work and not raised(workspace.flag):
+        span = min(length, _span(stream, length))
+        first = random_below(stream, length - span + 1)
+        planning.work += _WORK_OF_A_TRY + first // 16
+        _take_stretch(task, board, plan, first, span, ranks)
+        if _replan(workspace, task, planning, stream, plan[first : first + span], ranks):
+            saved = span - planning.length
+            for time in range(planning.length):
                 plan[first + time] = workspace.plan[time]
             length -= saved
-            for time in range(first + task.length, length if saved else 0):
+            for time in range(first + planning.length, length if saved else 0):
                 plan[time] = plan[time + saved]
     return length
 
 
-def shorten_stretches(workspace: Workspace, board: Board, plan: Plan, work: int) -> Plan:
+def shorten_stretches(
+    workspace: Workspace, board: Board, plan: Plan, work: int, stream: RandomStream
+) -> Plan:
     """A plan to the same position that is no longer, after about `work` states' search.
 
     The plan must be one that strict aces allow, and must fit the workspace.
     """
-    task = workspace.task
-    task.start = task.goal = board
-    task.exact, task.sealed = True, False
-    steps = np.frombuffer(bytearray(plan), np.uint8)
-    return steps[: _shorten(workspace, board, steps, np.empty_like(steps), work)].tobytes()
+    task, planning = task_between(board, board, width=_WIDTH), Planning.new()
+    steps, ranks = np.frombuffer(bytearray(plan), np.uint8), np.empty(len(plan), np.uint8)
+    return steps[: _shorten(workspace, task, planning, stream, board, steps, ranks, work)].tobytes()

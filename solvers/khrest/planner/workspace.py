@@ -15,7 +15,7 @@ task        what is to be planned: from a board to a goal
 from typing import NamedTuple, cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from podarki.solvers.kernels.structs import (
     Int16,
@@ -28,30 +28,61 @@ from podarki.solvers.kernels.structs import (
 )
 from podarki.solvers.khrest.board import MOST_CARDS, PLACES, Board, Steps
 from podarki.solvers.khrest.planner.arrangements import ARRANGEMENTS, Arrangement, arrangements
+from podarki.solvers.khrest.plans import Plan
 
 MOVE = 8
-"""The cost of one move. The other charges are fractions of it."""
+"""The cost of one move. The other costs are fractions of it."""
 NEVER = 1 << 28
 BUCKETS = 4096
 STATES = 4 * ARRANGEMENTS
 
 
 class Task(Struct):
+    """Make one with `task_between` or `task_within`. The planner only reads it."""
+
     start: Board
     goal: Board
-    exact: int  # whether to end on `goal`; otherwise each suit ends within `allowed`
+    exact: bool  # whether to end on `goal`; otherwise each suit ends within `allowed`
     allowed: Ints = array(4)  # by suit, a bit for each place
-    confined: int  # whether each suit must keep within `allowed` all the way
+    confined: bool  # whether each suit must keep within `allowed` all the way
     floor: int  # how many of the centre's cards stay there, unmoved; the rest leave it
-    sealed: int  # whether nothing may be put on those, as in blind play
+    sealed: bool  # whether nothing may be put on those, as in blind play
     width: int  # labels dearer than the cheapest by more than this are dropped
+
+
+def task_between(start: Board, goal: Board, *, width: int) -> Task:
+    task = Task.new()
+    task.start, task.goal, task.exact, task.width = start, goal, True, width
+    return task
+
+
+def task_within(
+    start: Board,
+    allowed: ArrayLike,
+    *,
+    width: int,
+    floor: int,
+    sealed: bool = False,
+    confined: bool = False,
+) -> Task:
+    task = Task.new()
+    task.start, task.allowed[:], task.width = start, allowed, width
+    task.floor, task.sealed, task.confined = floor, sealed, confined
+    return task
+
+
+class Planning(Struct):
+    """What changes from rank to rank. Each caller has its own."""
+
     tower_weight: int  # in percent
-    penalties: NDArray[np.int16] = array(MOST_CARDS + 1, 4)
-    """By the stock's size: each side costs this much more."""
-    rng: int
+    penalties: NDArray[np.int16] = array(MOST_CARDS + 1, 4)  # by the stock's size and the side
     work: int  # states expanded so far
     length: int  # of the plan so far
     dead_end: int  # the time step that the last failed insertion could not pass
+
+
+class RandomStream(Struct):
+    rng: int
 
 
 class TimeStep(Struct):
@@ -94,7 +125,8 @@ _LONGEST = 500_000
 
 
 class Workspace(NamedTuple):
-    task: Task
+    """Memory alone: a new plan depends on nothing that an earlier one left here."""
+
     scratch: Board
     queue: Queue
     arrangements: Structs[Arrangement]
@@ -105,16 +137,20 @@ class Workspace(NamedTuple):
     extended: Steps
     flag: Ints
 
+    @property
+    def stopped(self) -> bool:
+        return bool(self.flag[0])
 
-def new_workspace(memory_mb: int, flag: Ints, seed: int = 0) -> Workspace:
+    def plan_of(self, planning: Planning) -> Plan:
+        return self.plan[: planning.length].tobytes()
+
+
+def new_workspace(memory_mb: int, flag: Ints) -> Workspace:
     """Most of the memory is only reserved: an ordinary plan touches a few megabytes."""
     each = TimeStep.layout.itemsize + _LABELS_PER_TIME_STEP * Label.layout.itemsize
     longest = min(_LONGEST, memory_mb * 2**20 // each)
     labels = _LABELS_PER_TIME_STEP * longest + 32 * STATES
-    task = Task.new()
-    task.rng = seed
     return Workspace(
-        task,
         Board.new(),
         Queue.new(),
         arrangements(),

@@ -16,7 +16,10 @@ from podarki.solvers.khrest.exact.ida_star import IdaStar
 from podarki.solvers.khrest.heuristics import Heuristics
 from podarki.solvers.khrest.planner.planner import plan_turn, plan_win
 from podarki.solvers.khrest.planner.replan import shorten_stretches
-from podarki.solvers.khrest.planner.workspace import new_workspace
+from podarki.solvers.khrest.planner.workspace import (
+    RandomStream,
+    new_workspace,
+)
 from podarki.solvers.khrest.plans import follow, moves_of
 from podarki.solvers.khrest.split import (
     ALL_HALVES,
@@ -116,7 +119,7 @@ def test_the_planners_plans_are_legal_under_every_rule(position):
 def test_replanned_stretches_lead_to_the_same_position(position, share):
     plan = win_plainly(position, ALL_HALVES[0])
     plan = plan[: max(1, int(share * len(plan)))]
-    shorter = shorten_stretches(WORKSPACE, board_of(position), plan, 100_000)
+    shorter = shorten_stretches(WORKSPACE, board_of(position), plan, 100_000, RandomStream.new())
     assert follow(position, shorter) == follow(position, plan)
     assert len(shorter) < len(plan) or len(shorter) == len(plan) < 200
 
