@@ -50,7 +50,7 @@ class Portfolio:
             self.lower_bound = len(self.found.plan)
         elif search.exhausted:
             self.disproof = record("stuck", positions=search.positions)
-            if turned := len(self.position.stock) - int(search.face_down.min()):
+            if turned := search.cards_turned:
                 self.disproof = record("exhausted", positions=search.positions, turned=turned)
         return search
 
@@ -71,7 +71,7 @@ class Portfolio:
             search = bfs(position, limit, self.budget)
             if search.found:
                 return Found(opening + search.plan_to(search.positions - 1), "breadth-first")
-            if search.exhausted or search.face_down.min() == len(position.stock):
+            if search.exhausted or not search.cards_turned:
                 break
         return None
 

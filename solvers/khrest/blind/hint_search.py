@@ -117,7 +117,7 @@ class HintSearch:
 
     def _explore(self, position: Position, limit: int, nearest: bool = False) -> Exits:
         exits = explore(board_of(position), limit, self.budget.flag, nearest=nearest)
-        self.positions = max(self.positions, len(exits.links))
+        self.positions = max(self.positions, exits.positions)
         return exits
 
     def _is_stuck(self, position: Position) -> bool:
@@ -172,19 +172,19 @@ class HintSearch:
             return _safe_hint(position, turn)
         # 4. Find any exit at all, or prove that there is none.
         planned = self._any_turns(position, exits)
-        while not (planned or len(exits.numbers) or exits.complete):
-            if len(exits.links) >= most or self.budget.flag[0]:
+        while not (planned or len(exits.numbers) or exits.exhausted):
+            if exits.positions >= most or self.budget.flag[0]:
                 return Hint(position, "unknown", reason=self._what_ran_out(position))
-            exits = self._explore(position, min(most, _GROWTH * len(exits.links)), nearest=True)
+            exits = self._explore(position, min(most, _GROWTH * exits.positions), nearest=True)
         if not planned and not len(exits.numbers):
-            return Hint(position, "stuck", proof=record("stuck", positions=len(exits.links)))
+            return Hint(position, "stuck", proof=record("stuck", positions=exits.positions))
         # 5. Take the exit with the best prospect.
         return self._best_chance(position, shortlist(exits, planned))
 
     def _any_turns(self, position: Position, exits: Exits) -> list[Plan]:
         planner = TurnPlanner(self._workspace, exits.start)
-        plans = [] if exits.complete else planner.plans([None], range(_FREE_TRIES))
-        if len(position.stock) == 1 and (len(exits.numbers) or not exits.complete):
+        plans = [] if exits.exhausted else planner.plans([None], range(_FREE_TRIES))
+        if len(position.stock) == 1 and (len(exits.numbers) or not exits.exhausted):
             # The last card is known by elimination.
             portfolio = Portfolio(position, within(self.budget, _LARGE_SEARCH))
             portfolio.decide(EFFORTS["quick"])

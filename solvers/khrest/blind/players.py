@@ -76,7 +76,7 @@ def _short_turn(
         exits = explore(
             board, min(limit, most), budget.flag, most_moves=player.patience or 0, nearest=nearest
         )
-        if exits.complete:
+        if exits.exhausted:
             break
         if limit >= most or budget.flag[0]:
             return "unknown"

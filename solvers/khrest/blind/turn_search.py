@@ -165,7 +165,7 @@ def _best_searched(exits: Exits, network: Network) -> Turn | None:
 def choose_turn(workspace: Workspace, exits: Exits, network: Network) -> Turn | None:
     """The best of the searched split exits and of the planner's. None proves nothing."""
     board, best = exits.start, _best_searched(exits, network)
-    if exits.complete or (best and len(best.plan) <= _SHORT):
+    if exits.exhausted or (best and len(best.plan) <= _SHORT):
         return best
     planner = TurnPlanner(workspace, board)
     best = _best([best, *_planned(board, planner.plans(planner.ways), network)])
@@ -191,9 +191,9 @@ def choose_distant_turn(workspace: Workspace, exits: Exits, network: Network) ->
     """Also plans from positions all over the search, to pass a place that stops the planner."""
     if best := _best_searched(exits, network):
         return best
-    if exits.complete:
+    if exits.exhausted:
         return None
-    inside = np.flatnonzero(~exits.links["turns"])
+    inside = np.flatnonzero(~exits.turns)
     numbers = inside[np.geomspace(1, len(inside), _STARTS).astype(np.int64) - 1]
     for number, board in zip(numbers, exits.boards(numbers), strict=True):
         planner = TurnPlanner(workspace, board)

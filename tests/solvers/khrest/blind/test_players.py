@@ -80,7 +80,7 @@ def test_exits_agree_with_the_oracle(position, most, nearest):
     exits = explore(board_of(position), 100_000, NO_STOP, most_moves=most, nearest=nearest)
     plans = [exits.plan_to(number) for number in exits.numbers]
     found = {oracle.state_of(follow(position, plan)): len(plan) for plan in plans}
-    assert exits.complete
+    assert exits.exhausted
     assert (found, len(plans)) == (exits_of(position, most, nearest), len(found))
     heights = [list(map(len, state)) for state in found]
     assert exits.boards(exits.numbers)["height"].tolist() == heights
