@@ -58,10 +58,10 @@ class BlindDeals(DealExperiment):
     player: str = "safe"
 
     def __post_init__(self) -> None:
-        from podarki.solvers.khrest.blind.players import Player
+        from podarki.solvers.khrest.blind.players import PLAYERS
 
         super().__post_init__()
-        object.__setattr__(self, "player", str(Player.named(self.player)))
+        object.__setattr__(self, "player", str(PLAYERS.parse(self.player)))
 
     def settings(self) -> Json:
         return {**super().settings(), "player": self.player}

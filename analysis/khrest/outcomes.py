@@ -34,19 +34,6 @@ class Outcome(NamedTuple):
     """It is proved that no win is shorter."""
 
 
-class _GameBudget(Budget):
-    """One game's own limits, and the whole run's interruption."""
-
-    def __init__(self, whole: Budget, nodes: int, memory_mb: int) -> None:
-        super().__init__(nodes=nodes, memory_mb=memory_mb)
-        self._whole = whole
-
-    def spent(self) -> bool:
-        if self._whole.spent():
-            self.stop()
-        return super().spent()
-
-
 @dataclass(frozen=True)
 class DealExperiment(Experiment):
     """The base of Khrest's experiments. A subclass names its verdicts, and plays one deal."""
@@ -97,7 +84,8 @@ class DealExperiment(Experiment):
             if budget.spent():
                 return {}
             position = Position.of(self.series.deal(index), rules=self.rules)
-            game = self.outcome(position, index, _GameBudget(budget, self.nodes, self.memory_mb))
+            limits = budget.child(nodes=self.nodes, memory_mb=self.memory_mb)
+            game = self.outcome(position, index, limits)
             listed = None
             if self.keep_moves and game.moves is not None:
                 listed = len(game.moves)

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from podarki.solvers.kernels.structs import (
-    Ints,
-)
+from podarki.solvers.budget import Budget
 from podarki.solvers.khrest.beam.search import beam_search, widest_within
 from podarki.solvers.khrest.board import Board, board_after, board_of, in_order
 from podarki.solvers.khrest.planner.planner import plan_turn, plan_win
@@ -54,20 +52,19 @@ def _in_reach(board: Board) -> bool:
 
 
 class Heuristics:
-    def __init__(self, memory_mb: int, flag: Ints, seed: int = 0) -> None:
-        self.memory_mb, self.flag = memory_mb, flag
-        self.rng = np.random.default_rng(seed)
+    def __init__(self, budget: Budget, seed: int = 0) -> None:
+        self.budget, self.rng = budget, np.random.default_rng(seed)
         self._stream = RandomStream.new()
         self._stream.rng = seed
 
     @cached_property
     def workspace(self) -> Workspace:
-        return new_workspace(self.memory_mb // 2, self.flag)
+        return new_workspace(self.budget.memory_mb // 2, self.budget.flag)
 
     def beam(self, board: Board, width: int, longest: int = _LONGEST_BEAM) -> Plan | None:
         longest = min(longest, _LONGEST_BEAM)
-        width = min(width, widest_within(self.memory_mb // 2, longest))
-        return beam_search(board, width, longest, self.flag) if longest > 0 else None
+        width = min(width, widest_within(self.budget.memory_mb // 2, longest))
+        return beam_search(board, width, longest, self.budget.flag) if longest > 0 else None
 
     def polish(self, board: Board, plan: Plan, work: int) -> Plan:
         """Replan stretches, which only a plan for strict aces allows."""
@@ -109,13 +106,13 @@ class Heuristics:
     def win_split(self, position: Position, halves: Halves) -> Found:
         """The split strategy, which cannot fail, with the planner's shortcuts while time lasts."""
         plan = b""
-        while position.stock and not self.flag[0]:
+        while position.stock and not self.budget.stopped:
             board, sides = board_of(position), sides_by_suit(halves)
             turn = plan_turn(self.workspace, board, sides, EFFORTS["quick"].attempts, self.rng)
             turn = turn or place_plainly(position, halves)
             plan, position = plan + turn, follow(position, turn)
         ending = None
-        if not self.flag[0]:
+        if not self.budget.stopped:
             ending = plan_win(
                 self.workspace, board_of(position), EFFORTS["quick"].attempts, self.rng
             )

@@ -31,7 +31,7 @@ class Portfolio:
         self.found: Found | None = None
         self.disproof: Record | None = None
         self.lower_bound = fewest_conceivable(position)
-        self._heuristics = Heuristics(budget.memory_mb, budget.flag)
+        self._heuristics = Heuristics(budget)
         self._positions: Callable[[], int] = lambda: 0
 
     def progress(self) -> Record:
@@ -63,7 +63,7 @@ class Portfolio:
     def _dive(self, search: SearchTree, limit: int) -> Found | None:
         """Go on from a position that has turned the most cards, for as long as that turns more."""
         position, opening = self.position, b""
-        while not self.budget.flag[0]:
+        while not self.budget.stopped:
             steps = search.plan_to(int(self._heuristics.rng.choice(search.furthest())))
             position, opening = follow(position, steps), opening + steps
             if found := self._find(position, MINIMAL):
@@ -88,7 +88,7 @@ class Portfolio:
         if not self.found and not self.disproof:
             self.found = self._find(self.position, effort)
         # 3. Ever larger searches either exhaust it, or get past the place that stops the planner.
-        while not self.found and not self.disproof and not self.budget.flag[0]:
+        while not self.found and not self.disproof and not self.budget.stopped:
             for _ in range(_DIVES):
                 self.found = self.found or self._dive(search, min(limit, _DEEPEST_DIVE))
             if self.found or limit == most:
@@ -96,16 +96,6 @@ class Portfolio:
             del search
             limit = min(most, limit * _GROWTH)
             search = self._bfs(limit)
-
-    def what_ran_out(self) -> Record:
-        budget = self.budget
-        if budget.interrupted:
-            return record("interrupted")
-        if budget.flag[0]:
-            return record("time-limit", seconds=budget.seconds)
-        if most_positions(self.position, budget) == budget.nodes:
-            return record("node-limit", nodes=budget.nodes)
-        return record("memory-limit", megabytes=budget.memory_mb)
 
     def _proved(self, bound: int) -> None:
         self.lower_bound = max(self.lower_bound, bound)

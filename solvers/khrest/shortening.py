@@ -36,19 +36,13 @@ class Shortening:
 
     def _work(self, heuristics: Heuristics) -> None:
         width = float(EFFORTS["normal"].width)
-        while not heuristics.flag[0] and len(self.best.plan) > self.lower_bound:
+        while not heuristics.budget.stopped and len(self.best.plan) > self.lower_bound:
             width = min(width * _WIDENING, 1e6)
             plan, method = self._by_beam(heuristics, int(width))
             self._offer(Found(heuristics.polish(self.board, plan, _POLISH * len(plan)), method))
 
     def run(self, seconds: float, jobs: int, budget: Budget) -> Found:
-        spell = Budget(seconds=seconds)
-
-        def report() -> None:
-            if budget.spent():
-                spell.stop()
-            budget.report(record("shortening", length=len(self.best.plan)))
-
-        workers = [Heuristics(budget.memory_mb // jobs, spell.flag, 1 + job) for job in range(jobs)]
-        spell.watch([partial(self._work, heuristics) for heuristics in workers], report)
+        timed = budget.child(seconds=seconds, memory_mb=budget.memory_mb // jobs)
+        work = [partial(self._work, Heuristics(timed, seed=1 + job)) for job in range(jobs)]
+        timed.watch(work, lambda: budget.report(record("shortening", length=len(self.best.plan))))
         return self.best

@@ -29,6 +29,7 @@ def solve(
     `shortening` (length).
     """
     # Importing numba takes half a second, which `deal` and `verify` need not wait for.
+    from podarki.solvers.khrest.exact.bfs import what_ran_out
     from podarki.solvers.khrest.heuristics import EFFORTS
     from podarki.solvers.khrest.portfolio import Portfolio
     from podarki.solvers.khrest.shortening import Shortening
@@ -48,7 +49,7 @@ def solve(
     if portfolio.disproof:
         return Answer(position, "unsolvable", proof=portfolio.disproof)
     if portfolio.found is None:
-        return Answer(position, "unknown", reason=portfolio.what_ran_out())
+        return Answer(position, "unknown", reason=what_ran_out(position, limits))
     if shorten > 0 and not limits.spent():
         shortening = Shortening(portfolio.board, portfolio.found, portfolio.lower_bound)
         portfolio.found = shortening.run(shorten, jobs or all_cores(), limits)

@@ -1,14 +1,13 @@
 """`podarki khrest train`."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
 from podarki.cli.framework.commands import command
 from podarki.cli.framework.options import seed_option
-from podarki.cli.framework.training import weights_option, write_weights
-from podarki.cli.text.language import N_, _
+from podarki.cli.framework.training import run_training, weights_option
+from podarki.cli.text.language import N_
 
 
 @command(
@@ -35,29 +34,7 @@ from podarki.cli.text.language import N_, _
 @seed_option
 @weights_option
 def train(steps: int, blind: bool, seed: int, output: Path) -> None:
-    write_weights(output, _blind_weights(steps, seed) if blind else _beam_weights(steps, seed))
+    from podarki.solvers.khrest.beam.training import train as train_beam
+    from podarki.solvers.khrest.blind.training import train as train_blind
 
-
-def _beam_weights(steps: int, seed: int) -> dict[str, Any]:
-    from tqdm import tqdm
-
-    from podarki.solvers.khrest import Rules
-    from podarki.solvers.khrest.beam import training
-
-    weights = {}
-    for aces in training.LARGEST_DECKS:
-        with tqdm(training.train(Rules(aces), steps, seed), aces, steps, disable=None) as lessons:
-            for lesson in lessons:
-                weights[aces] = lesson.weights
-                state = _("deck {deck}: {won:.0%} won, in {length:.0f} moves")
-                lessons.set_postfix_str(state.format(**vars(lesson)), refresh=False)
-    return weights
-
-
-def _blind_weights(steps: int, seed: int) -> dict[str, Any]:
-    from tqdm import tqdm
-
-    from podarki.solvers.khrest.blind import training
-
-    lessons = tqdm(training.train(steps, seed), total=training.step_count(steps), disable=None)
-    return {lesson.name: lesson.weights for lesson in lessons}
+    run_training((train_blind if blind else train_beam)(steps, seed), output)

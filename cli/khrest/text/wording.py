@@ -126,5 +126,6 @@ WORDS: Wording = {
     # Progress
     "searching": _searching,
     "proving": N_("the fewest moves are between {lower_bound} and {length}"),
+    "training-beam": N_("deck {deck}: {won:.0%} won, in {length:.0f} moves"),
     "shortening": N_("shortening; moves so far: {length:number}"),
 }

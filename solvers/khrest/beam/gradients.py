@@ -22,13 +22,12 @@ from podarki.solvers.khrest.beam.network import MOST_ROWS, list_rows
 from podarki.solvers.khrest.beam.pile_pool import Node
 from podarki.solvers.khrest.beam.search import Beam, advance, begin, step_node, trace
 from podarki.solvers.khrest.board import Board
+from podarki.solvers.learning import Floats
 
 NEGATIVES = 7
 _PACE = 0.4  # score units a move: as much as 16-bit sums can hold over a long game
 _STEADINESS = 0.2  # the weight of the loss's second part
 _LONGEST_STRIDE = 48
-
-Floats = NDArray[np.float32]
 
 
 class Sample(Struct):

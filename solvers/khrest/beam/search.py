@@ -3,7 +3,6 @@
 It finds short solutions, and proves nothing when it fails.
 """
 
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +33,7 @@ from podarki.solvers.khrest.beam.pile_pool import (
 from podarki.solvers.khrest.board import PLACES, Board, source_of, target_of
 from podarki.solvers.khrest.plans import LIFT, Plan
 from podarki.solvers.khrest.rules import CENTRE
+from podarki.solvers.learning import load_weights
 
 WEIGHTS_FILE = Path(__file__).with_name("beam_weights.npz")
 
@@ -81,11 +81,8 @@ class Beam(NamedTuple):
     links: NDArray[np.uint32]
 
 
-@cache
-def trained_weights(wild: bool) -> Weights:
-    with np.load(WEIGHTS_FILE) as archive:
-        weights: Weights = archive["wild" if wild else "strict"]
-    return weights
+def trained_weights(wild: int) -> Weights:
+    return load_weights(WEIGHTS_FILE, "wild" if wild else "strict")
 
 
 def _power_of_two(least: int) -> int:

@@ -2,29 +2,30 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import reduce
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
 from podarki.solvers.cards import deck_of
 from podarki.solvers.khrest.beam.features import FAMILIES, LANES, LEFT, NOTHING, ROWS, Axis
-from podarki.solvers.khrest.beam.gradients import NEGATIVES, Floats, Sample, Trainer, learn, play
+from podarki.solvers.khrest.beam.gradients import NEGATIVES, Sample, Trainer, learn, play
 from podarki.solvers.khrest.beam.network import UNIT
 from podarki.solvers.khrest.beam.search import Weights, new_beam
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.rules import Position, Rules
+from podarki.solvers.learning import Adam, Checkpoint, Floats
+from podarki.solvers.records import record
 
 _WIDTH = 100
 _LONGEST = 2000
 _RATE = 0.002
-LARGEST_DECKS = {"strict": 40, "wild": 52}  # with strict aces, no beam wins a larger one often
+_LARGEST_DECKS = {"strict": 40, "wild": 52}  # with strict aces, no beam wins a larger one often
 _RECENT = 24  # games of the largest deck, of which three in four must be won before it grows
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     """The state of the training after one step."""
 
     weights: Weights
@@ -61,26 +62,29 @@ class _Family:
         if first == LEFT[0]:
             # Every position has one of these rows. The lanes open at different stages of a game.
             self.terms[self.shape[:-1]] += np.linspace(1, 0, LANES)
-        self.momentum, self.second_moment = np.zeros_like(self.terms), np.zeros_like(self.terms)
+        self._optimiser = Adam(
+            self.terms,
+            momentum_rate=0.3,
+            second_moment_rate=0.01,
+            initial_second_moment=0,
+            epsilon=0.03,
+        )
 
     def weights(self) -> Floats:
         return _along_axes(self.terms, self.bases).reshape(-1, LANES)
 
     def descend(self, gradient: Floats, rate: float) -> None:
-        """One step of RMSprop with momentum."""
         own = _along_axes(
             gradient[self.rows].reshape(self.shape), [basis.T for basis in self.bases]
         )
-        self.second_moment += 0.01 * (own * own - self.second_moment)
-        self.momentum += 0.3 * (own - self.momentum)
-        self.terms -= rate * self.momentum / (np.sqrt(self.second_moment) + 0.03)
+        self._optimiser.step(own, rate)
 
 
 def _whole_deal(deck: int, rules: Rules, rng: np.random.Generator) -> Position:
     return Position.of(rng.permutation(deck_of(deck)).tolist(), rules=rules)
 
 
-def train(
+def train_rule(
     rules: Rules,
     steps: int,
     seed: int = 1,
@@ -116,6 +120,16 @@ def train(
             )
         won = [length for length in recent if length]
         yield Step(whole, top, len(won) / max(1, len(recent)), median(won or [0]))
-        if top < LARGEST_DECKS[rules.aces] and 4 * len(won) > 3 * _RECENT:
+        if top < _LARGEST_DECKS[rules.aces] and 4 * len(won) > 3 * _RECENT:
             top += 4
             recent.clear()
+
+
+def train(steps: int = 1200, seed: int = 1) -> Iterator[Checkpoint]:
+    """So many steps for each ace rule. The status is `training-beam` (deck, won, length)."""
+    weights: dict[str, Weights] = {}
+    for number, aces in enumerate(_LARGEST_DECKS):
+        for done, step in enumerate(train_rule(Rules(aces), steps, seed), number * steps + 1):
+            weights = {**weights, aces: step.weights}
+            status = record("training-beam", deck=step.deck, won=step.won, length=step.length)
+            yield Checkpoint(done, len(_LARGEST_DECKS) * steps, weights, status)

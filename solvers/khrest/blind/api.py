@@ -67,9 +67,9 @@ def play_blind(
     import numpy as np
 
     from podarki.solvers.khrest.blind.hint_search import HintSearch
-    from podarki.solvers.khrest.blind.players import Player, play_out
+    from podarki.solvers.khrest.blind.players import PLAYERS, play_out
 
-    who, rng = Player.named(player), np.random.default_rng([seed, index])
+    who, rng = PLAYERS.parse(player), np.random.default_rng([seed, index])
     limits = budget or Budget(seconds=DEFAULT_SECONDS)
     limits.spent()
     return limits.watch([lambda: play_out(start, who, HintSearch(limits), rng)])[0]
@@ -89,11 +89,11 @@ def odds(
     The default budget is a minute. Progress records are `playing-orders` (done, games).
     """
     from podarki.solvers.khrest.blind.chances import odds_of
-    from podarki.solvers.khrest.blind.players import Player
+    from podarki.solvers.khrest.blind.players import PLAYERS
 
     if not 1 <= games <= MOST_GAMES:
         raise InvalidError("khrest-game-count", games=games, most=MOST_GAMES)
-    who, limits = Player.named(player), budget or Budget(seconds=DEFAULT_SECONDS)
+    who, limits = PLAYERS.parse(player), budget or Budget(seconds=DEFAULT_SECONDS)
     limits.spent()
     return odds_of(_face_up(start), who, games, seed, jobs or all_cores(), limits)
 

@@ -2,18 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import count, takewhile
 from typing import Any
 
 import numpy as np
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.games import PlayerName
 from podarki.solvers.khrest.blind.halves import split_halves
-from podarki.solvers.khrest.blind.hint_search import HintSearch, within
-from podarki.solvers.khrest.blind.players import Player, play_out
+from podarki.solvers.khrest.blind.hint_search import HintSearch
+from podarki.solvers.khrest.blind.players import play_out
 from podarki.solvers.khrest.notation.positions import Seen
 from podarki.solvers.khrest.rules import CENTRE, Position
+from podarki.solvers.parallel import map_in_order
 from podarki.solvers.records import Record, record
 
 _GAME_NODES = 2_000_000  # for one search, so that no single game takes all the time
@@ -46,11 +47,11 @@ class Odds:
         }
 
 
-def _exact(seen: Seen, player: Player, budget: Budget) -> Odds | None:
+def _exact(seen: Seen, player: PlayerName, budget: Budget) -> Odds | None:
     position, follows_hints = seen.position(), player.kind == "safe"
     safe = split_halves(position) is not None
     if not safe and (seen.piles[CENTRE] or len(seen.unseen) < 2):
-        hint = HintSearch(within(budget, _GAME_NODES)).hint(position)
+        hint = HintSearch(budget.child(nodes=_GAME_NODES)).hint(position)
         if hint.verdict == "stuck":
             return Odds(str(player), Estimate(0.0, (0.0, 0.0)), proof=hint.proof)
         safe = hint.safe
@@ -59,28 +60,24 @@ def _exact(seen: Seen, player: Player, budget: Budget) -> Odds | None:
     return None
 
 
-def odds_of(seen: Seen, player: Player, games: int, seed: int, jobs: int, budget: Budget) -> Odds:
+def odds_of(
+    seen: Seen, player: PlayerName, games: int, seed: int, jobs: int, budget: Budget
+) -> Odds:
     """`seen` has no known stock."""
     if exact := budget.watch([lambda: _exact(seen, player, budget)])[0]:
         return exact
-    verdicts: dict[int, str] = {}
-    indices = count()
 
-    def work() -> None:
-        hints = HintSearch(within(budget, _GAME_NODES))
-        while (index := next(indices)) < games and not budget.flag[0]:
-            rng = np.random.default_rng([seed, index])
-            start = Position.of(rng.permutation(seen.unseen).tolist(), seen.piles, seen.rules)
-            verdict = play_out(start, player, hints, rng, until_safe=True).verdict
-            if not budget.flag[0]:
-                verdicts[index] = verdict
+    def play(hints: HintSearch, index: int) -> str | None:
+        rng = np.random.default_rng([seed, index])
+        start = Position.of(rng.permutation(seen.unseen).tolist(), seen.piles, seen.rules)
+        verdict = play_out(start, player, hints, rng, until_safe=True).verdict
+        return None if budget.stopped else verdict
 
-    def report() -> None:
-        budget.report(record("playing-orders", done=len(verdicts), games=games))
+    def progress(done: int) -> Record:
+        return record("playing-orders", done=done, games=games)
 
-    budget.watch([work] * min(jobs, games), report)
-    # Only an unbroken run of games counts, or a stop would favour the quick ones.
-    played = Counter(map(verdicts.get, takewhile(verdicts.__contains__, count())))
+    workers = [HintSearch(budget.child(nodes=_GAME_NODES)) for _ in range(min(jobs, games))]
+    played = Counter(map_in_order(play, range(games), workers, budget, progress))
     won, lost, unknown = played["won"], played["lost"], played["unknown"]
     win = share(won, played.total(), unknown)
     return Odds(str(player), win, won, lost, unknown, complete=played.total() == games)

@@ -7,13 +7,14 @@ strict aces, the same beam runs here on weights that were trained on such ending
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrest.beam.search import Weights, beam_search
 from podarki.solvers.khrest.blind.halves import free_floors, split_halves
-from podarki.solvers.khrest.blind.weights import trained
+from podarki.solvers.khrest.blind.network import WEIGHTS_FILE
 from podarki.solvers.khrest.board import board_of, in_order
 from podarki.solvers.khrest.heuristics import EFFORTS, Heuristics
 from podarki.solvers.khrest.planner.planner import plan_win
 from podarki.solvers.khrest.plans import Plan, follow
 from podarki.solvers.khrest.rules import Position
 from podarki.solvers.khrest.split import Halves, win_plainly
+from podarki.solvers.learning import load_weights
 
 WIDTH = 200  # twice the width saves about 20 moves of 400, and takes 40 ms more
 _BEAM_RANKS = 10  # with strict aces, no beam sorts a larger deck often
@@ -26,11 +27,11 @@ def find_ending(
 ) -> Plan | None:
     """A winning plan. For a split position there is always one, unless the flag is raised."""
     board, flag, plan = board_of(position), budget.flag, None
-    heuristics = Heuristics(budget.memory_mb, flag)
+    heuristics = Heuristics(budget)
     if board.wild:
         plan = heuristics.beam(board, width)
     elif board.ranks <= _BEAM_RANKS:
-        weights = trained("ending") if weights is None else weights
+        weights = load_weights(WEIGHTS_FILE, "ending") if weights is None else weights
         plan = beam_search(board, width, _LONGEST, flag, weights)
     if plan is None and in_order(board):
         plan = plan_win(heuristics.workspace, board, _ATTEMPTS, heuristics.rng)
@@ -46,9 +47,9 @@ def _last_resort(
     for wider in 4, 16:
         if plan := heuristics.beam(board_of(position), wider * width):
             return plan
-    if heuristics.flag[0]:
+    if heuristics.budget.stopped:
         return None
     opening = free_floors(position, halves)
     position = follow(position, opening)
     plan = plan_win(heuristics.workspace, board_of(position), _ATTEMPTS, heuristics.rng)
-    return None if heuristics.flag[0] else opening + (plan or win_plainly(position, halves))
+    return None if heuristics.budget.stopped else opening + (plan or win_plainly(position, halves))

@@ -22,14 +22,14 @@ from podarki.solvers.khrest.blind.network import trained_network
 from podarki.solvers.khrest.blind.risks import shortlist
 from podarki.solvers.khrest.blind.turn_search import Turn, TurnPlanner
 from podarki.solvers.khrest.board import board_of
-from podarki.solvers.khrest.exact.bfs import bfs, most_positions
+from podarki.solvers.khrest.exact.bfs import bfs, most_positions, what_ran_out
 from podarki.solvers.khrest.heuristics import EFFORTS
 from podarki.solvers.khrest.planner.workspace import new_workspace
 from podarki.solvers.khrest.plans import Plan, follow
 from podarki.solvers.khrest.portfolio import Portfolio
 from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, Position
 from podarki.solvers.khrest.split import ALL_HALVES
-from podarki.solvers.records import Record, record
+from podarki.solvers.records import record
 
 _SMALL_SEARCH = 20_000  # positions: holds most stuck ones, and takes a few milliseconds
 _LARGE_SEARCH = 200_000
@@ -52,13 +52,6 @@ class Prospect(NamedTuple):
         return self.chance == 1
 
 
-def within(budget: Budget, nodes: int) -> Budget:
-    """A budget of at most so many nodes, which ends when this one does."""
-    part = Budget(nodes=min(nodes, budget.nodes or nodes), memory_mb=budget.memory_mb)
-    part.flag = budget.flag
-    return part
-
-
 def _next_positions(after: Position) -> Iterator[tuple[Card, Position]]:
     """`after` has just turned a card; these are all that it might have been."""
     unseen = sorted(after.piles[CENTRE] + after.stock)
@@ -78,7 +71,7 @@ def first_turn(position: Position, plan: Plan) -> Plan:
 
 
 class HintSearch:
-    """Works on one thread, and ends its searches when the budget's flag is raised."""
+    """Works on one thread, and ends its searches when the budget is stopped."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
@@ -102,7 +95,7 @@ class HintSearch:
         if split_halves(after):
             return Prospect(tuple(sorted(after.piles[CENTRE] + after.stock)), (), 1)
         for card, position in _next_positions(after):
-            if 1 - lost / count <= to_beat or self.budget.flag[0]:
+            if 1 - lost / count <= to_beat or self.budget.stopped:
                 return Prospect(tuple(answered), tuple(fatal), 0)
             if self._sure(position):
                 answered.append(card)
@@ -133,7 +126,7 @@ class HintSearch:
         exits = self._explore(position, turn_search.NEARBY)
         network = trained_network(exits.start)
         turn = turn_search.choose_turn(self._workspace, exits, network)
-        if turn is None and halves and not self.budget.flag[0]:
+        if turn is None and halves and not self.budget.stopped:
             plain = plain_turn(position, halves)
             turn = turn_search.cut_short(self._workspace, exits.start, plain, network)
         if turn and len(position.stock) <= _FEW_UNSEEN:
@@ -173,8 +166,8 @@ class HintSearch:
         # 4. Find any exit at all, or prove that there is none.
         planned = self._any_turns(position, exits)
         while not (planned or len(exits.numbers) or exits.exhausted):
-            if exits.positions >= most or self.budget.flag[0]:
-                return Hint(position, "unknown", reason=self._what_ran_out(position))
+            if exits.positions >= most or self.budget.stopped:
+                return Hint(position, "unknown", reason=what_ran_out(position, self.budget))
             exits = self._explore(position, min(most, _GROWTH * exits.positions), nearest=True)
         if not planned and not len(exits.numbers):
             return Hint(position, "stuck", proof=record("stuck", positions=exits.positions))
@@ -186,7 +179,7 @@ class HintSearch:
         plans = [] if exits.exhausted else planner.plans([None], range(_FREE_TRIES))
         if len(position.stock) == 1 and (len(exits.numbers) or not exits.exhausted):
             # The last card is known by elimination.
-            portfolio = Portfolio(position, within(self.budget, _LARGE_SEARCH))
+            portfolio = Portfolio(position, self.budget.child(nodes=_LARGE_SEARCH))
             portfolio.decide(EFFORTS["quick"])
             plans += [first_turn(position, portfolio.found.plan)] if portfolio.found else []
         return plans
@@ -210,10 +203,7 @@ class HintSearch:
             return _safe_hint(position, Turn(portfolio.found.plan, 0, None))
         if portfolio.disproof:
             return Hint(position, "stuck", proof=portfolio.disproof)
-        return Hint(position, "unknown", reason=portfolio.what_ran_out())
-
-    def _what_ran_out(self, position: Position) -> Record:
-        return Portfolio(position, self.budget).what_ran_out()
+        return Hint(position, "unknown", reason=what_ran_out(position, self.budget))
 
 
 def _laying(position: Position, plan: Plan) -> dict[str, str]:

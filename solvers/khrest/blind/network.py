@@ -5,6 +5,8 @@ The network knows which cards are unseen, but not their order. It only chooses a
 its errors cost moves, never games. Its arithmetic is the same on every machine.
 """
 
+from pathlib import Path
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,14 +22,15 @@ from podarki.solvers.kernels.structs import (
 )
 from podarki.solvers.khrest.blind.exits import Boards
 from podarki.solvers.khrest.blind.halves import SIDES, WAYS, run_start, ways_for
-from podarki.solvers.khrest.blind.weights import trained
 from podarki.solvers.khrest.board import MOST_CARDS, Board
+from podarki.solvers.learning import Floats, load_weights
 
 FEATURES, UNITS = 28, 32
 LYING, UNSEEN, ABSENT = range(3)
 _RANKS = 13
 
-Floats = NDArray[np.float32]
+WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
+"""`strict` and `wild` are this network's, and `ending` is for the beam."""
 
 
 class Network(Struct):
@@ -96,7 +99,8 @@ class Encoding(Struct):
 
 
 def trained_network(board: Board) -> Network:
-    network: Network = trained("wild" if board.wild else "strict").view(Network.layout)[0]
+    weights = load_weights(WEIGHTS_FILE, "wild" if board.wild else "strict")
+    network: Network = weights.view(Network.layout)[0]
     return network
 
 

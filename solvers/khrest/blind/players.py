@@ -1,12 +1,11 @@
 """The blind players, and whole games by them. Each sees only the blinded position."""
 
-import re
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from podarki.solvers.cards import rank_of
+from podarki.solvers.games import Numbered, PlayerName, Roster
 from podarki.solvers.khrest.blind.exits import Boards, explore
 from podarki.solvers.khrest.blind.hint_search import HintSearch
 from podarki.solvers.khrest.blind.hints import blinded
@@ -23,25 +22,12 @@ MOST_PATIENCE = 1000
 _FIRST_SEARCH = 2000  # positions: enough for most turns of ten moves
 _GROWTH = 8
 
-
-@dataclass(frozen=True)
-class Player:
-    """`safe` follows the hints. `casual:N` and `tidy:N` look N moves ahead, and may give up."""
-
-    kind: str = "safe"
-    patience: int | None = None
-
-    @classmethod
-    def named(cls, name: str) -> Self:
-        match = re.fullmatch(r"safe|(casual|tidy)(?::([0-9]{1,9}))?", name.strip().lower())
-        if match and not match[1]:
-            return cls()
-        if match and 1 <= (patience := int(match[2] or USUAL_PATIENCE)) <= MOST_PATIENCE:
-            return cls(match[1], patience)
-        raise InvalidError("khrest-player", name=name[:40], most=MOST_PATIENCE)
-
-    def __str__(self) -> str:
-        return self.kind if self.patience is None else f"{self.kind}:{self.patience}"
+PLAYERS = Roster(
+    ["safe"],
+    dict.fromkeys(("casual", "tidy"), Numbered(MOST_PATIENCE, USUAL_PATIENCE)),
+    lambda name, _kind: InvalidError("khrest-player", name=name, most=MOST_PATIENCE),
+)
+"""`safe` follows the hints. `casual:N` and `tidy:N` look N moves ahead, and may give up."""
 
 
 class Game(NamedTuple):
@@ -67,18 +53,18 @@ def tidiness(boards: Boards) -> np.ndarray:
 
 
 def _short_turn(
-    position: Position, player: Player, hints: HintSearch, rng: np.random.Generator
+    position: Position, player: PlayerName, hints: HintSearch, rng: np.random.Generator
 ) -> Plan | Verdict:
     """The turn of `casual` or `tidy`, or why there is none."""
     board, budget, limit = board_of(position), hints.budget, _FIRST_SEARCH
     most, nearest = most_positions(position, budget), player.kind == "casual"
     while True:
         exits = explore(
-            board, min(limit, most), budget.flag, most_moves=player.patience or 0, nearest=nearest
+            board, min(limit, most), budget.flag, most_moves=player.number or 0, nearest=nearest
         )
         if exits.exhausted:
             break
-        if limit >= most or budget.flag[0]:
+        if limit >= most or budget.stopped:
             return "unknown"
         limit *= _GROWTH
     numbers = exits.numbers
@@ -94,7 +80,7 @@ def _short_turn(
 
 def play_out(
     start: Position,
-    player: Player,
+    player: PlayerName,
     hints: HintSearch,
     rng: np.random.Generator,
     *,

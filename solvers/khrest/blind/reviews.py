@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card, card_name, card_names
 from podarki.solvers.khrest.blind.halves import split_halves
-from podarki.solvers.khrest.blind.hint_search import HintSearch, first_turn, within
-from podarki.solvers.khrest.exact.bfs import most_positions
+from podarki.solvers.khrest.blind.hint_search import HintSearch, first_turn
+from podarki.solvers.khrest.exact.bfs import most_positions, what_ran_out
 from podarki.solvers.khrest.heuristics import EFFORTS
 from podarki.solvers.khrest.notation.positions import Seen
 from podarki.solvers.khrest.plans import moves_of
@@ -121,7 +121,7 @@ class Reviewer:
         for card in reversed(seen.unseen):
             rest = tuple(other for other in seen.unseen if other != card)
             each = self._search(Seen(seen.piles, (*seen.stock, card), rest, seen.rules), budget)
-            if each.verdict == "alive" or budget.flag[0]:
+            if each.verdict == "alive" or budget.stopped:
                 return each if each.verdict == "alive" else _Outcome("unknown")
             outcome = each if each.verdict == "unknown" else outcome
         return outcome
@@ -130,7 +130,7 @@ class Reviewer:
         self._move, position = stage.moves, stage.seen.position()
         if position.won or split_halves(position):
             return _Outcome("alive")
-        outcome = self._search(stage.seen, within(self.budget, _FIRST_NODES))
+        outcome = self._search(stage.seen, self.budget.child(nodes=_FIRST_NODES))
         if outcome.verdict == "unknown" and most_positions(position, self.budget) > _FIRST_NODES:
             return self._search(stage.seen, self.budget)
         return outcome
@@ -145,7 +145,7 @@ class Reviewer:
         for before, stage in zip(self.stages, self.stages[1:], strict=False):
             self._move = stage.moves
             prospect = self.hints.prospect(stage.seen.position())
-            if self.budget.flag[0]:
+            if self.budget.stopped:
                 break
             if not prospect.safe:
                 safer = self._better(before)
@@ -154,14 +154,14 @@ class Reviewer:
 
     def review(self) -> Review:
         risk = self._risk()
-        if self.end.won and not self.budget.flag[0]:
+        if self.end.won and not self.budget.stopped:
             return Review(won=True, **risk)
         # A lost game stays lost, so go back from the end to the last stage that is not.
         lost_at = None
         for stage in reversed(self.stages):
             outcome = self._outcome(stage)
-            if outcome.verdict == "unknown" or self.budget.flag[0]:
-                reason = Portfolio(self.end, self.budget).what_ran_out()
+            if outcome.verdict == "unknown" or self.budget.stopped:
+                reason = what_ran_out(self.end, self.budget)
                 return Review(self.end.won, **risk, lost_at=lost_at, proved=False, reason=reason)
             if outcome.verdict == "alive":
                 rescue = self._better(stage, outcome.way_on) if lost_at else None

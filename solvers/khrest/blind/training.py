@@ -15,8 +15,8 @@ from podarki.solvers.cards import KING, deck_of, rank_of, suit_of
 from podarki.solvers.kernels.structs import (
     Ints,
 )
-from podarki.solvers.khrest.beam import training
 from podarki.solvers.khrest.beam.search import Weights
+from podarki.solvers.khrest.beam.training import train_rule
 from podarki.solvers.khrest.blind.endings import find_ending
 from podarki.solvers.khrest.blind.exits import Boards, explore, joined
 from podarki.solvers.khrest.blind.halves import SIDES, WAYS, plain_turn, split_halves
@@ -34,6 +34,7 @@ from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.planner.workspace import new_workspace
 from podarki.solvers.khrest.plans import follow
 from podarki.solvers.khrest.rules import Position, Rules
+from podarki.solvers.learning import Adam, Checkpoint, Floats
 
 _DECKS = {"strict": (12, 20, 28, 32, 36, 36, 36, 40), "wild": (12, 20, 28, 36, 36, 36, 44, 52)}
 _STEPS_A_ROUND = 60  # of the beam's training, so that one count of steps serves all three parts
@@ -42,14 +43,6 @@ _BATCHES_A_ROUND, _BATCH = 250, 128
 _ENDING_WIDTH = 60
 _LAMBDA = 0.7
 _RATE = 0.003
-
-
-class Step(NamedTuple):
-    name: str
-    """The weights' name in the file."""
-    weights: NDArray[Any]
-    length: float
-    """Of the latest games."""
 
 
 class _Game(NamedTuple):
@@ -85,7 +78,7 @@ def _play(position: Position, network: Network, ending: Weights, budget: Budget)
     return _Game(joined(exits), [*lengths[1:], len(last)])
 
 
-def _targets(games: list[_Game], estimates: list[float]) -> NDArray[np.float32]:
+def _targets(games: list[_Game], estimates: list[float]) -> Floats:
     targets: list[float] = []
     for game in reversed(games):
         to_come = 0.0
@@ -95,9 +88,7 @@ def _targets(games: list[_Game], estimates: list[float]) -> NDArray[np.float32]:
     return np.array(targets[::-1], np.float32)
 
 
-def gradient_of(
-    network: Network, boards: Boards, ways: Ints, targets: NDArray[np.float32]
-) -> Network:
+def gradient_of(network: Network, boards: Boards, ways: Ints, targets: Floats) -> Network:
     """The gradient of the mean gamma deviance, under which errors count in proportion."""
     encodings, gradient = Encoding.zeros(len(boards)), Network.new()
     encode_all(boards, ways, encodings)
@@ -118,15 +109,12 @@ def gradient_of(
     return gradient
 
 
-def train_network(rules: Rules, ending: Weights, rounds: int, seed: int) -> Iterator[Step]:
+def train_network(rules: Rules, ending: Weights, rounds: int, seed: int) -> Iterator[Floats]:
     rng, budget = np.random.default_rng(seed), Budget()
     weights = np.zeros(Network.layout.itemsize // 4, np.float32)
-    network, momentum, second_moment = (
-        weights.view(Network.layout)[0],
-        np.zeros_like(weights),
-        1e-4 + 0 * weights,
-    )
-    network.hidden = rng.normal(0, 0.2, network.hidden.shape)
+    network: Network = weights.view(Network.layout)[0]
+    optimiser = Adam(weights, second_moment_rate=0.005, epsilon=1e-4)
+    network.hidden[:] = rng.normal(0, 0.2, network.hidden.shape)
     games = deque[_Game](maxlen=_GAMES_KEPT)
     for done in range(rounds):
         for deck in rng.choice(_DECKS[rules.aces], _GAMES_A_ROUND).tolist():
@@ -137,24 +125,20 @@ def train_network(rules: Rules, ending: Weights, rounds: int, seed: int) -> Iter
         targets = _targets(list(games), estimates.tolist())
         rate = _RATE * min(1, 1.5 - 1.45 * (done + 1) / rounds)
         for batch in rng.integers(len(boards), size=(_BATCHES_A_ROUND, _BATCH)):
-            own = gradient_of(network, boards[batch], ways[batch], targets[batch])
-            gradient = np.frombuffer(own.tobytes(), np.float32)
-            momentum += 0.1 * (gradient - momentum)
-            second_moment += 0.005 * (gradient * gradient - second_moment)
-            weights -= rate * momentum / (np.sqrt(second_moment) + 1e-4)
-        latest = [sum(game.later_turns) for game in list(games)[-_GAMES_A_ROUND:]]
-        yield Step(rules.aces, weights.copy(), float(np.median(latest)))
+            gradient = gradient_of(network, boards[batch], ways[batch], targets[batch])
+            optimiser.step(np.frombuffer(gradient.tobytes(), np.float32), rate)
+        yield weights.copy()
 
 
-def train(steps: int, seed: int = 1) -> Iterator[Step]:
-    """The last latest of each name holds its weights."""
-    rounds = step_count(steps) // 3
-    for step, latest in enumerate(training.train(Rules(), steps, seed, split_ending), 1):
-        if step % _STEPS_A_ROUND == 0 or step == steps:
-            yield Step("ending", latest.weights, latest.length)
-    for aces in _DECKS:
-        yield from train_network(Rules(aces), latest.weights, rounds, seed)
-
-
-def step_count(steps: int) -> int:
-    return 3 * -(-steps // _STEPS_A_ROUND)
+def train(steps: int = 1200, seed: int = 1) -> Iterator[Checkpoint]:
+    """`steps` are the beam's. Progress is counted in rounds, as many for each of three parts."""
+    rounds = -(-steps // _STEPS_A_ROUND)
+    weights: dict[str, NDArray[Any]] = {}
+    for done, step in enumerate(train_rule(Rules(), steps, seed, split_ending), 1):
+        weights = {"ending": step.weights}
+        yield Checkpoint(done // _STEPS_A_ROUND, 3 * rounds, weights)
+    for part, aces in enumerate(_DECKS, 1):
+        networks = train_network(Rules(aces), weights["ending"], rounds, seed)
+        for done, network in enumerate(networks, part * rounds + 1):
+            weights = {**weights, aces: network}
+            yield Checkpoint(done, 3 * rounds, weights)

@@ -30,6 +30,7 @@ from podarki.solvers.khrest.exact.state_table import (
 )
 from podarki.solvers.khrest.plans import Plan
 from podarki.solvers.khrest.rules import Position
+from podarki.solvers.records import Record, record
 
 Meter = Callable[[Callable[[], int]], None]
 """Is handed a function that another thread may call for the count of positions so far."""
@@ -135,6 +136,13 @@ def most_positions(position: Position, budget: Budget) -> int:
     """The size of the largest search that the budget allows."""
     room = capacity_within(board_of(position), budget.memory_mb, _BYTES_EACH)
     return room if budget.nodes is None else max(1, min(room, budget.nodes))
+
+
+def what_ran_out(position: Position, budget: Budget) -> Record:
+    """Why the largest search that the budget allows settled nothing."""
+    if most_positions(position, budget) == budget.nodes:
+        return budget.reason or record("node-limit", nodes=budget.nodes)
+    return budget.reason or record("memory-limit", megabytes=budget.memory_mb)
 
 
 def bfs(

@@ -6,7 +6,8 @@ import pytest
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
 from podarki.solvers.khrest.blind import training
-from podarki.solvers.khrest.blind.weights import trained
+from podarki.solvers.khrest.blind.network import WEIGHTS_FILE
+from podarki.solvers.learning import load_weights
 from tests.cli.khrest.lesson_pictures import pictures
 from tests.oracles import khrest as oracle
 from tests.oracles.khrest_by_hand import Hand
@@ -157,5 +158,8 @@ def test_training_writes_weights_like_those_in_use(cli, monkeypatch):
     assert cli("khrest", "train", "--blind", "--steps", 1, "-o", "new.npz").status == 0
     with np.load("new.npz") as new:
         for name in "ending", "strict", "wild":
-            assert (new[name].shape, new[name].dtype) == (trained(name).shape, trained(name).dtype)
+            assert (new[name].shape, new[name].dtype) == (
+                load_weights(WEIGHTS_FILE, name).shape,
+                load_weights(WEIGHTS_FILE, name).dtype,
+            )
             assert np.isfinite(new[name]).all()

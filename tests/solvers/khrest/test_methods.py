@@ -156,6 +156,6 @@ def test_a_planned_turn_is_blind_and_ends_split(position, halves):
 
 def test_the_planners_shortcuts_shorten_the_split_strategy():
     position = deal(1)
-    found = Heuristics(64, NO_STOP).win_split(position, ALL_HALVES[0])
+    found = Heuristics(Budget(memory_mb=64)).win_split(position, ALL_HALVES[0])
     assert wins(position, found.plan)
     assert 20 * len(found.plan) < len(win_plainly(position, ALL_HALVES[0]))

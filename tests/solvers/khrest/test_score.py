@@ -7,7 +7,7 @@ from podarki.solvers.kernels.jit import jit
 from podarki.solvers.khrest import Rules
 from podarki.solvers.khrest.beam.network import MOST_ROWS, list_rows, score_of
 from podarki.solvers.khrest.beam.search import advance, begin, new_beam, trace, trained_weights
-from podarki.solvers.khrest.beam.training import train
+from podarki.solvers.khrest.beam.training import train_rule
 from podarki.solvers.khrest.board import board_of
 from tests.solvers.khrest.positions import deal, whole_deals
 
@@ -39,7 +39,7 @@ def test_the_score_is_the_network_on_the_listed_rows(position):
 
 
 def test_training_makes_the_beam_win():
-    first, *_, last = train(Rules("wild"), steps=40)
+    first, *_, last = train_rule(Rules("wild"), steps=40)
 
     def wins(step):
         return sum(searched(deal(n, 20, "wild"), step.weights, 30, 200)[2] > 0 for n in range(1, 9))

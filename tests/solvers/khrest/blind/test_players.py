@@ -11,7 +11,7 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.khrest import Position, Rules, odds, play_blind, read_seen
 from podarki.solvers.khrest.blind.exits import copies, explore
 from podarki.solvers.khrest.blind.halves import free_floors, plain_turn, split_halves
-from podarki.solvers.khrest.blind.players import Player, tidiness
+from podarki.solvers.khrest.blind.players import PLAYERS, tidiness
 from podarki.solvers.khrest.board import board_of, in_order
 from podarki.solvers.khrest.plans import follow
 from podarki.solvers.khrest.split import win_plainly
@@ -123,7 +123,7 @@ def test_a_spent_budget_is_no_loss():
 @pytest.mark.parametrize("name", ["", "best", "safe:3", "casual:0", "casual:", "tidy:1001"])
 def test_unknown_players_are_refused(name):
     with pytest.raises(InvalidError, match="khrest-player"):
-        Player.named(name)
+        PLAYERS.parse(name)
 
 
 def test_odds_are_exact_only_where_proved():
