@@ -1,6 +1,7 @@
 """Khrest, the patience. The names below are the library; the modules behind them are not."""
 
 from podarki.solvers.khrest.answer import Answer
+from podarki.solvers.khrest.blind.answers import Better, Game, Odds, Review
 from podarki.solvers.khrest.blind.api import hint, odds, play_blind, review
 from podarki.solvers.khrest.blind.hints import Hint
 from podarki.solvers.khrest.deals import numbered_deal
@@ -12,14 +13,34 @@ from podarki.solvers.khrest.notation.positions import (
     read_position,
     read_seen,
 )
-from podarki.solvers.khrest.rules import Move, Position, Rules, Verification, verify
+from podarki.solvers.khrest.rules import (
+    CENTRE,
+    EAST,
+    NORTH,
+    SOUTH,
+    WEST,
+    Move,
+    Position,
+    Rules,
+    Verification,
+    verify,
+)
 from podarki.solvers.khrest.solver import solve
 
 __all__ = [
+    "CENTRE",
+    "EAST",
+    "NORTH",
+    "SOUTH",
+    "WEST",
     "Answer",
+    "Better",
+    "Game",
     "Hint",
     "Move",
+    "Odds",
     "Position",
+    "Review",
     "Rules",
     "Seen",
     "Verification",

@@ -1,7 +1,7 @@
 """What the solver says about a position."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from podarki.solvers.khrest.plans import Plan, moves_of, play_step
@@ -31,7 +31,13 @@ class Answer:
     reason: Record | None = None
     """For `unknown`, what ran out: `interrupted`, `time-limit` (seconds), `node-limit` (nodes)
     or `memory-limit` (megabytes)."""
-    _plan: Plan = field(default=b"", repr=False)
+    _plan: Plan = b""
+
+    def __repr__(self) -> str:
+        if why := self.length is None and (self.proof or self.reason):
+            return f"<Answer {self.verdict}: {why.as_json()}>"
+        bound = "optimal" if self.optimal else f"at least {self.lower_bound} needed"
+        return f"<Answer {self.verdict} in {self.length} moves, {bound}>"
 
     @property
     def optimal(self) -> bool:

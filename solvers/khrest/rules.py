@@ -39,6 +39,9 @@ class Move(NamedTuple):
     def __str__(self) -> str:
         return f"{card_name(self.card)}-{PLACE_NAMES[self.to]}"
 
+    def __repr__(self) -> str:
+        return f"<Move {self}>"
+
 
 def clash(card: Card, other: Card) -> bool:
     return suit_of(card) ^ suit_of(other) == 1
@@ -52,6 +55,14 @@ def fits(card: Card, onto: Card, rules: Rules) -> bool:
 
 def _misfit(card: Card, onto: Card, place: Place) -> dict[str, str]:
     return {"card": card_name(card), "onto": card_name(onto), "place": PLACE_NAMES[place]}
+
+
+def layout_line(piles: Sequence[Pile], stock: Pile, rules: Rules, unseen: Pile = ()) -> str:
+    """For a `repr`: the piles that hold cards, and any house rules."""
+    labels = ("N", "E", "S", "W", "centre", "stock", "unseen")
+    named = zip(labels, map(card_names, (*piles, stock, unseen)), strict=False)
+    parts = [f"{label}: {' '.join(cards)}" for label, cards in named if cards]
+    return "; ".join(parts if rules == STANDARD else [*parts, repr(rules)])
 
 
 @dataclass(frozen=True)
@@ -83,6 +94,9 @@ class Position:
         position._check_deck()
         position._check_piles()
         return position
+
+    def __repr__(self) -> str:
+        return f"<Position {layout_line(self.piles, self.stock, self.rules)}>"
 
     def _check_deck(self) -> None:
         cards = self.cards

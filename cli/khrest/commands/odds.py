@@ -21,7 +21,7 @@ from podarki.cli.text.output import emit_json, say, say_wrapped
 from podarki.cli.text.records import words
 
 if TYPE_CHECKING:
-    from podarki.solvers.khrest.blind.chances import Odds
+    from podarki.solvers.khrest import Odds
 
 player_option: Decorator = click.option(
     "--player",

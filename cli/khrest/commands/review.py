@@ -17,8 +17,7 @@ from podarki.cli.text.output import emit_json, say, say_wrapped
 from podarki.cli.text.records import words
 
 if TYPE_CHECKING:
-    from podarki.solvers.khrest import Move
-    from podarki.solvers.khrest.blind.reviews import Better, Review
+    from podarki.solvers.khrest import Better, Move, Review
 
 REVIEW_LIMITS = Limits(seconds=60)
 

@@ -4,18 +4,13 @@ Each imports its search late: `deal` and `verify` need not wait half a second fo
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from podarki.solvers.budget import Budget, all_cores
+from podarki.solvers.khrest.blind.answers import Game, Odds, Review
 from podarki.solvers.khrest.blind.hints import Hint
 from podarki.solvers.khrest.notation.positions import Seen
 from podarki.solvers.khrest.rules import Move, Position
 from podarki.solvers.records import InvalidError, record
-
-if TYPE_CHECKING:
-    from podarki.solvers.khrest.blind.chances import Odds
-    from podarki.solvers.khrest.blind.players import Game
-    from podarki.solvers.khrest.blind.reviews import Review
 
 HINT_SECONDS = 20
 DEFAULT_SECONDS = 60
@@ -62,7 +57,7 @@ def play_blind(
     seed: int = 1,
     index: int = 0,
     budget: Budget | None = None,
-) -> "Game":
+) -> Game:
     """One game by `safe`, `casual:N` or `tidy:N`, whose choices come from `seed` and `index`."""
     import numpy as np
 
@@ -83,7 +78,7 @@ def odds(
     seed: int = 1,
     jobs: int | None = None,
     budget: Budget | None = None,
-) -> "Odds":
+) -> Odds:
     """The player's chance, from games on random orders of the stock, unless it can be proved.
 
     The default budget is a minute. Progress records are `playing-orders` (done, games).
@@ -100,7 +95,7 @@ def odds(
 
 def review(
     start: Position | Seen, moves: Sequence[Move], *, budget: Budget | None = None
-) -> "Review":
+) -> Review:
     """The move that first took a risk, the move that lost, and what to play instead.
 
     The stock need be known only as far as the moves go. The default budget is a minute and 1 GB.

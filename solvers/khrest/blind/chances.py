@@ -1,14 +1,13 @@
 """A blind player's chance of winning, over the orders of the unseen cards."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.games import PlayerName
+from podarki.solvers.khrest.blind.answers import Odds
 from podarki.solvers.khrest.blind.halves import split_halves
 from podarki.solvers.khrest.blind.hint_search import HintSearch
 from podarki.solvers.khrest.blind.players import play_out
@@ -18,33 +17,6 @@ from podarki.solvers.parallel import map_in_order
 from podarki.solvers.records import Record, record
 
 _GAME_NODES = 2_000_000  # for one search, so that no single game takes all the time
-
-
-@dataclass(frozen=True)
-class Odds:
-    player: str
-    win: Estimate
-    """Undecided games count as lost in the value, and against both ends of the interval."""
-    won: int = 0
-    lost: int = 0
-    unknown: int = 0
-    proof: Record | None = None
-    """`hints-win` or `stuck` (positions), if the chance is exact and no game was played."""
-    complete: bool = True
-    """Whether all the games asked for were played."""
-
-    @property
-    def games(self) -> int:
-        return self.won + self.lost + self.unknown
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "win": self.win.value if self.games or self.proof else None,
-            "interval": list(self.win.interval),
-            **{key: getattr(self, key) for key in ("player", "games", "won", "lost", "unknown")},
-            "proof": self.proof and self.proof.as_json(),
-            "complete": self.complete,
-        }
 
 
 def _exact(seen: Seen, player: PlayerName, budget: Budget) -> Odds | None:

@@ -1,12 +1,15 @@
 """What a blind player is told to do next."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Literal
 
 from podarki.solvers.cards import Card, card_names
 from podarki.solvers.khrest.plans import Plan, moves_of
 from podarki.solvers.khrest.rules import Move, Position
 from podarki.solvers.records import Record
+
+_MOST_SHOWN = 12
 
 
 def blinded(position: Position) -> Position:
@@ -31,6 +34,13 @@ class Hint:
     """For `stuck`: `stuck` (positions)."""
     reason: Record | None = None
     """For `unknown`, what ran out, as in `Answer`."""
+
+    def __repr__(self) -> str:
+        if why := self.proof or self.reason:
+            return f"<Hint {self.verdict}: {why.as_json()}>"
+        shown = [str(move) for move in islice(moves_of(self.position, self.plan), _MOST_SHOWN)]
+        more = [f"and {len(self.plan) - len(shown)} more"] * (len(self.plan) > len(shown))
+        return f"<Hint {' '.join(['safe:' if self.safe else 'risky:', *shown, *more])}>"
 
     @property
     def moves(self) -> tuple[Move, ...]:

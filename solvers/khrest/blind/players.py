@@ -1,21 +1,20 @@
 """The blind players, and whole games by them. Each sees only the blinded position."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from podarki.solvers.cards import rank_of
 from podarki.solvers.games import Numbered, PlayerName, Roster
+from podarki.solvers.khrest.blind.answers import Game, Verdict
 from podarki.solvers.khrest.blind.exits import Boards, explore
 from podarki.solvers.khrest.blind.hint_search import HintSearch
 from podarki.solvers.khrest.blind.hints import blinded
 from podarki.solvers.khrest.board import MOST_CARDS, board_of
 from podarki.solvers.khrest.exact.bfs import most_positions
-from podarki.solvers.khrest.plans import Plan, moves_of, play_step
-from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position
+from podarki.solvers.khrest.plans import Plan, play_step
+from podarki.solvers.khrest.rules import CENTRE, MutablePosition, Position
 from podarki.solvers.records import InvalidError
-
-Verdict = Literal["won", "lost", "unknown"]
 
 USUAL_PATIENCE = 10
 MOST_PATIENCE = 1000
@@ -28,18 +27,6 @@ PLAYERS = Roster(
     lambda name, _kind: InvalidError("khrest-player", name=name, most=MOST_PATIENCE),
 )
 """`safe` follows the hints. `casual:N` and `tidy:N` look N moves ahead, and may give up."""
-
-
-class Game(NamedTuple):
-    start: Position
-    verdict: Verdict
-    """`lost` is stuck, or given up; `unknown`, that a search reached its limit."""
-    plan: Plan
-    end: Position
-
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        return tuple(moves_of(self.start, self.plan))
 
 
 def tidiness(boards: Boards) -> np.ndarray:

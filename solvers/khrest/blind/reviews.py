@@ -1,11 +1,11 @@
 """Where a game went wrong. Moves that turn no card can be undone, so only turning moves count."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.cards import Card, card_name, card_names
+from podarki.solvers.cards import card_name
+from podarki.solvers.khrest.blind.answers import Better, Review
 from podarki.solvers.khrest.blind.halves import split_halves
 from podarki.solvers.khrest.blind.hint_search import HintSearch, first_turn
 from podarki.solvers.khrest.exact.bfs import most_positions, what_ran_out
@@ -17,48 +17,6 @@ from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position
 from podarki.solvers.records import IllegalError, InvalidError, Record, record
 
 _FIRST_NODES = 120_000  # every order gets a short try before any gets a long one
-
-
-class Better(NamedTuple):
-    """What to play in place of a turn's moves."""
-
-    first: int
-    """The number of the first move that it replaces."""
-    position: Position
-    """The table before that move."""
-    moves: tuple[Move, ...]
-    safe: bool
-    """Whether a blind player could be sure of it; otherwise it takes hindsight."""
-
-    def as_json(self) -> dict[str, Any]:
-        return {"from": self.first, "moves": list(map(str, self.moves)), "safe": self.safe}
-
-
-@dataclass(frozen=True)
-class Review:
-    won: bool = False
-    risk_at: int | None = None
-    """The first move, from 1, after which no blind win could be proved."""
-    fatal: tuple[Card, ...] = ()
-    """The cards that are proved to leave the player stuck, if that move turns them."""
-    safer: Better | None = None
-    lost_at: int | None = None
-    """The first move after which no order of the unseen cards could be won."""
-    lost_from_start: bool = False
-    rescue: Better | None = None
-    proved: bool = True
-    """Whether `lost_at` is exact. If not, a loss there is still proved, but it may be earlier."""
-    reason: Record | None = None
-    """What ran out, if it is not proved."""
-
-    def as_json(self) -> dict[str, Any]:
-        plain = ("lost_at", "proved", "lost_from_start", "won", "risk_at")
-        parts = {"safer": self.safer, "rescue": self.rescue, "reason": self.reason}
-        return {
-            **{name: getattr(self, name) for name in plain},
-            "fatal": card_names(self.fatal),
-            **{name: part and part.as_json() for name, part in parts.items()},
-        }
 
 
 class _Stage(NamedTuple):

@@ -8,7 +8,7 @@ from podarki.solvers.card_reader import CardReader, Passage, check_deck
 from podarki.solvers.card_words import RANK_WORDS, SUIT_WORDS, folded
 from podarki.solvers.cards import DECK_SIZES, SUITS, Card, card_names, deck_of
 from podarki.solvers.khrest.notation.moves import NORTH_OR_CENTRE, PLACE_SPELLINGS
-from podarki.solvers.khrest.rules import CENTRE, STANDARD, Pile, Position, Rules
+from podarki.solvers.khrest.rules import CENTRE, STANDARD, Pile, Position, Rules, layout_line
 from podarki.solvers.records import InvalidError, Record
 from podarki.solvers.typed_text import as_json, as_text
 
@@ -35,6 +35,9 @@ class Seen:
     unseen: Pile
     """The rest of the deck, in rising order."""
     rules: Rules = STANDARD
+
+    def __repr__(self) -> str:
+        return f"<Seen {layout_line(self.piles, self.stock, self.rules, self.unseen)}>"
 
     def position(self, unseen: Sequence[Card] | None = None) -> Position:
         """The position if the unseen cards lie in this order; by default, in rising order."""
