@@ -3,8 +3,11 @@
 import numpy as np
 from hypothesis import strategies as st
 
+from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_named, deck_of
 from podarki.solvers.khrest import Position, Rules, numbered_deal
+from podarki.solvers.khrest.plans import moves_of
+from tests.oracles import khrest as oracle
 
 NO_STOP = np.zeros(1, np.int64)
 
@@ -56,3 +59,13 @@ def small_positions(draw):
 def whole_deals(draw, sizes=(8, 12, 16, 20, 24), aces=("strict", "wild")):
     stock = draw(st.permutations(deck_of(draw(st.sampled_from(sizes)))))
     return Position.of(stock, rules=Rules(draw(st.sampled_from(aces))))
+
+
+def wins(position, plan):
+    return oracle.wins(position, moves_of(position, plan))
+
+
+def stopped():
+    budget = Budget()
+    budget.stop()
+    return budget

@@ -8,7 +8,15 @@ from podarki.solvers.cards import deck_of
 from podarki.solvers.khrest import Position, Rules, solve
 from podarki.solvers.records import record
 from tests.oracles import khrest as oracle
-from tests.solvers.khrest.positions import cards, deal, deck, small_positions, table, wander
+from tests.solvers.khrest.positions import (
+    cards,
+    deal,
+    deck,
+    small_positions,
+    stopped,
+    table,
+    wander,
+)
 
 THREE_SIDED = Position.of(
     cards("2C 3H 4C AD 5D 3D 4D 2H 4H AH 5H 3C 2D 5C AC"), rules=Rules(sides=3)
@@ -116,13 +124,10 @@ def test_positions_after_random_play_are_decided(aces):
     for number in range(1, 13):
         position = wander(deal(number, 28, aces), 150, random.Random(number))
         answer = solve(position, effort="quick", budget=Budget(nodes=2_000_000))
-        assert answer.verdict == "unsolvable" or oracle.wins(position, answer.moves)
-
-
-def stopped():
-    budget = Budget()
-    budget.stop()
-    return budget
+        if answer.verdict == "unsolvable":
+            assert oracle.fewest_moves(position) is None
+        else:
+            assert oracle.wins(position, answer.moves)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from itertools import permutations
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from podarki.solvers.budget import Budget
@@ -68,13 +68,13 @@ def test_the_verdict_agrees_with_the_oracle(position):
 @settings(max_examples=100)
 @given(small_positions() | wandered((12, 16, 20)), st.data())
 def test_after_a_safe_hint_every_order_is_won(position, data):
-    if hint(position).safe:
-        orders = permutations(position.stock)
-        if len(position.stock) > 3:
-            orders = [data.draw(st.permutations(position.stock))]
-        for stock in orders:
-            start = reordered(position, stock)
-            assert oracle.wins(start, play_blind(start).moves)
+    assume(hint(position).safe)
+    orders = permutations(position.stock)
+    if len(position.stock) > 3:
+        orders = [data.draw(st.permutations(position.stock))]
+    for stock in orders:
+        start = reordered(position, stock)
+        assert oracle.wins(start, play_blind(start).moves)
 
 
 @given(small_positions() | wandered((12, 20, 36)), st.data())
