@@ -10,7 +10,7 @@ class Record:
     """A reason, a proof or a notice. The fields hold only what JSON can."""
 
     code: str
-    fields: Mapping[str, Any] = field(default_factory=dict)
+    fields: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     def as_json(self) -> dict[str, Any]:
         return {"code": self.code, **self.fields}
