@@ -25,6 +25,7 @@ class Lazy(NamedTuple, Generic[T]):
 class GameAnalysis(NamedTuple):
     rules: Lazy[type["HouseRules"]]
     experiments: Sequence[Lazy[type["Experiment"]]]
+    """Those that a stored run may be of."""
     claims: Lazy[Sequence["Claim"]]
     results: Mapping[str, Lazy[Callable[["Lab"], Iterable["Json"]]]]
     """What measures the rows of each topic, in the order of the page."""

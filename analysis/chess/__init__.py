@@ -7,7 +7,6 @@ ANALYSIS = GameAnalysis(
     experiments=[
         Lazy("podarki.analysis.chess.experiments:Duel"),
         Lazy("podarki.analysis.chess.odds:Rollouts"),
-        Lazy("podarki.analysis.chess.checks:Blockades"),
     ],
     claims=Lazy("podarki.analysis.chess.claims:CLAIMS"),
     results={

@@ -6,6 +6,7 @@ import pkgutil
 
 import pytest
 
+from podarki.analysis.chess.checks import Blockades
 from podarki.analysis.experiment import Experiment
 from podarki.analysis.games import analysis_of
 from podarki.analysis.reports.exhibits import Table
@@ -14,6 +15,7 @@ from podarki.cli.games import cli_of
 from podarki.solvers.games import GAMES
 from podarki.solvers.house_rules import HouseRules
 
+NEVER_STORED = {Blockades}
 every_game = pytest.mark.parametrize("game", GAMES)
 
 
@@ -41,7 +43,7 @@ def test_every_experiment_is_declared(game):
     experiments = {
         each for each in classes if issubclass(each, Experiment) and "kind" in vars(each)
     }
-    assert {each.load() for each in analysis_of(game).experiments} == experiments
+    assert {each.load() for each in analysis_of(game).experiments} == experiments - NEVER_STORED
     assert {each.kind.partition(".")[0] for each in experiments} == {game}
 
 
