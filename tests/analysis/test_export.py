@@ -76,6 +76,8 @@ def test_the_bytes_do_not_depend_on_the_jobs(tmp_path, format):
 
 
 def test_a_format_that_cannot_be_written_is_refused(monkeypatch):
+    with pytest.raises(InvalidError, match="export-format"):
+        exported(Throws(), [], "xls")
     with pytest.raises(InvalidError, match="export-no-pgn"):
         exported(Throws(), expected_records(1), "pgn")
     monkeypatch.setitem(sys.modules, "pyarrow", None)

@@ -130,7 +130,7 @@ def test_no_file_is_overwritten(play):
 
 
 def test_save_moves_the_game_to_a_new_name(play):
-    play("3\nsave kept.txt\n4\n")
+    assert "Saved in kept.txt." in play("3\nsave kept.txt\n4\n").err
     assert play("", "--resume", "kept.txt").json["added"] == [3, 4]
 
 
@@ -140,7 +140,8 @@ def test_two_games_in_one_second_get_two_files(play):
 
 def test_a_game_that_cannot_be_saved_goes_on(play):
     Path("games").write_text("a file where the folder should be")
-    result = play("3\n4\n")
+    result = play("3\nsave\n4\n")
+    assert "Saved in" not in result.err
     assert result.json == {"added": [3, 4], "saved": None, "rules": {}}
     assert result.err.count("not being saved") == 1
 
@@ -154,6 +155,7 @@ def test_a_game_that_cannot_be_saved_goes_on(play):
         ("podarki-game 1\ntable: count\nsettings: {", {"code": "save-damaged", "line": 3}),
         ("podarki-game 1\ntable: count\nsettings: {}", {"code": "save-damaged", "line": 3}),
         ('podarki-game 1\ntable: count\nsettings: {"goal": 9}\n> 3\n\n> x', {"line": 6}),
+        ('podarki-game 1\ntable: count\nsettings: {"goal": 9}\n> 3\n14', {"line": 5}),
     ],
 )
 def test_a_bad_save_is_refused_and_left_alone(play, text, error):
