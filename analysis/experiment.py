@@ -2,44 +2,9 @@
 
 The runner, the store and the reports know no game. A game plugs in with a frozen dataclass that
 extends `Experiment`, and lists it in its `ANALYSIS`, so that a stored run finds its class.
+`Throws`, in `tests/analysis/dice.py`, is a small and whole example.
 
-    @dataclass(frozen=True)
-    class Throws(Experiment):
-        kind = "dice.throws"
-        revision = 1
-
-        rules: Rules
-
-        def settings(self):
-            return {"rules": self.rules.as_json()}
-
-        @classmethod
-        def from_settings(cls, settings):
-            return cls(Rules.from_json(settings["rules"]))
-
-        def play(self, indices, budget):
-            return {"pips": throw_dice(self.seed, indices.start, indices.stop, budget.flag)}
-
-        def tally(self, indices, rows):
-            tally = Tally(len(indices))
-            tally.count("sixes", rows["pips"] == 6)
-            tally.observe("pips", rows["pips"])
-            return tally
-
-        def estimate(self, tally):
-            return share(tally.counts["sixes"], tally.games)
-
-        def summary(self, tally):
-            return {"sixes": tally.counts["sixes"], "interval": self.estimate(tally).interval}
-
-        def columns(self):
-            return {"index": int, "pips": int}
-
-        def records(self, indices, rows):
-            for index, pips in zip(indices, rows["pips"].tolist()):
-                yield {"index": index, "pips": pips}
-
-`runner.run(Throws(Rules(), seed=7), 10_000)` then plays it with no store, and returns the `Tally`.
+`runner.run(Throws(seed=7), 10_000)` plays it with no store, and returns the `Tally`.
 The words come from the `exhibits` of the game's `CLI`: the tables and plots that `batch`,
 `runs show` and `runs report` all display.
 """

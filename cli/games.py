@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from podarki.analysis.games import Lazy
 
 if TYPE_CHECKING:
-    from podarki.analysis.reports.exhibits import Exhibit, Table
+    from podarki.analysis.reports.exhibits import Exhibit
     from podarki.analysis.tally import Tally
     from podarki.cli.framework.commands import Group
     from podarki.cli.results.sections import ClaimWords, Sections
@@ -22,9 +22,9 @@ class GameCli(NamedTuple):
     exhibits: Lazy[Callable[[Any, "Tally"], Iterable["Exhibit"]]]
     """The tables and plots of a run, from its experiment and its tally."""
     claims: Lazy[Mapping[str, "ClaimWords"]]
-    players: Lazy[Callable[[], "Table"]]
+    players: Lazy[Mapping[str, str]]
+    """How each of them plays, for the page of results."""
     sections: Lazy["Sections"]
-    """With `players`, its share of the page of results."""
 
 
 def cli_of(game: str) -> GameCli:

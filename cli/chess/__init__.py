@@ -30,6 +30,6 @@ CLI = GameCli(
     words=Lazy("podarki.cli.chess.text.wording:WORDS"),
     exhibits=Lazy("podarki.cli.chess.commands.batch:exhibits"),
     claims=Lazy("podarki.cli.chess.results:CLAIMS"),
-    players=Lazy("podarki.cli.chess.results:players"),
+    players=Lazy("podarki.cli.chess.results:PLAYERS"),
     sections=Lazy("podarki.cli.chess.results:SECTIONS"),
 )

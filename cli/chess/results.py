@@ -11,7 +11,6 @@ from podarki.cli.results.sections import (
     changes_table,
     grouped,
     ladder_section,
-    players_table,
 )
 from podarki.cli.text.figures import amount, share
 from podarki.cli.text.formats import fill, number
@@ -68,17 +67,13 @@ CLAIMS = {
     ),
 }
 
-
-def players() -> Table:
-    return players_table(
-        {
-            "random": _("Picks any move that the dice allow."),
-            "greedy": _("Captures the biggest piece that he can, or else moves at random."),
-            "checker": _("As greedy, but gives or buys a check whenever he can."),
-            "blocker": _("As checker, and bids against every escape from check."),
-            "engine:D": _("Searches D rolls deep, and judges by a trained network."),
-        }
-    )
+PLAYERS = {
+    "random": N_("Picks any move that the dice allow."),
+    "greedy": N_("Captures the biggest piece that he can, or else moves at random."),
+    "checker": N_("As greedy, but gives or buys a check whenever he can."),
+    "blocker": N_("As checker, and bids against every escape from check."),
+    "engine:D": N_("Searches D rolls deep, and judges by a trained network."),
+}
 
 
 def _equals_columns() -> dict[str, str]:

@@ -5,32 +5,7 @@ or `roll 6 1`. Only `apply` changes the game. The loop saves the events, and und
 recovers from a mistake by making a new session and applying them again; so `apply` must be quick
 and draw no random number. Dice and computer players go in `automatic`, whose events are saved.
 
-    class Counting(Session):
-        name = "demo count"
-
-        def __init__(self, settings):
-            self.total, self.goal = 0, settings["goal"]
-
-        def verbs(self):
-            return [Verb("add", "плюс", N_("N"), N_("add a number"), self.understand)]
-
-        def understand(self, line):
-            return [str(read_number(line))]
-
-        def apply(self, event):
-            self.total += int(event)
-            return _("Added {n}.").format(n=event)
-
-        def show(self):
-            say(str(self.total))
-
-        def as_json(self):
-            return {"total": self.total}
-
-    @command(N_("Count."), "podarki demo count")
-    @session_options
-    def count(options: SessionOptions) -> None:
-        options.play(Counting, lambda: {"goal": 10})
+`Counting`, in `tests/cli/interactive/test_loop.py`, is a small and whole example, with its command.
 
 The loop itself answers `help`, `undo`, `show`, `save` and `quit`, and skips `#` comments.
 Any `PodarkiError` is put into words, and the line that caused it changes nothing.

@@ -29,6 +29,6 @@ CLI = GameCli(
     words=Lazy("podarki.cli.khrendiki.text.wording:WORDS"),
     exhibits=Lazy("podarki.cli.khrendiki.commands.batch:exhibits"),
     claims=Lazy("podarki.cli.khrendiki.results:CLAIMS"),
-    players=Lazy("podarki.cli.khrendiki.results:players"),
+    players=Lazy("podarki.cli.khrendiki.results:PLAYERS"),
     sections=Lazy("podarki.cli.khrendiki.results:SECTIONS"),
 )

@@ -12,7 +12,6 @@ from podarki.cli.results.sections import (
     changes_table,
     grouped,
     ladder_section,
-    players_table,
 )
 from podarki.cli.text.figures import amount, share
 from podarki.cli.text.formats import fill
@@ -47,18 +46,14 @@ CLAIMS = {
     ),
 }
 
-
-def players() -> Table:
-    return players_table(
-        {
-            "random": _("Picks any legal action."),
-            "passive": _("Never takes or beats."),
-            "greedy": _("Takes every line, and beats so as to gain the most at once."),
-            "pips": _("As greedy, but counts no triads or fours."),
-            "shrewd": _("Looks one action ahead, and judges by a trained network."),
-            "mc:N": _("Plays out the deal N times before each decision."),
-        }
-    )
+PLAYERS = {
+    "random": N_("Picks any legal action."),
+    "passive": N_("Never takes or beats."),
+    "greedy": N_("Takes every line, and beats so as to gain the most at once."),
+    "pips": N_("As greedy, but counts no triads or fours."),
+    "shrewd": N_("Looks one action ahead, and judges by a trained network."),
+    "mc:N": N_("Plays out the deal N times before each decision."),
+}
 
 
 def _by_wins(rows: Sequence[Row]) -> list[Row]:

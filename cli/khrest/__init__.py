@@ -29,6 +29,6 @@ CLI = GameCli(
     words=Lazy("podarki.cli.khrest.text.wording:WORDS"),
     exhibits=Lazy("podarki.cli.khrest.commands.batch:exhibits"),
     claims=Lazy("podarki.cli.khrest.results:CLAIMS"),
-    players=Lazy("podarki.cli.khrest.results:players"),
+    players=Lazy("podarki.cli.khrest.results:PLAYERS"),
     sections=Lazy("podarki.cli.khrest.results:SECTIONS"),
 )

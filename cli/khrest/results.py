@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from podarki.analysis.reports.exhibits import Lines, Table
 from podarki.analysis.results import Row
-from podarki.cli.results.sections import ClaimWords, Section, Sections, grouped, players_table
+from podarki.cli.results.sections import ClaimWords, Section, Sections, grouped
 from podarki.cli.results.wording import ACES
 from podarki.cli.text.figures import amount, share
 from podarki.cli.text.formats import fill, number
@@ -39,16 +39,12 @@ CLAIMS = {
     ),
 }
 
-
-def players() -> Table:
-    return players_table(
-        {
-            "solve": _("The solver. It knows the order of the stock; the others play blind."),
-            "safe": _("Follows the hints, which never lose a whole deal."),
-            "casual:10": _("Lays each turned card by a shortest way; gives up past ten moves."),
-            "tidy:10": _("Looks as far, but stacks equal ranks and keeps a side empty."),
-        }
-    )
+PLAYERS = {
+    "solve": N_("The solver. It knows the order of the stock; the others play blind."),
+    "safe": N_("Follows the hints, which never lose a whole deal."),
+    "casual:10": N_("Lays each turned card by a shortest way; gives up past ten moves."),
+    "tidy:10": N_("Looks as far, but stacks equal ranks and keeps a side empty."),
+}
 
 
 def _by_aces(rows: Sequence[Row]) -> dict[str, list[Row]]:

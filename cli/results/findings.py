@@ -8,9 +8,8 @@ from podarki.cli.results.sections import ClaimWords
 from podarki.cli.text import figures
 from podarki.cli.text.formats import fill, number, percent
 from podarki.cli.text.language import N_, _
-from podarki.cli.text.records import words
+from podarki.cli.text.records import words_of_json
 from podarki.solvers.estimates import Estimate
-from podarki.solvers.records import Record
 
 Finding = Mapping[str, Any]
 
@@ -62,8 +61,7 @@ def figure_text(figure: Finding) -> str:
 
 
 def measure_text(figure: Finding) -> str:
-    fields = dict(figure["measure"])
-    return words(Record(fields.pop("code"), fields), "claims")
+    return words_of_json(figure["measure"], "claims")
 
 
 def all_figures(finding: Finding) -> list[Finding]:

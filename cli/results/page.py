@@ -58,7 +58,8 @@ def _blocks(parts: Sequence[Part], plots: dict[str, Plot]) -> Iterator[str]:
                 yield from _claims(part)
             continue
         yield f"## {_(cli_of(game).title)}"
-        yield _table(cli_of(game).players.load()(), align="")
+        players = [[f"`{name}`", _(how)] for name, how in cli_of(game).players.load().items()]
+        yield _table(Table("", [_("Player"), _("How he plays")], players), align="")
         for part in its_parts:
             section = cli_of(game).sections.load()[part.name.partition("-")[2]](part.rows)
             yield from _section(part, section, plots)

@@ -35,11 +35,6 @@ def grouped(rows: Iterable[Row], key: str) -> dict[Any, list[Row]]:
     return groups
 
 
-def players_table(habits: Mapping[str, str]) -> Table:
-    rows = [[f"`{name}`", habit] for name, habit in habits.items()]
-    return Table("", [_("Player"), _("How he plays")], rows)
-
-
 def ladder_section(ladders: Mapping[str, Sequence[Row]]) -> Section:
     """`ladders` are by their titles."""
     header = [_("Player"), _("Elo rating"), _("Plays against"), _("His score"), "n"]

@@ -2,8 +2,7 @@
 
 from podarki.cli.text.formats import fill, suggestion
 from podarki.cli.text.language import N_, _
-from podarki.cli.text.records import Fields, Wording, words
-from podarki.solvers.records import Record
+from podarki.cli.text.records import Fields, Wording, words_of_json
 
 
 def _run_unknown(fields: Fields) -> str:
@@ -11,13 +10,8 @@ def _run_unknown(fields: Fields) -> str:
     return message + suggestion(fields["name"], fields["close"])
 
 
-def _cause(fields: Fields, **place: int) -> str:
-    cause = {**fields["cause"], **place}
-    return words(Record(cause.pop("code"), cause))
-
-
 def _bad_line(fields: Fields) -> str:
-    cause = _cause(fields, line=fields["line"])
+    cause = words_of_json(fields["cause"], line=fields["line"])
     if "column" in fields["cause"]:
         return cause
     message = _("Line {line}: {cause} Each line must hold one whole deal, all of one deck.")
@@ -26,7 +20,7 @@ def _bad_line(fields: Fields) -> str:
 
 def _bad_item(fields: Fields) -> str:
     message = _("Deal {item} of the JSON array: {cause}")
-    return message.format(item=fields["item"], cause=_cause(fields))
+    return message.format(item=fields["item"], cause=words_of_json(fields["cause"]))
 
 
 WORDS: Wording = {
@@ -113,7 +107,7 @@ WORDS: Wording = {
         "The moves alone may pass through more than {nodes:number} positions. Raise --max-nodes."
     ),
     "graph-illegal-move": lambda fields: _("Move {move} is illegal. {cause}").format(
-        move=fields["move"], cause=_cause(fields)
+        move=fields["move"], cause=words_of_json(fields["cause"])
     ),
     "graph-stopped": N_("The search was stopped before the graph was ready."),
     "graph-too-big-to-draw": N_(

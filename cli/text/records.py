@@ -49,3 +49,9 @@ def words(reason: Record, area: str | None = None) -> str:
         if entry := table.get(reason.code):
             return entry(reason.fields) if callable(entry) else fill(_(entry), **reason.fields)
     return " ".join([reason.code, *(f"{name}={value}" for name, value in reason.fields.items())])
+
+
+def words_of_json(fields: Fields, area: str | None = None, **more: Any) -> str:
+    """The words of a record that another one holds, or a file, as JSON."""
+    details = {**fields, **more}
+    return words(Record(details.pop("code"), details), area)

@@ -9,7 +9,6 @@ import pytest
 from podarki.analysis.chess.checks import Blockades
 from podarki.analysis.experiment import Experiment
 from podarki.analysis.games import analysis_of
-from podarki.analysis.reports.exhibits import Table
 from podarki.cli.framework.commands import Command
 from podarki.cli.games import cli_of
 from podarki.solvers.games import GAMES
@@ -66,4 +65,4 @@ def test_the_rest_is_the_games_own(game):
         assert declared.path.startswith(f"podarki.cli.{game}.")
     assert all(isinstance(entry, str) or callable(entry) for entry in cli.words.load().values())
     assert len(inspect.signature(cli.exhibits.load()).parameters) == 2
-    assert isinstance(cli.players.load()(), Table)
+    assert {type(how) for how in cli.players.load().values()} == {str}

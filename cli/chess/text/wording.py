@@ -2,17 +2,15 @@
 
 from podarki.cli.text.formats import fill, suggestion
 from podarki.cli.text.language import N_, _
-from podarki.cli.text.records import Fields, Wording, words
-from podarki.solvers.records import Record
+from podarki.cli.text.records import Fields, Wording, words_of_json
 
 
 def _in_pgn(fields: Fields) -> str:
-    reason = dict(fields["reason"])
     if fields["roll"] is None:
         place = fill(_("Line {line}, column {column}:"), **fields)
     else:
         place = fill(_("Line {line}, column {column}, roll {roll}:"), **fields)
-    return f"{place} {words(Record(reason.pop('code'), reason), 'chess')}"
+    return f"{place} {words_of_json(fields['reason'], 'chess')}"
 
 
 def _no_such_move(fields: Fields) -> str:

@@ -3,9 +3,8 @@
 from podarki.cli.khrendiki.text.terms import verb_text
 from podarki.cli.text.formats import cards_text, fill, suggestion
 from podarki.cli.text.language import N_, _, ngettext
-from podarki.cli.text.records import Fields, Wording, words
+from podarki.cli.text.records import Fields, Wording, words_of_json
 from podarki.cli.text.shared_wording import placed
-from podarki.solvers.records import Record
 
 
 def _count(fields: Fields) -> str:
@@ -64,8 +63,7 @@ def _too_many_cards(fields: Fields) -> str:
 
 
 def _row_action(fields: Fields) -> str:
-    details = dict(fields["reason"])
-    reason = words(Record(details.pop("code"), {**details, "just_typed": True}))
+    reason = words_of_json(fields["reason"], just_typed=True)
     return fill(_("Deal {deal}, action {step} ({action}):"), **fields) + " " + reason
 
 
