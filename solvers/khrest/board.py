@@ -4,6 +4,7 @@ Ranks are renumbered from 0 without gaps, so that a deck of any size looks alike
 includes the stock, as it does on a real table; `face_down` counts those cards.
 """
 
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -11,11 +12,7 @@ from numpy.typing import NDArray
 
 from podarki.solvers.cards import ACE, Card, rank_of, suit_of
 from podarki.solvers.kernels.jit import inline, jit
-from podarki.solvers.kernels.structs import (
-    Ints,
-    Struct,
-    array,
-)
+from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.khrest.plans import LIFT, Plan
 from podarki.solvers.khrest.rules import CENTRE, Position
 
@@ -54,10 +51,10 @@ def board_of(position: Position) -> Board:
     board.sides = position.rules.sides
     board.wild = position.rules.aces == "wild" and rank_of(min(numbers)) == ACE
     board.face_down = len(position.stock)
+    heights, piles = board.height, board.pile
     for place, pile in enumerate(position.piles):
         cards = position.stock[::-1] + pile if place == CENTRE else pile
-        board.height[place] = len(cards)
-        board.pile[place, : len(cards)] = [numbers[card] for card in cards]
+        heights[place], piles[place, : len(cards)] = len(cards), [numbers[card] for card in cards]
     return board
 
 
@@ -79,10 +76,11 @@ def card_fits(card: int, onto: int, wild: int) -> bool:
     return (onto == NO_CARD) | (low_enough & (suit_of(card) ^ suit_of(onto) != 1))
 
 
-def fit_table(board: Board) -> list[list[bool]]:
+@cache
+def fit_table(wild: int) -> list[list[bool]]:
     """`card_fits` for Python, by card and then by the card beneath."""
     fits, cards = card_fits.py_func, range(MOST_CARDS)  # type: ignore[attr-defined]
-    return [[fits(card, onto, board.wild) for onto in cards] for card in cards]
+    return [[fits(card, onto, wild) for onto in cards] for card in cards]
 
 
 @inline

@@ -10,11 +10,7 @@ from podarki.solvers.khrest.beam.search import beam_search, widest_within
 from podarki.solvers.khrest.board import Board, board_after, board_of, in_order
 from podarki.solvers.khrest.planner.planner import plan_turn, plan_win
 from podarki.solvers.khrest.planner.replan import shorten_stretches
-from podarki.solvers.khrest.planner.workspace import (
-    RandomStream,
-    Workspace,
-    new_workspace,
-)
+from podarki.solvers.khrest.planner.workspace import RandomStream, Workspace, new_workspace
 from podarki.solvers.khrest.plans import Plan, follow
 from podarki.solvers.khrest.rules import Position
 from podarki.solvers.khrest.split import Halves, place_plainly, sides_by_suit, win_plainly
@@ -105,15 +101,13 @@ class Heuristics:
 
     def win_split(self, position: Position, halves: Halves) -> Found:
         """The split strategy, which cannot fail, with the planner's shortcuts while time lasts."""
-        plan = b""
+        plan, attempts = b"", EFFORTS["quick"].attempts
         while position.stock and not self.budget.stopped:
             board, sides = board_of(position), sides_by_suit(halves)
-            turn = plan_turn(self.workspace, board, sides, EFFORTS["quick"].attempts, self.rng)
+            turn = plan_turn(self.workspace, board, sides, attempts, self.rng)
             turn = turn or place_plainly(position, halves)
             plan, position = plan + turn, follow(position, turn)
         ending = None
         if not self.budget.stopped:
-            ending = plan_win(
-                self.workspace, board_of(position), EFFORTS["quick"].attempts, self.rng
-            )
+            ending = plan_win(self.workspace, board_of(position), attempts, self.rng)
         return Found(plan + (ending or win_plainly(position, halves)), "split")

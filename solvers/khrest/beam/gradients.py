@@ -11,12 +11,7 @@ from numpy.typing import NDArray
 from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.jit import inner, jit
 from podarki.solvers.kernels.rng import random_below
-from podarki.solvers.kernels.structs import (
-    Float32,
-    Struct,
-    Structs,
-    array,
-)
+from podarki.solvers.kernels.structs import Float32, Struct, Structs, array
 from podarki.solvers.khrest.beam.features import LANES
 from podarki.solvers.khrest.beam.network import MOST_ROWS, list_rows
 from podarki.solvers.khrest.beam.pile_pool import Node

@@ -17,15 +17,7 @@ from podarki.solvers.kernels.bits import (
     wrapping_multiply,
 )
 from podarki.solvers.kernels.jit import inline, inner
-from podarki.solvers.kernels.structs import (
-    Int32,
-    Ints,
-    Struct,
-    Structs,
-    UInt8,
-    UInt32,
-    array,
-)
+from podarki.solvers.kernels.structs import Int32, Ints, Struct, Structs, UInt8, UInt32, array
 from podarki.solvers.khrest.beam.features import (
     BLOCKS,
     BURIES,

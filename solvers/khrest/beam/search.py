@@ -11,12 +11,7 @@ from numpy.typing import NDArray
 
 from podarki.solvers.kernels.bits import lowest_bit, shift_right, wrapping_multiply
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
-from podarki.solvers.kernels.structs import (
-    Ints,
-    Struct,
-    Structs,
-    array,
-)
+from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 from podarki.solvers.khrest.beam.features import NOTHING
 from podarki.solvers.khrest.beam.network import NODE_ROWS, UNIT, score_of
 from podarki.solvers.khrest.beam.pile_pool import (
@@ -121,9 +116,8 @@ def step_node(beam: Beam, parent: Node, step: int, child: Node) -> None:
     for place in range(PLACES):
         child.pile[place] = parent.pile[place]
     child.pile[source] = lifted.under
-    child.pile[target] = laid_on(
-        beam.pool, beam.piles, beam.slots, child.pile[target], lifted.top, NOTHING
-    )
+    under = child.pile[target]
+    child.pile[target] = laid_on(beam.pool, beam.piles, beam.slots, under, lifted.top, NOTHING)
 
 
 @inline

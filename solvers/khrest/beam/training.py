@@ -114,10 +114,9 @@ def train_rule(
                 recent.append(length)
             moves += length or deck
         gradient[NOTHING] = 0
+        rate = _RATE * min(1, 1.5 - 1.5 * step / steps)
         for family in families:
-            family.descend(
-                gradient / np.float32(moves**0.5), _RATE * min(1, 1.5 - 1.5 * step / steps)
-            )
+            family.descend(gradient / np.float32(moves**0.5), rate)
         won = [length for length in recent if length]
         yield Step(whole, top, len(won) / max(1, len(recent)), median(won or [0]))
         if top < _LARGEST_DECKS[rules.aces] and 4 * len(won) > 3 * _RECENT:

@@ -11,10 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.kernels.jit import inner, jit
-from podarki.solvers.kernels.structs import (
-    Ints,
-    Structs,
-)
+from podarki.solvers.kernels.structs import Ints, Structs
 from podarki.solvers.khrest.board import Board, take_step
 from podarki.solvers.khrest.exact.bfs import ANY_LENGTH, END_BRANCH, END_LAYER, Link, SearchTree
 

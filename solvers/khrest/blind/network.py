@@ -13,13 +13,7 @@ from numpy.typing import NDArray
 from podarki.solvers.cards import rank_of, suit_of
 from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.structs import (
-    Float32,
-    Ints,
-    Struct,
-    Structs,
-    array,
-)
+from podarki.solvers.kernels.structs import Float32, Ints, Struct, Structs, array
 from podarki.solvers.khrest.blind.exits import Boards
 from podarki.solvers.khrest.blind.halves import SIDES, WAYS, run_start, ways_for
 from podarki.solvers.khrest.board import MOST_CARDS, Board
@@ -106,36 +100,33 @@ def trained_network(board: Board) -> Network:
 
 @inner
 def _count_cards(board: Board, way: int, encoding: Encoding) -> None:
+    kind, lower, unseen = encoding.kind, encoding.lower, encoding.unseen
+    clearing, partner, settled = encoding.clearing, encoding.partner, encoding.settled
     for card in range(MOST_CARDS):
         in_deck = rank_of(card) < board.ranks and board.suits >> suit_of(card) & 1
-        encoding.kind[card] = UNSEEN if in_deck else ABSENT
+        kind[card] = UNSEEN if in_deck else ABSENT
     for side in range(4):
         first, second = SIDES[way, side, 0], SIDES[way, side, 1]
-        encoding.partner[first], encoding.partner[second] = second, first
-        encoding.floor[side], encoding.settled[side] = run_start(board, side), 0
+        partner[first], partner[second] = second, first
+        encoding.floor[side], settled[side] = run_start(board, side), 0
         for rank in range(_RANKS + 1):
-            encoding.lower[side, rank] = encoding.unseen[side, rank] = encoding.clearing[
-                side, rank
-            ] = 0
+            lower[side, rank] = unseen[side, rank] = clearing[side, rank] = 0
         for level in range(board.height[side]):
             card = board.pile[side, level]
-            encoding.kind[card] = LYING
-            encoding.lower[side, rank_of(card) + 1] += level >= encoding.floor[side]
+            kind[card] = LYING
+            lower[side, rank_of(card) + 1] += level >= encoding.floor[side]
             due = 4 * (board.ranks - 1 - level) + side
-            encoding.settled[side] += encoding.settled[side] == level and card == due
+            settled[side] += settled[side] == level and card == due
     for card in range(4 * board.ranks):
         for each in range(2):
-            encoding.unseen[SIDES[way, suit_of(card), each], rank_of(card) + 1] += (
-                encoding.kind[card] == UNSEEN
-            )
+            unseen[SIDES[way, suit_of(card), each], rank_of(card) + 1] += kind[card] == UNSEEN
     for rank in range(board.ranks):
         for side in range(4):
-            own = encoding.lower[side, rank + 1]
-            tower = encoding.lower[side, rank] + encoding.lower[encoding.partner[side], rank]
+            own, tower = lower[side, rank + 1], lower[side, rank] + lower[partner[side], rank]
             cost = 2 * own + tower * (4 + tower) // 2 if own else 0
-            encoding.clearing[side, rank + 1] = encoding.clearing[side, rank] + cost
-            encoding.lower[side, rank + 1] += encoding.lower[side, rank]
-            encoding.unseen[side, rank + 1] += encoding.unseen[side, rank]
+            clearing[side, rank + 1] = clearing[side, rank] + cost
+            lower[side, rank + 1] += lower[side, rank]
+            unseen[side, rank + 1] += unseen[side, rank]
 
 
 @inline

@@ -4,9 +4,7 @@ import numpy as np
 
 from podarki.solvers.cards import rank_of
 from podarki.solvers.kernels.jit import inner, jit
-from podarki.solvers.kernels.structs import (
-    Ints,
-)
+from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrest.blind.exits import Boards, Exits, joined
 from podarki.solvers.khrest.blind.halves import WAYS, ways_for
 from podarki.solvers.khrest.blind.turn_search import boards_after

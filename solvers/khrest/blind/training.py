@@ -12,9 +12,7 @@ from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import KING, deck_of, rank_of, suit_of
-from podarki.solvers.kernels.structs import (
-    Ints,
-)
+from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrest.beam.search import Weights
 from podarki.solvers.khrest.beam.training import train_rule
 from podarki.solvers.khrest.blind.endings import find_ending

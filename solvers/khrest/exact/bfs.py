@@ -5,21 +5,16 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.kernels.jit import jit, raised
-from podarki.solvers.kernels.structs import (
-    Int32,
-    Ints,
-    Struct,
-    Structs,
-    UInt8,
-)
+from podarki.solvers.kernels.structs import Int32, Ints, Struct, Structs, UInt8
 from podarki.solvers.khrest.board import Board, board_of
 from podarki.solvers.khrest.exact.state_table import (
     FIELD,
     OUTSIDE,
-    StateTable,
+    Codec,
     allows,
     capacity_within,
     holds,
@@ -51,8 +46,15 @@ class Link(Struct):
 
 
 @jit
-def _bfs(table: StateTable, links: Structs[Link], at_turn: int, most_moves: int, flag: Ints) -> int:
-    codec, keys, slots = table
+def _bfs(
+    codec: Codec,
+    keys: Ints,
+    slots: NDArray[np.int32],
+    links: Structs[Link],
+    at_turn: int,
+    most_moves: int,
+    flag: Ints,
+) -> int:
     face_down = links[0].face_down = codec.key[0] & FIELD
     number_of(codec, keys, slots, True)
     parent = 0
@@ -103,11 +105,10 @@ class SearchTree:
         most_moves: int = ANY_LENGTH,
         meter: Meter | None = None,
     ) -> Self:
-        table, links = new_state_table(board, limit), Link.zeros(limit)
-        codec = table.codec  # The meter must not keep the whole table alive.
+        (codec, keys, slots), links = new_state_table(board, limit), Link.zeros(limit)
         if meter is not None:
             meter(lambda: codec.count)
-        outcome = _bfs(table, links, at_turn, most_moves, flag)
+        outcome = _bfs(codec, keys, slots, links, at_turn, most_moves, flag)
         return cls(board, links[: codec.count], outcome == _FOUND, outcome == _EXHAUSTED)
 
     @property

@@ -7,9 +7,7 @@ from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.kernels.jit import inner, jit, raised
-from podarki.solvers.kernels.structs import (
-    Ints,
-)
+from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrest.board import NO_CARD, PLACES, board_of, renumbering
 from podarki.solvers.khrest.exact.state_table import (
     FIELD,

@@ -11,12 +11,7 @@ from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
-from podarki.solvers.kernels.structs import (
-    Ints,
-    Struct,
-    Structs,
-    array,
-)
+from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 from podarki.solvers.khrest.board import (
     NO_CARD,
     Board,

@@ -6,11 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.cards import suit_of
-from podarki.solvers.kernels.structs import (
-    Ints,
-    Struct,
-    array,
-)
+from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.khrest.board import MOST_CARDS, Board
 from podarki.solvers.khrest.exact.pattern_db import database_for, key_of
 

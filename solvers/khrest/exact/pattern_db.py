@@ -16,11 +16,7 @@ import numpy as np
 from podarki.solvers.cards import suit_of
 from podarki.solvers.kernels.bits import scramble, shift_right
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
-from podarki.solvers.kernels.structs import (
-    Ints,
-    Struct,
-    array,
-)
+from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.khrest.board import PLACES, Board, fit_table, won_board
 from podarki.solvers.khrest.rules import CENTRE
 
@@ -53,7 +49,7 @@ def key_of(board: Board, group: Sequence[int]) -> int:
 
 
 def _game_of(board: Board, group: Sequence[int]) -> _GroupGame:
-    fits = fit_table(board)
+    fits = fit_table(board.wild)
     deck = [card for card in range(4 * board.ranks) if board.suits >> suit_of(card) & 1]
     left_out = [card for card in deck if card not in group]
 

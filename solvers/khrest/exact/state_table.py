@@ -12,11 +12,7 @@ from numpy.typing import NDArray
 from podarki.solvers.cards import suit_of
 from podarki.solvers.kernels.bits import scramble, shift_right
 from podarki.solvers.kernels.jit import inline, inner
-from podarki.solvers.kernels.structs import (
-    Ints,
-    Struct,
-    array,
-)
+from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.khrest.board import (
     MOST_CARDS,
     NO_CARD,
@@ -77,10 +73,10 @@ def capacity_within(board: Board, memory_mb: int, extra_bytes: int) -> int:
 
 def _lay_out(codec: Codec, piles: list[list[int]], face_down: int) -> Ints:
     key = np.zeros(MOST_WORDS, np.int64)
-    key[0] = face_down
+    key[0], words, shifts = face_down, codec.word.tolist(), codec.shift.tolist()
     for place, pile in enumerate(piles):
         for card, under in zip(pile, [GROUND + place, *pile], strict=False):
-            key[codec.word[card]] |= under << codec.shift[card]
+            key[words[card]] |= under << shifts[card]
     return key
 
 
@@ -92,9 +88,8 @@ def new_state_table(board: Board, capacity: int) -> StateTable:
     codec.cards, codec.sides, codec.wild = board.cards, board.sides, board.wild
     codec.words = words_for(len(deck))
     codec.card[: len(deck)] = deck
-    for field, card in enumerate(deck, 1):
-        codec.word[card] = field // FIELDS_IN_WORD
-        codec.shift[card] = field % FIELDS_IN_WORD * FIELD_BITS
+    words, fields = np.divmod(np.arange(1, len(deck) + 1), FIELDS_IN_WORD)
+    codec.word[deck], codec.shift[deck] = words, fields * FIELD_BITS
     homes = [[card for card in reversed(deck) if suit_of(card) == suit] for suit in range(4)]
     codec.won = _lay_out(codec, homes, 0)
     codec.key = _lay_out(codec, piles, board.face_down)

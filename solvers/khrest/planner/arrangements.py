@@ -9,11 +9,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.kernels.structs import (
-    Struct,
-    Structs,
-    array,
-)
+from podarki.solvers.kernels.structs import Struct, Structs, array
 from podarki.solvers.khrest.board import PLACES
 from podarki.solvers.khrest.plans import LIFT
 from podarki.solvers.khrest.rules import CENTRE

@@ -34,8 +34,8 @@ _RESCUE_TIME_STEPS = 10
 
 
 @inline
-def _state(arrangement: int, side_of_tower: int) -> int:
-    return 4 * arrangement | side_of_tower
+def _state(arrangement: int, tower_side: int) -> int:
+    return 4 * arrangement | tower_side
 
 
 @inline
@@ -95,7 +95,7 @@ def _push_moves(
 ) -> None:
     queue = workspace.queue
     cost, origin, steps = entry.cost, entry.origin, entry.steps
-    arrangement, side_of_tower = _parts(entry.state)
+    arrangement, tower_side = _parts(entry.state)
     lying = workspace.arrangements[arrangement]
     own_centre = lying.top[CENTRE] != NO_SUIT
     centre = lying.top[CENTRE] if own_centre else now.base[CENTRE]
@@ -107,21 +107,18 @@ def _push_moves(
         paid = cost + planning.penalties[now.stock, side]
         if tower != _ANY:
             moved = now.tower_cost + now.tower_to_go[side] - now.tower_to_go[tower]
-            moved += _DEAD_END_COST * (
-                (now.dead_end_suits >> centre & 1) + (now.dead_end_suits >> top & 1)
-            )
+            dead_ends = (now.dead_end_suits >> centre & 1) + (now.dead_end_suits >> top & 1)
+            moved += _DEAD_END_COST * dead_ends
             _push(queue, _state(arrangement, side), paid + moved, origin, steps)
         if centre ^ top == 1 or steps >= _FULL:
             continue
         if own_centre and (not task.confined or task.allowed[centre] >> side & 1):
             laid = paid + MOVE + now.to_go[centre, side] - now.to_go[centre, CENTRE]
-            _push(queue, _state(lying.after[side], side_of_tower), laid, origin, steps << 3 | side)
+            _push(queue, _state(lying.after[side], tower_side), laid, origin, steps << 3 | side)
         if own_side and (own_centre or not now.shut):
             step = LIFT + side
             lifted = paid + MOVE + now.to_go[top, CENTRE] - now.to_go[top, side]
-            _push(
-                queue, _state(lying.after[step], side_of_tower), lifted, origin, steps << 3 | step
-            )
+            _push(queue, _state(lying.after[step], tower_side), lifted, origin, steps << 3 | step)
 
 
 @inline
@@ -161,15 +158,14 @@ def _pass_time_step(
         if queue.merit[entry.state] > queue.stamp - entry.cost:
             continue
         planning.work += 1
-        arrangement, side_of_tower = _parts(entry.state)
-        tower = side_of_tower if towered else _ANY
-        cost = entry.cost + _cost_of_going_on(
-            now, later, workspace.arrangements[arrangement], tower
-        )
+        arrangement, tower_side = _parts(entry.state)
+        tower = tower_side if towered else _ANY
+        lying = workspace.arrangements[arrangement]
+        cost = entry.cost + _cost_of_going_on(now, later, lying, tower)
         if cost <= queue.limit and (goal < 0 or goal == arrangement):
             label = labels[count]
             label.steps, label.origin, label.cost = entry.steps, entry.origin, cost
-            label.state = _state(_exposing(workspace, later, arrangement), side_of_tower)
+            label.state = _state(_exposing(workspace, later, arrangement), tower_side)
             count += 1
             least = min(least, cost)
             queue.limit = min(queue.limit, least + width)
@@ -205,9 +201,8 @@ def _start_labels(
     """The first labels: one for each side where the tower might be gathered."""
     now, labels = workspace.time_steps[0], workspace.labels
     start = task.start
-    arrangement = _exposing(
-        workspace, now, _arrangement_of(workspace, start, rank, start.height[CENTRE])
-    )
+    on_sides = _arrangement_of(workspace, start, rank, start.height[CENTRE])
+    arrangement = _exposing(workspace, now, on_sides)
     count = start.sides if towered else 1
     least = NEVER
     for side in range(count):
@@ -257,15 +252,8 @@ def insert_rank(workspace: Workspace, task: Task, planning: Planning, rank: int)
         width += workspace.time_steps[time].tower_cost
         if raised(workspace.flag):
             return False
-        if _pass_time_step(
-            workspace,
-            task,
-            planning,
-            time,
-            width,
-            towered,
-            goal if time == planning.length else _ANY,
-        ):
+        wanted = goal if time == planning.length else _ANY
+        if _pass_time_step(workspace, task, planning, time, width, towered, wanted):
             time += 1
         elif time > planning.dead_end:
             # A dropped label may have been the only one that passes: go back, and drop fewer.

@@ -12,9 +12,7 @@ from itertools import accumulate
 import numpy as np
 
 from podarki.solvers.cards import rank_of
-from podarki.solvers.kernels.structs import (
-    Ints,
-)
+from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrest.board import Board, board_after, won_board
 from podarki.solvers.khrest.planner.insert_rank import insert_rank
 from podarki.solvers.khrest.planner.workspace import (

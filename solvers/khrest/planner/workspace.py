@@ -17,15 +17,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from podarki.solvers.kernels.structs import (
-    Int16,
-    Int32,
-    Ints,
-    Struct,
-    Structs,
-    UInt8,
-    array,
-)
+from podarki.solvers.kernels.structs import Int16, Int32, Ints, Struct, Structs, UInt8, array
 from podarki.solvers.khrest.board import MOST_CARDS, PLACES, Board, Steps
 from podarki.solvers.khrest.planner.arrangements import ARRANGEMENTS, Arrangement, arrangements
 from podarki.solvers.khrest.plans import Plan
