@@ -75,10 +75,11 @@ def array(*shape: int) -> Any:
 
 
 def _element_type(annotation: Any) -> Any:
+    """The type of a field, or of one element of a field that is an array."""
     if annotation in _PLAIN:
         return _PLAIN[annotation]
     if isinstance(annotation, type):
-        return getattr(annotation, "layout", annotation)
+        return annotation
     arguments = get_args(annotation)
     return _element_type(arguments[1] if get_origin(annotation) is Annotated else arguments[-1])
 
@@ -95,6 +96,7 @@ def _accessor(name: str, is_number: bool) -> property:
 
 class Struct(_Element):
     layout: ClassVar[np.dtype[np.void]]
+    _plain: ClassVar[np.dtype[np.void]]
 
     def __init_subclass__(cls) -> None:
         declared = inspect.get_annotations(cls, eval_str=True)
@@ -104,7 +106,17 @@ class Struct(_Element):
             (name, _element_type(annotation), vars(cls).get(name, ()))
             for name, annotation in declared.items()
         ]
-        cls.layout = np.dtype((cast(Any, cls), np.dtype(fields, align=True)))
+        # A dtype that is tied to a class forgets its alignment, so plain ones place the fields.
+        plain = cls._plain = np.dtype(
+            [(name, getattr(kind, "_plain", kind), shape) for name, kind, shape in fields], True
+        )
+        placed: Any = {
+            "names": list(declared),
+            "formats": [(getattr(kind, "layout", kind), shape) for _, kind, shape in fields],
+            "offsets": [(plain.fields or {})[name][1] for name in declared],
+            "itemsize": plain.itemsize,
+        }
+        cls.layout = np.dtype((cast(Any, cls), np.dtype(placed, align=True)))
         for name in declared:
             setattr(cls, name, _accessor(name, cls.layout[name].kind != "V"))
 

@@ -16,6 +16,7 @@ class Shape(Struct):
     closed: bool
     count: int
     area: float
+    convex: bool
     centre: Point
     grid: NDArray[np.int16] = array(2, 3)
     marks: Ints = array(2)
@@ -30,7 +31,8 @@ def grow(shape):
 
 def test_fields_lie_as_in_c():
     point = np.dtype([("size", "u1"), ("weight", "f4")], align=True)
-    plain = [("closed", "?"), ("count", "i8"), ("area", "f8"), ("centre", point)]
+    plain = [("closed", "?"), ("count", "i8"), ("area", "f8"), ("convex", "?")]
+    plain += [("centre", point)]
     arrays = [("grid", "i2", (2, 3)), ("marks", "i8", 2), ("corners", point, 3)]
     assert Shape.layout == np.dtype(plain + arrays, align=True)
     assert Shape.layout.isalignedstruct
