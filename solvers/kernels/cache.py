@@ -2,7 +2,7 @@
 
 Numba's own cache notices a change only in a kernel's own file, and trusts whatever it reads. Here
 each module has a folder named by a hash of its source, of every solver module that it imports, and
-of the switches that alter compiled code. An entry carries a checksum, and any failure is a miss.
+of the switches that alter compiled code.
 """
 
 import contextlib
@@ -13,7 +13,6 @@ import re
 import shutil
 import sys
 import time
-import uuid
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -25,13 +24,13 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
+from podarki.solvers.kernels.entries import read_entry, write_entry
 from podarki.solvers.kernels.folders import cache_root
 
 _SOLVERS = Path(__file__).parents[1]
 _IMPORT = re.compile(r"^from podarki\.solvers([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _SWITCHES = ("NUMBA_BOUNDSCHECK", "NUMBA_OPT")
 _KEPT_SECONDS = 30 * 24 * 3600
-_CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 @cache
@@ -99,20 +98,11 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         with contextlib.suppress(Exception):
-            stored = self._entry(signature, context.codegen()).read_bytes()
-            checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-            if hashlib.sha256(payload).digest() == checksum:
+            if payload := read_entry(self._entry(signature, context.codegen())):
                 return CompileResult._rebuild(context, *pickle.loads(payload))
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:
             raise TypeError(f"{self._function.__name__} holds an address: pass its large arrays")
-        entry, payload = self._entry(signature, compiled.codegen), dumps(compiled._reduce())
-        scratch = entry.with_suffix(f".{uuid.uuid4().hex}")
-        try:
-            scratch.write_bytes(hashlib.sha256(payload).digest() + payload)
-            scratch.replace(entry)
-        except OSError:
-            with contextlib.suppress(OSError):
-                scratch.unlink()
+        write_entry(self._entry(signature, compiled.codegen), dumps(compiled._reduce()))
