@@ -47,8 +47,3 @@ def run_training(checkpoints: Iterable["Checkpoint"], output: Path) -> None:
     _write(output, checkpoint.weights)
     unfinished.unlink(missing_ok=True)
     say(_("The weights are in {path}.").format(path=output))
-
-
-def write_weights(output: Path, weights: Mapping[str, Any]) -> None:
-    _write(output, weights)
-    say(_("The weights are in {path}.").format(path=output))

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 from llvmlite import ir
 from numba.core import event, types
 from numba.core.registry import CPUDispatcher
@@ -17,12 +16,9 @@ from numba.extending import intrinsic, register_jitable
 from podarki.solvers.cards import rank_of, suit_of
 from podarki.solvers.kernels import clock
 from podarki.solvers.kernels.cache import KernelCache, folder_for
-from podarki.solvers.kernels.structs import Ints as Ints
+from podarki.solvers.kernels.structs import Ints
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-Struct = Any
-"""One element of a structured array. It is passed as a bare pointer, far cheaper than arrays."""
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]
@@ -70,11 +66,6 @@ def inline(function: F) -> F:
 # `cards` must load without numba, so its functions are made known to kernels here.
 for _plain in (rank_of, suit_of):
     register_jitable(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(_plain)
-
-
-def new_struct(layout: np.dtype[np.void]) -> Struct:
-    """A zeroed struct that Python can pass to a kernel, and index by field name."""
-    return np.zeros(1, layout)[0]
 
 
 def _raised(context: Any, flag: Any) -> Any:

@@ -16,10 +16,13 @@ from podarki.solvers.kernels.bits import (
     shift_right,
     signed,
 )
-from podarki.solvers.kernels.jit import jit, new_struct
+from podarki.solvers.kernels.jit import jit
 from podarki.solvers.kernels.rng import random_below, random_bits, stream_for
+from podarki.solvers.kernels.structs import Struct
 
-OWNER = np.dtype([("rng", "i8")])
+
+class Owner(Struct):
+    rng: int
 
 
 @jit
@@ -47,12 +50,12 @@ def test_bit_tricks(bits, places):
 
 
 def test_a_stream_is_splitmix64():
-    assert first_bits(new_struct(OWNER)) == (signed(0xE220A8397B1DCDAF), 0x6E789E6AA1B965F4)
+    assert first_bits(Owner.new()) == (signed(0xE220A8397B1DCDAF), 0x6E789E6AA1B965F4)
 
 
 def test_neighbouring_games_throw_fair_dice():
     throws = np.empty(36_000, np.int64)
-    first_throws(new_struct(OWNER), 1, throws)
+    first_throws(Owner.new(), 1, throws)
     counts = Counter(throws.tolist())
     assert sorted(counts) == list(range(36))
     assert sum((count - 1000) ** 2 / 1000 for count in counts.values()) < 67  # chi-squared, 99.9%
