@@ -113,7 +113,7 @@ class Struct(_Element):
         placed: Any = {
             "names": list(declared),
             "formats": [(getattr(kind, "layout", kind), shape) for _, kind, shape in fields],
-            "offsets": [(plain.fields or {})[name][1] for name in declared],
+            "offsets": [cast(Any, plain.fields)[name][1] for name in declared],
             "itemsize": plain.itemsize,
         }
         cls.layout = np.dtype((cast(Any, cls), np.dtype(placed, align=True)))
