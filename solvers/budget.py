@@ -1,9 +1,12 @@
 """What a search may spend, and how it is told to stop."""
 
+import math
 import os
 import weakref
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from functools import cache
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -15,12 +18,44 @@ from podarki.solvers.records import Record, record
 T = TypeVar("T")
 
 _POLL_SECONDS = 0.01
+# More threads only take memory, and starve the one that watches the clock.
+_THREADS_PER_CORE = 2
 
 
 def all_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The cores that this process may use, within its container's CPU quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return math.ceil(min(cores or 1, cpu_quota()))
+
+
+def thread_count(jobs: int | None) -> int:
+    """The threads to start for `jobs`: all the cores by default, and at most two for each."""
+    return min(jobs, _THREADS_PER_CORE * all_cores()) if jobs else all_cores()
+
+
+@cache
+def cpu_quota(root: Path = Path("/")) -> float:
+    """The least quota, in cores, of this process's control groups; infinite if there is none."""
+    quota = math.inf
+    for line in _text_of(root / "proc/self/cgroup").splitlines():
+        controllers, _colon, group = line.partition(":")[2].partition(":")
+        if controllers and "cpu" not in controllers.split(","):
+            continue
+        files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
+        own = Path(group.lstrip("/"))
+        for ancestor in (own, *own.parents):
+            folder = root / "sys/fs/cgroup" / controllers / ancestor
+            figures = " ".join(_text_of(folder / name) for name in files).split()
+            if len(figures) == 2 and all(each.isdecimal() and int(each) for each in figures):
+                quota = min(quota, int(figures[0]) / int(figures[1]))
+    return quota
+
+
+def _text_of(path: Path) -> str:
+    try:
+        return os.fsdecode(path.read_bytes())
+    except OSError:
+        return ""
 
 
 class Budget:

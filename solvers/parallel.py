@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 from typing import TypeVar
 
-from podarki.solvers.budget import Budget
+from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.records import Record
 
 Worker = TypeVar("Worker")
@@ -47,7 +47,7 @@ def run_in_order(
                     collected += 1
 
     if tasks:
-        jobs = [partial(serve, worker) for worker in workers[: len(tasks)]]
+        jobs = [partial(serve, worker) for worker in workers[: thread_count(len(tasks))]]
         budget.watch(jobs, lambda: budget.report(progress(collected)))
 
 

@@ -9,7 +9,7 @@ from podarki.analysis.experiment import Experiment
 from podarki.analysis.installation import needs_extra
 from podarki.analysis.storage.packing import pack
 from podarki.analysis.tally import Tally
-from podarki.solvers.budget import Budget, all_cores
+from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.kernels import clock
 
 
@@ -65,7 +65,7 @@ class Threads(Workers):
 
     def __init__(self, experiment: Experiment, jobs: int | None = None) -> None:
         self._experiment = experiment
-        self._jobs = jobs or all_cores()
+        self._jobs = thread_count(jobs)
         self._budget = Budget()
         self._pool = ThreadPoolExecutor(self._jobs)
 

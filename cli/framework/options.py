@@ -65,10 +65,10 @@ def _note_json(ctx: click.Context, _option: click.Parameter, wanted: bool) -> bo
     return wanted
 
 
-def _jobs_or_all_cores(_ctx: click.Context, _option: click.Parameter, jobs: int | None) -> int:
-    from podarki.solvers.budget import all_cores
+def _thread_count(_ctx: click.Context, _option: click.Parameter, jobs: int | None) -> int:
+    from podarki.solvers.budget import thread_count
 
-    return jobs or all_cores()
+    return thread_count(jobs)
 
 
 json_option: Decorator = click.option(
@@ -91,7 +91,7 @@ jobs_option: Decorator = click.option(
     "--jobs",
     type=click.IntRange(1, 1024),
     metavar="N",
-    callback=_jobs_or_all_cores,
+    callback=_thread_count,
     help=N_("How many cores to use; all of them by default."),
 )
 html_option: Decorator = click.option(

@@ -1,6 +1,8 @@
 """`stores/every-kind-vN.sqlite` has a run of each kind, beside what its release exported of it.
 
 When `SCHEMA_VERSION` rises, add the pair: `python -m tests.released.test_exports`.
+`every-kind-vN.corrections.json` has the right values of the figures that a release got wrong: the
+intervals of means, which were the normal ones and not Student's.
 """
 
 import csv
@@ -9,6 +11,8 @@ import json
 import shutil
 import tempfile
 from dataclasses import replace
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import networkx
@@ -93,11 +97,20 @@ def parse(text, format):
     return networkx.node_link_data(read(io.BytesIO(text.encode())), edges="edges")
 
 
+def corrected(exports, corrections):
+    for name, figures in (pinned.read(corrections) if corrections.exists() else {}).items():
+        for place, value in figures.items():
+            *outer, last = (int(key) if key.isdecimal() else key for key in place.split("/"))
+            reduce(getitem, outer, exports[name]["summary"])[last] = value
+    return exports
+
+
 @pytest.fixture(params=VERSIONS)
 def released(request, tmp_path):
     """A copy of the store, and its exports."""
     copy = shutil.copy(path_of(request.param, "sqlite"), tmp_path)
-    return copy, pinned.read(path_of(request.param, "json"))
+    exports, corrections = (path_of(request.param, end) for end in ("json", "corrections.json"))
+    return copy, corrected(pinned.read(exports), corrections)
 
 
 def test_every_run_and_graph_exports_what_it_did(released):

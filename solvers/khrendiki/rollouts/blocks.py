@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from podarki.solvers.budget import Budget, all_cores
+from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.parallel import run_in_order
 from podarki.solvers.records import InvalidError, record
 
@@ -26,7 +26,7 @@ def run_blocks(
     run_in_order(
         lambda _, start: None if budget.stopped else work(range(count)[start : start + block]),
         range(0, count, block),
-        range(jobs or all_cores()),
+        range(thread_count(jobs)),
         add,
         budget,
         lambda done: record("khrendiki-sampling", done=min(done * block, count), planned=count),

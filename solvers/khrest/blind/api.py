@@ -5,7 +5,7 @@ Each imports its search late: `deal` and `verify` need not wait half a second fo
 
 from collections.abc import Sequence
 
-from podarki.solvers.budget import Budget, all_cores
+from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.khrest.blind.answers import Game, Odds, Review
 from podarki.solvers.khrest.blind.hints import Hint
 from podarki.solvers.khrest.notation.positions import Seen
@@ -90,7 +90,7 @@ def odds(
         raise InvalidError("khrest-game-count", games=games, most=MOST_GAMES)
     who, limits = PLAYERS.parse(player), budget or Budget(seconds=DEFAULT_SECONDS)
     limits.spent()
-    return odds_of(_face_up(start), who, games, seed, jobs or all_cores(), limits)
+    return odds_of(_face_up(start), who, games, seed, thread_count(jobs), limits)
 
 
 def review(
