@@ -4,6 +4,8 @@ import codecs
 import io
 import sys
 
+from podarki.cli.text.page_text import current_page
+
 _LATIN_LETTERS = "a b v g d e yo zh z i y k l m n o p r s t u f kh ts ch sh shch ' y ' e yu ya"
 _LATIN = dict(zip("абвгдеёжзийклмнопрстуфхцчшщъыьэюя", _LATIN_LETTERS.split(), strict=True))
 _STAND_INS = {
@@ -40,6 +42,8 @@ def make_streams_forgiving() -> None:
 
 def as_shown(text: str) -> str:
     """The text as standard output will have it, for measuring its width."""
+    if current_page.get() is not None:
+        return text
     encoding = sys.stdout.encoding or "utf-8"
     return text.encode(encoding, "podarki").decode(encoding)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from podarki.cli.text.encoding import can_show
 from podarki.cli.text.language import _, current_language
+from podarki.cli.text.page_text import current_page
 from podarki.solvers.cards import JOKERS, Card, card_name, card_named, rank_of, suit_of
 from podarki.solvers.estimates import Estimate
 
@@ -23,6 +24,8 @@ def rank_labels() -> list[str]:
 
 def shows_suit_signs() -> bool:
     """English text in a pipe keeps to the plain names, which scripts can search for."""
+    if current_page.get() is not None:
+        return True
     return can_show(SUIT_SIGNS) and (current_language() == "ru" or sys.stdout.isatty())
 
 

@@ -14,6 +14,8 @@ import os
 from functools import cache
 from typing import TYPE_CHECKING
 
+from podarki.cli.text.page_text import current_page
+
 if TYPE_CHECKING:
     from gettext import GNUTranslations
 
@@ -23,7 +25,8 @@ _language = "en"
 
 
 def current_language() -> str:
-    return _language
+    page = current_page.get()
+    return _language if page is None else page.language
 
 
 def set_language(language: str) -> None:
@@ -46,18 +49,21 @@ def N_(message: str) -> str:
 
 
 def _(message: str) -> str:
+    language = current_language()
     # To gettext, the empty message is the catalogue's header.
-    return message if _language == "en" or not message else _catalogue(_language).gettext(message)
+    return message if language == "en" or not message else _catalogue(language).gettext(message)
 
 
 def pgettext(context: str, message: str) -> str:
-    return message if _language == "en" else _catalogue(_language).pgettext(context, message)
+    language = current_language()
+    return message if language == "en" else _catalogue(language).pgettext(context, message)
 
 
 def ngettext(singular: str, plural: str, n: int) -> str:
-    if _language == "en":
+    language = current_language()
+    if language == "en":
         return singular if n == 1 else plural
-    return _catalogue(_language).ngettext(singular, plural, abs(int(n)))
+    return _catalogue(language).ngettext(singular, plural, abs(int(n)))
 
 
 @cache

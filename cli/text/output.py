@@ -19,6 +19,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TextIO
 
 from podarki.cli.text.encoding import as_shown
+from podarki.cli.text.page_text import current_page
 from podarki.cli.text.records import words
 from podarki.solvers.house_rules import HouseRules
 from podarki.solvers.records import Record
@@ -55,6 +56,9 @@ def say(text: "RenderableType" = "", style: str = "") -> None:
 def say_wrapped(text: str, indent: str = "") -> None:
     """Print prose, each of its lines folded to the terminal's width."""
     for line in text.split("\n"):
+        if current_page.get() is not None:  # A browser folds it to its own width.
+            say(line)
+            continue
         hanging = indent + "  " * line.startswith("- ")
         say(
             textwrap.fill(
@@ -75,6 +79,9 @@ def say_table(
     from rich.cells import cell_len
 
     lines = [[as_shown(harmless(str(cell))) for cell in row] for row in (headings, *rows) if row]
+    if (page := current_page.get()) is not None:
+        page.blocks.append({"rows": lines, "headed": bool(headings), "right": list(right)})
+        return
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for number, line in enumerate(lines):
         gaps = [" " * (room - cell_len(cell)) for cell, room in zip(line, widths, strict=True)]
@@ -119,6 +126,9 @@ def _jsonable(value: Any) -> Any:
 
 
 def _print(text: "RenderableType", style: str, stream: TextIO) -> None:
+    if (page := current_page.get()) is not None:
+        page.blocks.append({"text": harmless(str(text)), "style": style})
+        return
     coloured = has_colour(stream)
     if isinstance(text, str) and not coloured:
         print(harmless(text), file=stream)

@@ -1,32 +1,5 @@
-const SQUARE = 45; // The size that the men are drawn at.
-const SHADES = ["#b58863", "#f0d9b5"];
-// A die's pips, as cells of a 3 by 3 grid.
-const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const part = id => document.getElementById(id);
-
-function shape(name, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
-  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
-  element.append(...children);
-  return element;
-}
-
-const corner = square => ({ x: SQUARE * (square % 8), y: SQUARE * (7 - (square >> 3)) });
-const tile = (square, fill) => shape("rect", { ...corner(square), width: SQUARE, height: SQUARE, fill });
-
-for (let square = 0; square < 64; square++) {
-  const light = (square + (square >> 3)) % 2, { x, y } = corner(square), fill = SHADES[1 - light];
-  part("board").append(tile(square, SHADES[light]));
-  if (square % 8 === 0) part("board").append(shape("text", { x: x + 1.5, y: y + 9, fill }, square / 8 + 1));
-  if (square < 8) part("board").append(shape("text", { x: x + 38, y: y + 43, fill }, "abcdefgh"[square]));
-}
-const layer = part("board").appendChild(shape("g", {}));
-
-function die(face) {
-  const pips = PIPS[face - 1].map(cell =>
-    shape("circle", { cx: 8 + 7 * (cell % 3), cy: 8 + 7 * Math.floor(cell / 3), r: 2.7, fill: "#222" }));
-  return shape("svg", { viewBox: "0 0 30 30" }, shape("rect", { width: 30, height: 30, rx: 6, fill: "#fffdf5" }), ...pips);
-}
+const drawBoard = makeBoard(part("board"));
 
 // The curve is drawn once: x is the step, and y runs down from 100%.
 const span = Math.max(1, data.length - 1);
@@ -48,14 +21,8 @@ part("curve").onclick = event => {
 
 function draw(index) {
   const step = data[index];
-  const letters = step.men.replace(/\d/g, gap => " ".repeat(gap)).replaceAll("/", "");
-  layer.replaceChildren(...(step.squares ?? []).map(square => tile(square, step.played ? "#c8d42a88" : "#5b7fd088")));
-  [...letters].forEach((letter, at) => {
-    if (letter === " ") return;
-    if (step.checks.includes(letter)) layer.append(tile(at ^ 56, "#e5484db0"));
-    layer.append(shape("use", { href: `#man-${letter}`, ...corner(at ^ 56) }));
-  });
-  part("board").dataset.men = step.men;
+  const fill = step.played ? "#c8d42a88" : "#5b7fd088";
+  drawBoard(step.men, step.checks, (step.squares ?? []).map(square => [square, fill]));
   for (const side of [0, 1]) {
     part(`bank-${side}`).textContent = step.banks[side];
     part(`dice-${side}`).replaceChildren(...(step.side === side ? step.dice.map(die) : []));
