@@ -7,6 +7,7 @@ of the switches that alter compiled code.
 
 import contextlib
 import hashlib
+import importlib
 import os
 import pickle
 import re
@@ -31,6 +32,18 @@ _SOLVERS = Path(__file__).parents[1]
 _IMPORT = re.compile(r"^from podarki\.solvers([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _SWITCHES = ("NUMBA_BOUNDSCHECK", "NUMBA_OPT")
 _KEPT_SECONDS = 30 * 24 * 3600
+_BLAS = "scipy.linalg.cython_blas"
+
+
+@cache
+def _load_array_math() -> None:
+    """Numba would import SciPy's BLAS here, for 0.2 s and 16 MB, and no kernel calls it."""
+    hidden = sys.modules.setdefault(_BLAS, None) is None  # type: ignore[arg-type]
+    try:
+        importlib.import_module("numba.np.arraymath")
+    finally:
+        if hidden:
+            sys.modules.pop(_BLAS, None)
 
 
 @cache
@@ -96,6 +109,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         return self._folder / f"{self._function.__name__}-{key}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        _load_array_math()
         context.refresh()
         with contextlib.suppress(Exception):
             if payload := read_entry(self._entry(signature, context.codegen())):
