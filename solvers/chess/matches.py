@@ -27,6 +27,8 @@ class Pairing:
     swaps: bool = True
     player_banks: Banks | None = None
     """Banks that follow the players, in place of the position's, which stay with the colours."""
+    duplicate: bool = False
+    """Each odd game has the dice of the game before it."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "players", tuple(Player.named(one).name for one in self.players))
@@ -64,6 +66,7 @@ class Match:
         self.pairing, self._seed = pairing, signed(seed)
         self.struct = match = MatchState.new()
         match.luck_depth = -1 if luck_depth is None else luck_depth
+        match.duplicate = pairing.duplicate
         match.first_ending = pairing.start.ending
         for parity in range(2):
             match.starts[parity] = pairing.start_of(parity).as_struct()

@@ -27,8 +27,14 @@ class LoggedRoll(Struct):
     bids: Ints = array(_MAX_BIDS)
 
 
+class DiceStream(Struct):
+    rng: int
+
+
 class MatchState(Struct):
     turn: Turn
+    duplicate: int  # 1 if games come in pairs with the same dice
+    dice: DiceStream  # theirs, which no player's random choice may shift
     starts: Structs[BoardState] = array(2)  # for even and odd games
     players: Ints = array(2, 2)  # the same, and by side
     first_ending: int  # a game may be over before its first roll
@@ -99,7 +105,7 @@ def _play_game(match: MatchState, state: SearchState, parity: int, outcome: Outc
     while ending == GOES_ON and rolls < MAX_ROLLS and not state.stopped:
         entry, us = match.log[rolls if match.keeps_log else 0], board.side
         mover, opponent = match.players[parity, us], match.players[parity, us ^ 1]
-        roll = random_below(turn, 36)
+        roll = random_below(match.dice, 36) if match.duplicate else random_below(turn, 36)
         turn.dice[0], turn.dice[1] = first, second = roll // 6 + 1, roll % 6 + 1
         if match.luck_depth >= 0:
             _measure_luck(turn, state, match.luck_depth, entry)
@@ -131,7 +137,8 @@ def play_games(
     """Play a game for each outcome, and return how many ended before the flag rose."""
     for game in range(len(outcomes)):
         index = first_index + game
-        match.turn.rng = stream_for(seed, index)
+        match.turn.rng = stream_for(seed, index >> match.duplicate)
+        match.dice.rng = stream_for(match.turn.rng, 0)
         _play_game(match, state, index & 1, outcomes[game])
         if state.stopped or peek(state.flag):
             return game

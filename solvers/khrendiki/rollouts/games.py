@@ -37,6 +37,7 @@ class _Game(Struct):
     first: int
     first_moves_on: bool  # from game to game
     from_position: bool
+    games_per_deck: int
     # The log, by deal:
     deals: int
     scores: NDArray[np.int16] = array(_LOGGED_DEALS, MOST_SEATS)
@@ -82,7 +83,7 @@ def _play_games(
         first = game.first + (index if game.first_moves_on else 0)
         game.match = game.opening
         while number < game.most_deals and not match.winners:
-            shuffle(deal, seed, index, number)
+            shuffle(deal, seed, index // game.games_per_deck, number)
             if number == 0 and game.from_position:
                 game.position.rng = deal.rng
                 game.deal = game.position
@@ -126,6 +127,8 @@ class Simulation:
     position: DealState | None = None
     """A `DealState` that is played on, with its unseen cards dealt afresh, as the first deal."""
     keep_actions: bool = False
+    duplicate: bool = False
+    """Game `index` takes the decks of game `index // seats`, so each is begun by every seat."""
 
     def play(self, indices: range, budget: Budget) -> Log:
         """The games, or the first few of them if the budget is spent."""
@@ -145,6 +148,7 @@ class Simulation:
         game.players[: len(codes)] = codes
         game.most_deals = MOST_DEALS if self.whole_match else 1
         game.first, game.first_moves_on = self.first or 0, self.first is None
+        game.games_per_deck = self.setup.seats if self.duplicate else 1
         game.opening = (self.match or Match.at(self.setup)).as_struct()
         if self.position is not None:
             game.from_position, game.position = True, self.position
