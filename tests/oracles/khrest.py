@@ -41,13 +41,14 @@ def is_won(state):
     )
 
 
-def fewest_moves(position):
+def fewest_moves(position, most_states=None):
     """The length of a shortest solution, or None if there is none."""
     layer = seen = {state_of(position)}
     moves = 0
     while layer and not any(map(is_won, layer)):
         layer = {after for state in layer for _, after in successors(state, position.rules)} - seen
         seen, moves = seen | layer, moves + 1
+        assert most_states is None or len(seen) <= most_states
     return moves if layer else None
 
 

@@ -125,7 +125,7 @@ def test_positions_after_random_play_are_decided(aces):
         position = wander(deal(number, 28, aces), 150, random.Random(number))
         answer = solve(position, effort="quick", budget=Budget(nodes=2_000_000))
         if answer.verdict == "unsolvable":
-            assert oracle.fewest_moves(position) is None
+            assert oracle.fewest_moves(position, most_states=5000) is None
         else:
             assert oracle.wins(position, answer.moves)
 
