@@ -1,17 +1,19 @@
 import pytest
 
 from podarki.analysis.claims import Criterion
+from podarki.cli.games import cli_of
 from podarki.cli.results import findings
-from podarki.cli.results.wording import CLAIMS
 from podarki.cli.text import figures
 from podarki.solvers.estimates import Estimate
+from podarki.solvers.games import GAMES
 
 
 def test_all_ten_claims_in_json(cli):
     result = cli("claims", "--quick", "--json")
     assert result.status == 0
     found = result.json["claims"]
-    assert [each["claim"] for each in found] == list(CLAIMS)
+    worded = [claim for game in GAMES for claim in cli_of(game).claims.load()]
+    assert [each["claim"] for each in found] == worded
     assert [each["game"] for each in found] == 3 * ["khrest"] + 3 * ["khrendiki"] + 4 * ["chess"]
     assert result.json["rules"]["khrest"]["aces"] == "strict"
     for each in found:
