@@ -12,6 +12,7 @@ from pathlib import Path
 
 from podarki.solvers.records import PodarkiError
 
+DEFAULT_PATH = Path("results", "runs.sqlite")
 APPLICATION_ID = int.from_bytes(b"Pdrk")
 SCHEMA_VERSION = 1
 
@@ -74,6 +75,10 @@ _FOLDER_FAILURES = {
     errno.EROFS: "store-read-only",
     errno.ENOSPC: "store-full",
 }
+
+
+def store_path(named: str | os.PathLike[str] | None) -> Path:
+    return Path(named or os.environ.get("PODARKI_STORE") or DEFAULT_PATH)
 
 
 def _primary_code(error: sqlite3.Error) -> int:

@@ -22,6 +22,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from podarki.analysis.games import Lazy
+from podarki.cli.framework.overwriting import check_outputs
 from podarki.cli.text import language
 from podarki.cli.text.formats import did_you_mean, fill, suggestion
 from podarki.cli.text.language import N_, _, current_language, pgettext
@@ -98,7 +99,10 @@ class Command(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta[TYPED_ARGUMENTS] = tuple(args)
-        return super().parse_args(ctx, args)
+        rest = super().parse_args(ctx, list(args))
+        if not ctx.resilient_parsing:
+            check_outputs(ctx, self.make_parser(ctx).parse_args(list(args))[0])
+        return rest
 
     def get_help_option(self, ctx: click.Context) -> click.Option | None:
         option = super().get_help_option(ctx)

@@ -8,12 +8,14 @@ with replacing(path) as scratch: ...         # for a library that writes by name
 import errno
 import os
 import re
-import shutil
+import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from podarki.cli.framework.overwriting import check_replaceable
+from podarki.cli.framework.scratch import scratch_for
 from podarki.cli.text.language import _
 from podarki.solvers.records import InvalidError
 from podarki.solvers.typed_text import MAX_BYTES, as_text
@@ -45,36 +47,38 @@ def read_file(path: Path, limit: int = MAX_BYTES) -> str:
 
 def check_writable(path: Path) -> None:
     """Refuse before the work what `replacing` would refuse after it."""
-    if os.path.isdir(path):
-        fault = errno.EISDIR
-    elif not os.path.isdir(path.parent):
-        fault = errno.ENOENT
-    elif not os.access(path if os.path.exists(path) else path.parent, os.W_OK):
-        fault = errno.EACCES
-    else:
-        return
-    raise InvalidError("cannot-write", path=str(path), cause=cause_of(OSError(fault, "")))
+    if fault := _write_fault(path):
+        cause = cause_of(OSError(fault, os.strerror(fault)))
+        raise InvalidError("cannot-write", path=str(path), cause=cause)
+
+
+def _write_fault(path: Path) -> int | None:
+    try:
+        if stat.S_ISDIR(path.stat().st_mode):
+            return errno.EISDIR
+    except (FileNotFoundError, NotADirectoryError):
+        path = Path(os.path.realpath(path)).parent
+        if not os.path.isdir(path):
+            return errno.ENOENT
+    except OSError as error:
+        return error.errno
+    return None if os.access(path, os.W_OK) else errno.EACCES
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch file that takes the place of `path` only if the block succeeds."""
+    """A scratch file that takes the place of `path` only if the block succeeds.
+
+    Its name may have no extension, so tell a library the format.
+    """
     check_writable(path)
     try:
         if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
             yield path
             return
-        target = path.resolve()
-        scratch = target.with_name(f".podarki-{os.getpid()}{target.suffix}")
-        try:
+        with scratch_for(path.resolve()) as scratch:
             yield scratch
-            with scratch.open("rb+") as written:
-                os.fsync(written.fileno())
-            if target.exists():
-                shutil.copymode(target, scratch)
-            scratch.replace(target)
-        finally:
-            scratch.unlink(missing_ok=True)
+            check_replaceable(path, scratch)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -92,6 +96,7 @@ def cause_of(error: OSError) -> str:
     causes: dict[int | None, str] = {
         errno.EACCES: _("permission denied"),
         errno.EISDIR: _("it is a folder"),
+        errno.ELOOP: _("its links form a loop"),
         errno.ENOENT: _("there is no such folder"),
         errno.ENOSPC: _("the disk is full"),
     }

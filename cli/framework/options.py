@@ -21,9 +21,13 @@ import click
 
 from podarki.analysis.games import Lazy
 from podarki.cli.framework.files import check_writable
+from podarki.cli.framework.overwriting import OutputFile
 from podarki.cli.framework.progress import Limits
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _
+from podarki.cli.text.output import warn
+from podarki.cli.text.records import words
+from podarki.solvers.typed_text import contradictions
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -33,7 +37,7 @@ RULES_READ = "podarki.rules"
 """The key of `Context.obj` that holds the house rules for that report, once they are read."""
 
 
-class _OutputFile(click.Path):
+class _WritableFile(OutputFile):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         path = Path(value)
         check_writable(path)
@@ -55,8 +59,8 @@ class _Seconds(click.types.FloatParamType):
         return seconds
 
 
-OUTPUT_FILE = _OutputFile(dir_okay=False)
-"""A `Path` that can be written, checked before the work starts."""
+OUTPUT_FILE = _WritableFile(dir_okay=False)
+"""A `Path` that can be written, and loses nothing (see `overwriting`), checked before the work."""
 SECONDS = _Seconds()
 
 
@@ -126,6 +130,8 @@ def rule_option(rules_class: Lazy[Any]) -> Decorator:
         if ctx.resilient_parsing:
             return None
         rules = rules_class.load().parse(settings)
+        for contradiction in contradictions(settings):
+            warn(words(contradiction) + " " + _("The last one holds."))
         ctx.ensure_object(dict)[RULES_READ] = rules
         return rules
 

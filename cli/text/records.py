@@ -27,6 +27,7 @@ Wording = dict[str, str | Callable[[Fields], str]]
 
 _COMMON_AREAS: dict[str, Lazy[Wording]] = {
     "shared": Lazy("podarki.cli.text.shared_wording:WORDS"),
+    "files": Lazy("podarki.cli.text.file_wording:WORDS"),
     "claims": Lazy("podarki.cli.results.wording:WORDS"),
     "runs": Lazy("podarki.cli.runs.wording:WORDS"),
 }

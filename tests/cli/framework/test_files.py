@@ -39,3 +39,11 @@ def test_a_file_over_the_limit_is_refused(tmp_path):
 
 def test_an_argument_in_windows_1251():
     assert read_input("дама пик".encode("cp1251").decode(errors="surrogateescape")) == "дама пик"
+
+
+def test_a_rule_given_twice_is_noticed(cli):
+    line = ("khrest", "verify", "--deal", 1, "JD-N", "--json", "--rule", "aces=wild", "--rule")
+    assert cli(*line, "Aces=Wild").err == ""
+    result = cli(*line, "aces=strict")
+    assert "aces is given twice, as 'wild' and as 'strict'" in result.err
+    assert result.json["rules"]["aces"] == "strict"
