@@ -86,6 +86,11 @@ def _widen(context: Any, vector: Any) -> Any:
     return wide(vector), lambda _, builder, __, args: builder.sext(args[0], wide.vector)
 
 
+def _to_floats(context: Any, vector: Any) -> Any:
+    floats = _VectorType(types.float32, vector.lanes)
+    return floats(vector), lambda _, builder, __, args: builder.sitofp(args[0], floats.vector)
+
+
 def _total(context: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         sums, half = args[0], vector.lanes
@@ -132,6 +137,7 @@ multiply = _lane_by_lane(lambda to, whole, a, b: to.mul(a, b) if whole else to.f
 maximum = _lane_by_lane(lambda to, whole, a, b: to.select(_above(to, whole, a, b), a, b))
 widen = cast(Callable[[Vector], Vector], _intrinsic(_widen))
 """`int16` lanes as `int32`."""
+to_floats = cast(Callable[[Vector], Vector], _intrinsic(_to_floats))
 total = cast(Callable[[Vector], Any], _intrinsic(_total))
 """The sum of the lanes, of which there are a power of two. Floats are added half to half."""
 total_by_neighbours = cast(Callable[[Vector], float], _intrinsic(_total_by_neighbours))

@@ -52,7 +52,7 @@ class Outcome(Struct):
 
 
 @inner
-def _hold_auction(
+def hold_auction(
     turn: Turn, state: SearchState, players: tuple[int, int], entry: LoggedRoll
 ) -> None:
     banks, us = turn.board.banks, turn.board.side
@@ -69,7 +69,7 @@ def _hold_auction(
 
 
 @inline
-def _settle(turn: Turn, entry: LoggedRoll) -> int:
+def settle(turn: Turn, entry: LoggedRoll) -> int:
     """Move the money, and return what is played."""
     banks, us = turn.board.banks, turn.board.side
     if entry.bid_count:
@@ -113,7 +113,7 @@ def _play_game(match: MatchState, state: SearchState, parity: int, outcome: Outc
         announce(turn, state, mover)
         entry.bid_count = 0
         if turn.buys:
-            _hold_auction(turn, state, (mover, opponent), entry)
+            hold_auction(turn, state, (mover, opponent), entry)
         elif board.v2 and turn.move != PASS and 0 < mover != opponent:
             # Only an engine accepts, and never what an equal engine is glad to pay.
             entry.bids[0] = amount = offer(turn, state, opponent)
@@ -122,7 +122,7 @@ def _play_game(match: MatchState, state: SearchState, parity: int, outcome: Outc
             copy_board(board, entry.board)
             entry.dice[0], entry.dice[1] = first, second
             entry.move, entry.buys = turn.move, turn.buys
-        ending = end_roll(board, _settle(turn, entry), first == second, turn.move_set)
+        ending = end_roll(board, settle(turn, entry), first == second, turn.move_set)
         rolls += 1
     outcome.ending = ending
     outcome.score = 0.5 if ending in (GOES_ON, BARE_KINGS) else 1.0 - us
