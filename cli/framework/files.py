@@ -25,20 +25,28 @@ _LOOKS_LIKE_PATH = re.compile(r"(?:\.{0,2}/|~/|[A-Za-z]:\\)[^\n]*|[^\n:;]*\.[A-Z
 
 def read_input(argument: str | Sequence[str], limit: int = MAX_BYTES) -> str:
     """The text that an input argument stands for. Several words are one text, typed unquoted."""
+    return as_text(read_source(argument, limit), limit)
+
+
+def read_source(argument: str | Sequence[str], limit: int) -> str | bytes:
+    """The same before it is decoded, and cut just past the limit."""
     typed = argument if isinstance(argument, str) else " ".join(argument)
     if typed == "-":
-        return as_text(sys.stdin.buffer.read(limit + 1) if sys.stdin else b"", limit)
-    if os.path.exists(typed) or _LOOKS_LIKE_PATH.fullmatch(typed[:4096]):
-        return read_file(Path(typed), limit)
+        return sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
+    if os.path.exists(typed) or _LOOKS_LIKE_PATH.fullmatch(typed[:4096]) or os.path.islink(typed):
+        return read_bytes(Path(typed), limit + 1)
     # Bytes that the locale could not decode arrive as surrogates.
-    undecoded = re.search("[\udc80-\udcff]", typed)
-    return as_text(os.fsencode(typed) if undecoded else typed, limit)
+    return os.fsencode(typed) if re.search("[\udc80-\udcff]", typed) else typed
 
 
 def read_file(path: Path, limit: int = MAX_BYTES) -> str:
+    return as_text(read_bytes(path, limit + 1), limit)
+
+
+def read_bytes(path: Path, most: int = -1) -> bytes:
     try:
         with path.open("rb") as file:
-            return as_text(file.read(limit + 1), limit)
+            return file.read(most)
     except FileNotFoundError:
         raise InvalidError("no-such-file", path=str(path)) from None
     except OSError as error:
@@ -90,6 +98,21 @@ def write_file(path: Path, content: str | bytes) -> None:
         scratch.write_bytes(
             content.encode(errors="replace") if isinstance(content, str) else content
         )
+
+
+def append_file(path: Path, content: bytes) -> None:
+    """Add all of `content` or none. What another process adds meanwhile is kept too."""
+    check_writable(path)
+    check_replaceable(path)
+    try:
+        with path.open("ab", buffering=0) as file:
+            written = file.write(content)
+            if written < len(content):
+                file.truncate(file.tell() - written)
+                raise OSError(errno.ENOSPC, "")
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise InvalidError("cannot-write", path=str(path), cause=cause_of(error)) from None
 
 
 def cause_of(error: OSError) -> str:

@@ -8,6 +8,7 @@ intervals of means, which were the normal ones and not Student's.
 import csv
 import io
 import json
+import re
 import shutil
 import tempfile
 from dataclasses import replace
@@ -92,7 +93,9 @@ def parse(text, format):
     if format == "pgn":
         parts = text.strip().split("\n\n")
         tags = [dict(line.split(" ", 1) for line in part.split("\n")) for part in parts[::2]]
-        return {"tags": tags, "moves": [part.split() for part in parts[1::2]]}
+        # The standard asks for Black's number after a comment, which the first release left out.
+        moves = [re.sub(r"\d+\.\.\.", "", part).split() for part in parts[1::2]]
+        return {"tags": tags, "moves": moves}
     read = networkx.read_graphml if format == "graphml" else networkx.read_gexf
     return networkx.node_link_data(read(io.BytesIO(text.encode())), edges="edges")
 

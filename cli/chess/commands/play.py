@@ -7,7 +7,6 @@ import click
 
 from podarki.cli.chess.start import position_options, two_names
 from podarki.cli.framework.commands import command
-from podarki.cli.framework.files import write_file
 from podarki.cli.framework.options import OUTPUT_FILE, html_option, seed_option
 from podarki.cli.framework.progress import Limits
 from podarki.cli.interactive.loop import SessionOptions, session_options
@@ -83,10 +82,10 @@ def referee(options: SessionOptions, pgn: Path | None, html: Path | None, **setu
 
 def _write_out(session: "ChessSession", pgn: Path | None, html: Path | None) -> None:
     from podarki.cli.chess.text.page import write_page
-    from podarki.solvers.chess import review, write_pgn
+    from podarki.solvers.chess import review
 
     if pgn is not None:
-        write_file(pgn, write_pgn(session.game()))
+        session.add_to(pgn)
     if html is not None:
         with Limits(_PAGE_SECONDS).search() as budget:
             write_page(html, review(session.game(), budget=budget))

@@ -7,7 +7,7 @@ import click
 
 from podarki.cli.chess.start import position_options
 from podarki.cli.framework.commands import command
-from podarki.cli.framework.files import read_input, write_file
+from podarki.cli.framework.files import write_file
 from podarki.cli.framework.options import (
     OUTPUT_FILE,
     html_option,
@@ -70,14 +70,13 @@ def review(
     jobs: int,
     as_json: bool,
 ) -> Status:
+    from podarki.cli.chess.pgn_files import read_game
     from podarki.cli.chess.text.page import write_page
     from podarki.cli.chess.text.verdicts import annotated_pgn, review_as_json, say_review
-    from podarki.solvers.chess import Pgn, review
-    from podarki.solvers.chess.notation.pgn_reader import MAX_PGN_BYTES
+    from podarki.solvers.chess import review
 
-    game, more_follow = Pgn(read_input(source, MAX_PGN_BYTES), position).game(number or 1)
-    if more_follow and number is None:
-        warn(_("This is the first of several games; --game N chooses another."))
+    written = read_game(source, number, position)
+    game = written.game
     with limits.search() as budget:
         found = review(game, depth, budget=budget, jobs=jobs)
     if as_json:
@@ -87,7 +86,7 @@ def review(
     if html is not None:
         write_page(html, found)
     if pgn is not None:
-        write_file(pgn, annotated_pgn(found))
+        write_file(pgn, annotated_pgn(found, written))
     if not found.complete:
         text = _("Stopped early. Rolls reviewed: {done:number} of {total:number}.")
         warn(fill(text, done=len(found.rolls), total=len(game.rolls)))

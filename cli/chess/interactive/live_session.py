@@ -9,10 +9,10 @@ from typing import Any
 
 from podarki.cli.chess.interactive.events import apply_event
 from podarki.cli.chess.interactive.hints import say_hint
+from podarki.cli.chess.pgn_files import add_game
 from podarki.cli.chess.text.drawing import say_board, say_options
 from podarki.cli.chess.text.names import dice_text, outcome_text, side_name, version_text
 from podarki.cli.chess.text.narration import settlement_text
-from podarki.cli.framework.files import write_file
 from podarki.cli.interactive.session import Session, Settings, Verb
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _
@@ -63,6 +63,7 @@ class ChessSession(Session):
     name = "chess play"
 
     def __init__(self, settings: Settings) -> None:
+        self._in_pgn_files: dict[Path, Game] = {}
         rules = Rules.from_json(settings["rules"])
         start = Position.from_fen(settings["fen"], settings["banks"], settings["variant"], rules)
         self.referee = Referee(start)
@@ -297,8 +298,13 @@ class ChessSession(Session):
         path = Path(os.path.expanduser(name.strip("'\"")))
         if path.is_file() and path.suffix.lower() != ".pgn":
             raise InvalidError("chess-not-pgn-file", path=str(path))
-        write_file(path, write_pgn(self.game()))
+        self.add_to(path)
         say(fill(_("The PGN is in {path}."), path=path))
+
+    def add_to(self, path: Path) -> None:
+        """Add the game to a PGN file, in place of what this session has written there."""
+        add_game(path, self.game(), self._in_pgn_files.get(path.resolve()))
+        self._in_pgn_files[path.resolve()] = self.game()
 
 
 class RefereeSession(ChessSession):

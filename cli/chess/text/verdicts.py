@@ -12,7 +12,8 @@ from podarki.cli.chess.text.names import (
 from podarki.cli.text.formats import fill, number, percent
 from podarki.cli.text.language import _, pgettext
 from podarki.cli.text.output import say, say_table, say_wrapped
-from podarki.solvers.chess import Position, Review, write_pgn
+from podarki.solvers.chess import Position, Review
+from podarki.solvers.chess.notation.pgn_annotation import WrittenGame
 from podarki.solvers.chess.reviews import MARKS, Loss, ReviewedRoll
 from podarki.solvers.chess.rules import SIDE_NAMES
 
@@ -124,9 +125,9 @@ def _roll_as_json(reviewed: ReviewedRoll) -> dict[str, Any]:
     }
 
 
-def annotated_pgn(review: Review) -> str:
+def annotated_pgn(review: Review, written: WrittenGame) -> str:
     notes = [
         f"[%luck {roll.luck:+z.4f}] [%loss {roll.loss.amount:.4f}] {remarks(position, roll)}"
         for position, roll in zip(review.game.positions, review.rolls, strict=False)
     ]
-    return write_pgn(review.game, {"Annotator": f"podarki engine:{review.depth}"}, notes)
+    return written.annotated({"Annotator": f"podarki engine:{review.depth}"}, notes)

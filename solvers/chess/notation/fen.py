@@ -1,7 +1,9 @@
 """FEN. Either king may stand in attack, so only what no game could reach is refused."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
+from urllib.parse import unquote_plus
 
 from podarki.solvers.chess.core.bitboards import BLACK, KING, PAWN, ROOK, WHITE
 from podarki.solvers.chess.rules import PIECE_LETTERS, SIDE_NAMES, SQUARE_NAMES, Piece, Side, Square
@@ -10,7 +12,14 @@ from podarki.solvers.records import InvalidError
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
 _CORNERS = {"K": 7, "Q": 0, "k": 63, "q": 56}
-_MAX_LENGTH = 200  # The longest FEN has about 90 characters.
+_FILE_RIGHTS = str.maketrans("HAha", "KQkq")
+_MAX_LENGTH = 4096  # The limit of a line of EPD.
+_TAG = re.compile(r"""\[\s*FEN\s*["“«']([^"”»'\n]*)""", re.IGNORECASE)
+_LINK = re.compile(
+    r"\S*?(?:[?&]fen=|/(?:analysis|editor)/(?:[a-zA-Z]+/(?=(?:\w+/){7}))?)([^?&#]+)\S*"
+)
+_LABEL = re.compile(r"^(?:position\s+)?fen\b\s*[:=]?", re.IGNORECASE)
+_OPERATIONS = re.compile(r'(?:[A-Za-z]\w*+(?:"[^"]*+"|[^";])*+(?:;\s*|$))++')
 
 
 class Board(NamedTuple):
@@ -52,8 +61,8 @@ def write_fen(board: Board) -> str:
 
 def read_fen(text: str) -> Board:
     """Fields may be left off the end: White then moves, with no castling or en passant."""
-    fields = re.sub("[–—−]", "-", text[: _MAX_LENGTH + 1]).strip().strip("\"'").split()
-    if not 1 <= len(fields) <= 6 or len(text) > _MAX_LENGTH:
+    fields = _fields(text) if len(text) <= _MAX_LENGTH else []
+    if not 1 <= len(fields) <= 6:
         raise InvalidError("fen-fields")
     men, side, castling, passant = [*fields, *["w", "-", "-"][len(fields) - 1 :]][:4]
     board = _read_men(men)
@@ -66,6 +75,30 @@ def read_fen(text: str) -> Board:
     return board._replace(
         castling=_read_castling(board, castling), passant=_read_passant(board, passant.lower())
     )
+
+
+def _fields(text: str) -> list[str]:
+    """Of a FEN alone, in its PGN tag, in a link, or before the operations of EPD."""
+    lines = [line for line in text.splitlines() if line.strip() and line.lstrip()[0] != "#"]
+    boards = sum(line.count("/") >= 7 for line in lines)
+    if boards > 1:
+        raise InvalidError("fen-several", count=boards)
+    bare = _LABEL.sub("", " ".join(lines).strip()).strip()
+    if bare[:1] in "\"'«“`":
+        bare = bare.strip("\"'«»“”`")
+    if tag := _TAG.search(bare):
+        bare = tag[1]
+    elif link := _LINK.fullmatch(bare):
+        bare = link[1]
+    fields = re.sub("[–—−]", "-", unquote_plus(bare).replace("_", " ")).split()
+    end = 4 + len(list(takewhile(lambda field: field.rstrip(";").isdecimal(), fields[4:])))
+    # EPD's last semicolon is often left out. UCI's moves are no operation: they change the board.
+    rest = " ".join(fields[end:]).lstrip("; ")
+    if not rest or (
+        _OPERATIONS.fullmatch(rest) and re.search("[ ;]", rest) and rest[:5] != "moves"
+    ):
+        fields = fields[:end]
+    return [field.rstrip(";") for field in fields]
 
 
 def _read_men(text: str) -> Board:
@@ -94,15 +127,16 @@ def _read_men(text: str) -> Board:
 def _read_castling(board: Board, text: str) -> int:
     if text == "-":
         return 0
-    if not set(text) <= set(_CORNERS) or len(set(text)) != len(text):
+    rights = text.translate(_FILE_RIGHTS)
+    if not set(rights) <= set(_CORNERS) or len(set(rights)) != len(rights):
         raise InvalidError("fen-castling", text=text)
-    for right in text:
+    for right in rights:
         side, corner = int(right.islower()), _CORNERS[right]
         home = 4 + 56 * side
         if not (board.has(side, KING, home) and board.has(side, ROOK, corner)):
             king, rook = SQUARE_NAMES[home], SQUARE_NAMES[corner]
             raise InvalidError("fen-false-castling", right=right, king=king, rook=rook)
-    return sum(1 << _CORNERS[right] for right in text)
+    return sum(1 << _CORNERS[right] for right in rights)
 
 
 def _read_passant(board: Board, text: str) -> int:

@@ -1,72 +1,57 @@
 """Reads PGN that carries the dice. Every roll is checked against the rules."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import zip_longest
 
 from podarki.solvers.chess.game import RESULTS, Game
 from podarki.solvers.chess.notation.amounts import read_banks, read_dice, read_sum, read_sums
-from podarki.solvers.chess.notation.pgn_writer import FORMAT
-from podarki.solvers.chess.notation.san import read_move
+from podarki.solvers.chess.notation.pgn_annotation import WrittenGame
+from podarki.solvers.chess.notation.pgn_encodings import pgn_text
+from podarki.solvers.chess.notation.pgn_scripts import (
+    MAX_PGN_MOVES,
+    Entry,
+    Script,
+    Written,
+    scripts,
+)
+from podarki.solvers.chess.notation.pgn_writer import FORMAT, PASSES, is_skip
+from podarki.solvers.chess.notation.san import (
+    has_russian_piece,
+    is_move,
+    read_move,
+    read_move_among,
+)
+from podarki.solvers.chess.notation.signs import read_score
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Roll, Rules
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
-from podarki.solvers.typed_text import as_text
-
-MAX_PGN_BYTES = 20_000_000
-MAX_PGN_MOVES = 20_000
-
-_TOKEN = re.compile(
-    r"""(?P<tag>\[\s*(?P<name>\w+)\s+"(?P<value>(?:[^"\\\n]|\\.)*)"\s*\])
-    | (?P<comment>\{[^}]*\}|;[^\n]*)
-    | (?P<result>(?:1[-–—]0|0[-–—]1|1/2[-–—]1/2|½[-–—]½|\*)(?![^\s)]))
-    | (?P<ignored>^%[^\n]*|\$\d+|\d{1,9}\s?[.…]+|[.…]+|[!?]+|e\.p\.)
-    | (?P<bracket>[()])
-    | (?P<move>[^\s{}();$]+)
-    | (?P<stray>\S)""",
-    re.VERBOSE | re.MULTILINE,
-)
-_COMMAND = re.compile(r"\[%(\w++)([^\[\]]*+)\]")
-_PASSES = ("--", "z0", "0000", "pass", "пас", "—", "–")
-_SCORES = {result: score for score, result in RESULTS.items()}
-
-
-class _Written(NamedTuple):
-    text: str
-    at: int
-
-
-@dataclass
-class _Script:
-    """One game, cut up but not yet understood."""
-
-    tags: dict[str, _Written] = field(default_factory=dict)
-    moves: list[tuple[_Written, dict[str, str]]] = field(default_factory=list)
-    result: _Written | None = None
+from podarki.solvers.typed_text import contradictions
 
 
 class Pgn:
-    """The games of a PGN text. `default` stands in for the tags that a game lacks."""
+    """The games of a PGN text. `default` stands in for the tags that a game lacks.
+
+    A damaged game raises its error, and the same iterator then goes on to the next.
+    """
 
     def __init__(self, source: str | bytes, default: Position | None = None) -> None:
-        self._text = as_text(source, MAX_PGN_BYTES)
+        self._text = pgn_text(source)
         self._default = default or Position.from_fen()
 
     def __iter__(self) -> Iterator[Game]:
-        return map(self._game, self._scripts())
+        return map(self._game, scripts(self._text))
 
     def game(self, number: int = 1) -> tuple[Game, bool]:
         """One game, counted from 1, and whether more follow. The others are not checked."""
-        scripts, count = self._scripts(), 0
-        for count, script in enumerate(scripts, 1):
+        script, remaining = self._find(number)
+        return self._game(script), any(remaining)
+
+    def _find(self, number: int) -> tuple[Script, Iterator[Script]]:
+        remaining, count = scripts(self._text), 0
+        for count, script in enumerate(remaining, 1):
             if count == number:
-                game = self._game(script)
-                try:
-                    return game, next(scripts, None) is not None
-                except PodarkiError:
-                    return game, True
+                return script, remaining
         raise InvalidError("pgn-no-such-game" if count else "pgn-empty", number=number, count=count)
 
     @contextmanager
@@ -78,46 +63,7 @@ class Pgn:
             reason = error.reason.as_json()
             raise type(error)("pgn", line=line, column=column, roll=roll, reason=reason) from None
 
-    def _scripts(self) -> Iterator[_Script]:
-        script, variations = _Script(), list[int]()
-        for token in _TOKEN.finditer(self._text):
-            kind, written = token.lastgroup, _Written(token[0], token.start())
-            if kind == "stray" or (token[0] == ")" and not variations):
-                self._refuse_bracket(written)
-            elif token[0] == "(":
-                variations.append(written.at)
-            elif token[0] == ")":
-                variations.pop()
-            elif variations:
-                continue
-            elif kind == "tag":
-                if script.moves:
-                    yield script
-                    script = _Script()
-                value = re.sub(r"\\(.)", r"\1", token["value"])
-                script.tags[token["name"].lower()] = _Written(value, written.at)
-            elif kind == "move":
-                if len(script.moves) == MAX_PGN_MOVES:
-                    with self._placing(written.at):
-                        raise InvalidError("pgn-too-long", most=MAX_PGN_MOVES)
-                script.moves.append((written, {}))
-            elif kind == "comment" and script.moves:
-                commands = _COMMAND.findall(token[0])
-                script.moves[-1][1].update((name.lower(), text.strip()) for name, text in commands)
-            elif kind == "result":
-                script.result = written
-                yield script
-                script = _Script()
-        if variations:
-            self._refuse_bracket(_Written("(", variations[0]))
-        if script.moves or script.tags:
-            yield script
-
-    def _refuse_bracket(self, bracket: _Written) -> None:
-        with self._placing(bracket.at):
-            raise InvalidError("pgn-bracket", text=bracket.text)
-
-    def _start(self, tags: dict[str, _Written]) -> Position:
+    def _start(self, tags: dict[str, Written]) -> Position:
         default = self._default
         fen, banks, variant, rules = default.fen, default.banks, default.variant, default.rules
         start = default
@@ -129,24 +75,33 @@ class Pgn:
                     fen = text if name == "fen" else fen
                     banks = read_banks(text) if name == "banks" else banks
                     variant = text.strip().lower() if name == "stochastic" else variant
-                    rules = Rules.parse(text.split()) if name == "rules" else rules
+                    rules = _rules(text) if name == "rules" else rules
                     start = Position.from_fen(fen, banks, variant, rules)
         return start
 
-    def _game(self, script: _Script) -> Game:
+    def _game(self, script: Script) -> Game:
+        if script.fault:
+            reason, at = script.fault
+            with self._placing(at):
+                raise InvalidError(reason.code, **reason.fields)
         position = start = self._start(script.tags)
         rolls: list[Roll] = []
-        for written, commands in script.moves:
-            if written.text.lower() in _PASSES and "skip" in commands:
+        russian = any(has_russian_piece(entry.move.text) for entry in script.entries)
+        for entry, following in zip_longest(script.entries, script.entries[1:]):
+            written, commands = entry.move, entry.commands
+            if is_skip(written.text, commands):
                 continue
+            if following and "dice" not in commands and _is_unknown(following, after=entry):
+                with self._placing(following.move.at, len(rolls) + 1):
+                    raise InvalidError("chess-not-a-move", text=following.move.text[:40])
             with self._placing(written.at, len(rolls) + 1):
-                rolls.append(_roll(position, written.text, commands))
+                rolls.append(_roll(position, written.text, commands, russian))
                 position = position.after(rolls[-1])
                 if "banks" in commands and read_sums(commands["banks"]) != position.banks:
                     banks = list(position.banks)
                     raise InvalidError("pgn-banks", text=commands["banks"][:40], banks=banks)
-        result = script.result or script.tags.get("result", _Written("*", 0))
-        score = _SCORES.get(re.sub("[–—]", "-", result.text).replace("½", "1/2"))
+        result = script.result or script.tags.get("result", Written("*", 0))
+        score = read_score(result.text)
         if position.ending and score not in (None, position.score):
             with self._placing(result.at):
                 raise InvalidError("pgn-result", text=result.text, result=RESULTS[position.score])
@@ -154,17 +109,45 @@ class Pgn:
         return Game(start, tuple(rolls), white, black, None if position.ending else score)
 
 
+def written_game(games: Pgn, number: int) -> WrittenGame:
+    """One game, counted from 1, with the text around it."""
+    script, _remaining = games._find(number)
+    return WrittenGame(games._game(script), games._text, script)
+
+
+def has_several(games: Pgn) -> bool:
+    first, remaining = games._find(1)
+    # An endless game is refused without looking for its end.
+    return len(first.entries) < MAX_PGN_MOVES and any(remaining)
+
+
 def read_pgn(source: str | bytes, default: Position | None = None) -> Game:
     """The first game of a PGN text."""
     return Pgn(source, default).game()[0]
 
 
-def _roll(position: Position, text: str, commands: dict[str, str]) -> Roll:
+def _rules(text: str) -> Rules:
+    for contradiction in contradictions(text.split()):
+        raise InvalidError(contradiction.code, **contradiction.fields)
+    return Rules.parse(text.split())
+
+
+def _is_unknown(mark: Entry, after: Entry) -> bool:
+    """Whether an unknown mark stands between a move and its dice."""
+    was_move, is_one = (
+        is_move(e.move.text) or e.move.text.lower() in PASSES for e in (after, mark)
+    )
+    return was_move and not is_one
+
+
+def _roll(position: Position, text: str, commands: dict[str, str], russian: bool) -> Roll:
     if position.ending:
         raise IllegalError("chess-over")
     dice = read_dice(commands["dice"]) if "dice" in commands else None
     buys = "buy" in commands
-    played = None if text.lower() in _PASSES else read_move(position, text, None if buys else dice)
+    played = None
+    if text.lower() not in PASSES:
+        played = read_move_among(position, text, None if buys else dice, russian)
     if dice is None:
         raise InvalidError("pgn-no-dice", text=text[:20])
     announced = commands.get("buy") or commands.get("sold")

@@ -13,14 +13,23 @@ RUSSIAN_LETTERS = {"K": "Кр", "Q": "Ф", "R": "Л", "B": "С", "N": "К"}
 
 _CASTLINGS = {SHORT_CASTLING: "O-O", LONG_CASTLING: "O-O-O"}
 _TO_LATIN = {
-    **dict(zip("ФЛСКфлкП", "QRBNQRNP", strict=True)),
+    **dict(zip("ФЛСКВфлкП", "QRBNBQRNP", strict=True)),
     **dict(zip("♔♕♖♗♘♙♚♛♜♝♞♟", "KQRBNP" * 2, strict=True)),
-    **dict(zip("асеАЕбдх×:–—", "aceaebdxxx--", strict=True)),
+    **dict(zip("асеАЕбвдхХ×:–—−‑", "aceaebbdxxxx----", strict=True)),
+    **dict.fromkeys("\ufe0e\ufe0f", ""),
 }
-_REMARKS = re.compile(r"(?:[+#!?\s]|e\.p\.)+$")
+_PIECE_WORDS = {
+    **dict(zip(("queen", "rook", "bishop", "knight"), "QRBN", strict=True)),
+    **dict(zip(("ферзь", "ладья", "слон", "конь"), "QRBN", strict=True)),
+    **dict.fromkeys("Cс", "B"),
+}
+_REMARKS = re.compile(r"(?:[+#!?‡≠†×xXхХ:\s]|e\. ?p\.?|(?<=[36])\s?ep)+$")
+_BRACKETED = re.compile(r"\+? ?=? ?[(\[]=?(\w+)[)\]]$")
+_RUSSIAN_PIECE = re.compile("[КФЛС]|K[рp]")
+_CASTLING = re.compile("[0oOоО](-?[0oOоО]){1,2}")
 _MOVE = re.compile(
-    r"(?P<piece>[PNBRQK])?(?P<file>[a-h])?(?P<rank>[1-8])?[-x ]?"
-    r"(?P<target>[a-h][1-8])(?:[=/]?(?P<promotion>[NBRQnbrq]))?"
+    r"(?P<piece>[PNBRQK])? ?(?P<file>[a-h])?(?P<rank>[1-8])? ?[-x]? ?"
+    r"(?P<target>[a-h][1-8]?)(?: ?[=/]? ?(?P<promotion>[NBRQnbrq]))?"
 )
 _MAX_LENGTH = 40
 
@@ -49,10 +58,15 @@ def read_move(position: Position, text: str, dice: Dice | None = None) -> Move:
 
     Where it could be one of several, the dice decide if they allow only one.
     """
+    return read_move_among(position, text, dice, russian=False)
+
+
+def read_move_among(position: Position, text: str, dice: Dice | None, russian: bool) -> Move:
+    """The same. Among `russian` moves, a Latin K may stand for the knight's letter too."""
     text = text.strip()[:_MAX_LENGTH]
-    moves = _matching(position, text)
+    moves = _matching(position, text, russian)
     if not moves:
-        if position.v2 and _matching(replace(position, variant="v1"), text):
+        if position.v2 and _matching(replace(position, variant="v1"), text, russian):
             raise IllegalError("chess-king-exposed", text=text)
         raise IllegalError("chess-no-such-move", text=text, side=SIDE_NAMES[position.side])
     if len(moves) > 1 and dice is not None:
@@ -62,32 +76,72 @@ def read_move(position: Position, text: str, dice: Dice | None = None) -> Move:
     return moves[0]
 
 
-def _matching(position: Position, text: str) -> list[Move]:
-    bare = _REMARKS.sub("", text)
-    latin = re.sub("[КкK][рpР]", "K", bare).translate(str.maketrans(_TO_LATIN))
-    if re.fullmatch("[0oOоО](-?[0oOоО]){1,2}", latin):
+def has_russian_piece(text: str) -> bool:
+    return bool(_RUSSIAN_PIECE.match(text))
+
+
+def is_move(text: str) -> bool:
+    """Whether the text names a move in some position."""
+    text = text[:_MAX_LENGTH]
+    return bool(_CASTLING.fullmatch(_in_latin(text)) or _readings(text, russian=False))
+
+
+def _matching(position: Position, text: str, russian: bool) -> list[Move]:
+    if _CASTLING.fullmatch(latin := _in_latin(text)):
         length = SHORT_CASTLING if len(latin.replace("-", "")) == 2 else LONG_CASTLING
         return [m for m in position.legal_moves() if (m.piece, m.length) == (KING, length)]
-    spellings = _spellings(latin, cyrillic_es=bare[:1] in ("с", "С"))
-    readings = [found for spelling in spellings if (found := _MOVE.fullmatch(spelling))]
-    if not readings:
+    if not (readings := _readings(text, russian)):
         raise InvalidError("chess-not-a-move", text=text)
-    for reading in readings:
-        if moves := [move for move in position.legal_moves() if _fits(move, reading)]:
+    for equals in readings:
+        if moves := [m for m in position.legal_moves() if any(_fits(m, each) for each in equals)]:
             return moves
     return []
 
 
-def _spellings(latin: str, cyrillic_es: bool) -> list[str]:
-    """What may be meant, the likeliest first. The case of the letters is forgiven."""
-    if cyrillic_es:  # It is the bishop's letter, and looks like the c-file's.
-        bishop, file = "B" + latin[1:].lower(), "c" + latin[1:].lower()
-        return [bishop, file] if latin[0] == "B" else [file, bishop]
-    if re.fullmatch("[A-H][1-8]-?[A-H][1-8].?", latin):
-        return [latin.lower()]
-    if re.fullmatch("[Bb]x[a-h][1-8]", latin):  # Only the case tells the bishop from the pawn.
-        return [latin]
-    return [latin, latin.capitalize(), latin.lower()]
+def _in_latin(text: str) -> str:
+    bare = _REMARKS.sub("", text)
+    if piece := _BRACKETED.search(bare):
+        letter = _PIECE_WORDS.get(piece[1]) or _PIECE_WORDS.get(piece[1].lower(), piece[1])
+        bare = f"{bare[: piece.start()]}={letter}"
+    return re.sub("[КкKk][рpРP]", "K", bare).translate(str.maketrans(_TO_LATIN))
+
+
+def _readings(text: str, russian: bool) -> list[list[re.Match[str]]]:
+    """What may be meant, the likeliest first; those of one list are equally likely."""
+    found = (
+        [reading for each in equals if (reading := _MOVE.fullmatch(each)) and _is_usual(reading)]
+        for equals in _spellings(text, russian)
+    )
+    return list(filter(None, found))
+
+
+def _spellings(text: str, russian: bool) -> list[list[str]]:
+    """The case of the letters is forgiven, and so is their alphabet."""
+    latin = _in_latin(text)
+    if re.fullmatch("[A-H][1-8]-?[A-H][1-8].?", latin) and text[0] != "С":
+        return [[latin.lower()]]
+    rest = latin[1:].lower()
+    bishop, c_file = f"B{rest}", f"c{rest}"
+    # The Russian bishop's letter looks like the c-file's, and the knight's like the English king's.
+    if text.startswith("С"):
+        return [[bishop], [c_file] if re.search("[1-8]", rest) else []]
+    if text.startswith(("с", "cc")):
+        return [[c_file], [bishop]]
+    if text.startswith("C"):
+        return [[bishop, c_file]]
+    if re.match("K[^рpРP]", text) and (russian or re.search("[а-я]", text)):
+        return [[f"K{rest}", f"N{rest}"]]
+    if re.fullmatch("[Bb]x[a-h][1-8]|Bx?[a-h]", latin):  # Only the case tells bishop from pawn.
+        return [[latin]]
+    return [[latin], [latin.capitalize()], [latin.lower()]]
+
+
+def _is_usual(reading: re.Match[str]) -> bool:
+    file, target = reading["file"], reading["target"]
+    is_pawns = file is not None and not reading["piece"] and not reading["rank"]
+    if len(target) == 1:  # A pawn's capture may name just the two files.
+        return is_pawns and abs(ord(file) - ord(target)) == 1
+    return not (is_pawns and file == target[0] and file in "bc")  # That is a bishop's move.
 
 
 def _fits(move: Move, reading: re.Match[str]) -> bool:
@@ -103,5 +157,5 @@ def _fits(move: Move, reading: re.Match[str]) -> bool:
     else:
         promotes = move.promotion in (0, QUEEN)
     starts = file in (None, origin[0]) and rank in (None, origin[1])
-    lands = SQUARE_NAMES[move.target] == reading["target"]
+    lands = SQUARE_NAMES[move.target].startswith(reading["target"])
     return move.piece == piece and starts and lands and promotes

@@ -1,0 +1,220 @@
+"""Cuts a PGN text into games, and each into its tags, moves and remarks. No rule is checked."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from podarki.solvers.chess.notation.signs import GLYPHS, RESULT
+from podarki.solvers.records import Record, record
+
+MAX_PGN_MOVES = 20_000
+
+COMMAND = re.compile(r"\[%(\w++)([^\[\]]*+)\]")
+
+_GLYPH = "|".join(map(re.escape, sorted(GLYPHS, key=len, reverse=True)))
+_WORD_ENDS = r"(?![^\s{}();$,])"
+_TOKEN = re.compile(
+    rf"""(?P<tag>\[\s*(?P<name>\w[\w+\#=:-]*+)\s*+(?:
+          "(?P<escaped>(?:[^"\\\n]|\\.)*+)"
+        | ["“”„«'](?P<loose>[^\n]*?)["“”»']
+        | (?<=[ \t])(?P<bare>[^\n"\[\]]*+)
+        )\s*+\])
+    | (?P<comment>\{{|;[^\n]*|<[^<>\n]*+>)
+    | (?P<escape>^%[^\n]*)
+    | (?P<result>(?:{RESULT})(?:\.?(?![^\s){{;\[])))
+    | (?P<number>\d{{1,9}}\s?[.…]+|[1-9]\d{{0,4}}(?![-–—:/\d])|[.…]+)
+    | (?P<glyph>\$\d+|[!?]+|(?:{_GLYPH}){_WORD_ENDS})
+    | (?P<ignored>,|(?i:e\.\ ?p\.?|ep|на\ проходе|[+\#×‡]+|мат|шах|mate){_WORD_ENDS})
+    | (?P<bracket>[()])
+    | (?P<stray>\[[^\n]*|[}}$])
+    | (?P<move>
+        # A promotion's piece may stand in brackets, or apart.
+        (?:[a-hасе][2-7]?[-–—:x×]?)?[a-hасе][18]\+?\ ?=?\ ?
+            (?:\(=?[^\W\d]{{1,20}}\)|[QRBNФЛСК](?![\w:×-]))[^\s{{}}();$,]*
+        | (?:(?:Кр|[KQRBNКФЛС♔-♟])\ (?=[a-hасе:x]))?
+            [^\s{{}}();$,]+(?:(?<=[1-8])\ [-–—:x×]\ [a-hасе][1-8][^\s{{}}();$,]*)?
+            (?:(?<=[18=+])\(=?[^\W\d]{{1,20}}\)[+\#×!?]*)?
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
+_GLYPH_AFTER_MOVE = re.compile(rf"(?<=[\w+#×)])([!?]*+)({_GLYPH})?(?<!\w)$")
+_TAG_LINE = re.compile(r'^[ \t]*\[\w+ +"', re.MULTILINE)
+_BLANK_LINE = re.compile(r"[ \t]*\n[ \t]*\n")
+
+
+class Written(NamedTuple):
+    text: str
+    at: int
+
+
+@dataclass
+class Entry:
+    """A move, and all that follows it before the next."""
+
+    move: Written
+    commands: dict[str, str] = field(default_factory=dict)
+    remarks: list[list[str]] = field(default_factory=list)
+    """Its glyphs, comments and variations, each as its tokens."""
+
+
+@dataclass
+class Script:
+    """One game, cut up but not yet understood."""
+
+    start: int
+    stop: int = 0
+    tags: dict[str, Written] = field(default_factory=dict)
+    """By their names in lower case."""
+    tag_names: dict[str, str] = field(default_factory=dict)
+    foreword: list[list[str]] = field(default_factory=list)
+    """The remarks before the first move."""
+    entries: list[Entry] = field(default_factory=list)
+    numbered: bool = False
+    result: Written | None = None
+    fault: tuple[Record, int] | None = None
+    """What is wrong with its form, and where."""
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether it is only words between games, such as a title."""
+        has_dice = any(entry.commands for entry in self.entries)
+        return not (self.tags or self.result or self.numbered or has_dice)
+
+    def spoil(self, fault: Record, at: int) -> None:
+        self.fault = self.fault or (fault, at)
+
+    def remark(self, tokens: list[str]) -> None:
+        (self.entries[-1].remarks if self.entries else self.foreword).append(tokens)
+
+
+def scripts(text: str) -> Iterator[Script]:
+    """The games. Words around them are passed over, unless there is nothing else."""
+    prose, found = None, False
+    for script in _Cutter(text).cut():
+        if script.is_prose and len(script.entries) < MAX_PGN_MOVES:
+            prose = prose or (script if script.entries or script.fault else None)
+        else:
+            found = True
+            yield script
+    if prose and not found:
+        yield prose
+
+
+class _Cutter:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._closing_brace = 0
+        self._begin(0)
+
+    def _begin(self, at: int) -> None:
+        self._script = Script(at, at)
+        self._open_brackets: list[int] = []
+        self._variation: list[str] = []
+        self._given = False
+
+    def cut(self) -> Iterator[Script]:
+        at = 0
+        while token := _TOKEN.search(self._text, at):
+            kind, written = token.lastgroup, Written(token[0], token.start())
+            if token[0] == "{":
+                kind, written = self._comment(written.at)
+            at = written.at + len(written.text)
+            if kind == "tag" and self._opens_game(token):
+                yield from self._end(written.at)
+            self._take(kind, written, token)
+            self._script.stop = at
+            if kind == "result" and (not self._open_brackets or _BLANK_LINE.match(self._text, at)):
+                yield from self._end(at)
+            elif len(self._script.entries) == MAX_PGN_MOVES and self._script.fault:
+                yield from self._give()  # At once, for its end may be far.
+        yield from self._end(at)
+
+    def _end(self, at: int) -> Iterator[Script]:
+        if self._open_brackets:
+            self._script.spoil(record("pgn-bracket", text="("), self._open_brackets[0])
+        yield from self._give()
+        self._begin(at)
+
+    def _give(self) -> Iterator[Script]:
+        if not self._given:
+            self._given = True
+            yield self._script
+
+    def _comment(self, at: int) -> tuple[str, Written]:
+        """A comment that was never closed is a stray, and stops before the next game."""
+        text = self._text
+        if 0 <= self._closing_brace <= at:
+            self._closing_brace = text.find("}", at)
+        stop = self._closing_brace + 1 or len(text)
+        game = _TAG_LINE.search(text, at, stop)
+        if self._closing_brace < 0 or (game and text.find("{", game.start(), stop) >= 0):
+            return "stray", Written(text[at : game.start() if game else stop], at)
+        comment = text[at:stop]
+        swallows_move = "{" in comment.partition("[%dice")[2].rpartition("[%dice")[0]
+        return "stray" if swallows_move else "comment", Written(comment, at)
+
+    def _opens_game(self, tag: re.Match[str]) -> bool:
+        script = self._script
+        if self._open_brackets:
+            return bool(_TAG_LINE.match(self._text, tag.start()))
+        if script.entries or not (script.tags or script.fault):
+            return True
+        # A game may have tags alone.
+        repeated = tag["name"].lower() in script.tags
+        return repeated and bool(_BLANK_LINE.match(self._text, script.stop))
+
+    def _take(self, kind: str | None, written: Written, token: re.Match[str]) -> None:
+        script, (text, at) = self._script, written
+        if kind == "stray" or (text == ")" and not self._open_brackets and not self._numbers(at)):
+            unread_tag = text[0] == "[" and text[1:2].isalpha()
+            fault = record("pgn-tag", text=text[:40]) if unread_tag else None
+            script.spoil(fault or record("pgn-bracket", text=text[0]), at)
+        elif text == "(" or self._open_brackets:
+            self._take_in_variation(written)
+        elif kind == "tag":
+            name, value = token["name"], token["escaped"] or token["loose"] or token["bare"] or ""
+            script.tags[name.lower()] = Written(re.sub(r'\\([\\"])', r"\1", value), at)
+            script.tag_names[name.lower()] = name
+        elif kind == "move":
+            self._take_move(written)
+        elif kind in ("comment", "escape", "glyph"):
+            script.remark([text])
+            if kind == "comment" and script.entries:
+                self._take_commands(written)
+        elif kind == "result":
+            script.result = written
+        elif kind == "number" and text in ("1.", "1..."):
+            script.numbered = True
+
+    def _numbers(self, bracket: int) -> bool:
+        """Whether the bracket follows a move's number, as in `1) e4`."""
+        return bool(re.search(r"(?:^|\s)\d+$", self._text[max(0, bracket - 6) : bracket]))
+
+    def _take_in_variation(self, written: Written) -> None:
+        self._variation.append(written.text)
+        if written.text == "(":
+            self._open_brackets.append(written.at)
+        elif written.text == ")":
+            self._open_brackets.pop()
+        if not self._open_brackets:
+            self._script.remark(self._variation)
+            self._variation = []
+
+    def _take_move(self, written: Written) -> None:
+        script = self._script
+        if len(script.entries) == MAX_PGN_MOVES:
+            script.spoil(record("pgn-too-long", most=MAX_PGN_MOVES), written.at)
+            return
+        glyphs = _GLYPH_AFTER_MOVE.search(written.text[:99])
+        move = written.text[: glyphs.start()] if glyphs else written.text
+        script.entries.append(Entry(Written(move, written.at)))
+        for glyph in filter(None, glyphs.groups() if glyphs else ()):
+            script.remark([glyph])
+
+    def _take_commands(self, comment: Written) -> None:
+        commands = self._script.entries[-1].commands
+        for name, value in COMMAND.findall(comment.text):
+            if name.lower() == "dice" and commands.get("dice", value.strip()) != value.strip():
+                self._script.spoil(record("pgn-dice-twice"), comment.at)
+            commands[name.lower()] = value.strip()

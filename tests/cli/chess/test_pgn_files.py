@@ -1,0 +1,67 @@
+"""A review and a table keep all that a PGN file holds."""
+
+import io
+from pathlib import Path
+
+import chess.pgn
+import pytest
+
+from podarki.solvers.chess import Pgn
+
+FIRST = '[Event "Дача"]\n[White "Вера"]\n\n1. c4 {[%dice 1,2]}   ; odd  spacing\n0-1\n'
+SECOND = """[Event "Club"]
+[White "Gleb"]
+[Annotator "Vera"]
+[WhiteElo "1500"]
+[FEN "4k3/8/8/8/8/8/P7/4K1N1 w - - 4 31"]
+
+{Adjourned here.} 31. Кf3!? ± {[%clk 0:09:58] [%dice 2,3] too slow} (31. a4 {or} (31. a3) Kd7 $2)
+Kd7 {[%dice 6,1]} ; the only move
+1:0
+"""
+
+
+def review(cli, source, output, number=2):
+    result = cli("chess", "review", source, "--game", number, "--depth", 1, "--pgn", output)
+    assert result.status == 0, result.err
+    return Path(output).read_text(encoding="utf-8")
+
+
+def test_a_review_keeps_every_game_tag_comment_and_variation(cli):
+    Path("in.pgn").write_bytes(f"{FIRST}\n{SECOND}\n{FIRST}".encode("cp1251"))
+    text = review(cli, "in.pgn", "out.pgn")
+    assert text.startswith(FIRST)
+    assert text.endswith(FIRST)
+    assert list(Pgn(text)) == list(Pgn(Path("in.pgn").read_bytes()))
+    game = chess.pgn.read_game(io.StringIO(text.removeprefix(FIRST)))
+    assert (game.errors, game.comments) == ([], ["Adjourned here."])
+    kept = chess.pgn.read_headers(io.StringIO(SECOND))
+    assert dict(game.headers).items() >= {**kept, "Result": "1-0"}.items()
+    played, *others = game.variations
+    assert (played.san(), played.nags, played.clock()) == ("Nf3", {5, 16}, 598)
+    assert all(words in " ".join(played.comments) for words in ("[%luck", "too slow"))
+    assert played.next().comments[-1] == "the only move"
+    assert [(other.san(), other.comments) for other in others] == [("a4", ["or"]), ("a3", [])]
+    assert "31... Kd7" in text
+    assert review(cli, "out.pgn", "again.pgn") == text
+
+
+def test_a_damaged_first_game_points_to_the_others(cli):
+    Path("in.pgn").write_text(f"1. e4 {{[%dice\n\n{SECOND}", encoding="utf-8")
+    result = cli("chess", "review", "in.pgn")
+    assert (result.status, "--game N" in result.err) == (2, True)
+    assert review(cli, "in.pgn", "out.pgn").startswith("1. e4 {[%dice\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1251", "utf-16"])
+@pytest.mark.parametrize("name", ["Юля", "Zoë"])
+def test_a_table_adds_its_game(cli, encoding, name):
+    before = FIRST.rstrip().replace("\n", "\r\n").encode(encoding)
+    Path("club.pgn").write_bytes(before)
+    for _ in range(2):
+        line = ("chess", "referee", "--pgn", "club.pgn", "--names", f"{name},B")
+        assert cli(*line, stdin="6 1 e4\npgn club.pgn\n6 1 e5").status == 0
+    after = Path("club.pgn").read_bytes()
+    assert after.startswith(before)
+    games = [(game.white, len(game.rolls)) for game in Pgn(after)]
+    assert games == [("Вера", 1), (name, 2), (name, 2)]
