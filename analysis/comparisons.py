@@ -1,13 +1,8 @@
 """Sums and differences of estimates, and ratings."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
 
-from podarki.analysis.results import Row
 from podarki.solvers.estimates import Estimate, elo
-
-NOUGHT = Estimate(0, (0, 0))
 
 
 def added(first: Estimate, second: Estimate) -> Estimate:
@@ -40,17 +35,6 @@ def rating(score: Estimate) -> Estimate:
     return Estimate(lead(score.value), (lead(score.interval[0]), lead(score.interval[1])))
 
 
-Duel = Callable[[str, str, int], tuple[Estimate, int]]
-"""Two players and a stream give the first one's score, and the number of games."""
-
-
-def ladder(players: Sequence[str], duel: Duel) -> Iterator[Row]:
-    """Each player meets the one below him, and the leads add up from 0 for the first.
-
-    Above a clean sweep no rating can be given, and `elo` is None.
-    """
-    elo: Estimate | None = NOUGHT
-    for rung, (below, player) in enumerate(pairwise(players)):
-        score, games = duel(player, below, rung)
-        elo = added(elo, rating(score)) if elo and 0 < score.value < 1 else None
-        yield {"player": player, "opponent": below, "score": score, "elo": elo, "games": games}
+def finite_ends(estimate: Estimate) -> list[float | None]:
+    """The interval for JSON, where an infinite end is null."""
+    return [end if math.isfinite(end) else None for end in estimate.interval]

@@ -10,13 +10,13 @@ The words come from the `exhibits` of the game's `CLI`: the tables and plots tha
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self, TypeAlias
 
 from numpy.typing import NDArray
 
-from podarki.analysis.games import analysis_of
+from podarki.analysis.games import Lazy, analysis_of
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate
@@ -35,7 +35,25 @@ array and an array of lengths. Use small dtypes, and leave out what the seed can
 Column: TypeAlias = "type | list[Column] | dict[str, Column]"
 """`int`, `float`, `bool` or `str`; `[T]` is a list, and a dict an object. Any may be null."""
 
+MOST_GAMES = 10**12
+
 _KINDS: dict[str, type["Experiment"]] = {}
+# Any game has these kinds, each made of its own experiments.
+_DESIGNS: dict[str, Lazy[type["Experiment"]]] = {
+    "sweep": Lazy("podarki.analysis.designs.sweep:Sweep"),
+    "tournament": Lazy("podarki.analysis.designs.tournament:Tournament"),
+}
+
+
+def column_of(values: Sequence[Any]) -> Column:
+    """The type that holds all these values. Text holds a mixture, such as 100 and `auto`."""
+    values = [value for value in values if value is not None]
+    kinds = set(map(type, values))
+    if kinds == {dict}:
+        return {name: column_of([value.get(name) for value in values]) for name in values[0]}
+    if kinds == {list}:
+        return [column_of([item for value in values for item in value])]
+    return kinds.pop() if len(kinds) == 1 else str
 
 
 @dataclass(frozen=True)
@@ -58,6 +76,25 @@ class Experiment(ABC):
     @property
     def game(self) -> str:
         return self.kind.partition(".")[0]
+
+    @property
+    def group_size(self) -> int:
+        """So many games in a row belong together, as in duplicate play. No range splits them."""
+        return 1
+
+    @property
+    def cell_count(self) -> int:
+        """How many experiments take turns in it. A goal's number of games is for each."""
+        return 1
+
+    @property
+    def most_games(self) -> int:
+        """How many there are to play, in each cell."""
+        return MOST_GAMES
+
+    def locate(self, index: int) -> tuple["Experiment", int]:
+        """The cell that plays this game, and the game's index there."""
+        return self, index
 
     @abstractmethod
     def settings(self) -> Json:
@@ -104,17 +141,22 @@ class Experiment(ABC):
         """What another machine needs to play these games. Override it if the settings are big."""
         return self
 
+    def report(self, tally: Tally) -> Json:
+        """The batch's JSON, less what only a store knows."""
+        summary, rules = self.summary(tally), self.settings()["rules"]
+        return {"games": tally.games, **summary, "seed": self.seed, "rules": rules}
+
     def as_json(self) -> Json:
         return {"seed": self.seed, "keep_moves": self.keep_moves, **self.settings()}
 
 
 def load_experiment(kind: str, settings: Mapping[str, Any]) -> Experiment:
     """The experiment that has this `kind` and this `as_json()`."""
-    game = kind.partition(".")[0]
+    game, _dot, name = kind.partition(".")
     if kind not in _KINDS and game in GAMES:
         for declared in analysis_of(game).experiments:
             declared.load()  # Defining a class registers its kind.
-    if kind not in _KINDS:
+    if kind not in _KINDS and name not in _DESIGNS:
         raise InvalidError("run-kind", kind=kind)
-    experiment = _KINDS[kind].from_settings(settings)
+    experiment = (_KINDS.get(kind) or _DESIGNS[name].load()).from_settings(settings)
     return replace(experiment, seed=settings["seed"], keep_moves=settings["keep_moves"])

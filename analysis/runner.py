@@ -10,6 +10,7 @@ from contextlib import suppress
 from podarki.analysis.execution.goal import Goal
 from podarki.analysis.execution.workers import Chunk, Workers, make_workers
 from podarki.analysis.experiment import Experiment
+from podarki.analysis.inference.sprt import Sprt
 from podarki.analysis.storage.packing import unpack
 from podarki.analysis.store import Run, Sitting, Store
 from podarki.analysis.tally import Tally
@@ -32,14 +33,16 @@ def run(
     games: int | None = None,
     *,
     precision: float | None = None,
+    sprt: Sprt | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Tally:
     """Play the games from index 0, and keep only their tally. See `Goal` for when it ends."""
-    goal, tally = Goal(games, precision), Tally()
+    goal, tally = Goal(games, precision, sprt), Tally()
+    goal.check(experiment)
     with make_workers(experiment, jobs, scheduler) as workers:
-        dispatcher = _Dispatcher(workers, keep_rows=False)
+        dispatcher = _Dispatcher(workers, experiment.group_size, keep_rows=False)
         while (planned := goal.next_stage(experiment, tally)) > tally.games:
             for chunks in dispatcher.play([range(tally.games, planned)]):
                 _merge_chunks(chunks, tally, planned, progress)
@@ -52,6 +55,7 @@ def start(
     games: int | None = None,
     *,
     precision: float | None = None,
+    sprt: Sprt | None = None,
     name: str | None = None,
     command: str = "",
     jobs: int | None = None,
@@ -60,7 +64,8 @@ def start(
     named: Callable[[str], None] | None = None,
 ) -> Run:
     """Like `run`, and keeps every game in the store. `named` hears the name once it is there."""
-    goal = Goal(games, precision)
+    goal = Goal(games, precision, sprt)
+    goal.check(experiment)
     if name is not None:
         store.check_name(name)
     with make_workers(experiment, jobs, scheduler) as workers:
@@ -111,7 +116,7 @@ def _play_sitting(
 ) -> None:
     experiment, goal, tally = sitting.run.experiment, sitting.run.goal, sitting.run.tally
     planned, missing = sitting.planned, sitting.missing
-    dispatcher = _Dispatcher(workers, keep_rows=True)
+    dispatcher = _Dispatcher(workers, experiment.group_size, keep_rows=True)
     unsaved: list[Chunk] = []
     saved_at = time.monotonic()
 
@@ -152,8 +157,9 @@ def _merge_chunks(
 class _Dispatcher:
     """Cuts ranges into chunks that take the workers a steady time, and keeps them supplied."""
 
-    def __init__(self, workers: Workers, *, keep_rows: bool) -> None:
+    def __init__(self, workers: Workers, group_size: int, *, keep_rows: bool) -> None:
         self._workers = workers
+        self._group_size = group_size
         self._keep_rows = keep_rows
         self._recent_games = 0.0
         self._recent_seconds = 0.0
@@ -185,4 +191,5 @@ class _Dispatcher:
         # threads finish together.
         trusted = 2 * self._recent_games
         fair = max(games_left / supply, timely / 16)
-        return max(1, math.floor(min(timely, trusted, fair, _LARGEST_CHUNK)))
+        groups = math.floor(min(timely, trusted, fair, _LARGEST_CHUNK) / self._group_size)
+        return max(1, groups) * self._group_size

@@ -6,7 +6,7 @@ import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -16,6 +16,8 @@ from podarki.analysis.execution.goal import Goal
 from podarki.analysis.execution.workers import Chunk
 from podarki.analysis.experiment import Experiment, Json, Rows, load_experiment
 from podarki.analysis.graphs import MoveGraph
+from podarki.analysis.inference.duplicate import group_scores
+from podarki.analysis.inference.sprt import Sprt
 from podarki.analysis.installation import product_version
 from podarki.analysis.storage import database
 from podarki.analysis.storage.packing import pack, unpack
@@ -66,15 +68,13 @@ class Run:
 
     def summary(self) -> Json:
         """What `batch --json` prints."""
-        return {
-            "run": self.entry.name,
-            "kind": self.entry.kind,
-            "finished": self.entry.finished,
-            "games": self.tally.games,
-            **self.experiment.summary(self.tally),
-            "seed": self.experiment.seed,
-            "rules": self.experiment.settings()["rules"],
-        }
+        entry = self.entry
+        summary = {"run": entry.name, "kind": entry.kind, "finished": entry.finished}
+        summary |= self.experiment.report(self.tally)
+        if self.goal.sprt is not None:
+            scores, seats = group_scores(self.tally), self.experiment.group_size
+            summary["sprt"] = self.goal.sprt.summary(scores, seats, entry.finished)
+        return summary
 
 
 @dataclass(frozen=True)
@@ -139,7 +139,8 @@ class Store:
         with database.failures_explained(self.path):
             settings, tally = json.loads(settings), json.loads(tally)
         experiment = load_experiment(entry.kind, settings)
-        return Run(entry, experiment, Goal(games, precision), revision, Tally.from_json(tally))
+        goal = Goal(games, precision, Sprt(*settings["sprt"]) if "sprt" in settings else None)
+        return Run(entry, experiment, goal, revision, Tally.from_json(tally))
 
     def chunks(self, run: Run) -> Iterator[tuple[range, Rows]]:
         """The run's rows in index order, one chunk in memory at a time."""
@@ -180,7 +181,9 @@ class Store:
             if name is None:
                 names = (f"{experiment.game}-{number}" for number in count(1))
                 name = next(name for name in names if not self._has(name))
-            entry = self._add_entry(name, experiment.kind, command, experiment.as_json())
+            # The table of runs has no column for a test, and the settings need no new schema.
+            test = {"sprt": astuple(goal.sprt)} if goal.sprt else {}
+            entry = self._add_entry(name, experiment.kind, command, experiment.as_json() | test)
             planned, tally = goal.next_stage(experiment, Tally()), _compact(Tally().as_json())
             connection.execute(
                 "INSERT INTO runs VALUES (?, ?, ?, ?, ?, 0, 0, 0, ?)",

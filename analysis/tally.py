@@ -6,6 +6,7 @@ Scale a real number to a whole one first, such as a chance to millionths.
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Self
@@ -116,6 +117,28 @@ class Tally:
         for name, histogram in self.histograms.items():
             tally.histograms[name].update({value: n * times for value, n in histogram.items()})
         return tally
+
+    @classmethod
+    def joined(cls, parts: Sequence["Tally"]) -> Self:
+        """Tallies of equally many games each as one, with their names kept apart."""
+        whole = cls(sum(part.games for part in parts))
+        for number, part in enumerate(parts):
+            for named, into in zip(part._named(), whole._named(), strict=True):
+                for name, value in named.items():
+                    into[f"{number}/{name}"] = value
+        return whole
+
+    def split(self, count: int) -> list["Tally"]:
+        """The inverse of `joined`."""
+        parts = [Tally(self.games // count) for _ in range(count)]
+        for kind, named in enumerate(self._named()):
+            for key, value in named.items():
+                number, _slash, name = key.partition("/")
+                parts[int(number)]._named()[kind][name] = value
+        return parts
+
+    def _named(self) -> tuple[dict[str, Any], ...]:
+        return self.counts, self.histograms, self.extremes
 
     def as_json(self) -> dict[str, Any]:
         """The same for equal games, whatever their order."""

@@ -1,6 +1,6 @@
 """What each game gives the command line. It declares that as `CLI` in its `__init__.py`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from podarki.analysis.games import Lazy
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from podarki.analysis.tally import Tally
     from podarki.cli.framework.commands import Group
     from podarki.cli.results.sections import ClaimWords, Sections
+    from podarki.cli.runs.sweeps import Headline
     from podarki.cli.text.records import Wording
 
 
@@ -21,6 +22,8 @@ class GameCli(NamedTuple):
     words: Lazy["Wording"]
     exhibits: Lazy[Callable[[Any, "Tally"], Iterable["Exhibit"]]]
     """The tables and plots of a run, from its experiment and its tally."""
+    headlines: Lazy[Callable[[Any, "Tally"], Sequence["Headline"]]]
+    """The figures of a row in a sweep's table. The first that sets the rows apart is plotted."""
     claims: Lazy[Mapping[str, "ClaimWords"]]
     players: Lazy[Mapping[str, str]]
     """How each of them plays, for the page of results."""

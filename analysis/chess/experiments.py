@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from podarki.analysis.chess.scores import mean_score
 from podarki.analysis.experiment import Column, Experiment, Json, Rows
+from podarki.analysis.inference import duplicate
+from podarki.analysis.inference.scores import mean_score
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Ending, Game, Match, Pairing, Position, Roll, Rules, write_pgn
@@ -36,6 +38,10 @@ class Duel(Experiment):
 
     pairing: Pairing
 
+    @property
+    def group_size(self) -> int:
+        return 2 if self.pairing.duplicate else 1
+
     def settings(self) -> Json:
         pairing = self.pairing
         return {
@@ -43,6 +49,7 @@ class Duel(Experiment):
             "players": list(pairing.players),
             "player_banks": pairing.player_banks and list(pairing.player_banks),
             "swaps": pairing.swaps,
+            "duplicate": pairing.duplicate,
             "rules": pairing.start.rules.as_json(),
         }
 
@@ -50,8 +57,8 @@ class Duel(Experiment):
     def from_settings(cls, settings: Mapping[str, Any]) -> Self:
         rules, banks = Rules.from_json(settings["rules"]), settings["player_banks"]
         start = Position.from_fen(settings["fen"], settings["banks"], settings["variant"], rules)
-        players = tuple(settings["players"])
-        return cls(Pairing(start, players, settings["swaps"], banks and tuple(banks)))
+        players, in_pairs = tuple(settings["players"]), settings.get("duplicate", False)
+        return cls(Pairing(start, players, settings["swaps"], banks and tuple(banks), in_pairs))
 
     def match(self, budget: Budget) -> Match:
         return Match(self.pairing, self.seed, budget=budget)
@@ -80,9 +87,12 @@ class Duel(Experiment):
             **{name: outcomes["board"][name].copy() for name in _BOARD_FIELDS},
         }
 
+    def _as_black(self, indices: range) -> NDArray[np.bool_]:
+        """The games in which the first player has Black."""
+        return np.asarray((np.arange(indices.start, indices.stop) % 2 == 1) & self.pairing.swaps)
+
     def tally(self, indices: range, rows: Rows) -> Tally:
-        tally, games = Tally(len(indices)), np.arange(indices.start, indices.stop)
-        as_black = (games % 2 == 1) & self.pairing.swaps
+        tally, as_black = Tally(len(indices)), self._as_black(indices)
         halves, ending = np.where(as_black, 2 - rows["halves"], rows["halves"]), rows["ending"]
         results = {
             "wins": halves == 2,
@@ -99,6 +109,11 @@ class Duel(Experiment):
                 tally.count(each.label, ending == each)
         tally.observe("rolls", rows["rolls"])
         tally.measure("bank", rows["banks"])
+        if self.pairing.duplicate:
+            pairs = np.full(len(indices) // 2, 2)
+            duplicate.observe_scores(tally, halves / 2, 2)
+            duplicate.measure_by_group(tally, "white", rows["halves"], pairs)
+            duplicate.measure_by_group(tally, "rolls", rows["rolls"], pairs)
         return tally
 
     def estimate(self, tally: Tally) -> Estimate:
@@ -106,6 +121,8 @@ class Duel(Experiment):
 
     def score(self, tally: Tally, colour: str = "") -> Estimate:
         """The first player's: in all the games, or in those with `white` or with `black`."""
+        if duplicate.is_duplicate(tally) and not colour:
+            return mean_score(*duplicate.sums_of(duplicate.group_scores(tally)))
         prefix = f"{colour}:" if colour else ""
         wins, losses, draws, unfinished = (
             tally.counts[prefix + name] for name in ("wins", "losses", "draws", "unfinished")
@@ -114,12 +131,16 @@ class Duel(Experiment):
 
     def white_score(self, tally: Tally) -> Estimate:
         """Whoever played White."""
+        if duplicate.is_duplicate(tally):
+            return duplicate.group_share(tally, "white", whole=2)
         counts = tally.counts
         wins = counts["white:wins"] + counts["black:losses"]
         halves = counts["draws"] + counts["unfinished"]
         return _score(wins, halves, tally.games - wins - halves)
 
     def mean_rolls(self, tally: Tally) -> Estimate:
+        if duplicate.is_duplicate(tally):
+            return duplicate.group_mean(tally, "rolls", (0, MAX_ROLLS))
         return tally.histograms["rolls"].mean((0, MAX_ROLLS))
 
     def summary(self, tally: Tally) -> Json:

@@ -6,18 +6,18 @@ from itertools import product
 
 import chess
 
-from podarki.analysis import comparisons
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
 from podarki.analysis.comparisons import added, difference, rating, scaled
+from podarki.analysis.designs import tournament
 from podarki.analysis.experiment import Json
 from podarki.analysis.lab import Lab
 from podarki.solvers.chess import Pairing, Position, Rules
 from podarki.solvers.chess.rules import VARIANTS
-from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.estimates import share
 
 _EQUALS = {"random": 40_000, "greedy": 40_000, "engine:1": 10_000, "engine:2": 3000}
-# Each with the games that he plays against the one before him.
+# Each with the games that he plays against each one before him.
 _LADDER = {"random": 0, "greedy": 40_000, "engine:1": 10_000, "engine:2": 4000, "engine:3": 600}
 _HOUSE_RULES = [[], ["bank=castling-only"], ["pass=free"]]
 _JUDGE = "engine:1"
@@ -78,29 +78,26 @@ def worth(lab: Lab) -> Iterator[Json]:
             yield {**setting, **lead, "elo_each": scaled(elo, 1 / amount)}
 
 
-def _duel(
-    lab: Lab, start: Position, player: str, opponent: str, stream: int
-) -> tuple[Estimate, int]:
-    duel = Duel(Pairing(start, (player, opponent)))
-    tally = lab.play(duel, _LADDER[player], stream)
-    return duel.score(tally), tally.games
+def _meeting(start: Position, first: str, second: str) -> Duel:
+    return Duel(Pairing(start, (first, second), duplicate=True))
 
 
 def ladder(lab: Lab) -> Iterator[Json]:
     for variant in VARIANTS:
-        duel = partial(_duel, lab, Position.from_fen(variant=variant))
-        for rung in comparisons.ladder(list(_LADDER), duel):
+        meeting = partial(_meeting, Position.from_fen(variant=variant))
+        for rung in tournament.ladder(lab, _LADDER, meeting):
             yield {"variant": variant, **rung}
 
 
 def rules(lab: Lab) -> Iterator[Json]:
     for variant, settings in product(VARIANTS, _HOUSE_RULES):
         start = Position.from_fen(variant=variant, rules=Rules.parse(settings))
-        score, games = _duel(lab, start, _JUDGE, "greedy", 1)
+        duel = Duel(Pairing(start, (_JUDGE, "greedy")))
+        unequal = lab.play(duel, _LADDER[_JUDGE], 1)
         yield {
             "rule": " ".join(settings),
             **_between_equals(lab, start, _JUDGE, _EQUALS[_JUDGE]),
             "weaker": "greedy",
-            "against_weaker": score,
-            "unequal_games": games,
+            "against_weaker": duel.score(unequal),
+            "unequal_games": unequal.games,
         }

@@ -1,7 +1,7 @@
 """The batches of Khrendiki: single deals, and whole matches."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 from typing import Any, ClassVar, Self
@@ -11,14 +11,14 @@ from podarki.analysis.khrendiki import figures
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
-from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.estimates import Estimate
 from podarki.solvers.khrendiki.actions import Action
 from podarki.solvers.khrendiki.core.lookups import members_of
 from podarki.solvers.khrendiki.deal import shuffled_deck
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.players.names import plain_name
 from podarki.solvers.khrendiki.rollouts.games import Simulation
-from podarki.solvers.khrendiki.rules import MOST_DEALS, Setup
+from podarki.solvers.khrendiki.rules import Setup
 from podarki.solvers.khrendiki.scoring import SETS
 
 
@@ -31,17 +31,24 @@ class Games(Experiment):
 
     setup: Setup
     players: tuple[str, ...]
+    duplicate: bool = field(default=False, kw_only=True)
+    """Whether each deck is played once for every seat that can begin it."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "players", tuple(map(plain_name, self.players)))
         self.setup.check_count("players", len(self.players))
 
+    @property
+    def group_size(self) -> int:
+        return self.setup.seats if self.duplicate else 1
+
     def settings(self) -> Json:
-        return {"players": list(self.players), **self.setup.as_json()}
+        return {"players": list(self.players), "duplicate": self.duplicate, **self.setup.as_json()}
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> Self:
-        return cls(Setup.from_json(settings), tuple(settings["players"]))
+        duplicate = settings.get("duplicate", False)
+        return cls(Setup.from_json(settings), tuple(settings["players"]), duplicate=duplicate)
 
     def play(self, indices: range, budget: Budget) -> Rows:
         simulation = Simulation(
@@ -51,11 +58,12 @@ class Games(Experiment):
             Match.at(self.setup) if self.whole_matches else None,
             self.whole_matches,
             keep_actions=self.keep_moves,
+            duplicate=self.duplicate,
         )
         return simulation.play(indices, budget)
 
     def tally(self, indices: range, rows: Rows) -> Tally:
-        return figures.tally_of(indices, rows)
+        return figures.tally_of(indices, rows, self.group_size)
 
     def estimate(self, tally: Tally) -> Estimate:
         return figures.win_rate(tally, 0)
@@ -64,6 +72,7 @@ class Games(Experiment):
         seats, deals = range(self.setup.seats), tally.counts["deals"]
         return {
             "matches": self.whole_matches,
+            "duplicate": self.duplicate,
             "deck": self.setup.deck,
             "mountain": self.setup.mountain,
             "players": [self._player(tally, seat) for seat in seats],
@@ -94,9 +103,10 @@ class Games(Experiment):
         actions = map(_action_name, rows["actions"].tolist() if self.keep_moves else ())
         logged = (rows[name].tolist() for name in ("lengths", "scores", "deal_winners", "outright"))
         for (game, number), length, scores, winners, outright in zip(places, *logged, strict=True):
+            deck = shuffled_deck(self.setup, self.seed, game // self.group_size, number)
             yield {
                 "index": number if self.whole_matches else game,
-                "deck": card_names(shuffled_deck(self.setup, self.seed, game, number)),
+                "deck": card_names(deck),
                 "first": (game + number) % self.setup.seats,
                 **({"actions": list(islice(actions, length))} if self.keep_moves else {}),
                 "scores": scores,
@@ -128,11 +138,11 @@ class Matches(Games):
 
     def summary(self, tally: Tally) -> Json:
         lengths, unfinished = tally.histograms["length"], tally.counts["unfinished"]
-        mean = lengths.mean((1, MOST_DEALS))
+        mean = figures.mean_length(tally)
         return {
             **super().summary(tally),
             "unfinished": unfinished,
-            "unfinished_interval": list(share(unfinished, tally.games).interval),
+            "unfinished_interval": list(figures.unfinished_rate(tally).interval),
             "length": {
                 "mean": mean.value,
                 "interval": list(mean.interval),

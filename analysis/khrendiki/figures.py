@@ -4,46 +4,92 @@ A player keeps his seat through a batch. His *turn* is his place in the order of
 deal, 0 for the one who begins.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from podarki.analysis.experiment import Rows
+from podarki.analysis.inference import duplicate
 from podarki.analysis.tally import Histogram, Tally
-from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.estimates import Estimate, Interval, share
 from podarki.solvers.khrendiki.rollouts.shares import WHOLE, shares_of
-from podarki.solvers.khrendiki.rules import Setup
+from podarki.solvers.khrendiki.rules import MOST_DEALS, Setup
 from podarki.solvers.khrendiki.scoring import COURTS, SET_KINDS
 
 QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
 
 
-def tally_of(indices: range, rows: Rows) -> Tally:
+def tally_of(indices: range, rows: Rows, group_size: int = 1) -> Tally:
     tally, seats = Tally(len(indices)), rows["scores"].shape[1]
     winners = rows.get("winners", rows["deal_winners"])
     first = np.arange(indices.start, indices.stop) % seats
+    groups = np.full(len(indices) // group_size, group_size)
+    deals = rows["played"].reshape(-1, group_size).sum(axis=1) if "played" in rows else groups
+
+    def by_group(name: str, values: NDArray[Any], sizes: NDArray[Any]) -> None:
+        if group_size > 1:
+            duplicate.measure_by_group(tally, name, values, sizes)
+
+    def count(name: str, values: NDArray[Any], sizes: NDArray[Any]) -> None:
+        tally.count(name, values)
+        by_group(name, values, sizes)
+
+    if group_size > 1:
+        duplicate.observe_scores(tally, first_players_scores(rows), group_size)
     tally.count("deals", len(rows["scores"]))
     tally.count("outright", rows["outright"] >= 0)
     tally.count("shared", np.bitwise_count(winners) > 1)
-    tally.count("unfinished", winners == 0)
+    count("unfinished", winners == 0, groups)
     if "played" in rows:
         tally.observe("length", rows["played"])
+        by_group("length", rows["played"], groups)
     for seat in range(seats):
-        tally.count(f"won:{seat}", shares_of(winners, seat))
-        tally.count(f"won-by-turn:{seat}", shares_of(winners, (first + seat) % seats))
+        count(f"won:{seat}", shares_of(winners, seat), groups)
+        count(f"won-by-turn:{seat}", shares_of(winners, (first + seat) % seats), groups)
         tally.observe(f"score:{seat}", rows["scores"][:, seat].astype(np.int32))
+        by_group(f"score:{seat}", rows["scores"][:, seat], deals)
         for place, court in enumerate(COURTS.values()):
             held = np.bitwise_count(rows["courts"][:, seat] >> 4 * place & 15)
             for size, kind in SET_KINDS.items():
-                tally.count(f"{court}-{kind}:{seat}", held == size)
+                count(f"{court}-{kind}:{seat}", held == size, deals)
     return tally
+
+
+def first_players_scores(rows: Rows) -> NDArray[np.float64]:
+    """His share of each win. For a comparison, all share a match that is unfinished."""
+    winners = rows.get("winners", rows["deal_winners"])
+    return np.where(winners, shares_of(winners, 0) / WHOLE, 1 / rows["scores"].shape[1])
+
+
+def _rate(tally: Tally, name: str, trials: int, whole: int = 1) -> Estimate:
+    if duplicate.is_duplicate(tally):
+        return duplicate.group_share(tally, name, whole)
+    return share(tally.counts[name] / whole, trials)
+
+
+def _mean(tally: Tally, name: str, bounds: Interval) -> Estimate:
+    if duplicate.is_duplicate(tally):
+        return duplicate.group_mean(tally, name, bounds)
+    return tally.histograms[name].mean(bounds)
 
 
 def win_rate(tally: Tally, seat: int) -> Estimate:
     """A shared win is split, and an unfinished match is won by nobody."""
-    return share(tally.counts[f"won:{seat}"] / WHOLE, tally.games)
+    return _rate(tally, f"won:{seat}", tally.games, WHOLE)
 
 
 def win_rate_by_turn(tally: Tally, turn: int) -> Estimate:
-    return share(tally.counts[f"won-by-turn:{turn}"] / WHOLE, tally.games)
+    return _rate(tally, f"won-by-turn:{turn}", tally.games, WHOLE)
+
+
+def unfinished_rate(tally: Tally) -> Estimate:
+    return _rate(tally, "unfinished", tally.games)
+
+
+def mean_length(tally: Tally) -> Estimate:
+    """The deals in a match."""
+    return _mean(tally, "length", (1, MOST_DEALS))
 
 
 def scores(tally: Tally, seat: int) -> Histogram:
@@ -52,9 +98,9 @@ def scores(tally: Tally, seat: int) -> Histogram:
 
 
 def mean_score(tally: Tally, seat: int, setup: Setup) -> Estimate:
-    return scores(tally, seat).mean((0, setup.most_points))
+    return _mean(tally, f"score:{seat}", (0, setup.most_points))
 
 
 def set_rate(tally: Tally, seat: int, name: str) -> Estimate:
     """How often the seat ends a deal with this one of `SETS`. A four is not also a triad."""
-    return share(tally.counts[f"{name}:{seat}"], tally.counts["deals"])
+    return _rate(tally, f"{name}:{seat}", tally.counts["deals"])

@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 from itertools import product
 
-from podarki.analysis import comparisons
+from podarki.analysis.designs import tournament
 from podarki.analysis.experiment import Json
 from podarki.analysis.khrendiki.experiments import Deals, Matches
-from podarki.analysis.khrendiki.figures import scores, win_rate, win_rate_by_turn
+from podarki.analysis.khrendiki.figures import mean_length, scores, win_rate, win_rate_by_turn
 from podarki.analysis.lab import Lab
-from podarki.analysis.tally import Histogram, Tally
+from podarki.analysis.tally import Histogram
 from podarki.solvers.estimates import Estimate, share
-from podarki.solvers.khrendiki.rules import MOST_DEALS, SEATS, USUAL_DECK, Rules, Setup
+from podarki.solvers.khrendiki.rules import SEATS, USUAL_DECK, Rules, Setup
 
-# Each with the deals that he plays against the one before him.
+# Each with the deals that he plays against each one before him.
 _LADDER = {
     "random": 0,
     "pips": 200_000,
     "greedy": 200_000,
     "shrewd": 200_000,
-    "mc:100": 4000,
-    "mc:1000": 600,
+    "mc:100": 2000,
+    "mc:1000": 300,
 }
 _MOUNTAINS: list[int | str] = [100, "auto"]
 _HOUSE_RULES = [
@@ -31,10 +31,6 @@ _HOUSE_RULES = [
     ["mountain=auto"],
     ["leap=on"],
 ]
-
-
-def _length(matches: Tally) -> Estimate:
-    return matches.histograms["length"].mean((1, MOST_DEALS))
 
 
 def seats(lab: Lab) -> Iterator[Json]:
@@ -59,7 +55,7 @@ def mountain(lab: Lab) -> Iterator[Json]:
             "seats": count,
             "rule": rule,
             "mountain": setup.mountain,
-            "length": _length(matches),
+            "length": mean_length(matches),
             "climbs": _at_least(points, setup.mountain),
             "unfinished": matches.counts["unfinished"],
             "games": matches.games,
@@ -72,11 +68,7 @@ def _at_least(points: Histogram, least: int) -> Estimate:
 
 
 def ladder(lab: Lab) -> Iterator[Json]:
-    def duel(player: str, opponent: str, stream: int) -> tuple[Estimate, int]:
-        tally = lab.play(Deals(Setup(), (player, opponent)), _LADDER[player], stream)
-        return win_rate(tally, 0), tally.games
-
-    return comparisons.ladder(list(_LADDER), duel)
+    return tournament.ladder(lab, _LADDER, lambda *pair: Deals(Setup(), pair, duplicate=True))
 
 
 def rules(lab: Lab) -> Iterator[Json]:
@@ -93,7 +85,7 @@ def rules(lab: Lab) -> Iterator[Json]:
             "first_wins": win_rate_by_turn(deals, 0),
             "points": scores(deals, 0).mean((0, setup.most_points)),
             "outright": share(deals.counts["outright"], deals.games),
-            "length": _length(matches),
+            "length": mean_length(matches),
             "stronger": "shrewd",
             "stronger_wins": win_rate(unequal, 0),
             "weaker": "random",

@@ -44,7 +44,10 @@ def _draw_bars(axes: Axes, plot: Bars) -> None:
     places = range(len(plot.bars))
     axes.barh(places, [estimate.value for _, estimate in plot.bars], 0.6, color=_COLOURS[5])
     for place, (_, estimate) in enumerate(plot.bars):
-        axes.plot(estimate.interval, (place, place), color="black", marker="|")
+        # An end that is unbounded has no mark to draw.
+        ends = [end if math.isfinite(end) else estimate.value for end in estimate.interval]
+        marked = [math.isfinite(end) for end in estimate.interval]
+        axes.plot(ends, (place, place), color="black", marker="|", markevery=marked)
     axes.set_yticks(places, [label for label, _ in plot.bars])
     axes.invert_yaxis()
     axes.set_xlabel(plot.axis_label)
@@ -76,7 +79,8 @@ def _draw_lines(axes: Axes, plot: Lines) -> None:
         axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     elif plot.scale == "percent":
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.legend(frameon=False, ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
+    if any(plot.series):
+        axes.legend(frameon=False, ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
 
 
 def plot_svg(plot: Plot) -> bytes:

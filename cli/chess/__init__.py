@@ -14,6 +14,7 @@ COMMANDS = [
     Subcommand("odds", "шансы", "podarki.cli.chess.commands.odds:odds"),
     Subcommand("review", "разбор", "podarki.cli.chess.commands.review:review"),
     Subcommand("batch", "серия", "podarki.cli.chess.commands.batch:batch"),
+    Subcommand("tournament", "турнир", "podarki.cli.chess.commands.tournament:tournament"),
     Subcommand("perft", "перфт", "podarki.cli.chess.commands.moves:perft"),
     Subcommand("train", "обучить", "podarki.cli.chess.commands.train:train"),
 ]
@@ -29,6 +30,7 @@ CLI = GameCli(
     ),
     words=Lazy("podarki.cli.chess.text.wording:WORDS"),
     exhibits=Lazy("podarki.cli.chess.commands.batch:exhibits"),
+    headlines=Lazy("podarki.cli.chess.commands.batch:headlines"),
     claims=Lazy("podarki.cli.chess.results:CLAIMS"),
     players=Lazy("podarki.cli.chess.results:PLAYERS"),
     sections=Lazy("podarki.cli.chess.results:SECTIONS"),

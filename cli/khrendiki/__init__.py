@@ -13,6 +13,7 @@ COMMANDS = [
     Subcommand("sheet", "счёт", "podarki.cli.khrendiki.commands.sheet:sheet"),
     Subcommand("play", "играть", "podarki.cli.khrendiki.commands.play:play"),
     Subcommand("batch", "серия", "podarki.cli.khrendiki.commands.batch:batch"),
+    Subcommand("tournament", "турнир", "podarki.cli.khrendiki.commands.tournament:tournament"),
     Subcommand("replay", "повтор", "podarki.cli.khrendiki.commands.replay:replay"),
     Subcommand("train", "обучить", "podarki.cli.khrendiki.commands.train:train"),
 ]
@@ -28,6 +29,7 @@ CLI = GameCli(
     ),
     words=Lazy("podarki.cli.khrendiki.text.wording:WORDS"),
     exhibits=Lazy("podarki.cli.khrendiki.commands.batch:exhibits"),
+    headlines=Lazy("podarki.cli.khrendiki.commands.batch:headlines"),
     claims=Lazy("podarki.cli.khrendiki.results:CLAIMS"),
     players=Lazy("podarki.cli.khrendiki.results:PLAYERS"),
     sections=Lazy("podarki.cli.khrendiki.results:SECTIONS"),

@@ -37,31 +37,50 @@ def grouped(rows: Iterable[Row], key: str) -> dict[Any, list[Row]]:
 
 def ladder_section(ladders: Mapping[str, Sequence[Row]]) -> Section:
     """`ladders` are by their titles."""
-    header = [_("Player"), _("Elo rating"), _("Plays against"), _("His score"), "n"]
-    tables, bars = [], []
-    for title, rungs in ladders.items():
-        rows = [
-            [
-                rung["player"],
-                figures.amount(rung["elo"], sign=True),
-                rung["opponent"],
-                figures.share(rung["score"]),
-                number(rung["games"]),
-            ]
-            for rung in reversed(rungs)
-        ]
-        tables.append(Table(title, header, [*rows, [rungs[0]["opponent"], "0", "", "", ""]]))
-        bars += [
-            (rung["player"] + f", {title}" * (len(ladders) > 1), rung["elo"])
-            for rung in reversed(rungs)
-            if rung["elo"]
-        ]
-    method = _(
-        "Each player meets the one below him, and the leads in Elo are added up from 0 for random. "
-        "A rating foretells the score between neighbours; between others it is only a guide."
-    )
+    tables = [_ladder_table(title, rungs) for title, rungs in ladders.items()]
+    bars = [
+        (rung["player"] + f", {title}" * (len(ladders) > 1), rung["elo"])
+        for title, rungs in ladders.items()
+        for rung in reversed(rungs)
+        if rung["elo"]
+    ]
+    lowest = next(iter(ladders.values()))[0]
+    if f"against {lowest['opponent']}" in lowest:
+        method = _(
+            "Each player meets every other in duplicate play. The table gives his score against "
+            "each one below him, over n games with each. The ratings are Bradley-Terry's, counted "
+            "from 0 for random. They fit all the scores at once, so for one pair they are only a "
+            "guide."
+        )
+    else:  # Data that was measured before the ladders were tournaments.
+        method = _(
+            "Each player meets the one below him, and the leads in Elo are added up from 0 for "
+            "random. A rating foretells the score between neighbours; between others it is only a "
+            "guide."
+        )
     plot = Bars(_("A ladder of the players"), _("Elo rating"), bars, percent=False)
     return Section(plot.title, method, [plot, *tables])
+
+
+def _ladder_table(title: str, rungs: Sequence[Row]) -> Table:
+    opponents = [rung["opponent"] for rung in reversed(rungs)]
+
+    def score(rung: Row, opponent: str) -> str:
+        found = rung["score"] if opponent == rung["opponent"] else rung.get(f"against {opponent}")
+        return figures.share(found) if found else ""
+
+    rows = [
+        [
+            rung["player"],
+            figures.amount(rung["elo"], sign=True),
+            *(score(rung, opponent) for opponent in opponents),
+            number(rung["games"]),
+        ]
+        for rung in reversed(rungs)
+    ]
+    against = [_("Against {player}").format(player=opponent) for opponent in opponents]
+    lowest = [opponents[-1], "0", *[""] * (len(opponents) + 1)]
+    return Table(title, [_("Player"), _("Elo rating"), *against, "n"], [*rows, lowest])
 
 
 def changes_table(

@@ -20,13 +20,14 @@ A command that needs no store, such as `odds`, shows the same bar:
         tally = runner.run(experiment, games, jobs=jobs, progress=progress)
 """
 
+import functools
 import shlex
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -35,20 +36,24 @@ from podarki.cli.framework.commands import TYPED_ARGUMENTS
 from podarki.cli.framework.options import Decorator, bundled, jobs_option, json_option, seed_option
 from podarki.cli.framework.progress import ProgressLine
 from podarki.cli.games import cli_of
+from podarki.cli.runs.contests import duplicate_note, sprt_table, tournament_exhibits
+from podarki.cli.runs.sweeps import cell_arguments, sweep_exhibits, vary_option
 from podarki.cli.text.encoding import can_show
 from podarki.cli.text.formats import chance, fill, number
 from podarki.cli.text.language import N_, _, ngettext
 from podarki.cli.text.output import emit_json, say, say_table, say_wrapped, warn
-from podarki.solvers.records import PodarkiError, record
+from podarki.solvers.records import InvalidError, PodarkiError, record
 
 if TYPE_CHECKING:
     from podarki.analysis.experiment import Experiment
+    from podarki.analysis.inference.sprt import Sprt
     from podarki.analysis.runner import Progress
     from podarki.analysis.store import Run, Store
     from podarki.analysis.tally import Tally
 
 # The options that say where and how the work is done, and cannot change its result.
 _INCIDENTAL = ("jobs", "name", "scheduler", "store", "as_json", "output")
+_NOTED_CELLS = "podarki.cells"
 
 store_option: Decorator = click.option(
     "--store",
@@ -95,14 +100,15 @@ class Plan:
     scheduler: str | None
     as_json: bool
 
-    def carry_out(self, experiment: "Experiment") -> None:
+    def carry_out(self, experiment: "Experiment", sprt: "Sprt | None" = None) -> None:
         """Play the experiment into the store, and print its summary."""
         from podarki.analysis import runner
         from podarki.analysis.execution.goal import Goal
         from podarki.analysis.store import Store
 
         experiment = replace(experiment, seed=self.seed, keep_moves=self.keep_moves)
-        goal = Goal(self.games, self.precision)
+        goal = Goal(self.games, self.precision, sprt)
+        goal.check(experiment)
         names: list[str] = []
         with (
             Store(self.store) as store,
@@ -114,6 +120,7 @@ class Plan:
                 experiment,
                 goal.games,
                 precision=goal.precision,
+                sprt=sprt,
                 name=self.name,
                 command=command_to_repeat(),
                 jobs=self.jobs,
@@ -124,7 +131,52 @@ class Plan:
         show_run(run, self.as_json)
 
 
-batch_options = bundled("plan", Plan, *_OPTIONS)
+@dataclass(frozen=True)
+class _CellPlan(Plan):
+    """Notes down what a command would play, for a sweep to play it."""
+
+    noted: list[tuple[Plan, "Experiment"]]
+
+    def carry_out(self, experiment: "Experiment", sprt: "Sprt | None" = None) -> None:
+        if sprt is not None:
+            raise InvalidError("sprt-cells")
+        self.noted.append((self, experiment))
+
+
+run_options = bundled("plan", Plan, *_OPTIONS)
+
+
+def batch_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`run_options`, and `--vary`, for which the command is called once for each cell."""
+
+    @functools.wraps(function)
+    def sweeping(vary: tuple[str, ...], plan: Plan, **values: Any) -> Any:
+        ctx = click.get_current_context()
+        if _NOTED_CELLS in ctx.meta:
+            plan = _CellPlan(**vars(plan), noted=ctx.meta[_NOTED_CELLS])
+        elif vary:
+            return _sweep(ctx, vary, plan)
+        return function(plan=plan, **values)
+
+    return run_options(vary_option(sweeping))
+
+
+def _sweep(ctx: click.Context, vary: tuple[str, ...], plan: Plan) -> None:
+    from podarki.analysis.designs.sweep import Sweep
+
+    if "-" in ctx.params.values():
+        raise InvalidError("sweep-standard-input")
+    typed, fixed = ctx.meta[TYPED_ARGUMENTS], ["sprt", *(each.name for each in fields(Plan))]
+    noted: list[tuple[Plan, Experiment]] = ctx.meta.setdefault(_NOTED_CELLS, [])
+    cells = []
+    for settings, arguments in cell_arguments(ctx, vary, fixed):
+        # Parsed as if typed last, so a value is checked just as the option's own is.
+        with ctx.command.make_context(ctx.info_name, [*typed, *arguments], ctx.parent) as cell:
+            ctx.command.invoke(cell)
+        cells.append((settings, noted[-1][1]))
+    ctx.meta[TYPED_ARGUMENTS] = typed
+    games = min((each.games for each, _cell in noted if each.games is not None), default=None)
+    replace(plan, games=games).carry_out(Sweep.of(cells))
 
 
 def command_to_repeat() -> str:
@@ -211,7 +263,7 @@ def standing(run: "Run") -> str:
         text = ngettext(
             "Run {name:quoted}: {n:number} game.", "Run {name:quoted}: {n:number} games.", games
         )
-    elif run.goal.precision is None:
+    elif run.goal.precision is None and run.goal.sprt is None:
         text = _("Run {name:quoted} is unfinished. Games kept: {n:number} of {planned:number}.")
     else:
         text = _("Run {name:quoted} is unfinished. Games kept: {n:number}.")
@@ -219,10 +271,23 @@ def standing(run: "Run") -> str:
 
 
 def exhibits_of(run: "Run") -> list[Exhibit]:
-    if not run.tally.games:
+    from podarki.analysis.designs.sweep import Sweep
+    from podarki.analysis.designs.tournament import Tournament
+
+    experiment, tally = run.experiment, run.tally
+    if not tally.games:
         return []
-    exhibits = cli_of(run.experiment.game).exhibits.load()
-    return list(exhibits(run.experiment, run.tally))
+    if isinstance(experiment, Sweep):
+        return sweep_exhibits(experiment, tally)
+    if isinstance(experiment, Tournament):
+        return tournament_exhibits(experiment, tally)
+    first, *others = cli_of(experiment.game).exhibits.load()(experiment, tally)
+    if experiment.group_size > 1 and isinstance(first, Table):
+        note = duplicate_note(tally.games // experiment.group_size)
+        first = replace(first, note=f"{first.note} {note}")
+    if run.goal.sprt is not None:
+        others.append(sprt_table(run.summary()["sprt"], run.entry.finished))
+    return [first, *others]
 
 
 def say_exhibits(exhibits: Iterable[Exhibit]) -> None:
@@ -246,7 +311,7 @@ def show_run(run: "Run", as_json: bool) -> None:
         say(standing(run))
         say_exhibits(exhibits_of(run))
     if run.entry.finished and precision is not None and width > precision:
-        if run.tally.games == run.goal.games:
+        if run.tally.games == run.goal.last_stage(run.experiment):
             text = _("The games ran out while the interval was still {width} wide.")
         else:
             text = _("Undecided games keep the interval {width} wide; more games would not help.")

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from podarki.analysis.comparisons import difference, ladder, rating, scaled
+from podarki.analysis.comparisons import difference, rating, scaled
 from podarki.solvers.estimates import Estimate, share
 
 
@@ -26,17 +26,3 @@ def test_ratings():
     lead = rating(Estimate(10 / 11, (0.5, 1.0)))
     assert (lead.value, *lead.interval) == pytest.approx((400, 0, math.inf))
     assert rating(Estimate(0, (0, 0.5))).value == -math.inf
-
-
-def test_a_ladder_adds_independent_leads_until_a_clean_sweep():
-    scores = {"b": share(1000, 1100), "c": share(1000, 1100), "d": share(9, 9), "e": share(5, 9)}
-    streams = []
-
-    def duel(player, opponent, stream):
-        streams.append((player + opponent, stream))
-        return scores[player], 1
-
-    b, c, d, e = (rung["elo"] for rung in ladder("abcde", duel))
-    assert (b.value, c.value, d, e) == (pytest.approx(400), pytest.approx(800), None, None)
-    assert c.half_width == pytest.approx(math.sqrt(2) * b.half_width)
-    assert streams == [("ba", 0), ("cb", 1), ("dc", 2), ("ed", 3)]

@@ -8,11 +8,14 @@ from podarki.analysis.reports.exhibits import Bars, Distribution, Exhibit, Table
 from podarki.cli.chess.start import position_options, two_names
 from podarki.cli.framework.commands import command
 from podarki.cli.runs.batch import Plan, batch_options
+from podarki.cli.runs.contests import duplicate_option, sprt_option
+from podarki.cli.runs.sweeps import Headline
 from podarki.cli.text.formats import chance, fill, number
 from podarki.cli.text.language import N_, _, pgettext
 
 if TYPE_CHECKING:
     from podarki.analysis.chess.experiments import Duel
+    from podarki.analysis.inference.sprt import Sprt
     from podarki.analysis.tally import Tally
     from podarki.solvers.chess import Position
 
@@ -40,12 +43,16 @@ if TYPE_CHECKING:
     help=N_("Each player's bank at the start, whichever colour he has."),
 )
 @click.option("--same-colours", is_flag=True, help=N_("Give the first player White in every game."))
+@duplicate_option
+@sprt_option
 @position_options
 @batch_options
 def batch(
     players: tuple[str, str],
     player_banks: str | None,
     same_colours: bool,
+    duplicate: bool,
+    sprt: "Sprt | None",
     position: "Position",
     plan: Plan,
 ) -> None:
@@ -55,8 +62,18 @@ def batch(
 
     if player_banks is not None and any(position.banks):
         raise click.UsageError(_("Give --banks or --player-banks, not both."))
+    if duplicate and same_colours:
+        raise click.UsageError(_("Duplicate play swaps the colours: leave out --same-colours."))
     banks = None if player_banks is None else read_banks(player_banks)
-    plan.carry_out(Duel(Pairing(position, players, not same_colours, banks)))
+    plan.carry_out(Duel(Pairing(position, players, not same_colours, banks, duplicate)), sprt)
+
+
+def headlines(duel: "Duel", tally: "Tally") -> list[Headline]:
+    return [
+        Headline(_("First player's score"), duel.score(tally)),
+        Headline(_("White's score"), duel.white_score(tally)),
+        Headline(_("Mean rolls"), duel.mean_rolls(tally), is_share=False),
+    ]
 
 
 def exhibits(duel: "Duel", tally: "Tally") -> list[Exhibit]:

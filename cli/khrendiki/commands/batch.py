@@ -10,13 +10,20 @@ from podarki.cli.framework.commands import command
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options, players_option
 from podarki.cli.khrendiki.text.terms import set_names, setup_text
 from podarki.cli.runs.batch import Plan, batch_options
+from podarki.cli.runs.contests import duplicate_option, sprt_option
+from podarki.cli.runs.sweeps import Headline
 from podarki.cli.text.formats import chance, fill, number
 from podarki.cli.text.language import N_, _, pgettext
 from podarki.solvers.estimates import Estimate
 
 if TYPE_CHECKING:
+    from podarki.analysis.inference.sprt import Sprt
     from podarki.analysis.khrendiki.experiments import Games
     from podarki.analysis.tally import Tally
+
+matches_option = click.option(
+    "--matches", is_flag=True, help=N_("Play whole matches to 777, not single deals.")
+)
 
 
 @command(
@@ -30,13 +37,34 @@ if TYPE_CHECKING:
     "podarki khrendiki batch -n 10000 --players greedy,greedy,random --matches --deck 54",
 )
 @players_option(N_("Who plays in each seat: 2 to 8 names."), "greedy,greedy")
-@click.option("--matches", is_flag=True, help=N_("Play whole matches to 777, not single deals."))
+@matches_option
+@duplicate_option
+@sprt_option
 @agreement_options
 @batch_options
-def batch(players: tuple[str, ...], matches: bool, agreement: Agreement, plan: Plan) -> None:
+def batch(
+    players: tuple[str, ...],
+    matches: bool,
+    duplicate: bool,
+    sprt: "Sprt | None",
+    agreement: Agreement,
+    plan: Plan,
+) -> None:
     from podarki.analysis.khrendiki.experiments import Deals, Matches
 
-    plan.carry_out((Matches if matches else Deals)(agreement.setup(len(players)), players))
+    kind, setup = Matches if matches else Deals, agreement.setup(len(players))
+    plan.carry_out(kind(setup, players, duplicate=duplicate), sprt)
+
+
+def headlines(experiment: "Games", tally: "Tally") -> list[Headline]:
+    from podarki.analysis.khrendiki import figures
+
+    if experiment.whole_matches:
+        label, mean = _("Deals in a match"), figures.mean_length(tally)
+    else:
+        label, mean = _("Score in a deal"), figures.mean_score(tally, 0, experiment.setup)
+    wins = Headline(_("First player's wins"), figures.win_rate(tally, 0))
+    return [wins, Headline(label, mean, is_share=False)]
 
 
 def exhibits(experiment: "Games", tally: "Tally") -> list[Exhibit]:
@@ -80,9 +108,11 @@ def _wins(experiment: "Games", tally: "Tally", labels: list[str]) -> Iterator[Ex
 
 
 def _lengths(tally: "Tally") -> Iterator[Exhibit]:
+    from podarki.analysis.khrendiki import figures
+
     lengths = tally.histograms["length"]
     row = [
-        _mean_text(lengths.mean((1, 200)), 3),
+        _mean_text(figures.mean_length(tally), 3),
         *(str(deals) for deals in (min(lengths), lengths.quantile(0.5), max(lengths))),
     ]
     header = [

@@ -1,5 +1,6 @@
 """`podarki khrest batch`."""
 
+import math
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +19,7 @@ from podarki.cli.khrest.commands.solve import effort_options
 from podarki.cli.khrest.start import deck_option
 from podarki.cli.khrest.text.batch_exhibits import outcome_exhibits
 from podarki.cli.runs.batch import Plan, batch_options
+from podarki.cli.runs.sweeps import Headline
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _, pgettext
 from podarki.cli.text.output import telling_notices
@@ -160,6 +162,17 @@ def _listed(source: str, deck: tuple[Card, ...] | None, rules: "Rules") -> "Seri
             return Series.listed(counted(count, deal) for count, deal in enumerate(deals))
         finally:
             line.clear()
+
+
+def headlines(experiment: "SolvedDeals | BlindDeals", tally: "Tally") -> list[Headline]:
+    from podarki.analysis.khrest.experiments import BlindDeals
+
+    lengths, share = tally.histograms["length"], experiment.estimate(tally)
+    mean = lengths.mean((0, math.inf)) if lengths else None
+    length = Headline(_("Moves in a win"), mean, is_share=False)
+    if isinstance(experiment, BlindDeals):
+        return [Headline(pgettext("khrest", "Won"), share), length]
+    return [length, Headline(_("Solvable"), share)]
 
 
 def exhibits(experiment: "SolvedDeals | BlindDeals", tally: "Tally") -> list[Exhibit]:

@@ -53,13 +53,18 @@ def test_the_published_page_is_what_the_published_data_give(language):
     assert {PUBLISHED / path for path in plots} == set(PUBLISHED.glob(f"plots/*.{language}.svg"))
 
 
+def shapes(part):
+    """A ladder's crosstable has a key for each opponent, and released ladders had none."""
+    return {tuple(key for key in row if not key.startswith("against ")) for row in part.rows}
+
+
 @pytest.mark.parametrize("name", [name for name in PARTS if name != "claims"])
 def test_a_tiny_sample_has_the_published_shape(name, monkeypatch):
     monkeypatch.setattr(khrest, "distinct_deals", lambda size: islice(distinct_deals(size), 6))
     monkeypatch.setattr(khrest, "_LENGTH_SAMPLES", khrest._LENGTH_SAMPLES[:5])
     part = Part.from_text(name, measure(name, Lab(scale=0.002)).as_text())
     (published,) = commands.stored_parts(PUBLISHED, [name])
-    assert {tuple(row) for row in part.rows} == {tuple(row) for row in published.rows}
+    assert shapes(part) == shapes(published)
     assert "nan" not in page([part], "en")[0].split()
 
 

@@ -1,0 +1,33 @@
+"""`podarki chess tournament`."""
+
+from typing import TYPE_CHECKING
+
+from podarki.cli.chess.start import position_options
+from podarki.cli.framework.commands import command
+from podarki.cli.runs.batch import Plan, run_options
+from podarki.cli.runs.contests import entrants_option
+from podarki.cli.text.language import N_
+
+if TYPE_CHECKING:
+    from podarki.solvers.chess import Position
+
+
+@command(
+    N_(
+        "Rate players by a round-robin tournament, and keep it as a run.\n\n"
+        "Each pair plays -n games in duplicate: the same dice twice, with the colours swapped."
+    ),
+    "podarki chess tournament --players random,greedy,engine:1 -n 200",
+)
+@entrants_option
+@position_options
+@run_options
+def tournament(players: tuple[str, ...], position: "Position", plan: Plan) -> None:
+    from podarki.analysis.chess.experiments import Duel
+    from podarki.analysis.designs.tournament import Tournament
+    from podarki.solvers.chess import Pairing
+
+    def meeting(first: str, second: str) -> Duel:
+        return Duel(Pairing(position, (first, second), duplicate=True))
+
+    plan.carry_out(Tournament.of(players, meeting))
