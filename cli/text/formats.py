@@ -52,6 +52,11 @@ def number(value: float, digits: int = 0, sign: bool = False) -> str:
     return text.replace(",", "\u00a0").replace(".", ",") if current_language() == "ru" else text
 
 
+def points(chance: float, sign: bool = False) -> str:
+    """A change in a chance, in percentage points."""
+    return number(100 * chance, 1, sign)
+
+
 def percent(share: float, digits: int = 1) -> str:
     """`51.2%`. Only a certainty is shown as 0% or 100%."""
     step = 10.0**-digits

@@ -10,13 +10,11 @@ from podarki.solvers.chess.game import Game
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Roll, Side
 from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
+from podarki.solvers.marks import mark_of
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.records import Record, record
 
 DEFAULT_DEPTH = 3
-
-# GNU Backgammon's thresholds, halved: its equity runs from -1 to 1.
-MARKS = {"??": 0.08, "?": 0.04, "?!": 0.02}
 
 _ROUNDING = 1e-12
 
@@ -29,7 +27,7 @@ class Loss(NamedTuple):
 
     @property
     def mark(self) -> str:
-        return next((mark for mark, least in MARKS.items() if self.amount >= least), "")
+        return mark_of(self.amount)
 
 
 @dataclass(frozen=True)

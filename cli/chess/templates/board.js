@@ -1,23 +1,9 @@
 const part = id => document.getElementById(id);
 const drawBoard = makeBoard(part("board"));
 
-// The curve is drawn once: x is the step, and y runs down from 100%.
-const span = Math.max(1, data.length - 1);
 const judged = data.filter(step => "chance" in step);
-const spot = index => `${index},${100 - 100 * judged[index].chance}`;
-const cursor = shape("line", { y2: 100, stroke: "#e0a800", "stroke-width": 2 });
-const dots = judged.map((step, index) => (step.remark ? `M${spot(index)}h0` : "")).join("");
-part("curve").setAttribute("viewBox", `0 0 ${span} 100`);
-part("curve").append(
-  shape("polygon", { points: `0,100 ${judged.map((_, index) => spot(index)).join(" ")} ${judged.length - 1},100`, fill: "#ece7da" }),
-  shape("line", { x2: span, y1: 50, y2: 50, stroke: "#888", "stroke-dasharray": "4 4" }),
-  cursor,
-  shape("path", { d: dots, stroke: "#e5484d", "stroke-width": 7, "stroke-linecap": "round" }),
-);
-part("curve").onclick = event => {
-  const box = part("curve").getBoundingClientRect();
-  goTo(Math.round(span * (event.clientX - box.left) / box.width));
-};
+const mistakes = judged.flatMap((step, index) => (step.remark ? [index] : []));
+const moveCursor = drawCurve(judged.map(step => [step.chance]), ["#ece7da"], mistakes);
 
 function draw(index) {
   const step = data[index];
@@ -30,6 +16,5 @@ function draw(index) {
   part("chance").textContent = step.label ?? "?";
   part("luck").textContent = step.luck ?? "";
   part("remark").textContent = step.remark ?? "";
-  cursor.setAttribute("x1", index);
-  cursor.setAttribute("x2", index);
+  moveCursor(index);
 }

@@ -9,17 +9,14 @@ from podarki.cli.chess.text.names import (
     side_name,
     version_text,
 )
-from podarki.cli.text.formats import fill, number, percent
+from podarki.cli.text.formats import fill, percent, points
 from podarki.cli.text.language import _, pgettext
 from podarki.cli.text.output import say, say_table, say_wrapped
 from podarki.solvers.chess import Position, Review
 from podarki.solvers.chess.notation.pgn_annotation import WrittenGame
-from podarki.solvers.chess.reviews import MARKS, Loss, ReviewedRoll
+from podarki.solvers.chess.reviews import Loss, ReviewedRoll
 from podarki.solvers.chess.rules import SIDE_NAMES
-
-
-def points(chance: float, sign: bool = False) -> str:
-    return number(100 * chance, 1, sign)
+from podarki.solvers.marks import MARKS
 
 
 def remarks(position: Position, reviewed: ReviewedRoll) -> str:
