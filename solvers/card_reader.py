@@ -102,6 +102,7 @@ class CardReader:
         text = as_text(source)
         if as_json(text) is not None:
             text = _JSON_ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
+        self.commented_text = text
         self.text = _COMMENT.sub("", text)
         self.notices = [] if notices is None else notices
         self._jokers_allowed = jokers

@@ -7,8 +7,10 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePath
+from typing import NamedTuple
+from urllib.parse import quote
 
 from podarki.solvers.records import PodarkiError
 
@@ -65,11 +67,16 @@ _FAILURES = {
     sqlite3.SQLITE_CORRUPT: "store-damaged",
     sqlite3.SQLITE_FULL: "store-full",
     sqlite3.SQLITE_IOERR: "store-disk",
+    sqlite3.SQLITE_LOCKED: "store-locked",
+    sqlite3.SQLITE_NOLFS: "store-disk",
     sqlite3.SQLITE_NOTADB: "store-foreign",
     sqlite3.SQLITE_PERM: "store-read-only",
+    sqlite3.SQLITE_PROTOCOL: "store-locked",
     sqlite3.SQLITE_READONLY: "store-read-only",
     sqlite3.SQLITE_TOOBIG: "store-too-big",
 }
+_MISUSES = {"closed database": "store-closed", "same thread": "store-other-thread"}
+_NO_ROOM = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 _FOLDER_FAILURES = {
     errno.EACCES: "store-read-only",
     errno.EROFS: "store-read-only",
@@ -89,10 +96,15 @@ def _primary_code(error: sqlite3.Error) -> int:
 def failures_explained(path: Path) -> Iterator[None]:
     try:
         yield
+    except sqlite3.ProgrammingError as error:
+        for words, code in _MISUSES.items():
+            if words in str(error):
+                raise PodarkiError(code, path=str(path)) from error
+        raise
     except sqlite3.DatabaseError as error:
         code = _FAILURES.get(_primary_code(error), "store-damaged")
         raise PodarkiError(code, path=str(path)) from error
-    except (zlib.error, json.JSONDecodeError) as error:
+    except (zlib.error, json.JSONDecodeError, UnicodeDecodeError) as error:
         raise PodarkiError("store-damaged", path=str(path)) from error
     except OSError as error:
         code = _FOLDER_FAILURES.get(error.errno or 0, "store-unopenable")
@@ -100,10 +112,25 @@ def failures_explained(path: Path) -> Iterator[None]:
 
 
 @contextmanager
+def damage_explained(path: Path) -> Iterator[None]:
+    """For turning stored values into objects: a flipped bit may leave JSON of any other shape."""
+    try:
+        with failures_explained(path):
+            yield
+    except PodarkiError:
+        raise
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise PodarkiError("store-damaged", path=str(path)) from error
+
+
+@contextmanager
 def transaction(connection: sqlite3.Connection) -> Iterator[None]:
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         yield
+    # So that after a crash the file has the games even without its log. If this fails, the log has.
+    with suppress(sqlite3.OperationalError):
+        connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def connect(path: Path, *, create: bool) -> sqlite3.Connection:
@@ -112,8 +139,44 @@ def connect(path: Path, *, create: bool) -> sqlite3.Connection:
         path.parent.mkdir(parents=True, exist_ok=True)
     elif not path.exists():
         return _empty()
-    connection = _open(path, create)
+    *ways, last_way = _ways_to_open(Path(os.path.realpath(path)), create)
+    for way in ways:
+        try:
+            return _connect(path, way, create)
+        except sqlite3.OperationalError as error:
+            if _primary_code(error) not in _NO_ROOM:
+                raise
+    return _connect(path, last_way, create)
+
+
+class _Way(NamedTuple):
+    address: str
+    locking: str = "NORMAL"
+
+
+def _ways_to_open(path: Path, create: bool) -> list[_Way]:
+    """Even a reader of a WAL file makes files beside it, for which a full disk has no room."""
+    address = address_of(path)
+    # Told that the file cannot change, SQLite makes none, but it does not read the log either.
+    read_only = _Way(address + ("?mode=ro" if Path(f"{path}-wal").exists() else "?immutable=1"))
+    if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+        if create:
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        return [read_only]
+    # Under an exclusive lock the log's index is kept in memory.
+    return [_Way(address)] if create else [_Way(address), _Way(address, "EXCLUSIVE"), read_only]
+
+
+def address_of(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so that of a Windows network path goes into the path."""
+    name = path.as_posix()
+    return "file://" + quote(os.fsencode(name if name.startswith("/") else f"/{name}"), safe="/:")
+
+
+def _connect(path: Path, way: _Way, create: bool) -> sqlite3.Connection:
+    connection = sqlite3.connect(way.address, timeout=_LOCK_SECONDS, isolation_level=None, uri=True)
     try:
+        connection.execute(f"PRAGMA locking_mode = {way.locking}")
         if _is_blank(connection, path):
             if not create:
                 connection.close()
@@ -126,17 +189,6 @@ def connect(path: Path, *, create: bool) -> sqlite3.Connection:
         connection.close()
         raise
     return connection
-
-
-def _open(path: Path, create: bool) -> sqlite3.Connection:
-    path = path.resolve()
-    address = path.as_uri()
-    if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
-        if create:
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        # Even a reader of a WAL file makes files beside it, unless told that it cannot change.
-        address += "?mode=ro" if Path(f"{path}-wal").exists() else "?immutable=1"
-    return sqlite3.connect(address, _LOCK_SECONDS, isolation_level=None, uri=True)
 
 
 def _empty() -> sqlite3.Connection:

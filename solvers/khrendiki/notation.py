@@ -10,6 +10,7 @@ from podarki.solvers.cards import JOKERS, Card
 from podarki.solvers.khrendiki.actions import Action
 from podarki.solvers.khrendiki.position import Cell, Position, Step
 from podarki.solvers.khrendiki.rules import USUAL_DECK, Rules, Setup
+from podarki.solvers.khrendiki.unseen_marks import counted_tokens, refuse_bare_x
 from podarki.solvers.records import InvalidError, Record
 
 VERB_SPELLINGS = {
@@ -70,10 +71,11 @@ def read_position(
     for label in ("field", "me", "opponent"):
         if label not in lines:
             raise InvalidError("khrendiki-line-missing", label=label)
+    refuse_bare_x(lines["field"])
     field = tuple(map(_cell, reader.tokens(lines["field"], marks="?-")))
     mine, secret = _my_hand(reader.tokens(lines["me"], marks="*"))
     theirs = [
-        _their_hand(reader.tokens(line, marks="?*"))
+        _their_hand(counted_tokens(reader, line, marks="*"))
         for line in passages
         if line.label == "opponent"
     ]

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 def _lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> Any:
     words = " ".join(typed).replace(",", " ").split()
     for word in words:
-        if not re.fullmatch("[0-9]{1,12}", word):
+        if not re.fullmatch("(?!0[0-9]{2})[0-9]{1,12}", word):  # 1,000 is not 1 and 0.
             raise click.BadParameter(
                 fill(_("{value:quoted} is not a number of moves."), value=word)
             )

@@ -6,7 +6,7 @@ from podarki.solvers.chess.rules import MAX_BANK, Banks, Dice, check_banks
 from podarki.solvers.records import InvalidError
 
 _BETWEEN = r"(?:\s*[,:;/]\s*|\s+)"
-_SUM = "[0-9]{1,9}"
+_SUM = "(?!0[0-9]{2})[0-9]{1,9}"  # In 1,000 the comma parts no two sums.
 _DIE_FACES = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
 _SHOWN = 40
 

@@ -1,14 +1,16 @@
 """Many deals in one text, one a line, as people and spreadsheets save them."""
 
-import csv
 import re
+from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, product
+from itertools import chain, islice
+from typing import NamedTuple
 
 from podarki.solvers.card_reader import is_title, read_cards, title_notice
 from podarki.solvers.card_words import SUIT_WORDS, folded
 from podarki.solvers.cards import Card
+from podarki.solvers.khrest.notation.deal_tables import DELIMITERS, Line, Table, bad_line, table_of
 from podarki.solvers.khrest.notation.positions import Deck, read_seen
 from podarki.solvers.khrest.rules import STANDARD, Pile, Rules
 from podarki.solvers.records import InvalidError, Record, record
@@ -21,13 +23,24 @@ _LINE = re.compile(".+")
 _FILLED = re.compile(r"[^\s,;|\"'`\[\]=_-]")
 _WORD = re.compile(r"[^\s,;|\"'\[\]]+")
 _NUMBER = re.compile(r"[\s,;|\"'(№]*\d+(?P<dot>[.):])?[\s,;|\"']+(?P<next>\w+|\S)")
-_DELIMITERS = ",;\t"
-_CARD_HEADING = re.compile(r"(?:card|карта)\W?_?(\d{1,3})")
-_DEAL_HEADING = re.compile("(?:deal|cards|расклад|карты)()")
+_NAME_WITH_HASH = re.compile(r"[^#:]*[^#:\s][^#:]*#\S[^#:]*(?=:)")
+_TOTALS = re.compile(
+    r"[\W\d]*(?:(?:grand |sub)?totals?|sum|count|average|mean|итого?|всего|сумма|среднее)\b",
+    re.IGNORECASE,
+)
 # Fewer cards than this in a comment are a remark, not a deal.
 _DEAL_IN_COMMENT = 8
+# Enough for a header whose cells have several lines, and the row below it.
+_HEADER_LINES = 20
 
-Line = tuple[int, str]
+
+class _Item(NamedTuple):
+    """The text of one deal."""
+
+    number: int
+    text: str
+    flaw: Record | None = None
+    """The true cause, if the text turns out to be no deal."""
 
 
 def read_deals(
@@ -46,13 +59,13 @@ def read_deals(
     items = _json_items(text)
     lines = items or _deal_lines(text, [] if notices is None else notices)
     cards: list[Card] = []
-    for number, line in lines:
+    for number, line, flaw in lines:
         deal = _word_by_word(line)
         if not cards or sorted(deal) != cards:
             try:
                 deal = _carefully(line, cards or deck, rules)
             except InvalidError as error:
-                cause = error.reason.as_json()
+                cause = (flaw or error.reason).as_json()
                 if items:
                     raise InvalidError("khrest-bad-item", item=number, cause=cause) from None
                 raise InvalidError("khrest-bad-line", line=number, cause=cause) from None
@@ -62,12 +75,12 @@ def read_deals(
         raise InvalidError("khrest-no-deals")
 
 
-def _json_items(text: str) -> list[Line]:
+def _json_items(text: str) -> list[_Item]:
     whole = as_json(text) if re.match(r"\s*\[", text) else None
     # An array of single cards is one deal, on one line or many.
     if not whole or all(isinstance(item, str) and len(item) <= 3 for item in whole):
         return []
-    return [(number, _cards_of(item)) for number, item in enumerate(whole, 1)]
+    return [_Item(number, _cards_of(item)) for number, item in enumerate(whole, 1)]
 
 
 def _cards_of(item: object) -> str:
@@ -75,63 +88,100 @@ def _cards_of(item: object) -> str:
     return " ".join(map(str, cards)) if isinstance(cards, list) else str(cards)
 
 
-def _filled_lines(text: str, notices: list[Record]) -> Iterator[Line]:
-    number, counted, noticed = 1, 0, False
+def _lines(text: str) -> Iterator[Line]:
+    number, counted = 1, 0
     for match in _LINE.finditer(text):
         number, counted = number + text.count("\n", counted, match.start()), match.start()
-        if len(line := match[0]) > MAX_BYTES:
-            cause = record("input-too-large", limit=MAX_BYTES)
-            raise InvalidError("khrest-bad-line", line=number, cause=cause.as_json())
-        before, _, comment = line.partition("#")
-        if _FILLED.search(before):
-            # Excel may open a file with a note of its delimiter.
-            if not line.startswith("sep="):
-                yield number, line
-        # `#3 JD 9H …`, or a spreadsheet's `#N/A`, may not be meant as a comment.
-        elif not noticed and sum(map(bool, _words_cards(comment))) >= _DEAL_IN_COMMENT:
-            notices.append(record("khrest-deal-in-comment", line=number))
-            noticed = True
+        if len(match[0]) > MAX_BYTES:
+            raise bad_line(number, record("input-too-large", limit=MAX_BYTES))
+        yield number, match[0]
 
 
-def _deal_lines(text: str, notices: list[Record]) -> Iterator[Line]:
+def _deal_lines(text: str, notices: list[Record]) -> Iterator[_Item]:
     """The lines below the title and the table's header, each without what is not its deal."""
-    lines = _filled_lines(text, notices)
-    for place, (number, line) in enumerate(lines):
-        is_header = any(line.count(delimiter) > 1 for delimiter in _DELIMITERS)
-        if layout := _deal_columns(line):
-            yield from ((number, _cells(row, *layout)) for number, row in lines)
-        elif (place == 0 or is_header) and is_title(line.partition("#")[0]):
-            notices.append(title_notice(line, number))
-        else:
-            rest = chain([(number, line)], lines)
-            yield from ((number, _without_name(row)) for number, row in rest)
+    lines, may_be_title = _lines(text), True
+    ahead = deque(islice(lines, _HEADER_LINES))
+    while ahead:
+        number, words = line = ahead.popleft()
+        ahead += islice(lines, 1)
+        # Excel may open a file with a note of its delimiter.
+        if words.startswith("sep="):
+            continue
+        if table := table_of([line, *ahead]):
+            yield from _table_items(table, chain([line], ahead, lines), notices)
+            return
+        elif not _is_remark(line, notices):
+            is_header = any(words.count(delimiter) > 1 for delimiter in DELIMITERS)
+            if (may_be_title or is_header) and is_title(_without_comment(words)):
+                notices.append(title_notice(words, number))
+                may_be_title = False
+            else:
+                yield from _plain_items(chain([line], ahead, lines), notices)
+                return
 
 
-def _deal_columns(header: str) -> tuple[str, list[int]] | None:
-    """The delimiter and the columns of the cards in order, if this is a header that names them."""
-    for pattern, delimiter in product((_CARD_HEADING, _DEAL_HEADING), _DELIMITERS):
-        headings = [cell.strip(' "').lower() for cell in header.split(delimiter)]
-        matches = enumerate(map(pattern.fullmatch, headings))
-        numbers = {column: int(match[1] or 0) for column, match in matches if match}
-        if numbers and len(headings) > 1 and is_title(header):
-            return delimiter, sorted(numbers, key=numbers.__getitem__)
-    return None
+def _plain_items(lines: Iterator[Line], notices: list[Record]) -> Iterator[_Item]:
+    for line in lines:
+        if not (_is_remark(line, notices) or _is_totals(*line, notices)):
+            yield _Item(line[0], _without_name(line[1]))
 
 
-def _cells(row: str, delimiter: str, columns: list[int]) -> str:
-    """The cells of these columns, indented so that an error's column stays true."""
-    cells = next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))
-    before = sum(len(cell) + 1 for cell in cells[: columns[0]])
-    deal = " " * before + " ".join(cells[column] for column in columns if column < len(cells))
-    # The column `deal` may hold just the deal's number, before a column for each card.
-    return _without_name(row if deal.strip().isdecimal() else deal)
+def _table_items(table: Table, lines: Iterator[Line], notices: list[Record]) -> Iterator[_Item]:
+    def is_row(line: Line) -> bool:
+        if table.opens_with_name(line[1]) and _holds_deal(line[1]):
+            _tell_once(notices, record("hash-in-name", line=line[0]))
+            return True
+        return not _is_remark(line, notices)
+
+    for number, row, cells in table.rows(lines, is_row):
+        # A quote left open would swallow the rows down to the next one.
+        if "\n" in row and any(map(_holds_deal, table.continued_notes(cells))):
+            raise bad_line(number, record("quote-not-closed"))
+        if not _is_totals(number, row, notices):
+            deal = table.deal_of(cells)
+            # The column `deal` may hold just the deal's number, before a column for each card.
+            text = _without_name(row if deal.strip().isdecimal() else deal)
+            yield _Item(number, text, table.flaw_of(cells))
+
+
+def _is_remark(line: Line, notices: list[Record]) -> bool:
+    before, _, comment = line[1].partition("#")
+    if _FILLED.search(before):
+        return False
+    # `#3 JD 9H …`, or a spreadsheet's `#N/A`, may not be meant as a comment.
+    if _holds_deal(comment):
+        _tell_once(notices, record("khrest-deal-in-comment", line=line[0]))
+    return True
+
+
+def _is_totals(number: int, row: str, notices: list[Record]) -> bool:
+    if not (_TOTALS.match(row) and is_title(row)):
+        return False
+    _tell_once(notices, record("totals-skipped", line=number))
+    return True
+
+
+def _holds_deal(text: str) -> bool:
+    return sum(map(len, _words_cards(text))) >= _DEAL_IN_COMMENT
+
+
+def _tell_once(notices: list[Record], notice: Record) -> None:
+    if all(told.code != notice.code for told in notices):
+        notices.append(notice)
+
+
+def _without_comment(line: str) -> str:
+    """A `#` in a name, as in `Game #3:`, opens none."""
+    name = _NAME_WITH_HASH.match(line, 0, 200) if "#" in line else None
+    kept = name[0] if name and is_title(name[0]) and _holds_deal(line[name.end() + 1 :]) else ""
+    return kept + line[len(kept) :].partition("#")[0]
 
 
 def _without_name(line: str) -> str:
     """Spaces take the name's place, so that an error's column stays true."""
     if isinstance(printed := as_json(line), dict):
         return _cards_of(printed)
-    line, cut = line.partition("#")[0], 0
+    line, cut = _without_comment(line), 0
     name, colon, rest = line.partition(":")
     if number := _NUMBER.match(line):
         # In `6 ♥ 7 ♠` the 6 is a rank; in `6 ♥7 ♠8` it is not.

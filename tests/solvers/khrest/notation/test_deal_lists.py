@@ -8,6 +8,7 @@ from podarki.solvers.cards import card_names
 from podarki.solvers.khrest import Rules, numbered_deal, read_deck
 from podarki.solvers.khrest.notation.deal_lists import read_deals
 from podarki.solvers.records import InvalidError
+from tests.refusals import reason
 
 DEALS = [numbered_deal(number, 36) for number in range(1, 31)]
 NAMES = [card_names(deal) for deal in DEALS]
@@ -98,3 +99,43 @@ def test_whatever_is_skipped_is_told():
 def test_a_deck_of_fewer_suits():
     deals = read_deals("AH 2H AD 2D\n2D AD 2H AH", read_deck("A2:HD"), Rules(sides=2))
     assert [card_names(deal)[0] for deal in deals] == ["AH", "2D"]
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("#;who;deal\n" + lines("{n};Vera #{n};{deal}"), []),
+        ("# who,deal\n" + lines("Vera,{deal}"), []),
+        ("# who, deal\n" + lines("{deal}"), []),
+        ("tag,deal\n" + lines("#tag{n},{deal}"), ["hash-in-name"]),
+        ("deal,note\n" + lines('{deal},"one\n\n# ""two"", three"') + '\n# "a remark', []),
+        ('"who,\nand when",deal\n' + lines('Vera,"{deal}"', ",\n".join), []),
+        ("who,deal\n" + lines('"best" yet,{deal}'), []),
+        ("deal\tmoves\n" + lines("{deal}\t{n}") + "\nTotal\t465", ["totals-skipped"]),
+        (lines("Game #{n}: {deal} # fine") + "\nИтого: 30 раскладов", ["totals-skipped"]),
+    ],
+    ids=range(9),
+)
+def test_tables_with_quotes_hashes_and_totals(text, told):
+    notices = []
+    assert list(read_deals(text, notices=notices)) == DEALS
+    assert [notice.code for notice in notices] == told
+
+
+@pytest.mark.parametrize(
+    ("rows", "code"),
+    [
+        ('{0},"open\n{0},shut', "quote-not-closed"),
+        ('{0},"open\n{0},5"\n{0},', "quote-not-closed"),
+        ("{1},easy", "row-length"),
+        ("Total KH,", "unknown-card"),
+    ],
+)
+def test_a_tables_fault_is_named_by_its_true_cause(rows, code):
+    found = fault("deal,note\n" + rows.format(" ".join(NAMES[0]), ",".join(NAMES[0])))
+    assert (found["line"], found["cause"]["code"]) == (2, code)
+
+
+def test_a_comma_in_a_deck_joins_no_digits():
+    assert {reason(read_deck, text)["code"] for text in ("1,2", "1 2")} == {"khrest-deck-form"}
+    assert read_deck(" A, 10 : H, D ") == read_deck("AT:HD")
