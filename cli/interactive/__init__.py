@@ -1,1 +1,1 @@
-"""The one interactive loop, and its saved games."""
+"""What all tables share: their logic, their saved games, and the terminal's loop."""

@@ -1,33 +1,34 @@
-"""The one interactive loop. See `session` for how a game plugs into it."""
+"""The terminal's loop over a table. See `session` for a game's logic, `screen` for its face."""
 
 import os
 import shlex
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic
 
 import click
 
 from podarki.cli.framework import interrupts
-from podarki.cli.framework.files import cause_of, write_file
 from podarki.cli.framework.options import OUTPUT_FILE, bundled, json_option
 from podarki.cli.interactive import saved_game
-from podarki.cli.interactive.saved_game import SavedGame
-from podarki.cli.interactive.session import Session, Settings, Verb
+from podarki.cli.interactive.chance import at_keyboard
+from podarki.cli.interactive.game_file import GameFile
+from podarki.cli.interactive.screen import Screen
+from podarki.cli.interactive.session import Settings, Verb, verb_of
+from podarki.cli.interactive.sitting import S, Sitting, UnconfirmedError
 from podarki.cli.interactive.typed_lines import typed_lines
-from podarki.cli.text.encoding import as_shown
 from podarki.cli.text.formats import fill, suggestion
 from podarki.cli.text.language import N_, _, current_language
 from podarki.cli.text.output import emit_json, say, say_table, say_wrapped, warn
 from podarki.cli.text.records import words
+from podarki.solvers.card_words import folded
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError, record
 
-T = TypeVar("T", bound=Session)
-
 _LATEST = "latest"
+_YES = ("yes", "y", "да")
 
 
 @dataclass(frozen=True)
@@ -38,41 +39,39 @@ class SessionOptions:
     resume: str | None = None
     as_json: bool = False
 
-    def play(self, kind: type[T], settings: Callable[[], Settings]) -> T:
+    def play(
+        self,
+        kind: type[S],
+        screen: Callable[[Sitting[S]], Screen[S]],
+        settings: Callable[[], Settings],
+    ) -> S:
         """Play until `quit` or the end of input, and give the session as it then stands.
 
         `settings` is called only for a new game; a resumed one has its own.
         """
-        if self.save is not None and self.save.is_file() and not self._resumes(self.save):
+        source = self._source(kind.name)
+        in_place = source is not None and source.resolve() == (self.save or source).resolve()
+        if self.save is not None and self.save.is_file() and not in_place:
             raise InvalidError("save-exists", path=str(self.save))
-        with redirect_stdout(sys.stderr if self.as_json else sys.stdout):
-            if self.resume is None:
-                game = SavedGame(kind.name, dict(settings()))
-                loop = _Loop(kind, game, kind(game.settings), self.save)
+        file = GameFile(self.save or source)
+        with file.held(), redirect_stdout(sys.stderr if self.as_json else sys.stdout):
+            if source is None:
+                sitting = Sitting.new(kind, settings(), file)
             else:
-                loop = self._resumed(kind, self.resume)
-            loop.run()
+                text = file.read() if in_place else saved_game.read_text(source)
+                sitting = Sitting.resumed(kind, source, text, file)
+                say(fill(_("Resuming the game in {path}."), path=source))
+                sitting.save()
+            _Loop(sitting, screen(sitting)).run()
         if self.as_json:
-            emit_json({**loop.session.as_json(), "saved": str(loop.path) if loop.written else None})
-        return loop.session
+            saved = str(file.path) if file.written else None
+            emit_json({**sitting.session.as_json(), "saved": saved})
+        return sitting.session
 
-    def _resumes(self, path: Path) -> bool:
-        return self.resume is not None and Path(self.resume).resolve() == path.resolve()
-
-    def _resumed(self, kind: type[T], resume: str) -> "_Loop[T]":
-        path = saved_game.latest_path(kind.name) if resume == _LATEST else Path(resume)
-        game, lines = saved_game.load(path, kind.name)
-        line, text = lines[0], "settings"
-        try:
-            session = kind(game.settings)
-            for line, text in zip(lines[1:], _events(game), strict=True):  # noqa: B007
-                session.apply(text)
-        except (PodarkiError, ValueError, LookupError, TypeError, AttributeError) as error:
-            raise saved_game.damaged(path, line, text) from error
-        say(fill(_("Resuming the game in {path}."), path=path))
-        loop = _Loop(kind, game, session, self.save or path)
-        loop.save()
-        return loop
+    def _source(self, table: str) -> Path | None:
+        if self.resume is None:
+            return None
+        return saved_game.latest_path(table) if self.resume == _LATEST else Path(self.resume)
 
 
 session_options = bundled(
@@ -96,27 +95,21 @@ session_options = bundled(
 )
 
 
-def _events(game: SavedGame) -> Iterator[str]:
-    return (event for step in game.steps for event in step)
-
-
-class _Loop(Generic[T]):
-    def __init__(self, kind: type[T], game: SavedGame, session: T, path: Path | None) -> None:
-        self.kind = kind
-        self.game = game
-        self.session = session
-        self.path = path
-        self.written = False
-        self._save_failed = False
+class _Loop(Generic[S]):
+    def __init__(self, sitting: Sitting[S], screen: Screen[S]) -> None:
+        self.sitting, self.screen, self.file = sitting, screen, sitting.file
+        self._held_back: str | None = None
+        """The line that was just answered by a caution."""
+        self._fault_told = False
         self._leaving = False
 
     def run(self) -> None:
-        if introduction := self.session.introduction():
+        if introduction := self.screen.introduction():
             say_wrapped(introduction)
         say(_("Type help for the commands, undo to take a step back, quit to leave."))
         try:
             self._go_on()
-            for line in typed_lines(lambda: f"{self.session.prompt()}> "):
+            for line in typed_lines(lambda: f"{self.screen.prompt()}> "):
                 try:
                     self._obey(line)
                 except PodarkiError as error:
@@ -125,126 +118,95 @@ class _Loop(Generic[T]):
                 if self._leaving:
                     break
                 interrupts.heard.clear()  # Ctrl-C during a hint ended only the hint.
-        except KeyboardInterrupt:
-            self._rebuild()  # It may have come in the middle of an event.
-            raise
         finally:
-            if self.written:
-                again = f"podarki {self.game.table} --resume {shlex.quote(str(self.path))}"
+            if self.file.written:
+                table, path = self.sitting.game.table, shlex.quote(str(self.file.path))
+                again = f"podarki {table} --resume {path}"
                 warn(_("The game is saved. To go on: {command}").format(command=again))
-            self.session.leave()
 
-    def _verbs(self) -> list[Verb]:
+    def _printing_verbs(self) -> list[Verb]:
         return [
-            *self.session.verbs(),
+            *self.screen.verbs(),
             Verb("show table", "стол показать", "", N_("draw the table again"), self._show),
-            Verb("undo", "отмена назад отменить", "", N_("take back the last step"), self._undo),
             Verb("save", "сохранить", N_("FILE"), N_("save the game under this name"), self._move),
             Verb("help ?", "помощь справка", "", N_("show this list"), self._help),
             Verb("quit exit", "выход выйти", "", N_("leave; the game stays saved"), self._quit),
         ]
 
-    def _by_word(self) -> dict[str, Verb]:
-        verbs = reversed(self._verbs())  # The game's own verbs win.
-        return {
-            word: verb
-            for verb in verbs
-            # A terminal without Cyrillic shows the Russian names in Latin letters.
-            for word in f"{verb.english} {verb.russian} {as_shown(verb.russian)}".split()
-        }
+    def _verbs(self) -> list[Verb]:
+        return [*self.sitting.verbs(), *self._printing_verbs()]
 
-    def _obey(self, line: str) -> None:
-        word, *rest = line.split(maxsplit=1)
-        verb = self._by_word().get(word.lower().replace("ё", "е"))
-        events = verb.act("".join(rest)) if verb else self.session.understand(line)
-        if events is not None:
-            self._step(events)
+    def _obey(self, typed: str) -> None:
+        held_back, self._held_back = self._held_back, None
+        line = self.screen.meaning(typed)
+        if held_back is not None and folded(typed) in _YES:
+            line = held_back
+        verb, rest = verb_of(line, self._printing_verbs())
+        if verb is not None:
+            verb.act(rest)
+        elif line:
+            # A script cannot answer a question, so it is only told.
+            self._play(line, heed=at_keyboard() and line != held_back)
+
+    def _play(self, line: str, heed: bool) -> None:
+        had_ended = self.screen.has_ended()
+        try:
+            changed = self.sitting.play(line, heed=heed)
+        except UnconfirmedError as error:
+            say_wrapped(error.reason.fields["text"])
+            say(_("Nothing is played yet. To go ahead, type yes."), "unsure")
+            self._held_back = line
+            return
+        if changed:
+            for told in self.sitting.news:
+                say(told)
+            self._go_on()
+            if self.screen.has_ended() and not had_ended:
+                self._review()
+
+    def _review(self) -> None:
+        verb, _rest = verb_of("review", self.screen.verbs())
+        if verb is not None and at_keyboard():
+            say()
+            verb.act("")
+        elif verb is not None:
+            say(_("Type review to look back over the game."))
 
     def _suggestion(self, line: str, error: PodarkiError) -> str:
-        word = line.split()[0].lower()
-        if isinstance(error, IllegalError) or word in self._by_word():
-            return ""
-        return suggestion(word, self._by_word())
-
-    def _step(self, events: Iterable[str]) -> None:
-        """Apply all of a line's events, or none."""
-        step, narration = [], []
-        try:
-            for event in events:
-                if self.session.is_over():
-                    raise IllegalError("game-over")
-                step.append(event)
-                narration.append(self.session.apply(event))
-        except PodarkiError:
-            if step:
-                self._rebuild()
-            raise
-        if step:
-            self.game.steps.append(step)
-            self.save()
-            for sentence in filter(None, narration):
-                say(sentence)
-            self._go_on()
+        word = folded(line.partition(" ")[0])
+        known = [name for verb in self._verbs() for name in verb.words]
+        return "" if isinstance(error, IllegalError) or word in known else suggestion(word, known)
 
     def _go_on(self) -> None:
-        while not self.session.is_over() and (event := self.session.automatic()) is not None:
+        for told in self.sitting.go_on():
+            if told:
+                say(told)
             if interrupts.heard.is_set():
                 raise KeyboardInterrupt
-            sentence = self.session.apply(event)
-            self.game.steps[-1].append(event)
-            self.save()
-            if sentence:
-                say(sentence)
-        self.session.show()
+        self._tell_fault()
+        self.screen.show()
 
-    def _rebuild(self) -> None:
-        self.session = self.kind(self.game.settings)
-        for event in _events(self.game):
-            self.session.apply(event)
-
-    def save(self) -> None:
+    def _tell_fault(self) -> None:
         """A game that cannot be saved goes on, with one warning."""
-        try:
-            try:
-                self.path = self.path or saved_game.fresh_path(self.game.table)
-            except OSError as error:
-                folder = str(saved_game.games_folder())
-                raise InvalidError("cannot-write", path=folder, cause=cause_of(error)) from None
-            write_file(self.path, self.game.as_text())
-        except PodarkiError as error:
-            if not self._save_failed:
-                warn(words(error.reason) + " " + _("The game is not being saved; try: save FILE"))
-            self.written, self._save_failed = False, True
-        else:
-            self.written, self._save_failed = True, False
+        fault = self.file.fault
+        if fault is not None and not self._fault_told:
+            warn(words(fault) + " " + _("The game is not being saved; try: save FILE"))
+        self._fault_told = fault is not None
 
     def _show(self, _rest: str) -> None:
-        self.session.show()
-
-    def _undo(self, rest: str) -> None:
-        wanted = int(rest) if rest.isdecimal() and len(rest) < 9 else 1
-        steps = self.game.steps
-        if len(steps) == 1:
-            raise IllegalError("nothing-to-undo")
-        del steps[max(1, len(steps) - wanted) :]
-        self._rebuild()
-        self.save()
-        say(_("Undone."))
-        self._go_on()
+        self.screen.show()
 
     def _move(self, name: str) -> None:
         if name:
-            path = Path(os.path.expanduser(name.strip("'\"")))
-            if path.is_file() and (self.path is None or path.resolve() != self.path.resolve()):
-                raise InvalidError("save-exists", path=str(path))
-            write_file(path, self.game.as_text())
-            self.path = path
-        self.save()
-        if self.written:
-            say(fill(_("Saved in {path}."), path=self.path))
+            self.file.move(Path(os.path.expanduser(name.strip("'\""))), self.sitting.game)
+        else:
+            self.sitting.save()
+        self._tell_fault()
+        if self.file.written:
+            say(fill(_("Saved in {path}."), path=self.file.path))
 
     def _help(self, _rest: str) -> None:
-        if introduction := self.session.introduction():
+        if introduction := self.screen.introduction():
             say_wrapped(introduction)
         rows = []
         for verb in self._verbs():

@@ -8,11 +8,14 @@
 
 `>` opens a step, which is what `undo` takes back; `+` is a further event of the same step.
 Events before the first `>` happened before anyone typed.
+Steps that await `redo` follow as comments: `# undone > JD-N`.
 """
 
 import json
 import os
 import time
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -24,6 +27,7 @@ from podarki.solvers.typed_text import as_json
 
 FORMAT = 1
 _MAGIC = "podarki-game"
+_UNDONE = "# undone "
 _MAX_BYTES = 20_000_000  # Two million events; no game played by hand comes near.
 
 
@@ -33,22 +37,35 @@ class SavedGame:
     settings: dict[str, Any]
     steps: list[list[str]] = field(default_factory=lambda: [[]])
     """The first step is what happened before anyone typed, and cannot be undone."""
+    undone: list[list[str]] = field(default_factory=list)
+    """The steps that `redo` would make, the next one first."""
 
     def as_text(self) -> str:
-        settings = json.dumps(self.settings, ensure_ascii=False)
+        # A line separator or a control character in a name must not break the line.
+        settings = "".join(
+            letter if letter.isprintable() else json.dumps(letter)[1:-1]
+            for letter in json.dumps(self.settings, ensure_ascii=False)
+        )
         lines = [f"{_MAGIC} {FORMAT}", f"table: {self.table}", f"settings: {settings}"]
-        for number, step in enumerate(self.steps):
-            lines += [
-                f"{'>' if number and not at else '+'} {event}" for at, event in enumerate(step)
-            ]
+        lines += [f"+ {event}" for event in self.steps[0]]
+        lines += _step_lines(self.steps[1:])
+        lines += [_UNDONE + line for line in _step_lines(self.undone)]
         return "\n".join(lines) + "\n"
 
 
-def load(path: Path, table: str) -> tuple[SavedGame, list[int]]:
-    """The game, and the line of its settings and of each event."""
+def _step_lines(steps: Sequence[Sequence[str]]) -> list[str]:
+    return [f"{'+' if at else '>'} {event}" for step in steps for at, event in enumerate(step)]
+
+
+def read_text(path: Path) -> str:
+    return read_file(path, _MAX_BYTES)
+
+
+def parse(text: str, path: Path, table: str | None = None) -> tuple[SavedGame, list[int]]:
+    """The game, and the line of its settings and of each event. It must be of `table`, if given."""
     lines = [
         (number, line.strip())
-        for number, line in enumerate(read_file(path, _MAX_BYTES).split("\n"), 1)
+        for number, line in enumerate(text.split("\n"), 1)
         if line.strip() and not line.lstrip().startswith("#")
     ]
     magic, _space, version = lines[0][1].partition(" ") if lines else ("", "", "")
@@ -57,18 +74,23 @@ def load(path: Path, table: str) -> tuple[SavedGame, list[int]]:
     if version != str(FORMAT):
         raise InvalidError("save-too-new", path=str(path), version=version)
     saved_table = lines[1][1].removeprefix("table:").strip()
-    if saved_table != table:
+    if table not in (None, saved_table):
         raise InvalidError("save-of-other-table", path=str(path), table=saved_table)
     settings = as_json(lines[2][1].removeprefix("settings:"))
     if not isinstance(settings, dict):
         raise damaged(path, *lines[2])
-    game = SavedGame(table, settings)
+    game = SavedGame(saved_table, settings)
     for number, line in lines[3:]:
         if line[0] not in ">+":
             raise damaged(path, number, line)
         if line[0] == ">":
             game.steps.append([])
         game.steps[-1].append(line[1:].strip())
+    for line in text.split("\n"):
+        if line.startswith(_UNDONE + ">"):
+            game.undone.append([])
+        if line.startswith(_UNDONE) and game.undone:
+            game.undone[-1].append(line[len(_UNDONE) + 1 :].strip())
     return game, [number for number, _line in lines[2:]]
 
 
@@ -97,9 +119,18 @@ def fresh_path(table: str) -> Path:
             return path
 
 
-def latest_path(table: str) -> Path:
-    paths = games_folder().glob(f"{table.replace(' ', '-')}-*.txt")
-    written = [(path.stat().st_mtime_ns, path) for path in paths if path.stat().st_size]
-    if not written:
-        raise InvalidError("no-saved-game", table=table)
-    return max(written)[1]
+def saved_paths(tables: Sequence[str] = ("",)) -> list[Path]:
+    """The games of these tables in the games folder, the latest first."""
+    written = []
+    for table in tables:
+        for path in games_folder().glob(f"{table.replace(' ', '-')}*.txt"):
+            with suppress(OSError):
+                if path.is_file() and path.stat().st_size and not path.name.startswith("."):
+                    written.append((path.stat().st_mtime_ns, path))
+    return [path for _time, path in sorted(written, reverse=True)]
+
+
+def latest_path(*tables: str) -> Path:
+    if paths := saved_paths([f"{table} " for table in tables]):
+        return paths[0]
+    raise InvalidError("no-saved-game", table=", ".join(tables))

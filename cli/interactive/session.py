@@ -1,25 +1,28 @@
-"""What a game gives the one interactive loop (`loop`).
+"""A table's logic. It prints nothing: a `Screen` draws it in the terminal, a `Page` in the browser.
 
 A game is its settings and a list of *events*: short lines of text in no language, such as `9H-N`
-or `roll 6 1`. Only `apply` changes the game. The loop saves the events, and undoes, resumes and
+or `roll 6 1`. Only `apply` changes the game. A `Sitting` saves the events, and undoes, resumes and
 recovers from a mistake by making a new session and applying them again; so `apply` must be quick
 and draw no random number. Dice and computer players go in `automatic`, whose events are saved.
 
-`Counting`, in `tests/cli/interactive/test_loop.py`, is a small and whole example, with its command.
-
-The loop itself answers `help`, `undo`, `show`, `save` and `quit`, and skips `#` comments.
-Any `PodarkiError` is put into words, and the line that caused it changes nothing.
+Both faces send the lines that a person would type. A line that raises `PodarkiError` changes
+nothing. `Counting`, in `tests/cli/interactive/test_loop.py`, is a small and whole example.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
+from podarki.cli.text.encoding import as_shown
+from podarki.solvers.card_words import folded
 from podarki.solvers.records import InvalidError
 
 Settings = Mapping[str, Any]
 """All that a game starts from, as JSON can hold it: rules, players, the seed, the deal."""
+
+CORRECT = "correct"
+"""Begins an event that changes an earlier one. It may come after the game's end too."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Verb:
 
     `english` and `russian` are its names, separated by spaces; `help` lists the first of each.
     `usage` (its arguments, or "") and `purpose` are marked by `N_`. `act` gets the rest of the
-    line, and returns the events to apply, or None if it only printed something.
+    line. A session's verb returns the events to apply; a screen's only prints.
     """
 
     english: str
@@ -36,6 +39,21 @@ class Verb:
     usage: str
     purpose: str
     act: Callable[[str], Iterable[str] | None]
+
+    @property
+    def words(self) -> list[str]:
+        # A terminal without Cyrillic shows the Russian names in Latin letters.
+        return folded(f"{self.english} {self.russian} {as_shown(self.russian)}").split()
+
+
+def verb_of(line: str, verbs: Iterable[Verb]) -> tuple[Verb | None, str]:
+    """The first of the verbs that the line begins with, and the rest of the line."""
+    word, _space, rest = line.partition(" ")
+    return next((verb for verb in verbs if folded(word) in verb.words), None), rest
+
+
+def correction(usage: str, purpose: str, act: Callable[[str], Iterable[str]]) -> Verb:
+    return Verb("correct fix", "исправить поправить исправь", usage, purpose, act)
 
 
 class Session(ABC):
@@ -47,11 +65,7 @@ class Session(ABC):
 
     @abstractmethod
     def apply(self, event: str) -> str | None:
-        """Change the game and print nothing. What is returned is said, unless this is a replay."""
-
-    @abstractmethod
-    def show(self) -> None:
-        """Draw the table. Called at the start and after every step."""
+        """Change the game, and tell what happened."""
 
     @abstractmethod
     def as_json(self) -> Mapping[str, Any]:
@@ -60,28 +74,28 @@ class Session(ABC):
     def verbs(self) -> Sequence[Verb]:
         return ()
 
-    def understand(self, line: str) -> Iterable[str] | None:
+    def understand(self, line: str) -> Iterable[str]:
         """The events of a line that starts with no verb, such as a bare move.
 
         A generator sees each of its events applied before it makes the next.
         """
         raise InvalidError("unknown-command", word=line.split()[0])
 
+    def caution(self, event: str) -> str | None:
+        """Why a person might regret the event that he has just asked for."""
+        return None
+
     def automatic(self) -> str | None:
         """The next event that nobody types, or None when it is a person's turn."""
         return None
 
-    def introduction(self) -> str:
-        """How to play here: said at the start, and by `help` above the verbs."""
-        return ""
-
-    def prompt(self) -> str:
-        """What is asked for now; the loop adds `> `."""
-        return ""
-
     def is_over(self) -> bool:
-        """Once it is, the loop refuses further events, but verbs that only print still work."""
+        """Once it is, every event but a correction is refused."""
         return False
 
-    def leave(self) -> None:  # noqa: B027
-        """Called once when the session ends, however it ends: write the page or the PGN here."""
+    def summary(self) -> str:
+        """Who plays and how the game stands, in a line for the list of saved games."""
+        return ""
+
+    def take_over(self, earlier: Self) -> None:  # noqa: B027
+        """Keep what is dear to work out again, from the session that this one replaces."""

@@ -15,13 +15,13 @@ _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1b-\x1f]")
 
 
 def typed_lines(prompt: Callable[[], str]) -> Iterator[str]:
-    """Each line that is neither blank nor a comment. A script's lines are echoed, as if typed."""
+    """Each line but the comments, and a script's blank ones. A script is echoed, as if typed."""
     if sys.stdin is None:
         return
     at_keyboard = sys.stdin.isatty()
     for typed in _from_keyboard(prompt) if at_keyboard else _from_script():
         line = " ".join(typed.split())
-        if line and not line.startswith("#"):
+        if (line or at_keyboard) and not line.startswith("#"):
             if not at_keyboard:
                 say(prompt() + line)
             yield line.partition(" #")[0]

@@ -11,6 +11,7 @@ COMMANDS = [
     Subcommand("hint", "совет", "podarki.cli.khrendiki.commands.hint:hint"),
     Subcommand("odds", "шансы", "podarki.cli.khrendiki.commands.odds:odds"),
     Subcommand("sheet", "счёт", "podarki.cli.khrendiki.commands.sheet:sheet"),
+    Subcommand("coach", "тренер", "podarki.cli.khrendiki.commands.sheet:coach"),
     Subcommand("play", "играть", "podarki.cli.khrendiki.commands.play:play"),
     Subcommand("batch", "серия", "podarki.cli.khrendiki.commands.batch:batch"),
     Subcommand("tournament", "турнир", "podarki.cli.khrendiki.commands.tournament:tournament"),

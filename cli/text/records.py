@@ -28,6 +28,8 @@ Wording = dict[str, str | Callable[[Fields], str]]
 _COMMON_AREAS: dict[str, Lazy[Wording]] = {
     "shared": Lazy("podarki.cli.text.shared_wording:WORDS"),
     "files": Lazy("podarki.cli.text.file_wording:WORDS"),
+    "tables": Lazy("podarki.cli.interactive.wording:WORDS"),
+    **{f"{game} tables": Lazy(f"podarki.cli.{game}.interactive.wording:WORDS") for game in GAMES},
     "claims": Lazy("podarki.cli.results.wording:WORDS"),
     "runs": Lazy("podarki.cli.runs.wording:WORDS"),
     "comparisons": Lazy("podarki.cli.runs.comparison_wording:WORDS"),

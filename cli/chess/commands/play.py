@@ -7,8 +7,9 @@ import click
 
 from podarki.cli.chess.start import position_options, two_names
 from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import OUTPUT_FILE, html_option, seed_option
+from podarki.cli.framework.options import OUTPUT_FILE, html_option
 from podarki.cli.framework.progress import Limits
+from podarki.cli.interactive.chance import table_seed_option
 from podarki.cli.interactive.loop import SessionOptions, session_options
 from podarki.cli.text.language import N_
 
@@ -21,7 +22,7 @@ _names_option = click.option(
     "--names",
     metavar="W,B",
     callback=two_names,
-    help=N_("The names of White and Black, for the PGN and the page."),
+    help=N_("The names of White and Black, for the table, the PGN and the page."),
 )
 _pgn_option = click.option(
     "--pgn", type=OUTPUT_FILE, metavar="FILE", help=N_("Write the game as PGN on leaving.")
@@ -31,7 +32,7 @@ _pgn_option = click.option(
 @command(
     N_("Play against the computer, or against each other, with the dice rolled for you."),
     "podarki chess play",
-    "podarki chess play --variant v2 --players engine:2,human --seed 7",
+    "podarki chess play --variant v2 --players easy,human --seed 7",
     "podarki chess play --resume",
 )
 @click.option(
@@ -40,7 +41,7 @@ _pgn_option = click.option(
     show_default=True,
     metavar="W,B",
     callback=two_names,
-    help=N_("White and Black: human, random, greedy, checker, blocker or engine:DEPTH."),
+    help=N_("White and Black: human; easy, normal or hard; or any player of batch."),
 )
 @click.option(
     "--own-dice",
@@ -49,14 +50,15 @@ _pgn_option = click.option(
 )
 @position_options
 @_names_option
-@seed_option
+@table_seed_option
 @_pgn_option
 @html_option
 @session_options
 def play(options: SessionOptions, pgn: Path | None, html: Path | None, **setup: Any) -> None:
     from podarki.cli.chess.interactive.live_session import ChessSession, settings_of
+    from podarki.cli.chess.interactive.screen import ChessScreen
 
-    _write_out(options.play(ChessSession, lambda: settings_of(**setup)), pgn, html)
+    _write_out(options.play(ChessSession, ChessScreen, lambda: settings_of(**setup)), pgn, html)
 
 
 @command(
@@ -70,14 +72,15 @@ def play(options: SessionOptions, pgn: Path | None, html: Path | None, **setup: 
 )
 @position_options
 @_names_option
-@seed_option
+@table_seed_option
 @_pgn_option
 @html_option
 @session_options
 def referee(options: SessionOptions, pgn: Path | None, html: Path | None, **setup: Any) -> None:
     from podarki.cli.chess.interactive.live_session import RefereeSession, settings_of
+    from podarki.cli.chess.interactive.screen import ChessScreen
 
-    _write_out(options.play(RefereeSession, lambda: settings_of(**setup)), pgn, html)
+    _write_out(options.play(RefereeSession, ChessScreen, lambda: settings_of(**setup)), pgn, html)
 
 
 def _write_out(session: "ChessSession", pgn: Path | None, html: Path | None) -> None:

@@ -3,16 +3,18 @@
 from podarki.cli.chess.text.drawing import say_choices
 from podarki.cli.chess.text.names import side_name
 from podarki.cli.framework.progress import Limits
+from podarki.cli.interactive.searching import searching
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import _
 from podarki.cli.text.output import say
-from podarki.solvers.chess import Referee, Seat, analyse
+from podarki.solvers.chess import Game, Referee, Review, Seat, analyse, review
 from podarki.solvers.records import IllegalError
 
 # The deepest that answers within a second or so in version 2's middle game.
 _DEPTH = 3
 _SECONDS = 10
 _SHOWN = 5
+_REVIEW_LIMITS = Limits(seconds=60)
 
 
 def say_hint(referee: Referee) -> None:
@@ -28,10 +30,15 @@ def say_hint(referee: Referee) -> None:
         say(_("The engine would accept.") if accepts else _("The engine would refuse."))
     else:
         dice = current.dice if referee.phase == "action" else None
-        with Limits(_SECONDS).search() as budget:
+        with searching(Limits(_SECONDS)) as budget:
             found = analyse(position, dice, depth=_DEPTH, budget=budget)
         if dice is None:
             text = _("{side} to roll. Win chance: {win:percent}.")
             say(fill(text, side=side_name(position.side), win=found.win))
         else:
             say_choices(position, found.choices[:_SHOWN])
+
+
+def reviewed(game: Game) -> Review:
+    with searching(_REVIEW_LIMITS) as budget:
+        return review(game, budget=budget)

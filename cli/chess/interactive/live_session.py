@@ -1,26 +1,35 @@
 """Stochastic chess at the interactive table: what people type, and what the computer does."""
 
-import os
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from podarki.cli.chess.interactive.events import apply_event
-from podarki.cli.chess.interactive.hints import say_hint
+from podarki.cli.chess.interactive.scoresheet import Scoresheet
+from podarki.cli.chess.interactive.talk import typed_move
 from podarki.cli.chess.pgn_files import add_game
-from podarki.cli.chess.text.drawing import say_board, say_options
-from podarki.cli.chess.text.names import dice_text, outcome_text, side_name, version_text
-from podarki.cli.chess.text.narration import settlement_text
-from podarki.cli.interactive.session import Session, Settings, Verb
+from podarki.cli.chess.text.names import move_text, outcome_text, side_name
+from podarki.cli.framework.progress import Limits
+from podarki.cli.interactive.searching import searching, unless_stopped
+from podarki.cli.interactive.session import CORRECT, Session, Settings, Verb, correction, verb_of
+from podarki.cli.interactive.talk import (
+    HUMAN,
+    HUMAN_WORDS,
+    in_digits,
+    level_name,
+    level_of,
+    seat_named,
+    sum_in_digits,
+)
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import say, say_wrapped
+from podarki.solvers.card_words import folded
 from podarki.solvers.chess import (
     PASS,
     Action,
     Game,
+    Move,
     Position,
     Referee,
     Rules,
@@ -31,12 +40,15 @@ from podarki.solvers.chess import (
 from podarki.solvers.chess.notation.amounts import read_dice, read_sum
 from podarki.solvers.chess.play.simulation import MAX_ROLLS
 from podarki.solvers.chess.players import Player
-from podarki.solvers.chess.rules import SIDE_NAMES, Side
+from podarki.solvers.chess.rules import SIDE_NAMES, Dice, Side
 from podarki.solvers.records import IllegalError, InvalidError
 
-HUMAN = "human"
-_HUMAN_NAMES = (HUMAN, "me", "you", "person", "человек", "я")
-_SIDE_WORDS = {"white": 0, "w": 0, "белые": 0, "black": 1, "b": 1, "черные": 1, "чёрные": 1}
+PLAYER_OF_LEVEL = {"easy": "greedy", "normal": "engine:1", "hard": "engine:3"}
+_SIDE_WORDS = {
+    **dict.fromkeys(("white", "w", "белые", "белых", "белым"), 0),
+    **dict.fromkeys(("black", "b", "черные", "черных", "черным"), 1),
+}
+_LONGEST_NAME = 200
 # Dice at the start of a line, with perhaps the action after them.
 _DICE_FIRST = re.compile(r"([0-9⚀-⚅]+(?:\s*[,:;/ -]\s*[0-9⚀-⚅]+)?)(?:\s+(.+))?")
 
@@ -48,15 +60,33 @@ def settings_of(
     players: tuple[str, str] = (HUMAN, HUMAN),
     own_dice: bool = True,
 ) -> Settings:
-    seats = [HUMAN if one.lower() in _HUMAN_NAMES else Player.named(one).name for one in players]
+    seats = [_player(name.lower()) for name in players]
+    # Our usual opponent is the hard one.
+    levels = [
+        "hard" if one == PLAYER_OF_LEVEL["hard"] else level_of(one.lower()) for one in players
+    ]
+    usual = ("?" if seat == HUMAN else seat for seat in seats)
     return {
         **position.as_json(),
         "rules": position.rules.as_json(),
         "players": seats,
-        "names": list(names or ("?" if seat == HUMAN else seat for seat in seats)),
+        "levels": levels,
+        "names": list(map(_one_line, names or usual)),
         "seed": seed,
         "own_dice": own_dice,
     }
+
+
+def _player(name: str) -> str:
+    if level := level_of(name):
+        return PLAYER_OF_LEVEL[level]
+    return HUMAN if name in HUMAN_WORDS else Player.named(name).name
+
+
+def _one_line(name: str) -> str:
+    """A name has to fit a line of a PGN."""
+    plain = re.sub(r"\x1b\[[\d;]*m", "", name[:_LONGEST_NAME])
+    return " ".join("".join(c if c.isprintable() else " " for c in plain).split()) or "?"
 
 
 class ChessSession(Session):
@@ -66,130 +96,181 @@ class ChessSession(Session):
         self._in_pgn_files: dict[Path, Game] = {}
         rules = Rules.from_json(settings["rules"])
         start = Position.from_fen(settings["fen"], settings["banks"], settings["variant"], rules)
-        self.referee = Referee(start)
         white, black = (
             one if one == HUMAN else Player.named(one).name for one in settings["players"]
         )
-        self._players = white, black
+        self.players = white, black
         self._white, self._black = map(str, settings["names"])
-        self._seed, self._own_dice = int(settings["seed"]), bool(settings["own_dice"])
+        levels = settings.get("levels", (None, None))
+        self.names = [
+            level_name(level) if level and name == player else "" if name == "?" else name
+            for name, player, level in zip(
+                (self._white, self._black), self.players, levels, strict=True
+            )
+        ]
+        """Empty for a person who gave none."""
+        self.sides = [
+            f"{side_name(side)} ({name})" if name else side_name(side)
+            for side, name in enumerate(self.names)
+        ]
+        self._sheet = Scoresheet(start, self.sides)
+        self.seed, self.own_dice = int(settings["seed"]), bool(settings["own_dice"])
         self._offer_made = False
+
+    @property
+    def referee(self) -> Referee:
+        return self._sheet.referee
+
+    @property
+    def below(self) -> Side:
+        """The side that is drawn at the bottom: a lone person's."""
+        return int(self.players[1] == HUMAN != self.players[0])
 
     def game(self) -> Game:
         return self.referee.game(self._white, self._black)
 
-    def introduction(self) -> str:
-        position = self.referee.position
-        lines = [_("Stochastic chess") + f", {version_text(position)}."]
-        if self._own_dice:
-            lines.append(_("Type the dice as 6 1, or type roll to have them rolled."))
-        text = _("Rolled dice come from seed {seed}; another --seed gives other dice.")
-        lines.append(fill(text, seed=self._seed))
-        lines.append(_("Type a move as e4, Nf3 or g1f3."))
-        if position.v2:
-            lines.append(_("To buy one, type buy Nf3. In an auction, type a bid, or yield."))
-        if position.v2 and self._own_dice:
-            lines.append(_("Before the next roll, offer 5 asks for a dice move to be given up."))
-        return "\n".join(lines)
+    def add_to(self, path: Path) -> None:
+        """Add the game to a PGN file, in place of what this session has written there."""
+        add_game(path, self.game(), self._in_pgn_files.get(path.resolve()))
+        self._in_pgn_files[path.resolve()] = self.game()
+
+    def take_over(self, earlier: Self) -> None:
+        self._in_pgn_files = earlier._in_pgn_files
 
     def verbs(self) -> Sequence[Verb]:
         rolling = [
-            Verb("roll dice", "бросок бросить кубики", "", N_("roll the dice"), self._roll),
+            Verb(
+                "roll dice",
+                "бросок бросить кубики бросаю выпало",
+                "",
+                N_("roll the dice"),
+                self._roll,
+            ),
         ]
+        purpose = N_("change roll N's dice, and perhaps its move; or, as white 12, a bank")
+        correcting = [correction(N_("N DICE"), purpose, self._correct)]
         trading = [
-            Verb("buy", "купить выкупить", N_("MOVE"), N_("announce a move to buy"), self._buy),
-            Verb("bid raise", "ставка", N_("SUM"), N_("bid in the auction"), self._bid),
+            Verb(
+                "buy",
+                "купить выкупить выкупаю покупаю куплю",
+                N_("MOVE"),
+                N_("announce a move to buy"),
+                self._buy,
+            ),
+            Verb(
+                "bid raise",
+                "ставка ставлю поставить даю",
+                N_("SUM"),
+                N_("bid in the auction"),
+                self._bid,
+            ),
             Verb("yield", "уступить уступаю", "", N_("bid no more"), lambda _rest: ["yield"]),
             Verb(
-                "offer", "предложить", N_("SUM"), N_("offer a sum for the last move"), self._offer
+                "offer",
+                "предложить предлагаю",
+                N_("SUM"),
+                N_("offer a sum for the last move"),
+                self._offer,
             ),
-            Verb("accept yes", "принять да", "", N_("accept the offer"), lambda _rest: ["accept"]),
-            Verb("refuse no", "отказать нет", "", N_("refuse the offer"), lambda _rest: ["refuse"]),
+            Verb(
+                "accept yes",
+                "принять да принимаю согласен согласна",
+                "",
+                N_("accept the offer"),
+                lambda _rest: ["accept"],
+            ),
+            Verb(
+                "refuse no",
+                "отказать нет отказываюсь отказ",
+                "",
+                N_("refuse the offer"),
+                lambda _rest: ["refuse"],
+            ),
         ]
         return [
-            *(rolling if self._own_dice else []),
-            Verb("pass --", "пас", "", N_("give up the roll"), self._pass),
+            *(rolling if self.own_dice else []),
+            Verb("pass --", "пас пасую пропускаю", "", N_("give up the roll"), self._pass),
             *(trading if self.referee.position.v2 else []),
-            Verb("hint", "совет подсказка", "", N_("ask the engine"), self._say_hint),
-            Verb("moves", "ходы", "", N_("list what the dice allow"), self._say_options),
-            Verb("history", "история", "", N_("list the rolls so far"), self._say_history),
-            Verb("fen position", "позиция", "", N_("write the position out"), self._say_position),
-            Verb("pgn", "запись", N_("[FILE]"), N_("write the game as PGN"), self._write_pgn),
             Verb("resign", "сдаться сдаюсь", N_("[SIDE]"), N_("give up the game"), self._resign),
             Verb("draw", "ничья", "", N_("agree to a draw"), self._draw),
+            *(correcting if self.own_dice else []),
         ]
 
     def understand(self, line: str) -> Iterator[str]:
-        referee, dice_first = self.referee, _DICE_FIRST.fullmatch(line)
-        if referee.phase == "auction" and line.isdecimal():
+        referee, dice_first = self.referee, _DICE_FIRST.fullmatch(in_digits(line))
+        if referee.phase == "auction" and sum_in_digits(line).isdecimal():
             yield from self._bid(line)
         elif dice_first and not line.startswith("0-0"):
             referee.expect("roll")
             yield "roll {} {}".format(*read_dice(dice_first[1]))
-            if rest := dice_first[2]:
-                word, _space, more = rest.partition(" ")
-                if word.lower() in ("buy", "купить", "выкупить"):
-                    yield from self._buy(more)
-                else:
-                    yield from (
-                        ["pass"] if word.lower() in ("pass", "--", "пас") else self._move(rest)
-                    )
+            if dice_first[2]:
+                yield self._action(referee.position, referee.current.dice, dice_first[2])
         else:
             yield from self._move(line)
+
+    def _action(self, position: Position, dice: Dice, text: str) -> str:
+        """A move, a purchase or a pass that follows the dice in one line."""
+        verb, rest = verb_of(text, self.verbs())
+        if verb is not None and verb.act == self._pass:
+            return "pass"
+        buys = verb is not None and verb.act == self._buy
+        return _checked(
+            position,
+            dice,
+            typed_move(position, rest if buys else text, None if buys else dice),
+            buys,
+        )
+
+    def caution(self, event: str) -> str | None:
+        referee = self.referee
+        if not event.startswith("buy ") or referee.phase != "action":
+            return None
+        move = read_move(referee.position, event.removeprefix("buy "))
+        if move not in referee.position.dice_moves(referee.current.dice):
+            return None
+        text = _("The dice allow {move} as it is. Buying it costs {price}, and opens an auction.")
+        return fill(text, move=move_text(referee.position, move), price=move.price)
 
     def apply(self, event: str) -> str | None:
         if event.startswith(("roll", "offer")):
             self._offer_made = event.startswith("offer")
-        return apply_event(self.referee, event)
+        return self._sheet.apply(event)
 
     def automatic(self) -> str | None:
         referee = self.referee
-        position, current, player = (
-            referee.position,
-            referee.current,
-            self._players[referee.speaker],
-        )
+        position, player = referee.position, self.players[referee.speaker]
         if referee.phase == "roll":
-            return self._computer_offer() or (None if self._own_dice else self._thrown())
+            return self._computer_offer() or (None if self.own_dice else self._thrown())
         if player == HUMAN:
             return self._forced()
-        seat = Seat(player, position)
+        with searching(Limits()) as budget:
+            event = self._decision(Seat(player, position, budget))
+        unless_stopped(budget)
+        return event
+
+    def _decision(self, seat: Seat) -> str:
+        referee, current = self.referee, self.referee.current
         if referee.phase == "action":
-            return str(seat.announce(current.dice, self._seed, len(referee.rolls)))
+            return str(seat.announce(current.dice, self.seed, len(referee.rolls)))
         if referee.phase == "auction":
             bid = seat.bid(current, referee.standing)
             return "yield" if bid is None else f"bid {bid}"
         return "accept" if seat.accepts(current, referee.standing) else "refuse"
 
-    def prompt(self) -> str:
-        referee = self.referee
-        asked = {"roll": _("dice"), "action": _("move"), "auction": _("bid"), "offer": _("answer")}
-        return "" if self.is_over() else f"{side_name(referee.speaker)}, {asked[referee.phase]}"
-
     def is_over(self) -> bool:
-        unattended = HUMAN not in self._players and len(self.referee.rolls) >= MAX_ROLLS
+        unattended = HUMAN not in self.players and len(self.referee.rolls) >= MAX_ROLLS
         return self.referee.phase == "over" or unattended
 
-    def show(self) -> None:
-        referee = self.referee
-        last = referee.rolls[-1].played if referee.rolls else None
-        below = int(self._players[1] == HUMAN != self._players[0])
-        say_board(referee.position, last, below)
-        if self.is_over():
-            say(outcome_text(self.game()), "heading")
-        elif referee.phase == "action":
-            self._say_options("")
-        elif referee.phase == "auction":
-            text = _("{side} may bid {least:number} or more, or yield.")
-            say(fill(text, side=side_name(referee.speaker), least=referee.standing + 1))
-        elif referee.phase == "offer":
-            text = _("{side} may accept {amount:number} and lose the roll, or refuse.")
-            say(fill(text, side=side_name(referee.speaker), amount=referee.standing))
+    def summary(self) -> str:
+        game = self.game()
+        state = fill(_("Rolls made: {n}"), n=len(game.rolls))
+        return f"{' – '.join(self.sides)}. {outcome_text(game) if self.is_over() else state}"
 
     def as_json(self) -> Mapping[str, Any]:
         position, game = self.referee.position, self.game()
         return {
             **position.as_json(),
+            "seed": self.seed,
             "result": game.result,
             "ending": position.ending.label,
             "phase": self.referee.phase,
@@ -200,7 +281,7 @@ class ChessSession(Session):
 
     def _thrown(self) -> str:
         """By the roll's number, so that an undo brings the same dice back."""
-        throw = int(36 * random.Random(f"{self._seed} {len(self.referee.rolls)}").random())
+        throw = int(36 * random.Random(f"{self.seed} {len(self.referee.rolls)}").random())
         return f"roll {throw // 6 + 1} {throw % 6 + 1}"
 
     def _forced(self) -> str | None:
@@ -211,21 +292,23 @@ class ChessSession(Session):
         if referee.phase == "action" and len(referee.rolls) < MAX_ROLLS:
             return "pass" if position.actions(referee.current.dice) == [PASS] else None
         broke = position.banks[referee.speaker] <= referee.standing
-        return "yield" if referee.phase == "auction" and broke and not self._own_dice else None
+        return "yield" if referee.phase == "auction" and broke and not self.own_dice else None
 
     def _computer_offer(self) -> str | None:
         referee = self.referee
         if self._offer_made or not referee.open_to_offers:
             return None
         before = referee.positions[-2]
-        mover, opponent = self._players[before.side], self._players[1 - before.side]
+        mover, opponent = self.players[before.side], self.players[1 - before.side]
         if mover != HUMAN or opponent == HUMAN:
             return None
-        amount = Seat(opponent, before).offer(referee.rolls[-1])
+        with searching(Limits()) as budget:
+            amount = Seat(opponent, before, budget).offer(referee.rolls[-1])
+        unless_stopped(budget)
         return None if amount is None else f"offer {amount}"
 
     def _roll(self, rest: str) -> Iterator[str]:
-        if rest and not _DICE_FIRST.fullmatch(rest):
+        if rest and not _DICE_FIRST.fullmatch(in_digits(rest)):
             read_dice(rest)
         return self.understand(rest) if rest else iter([self._thrown()])
 
@@ -233,11 +316,12 @@ class ChessSession(Session):
         referee = self.referee
         dice = referee.current.dice if referee.phase == "action" and not buys else None
         try:
-            move = read_move(referee.position, text, dice)
+            move = typed_move(referee.position, text, dice)
         except IllegalError:
             referee.expect("action")
             raise
-        return [str(Action(move, buys))]
+        referee.expect("action")
+        return [_checked(referee.position, referee.current.dice, move, buys)]
 
     def _buy(self, rest: str) -> list[str]:
         return self._move(rest, buys=True)
@@ -246,65 +330,57 @@ class ChessSession(Session):
         return ["yield" if self.referee.phase == "auction" else "pass"]
 
     def _bid(self, rest: str) -> list[str]:
-        return [f"bid {read_sum(rest)}"]
+        return [f"bid {read_sum(sum_in_digits(rest))}"]
 
     def _offer(self, rest: str) -> list[str]:
         referee = self.referee
-        if referee.open_to_offers and self._players[1 - referee.positions[-2].side] != HUMAN:
+        if referee.open_to_offers and self.players[1 - referee.positions[-2].side] != HUMAN:
             raise IllegalError("chess-own-move")
-        if not self._own_dice:
+        if not self.own_dice:
             raise IllegalError("chess-offer-needs-pause")
-        return [f"offer {read_sum(rest)}"]
+        return [f"offer {read_sum(sum_in_digits(rest))}"]
 
     def _resign(self, rest: str) -> list[str]:
-        people = [side for side, player in enumerate(self._players) if player == HUMAN]
+        people = [side for side, player in enumerate(self.players) if player == HUMAN]
         side: Side | None = people[0] if len(people) == 1 else self.referee.speaker
         if rest:
-            side = _SIDE_WORDS.get(rest.lower())
+            side = self._side_named(rest)
         if side is None or side not in people:
             raise InvalidError("chess-who-resigns")
         return [f"resign {SIDE_NAMES[side]}"]
 
     def _draw(self, _rest: str) -> list[str]:
-        if self._players != (HUMAN, HUMAN):
+        if self.players != (HUMAN, HUMAN):
             raise IllegalError("chess-no-draw")
         return ["draw"]
 
-    def _say_hint(self, _rest: str) -> None:
-        say_hint(self.referee)
+    def _side_named(self, typed: str) -> Side:
+        side = _SIDE_WORDS.get(folded(typed))
+        names = [name or side_name(at) for at, name in enumerate(self.names)]
+        return seat_named(typed, names) if side is None else side
 
-    def _say_options(self, _rest: str) -> None:
-        referee = self.referee
-        referee.expect("action")
-        dice = referee.current.dice
-        text = _("{side} to move, with {dice}.")
-        say(fill(text, side=side_name(referee.speaker), dice=dice_text(dice)), "heading")
-        say_options(referee.position, dice)
+    def _correct(self, rest: str) -> list[str]:
+        number, _space, more = in_digits(rest).partition(" ")
+        if number.isdecimal() and len(number) < 9 and (dice_first := _DICE_FIRST.fullmatch(more)):
+            dice, action = read_dice(dice_first[1]), ""
+            if dice_first[2] and 1 <= int(number) <= len(self.referee.positions):
+                action = self._action(self.referee.positions[int(number) - 1], dice, dice_first[2])
+            return [f"{CORRECT} roll {int(number)} {dice[0]} {dice[1]} {action}".strip()]
+        named = [word for word in rest.split() if folded(word) not in ("bank", "банк")]
+        if len(named) < 2 or named[0].isdecimal():
+            raise InvalidError("chess-correct-form")
+        side = self._side_named(" ".join(named[:-1]).rstrip(":"))
+        return [f"{CORRECT} bank {SIDE_NAMES[side]} {read_sum(sum_in_digits(named[-1]))}"]
 
-    def _say_history(self, _rest: str) -> None:
-        played = zip(self.referee.positions, self.referee.rolls, strict=False)
-        for number, (position, roll) in enumerate(played, 1):
-            say_wrapped(f"{number}. {dice_text(roll.dice)} {settlement_text(position, roll)}")
 
-    def _say_position(self, _rest: str) -> None:
-        position = self.referee.position
-        white, black = position.banks
-        say(f'--variant {position.variant} --fen "{position.fen}" --banks {white},{black}')
-
-    def _write_pgn(self, name: str) -> None:
-        if not name:
-            say(write_pgn(self.game()))
-            return
-        path = Path(os.path.expanduser(name.strip("'\"")))
-        if path.is_file() and path.suffix.lower() != ".pgn":
-            raise InvalidError("chess-not-pgn-file", path=str(path))
-        self.add_to(path)
-        say(fill(_("The PGN is in {path}."), path=path))
-
-    def add_to(self, path: Path) -> None:
-        """Add the game to a PGN file, in place of what this session has written there."""
-        add_game(path, self.game(), self._in_pgn_files.get(path.resolve()))
-        self._in_pgn_files[path.resolve()] = self.game()
+def _checked(position: Position, dice: Dice, move: Move, buys: bool) -> str:
+    """The event of a move. A refusal names the move as people write it."""
+    try:
+        position.check_action(Action(move, buys), dice)
+    except IllegalError as error:
+        fields = {**error.reason.fields, "uci": move_text(position, move)}
+        raise IllegalError(error.reason.code, **fields) from None
+    return str(Action(move, buys))
 
 
 class RefereeSession(ChessSession):

@@ -16,7 +16,9 @@ _FIGURES = dict(zip("KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟", stri
 _SQUARE_COLOURS = (("color(94)", "color(137)"), ("color(64)", "color(106)"))
 
 
-def say_board(position: Position, last: Move | None = None, below: Side = 0) -> None:
+def say_board(
+    position: Position, last: Move | None = None, below: Side = 0, sides: Sequence[str] = ()
+) -> None:
     """With each side's bank at its own end."""
     ranks, files = range(7, -1, -1), range(8)
     if below:
@@ -24,7 +26,7 @@ def say_board(position: Position, last: Move | None = None, below: Side = 0) -> 
     coloured = has_colour(sys.stdout) and can_show("♚")
     for rank in ranks:
         squares = [8 * rank + file for file in files]
-        note = _standing(position, side=int(rank == 7)) if rank in (0, 7) else ""
+        note = _standing(position, int(rank == 7), sides) if rank in (0, 7) else ""
         if coloured:
             _say_coloured_rank(position, squares, last, note)
         else:
@@ -33,8 +35,9 @@ def say_board(position: Position, last: Move | None = None, below: Side = 0) -> 
     say("   " + ("  " if coloured else " ").join("abcdefgh"[file] for file in files))
 
 
-def _standing(position: Position, side: Side) -> str:
-    text = fill(_("{side}: bank {bank:number}"), side=side_name(side), bank=position.banks[side])
+def _standing(position: Position, side: Side, sides: Sequence[str]) -> str:
+    name = sides[side] if sides else side_name(side)
+    text = fill(_("{side}: bank {bank:number}"), side=name, bank=position.banks[side])
     return text + ", " + _("in check") if position.in_check(side) else text
 
 

@@ -1,5 +1,7 @@
 """Sides, pieces, dice and moves as text for people. The moves can be typed back."""
 
+from collections.abc import Sequence
+
 from podarki.cli.text.encoding import can_show
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import _, current_language, pgettext
@@ -43,20 +45,22 @@ def version_text(position: Position) -> str:
     return ", ".join([_("version {n}").format(n=position.variant[1]), *changed])
 
 
-def ending_text(position: Position) -> str:
-    """How a game ended on the board."""
+def ending_text(position: Position, sides: Sequence[str] = ()) -> str:
+    """How a game ended on the board. `sides` may name the players."""
+    winner = sides[1 - position.side] if sides else side_name(1 - position.side)
     if position.ending == Ending.BARE_KINGS:
         return _("Only the kings are left: a draw.")
     if position.ending == Ending.CHECKMATE:
-        return fill(_("Checkmate. {side} wins."), side=side_name(1 - position.side))
-    return fill(_("The king is captured. {side} wins."), side=side_name(1 - position.side))
+        return fill(_("Checkmate. {side} wins."), side=winner)
+    return fill(_("The king is captured. {side} wins."), side=winner)
 
 
-def outcome_text(game: Game) -> str:
+def outcome_text(game: Game, sides: Sequence[str] = ()) -> str:
     if game.positions[-1].ending:
-        return ending_text(game.positions[-1])
+        return ending_text(game.positions[-1], sides)
     if game.score is None:
         return _("The game is not finished.")
     if game.score == 0.5:
         return _("A draw is agreed.")
-    return fill(_("{side} resigns."), side=side_name(int(game.score)))
+    loser = int(game.score)
+    return fill(_("{side} resigns."), side=sides[loser] if sides else side_name(loser))

@@ -1,15 +1,18 @@
 """What happened on a roll, in words."""
 
+from collections.abc import Sequence
+
 from podarki.cli.chess.text.names import move_text, side_name
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import _
 from podarki.solvers.chess import Position, Roll
 
 
-def settlement_text(position: Position, roll: Roll) -> str:
-    """How the roll was settled: the move made or given up, and who paid."""
+def settlement_text(position: Position, roll: Roll, sides: Sequence[str] = ()) -> str:
+    """How the roll was settled: the move made or given up, and who paid. `sides` may name them."""
     move, buys = roll.action
-    mover, opponent = side_name(position.side), side_name(1 - position.side)
+    sides = sides or (side_name(0), side_name(1))
+    mover, opponent = sides[position.side], sides[1 - position.side]
     if move is None:
         return fill(_("{side} passes."), side=mover)
     amount = roll.bids[-1] if roll.bids else move.price

@@ -14,6 +14,7 @@ from podarki.cli.text.language import N_
 from podarki.cli.text.output import emit_json, say
 
 if TYPE_CHECKING:
+    from podarki.cli.khrendiki.interactive.reports import say_sheet
     from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
     from podarki.solvers.khrendiki import Deal
 
@@ -55,8 +56,9 @@ def replay(
     as_json: bool,
 ) -> None:
     from podarki.analysis.khrendiki.rows import deals_of, find_row
+    from podarki.cli.interactive.talk import HUMAN
     from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
-    from podarki.cli.khrendiki.interactive.seats import HUMAN, labels
+    from podarki.cli.khrendiki.interactive.seats import labels
     from podarki.cli.khrendiki.text.page import write_page
     from podarki.solvers.khrendiki import Match
 
@@ -80,7 +82,7 @@ def replay(
         return
     say("\n".join(story))
     if board:
-        board.say(with_odds=False)
+        say_sheet(board)
 
 
 def _played_row(

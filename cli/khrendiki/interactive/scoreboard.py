@@ -1,15 +1,15 @@
-"""The score sheet of a match, as `sheet`, `play` and `replay` all keep and draw it."""
+"""The score sheet of a match, as `sheet`, `play` and `replay` all keep it."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from podarki.cli.framework.progress import Limits
-from podarki.cli.text.formats import chance, fill
-from podarki.cli.text.language import _, ngettext, pgettext
-from podarki.cli.text.output import say, say_table, say_wrapped
+from podarki.cli.interactive.searching import searching, unless_stopped
+from podarki.cli.text.formats import fill
+from podarki.cli.text.language import _, ngettext
 from podarki.solvers.khrendiki import Match, Odds, odds
-from podarki.solvers.khrendiki.rules import GOAL, TRIES
+from podarki.solvers.khrendiki.rules import TRIES
 
 _MATCHES_FOR_ODDS = 10_000
 """Within a point, and within a second or so even for eight players."""
@@ -65,36 +65,16 @@ class Scoreboard:
             return fill(_("The match is shared: {names:list}!"), names=winners)
         return fill(_("The winner of the match: {name}!"), name=winners[0])
 
-    def say(self, *, with_odds: bool) -> None:
+    def standing(self) -> str:
+        """`Anna 120, Boris 95`."""
+        totals = zip(self.names, self.match.totals, strict=True)
+        return ", ".join(f"{name} {total}" for name, total in totals)
+
+    def tries_left(self, seat: int) -> int | None:
+        """None below the foot of the mountain."""
         match = self.match
-        rows = (
-            [["", *map(str, self.opening.totals)]]
-            if any(self.opening.totals) or not self.entries
-            else []
-        )
-        for number, (scores, _outright, after) in enumerate(self.entries, 1):
-            cells = (
-                f"{score} → {total:>3}" for score, total in zip(scores, after.totals, strict=True)
-            )
-            rows.append([str(number), *cells])
-        if match.setup.foot in match.totals and not match.winners:
-            left = (TRIES - failed for failed in match.tries)
-            at_foot = (total == match.setup.foot for total in match.totals)
-            rows.append(
-                [_("Tries left"), *(str(n) * there for n, there in zip(left, at_foot, strict=True))]
-            )
-        with_odds = with_odds and not match.winners
-        if with_odds:
-            rows.append([_("Odds"), *(chance(seat) for seat in match_odds(match).match.seats)])
-        say_table(
-            [pgettext("khrendiki", "Deal"), *self.names], rows, right=range(1, len(self.names) + 1)
-        )
-        if with_odds:
-            say_wrapped(
-                fill(_("The odds of reaching {goal} first assume greedy players."), goal=GOAL)
-            )
-        if match.winners:
-            say(self.outcome(), "good")
+        climbs = match.totals[seat] == match.setup.foot and not match.winners
+        return TRIES - match.tries[seat] if climbs else None
 
     def as_json(self) -> dict[str, Any]:
         match = self.match
@@ -110,8 +90,7 @@ class Scoreboard:
 
 @lru_cache(maxsize=4)
 def match_odds(match: Match) -> Odds:
-    with Limits(_SECONDS_FOR_ODDS).search() as budget:
+    with searching(Limits(_SECONDS_FOR_ODDS)) as budget:
         result = odds(match.setup, match, games=_MATCHES_FOR_ODDS, budget=budget)
-    if budget.interrupted:
-        raise KeyboardInterrupt
+    unless_stopped(budget)
     return result

@@ -1,13 +1,14 @@
 """Who sits at a table: people, and our players."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
+from podarki.cli.interactive.talk import HUMAN, HUMAN_WORDS, level_name, level_of
 from podarki.cli.text.language import _
 from podarki.solvers.khrendiki.players.names import plain_name
 from podarki.solvers.records import InvalidError
 
-HUMAN = "human"
-_FOR_HUMAN = (HUMAN, "me", "you", "person", "я", "вы", "человек")
+PLAYER_OF_LEVEL = {"easy": "random", "normal": "greedy", "hard": "mc:1000"}
 _LONGEST_NAME = 24
 
 
@@ -37,8 +38,10 @@ def people_and_players(names: Sequence[str]) -> list[str]:
     """A person's name has a capital letter first, so a mistyped player is not taken for one."""
     seated = []
     for name in names:
-        if name.lower() in _FOR_HUMAN:
+        if name.lower() in HUMAN_WORDS:
             seated.append(HUMAN)
+        elif level := level_of(name):
+            seated.append(PLAYER_OF_LEVEL[level])
         elif name[:1].isupper() and not is_computer(name) and ":" not in name:
             seated.append(name)
         else:
@@ -50,8 +53,14 @@ def people_and_players(names: Sequence[str]) -> list[str]:
     return seated
 
 
-def labels(names: Sequence[str]) -> list[str]:
+def levels(typed: Sequence[str]) -> list[str | None]:
+    """By seat, the level that a player was asked for by. Our usual opponent is the hard one."""
+    return ["hard" if name == PLAYER_OF_LEVEL["hard"] else level_of(name) for name in typed]
+
+
+def labels(players: Sequence[str], levels: Sequence[str | None] = ()) -> list[str]:
     """What each seat is called. Namesakes get their seats' numbers, from 1."""
+    names = [level_name(level) if level else name for name, level in zip_longest(players, levels)]
 
     def label(number: int, name: str) -> str:
         if names.count(name) == 1:

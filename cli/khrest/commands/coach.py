@@ -35,8 +35,11 @@ def coach(
     source: tuple[str, ...], deck: tuple[Card, ...] | None, rules: "Rules", options: SessionOptions
 ) -> None:
     from podarki.cli.khrest.interactive.coach_session import CoachSession, settings_of
+    from podarki.cli.khrest.interactive.screens import CoachScreen
 
     start = Start(None, deck, rules)
     options.play(
-        CoachSession, lambda: settings_of(start.seen(source) if source else start.unknown_deal())
+        CoachSession,
+        CoachScreen,
+        lambda: settings_of(start.seen(source) if source else start.unknown_deal()),
     )

@@ -53,8 +53,13 @@ def hint(source: tuple[str, ...], start: Start, limits: Limits, as_json: bool) -
     return _STATUSES[advice.verdict]
 
 
-def say_hint(advice: "Hint", first: int = 1) -> None:
-    """`first` is the number of the hint's first move."""
+def say_hint(advice: "Hint") -> None:
+    say_verdict(advice)
+    say_numbered(advice.moves, 1)
+
+
+def say_verdict(advice: "Hint") -> None:
+    """All of a hint but its moves."""
     if advice.verdict == "stuck":
         say(_("Stuck."), "bad")
     elif advice.verdict == "unknown":
@@ -68,7 +73,6 @@ def say_hint(advice: "Hint", first: int = 1) -> None:
     for reason in filter(None, (advice.purpose, advice.proof, advice.reason)):
         say_wrapped(words(reason))
     say_fatal(advice.fatal)
-    say_numbered(advice.moves, first)
 
 
 def say_fatal(cards: Sequence[int]) -> None:

@@ -2,11 +2,21 @@
 
 from dataclasses import replace
 
+from podarki.cli.framework.progress import Limits
+from podarki.cli.interactive.searching import searching
 from podarki.cli.khrest.commands.hint import HINT_LIMITS
+from podarki.cli.khrest.text.places import move_text
+from podarki.cli.text.formats import fill
+from podarki.cli.text.language import _
 from podarki.solvers import khrest
+from podarki.solvers.budget import Budget
 from podarki.solvers.khrest.blind.hints import Hint, blinded
 from podarki.solvers.khrest.plans import play_step
-from podarki.solvers.khrest.rules import MutablePosition, Position
+from podarki.solvers.khrest.rules import Move, MutablePosition, Position
+from podarki.solvers.khrest.split import halves_of
+
+_MOST_POSITIONS = 100_000
+_CAUTION_LIMITS = Limits(seconds=3)
 
 
 class Adviser:
@@ -18,16 +28,52 @@ class Adviser:
     def advice(self, position: Position) -> Hint:
         self._last = self._rest_of_last(blinded(position))
         if self._last is None:
-            with HINT_LIMITS.search() as budget:
+            with searching(HINT_LIMITS) as budget:
                 self._last = khrest.hint(position, budget=budget)
         return self._last
 
-    def _rest_of_last(self, position: Position) -> Hint | None:
-        if self._last is None:
+    def forget(self) -> None:
+        """A search that found nothing is tried again only when it is asked for."""
+        if self._last is not None and self._last.verdict == "unknown":
+            self._last = None
+
+    def caution(self, position: Position, move: Move) -> str | None:
+        """Only a move that turns a card cannot be taken back, so only it can give up the win."""
+        after = position.play(move)
+        if after.stock == position.stock or halves_of(after):
             return None
+        shown, advice = self._last, self.advice(position)
+        self._last = shown  # The move may yet be thought better of.
+        if not advice.safe or advice.moves[:1] == (move,):
+            return None
+        from podarki.solvers.khrest.blind.hint_search import HintSearch
+
+        with searching(_CAUTION_LIMITS) as budget:
+            hints = HintSearch(budget)
+            (prospect,) = budget.watch([lambda: hints.prospect(after)])
+        if prospect.safe:
+            return None
+        text = _(
+            "Careful: the advised moves are sure to win, and after {move} no sure way is known."
+        )
+        fatal = _("Next cards that leave the game stuck: {cards:cards}.") * bool(prospect.fatal)
+        return fill(f"{text} {fatal}".strip(), move=move_text(move), cards=prospect.fatal)
+
+    def _rest_of_last(self, position: Position) -> Hint | None:
+        if self._last is None or self._last.position == position:
+            return self._last
         table, plan = MutablePosition(self._last.position), self._last.plan
         for made, step in enumerate(plan):
             if table.position() == position:
                 return replace(self._last, position=position, plan=plan[made:])
             play_step(table, step)
         return None
+
+
+def is_plainly_stuck(position: Position) -> bool:
+    """Whether a search too short to notice proves it."""
+    if position.won or halves_of(position):
+        return False
+    from podarki.solvers.khrest.exact.bfs import bfs
+
+    return bfs(position, _MOST_POSITIONS, Budget(), until_turn=True).exhausted

@@ -1,28 +1,28 @@
 """The coach at a real table.
 
-An event is a move, as `9H-N`; a turned card, as `turn 9H`; or `ending`, before the advised win.
-The advice is never an event until it is followed, so a saved game does not depend on the solver.
+An event is a move, as `9H-N`; a turned card, as `turn 9H`; `ending`, before the advised win; or
+`correct 9H 9D`. The advice is never an event until it is followed, so a saved game does not depend
+on the solver.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from podarki.cli.interactive.session import Settings, Verb
-from podarki.cli.khrest.commands.hint import say_numbered
-from podarki.cli.khrest.interactive.play_session import KhrestSession
-from podarki.cli.khrest.text.drawing import table_text
+from podarki.cli.interactive.session import CORRECT, Settings, Verb, correction
+from podarki.cli.khrest.interactive.advice import Adviser
+from podarki.cli.khrest.interactive.play_session import ENDING, KhrestSession
+from podarki.cli.khrest.interactive.talk import typed_moves
+from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import say, say_wrapped
-from podarki.cli.text.records import words
-from podarki.solvers.card_reader import CardReader
+from podarki.solvers.card_reader import CardReader, read_cards
 from podarki.solvers.cards import Card, card_name, card_named, card_names
-from podarki.solvers.khrest import Hint, Position, Rules, Seen, read_moves
+from podarki.solvers.khrest import Position, Rules, Seen, read_moves
 from podarki.solvers.khrest.rules import CENTRE
-from podarki.solvers.records import IllegalError, InvalidError, record
+from podarki.solvers.records import IllegalError, InvalidError
 
 _TURN = "turn "
-_ENDING = "ending"
 
 
 def settings_of(seen: Seen) -> Settings:
@@ -36,13 +36,6 @@ def settings_of(seen: Seen) -> Settings:
     }
 
 
-def _is_a_move(line: str) -> bool:
-    try:
-        return bool(read_moves(line))
-    except InvalidError:
-        return False
-
-
 class CoachSession(KhrestSession):
     """Until a card is typed, some unseen card stands in its place in `position`."""
 
@@ -52,128 +45,183 @@ class CoachSession(KhrestSession):
         piles = tuple(tuple(map(card_named, pile)) for pile in settings["piles"])
         unseen = sorted(set(map(card_named, settings["deck"])) - set(sum(piles, ())))
         self._first = Seen(piles, (), tuple(unseen), Rules.from_json(settings["rules"]))
-        self._turned: list[Card] = []
-        self._ending: tuple[Position, int] | None = None
-        self._awaits_card = bool(unseen) and not piles[CENTRE]
+        self.adviser = Adviser()
+        self._begin()
+
+    def _begin(self) -> None:
+        self.turned: list[Card] = []
+        self.awaits_card = bool(self._first.unseen) and not self._first.piles[CENTRE]
+        self._events: list[str] = []
         self.sit_down(self._first.position())
 
-    def introduction(self) -> str:
-        return _(
-            "The Khrest coach. Type each card as you turn it, as 9H, and make the moves shown. "
-            "Typing the next card says that you have made them. For a move of your own, type "
-            "9H-N, or only the place: n, e, s or w. Piles are drawn bottom card first."
-        )
-
     def verbs(self) -> Sequence[Verb]:
-        done = Verb(
-            "done ok", "готово сделано", "", N_("say that the moves shown are made"), self._done
-        )
-        return [done, *super().verbs()]
+        return [
+            Verb(
+                "done ok",
+                "готово сделано",
+                "",
+                N_("say that the moves shown are made"),
+                self.follow,
+            ),
+            Verb(
+                "after",
+                "после",
+                N_("N MOVE"),
+                N_("make your own move after N of the moves shown"),
+                self._after,
+            ),
+            correction(
+                N_("CARD CARD"), N_("change a card that was typed for the right one"), self._correct
+            ),
+        ]
 
     def understand(self, line: str) -> Iterator[str]:
         try:
             reader = CardReader(line)
             cards = reader.cards(reader.body())
         except InvalidError:
-            if not self._awaits_card:
+            if not self.awaits_card:
                 return super().understand(line)
-            if _is_a_move(line):
+            if self.is_a_move(line):
                 raise InvalidError("khrest-card-first") from None
             raise
         if len(cards) != 1:
             raise InvalidError("khrest-one-card")
         return self._name_card(cards[0])
 
+    def is_a_move(self, line: str) -> bool:
+        try:
+            return bool(list(typed_moves(line, self.position)))
+        except IllegalError:
+            return True
+        except InvalidError:
+            return False
+
+    def _after(self, rest: str) -> Iterator[str]:
+        count, _space, line = rest.partition(" ")
+        if not (count.isdecimal() and len(count) < 9 and line):
+            raise InvalidError("khrest-after-form")
+        yield from map(str, self.advice().moves[: int(count)])
+        yield from self.understand(line)
+
     def _name_card(self, card: Card) -> Iterator[str]:
         self._check_unseen(card)
-        follows_advice = not self._awaits_card
+        follows_advice = not self.awaits_card
         if follows_advice:
-            yield from self._done("")
+            yield from self.follow()
         yield _TURN + card_name(card)
-        if follows_advice and not self.position.stock and self._advice().verdict == "go-on":
-            yield _ENDING
-            yield from self._done("")
+        if follows_advice and not self.position.stock and self.advice().verdict == "go-on":
+            yield ENDING
+            yield from self.follow()
 
-    def _advice(self) -> Hint:
-        return self.adviser.advice(self.shown())
+    def _correct(self, rest: str) -> Iterator[str]:
+        """The later cards stay; where the moves between them no longer fit, the advice is taken."""
+        old, new = self._cards_to_correct(rest)
+        turned = [{old: new, new: old}.get(card, card) for card in self.turned]
+        yield f"{CORRECT} {card_name(old)} {card_name(new)}"
+        for card in turned[len(self.turned) :]:
+            if not self.awaits_card and self.advice().verdict != "go-on":
+                return
+            yield from self._name_card(card)
 
-    def _done(self, _rest: str) -> Iterator[str]:
-        advice = self._advice()
-        if advice.verdict != "go-on":
-            raise IllegalError("khrest-no-advice")
-        return map(str, advice.moves)
+    def _cards_to_correct(self, rest: str) -> tuple[Card, Card]:
+        """`9H 9D`; `3 9D`, for the third card; or `9D` alone, for the last."""
+        rest = re.sub(r"\s(?:на|to)\s|-?>|→", " ", rest)
+        numbered = re.fullmatch(r"([0-9]{1,2}) (.+)", rest)
+        try:
+            cards, index = read_cards(rest), len(self.turned)
+        except InvalidError:
+            if numbered is None:
+                raise InvalidError("khrest-correct-form") from None
+            cards, index = read_cards(numbered[2]), int(numbered[1])
+        if len(cards) == 1 and 1 <= index <= len(self.turned):
+            cards.insert(0, self.turned[index - 1])
+        if len(cards) != 2:
+            raise InvalidError("khrest-correct-form")
+        return cards[0], cards[1]
 
-    def _unseen(self) -> list[Card]:
-        return sorted(self.position.stock + self.position.piles[CENTRE] * self._awaits_card)
+    def unseen(self) -> list[Card]:
+        return sorted(self.position.stock + self.position.piles[CENTRE] * self.awaits_card)
 
-    def _before_turning(self) -> Position:
+    def visible(self) -> Position:
+        """The table as it lies: without the card that has yet to be named."""
+        if not self.awaits_card:
+            return self.position
         piles = (*self.position.piles[:CENTRE], ())
-        return Position(piles, tuple(self._unseen()), self.position.rules)
+        return Position(piles, tuple(self.unseen()), self.position.rules)
 
     def _check_unseen(self, card: Card) -> None:
         if card not in self.position.cards:
             raise IllegalError("khrest-not-in-deck", card=card_name(card))
-        if card not in self._unseen():
+        if card not in self.unseen():
             raise IllegalError("khrest-card-seen", card=card_name(card))
 
+    def caution(self, event: str) -> str | None:
+        if event.startswith((_TURN, ENDING, CORRECT)):
+            return None
+        return self.adviser.caution(self.shown(), read_moves(event)[0])
+
     def apply(self, event: str) -> str | None:
+        if event.startswith(CORRECT):
+            _word, old, new = event.split()
+            return self._swap(old, new)
         if event.startswith(_TURN):
             self._turn(card_named(event.removeprefix(_TURN)))
-            return None
-        before = self.shown()
-        if event == _ENDING:
-            self._ending = before, len(self.moves)
-            return None
-        super().apply(event)
-        self._awaits_card = self.position.stock != before.stock
+        else:
+            before = self.shown()
+            super().apply(event)
+            self.awaits_card = self.position.stock != before.stock
+        self._events.append(event)
         return None
+
+    def _swap(self, old: str, new: str) -> str:
+        if card_named(old) not in self.turned:
+            raise IllegalError("khrest-not-typed", card=old)
+        if card_named(new) not in self.turned:
+            self._check_unseen(card_named(new))
+        events, told = (
+            self._events,
+            fill(_("Corrected: {new:card}, not {old:card}."), old=old, new=new),
+        )
+        self._begin()
+        for event in events:
+            try:
+                self.apply(
+                    re.sub(f"{old}|{new}", lambda name: new if name[0] == old else old, event)
+                )
+            except IllegalError:
+                self._ending = None
+                text = _(
+                    "From move {n} on, the moves are new. Lay the cards out as they are shown."
+                )
+                return f"{told} {fill(text, n=len(self.moves) + 1)}"
+        if not self.position.won:
+            self._ending = None
+        return told
 
     def _turn(self, card: Card) -> None:
         self._check_unseen(card)
-        if not self._awaits_card:
+        if not self.awaits_card:
             raise IllegalError("khrest-face-down", card=card_name(card))
-        stock = [card, *(other for other in self._unseen() if other != card)]
-        self.position = Position.of(stock, self._before_turning().piles, self.position.rules)
-        self._turned.append(card)
-        self._awaits_card = False
+        stock = [card, *(other for other in self.unseen() if other != card)]
+        self.position = Position.of(stock, self.visible().piles, self.position.rules)
+        self.turned.append(card)
+        self.awaits_card = False
         self.start = self.seen().position()
 
     def seen(self) -> Seen:
-        unseen = tuple(card for card in self._first.unseen if card not in self._turned)
-        return replace(self._first, stock=tuple(self._turned), unseen=unseen)
-
-    def prompt(self) -> str:
-        return _("card") if self._awaits_card else super().prompt()
-
-    def show(self) -> None:
-        if self._awaits_card:
-            say(table_text(self._before_turning()))
-            say(_("Turn the top card of the stock, and type it."))
-            return
-        if self._ending is not None:
-            position, made = self._ending
-            say(table_text(position))
-            say_wrapped(words(record("finish")))
-            say_numbered(self.moves[made:], made + 1)
-        say(table_text(self.position))
-        if self.position.won:
-            say(self.outcome(), "good")
-            return
-        self.say_advice("")
-        if self._advice().verdict != "go-on":
-            say(_("Type review to see where it went wrong, or undo to take a step back."))
-        elif not self.position.stock:
-            say(_("Type done when you have made them."))
+        unseen = tuple(card for card in self._first.unseen if card not in self.turned)
+        return replace(self._first, stock=tuple(self.turned), unseen=unseen)
 
     def shown(self) -> Position:
-        if self._awaits_card:
+        if self.awaits_card:
             raise InvalidError("khrest-card-first")
         return self.position
 
     def as_json(self) -> Mapping[str, Any]:
         return {
             "won": self.position.won,
-            "cards": card_names(self._turned),
+            "cards": card_names(self.turned),
             "moves": [str(move) for move in self.moves],
             "rules": self.position.rules,
         }

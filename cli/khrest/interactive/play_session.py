@@ -1,37 +1,35 @@
-"""Khrest at the interactive table. An event is one move, as `9H-N`."""
+"""Khrest at the table. An event is one move, as `9H-N`, or `ending`, before a win that is shown."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
+from podarki.cli.framework.progress import Limits
+from podarki.cli.interactive.searching import searching
 from podarki.cli.interactive.session import Session, Settings, Verb
-from podarki.cli.khrest.commands.hint import say_hint
-from podarki.cli.khrest.commands.review import REVIEW_LIMITS, say_review
 from podarki.cli.khrest.interactive.advice import Adviser
-from podarki.cli.khrest.text.drawing import say_moves, seen_text, table_text
+from podarki.cli.khrest.interactive.talk import typed_moves
+from podarki.cli.khrest.interactive.walk import Walk
 from podarki.cli.khrest.text.places import move_text
 from podarki.cli.text.formats import card_text, fill
 from podarki.cli.text.language import N_, _, ngettext
-from podarki.cli.text.output import say
 from podarki.solvers import khrest
-from podarki.solvers.budget import Budget
-from podarki.solvers.card_reader import Token
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.khrest import (
+    Hint,
     Move,
     Position,
+    Review,
     Rules,
     Seen,
     position_text,
     read_moves,
     read_position,
 )
-from podarki.solvers.khrest.notation.moves import read_place
-from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES
-from podarki.solvers.khrest.split import halves_of
 from podarki.solvers.records import IllegalError
 
-_MOST_POSITIONS = 100_000
+ENDING = "ending"
+_SEARCH_LIMITS = Limits(seconds=60)
+_LONGEST_SOLUTION = 20_000  # Nobody follows more with real cards.
 
 
 def settings_of(position: Position, deal: int | None) -> Settings:
@@ -43,54 +41,25 @@ def settings_of(position: Position, deal: int | None) -> Settings:
     }
 
 
-def typed_moves(line: str, position: Position) -> Iterator[Move]:
-    """The moves of a typed line, played on from this position.
-
-    Besides moves in full, one place takes the centre's card there, and two places take the top
-    card from the first to the second. A move from side to side is made as its two moves.
-    """
-    words = list(re.finditer(r"[^\s,>→-]+", line))
-    places = [read_place(Token(word[0], 1, word.start() + 1)) for word in words[:3]]
-    named = [place for place in places if place is not None]
-    if 1 <= len(named) == len(words) <= 2:
-        source, to = [CENTRE, *named][-2:]
-        if not position.piles[source]:
-            raise IllegalError("khrest-empty-pile", place=PLACE_NAMES[source])
-        moves = [Move(position.piles[source][-1], to)]
-    else:
-        moves = read_moves(line)
-    for move in moves:
-        on_other_side = move.to != CENTRE and any(
-            pile[-1:] == (move.card,)
-            for side, pile in enumerate(position.piles[:CENTRE])
-            if side != move.to
-        )
-        steps = [Move(move.card, CENTRE), move] if on_other_side else [move]
-        position = position.play(*steps)
-        yield from steps
-
-
-def _is_plainly_stuck(position: Position) -> bool:
-    """Whether a search too short to notice proves it."""
-    if halves_of(position):
-        return False
-    from podarki.solvers.khrest.exact.bfs import bfs
-
-    return bfs(position, _MOST_POSITIONS, Budget(), until_turn=True).exhausted
-
-
 class KhrestSession(Session):
     name = "khrest play"
-    adviser = Adviser()  # It must outlive the session, which the loop makes anew after a mistake.
+    deal: int | None = None
+    solving = False
+    """Whether the player gave every card in order to be shown a solution."""
 
     def __init__(self, settings: Settings) -> None:
         deck = [card_named(name) for name in settings["deck"]]
-        self.deal: int | None = settings["deal"]
+        self.deal, self.solving = settings["deal"], bool(settings.get("solving"))
+        self.adviser = Adviser()
         self.sit_down(read_position(settings["position"], deck, Rules.from_json(settings["rules"])))
 
     def sit_down(self, start: Position) -> None:
         self.start = self.position = start
         self.moves: list[Move] = []
+        self._ending: tuple[Position, int] | None = None
+
+    def take_over(self, earlier: Self) -> None:
+        self.adviser = earlier.adviser
 
     def seen(self) -> Seen:
         """The start, with the cards that have been turned since."""
@@ -102,39 +71,65 @@ class KhrestSession(Session):
         """The position, for a verb that needs to know the centre's card."""
         return self.position
 
-    def introduction(self) -> str:
-        title = _("Khrest") if self.deal is None else _("Khrest, deal {n}").format(n=self.deal)
-        return f"{title}.\n" + _(
-            "Type a move as 9H-N. Or type only the place (n, e, s or w) for the centre's card, "
-            "or two places, from and to: n c, n e. Piles are drawn bottom card first."
-        )
+    def advice(self) -> Hint:
+        return self.adviser.advice(self.shown())
+
+    def advised_walk(self) -> Walk:
+        advice = self.advice()
+        return Walk(advice.position, advice.moves, len(self.moves) + 1)
+
+    def ending(self) -> Walk | None:
+        """The moves to the win, which were entered at once and are still to be made by hand."""
+        if self._ending is None:
+            return None
+        position, made = self._ending
+        return Walk(position, self.moves[made:], made + 1)
+
+    def review(self) -> Review:
+        with searching(_SEARCH_LIMITS) as budget:
+            return khrest.review(self.seen(), self.moves, budget=budget)
 
     def verbs(self) -> Sequence[Verb]:
-        return [
-            Verb("hint", "подсказка совет", "", N_("say what to do next"), self.say_advice),
-            Verb("review", "разбор", "", N_("find where the game went wrong"), self._say_review),
-            Verb("moves", "ходы", "", N_("list the legal moves"), self._say_legal_moves),
-            Verb("history", "история", "", N_("list the moves made"), self._say_history),
-            Verb("position", "позиция", "", N_("write the position out"), self._say_position),
-        ]
+        done = Verb("done ok", "готово сделано", "", N_("make the advised moves"), self.follow)
+        solve = Verb("solve", "решить", "", N_("look at the stock, and win"), self._solve)
+        return [done, solve] if self.solving else [done]
 
     def understand(self, line: str) -> Iterator[str]:
         return map(str, typed_moves(line, self.position))
 
+    def follow(self, _rest: str = "") -> Iterator[str]:
+        advice = self.advice()
+        if advice.verdict != "go-on":
+            raise IllegalError("khrest-no-advice")
+        return map(str, advice.moves)
+
+    def _solve(self, _rest: str) -> list[str]:
+        with searching(_SEARCH_LIMITS) as budget:
+            answer = khrest.solve(self.position, budget=budget)
+        if answer.length is None:
+            why = answer.proof or answer.reason
+            raise IllegalError("khrest-unsolved", verdict=answer.verdict, why=why and why.as_json())
+        if answer.moves is None or answer.length > _LONGEST_SOLUTION:
+            raise IllegalError("khrest-solution-too-long", length=answer.length)
+        return [ENDING, *map(str, answer.moves)]
+
     def apply(self, event: str) -> str | None:
+        if event == ENDING:
+            self._ending = self.shown(), len(self.moves)
+            return None
         (move,) = read_moves(event)
         before, self.position = self.position, self.position.play(move)
         self.moves.append(move)
-        if self.position.stock == before.stock:
+        if self.position.stock == before.stock or self._ending:
             return None
         turned = card_text(before.stock[0])
         return _("{move}; {card} is turned").format(move=move_text(move), card=turned)
 
-    def prompt(self) -> str:
-        return str(len(self.moves) + 1)
-
     def is_over(self) -> bool:
         return self.position.won
+
+    def title(self) -> str:
+        return _("Khrest") if self.deal is None else _("Khrest, deal {n}").format(n=self.deal)
 
     def outcome(self) -> str:
         n = len(self.moves)
@@ -142,37 +137,17 @@ class KhrestSession(Session):
             return fill(ngettext("Won in {n:number} move!", "Won in {n:number} moves!", n), n=n)
         return _("The game is not finished.")
 
-    def show(self) -> None:
-        say(table_text(self.position))
-        if self.position.won:
-            say(self.outcome(), "good")
-        elif not self.position.legal_moves():
-            say(_("Stuck: there is no legal move. Type undo to take a step back."), "bad")
-        elif _is_plainly_stuck(self.position):
-            say(_("Stuck: no moves turn another card or win. Type review, or undo."), "bad")
+    def summary(self) -> str:
+        if self.is_over():
+            return self.outcome()
+        text = _("Cards face down: {stock} of {deck}")
+        return fill(text, stock=len(self.seen().unseen), deck=len(self.position.cards))
 
     def as_json(self) -> Mapping[str, Any]:
         return {
             "won": self.position.won,
             "moves": [str(move) for move in self.moves],
             "position": position_text(self.position, hide_stock=True),
+            "deal": self.deal,
             "rules": self.position.rules,
         }
-
-    def say_advice(self, _rest: str) -> None:
-        say_hint(self.adviser.advice(self.shown()), len(self.moves) + 1)
-
-    def _say_review(self, _rest: str) -> None:
-        with REVIEW_LIMITS.search() as budget:
-            result = khrest.review(self.seen(), self.moves, budget=budget)
-        say_review(result, self.moves)
-
-    def _say_legal_moves(self, _rest: str) -> None:
-        say("  ".join(map(move_text, self.shown().legal_moves())) or _("There is no legal move."))
-
-    def _say_history(self, _rest: str) -> None:
-        self.shown()
-        say_moves(self.start, self.moves)
-
-    def _say_position(self, _rest: str) -> None:
-        say(seen_text(self.shown()))

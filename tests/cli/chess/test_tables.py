@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from podarki.cli.chess.interactive.live_session import ChessSession
-from podarki.cli.interactive.saved_game import load
+from podarki.cli.interactive.saved_game import parse
 from podarki.solvers.chess import Seat, read_pgn, write_san
 from podarki.solvers.chess.notation.san import RUSSIAN_LETTERS
 
@@ -63,7 +63,7 @@ V2 = ["--variant", "v2", "--banks", "20,20"]
 
 
 @pytest.mark.parametrize(
-    ("lang", "ending"), [("en", "Checkmate. Black wins."), ("ru", "Мат. Чёрные")]
+    ("lang", "ending"), [("en", "Checkmate. Black (Bob) wins."), ("ru", "Мат. Чёрные")]
 )
 def test_a_whole_refereed_game(cli, tmp_path, lang, ending):
     line = ["chess", "referee", *V2, "--pgn", "game.pgn", "--names", "Аня,Bob"]
@@ -104,7 +104,8 @@ def test_undo_brings_the_same_dice_back(cli):
 
 def next_line(saved, lang):
     """What `engine:2` would type for the person, in the saved game."""
-    game, _lines = load(Path(saved["saved"]), "chess play")
+    path = Path(saved["saved"])
+    game, _lines = parse(path.read_text("utf-8"), path)
     table = ChessSession(game.settings)
     for event in (event for step in game.steps for event in step):
         table.apply(event)
@@ -142,7 +143,7 @@ def test_offers_pass_between_a_person_and_the_engine(cli):
     line = ["chess", "play", "--variant", "v2", "--own-dice", "--json"]
     position = ["--fen", "4k3/pppp4/8/3q4/4P3/8/PPP5/4K3 w", "--banks", "10,60"]
     result = cli(*line, *position, stdin="1 2 exd5\nrefuse\noffer 1")
-    assert "Black offers" in result.err
+    assert "Black (Master) offers" in result.err
     assert "not for one's own" in result.err
     assert result.json["rolls"] == [{"dice": [1, 2], "action": "e4d5", "bids": []}]
     result = cli(*line, "--players", "engine:2,human", "--banks", "0,90", stdin="1 2\noffer 80")

@@ -6,7 +6,11 @@ import pytest
 
 from podarki.cli import main
 from podarki.cli.framework.commands import Subcommand, command
+from podarki.cli.interactive import loop
+from podarki.cli.interactive.game_file import GameFile
 from podarki.cli.interactive.loop import session_options
+from podarki.cli.interactive.saved_game import SavedGame
+from podarki.cli.interactive.screen import Screen
 from podarki.cli.interactive.session import Session, Verb
 from podarki.cli.text.output import say
 from podarki.solvers.records import InvalidError
@@ -36,11 +40,16 @@ class Counting(Session):
     def is_over(self):
         return sum(self.added) >= self.goal
 
-    def show(self):
-        say(f"total {sum(self.added)}")
+    def caution(self, event):
+        return "Seven is unlucky." if event == "7" else None
 
     def as_json(self):
         return {"added": self.added}
+
+
+class CountingScreen(Screen):
+    def show(self):
+        say(f"total {sum(self.session.added)}")
 
 
 def die(how):
@@ -50,7 +59,7 @@ def die(how):
 @command("Count.", "podarki count")
 @session_options
 def count(options):
-    options.play(Counting, lambda: {"goal": 10})
+    options.play(Counting, CountingScreen, lambda: {"goal": 10})
 
 
 @pytest.fixture
@@ -69,6 +78,15 @@ def play(cli, monkeypatch):
         ("3\n1\nundo\n", [3]),
         ("3\n4\n1\nundo 2\n", [3]),
         ("undo\n3\n", [3]),
+        ("3\n4\nundo all\n2\n", [2]),
+        ("3\n4\nотмена всё\n", []),
+        ("3\n4\nundo -3\nundo 0\nundo x\n", [3, 4]),
+        ("3\n1\nundo 2\nredo\n", [3]),
+        ("3\n1\nundo 2\nвернуть все\nundo\n", [3]),
+        ("3\n1\nundo\nredo\nredo\n", [3, 1, 2]),
+        ("3\nundo\n4\nredo\n", [4]),
+        ("3\nundo\nx\nredo\n", [3]),
+        ("7\n", [7]),
         ("3 4 x\n5\n", [5]),
         ("9 3 3\n", []),
         ("10\n3\nundo\n4\n", [4]),
@@ -168,3 +186,35 @@ def test_a_bad_save_is_refused_and_left_alone(play, text, error):
 
 def test_a_stray_key_spoils_only_its_line(play):
     assert play("3\n\x1b[A\n4\n").json["added"] == [3, 4]
+
+
+def test_redo_outlives_the_sitting(play):
+    play("3\n1\nundo all\n")
+    assert play("redo 2\n", "--resume").json["added"] == [3, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("script", "added"), [("7\n", []), ("7\nда\n", [7]), ("7\n7\n", [7]), ("7\n2\nyes\n", [2])]
+)
+def test_at_a_keyboard_a_caution_waits_for_an_answer(play, monkeypatch, script, added):
+    monkeypatch.setattr(loop, "at_keyboard", lambda: True)
+    result = play(script)
+    assert (result.json["added"], "Seven is unlucky." in result.err) == (added, True)
+
+
+def test_a_game_that_is_being_played_is_not_opened_twice(play):
+    play("3\n", "--save", "game.txt")
+    Path("link.txt").symlink_to("game.txt")
+    with GameFile(Path("game.txt")).held():
+        refused = play("4\n", "--resume", "link.txt")
+        assert (refused.status, refused.json["error"]["code"]) == (2, "save-in-use")
+    assert play("5\n", "--resume", "game.txt").json["added"] == [3, 5]
+
+
+def test_what_another_program_wrote_is_not_overwritten(play):
+    play("3\n", "--save", "game.txt")
+    file = GameFile(Path("game.txt"))
+    theirs = file.read() + "> 4\n"
+    Path("game.txt").write_text(theirs)
+    file.save(SavedGame("count", {"goal": 10}, [[], ["3"], ["5"]]))
+    assert (file.fault.code, Path("game.txt").read_text()) == ("save-changed", theirs)

@@ -108,7 +108,7 @@ def test_a_deal_against_mc_resumed_at_every_turn(cli):
     in_one_go = cli(*options, "--json", stdin="\n".join(["hint", "odds", *script]))
     assert in_one_go.json["deals"] == result.json["deals"] != []
     assert "Best: flip" in in_one_go.err
-    assert "everyone plays as greedy" in in_one_go.err
+    assert "players of equal strength" in in_one_go.err
 
 
 def test_the_table_and_its_page_keep_the_secrets(cli, tmp_path):

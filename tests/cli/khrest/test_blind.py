@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -130,9 +131,12 @@ def test_the_coach_joins_a_game_that_has_begun(cli):
 def test_a_hint_keeps_to_its_way_while_it_is_followed(cli):
     position = khrest.read_seen("N: QH AC; S: JH; E: KD; W: QS; centre: KC; stock: ?").position()
     moves = khrest.hint(position).moves
-    script = f"hint\n{moves[0]} {moves[1]}\nhint"
+    script = f"hint\n{moves[0]} {moves[1]}\nhint\nall"
     shown = cli("khrest", "play", khrest.position_text(position), stdin=script).out
-    assert khrest.read_moves(shown.rpartition("Safe")[2]) == list(moves[2:])
+    gestures = re.findall(r"^ +\d+\. (.+)", shown.rpartition("> all")[2], re.MULTILINE)
+    script = "\n".join([f"{moves[0]} {moves[1]}", *gestures])
+    played = cli("khrest", "play", khrest.position_text(position), "--json", stdin=script).json
+    assert played["moves"] == list(map(str, moves))
 
 
 def test_play_says_stuck_while_there_are_still_moves(cli):

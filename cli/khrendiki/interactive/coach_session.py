@@ -1,0 +1,217 @@
+"""The coach at a real table: it follows each deal from one seat, and keeps the score sheet.
+
+Besides the sheet's, an event is an action, with the card that it shows: `flip 5 7H`, `draw 9S`, or
+`draw` for a card that another keeps to himself. `drew 9S` names that card after all, when he beats
+with it at once. `correct 7H 8H` changes a card of this deal, and `skip` stops following the deal.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from podarki.cli.interactive.session import CORRECT, Settings, Verb, correction
+from podarki.cli.interactive.talk import HUMAN
+from podarki.cli.khrendiki.interactive.sheet_session import SheetSession
+from podarki.cli.khrendiki.interactive.talk import action_verbs, cards_in, typed_action
+from podarki.cli.khrendiki.text.terms import action_text
+from podarki.cli.text.formats import cards_text, fill
+from podarki.cli.text.language import N_, _
+from podarki.solvers.card_reader import read_cards
+from podarki.solvers.cards import JOKERS, Card, card_name, card_named
+from podarki.solvers.khrendiki import Action, Match, Position, position_text, read_action
+from podarki.solvers.khrendiki.actions import VERBS
+from podarki.solvers.khrendiki.followed_deal import FollowedDeal
+from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
+
+_FLIP = re.compile(r"(?:flip )?([1-9])(?:[ :,=-]+(.+))?")
+_SKIP = "skip"
+
+
+class CoachSession(SheetSession):
+    name = "khrendiki coach"
+
+    def __init__(self, settings: Settings) -> None:
+        self.me = int(settings["me"])
+        self.decisions: list[tuple[int, Position, Match, Action]] = []
+        """The coached player's actions, each with its deal's number and what he then knew."""
+        super().__init__(settings)
+        self.setup.check_seat(self.me)
+
+    def _labels(self) -> list[str]:
+        unnamed = (
+            _("You") if seat == self.me else _("Player {n}").format(n=seat + 1)
+            for seat in range(len(self.players))
+        )
+        return [
+            label if name == HUMAN else name
+            for name, label in zip(self.players, unnamed, strict=True)
+        ]
+
+    def _begin_deal(self) -> None:
+        super()._begin_deal()
+        self.deal = FollowedDeal(self.setup, self.me, self.board.match.first)
+        self._events: list[str] = []
+        self._before_draw: FollowedDeal | None = None
+        self._skipped = False
+
+    @property
+    def following(self) -> bool:
+        """False while the sheet waits for the hands that could not be seen."""
+        return not (self.deal.over or self._skipped or self.is_over())
+
+    def position(self) -> Position:
+        if self.following and self.deal.seat == self.me:
+            return self.deal.position()
+        raise IllegalError("not-your-turn")
+
+    def match_in_view(self) -> Match:
+        return self.board.match.seen_from(self.me)
+
+    def late_beats(self) -> list[Action]:
+        """What the player who has just drawn may still do, with that card."""
+        before = self._before_draw
+        if before is None or any(action.verb == "beat" for action in before.legal_actions()):
+            return []
+        return [a for a in before.possible_actions(with_drawn_card=True) if a.verb == "beat"]
+
+    @property
+    def drawer(self) -> int | None:
+        return None if self._before_draw is None else self._before_draw.seat
+
+    def verbs(self) -> Sequence[Verb]:
+        outright, _correct, mountain = super().verbs()
+        late = N_("the player who has just drawn beats with that card")
+        return [
+            *action_verbs(self._action),
+            Verb("drawn", "вытянутой", N_("CELL CARD"), late, self._beat_with_drawn),
+            Verb(
+                _SKIP, "очки", "", N_("stop following this deal, and type its scores"), self._skip
+            ),
+            correction(
+                N_("CARD CARD"),
+                N_("change a card of this deal; or, as 2 NAME 105, an earlier score"),
+                self._correct,
+            ),
+            *([] if self.following else [outright]),
+            mountain,
+        ]
+
+    def understand(self, line: str) -> Iterator[str]:
+        return self._action(line) if self.following else super().understand(line)
+
+    def _skip(self, _rest: str) -> list[str]:
+        return [_SKIP]
+
+    def _action(self, line: str) -> Iterator[str]:
+        """A card alone is the flip of the only face-down cell, or else one's own draw."""
+        deal, (verb, _space, rest) = self.deal, line.partition(" ")
+        flip, lone = _FLIP.fullmatch(line), cards_in(line.removeprefix("flip "), deal)
+        down = [cell for cell, face in enumerate(deal.field, 1) if face == "?"]
+        if len(lone) == 1 and len(down) == 1:
+            yield f"flip {down[0]} {self._shown(line.removeprefix('flip '))}"
+        elif len(lone) == 1 and not down and deal.seat == self.me and verb != "flip":
+            yield f"draw {self._shown(line)}"
+        elif len(lone) == 1:
+            raise InvalidError("khrendiki-name-the-card", verb="flip")
+        elif flip and (verb == "flip" or int(flip[1]) in down):
+            yield f"flip {flip[1]} {self._shown(flip[2] or '')}".strip()
+        elif verb == "draw":
+            yield f"draw {self._shown(rest)}".strip()
+        else:
+            action = typed_action(line, deal)
+            if action not in deal.possible_actions() and action in self.late_beats():
+                yield from self._beat_with_drawn(line.removeprefix("beat "))
+            else:
+                yield str(action)
+
+    def _shown(self, text: str) -> str:
+        """The name of a card that has just been seen. A joker is whichever has not been."""
+        cards = read_cards(text, jokers=True) if text else []
+        if len(cards) > 1:
+            raise InvalidError("khrest-one-card")
+        if cards == [JOKERS[0]] and JOKERS[0] not in self.deal.unseen and "1" not in text:
+            cards = [JOKERS[1]]
+        return "".join(map(card_name, cards))
+
+    def _beat_with_drawn(self, rest: str) -> Iterator[str]:
+        action = typed_action(f"beat {rest}", self.deal)
+        if action.card is None or action not in self.late_beats():
+            raise IllegalError("khrendiki-no-late-beat")
+        yield f"drew {card_name(action.card)}"
+        yield str(action)
+
+    def _correct(self, rest: str) -> Iterator[str]:
+        cards = cards_in(re.sub(r"\s(?:на|to)\s|-?>|→", " ", rest), self.deal)
+        if len(cards) == 2:
+            return iter([f"{CORRECT} {card_name(cards[0])} {card_name(cards[1])}"])
+        return super()._correct(rest)
+
+    def apply(self, event: str) -> str:
+        word, *rest = event.split()
+        if word == CORRECT and len(rest) == 2:
+            return self._swap(*rest)
+        if word not in (*VERBS, "drew", _SKIP):
+            return super().apply(event)
+        if not self.following:
+            raise IllegalError("khrendiki-scores-wanted")
+        self._events.append(event)
+        if word == _SKIP:
+            self._skipped = True
+            return ""
+        if word == "drew":
+            if self._before_draw is None:
+                raise IllegalError("khrendiki-no-late-beat")
+            self.deal = self._before_draw.after(Action("draw"), card_named(rest[0]))
+            self._before_draw = None
+            return ""
+        shows = len(rest) == {"flip": 2, "draw": 1}.get(word)
+        card = card_named(rest.pop()) if shows else None
+        return self._follow(read_action(" ".join([word, *rest])), card)
+
+    def _follow(self, action: Action, card: Card | None) -> str:
+        before, self.deal = self.deal, self.deal.after(action, card)
+        unnamed_draw = action.verb == "draw" and card is None
+        self._before_draw = before if unnamed_draw and not self.deal.over else None
+        if before.seat == self.me:
+            self.decisions.append(
+                (self.deal_number, before.position(), self.match_in_view(), action)
+            )
+        # Not the hand's growth, which may include cards that were only deduced.
+        taken = [held for held in self.deal.hands[before.seat] if held in before.field]
+        cards = taken if card is None else [card]
+        told = f"{self.names[before.seat]}: {action_text(action)}"
+        told += f" → {cards_text(cards)}" * bool(cards)
+        return "\n".join([told, *self._hand_over()])
+
+    def _hand_over(self) -> list[str]:
+        """At the deal's end, the sheet gets every hand that is known."""
+        deal = self.deal
+        if not deal.over:
+            return []
+        self.outright = deal.outright
+        known = [seat for seat, hidden in enumerate(deal.hidden) if not hidden]
+        return [self.enter_hand(seat, deal.scores[seat], list(deal.hands[seat])) for seat in known]
+
+    def _swap(self, old: str, new: str) -> str:
+        if not any(old in event.split() for event in self._events):
+            raise IllegalError("khrest-not-typed", card=old)
+        events, number = self._events, self.deal_number
+        self.decisions = [decision for decision in self.decisions if decision[0] != number]
+        self._begin_deal()
+        told = fill(_("Corrected: {new:card}, not {old:card}."), old=old, new=new)
+        for event in events:
+            try:
+                self.apply(" ".join({old: new, new: old}.get(word, word) for word in event.split()))
+            except PodarkiError as error:
+                why = error.reason.as_json()
+                raise IllegalError("correction-breaks", why=why) from None
+        return told
+
+    def as_json(self) -> Mapping[str, Any]:
+        mine = self.following and self.deal.seat == self.me
+        return {
+            **super().as_json(),
+            "me": self.me,
+            "seat": self.deal.seat if self.following else None,
+            "position": position_text(self.position()) if mine else None,
+        }
