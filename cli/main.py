@@ -13,7 +13,7 @@ from podarki.cli.framework.commands import Group, Subcommand, translate_click
 from podarki.cli.framework.files import cause_of
 from podarki.cli.framework.options import JSON_WANTED, RULES_READ
 from podarki.cli.framework.progress import announcing_compilation
-from podarki.cli.framework.status import Status
+from podarki.cli.framework.status import Status, leave_interrupted
 from podarki.cli.games import cli_of
 from podarki.cli.text.encoding import make_streams_forgiving
 from podarki.cli.text.language import LANGUAGES, N_, _, language_of_locale, set_language
@@ -150,8 +150,10 @@ def main() -> NoReturn:
             # A plain exit would wait for a batch's threads, which may be about to compile.
             sys.stdout.flush()
             sys.stderr.flush()
-            os._exit(status)
+            leave_interrupted()
     except OSError as error:
+        if interrupts.heard.is_set():  # Ctrl-C ends the reader of a pipe too.
+            leave_interrupted()
         # Python would fail again on flushing standard output at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):

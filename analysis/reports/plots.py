@@ -3,13 +3,16 @@
 import io
 import math
 
-import matplotlib
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from podarki.analysis.reports.exhibits import Bars, Curve, Distribution, Lines, Plot
+from podarki.analysis.reports.matplotlib_settings import defaults_but, load_matplotlib
+
+load_matplotlib()
+
+from matplotlib.axes import Axes  # noqa: E402
+from matplotlib.figure import Figure  # noqa: E402
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter  # noqa: E402
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
@@ -83,9 +86,15 @@ def _draw_lines(axes: Axes, plot: Lines) -> None:
         axes.legend(frameon=False, ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
 
 
-def plot_svg(plot: Plot) -> bytes:
-    """The plot without its title, which is the page's to set. Equal plots give equal bytes."""
-    with matplotlib.rc_context({"svg.hashsalt": "podarki", "text.parse_math": False}):
+def plot_svg(plot: Plot, *, outlines: bool = True) -> bytes:
+    """The plot without its title, which is the page's to set. Equal plots give equal bytes.
+
+    Without `outlines`, its letters are text, in the viewer's own fonts.
+    """
+    letters = "path" if outlines else "none"
+    with defaults_but(
+        {"svg.hashsalt": "podarki", "svg.fonttype": letters, "text.parse_math": False}
+    ):
         height = 1 + 0.35 * len(plot.bars) if isinstance(plot, Bars) else 3.2
         figure = Figure(figsize=(7, height), layout="constrained")
         axes = figure.add_subplot()

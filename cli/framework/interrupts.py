@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from podarki.cli.framework.status import Status
+from podarki.cli.framework.status import leave_interrupted
 from podarki.solvers.kernels import clock
 
 heard = threading.Event()
@@ -25,7 +25,7 @@ def on_interrupt(stop: Callable[[], None] | None = None) -> Iterator[None]:
         if clock.in_progress():
             # The compiler cannot be stopped, and swallows exceptions raised in its callbacks.
             os.write(sys.stderr.fileno(), b"\n")
-            os._exit(Status.INTERRUPTED)
+            leave_interrupted()
         if stop is None or stopping:
             raise KeyboardInterrupt
         stopping = True

@@ -35,13 +35,10 @@ def page(parts: Sequence[Part], language: str) -> tuple[str, dict[str, Plot]]:
 
 
 def _picture(plot: Plot) -> bytes:
-    import matplotlib
-
     from podarki.analysis.reports.plots import plot_svg
 
     # Letters as text are a third of the size of their outlines.
-    with matplotlib.rc_context({"svg.fonttype": "none"}):
-        return plot_svg(plot)
+    return plot_svg(plot, outlines=False)
 
 
 def _blocks(parts: Sequence[Part], plots: dict[str, Plot]) -> Iterator[str]:

@@ -40,7 +40,8 @@ def language_of_locale() -> str:
         if value := os.environ.get(variable):
             wishes = (wish[:2].lower() for wish in value.split(":"))
             return next((wish for wish in wishes if wish in LANGUAGES), "en")
-    return "ru" if (locale.getlocale()[0] or "").lower().startswith("ru") else "en"
+    # Only asked, not parsed: Python refuses the names of many locales.
+    return "ru" if locale.setlocale(locale.LC_CTYPE).lower().startswith("ru") else "en"
 
 
 def N_(message: str) -> str:
