@@ -62,9 +62,7 @@ READERS = {
     ),
     "khrendiki position": (
         khrendiki.read_position,
-        [
-            "field: 6D 8D AD / ? 9S 7H / 8C ? KH\nme: QS*; opponent: JC, ? # x\nturn: flip 1; passes: 0"
-        ],
+        ["field: 6D 8D AD / ? 9S 7H / 8C ? KH\nme: QS*; opponent: JC, ? # x\nturn: flip 1"],
     ),
     "khrendiki action": (of_text(khrendiki.read_action), ["бить 5 Дч"]),
 }
