@@ -112,6 +112,8 @@ class Cluster(Workers):
         except (CancelledError, ConnectionError) as error:
             raise PodarkiError("scheduler-lost", address=self._address) from error
         except Exception as error:
+            if isinstance(error, PodarkiError) and error.reason.code.startswith("player-"):
+                raise
             raise PodarkiError("worker-failed", detail=repr(error)) from error
         if isinstance(answer, str):
             raise PodarkiError(

@@ -1,9 +1,12 @@
 """Who plays a run's games: threads here, or the machines of `cluster`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from functools import partial
+from typing import ClassVar, Self, cast
 
 from podarki.analysis.experiment import Experiment
 from podarki.analysis.installation import needs_extra
@@ -11,6 +14,8 @@ from podarki.analysis.storage.packing import pack
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.kernels import clock
+from podarki.solvers.own_players.player import own_players_in
+from podarki.solvers.own_players.processes import on_all_cores, pickled, running_players
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,10 @@ def play_chunk(experiment: Experiment, indices: range, keep_rows: bool, budget: 
         raise CancelledError
     tally = experiment.tally(indices, rows)
     return Chunk(indices, tally, pack(rows) if keep_rows else b"", clock.now() - began)
+
+
+def _play_task(experiment: Experiment, task: tuple[range, bool], budget: Budget) -> Chunk:
+    return play_chunk(experiment, *task, budget)
 
 
 class Workers(ABC):
@@ -59,25 +68,33 @@ class Workers(ABC):
 
 
 class Threads(Workers):
-    """The kernels release the GIL, so threads fill the cores, and share one compiled copy."""
+    """The kernels release the GIL, so threads fill the cores, and share one compiled copy.
+
+    With a player of one's own, each thread waits for a process instead.
+    """
 
     chunk_seconds = 0.25
 
     def __init__(self, experiment: Experiment, jobs: int | None = None) -> None:
-        self._experiment = experiment
         self._jobs = thread_count(jobs)
         self._budget = Budget()
+        self._closing = ExitStack()
+        job, players = partial(_play_task, experiment), own_players_in(experiment.settings())
+        play = self._closing.enter_context(on_all_cores(job, players, self._jobs, self._budget))
+        # It gives None only after `close`.
+        self._play = cast(Callable[[tuple[range, bool]], Chunk], play)
         self._pool = ThreadPoolExecutor(self._jobs)
 
     def threads(self) -> int:
         return self._jobs
 
     def submit(self, indices: range, keep_rows: bool) -> Future[Chunk]:
-        return self._pool.submit(play_chunk, self._experiment, indices, keep_rows, self._budget)
+        return self._pool.submit(self._play, (indices, keep_rows))
 
     def close(self) -> None:
         self._budget.stop()
         self._pool.shutdown(wait=False, cancel_futures=True)
+        self._closing.close()
 
 
 def make_workers(
@@ -88,4 +105,7 @@ def make_workers(
         return Threads(experiment, jobs)
     with needs_extra("dask"):
         from podarki.analysis.execution.cluster import Cluster
+    players = list(own_players_in(experiment.settings()))
+    with running_players(players):
+        pickled(players, players)  # Dask would blame the connection for one that cannot be sent.
     return Cluster(experiment, scheduler)

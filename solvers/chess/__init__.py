@@ -4,6 +4,8 @@ from podarki.solvers.chess.blockades import Blockade, blockade
 from podarki.solvers.chess.counting import perft
 from podarki.solvers.chess.engine import Analysis, Choice, analyse
 from podarki.solvers.chess.game import Game
+from podarki.solvers.chess.interface.states import State, View, new_game
+from podarki.solvers.chess.interface.trades import Trade
 from podarki.solvers.chess.matches import Match, Pairing
 from podarki.solvers.chess.notation.fen import Board
 from podarki.solvers.chess.notation.pgn_reader import Pgn, read_pgn
@@ -36,8 +38,12 @@ __all__ = [
     "Roll",
     "Rules",
     "Seat",
+    "State",
+    "Trade",
+    "View",
     "analyse",
     "blockade",
+    "new_game",
     "perft",
     "read_move",
     "read_pgn",

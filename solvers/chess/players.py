@@ -5,6 +5,7 @@ from typing import Self
 
 from podarki.solvers.chess.play.policies import BLOCKER, CHECKER, GREEDY, RANDOM
 from podarki.solvers.games import Numbered, Roster
+from podarki.solvers.own_players.player import OwnPlayer
 from podarki.solvers.records import InvalidError
 
 DEEPEST_PLAYER = 6
@@ -19,7 +20,7 @@ def _unknown_player(name: str, _kind: str) -> InvalidError:
     return InvalidError("chess-player", name=name, names=names)
 
 
-_ROSTER = Roster(tuple(_SIMPLE), {"engine": Numbered(DEEPEST_PLAYER)}, _unknown_player)
+ROSTER = Roster(tuple(_SIMPLE), {"engine": Numbered(DEEPEST_PLAYER)}, _unknown_player)
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,13 @@ class Player:
 
     @classmethod
     def named(cls, name: str) -> Self:
-        parsed = _ROSTER.parse(name.strip().lower())
+        parsed = ROSTER.parse(name.strip().lower())
         return cls(str(parsed), parsed.number or _SIMPLE[parsed.kind])
+
+    @classmethod
+    def of(cls, name: str) -> Self:
+        """As `named`. A player of one's own needs as little of the kernels as `random` does."""
+        return cls(name, RANDOM) if isinstance(name, OwnPlayer) else cls.named(name)
 
     @property
     def depth(self) -> int:

@@ -7,6 +7,7 @@ from podarki.solvers.khrendiki.chances import Chances, Odds, odds
 from podarki.solvers.khrendiki.deal import Deal, shuffled_deck
 from podarki.solvers.khrendiki.decisions import decide
 from podarki.solvers.khrendiki.hints import Advice, Hint, hint
+from podarki.solvers.khrendiki.interface.states import State, View, new_game
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.notation import read_action, read_position
 from podarki.solvers.khrendiki.position import Cell, Position, Step, position_text
@@ -31,9 +32,12 @@ __all__ = [
     "Score",
     "ScoreItem",
     "Setup",
+    "State",
     "Step",
+    "View",
     "decide",
     "hint",
+    "new_game",
     "odds",
     "position_text",
     "read_action",

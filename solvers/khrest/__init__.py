@@ -1,5 +1,7 @@
 """Khrest, the patience. The names below are the library; the modules behind them are not."""
 
+from typing import TYPE_CHECKING
+
 from podarki.solvers.khrest.answer import Answer
 from podarki.solvers.khrest.blind.answers import Better, Game, Odds, Review
 from podarki.solvers.khrest.blind.api import hint, odds, play_blind, review
@@ -27,6 +29,9 @@ from podarki.solvers.khrest.rules import (
 )
 from podarki.solvers.khrest.solver import solve
 
+if TYPE_CHECKING:
+    from podarki.solvers.khrest.interface.states import State, View, new_game
+
 __all__ = [
     "CENTRE",
     "EAST",
@@ -43,8 +48,11 @@ __all__ = [
     "Review",
     "Rules",
     "Seen",
+    "State",
     "Verification",
+    "View",
     "hint",
+    "new_game",
     "numbered_deal",
     "odds",
     "play_blind",
@@ -57,3 +65,13 @@ __all__ = [
     "solve",
     "verify",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        # These load numba, which `deal` and `verify` need not wait for.
+        if name not in ("State", "View", "new_game"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from podarki.solvers.khrest.interface import states
+
+        return getattr(states, name)

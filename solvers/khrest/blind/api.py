@@ -6,10 +6,12 @@ Each imports its search late: `deal` and `verify` need not wait half a second fo
 from collections.abc import Sequence
 
 from podarki.solvers.budget import Budget, thread_count
+from podarki.solvers.interface import Player
 from podarki.solvers.khrest.blind.answers import Game, Odds, Review
 from podarki.solvers.khrest.blind.hints import Hint
 from podarki.solvers.khrest.notation.positions import Seen
 from podarki.solvers.khrest.rules import Move, Position
+from podarki.solvers.own_players.player import own_player
 from podarki.solvers.records import InvalidError, record
 
 HINT_SECONDS = 20
@@ -52,27 +54,34 @@ def hint(start: Position | Seen, *, budget: Budget | None = None) -> Hint:
 
 def play_blind(
     start: Position,
-    player: str = "safe",
+    player: str | Player = "safe",
     *,
     seed: int = 1,
     index: int = 0,
     budget: Budget | None = None,
 ) -> Game:
-    """One game by `safe`, `casual:N` or `tidy:N`, whose choices come from `seed` and `index`."""
+    """One game by `safe`, `casual:N`, `tidy:N` or a player of one's own.
+
+    Its choices come from `seed` and `index`.
+    """
     import numpy as np
 
     from podarki.solvers.khrest.blind.hint_search import HintSearch
     from podarki.solvers.khrest.blind.players import PLAYERS, play_out
 
-    who, rng = PLAYERS.parse(player), np.random.default_rng([seed, index])
     limits = budget or Budget(seconds=DEFAULT_SECONDS)
     limits.spent()
+    if own := own_player(player, PLAYERS):
+        from podarki.solvers.khrest.interface.own_games import play_own_game
+
+        return play_own_game(start, own, seed, index, limits)
+    who, rng = PLAYERS.parse(str(player)), np.random.default_rng([seed, index])
     return limits.watch([lambda: play_out(start, who, HintSearch(limits), rng)])[0]
 
 
 def odds(
     start: Position | Seen,
-    player: str = "safe",
+    player: str | Player = "safe",
     *,
     games: int = USUAL_GAMES,
     seed: int = 1,
@@ -88,8 +97,13 @@ def odds(
 
     if not 1 <= games <= MOST_GAMES:
         raise InvalidError("khrest-game-count", games=games, most=MOST_GAMES)
-    who, limits = PLAYERS.parse(player), budget or Budget(seconds=DEFAULT_SECONDS)
+    limits = budget or Budget(seconds=DEFAULT_SECONDS)
     limits.spent()
+    if own := own_player(player, PLAYERS):
+        from podarki.solvers.khrest.interface.own_games import own_odds
+
+        return own_odds(_face_up(start), own, games, seed, thread_count(jobs), limits)
+    who = PLAYERS.parse(str(player))
     return odds_of(_face_up(start), who, games, seed, thread_count(jobs), limits)
 
 

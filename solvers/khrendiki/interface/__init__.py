@@ -1,0 +1,1 @@
+"""Khrendiki behind the interface that the games share, and deals with players of one's own."""
