@@ -10,7 +10,7 @@ The words come from the `exhibits` of the game's `CLI`: the tables and plots tha
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -64,6 +64,8 @@ class Experiment(ABC):
     """`<game>.<name>`. Stores keep it, so it never changes."""
     revision: ClassVar[int]
     """Raise it whenever the same settings would give other rows: `resume` then refuses."""
+    compared_by: ClassVar[str] = "score"
+    """What `compared` gives: `score`, from 0 to 1, or `length`."""
 
     seed: int = field(default=1, kw_only=True)
     keep_moves: bool = field(default=False, kw_only=True)
@@ -133,6 +135,27 @@ class Experiment(ABC):
     def records(self, indices: range, rows: Rows) -> Iterator[Json]:
         """Each game as it is exported, in plain Python values."""
 
+    def provenance(self) -> list[Json]:
+        """For each cell, what an export adds to its records, so that a row can be played again."""
+        return [{"kind": self.kind, "seed": self.seed, "rules": self.settings()["rules"]}]
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> Self:
+        """One that plays an exported row's game. A file's word must never load anybody's code."""
+        raise InvalidError("export-row")
+
+    def measures(self, indices: range, rows: Rows) -> Rows:
+        """By name, a whole number for each game, or NaN: what `runs top` can rank them by."""
+        return {}
+
+    def compared(self, indices: range, rows: Rows) -> NDArray[Any]:
+        """Each game's figure for `runs compare`, or NaN."""
+        return self.measures(indices, rows)[self.compared_by]
+
+    def luck(self, indices: range) -> Iterable[Hashable]:
+        """For each game, a value shared by the games of any run that have its deal or dice."""
+        return ((self.seed, index // self.group_size) for index in indices)
+
     def pgn(self, record: Json) -> str:
         """One record as a PGN game, for the games that have such a notation."""
         raise InvalidError("export-no-pgn", game=self.game)
@@ -150,13 +173,17 @@ class Experiment(ABC):
         return {"seed": self.seed, "keep_moves": self.keep_moves, **self.settings()}
 
 
-def load_experiment(kind: str, settings: Mapping[str, Any]) -> Experiment:
-    """The experiment that has this `kind` and this `as_json()`."""
+def experiment_class(kind: str) -> type[Experiment]:
     game, _dot, name = kind.partition(".")
     if kind not in _KINDS and game in GAMES:
         for declared in analysis_of(game).experiments:
             declared.load()  # Defining a class registers its kind.
     if kind not in _KINDS and name not in _DESIGNS:
         raise InvalidError("run-kind", kind=kind)
-    experiment = (_KINDS.get(kind) or _DESIGNS[name].load()).from_settings(settings)
+    return _KINDS.get(kind) or _DESIGNS[name].load()
+
+
+def load_experiment(kind: str, settings: Mapping[str, Any]) -> Experiment:
+    """The experiment that has this `kind` and this `as_json()`."""
+    experiment = experiment_class(kind).from_settings(settings)
     return replace(experiment, seed=settings["seed"], keep_moves=settings["keep_moves"])

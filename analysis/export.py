@@ -6,17 +6,36 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, BinaryIO, TextIO
+from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 
-from podarki.analysis.experiment import Column, Experiment, Json
+from podarki.analysis.experiment import Column, Experiment, Json, column_of
 from podarki.analysis.installation import needs_extra
 from podarki.solvers.records import InvalidError
+
+if TYPE_CHECKING:
+    import pandas
 
 # Fixed, so that the bytes do not depend on the chunks; small, as rows with moves are big in Python.
 _PARQUET_BATCH, _BATCHES_IN_ROW_GROUP = 1024, 32
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
 
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def exported_columns(experiment: Experiment) -> dict[str, Column]:
+    provenance = column_of(experiment.provenance())
+    assert isinstance(provenance, dict)
+    return experiment.columns() | provenance
+
+
+def exported_rows(
+    experiment: Experiment, records: Iterable[Json], prepare: Callable[[Any], Any] | None = None
+) -> Iterator[Json]:
+    """The records with their provenance, whose values go through `prepare` just once."""
+    cells = experiment.provenance()
+    if prepare is not None:
+        cells = [{key: prepare(value) for key, value in cell.items()} for cell in cells]
+    return (record | cells[record["index"] % len(cells)] for record in records)
 
 
 @contextmanager
@@ -54,11 +73,11 @@ def write_csv(header: Sequence[str], records: Iterable[Json], output: BinaryIO) 
 
 
 def _csv(experiment: Experiment, records: Iterator[Json], output: BinaryIO) -> None:
-    write_csv(list(experiment.columns()), records, output)
+    write_csv(list(exported_columns(experiment)), exported_rows(experiment, records, _cell), output)
 
 
-def _jsonl(_: Experiment, records: Iterator[Json], output: BinaryIO) -> None:
-    write_text((f"{_as_json(record)}\n" for record in records), output)
+def _jsonl(experiment: Experiment, records: Iterator[Json], output: BinaryIO) -> None:
+    write_text((f"{_as_json(row)}\n" for row in exported_rows(experiment, records)), output)
 
 
 def _pgn(experiment: Experiment, records: Iterator[Json], output: BinaryIO) -> None:
@@ -73,11 +92,16 @@ def _parquet(experiment: Experiment, records: Iterator[Json], output: BinaryIO) 
     def arrow_type(column: Column) -> Any:
         if isinstance(column, list):
             return pa.list_(arrow_type(column[0]))
+        if column == {}:  # Parquet has no struct without fields.
+            return pa.map_(pa.string(), pa.string())
         if isinstance(column, dict):
             return pa.struct({name: arrow_type(part) for name, part in column.items()})
         return {int: pa.int64(), float: pa.float64(), bool: pa.bool_(), str: pa.string()}[column]
 
-    schema = pa.schema(arrow_type(experiment.columns()))
+    columns, records = exported_columns(experiment), exported_rows(experiment, records)
+    if experiment.cell_count > 1:
+        records = (_with_mixtures_as_text(record, columns) for record in records)
+    schema = pa.schema(arrow_type(columns))
     batches = (
         pa.RecordBatch.from_pylist(rows, schema)
         for rows in iter(lambda: list(islice(records, _PARQUET_BATCH)), [])
@@ -85,6 +109,13 @@ def _parquet(experiment: Experiment, records: Iterator[Json], output: BinaryIO) 
     with pq.ParquetWriter(output, schema) as writer:
         while group := list(islice(batches, _BATCHES_IN_ROW_GROUP)):
             writer.write_table(pa.Table.from_batches(group))
+
+
+def _with_mixtures_as_text(value: Any, column: Column) -> Any:
+    """A sweep may have both 100 and `auto` in one column."""
+    if isinstance(column, dict) and value is not None:
+        return {name: _with_mixtures_as_text(value[name], part) for name, part in column.items()}
+    return str(value) if column is str and value is not None else value
 
 
 _WRITERS: dict[str, Callable[[Experiment, Iterator[Json], BinaryIO], None]] = {
@@ -101,3 +132,14 @@ def export(experiment: Experiment, records: Iterable[Json], format: str, output:
     if format not in _WRITERS:
         raise InvalidError("export-format", format=format, formats=list(FORMATS))
     _WRITERS[format](experiment, iter(records), output)
+
+
+def frame(experiment: Experiment, records: Iterable[Json]) -> "pandas.DataFrame":
+    """The columns of an export. Whole numbers stay whole where some are missing."""
+    with needs_extra("pandas"):
+        import pandas
+
+    columns = exported_columns(experiment)
+    table = pandas.DataFrame(list(exported_rows(experiment, records)), columns=list(columns))
+    gappy = [name for name in columns if columns[name] is int and table[name].isna().any()]
+    return table.astype(dict.fromkeys(gappy, "Int64"))

@@ -1,6 +1,7 @@
 """Plays an experiment to its goal, in chunks, with or without a store."""
 
 import math
+import shlex
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -15,7 +16,7 @@ from podarki.analysis.storage.packing import unpack
 from podarki.analysis.store import Run, Sitting, Store
 from podarki.analysis.tally import Tally
 from podarki.solvers.kernels import clock
-from podarki.solvers.records import PodarkiError
+from podarki.solvers.records import InvalidError, PodarkiError
 
 Progress = Callable[[Tally, int], None]
 """Told several times a second of the games finished, and of how many are planned."""
@@ -86,12 +87,58 @@ def resume(
 ) -> Run:
     """Finish a stored run, unless today's solver would answer differently."""
     stored = store.run(name)
-    if stored.entry.finished:
+    return (
+        stored if stored.entry.finished else _go_on(store, stored, None, jobs, scheduler, progress)
+    )
+
+
+def extend(
+    store: Store,
+    name: str,
+    games: int,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Play on until a stored run has `games` games, in each cell, or until its test decides."""
+    stored = store.run(name)
+    goal = Goal(games, sprt=stored.goal.sprt)
+    if games > (most := stored.experiment.most_games):
+        raise InvalidError("extend-too-many", name=name, n=most)
+    if stored.entry.finished and goal.last_stage(stored.experiment) == stored.tally.games:
         return stored
+    if goal.sprt is not None and stored.summary()["sprt"]["decision"]:
+        raise InvalidError("extend-decided", name=name)
+    return _go_on(store, stored, goal, jobs, scheduler, progress)
+
+
+def _with_games(command: str, games: int | None) -> str:
+    """The command that makes a run, with this goal in place of its own."""
+    if not command.startswith("podarki ") or " --from " in command:
+        return command
+    words = shlex.split(command)
+    for option in ("-n", "--precision"):
+        if option in words:
+            del words[words.index(option) : words.index(option) + 2]
+    return shlex.join([*words, "-n", str(games)])
+
+
+def _go_on(
+    store: Store,
+    stored: Run,
+    goal: Goal | None,
+    jobs: int | None,
+    scheduler: str | None,
+    progress: Progress | None,
+) -> Run:
+    name = stored.entry.name
     if stored.revision != stored.experiment.revision:
         raise PodarkiError("run-other-revision", name=name, version=stored.entry.version)
     with make_workers(stored.experiment, jobs, scheduler) as workers:
         _check_by_replay(store, stored, workers)
+        if goal is not None:
+            store.set_goal(stored, goal, _with_games(stored.entry.command, goal.games))
         _play_sitting(store, store.begin_sitting(name), workers, progress)
     return store.run(name)
 

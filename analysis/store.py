@@ -10,8 +10,9 @@ from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
+from podarki.analysis import export
 from podarki.analysis.execution.goal import Goal
 from podarki.analysis.execution.workers import Chunk
 from podarki.analysis.experiment import Experiment, Json, Rows, load_experiment
@@ -24,7 +25,9 @@ from podarki.analysis.storage.packing import pack, unpack
 from podarki.analysis.tally import Tally
 from podarki.solvers.records import InvalidError, PodarkiError
 
-DEFAULT_PATH = Path("results", "runs.sqlite")
+if TYPE_CHECKING:
+    import pandas
+
 LONGEST_NAME = 200
 
 
@@ -109,7 +112,7 @@ class Store:
     """
 
     def __init__(self, path: str | os.PathLike[str] | None = None, *, create: bool = True) -> None:
-        self.path = Path(path or os.environ.get("PODARKI_STORE") or DEFAULT_PATH)
+        self.path = database.store_path(path)
         with database.failures_explained(self.path):
             self._connection = database.connect(self.path, create=create)
 
@@ -136,17 +139,17 @@ class Store:
         entry, (revision, games, precision, tally, settings) = _entry(row), row[-5:]
         if entry.is_graph:
             raise InvalidError("run-is-graph", name=name)
-        with database.failures_explained(self.path):
+        with database.damage_explained(self.path):
             settings, tally = json.loads(settings), json.loads(tally)
-        experiment = load_experiment(entry.kind, settings)
-        goal = Goal(games, precision, Sprt(*settings["sprt"]) if "sprt" in settings else None)
-        return Run(entry, experiment, goal, revision, Tally.from_json(tally))
+            experiment = load_experiment(entry.kind, settings)
+            goal = Goal(games, precision, Sprt(*settings["sprt"]) if "sprt" in settings else None)
+            return Run(entry, experiment, goal, revision, Tally.from_json(tally))
 
     def chunks(self, run: Run) -> Iterator[tuple[range, Rows]]:
         """The run's rows in index order, one chunk in memory at a time."""
         query = "SELECT start, stop, arrays FROM chunks WHERE run = ? ORDER BY start"
         for start, stop, packed in self._select(query, run.entry.id):
-            with database.failures_explained(self.path):
+            with database.damage_explained(self.path):
                 rows = unpack(packed)
             yield range(start, stop), rows
 
@@ -154,6 +157,29 @@ class Store:
         """The run's games in index order, as they are exported."""
         for indices, rows in self.chunks(run):
             yield from run.experiment.records(indices, rows)
+
+    def rows_at(self, run: Run, indices: Sequence[int]) -> list[Json]:
+        """These games as they are exported. Only their chunks are read."""
+        query = "SELECT start, stop, arrays FROM chunks WHERE run = ? AND start <= ?"
+        found: dict[int, Json] = {}
+        wanted = set(indices)
+        for index in sorted(wanted):
+            if index in found:
+                continue
+            last = self._select(f"{query} ORDER BY start DESC LIMIT 1", run.entry.id, index)
+            for start, stop, packed in last:
+                with database.damage_explained(self.path):
+                    records = run.experiment.records(range(start, stop), unpack(packed))
+                found |= {each["index"]: each for each in records if each["index"] in wanted}
+            if index not in found:
+                games = run.tally.games
+                raise InvalidError("run-no-such-game", name=run.entry.name, index=index, n=games)
+        return list(export.exported_rows(run.experiment, map(found.__getitem__, indices)))
+
+    def frame(self, run: Run | str) -> "pandas.DataFrame":
+        """A run, or the run of this name, as a pandas frame with the columns of its export."""
+        run = self.run(run) if isinstance(run, str) else run
+        return export.frame(run.experiment, self.records(run))
 
     def delete(self, name: str) -> None:
         entry = self.entry(name)
@@ -191,6 +217,26 @@ class Store:
             )
         return name
 
+    def set_goal(self, run: Run, goal: Goal, command: str) -> None:
+        """Give a run more games to play. This ends any sitting, as a new one does."""
+        name, entry = run.entry.name, run.entry.id
+        with self._writing() as connection:
+            run = self.run(name)
+            [(reached,)] = self._select("SELECT max(stop) FROM chunks WHERE run = ?", entry)
+            most = goal.last_stage(run.experiment)
+            if most < (reached or 0):
+                raise InvalidError(
+                    "extend-fewer", name=name, n=reached // run.experiment.cell_count
+                )
+            # A test may look only when all its games are in, so it first ends the stage in hand.
+            planned = min(most, run.entry.planned or 0) if goal.sprt else most
+            connection.execute(
+                "UPDATE runs SET goal_games = ?, goal_precision = ?, planned = ?, finished = 0,"
+                " sitting = sitting + 1 WHERE id = ?",
+                (goal.games, goal.precision, planned, entry),
+            )
+            connection.execute("UPDATE entries SET command = ? WHERE id = ?", (command, entry))
+
     def begin_sitting(self, name: str) -> Sitting:
         with self._writing() as connection:
             run = self.run(name)
@@ -217,7 +263,8 @@ class Store:
                 raise PodarkiError("run-deleted", name=entry.name)
             if stored[0] != sitting.number:
                 raise PodarkiError("run-taken-over", name=entry.name)
-            tally = Tally.from_json(json.loads(stored[1]))
+            with database.damage_explained(self.path):
+                tally = Tally.from_json(json.loads(stored[1]))
             for chunk in chunks:
                 tally.merge(chunk.tally)
                 connection.execute(
@@ -239,12 +286,12 @@ class Store:
             )
 
     def graph_summary(self, name: str) -> Json:
-        with database.failures_explained(self.path):
+        with database.damage_explained(self.path):
             summary: Json = json.loads(self._of_graph(name, "summary"))
         return summary
 
     def graph(self, name: str) -> MoveGraph:
-        with database.failures_explained(self.path):
+        with database.damage_explained(self.path):
             return MoveGraph(self.graph_summary(name), **unpack(self._of_graph(name, "arrays")))
 
     def _of_graph(self, name: str, column: str) -> Any:

@@ -1,6 +1,7 @@
 """What each game gives the command line. It declares that as `CLI` in its `__init__.py`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from podarki.analysis.games import Lazy
@@ -24,6 +25,8 @@ class GameCli(NamedTuple):
     """The tables and plots of a run, from its experiment and its tally."""
     headlines: Lazy[Callable[[Any, "Tally"], Sequence["Headline"]]]
     """The figures of a row in a sweep's table. The first that sets the rows apart is plotted."""
+    replay: Lazy[Callable[[dict[str, Any], Path | None, bool], object]]
+    """Checks an exported row that has its moves; then writes its page, and prints it, if asked."""
     claims: Lazy[Mapping[str, "ClaimWords"]]
     players: Lazy[Mapping[str, str]]
     """How each of them plays, for the page of results."""

@@ -1,6 +1,6 @@
 """The batch of stochastic chess: a match between two players."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -17,6 +17,7 @@ from podarki.solvers.chess.game import RESULTS
 from podarki.solvers.chess.matches import pack_rolls, unpack_rolls
 from podarki.solvers.chess.notation.fen import write_fen
 from podarki.solvers.chess.play.simulation import MAX_ROLLS, Outcome
+from podarki.solvers.chess.players import Player
 from podarki.solvers.chess.position import board_from
 from podarki.solvers.estimates import Estimate, elo
 from podarki.solvers.kernels.structs import Structs
@@ -193,18 +194,47 @@ class Duel(Experiment):
                 word += len(words)
             yield record
 
+    def provenance(self) -> list[Json]:
+        settings = self.settings()
+        own = {name: settings[name] for name in ("variant", "players", "duplicate")}
+        return [super().provenance()[0] | own]
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> Self:
+        white, black = (Player.named(row[colour]).name for colour in ("white", "black"))
+        return cls(Pairing(_start_of_row(row), (white, black), False, None, bool(row["duplicate"])))
+
+    def measures(self, indices: range, rows: Rows) -> Rows:
+        return {"length": rows["rolls"], "end_banks": rows["banks"].max(axis=1)}
+
+    def compared(self, indices: range, rows: Rows) -> NDArray[Any]:
+        return np.where(self._as_black(indices), 2 - rows["halves"], rows["halves"]) / 2
+
+    def luck(self, indices: range) -> Iterable[Hashable]:
+        return ((self.pairing.duplicate, dice) for dice in super().luck(indices))
+
     def pgn(self, record: Json) -> str:
         if not self.keep_moves:
             raise InvalidError("chess-no-moves-kept")
-        start = position = self.pairing.start_of(record["index"])
-        rolls = []
-        for kept in record["rolls"]:
-            dice = tuple(kept["dice"])
-            action = next(one for one in position.actions(dice) if str(one) == kept["action"])
-            rolls.append(Roll(dice, action, tuple(kept["bids"])))
-            position = position.after(rolls[-1])
-        game = Game(start, tuple(rolls), record["white"], record["black"])
-        return write_pgn(game, {"Round": str(record["index"] + 1)})
+        game = game_of_row(record | self.provenance()[0])
+        return write_pgn(game, {"Round": str(record["index"] + 1), "Seed": str(self.seed)})
+
+
+def _start_of_row(row: Mapping[str, Any]) -> Position:
+    rules = Rules.from_json(row["rules"])
+    return Position.from_fen(row["fen"], row["banks"], row["variant"], rules)
+
+
+def game_of_row(row: Mapping[str, Any]) -> Game:
+    """The game of an exported row that has its rolls. Each is checked."""
+    start = position = _start_of_row(row)
+    rolls = []
+    for kept in row["rolls"]:
+        dice = tuple(kept["dice"])
+        action = {str(one): one for one in position.actions(dice)}[kept["action"]]
+        rolls.append(Roll(dice, action, tuple(kept["bids"])))
+        position = position.after(rolls[-1])
+    return Game(start, tuple(rolls), str(row["white"]), str(row["black"]))
 
 
 def _score(wins: int, halves: int, losses: int) -> Estimate:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
+import numpy as np
+
 from podarki.analysis.experiment import Column, Experiment, Json, Rows, column_of, load_experiment
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
@@ -117,7 +119,7 @@ class Cells(Experiment):
     def columns(self) -> dict[str, Column]:
         own = column_of([{"index": 0, **self.labels(cell)} for cell in range(self.cell_count)])
         assert isinstance(own, dict)
-        return _with_displaced(own, self.cells[0].columns())
+        return own | _displaced(self.cells[0].columns(), own)
 
     def records(self, indices: range, rows: Rows) -> Iterator[Json]:
         games, parts = self._within_cells(indices), zip(self.cells, self._split(rows), strict=True)
@@ -125,14 +127,27 @@ class Cells(Experiment):
         labels = [self.labels(cell) for cell in range(self.cell_count)]
         for index in indices:
             cell = index % self.cell_count
-            yield _with_displaced({"index": index, **labels[cell]}, next(streams[cell]))
+            own = {"index": index, **labels[cell]}
+            yield own | _displaced(next(streams[cell]), own)
+
+    def provenance(self) -> list[Json]:
+        return [
+            _displaced(cell.provenance()[0], self.labels(number))
+            for number, cell in enumerate(self.cells)
+        ]
+
+    def measures(self, indices: range, rows: Rows) -> Rows:
+        games, parts = self._within_cells(indices), zip(self.cells, self._split(rows), strict=True)
+        cells = [cell.measures(games, part) for cell, part in parts]
+        shared = (name for name in cells[0] if all(name in cell for cell in cells))
+        return {name: np.column_stack([cell[name] for cell in cells]).ravel() for name in shared}
 
     def pgn(self, record: Json) -> str:
         return self.locate(record["index"])[0].pgn(cell_record(record))
 
 
-def _with_displaced(own: Json, cells: Json) -> Json:
-    return own | {DISPLACED + name if name in own else name: cells[name] for name in cells}
+def _displaced(cells: Json, own: Json) -> Json:
+    return {DISPLACED + name if name in own else name: cells[name] for name in cells}
 
 
 def cell_record(record: Json) -> Json:

@@ -1,10 +1,13 @@
 """The batches of Khrendiki: single deals, and whole matches."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from podarki.analysis.experiment import Column, Experiment, Json, Rows
 from podarki.analysis.khrendiki import figures
@@ -16,9 +19,9 @@ from podarki.solvers.khrendiki.actions import Action
 from podarki.solvers.khrendiki.core.lookups import members_of
 from podarki.solvers.khrendiki.deal import shuffled_deck
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players.names import plain_name
+from podarki.solvers.khrendiki.players.names import ROSTER, plain_name
 from podarki.solvers.khrendiki.rollouts.games import Simulation
-from podarki.solvers.khrendiki.rules import Setup
+from podarki.solvers.khrendiki.rules import Rules, Setup
 from podarki.solvers.khrendiki.scoring import SETS
 
 
@@ -92,6 +95,37 @@ class Games(Experiment):
             "score_quantiles": {str(part): scores.quantile(part) for part in figures.QUANTILES},
             "sets": {name: _rate(figures.set_rate(tally, seat, name), "rate") for name in SETS},
         }
+
+    def provenance(self) -> list[Json]:
+        own = {"players": list(self.players), "duplicate": self.duplicate}
+        return [super().provenance()[0] | own]
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> Self:
+        players = tuple(str(ROSTER.parse(name)) for name in row["players"])
+        deck = len(row.get("deals", [row])[0]["deck"])
+        setup = Setup(len(players), deck, Rules.from_json(row["rules"]))
+        return cls(setup, players, duplicate=bool(row["duplicate"]))
+
+    def measures(self, indices: range, rows: Rows) -> Rows:
+        """Of a match: the best score in any deal, the margin of the totals, and its deals."""
+        scores = final = rows["scores"]
+        if self.whole_matches:
+            starts = np.cumsum(rows["played"], dtype=np.int64) - rows["played"]
+            scores, final = np.maximum.reduceat(scores, starts), rows["totals"]
+        ranked = np.sort(final)
+        return {
+            "length": rows["played" if self.whole_matches else "lengths"],
+            "margin": ranked[:, -1] - ranked[:, -2],
+            "scores": scores.max(axis=1),
+            **{f"scores.{seat}": column for seat, column in enumerate(scores.T)},
+        }
+
+    def compared(self, indices: range, rows: Rows) -> NDArray[Any]:
+        return figures.first_players_scores(rows)
+
+    def luck(self, indices: range) -> Iterable[Hashable]:
+        return ((self.setup.deck, deal) for deal in super().luck(indices))
 
     def _deal_columns(self) -> dict[str, Column]:
         actions: dict[str, Column] = {"actions": [str]} if self.keep_moves else {}

@@ -3,39 +3,45 @@
 from collections.abc import Iterable
 from typing import Any
 
+from podarki.analysis.designs.cells import cell_record
 from podarki.analysis.experiment import Json
+from podarki.analysis.exploration.replays import row_at, rows_in
 from podarki.solvers.cards import card_named
 from podarki.solvers.khrendiki import Deal, Setup, read_action
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
-from podarki.solvers.typed_text import as_json
 
 _MOST_DEALS = 1000
 
 
 def find_row(text: str, index: int | None) -> Json:
     """The row with this index, or else the first, of one JSON object or of one a line."""
-    whole = as_json(text)
-    rows = [whole] if isinstance(whole, dict) else whole or map(as_json, text.split("\n"))
-    found = False
-    for row in rows:
-        if isinstance(row, dict):
-            found = True
-            if index is None or row.get("index") == index:
-                return row
-    if found:
+    if (row := row_at(text, index)) is not None:
+        return cell_record(row) | {"index": row.get("index", 0)}
+    if any(rows_in(text)):
         raise InvalidError("khrendiki-no-such-row", index=index)
     raise InvalidError("khrendiki-row")
 
 
 def deals_of(row: Json, rules: Iterable[str]) -> list[Deal]:
-    """The deals of a row of either kind, played as far as it goes and checked against it."""
+    """The deals of a row of either kind, played as far as it goes and checked against it.
+
+    `rules` are added to the row's own, which an old export lacks.
+    """
     parts = row.get("deals", [row])
     if not (
         isinstance(parts, list) and 0 < len(parts) <= _MOST_DEALS and all(map(_is_deal, parts))
     ):
         raise InvalidError("khrendiki-row")
-    setup = Setup.parse(len(parts[0]["scores"]), len(parts[0]["deck"]), rules)
+    own = row["rules"] if isinstance(row.get("rules"), dict) else {}
+    settings = [*(f"{name}={value}" for name, value in own.items()), *rules]
+    setup = Setup.parse(len(parts[0]["scores"]), len(parts[0]["deck"]), settings)
     return [_played(part, number, setup) for number, part in enumerate(parts, 1)]
+
+
+def players_of(row: Json) -> tuple[str, ...]:
+    """Their names, if the row has them."""
+    names = row.get("players")
+    return tuple(map(str, names)) if isinstance(names, list) else ()
 
 
 def _is_deal(row: Any) -> bool:

@@ -1,6 +1,8 @@
 """The batches of Khrest."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, Self
 
 from podarki.analysis.experiment import Json
 from podarki.analysis.khrest.outcomes import DealExperiment, Outcome
@@ -65,6 +67,12 @@ class BlindDeals(DealExperiment):
 
     def settings(self) -> Json:
         return {**super().settings(), "player": self.player}
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> Self:
+        from podarki.solvers.khrest.blind.players import PLAYERS
+
+        return super().from_row({**row, "player": str(PLAYERS.parse(row["player"]))})
 
     def summary(self, tally: Tally) -> Json:
         return {**super().summary(tally), "player": self.player}

@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import count, islice
 from typing import Any, ClassVar, NamedTuple, Self
@@ -14,9 +14,10 @@ from podarki.analysis.experiment import Column, Experiment, Json, Rows
 from podarki.analysis.khrest.series import Series
 from podarki.analysis.tally import Histogram, Tally
 from podarki.solvers.budget import Budget
-from podarki.solvers.cards import card_names
+from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.khrest.rules import CENTRE, STANDARD, Move, Position, Rules
+from podarki.solvers.records import InvalidError
 
 QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
 
@@ -24,6 +25,8 @@ _PLACES = CENTRE + 1
 _MOVE_NAMES = [str(Move(card, to)) for card in range(52) for to in range(_PLACES)]
 _FIGURES = ("verdict", "length", "lower_bound", "listed")
 _NONE = -1
+_ROW_NAMES = {"nodes": "node_limit", "memory_mb": "memory_limit", "optimal": "optimal_asked"}
+"""Settings that an exported row names otherwise: its `optimal` says what was proved."""
 
 
 class Outcome(NamedTuple):
@@ -40,6 +43,7 @@ class DealExperiment(Experiment):
 
     verdicts: ClassVar[tuple[str, str, str]]
     """The words for a win, a loss, and a game left undecided."""
+    compared_by = "length"
 
     series: Series
     rules: Rules = STANDARD
@@ -55,6 +59,10 @@ class DealExperiment(Experiment):
 
     @abstractmethod
     def outcome(self, position: Position, index: int, budget: Budget) -> Outcome: ...
+
+    @property
+    def most_games(self) -> int:
+        return self.series.size
 
     def settings(self) -> Json:
         return {
@@ -143,6 +151,30 @@ class DealExperiment(Experiment):
 
     def _example(self, length: int, index: int) -> Json:
         return {"index": index, "number": self.series.number(index), "length": abs(length)}
+
+    def provenance(self) -> list[Json]:
+        unlisted = replace(self, series=replace(self.series, cards=None))
+        settings = unlisted.settings()
+        shared = (*unlisted.series.as_json(), "rules", "within")
+        own = {
+            _ROW_NAMES.get(name, name): settings[name] for name in settings if name not in shared
+        }
+        return [super().provenance()[0] | own]
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> Self:
+        series = replace(Series.listed([list(map(card_named, row["deal"]))]), first=row["index"])
+        own = {name: row[key] for name, key in _ROW_NAMES.items() if key in row}
+        if not all(type(own[name]) is int and own[name] > 0 for name in ("nodes", "memory_mb")):
+            raise InvalidError("export-row")
+        given = {key: row[key] for key in ("rules", "effort", "player") if key in row}
+        return cls.from_settings({**series.as_json(), "within": [], **given, **own})
+
+    def measures(self, indices: range, rows: Rows) -> Rows:
+        return {"length": np.where(rows["length"] == _NONE, np.nan, rows["length"])}
+
+    def luck(self, indices: range) -> Iterable[Hashable]:
+        return map(self.series.deal, indices)
 
     def columns(self) -> dict[str, Column]:
         always: dict[str, Column] = {"index": int, "deal": [str], "verdict": str, "length": int}

@@ -31,6 +31,7 @@ CLI = GameCli(
     words=Lazy("podarki.cli.chess.text.wording:WORDS"),
     exhibits=Lazy("podarki.cli.chess.commands.batch:exhibits"),
     headlines=Lazy("podarki.cli.chess.commands.batch:headlines"),
+    replay=Lazy("podarki.cli.chess.replay:show_row"),
     claims=Lazy("podarki.cli.chess.results:CLAIMS"),
     players=Lazy("podarki.cli.chess.results:PLAYERS"),
     sections=Lazy("podarki.cli.chess.results:SECTIONS"),

@@ -31,6 +31,7 @@ CLI = GameCli(
     words=Lazy("podarki.cli.khrendiki.text.wording:WORDS"),
     exhibits=Lazy("podarki.cli.khrendiki.commands.batch:exhibits"),
     headlines=Lazy("podarki.cli.khrendiki.commands.batch:headlines"),
+    replay=Lazy("podarki.cli.khrendiki.commands.replay:show_row"),
     claims=Lazy("podarki.cli.khrendiki.results:CLAIMS"),
     players=Lazy("podarki.cli.khrendiki.results:PLAYERS"),
     sections=Lazy("podarki.cli.khrendiki.results:SECTIONS"),

@@ -29,6 +29,7 @@ CLI = GameCli(
     words=Lazy("podarki.cli.khrest.text.wording:WORDS"),
     exhibits=Lazy("podarki.cli.khrest.commands.batch:exhibits"),
     headlines=Lazy("podarki.cli.khrest.commands.batch:headlines"),
+    replay=Lazy("podarki.cli.khrest.replay:show_row"),
     claims=Lazy("podarki.cli.khrest.results:CLAIMS"),
     players=Lazy("podarki.cli.khrest.results:PLAYERS"),
     sections=Lazy("podarki.cli.khrest.results:SECTIONS"),

@@ -241,7 +241,8 @@ def telling_how_to_resume(store: "Store", names: list[str], as_json: bool) -> It
         if names and not (isinstance(error, PodarkiError) and error.reason.code.startswith("run-")):
             with suppress(PodarkiError):
                 run = store.run(names[0])
-                warn(f"{standing(run)} {_how_to_resume(store, run)}")
+                if not run.entry.finished:
+                    warn(f"{standing(run)} {_how_to_resume(store, run)}")
                 if as_json and isinstance(error, KeyboardInterrupt):
                     emit_json(run.summary())
         raise

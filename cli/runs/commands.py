@@ -50,6 +50,10 @@ group = Group(
         Subcommand("list", "список", "podarki.cli.runs.commands:list_entries"),
         Subcommand("show", "показать", "podarki.cli.runs.commands:show"),
         Subcommand("resume", "продолжить", "podarki.cli.runs.commands:resume"),
+        Subcommand("extend", "дополнить", "podarki.cli.runs.commands:extend"),
+        Subcommand("top", "рекорды", "podarki.cli.runs.explore:top"),
+        Subcommand("replay", "повтор", "podarki.cli.runs.replay:replay"),
+        Subcommand("compare", "сравнить", "podarki.cli.runs.explore:compare"),
         Subcommand("export", "выгрузить", "podarki.cli.runs.commands:export"),
         Subcommand("report", "отчёт", "podarki.cli.runs.commands:report"),
         Subcommand("delete", "удалить", "podarki.cli.runs.commands:delete"),
@@ -59,7 +63,7 @@ group = Group(
 _name_argument = click.argument("name")
 
 
-def _existing(path: Path | None) -> "Store":
+def existing_store(path: Path | None) -> "Store":
     from podarki.analysis.store import Store
 
     return Store(path, create=False)
@@ -78,7 +82,7 @@ def _size_and_state(entry: "Entry") -> tuple[str, str]:
 def list_entries(as_csv: bool, store: Path | None, as_json: bool) -> None:
     from podarki.analysis.export import write_csv
 
-    with _existing(store) as opened:
+    with existing_store(store) as opened:
         entries = opened.entries()
     records = [{key: getattr(entry, key) for key in _LISTED} for entry in entries]
     if as_json:
@@ -101,7 +105,7 @@ def _when(entry: "Entry") -> str:
 @store_option
 @json_option
 def show(name: str, store: Path | None, as_json: bool) -> None:
-    with _existing(store) as opened:
+    with existing_store(store) as opened:
         if not opened.entry(name).is_graph:
             show_run(opened.run(name), as_json)
         else:
@@ -124,13 +128,46 @@ def show(name: str, store: Path | None, as_json: bool) -> None:
 def resume(name: str, store: Path | None, jobs: int, scheduler: str | None, as_json: bool) -> None:
     from podarki.analysis import runner
 
-    with _existing(store) as opened:
+    with existing_store(store) as opened:
         run = opened.run(name)
         with (
             telling_how_to_resume(opened, [name], as_json),
             progress_bar(run.experiment, run.tally.games) as progress,
         ):
             run = runner.resume(opened, name, jobs=jobs, scheduler=scheduler, progress=progress)
+    show_run(run, as_json)
+
+
+@command(
+    N_(
+        "Play more games in a run, until it has N in all.\n\n"
+        "The rows end up the same as those of a run that was started with -n N. In a sweep or a "
+        "tournament, N is for each cell or pair."
+    ),
+    "podarki runs extend khrest-1 -n 5000",
+)
+@_name_argument
+@click.option(
+    "-n", "--games", type=int, required=True, metavar="N", help=N_("How many games to have in all.")
+)
+@store_option
+@jobs_option
+@scheduler_option
+@json_option
+def extend(
+    name: str, games: int, store: Path | None, jobs: int, scheduler: str | None, as_json: bool
+) -> None:
+    from podarki.analysis import runner
+
+    with existing_store(store) as opened:
+        run = opened.run(name)
+        with (
+            telling_how_to_resume(opened, [name], as_json),
+            progress_bar(run.experiment, run.tally.games) as progress,
+        ):
+            run = runner.extend(
+                opened, name, games, jobs=jobs, scheduler=scheduler, progress=progress
+            )
     show_run(run, as_json)
 
 
@@ -161,8 +198,7 @@ def resume(name: str, store: Path | None, jobs: int, scheduler: str | None, as_j
 def export(name: str, format: str | None, output: Path | None, store: Path | None) -> None:
     from podarki.analysis.export import export as export_rows
 
-    with _existing(store) as opened:
-        opened.check_apart(output)
+    with existing_store(store) as opened:
         is_graph = opened.entry(name).is_graph
         formats, usual = (GRAPH_FORMATS, "json") if is_graph else (_RUN_FORMATS, "jsonl")
         format = format or (format_of(output, formats) if output else usual)
@@ -192,8 +228,7 @@ def export(name: str, format: str | None, output: Path | None, store: Path | Non
 def report(name: str, output: Path, store: Path | None) -> None:
     from podarki.analysis.reports.report import Report, report_html
 
-    with _existing(store) as opened:
-        opened.check_apart(output)
+    with existing_store(store) as opened:
         entry = opened.entry(name)
         if entry.is_graph:
             summary = opened.graph_summary(name)
@@ -214,6 +249,12 @@ def report(name: str, output: Path, store: Path | None) -> None:
 def _settings_of(run: "Run") -> dict[str, Any]:
     settings = run.experiment.as_json()
     rules = settings.pop("rules")
+    if run.goal.sprt is not None:
+        settings["sprt"] = [run.goal.sprt.elo0, run.goal.sprt.elo1]
+    if cells := settings.pop("cells", None):
+        settings.pop("values", None)
+        settings |= {k: v for k, v in cells[0].items() if all(cell[k] == v for cell in cells)}
+        settings.pop("rules", None)
     return {"games": run.goal.games, "precision": run.goal.precision, **rules, **settings}
 
 
@@ -237,7 +278,7 @@ def _settings_table(entry: "Entry", settings: dict[str, Any]) -> Table:
 @store_option
 @json_option
 def delete(name: str, store: Path | None, as_json: bool) -> None:
-    with _existing(store) as opened:
+    with existing_store(store) as opened:
         opened.delete(name)
     if as_json:
         emit_json({"deleted": name})

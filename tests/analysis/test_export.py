@@ -45,8 +45,10 @@ def exported(experiment, records, format):
 
 
 def test_jsonl_and_parquet_give_the_records_back():
-    assert [json.loads(line) for line in exported(Nested(), NESTED, "jsonl").splitlines()] == NESTED
-    assert pq.read_table(io.BytesIO(exported(Nested(), NESTED, "parquet"))).to_pylist() == NESTED
+    rows = [record | {"kind": "dice.throws", "seed": 1, "rules": {}} for record in NESTED]
+    assert [json.loads(line) for line in exported(Nested(), NESTED, "jsonl").splitlines()] == rows
+    table = pq.read_table(io.BytesIO(exported(Nested(), NESTED, "parquet")))
+    assert table.to_pylist(maps_as_pydicts="strict") == rows
 
 
 def test_csv_keeps_text_as_text_and_lists_readable():
@@ -55,14 +57,17 @@ def test_csv_keeps_text_as_text_and_lists_readable():
     assert (first["cards"], first["luck"]) == ("KH TD", "-0.5")
     assert json.loads(first["actions"]) == NESTED[0]["actions"]
     assert json.loads(first["rolls"]) == NESTED[0]["rolls"]
-    assert list(second.values()) == ["1", "", "", "", "", ""]
+    assert list(second.values()) == ["1", "", "", "", "", "", "dice.throws", "1", "{}"]
 
 
 def test_no_games_still_give_the_columns():
-    assert exported(Throws(), [], "csv") == b"index,pips\n"
+    assert exported(Throws(), [], "csv") == b"index,pips,kind,seed,rules\n"
     assert pq.read_table(io.BytesIO(exported(Throws(), [], "parquet"))).column_names == [
         "index",
         "pips",
+        "kind",
+        "seed",
+        "rules",
     ]
 
 

@@ -14,7 +14,6 @@ from podarki.cli.text.language import N_
 from podarki.cli.text.output import emit_json, say
 
 if TYPE_CHECKING:
-    from podarki.cli.khrendiki.interactive.reports import say_sheet
     from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
     from podarki.solvers.khrendiki import Deal
 
@@ -26,8 +25,8 @@ _MOST_BYTES = 50_000_000
     N_(
         "Go through one game, action by action, as text or as a page.\n\n"
         "Without FILE, it is the game that a batch with the same options has at --index. FILE "
-        "holds rows as runs export writes them for a batch with --keep-moves; give its --rule "
-        "options again. Every action is checked."
+        "holds rows as runs export writes them for a batch with --keep-moves; they carry their "
+        "players and rules. Every action is checked."
     ),
     "podarki khrendiki replay --players mc:1000,greedy --html deal.html",
     "podarki khrendiki replay rows.jsonl --index 17",
@@ -55,34 +54,48 @@ def replay(
     html: Path | None,
     as_json: bool,
 ) -> None:
-    from podarki.analysis.khrendiki.rows import deals_of, find_row
+    from podarki.analysis.khrendiki.rows import find_row
+
+    if source is None:
+        row = _played_row(players or ("mc:1000", "greedy"), matches, index or 0, agreement, seed)
+    else:
+        row = find_row(read_input(source, _MOST_BYTES), index)
+    game = show_row(row, html, not as_json, players, agreement.rules)
+    if as_json:
+        emit_json({**row, **game, "index": row["index"]})
+
+
+def show_row(
+    row: dict[str, Any],
+    html: Path | None,
+    as_text: bool,
+    players: tuple[str, ...] = (),
+    rules: tuple[str, ...] = (),
+) -> dict[str, Any]:
+    """Returns the game as it was checked. `players` and `rules` override the row's own."""
+    from podarki.analysis.khrendiki.rows import deals_of, players_of
     from podarki.cli.interactive.talk import HUMAN
+    from podarki.cli.khrendiki.interactive.reports import say_sheet
     from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
     from podarki.cli.khrendiki.interactive.seats import labels
     from podarki.cli.khrendiki.text.page import write_page
     from podarki.solvers.khrendiki import Match
 
-    if source is None:
-        players = players or ("mc:1000", "greedy")
-        row = _played_row(players, matches, index or 0, agreement, seed)
-    else:
-        row = find_row(read_input(source, _MOST_BYTES), index)
-    deals = deals_of(row, agreement.rules)
+    deals = deals_of(row, rules)
     setup = deals[0].setup
-    names = labels(players or [HUMAN] * setup.seats)
+    names = labels(players or players_of(row) or [HUMAN] * setup.seats)
     setup.check_count("players", len(names))
     board = Scoreboard(names, Match.at(setup, first=deals[0].first)) if "deals" in row else None
     story = _story(deals, names, board)
     if html is not None:
         write_page(html, deals, names, board)
-    if as_json:
-        rows = [{"index": number, **deal.as_json()} for number, deal in enumerate(deals)]
-        game = {"deals": rows, **board.as_json()} if board else rows[0]
-        emit_json({**game, "index": row.get("index", 0)}, setup.rules)
-        return
-    say("\n".join(story))
-    if board:
-        say_sheet(board)
+    if as_text:
+        say("\n".join(story))
+        if board:
+            say_sheet(board)
+    rows = [{"index": number, **deal.as_json()} for number, deal in enumerate(deals)]
+    game = {"deals": rows, **board.as_json()} if board else rows[0]
+    return {**game, "rules": setup.rules.as_json()}
 
 
 def _played_row(
@@ -96,7 +109,7 @@ def _played_row(
         (rows,) = budget.watch([lambda: games.play(indices, budget)])
     if budget.interrupted:
         raise KeyboardInterrupt
-    return next(games.records(indices, rows))
+    return next(games.records(indices, rows)) | games.provenance()[0]
 
 
 def _story(deals: list["Deal"], names: list[str], board: "Scoreboard | None") -> list[str]:

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
+from podarki.analysis.exploration.differences import paired_difference
 from podarki.analysis.inference.ratings import bradley_terry
 from podarki.analysis.inference.sprt import expected_score
 
@@ -60,4 +61,14 @@ def rating_coverage(rng, trials, elos, games, luck, draws):
         bounded = np.isfinite([rating.half_width for rating in ratings])
         truths = np.array(elos) - np.mean(elos, where=bounded if bounded.any() else True)
         covered += [covers(*pair) for pair in zip(ratings, truths, strict=True)]
+    return covered / trials
+
+
+def paired_coverage(rng, trials, games, better, worse):
+    """`better` and `worse` are the chances that only the first, or only the second, wins a deal."""
+    outcomes = np.array([(1.0, 0.0), (0.0, 1.0), (1.0, 1.0)])
+    covered = 0
+    for counts in rng.multinomial(games, [better, worse, 1 - better - worse], trials):
+        first, second = np.repeat(outcomes, counts, axis=0).T
+        covered += covers(paired_difference(first, second, is_score=True), better - worse)
     return covered / trials

@@ -1,0 +1,79 @@
+"""One exported row with its moves, which are played again if the run did not keep them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from podarki.analysis.designs.cells import cell_record
+from podarki.analysis.experiment import Experiment, Json, experiment_class
+from podarki.solvers.budget import Budget
+from podarki.solvers.records import InvalidError, PodarkiError
+from podarki.solvers.typed_text import as_json
+
+_MOVE_KEYS = ("moves", "actions", "rolls")
+
+
+def rows_in(text: str) -> Iterator[Json]:
+    """Those of one JSON object, of an array, or of one object a line."""
+    whole = as_json(text)
+    if not isinstance(whole, list):
+        whole = [whole] if whole else map(as_json, text.split("\n"))
+    return (row for row in whole if isinstance(row, dict))
+
+
+def row_at(text: str, index: int | None) -> Json | None:
+    """The row with this index, or else the first."""
+    return next((row for row in rows_in(text) if index in (None, row.get("index"))), None)
+
+
+@contextmanager
+def reading_row() -> Iterator[None]:
+    """Around the reading of a row from a file, which may hold anything."""
+    try:
+        yield
+    except PodarkiError:
+        raise
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise InvalidError("export-row") from error
+
+
+def has_moves(row: Json) -> bool:
+    with reading_row():
+        return any(key in row.get("deals", [row])[0] for key in _MOVE_KEYS)
+
+
+def game_of(row: Json) -> str:
+    with reading_row():
+        return experiment_class(cell_record(row)["kind"]).kind.partition(".")[0]
+
+
+def experiment_of(row: Json) -> Experiment:
+    """One that plays the row's game, at the index that the game has in its cell."""
+    own = cell_record(row)
+    with reading_row():
+        for number in (own["seed"], own["index"]):
+            if type(number) is not int or not 0 <= number < 2**63:
+                raise InvalidError("export-row")
+        return replace(experiment_class(own["kind"]).from_row(own), seed=own["seed"])
+
+
+def played_again(cell: Experiment, row: Json, budget: Budget) -> Json:
+    """The row with its moves. A game that now ends otherwise is refused."""
+    own, experiment = cell_record(row), replace(cell, keep_moves=True)
+    indices = range(own["index"], own["index"] + 1)
+    rows = experiment.play(indices, budget)
+    if budget.stopped:
+        return row
+    (fresh,) = experiment.records(indices, rows)
+    if not _agree(own, fresh):
+        raise PodarkiError("replay-other-answer", index=row.get("index"))
+    return row | {key: fresh[key] for key in (*_MOVE_KEYS, "deals") if key in fresh}
+
+
+def _agree(kept: object, fresh: object) -> bool:
+    """In all that both of them hold."""
+    if isinstance(kept, dict) and isinstance(fresh, dict):
+        return all(_agree(kept[key], fresh[key]) for key in kept.keys() & fresh.keys())
+    if isinstance(kept, list) and isinstance(fresh, list):
+        return len(kept) == len(fresh) and all(map(_agree, kept, fresh))
+    return kept == fresh

@@ -1,0 +1,133 @@
+"""`podarki runs top` and `compare`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from podarki.cli.framework.commands import command
+from podarki.cli.framework.options import json_option
+from podarki.cli.runs.batch import standing, store_option
+from podarki.cli.runs.commands import existing_store
+from podarki.cli.text import figures
+from podarki.cli.text.formats import fill, number
+from podarki.cli.text.language import N_, _
+from podarki.cli.text.output import emit_json, say, say_table, say_wrapped, warn
+
+if TYPE_CHECKING:
+    from podarki.analysis.exploration.differences import Comparison
+    from podarki.analysis.store import Run
+
+# What tells one game from another at a glance, as far as a row has it.
+_BRIEF = ("white", "black", "result", "ending", "verdict", "scores", "totals", "winners", "deal")
+
+
+@command(
+    N_(
+        "List a run's notable games: the highest, or the lowest, by some measure.\n\n"
+        "Every game has length. Khrendiki also has scores (the highest in the game), scores.N "
+        "(seat N's) and margin; chess has end_banks (the larger)."
+    ),
+    "podarki runs top khrest-1 --by length",
+    "podarki runs top khrendiki-1 --by margin --lowest -n 3",
+)
+@click.argument("name")
+@click.option("--by", default="length", show_default=True, metavar="NAME", help=N_("The measure."))
+@click.option(
+    "-n",
+    "count",
+    type=click.IntRange(1, 10_000),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help=N_("How many games to list."),
+)
+@click.option("--lowest", is_flag=True, help=N_("List the lowest, not the highest."))
+@store_option
+@json_option
+def top(name: str, by: str, count: int, lowest: bool, store: Path | None, as_json: bool) -> None:
+    from podarki.analysis.exploration import notable
+
+    with existing_store(store) as opened:
+        run = opened.run(name)
+        games = notable.top(opened, run, by, count, lowest=lowest)
+    if as_json:
+        listed = [{"value": value, **row} for value, row in games]
+        emit_json({"run": name, "by": by, "lowest": lowest, "games": listed})
+    elif games:
+        varied = run.experiment.settings().get(
+            "vary", ["players"] * (run.experiment.cell_count > 1)
+        )
+        keys = [key for key in (*varied, *_BRIEF) if key in games[0][1]]
+        rows = [[row["index"], value, *(_brief(row[key]) for key in keys)] for value, row in games]
+        say_table(["index", by, *keys], rows, right=[0, 1])
+    else:
+        say(fill(_("No game of the run has a {key:quoted}."), key=by))
+    _warn_if_unfinished(run)
+
+
+def _brief(value: Any) -> str:
+    return " ".join(map(str, value)) if isinstance(value, list) else str(value or "")
+
+
+def _warn_if_unfinished(run: "Run") -> None:
+    if not run.entry.finished:
+        warn(standing(run))
+
+
+@command(
+    N_(
+        "Measure how run A differs from run B.\n\n"
+        "In Khrest it is the length of a win; in the other games, the first player's score. Games "
+        "with the same deal or dice are paired, which narrows the interval."
+    ),
+    "podarki runs compare khrendiki-1 khrendiki-2",
+)
+@click.argument("first", metavar="A")
+@click.argument("second", metavar="B")
+@store_option
+@json_option
+def compare(first: str, second: str, store: Path | None, as_json: bool) -> None:
+    from podarki.analysis.comparisons import finite_ends
+    from podarki.analysis.exploration import differences
+
+    with existing_store(store) as opened:
+        runs = opened.run(first), opened.run(second)
+        found = differences.compare(opened, *runs)
+    if as_json:
+        sides = zip(runs, (found.first, found.second), found.samples, found.left_out, strict=True)
+        each = [
+            {"run": run.entry.name, "mean": mean.value, "interval": finite_ends(mean)}
+            | {"samples": samples, "left_out": left_out}
+            for run, mean, samples, left_out in sides
+        ]
+        gap = {"difference": found.difference.value, "interval": finite_ends(found.difference)}
+        emit_json({"measure": found.measure, **gap, "paired": found.paired, "runs": each})
+    else:
+        _say_comparison(found, first, second)
+    for run in runs:
+        _warn_if_unfinished(run)
+
+
+def _say_comparison(found: "Comparison", first: str, second: str) -> None:
+    if found.measure == "score":
+        label, gap = _("First player's score"), figures.share_difference(found.difference)
+        means = figures.share(found.first), figures.share(found.second)
+    else:
+        label, gap = _("Moves in a win"), figures.amount(found.difference, sign=True)
+        means = figures.amount(found.first), figures.amount(found.second)
+    counts = (map(number, found.samples), map(number, found.left_out))
+    rows = [*zip((first, second), means, *counts, strict=True), (_("Difference"), gap, "", "")]
+    say_table(["", label, "n", _("Left out")], rows, right=[1, 2, 3])
+    low, high = found.difference.interval
+    notes = [
+        _("The games are paired by their deals or dice.")
+        if found.paired
+        else _("The runs do not share their deals or dice, so the games are not paired."),
+        _("At 95%, the difference may be nought.")
+        if low <= 0 <= high
+        else _("At 95%, the difference is not nought."),
+    ]
+    if found.measure == "length" and any(found.left_out):
+        notes.append(_("Only deals that were won have a length: compare the shares won too."))
+    say_wrapped(" ".join(notes))

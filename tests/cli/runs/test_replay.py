@@ -1,0 +1,45 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.cli.runs.test_explore import every_batch, play, rows_of
+
+
+@every_batch
+def test_a_game_replays_from_the_store_and_from_its_export(cli, batch):
+    play(cli, batch, "bare", 4)
+    play(cli, batch, "kept", 4, "--keep-moves")
+    expected = rows_of(cli, "kept")[3]
+    for name in ("bare", "kept"):
+        cli("runs", "export", name, "-o", "rows.jsonl")
+        for source in ([name], ["--from", "rows.jsonl"]):
+            found = cli("runs", "replay", *source, "--index", 3, "--json").json
+            assert (found.pop("played_again"), found.pop("run")) in {
+                (name == "bare", run) for run in (name, None)
+            }
+            assert found == expected
+    shown = cli("runs", "replay", "bare", "--index", 3, "--html", "game.html", lang="ru")
+    assert (shown.status, shown.out.count("\n") > 3) == (0, True)
+    assert "<html" in Path("game.html").read_text(encoding="utf-8")
+    assert "no game with index 99" in cli("runs", "replay", "bare", "--index", 99).err
+
+
+@pytest.mark.parametrize("batch", ["blind", "deals", "chess batch --players greedy,checker"])
+@pytest.mark.parametrize("kept", [(), ("--keep-moves",)])
+def test_a_damaged_row_is_refused_in_words(cli, batch, kept):
+    play(cli, batch, "run", 2, *kept)
+    row = rows_of(cli, "run")[0]
+    for key in row:
+        for value in (None, "mine.py:play", -1, [[]], {"a": 1}):
+            result = cli("runs", "replay", "--from", "-", stdin=json.dumps(row | {key: value}))
+            assert result.status == 0 or result.err.startswith("Error: "), (key, value, result.err)
+    reseeded = cli("runs", "replay", "--from", "-", stdin=json.dumps(row | {"seed": 8}))
+    assert kept or batch == "blind" or "differently" in reseeded.err
+
+
+def test_khrendikis_own_replay_needs_no_rules_retyped(cli):
+    play(cli, "deals", "run", 3, "--keep-moves")
+    cli("runs", "export", "run", "-o", "rows.jsonl")
+    result = cli("khrendiki", "replay", "rows.jsonl", "--index", 2)
+    assert (result.status, "pips" in result.out) == (0, True)
