@@ -22,6 +22,7 @@ WORDS: Wording = {
     ),
     "marks-counted": N_("{token:quoted} is read as one unseen card for each ?: {count} in all."),
     # Lists of deals
+    "json-broken": N_("The JSON is broken at column {column}."),
     "quote-not-closed": N_("A cell opens with a quote that is not closed."),
     "row-length": N_(
         "The row's cells ({cells}) do not match the header's ({headings}). "

@@ -15,7 +15,8 @@ COMMAND = re.compile(r"\[%(\w++)([^\[\]]*+)\]")
 _GLYPH = "|".join(map(re.escape, sorted(GLYPHS, key=len, reverse=True)))
 _WORD_ENDS = r"(?![^\s{}();$,])"
 _TOKEN = re.compile(
-    rf"""(?P<tag>\[\s*(?P<name>\w[\w+\#=:-]*+)\s*+(?:
+    rf"""(?=\S)(?:
+      (?P<tag>\[\s*(?P<name>\w[\w+\#=:-]*+)\s*+(?:
           "(?P<escaped>(?:[^"\\\n]|\\.)*+)"
         | ["“”„«'](?P<loose>[^\n]*?)["“”»']
         | (?<=[ \t])(?P<bare>[^\n"\[\]]*+)
@@ -35,7 +36,7 @@ _TOKEN = re.compile(
         | (?:(?:Кр|[KQRBNКФЛС♔-♟])\ (?=[a-hасе:x]))?
             [^\s{{}}();$,]+(?:(?<=[1-8])\ [-–—:x×]\ [a-hасе][1-8][^\s{{}}();$,]*)?
             (?:(?<=[18=+])\(=?[^\W\d]{{1,20}}\)[+\#×!?]*)?
-    )""",
+    ))""",
     re.VERBOSE | re.MULTILINE,
 )
 _GLYPH_AFTER_MOVE = re.compile(rf"(?<=[\w+#×)])([!?]*+)({_GLYPH})?(?<!\w)$")

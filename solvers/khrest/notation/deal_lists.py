@@ -1,11 +1,12 @@
 """Many deals in one text, one a line, as people and spreadsheets save them."""
 
+import json
 import re
 from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from podarki.solvers.card_reader import is_title, read_cards, title_notice
 from podarki.solvers.card_words import SUIT_WORDS, folded
@@ -23,6 +24,9 @@ _LINE = re.compile(".+")
 _FILLED = re.compile(r"[^\s,;|\"'`\[\]=_-]")
 _WORD = re.compile(r"[^\s,;|\"'\[\]]+")
 _NUMBER = re.compile(r"[\s,;|\"'(№]*\d+(?P<dot>[.):])?[\s,;|\"']+(?P<next>\w+|\S)")
+_ASIDE = r"[ \t]*+(?:```|//|#).*"
+_OPENS_ARRAY = re.compile(rf"(?:{_ASIDE}|\s)*+\[")
+_NOT_JSON = re.compile(rf"^{_ASIDE}|,(?=\s*+[\]}}])", re.MULTILINE)
 _NAME_WITH_HASH = re.compile(r"[^#:]*[^#:\s][^#:]*#\S[^#:]*(?=:)")
 _TOTALS = re.compile(
     r"[\W\d]*(?:(?:grand |sub)?totals?|sum|count|average|mean|итого?|всего|сумма|среднее)\b",
@@ -76,11 +80,24 @@ def read_deals(
 
 
 def _json_items(text: str) -> list[_Item]:
-    whole = as_json(text) if re.match(r"\s*\[", text) else None
+    whole = _json_array(text) if _OPENS_ARRAY.match(text) else None
     # An array of single cards is one deal, on one line or many.
     if not whole or all(isinstance(item, str) and len(item) <= 3 for item in whole):
         return []
     return [_Item(number, _cards_of(item)) for number, item in enumerate(whole, 1)]
+
+
+def _json_array(text: str) -> Any:
+    """Comment lines, Markdown's fences and a last comma are forgiven."""
+    try:
+        return as_json(text) or json.loads(bare := _NOT_JSON.sub("", text))
+    except json.JSONDecodeError as error:
+        # Anything else may be a deal on each line.
+        if re.match(r"\s*\[\s*[\[{]", bare):
+            raise bad_line(error.lineno, record("json-broken", column=error.colno)) from None
+    except (ValueError, RecursionError):
+        pass
+    return None
 
 
 def _cards_of(item: object) -> str:

@@ -58,11 +58,12 @@ def test_every_spelling_with_every_kind_of_name(spelling, name):
         "```text\n" + lines("{deal}") + "\n```",
         lines('{{"index": {n}, "deal": {deal}, "moves": ["KH-N"]}}', json.dumps),
         json.dumps(NAMES),
+        f"```json\n// mine\n{json.dumps(NAMES)[:-1]},]\n```",
         json.dumps([{"deal": deal} for deal in NAMES], indent=2),
         ("Расклады\r\n" + lines("{deal}\r", SPELLINGS["russian"])).encode("cp1251"),
         lines("{deal}\r").encode("utf-16"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_files_as_they_are_saved(text):
     assert list(read_deals(text)) == DEALS
@@ -86,6 +87,7 @@ def test_the_cause_is_that_of_a_single_deal():
     assert fault("N: KH; stock: KD KC KS AH AD AC AS")["cause"]["code"] == "khrest-not-a-whole-deal"
     assert fault(json.dumps([NAMES[0], NAMES[1][1:]]))["item"] == 2
     assert fault(f"{good}\n{good * 1000}")["cause"]["code"] == "input-too-large"
+    assert fault('[{"deal": "KH"}\n {}]')["cause"] == {"code": "json-broken", "column": 2}
     assert fault("# nothing\n\n")["code"] == "khrest-no-deals"
 
 
