@@ -2,10 +2,14 @@
 
 import importlib
 import logging
+import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
+from contextlib import suppress
 from functools import partial
 from importlib import metadata
+from typing import Any, NamedTuple
 
 from distributed import Client, KilledWorker
 
@@ -19,6 +23,8 @@ TIMEOUT_SECONDS = 10.0
 """How long to wait for a scheduler, or for any worker: enough for a nanny to restart one."""
 
 _POLL_SECONDS = 1.0
+_VERSION_SECONDS = 3.0
+_CLOSING_SECONDS = 1.0
 
 
 def _full_version(experiment: Experiment) -> str:
@@ -38,6 +44,28 @@ def _play_remotely(
     return play_chunk(experiment, indices, keep_rows, Budget())
 
 
+def _connect(address: str) -> Client:
+    """On a thread, for Dask's own timeout does not cover the greeting of a frozen scheduler."""
+    connected: Future[Client] = Future()
+
+    def connect() -> None:
+        try:
+            client = Client(address, timeout=TIMEOUT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        except Exception as error:
+            connected.set_exception(error)
+        else:
+            connected.set_result(client)
+
+    threading.Thread(target=connect, daemon=True).start()
+    return connected.result(TIMEOUT_SECONDS + _POLL_SECONDS)
+
+
+class _Heartbeat(NamedTuple):
+    time: float
+    """By the scheduler's clock, which may differ from ours."""
+    polls_since: int
+
+
 class Cluster(Workers):
     # Dask spends up to 14 ms on a task.
     chunk_seconds = 1.0
@@ -46,17 +74,19 @@ class Cluster(Workers):
         self._experiment = experiment
         self._address = address
         # Whatever goes wrong is raised as a record; Dask would log a traceback as well.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for logger in ("distributed", "tornado.application"):
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         if not address.strip():
             raise PodarkiError("scheduler-unreachable", address=address)
         try:
-            self._client = Client(address, timeout=TIMEOUT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client = _connect(address)
         except (OSError, ValueError, TypeError) as error:
             raise PodarkiError("scheduler-unreachable", address=address) from error
         self._executor = self._client.get_executor(pure=False)  # type: ignore[no-untyped-call]
         self._threads = 0
         self._counted = 0.0
         self._empty_counts = 0
+        self._heartbeats: dict[str, _Heartbeat] = {}
         try:
             while not self._count_threads():
                 time.sleep(_POLL_SECONDS)
@@ -67,7 +97,11 @@ class Cluster(Workers):
 
     def _refuse_other_versions(self) -> None:
         # By the standard library's function, which a worker without Podarki can answer too.
-        versions = self._client.run(metadata.version, "podarki", on_error="return")
+        ask = partial(self._client.run, metadata.version, "podarki", on_error="return")
+        try:
+            versions = self._within(_VERSION_SECONDS, ask)
+        except OSError:
+            return  # A worker is slow or frozen. Each chunk's version is checked too.
         for worker, theirs in versions.items():
             if isinstance(theirs, ImportError):
                 raise PodarkiError("worker-not-installed", worker=worker)
@@ -78,7 +112,7 @@ class Cluster(Workers):
         try:
             if self._client.status != "running":
                 raise ConnectionError
-            self._threads = sum(self._client.nthreads().values())  # type: ignore[no-untyped-call]
+            self._threads = self._answering_threads()
         except (OSError, AttributeError, RuntimeError) as error:
             raise PodarkiError("scheduler-lost", address=self._address) from error
         self._counted = time.monotonic()
@@ -87,6 +121,31 @@ class Cluster(Workers):
         if self._empty_counts * _POLL_SECONDS > TIMEOUT_SECONDS:
             raise PodarkiError("no-workers", address=self._address)
         return self._threads
+
+    def _answering_threads(self) -> int:
+        """Has a frozen worker's games played by the others. Dask would wait five minutes for it."""
+        scheduler: Any = self._client.scheduler
+        workers = self._within(TIMEOUT_SECONDS, scheduler.identity)["workers"]
+        earlier, self._heartbeats = self._heartbeats, {}
+        frozen = []
+        for address, worker in workers.items():
+            last = earlier.get(address)
+            polls = last.polls_since + 1 if last and last.time == worker["last_seen"] else 0
+            self._heartbeats[address] = _Heartbeat(worker["last_seen"], polls)
+            if polls * _POLL_SECONDS >= TIMEOUT_SECONDS:
+                frozen.append(address)
+        if frozen and len(frozen) == len(workers):
+            raise PodarkiError("no-workers", address=self._address)
+        for address in frozen:
+            drop = partial(scheduler.unregister, address=address, stimulus_id="frozen", close=False)
+            self._within(TIMEOUT_SECONDS, drop)
+        return sum(
+            worker["nthreads"] for address, worker in workers.items() if address not in frozen
+        )
+
+    def _within(self, seconds: float, request: Callable[[], Any]) -> Any:
+        """The answer, or `TimeoutError`: a frozen process keeps its connections open."""
+        return self._client.sync(request, callback_timeout=seconds)  # type: ignore[no-untyped-call]
 
     def threads(self) -> int:
         if time.monotonic() - self._counted >= _POLL_SECONDS:
@@ -122,4 +181,5 @@ class Cluster(Workers):
         return answer
 
     def close(self) -> None:
-        self._client.close()  # type: ignore[no-untyped-call]
+        with suppress(TimeoutError):
+            self._client.close(timeout=_CLOSING_SECONDS)  # type: ignore[no-untyped-call]

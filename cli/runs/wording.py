@@ -89,7 +89,7 @@ WORDS: Wording = {
     # Dask
     "scheduler-unreachable": N_("No Dask scheduler answers at {address:quoted}."),
     "scheduler-lost": N_("The Dask scheduler at {address:quoted} stopped answering."),
-    "no-workers": N_("The Dask scheduler at {address:quoted} has no workers."),
+    "no-workers": N_("The Dask scheduler at {address:quoted} has no workers that answer."),
     "worker-version": N_(
         "A worker has podarki {theirs}, and this machine has {ours}. All must have the same."
     ),

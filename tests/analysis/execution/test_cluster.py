@@ -1,4 +1,5 @@
 import io
+import signal
 import socket
 
 import pytest
@@ -71,18 +72,40 @@ def test_workers_of_another_version_or_revision_are_refused(machines, store, tmp
     assert store.entries() == []
 
 
-def test_a_lost_scheduler_stops_the_run(machines, store, monkeypatch):
+def test_a_frozen_worker_is_left_out_and_the_last_one_stops_the_run(machines, store, monkeypatch):
+    machines.add_workers(2)
+    monkeypatch.setattr(cluster, "TIMEOUT_SECONDS", 4)
+
+    def freezing(worker):
+        def progress(tally, planned):
+            if tally.games >= 50:
+                worker.send_signal(signal.SIGSTOP)
+
+        return {"scheduler": machines.address, "progress": progress}
+
+    run = runner.start(store, Throws(pause=0.001), 1000, **freezing(machines.workers[0]))
+    assert list(store.records(run)) == expected_records(1000)
+    with pytest.raises(PodarkiError, match="no-workers"):
+        runner.start(store, Throws(pause=0.001), 5000, **freezing(machines.workers[1]))
+    with pytest.raises(PodarkiError, match="no-workers"):
+        runner.run(Throws(), 10, scheduler=machines.address)
+
+
+@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_lost_scheduler_stops_the_run(machines, store, monkeypatch, blow):
     machines.add_workers(1)
     monkeypatch.setattr(cluster, "TIMEOUT_SECONDS", 2)
 
     def kill_scheduler(tally, planned):
         if tally.games >= 50:
-            machines.scheduler.kill()
+            machines.scheduler.send_signal(blow)
 
     remote = {"scheduler": machines.address, "progress": kill_scheduler}
     with pytest.raises(PodarkiError, match="scheduler-lost"):
         runner.start(store, Throws(pause=0.001), 5000, name="a", **remote)
     assert store.run("a").tally.games >= 50
+    with pytest.raises(PodarkiError, match="scheduler-unreachable"):
+        runner.resume(store, "a", scheduler=machines.address)
 
 
 def test_an_address_with_no_scheduler_is_refused(store, monkeypatch):
