@@ -17,6 +17,7 @@ from typing import Any, ClassVar, Self, TypeAlias
 from numpy.typing import NDArray
 
 from podarki.analysis.games import Lazy, analysis_of
+from podarki.analysis.storage.own_players import with_sources, with_untrusted_players
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate
@@ -53,7 +54,7 @@ def column_of(values: Sequence[Any]) -> Column:
         return {name: column_of([value.get(name) for value in values]) for name in values[0]}
     if kinds == {list}:
         return [column_of([item for value in values for item in value])]
-    return kinds.pop() if len(kinds) == 1 else str
+    return kinds.pop() if kinds in ({int}, {float}, {bool}) else str
 
 
 @dataclass(frozen=True)
@@ -170,7 +171,7 @@ class Experiment(ABC):
         return {"games": tally.games, **summary, "seed": self.seed, "rules": rules}
 
     def as_json(self) -> Json:
-        return {"seed": self.seed, "keep_moves": self.keep_moves, **self.settings()}
+        return {"seed": self.seed, "keep_moves": self.keep_moves, **with_sources(self.settings())}
 
 
 def experiment_class(kind: str) -> type[Experiment]:
@@ -184,6 +185,6 @@ def experiment_class(kind: str) -> type[Experiment]:
 
 
 def load_experiment(kind: str, settings: Mapping[str, Any]) -> Experiment:
-    """The experiment that has this `kind` and this `as_json()`."""
-    experiment = experiment_class(kind).from_settings(settings)
+    """The experiment that has this `kind` and this `as_json()`. No player's code is run."""
+    experiment = experiment_class(kind).from_settings(with_untrusted_players(settings))
     return replace(experiment, seed=settings["seed"], keep_moves=settings["keep_moves"])

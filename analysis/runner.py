@@ -12,6 +12,7 @@ from podarki.analysis.execution.goal import Goal
 from podarki.analysis.execution.workers import Chunk, Workers, make_workers
 from podarki.analysis.experiment import Experiment
 from podarki.analysis.inference.sprt import Sprt
+from podarki.analysis.storage.own_players import load_if_trusted
 from podarki.analysis.storage.packing import unpack
 from podarki.analysis.store import Run, Sitting, Store
 from podarki.analysis.tally import Tally
@@ -84,9 +85,14 @@ def resume(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
+    trust_players: bool = False,
 ) -> Run:
-    """Finish a stored run, unless today's solver would answer differently."""
+    """Finish a stored run, unless today's solver would answer differently.
+
+    A player of one's own is code that the store names, so it runs only with `trust_players`.
+    """
     stored = store.run(name)
+    load_if_trusted(stored.experiment.settings(), trust_players)
     return (
         stored if stored.entry.finished else _go_on(store, stored, None, jobs, scheduler, progress)
     )
@@ -100,9 +106,11 @@ def extend(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
+    trust_players: bool = False,
 ) -> Run:
     """Play on until a stored run has `games` games, in each cell, or until its test decides."""
     stored = store.run(name)
+    load_if_trusted(stored.experiment.settings(), trust_players)
     goal = Goal(games, sprt=stored.goal.sprt)
     if games > (most := stored.experiment.most_games):
         raise InvalidError("extend-too-many", name=name, n=most)

@@ -84,6 +84,7 @@ def rollouts(
     plain: bool = False,
 ) -> Rollouts:
     """Luck is subtracted only between engines: it is judged by their play, not by a beginner's."""
-    depth = min(len(_LUCK_DEPTHS) - 1, *(Player.named(name).depth for name in players))
+    pairing = Pairing(position, players, swaps=False)
+    depth = min(len(_LUCK_DEPTHS) - 1, *(Player.of(name).depth for name in pairing.players))
     luck_depth = None if plain else _LUCK_DEPTHS[depth]
-    return Rollouts(Pairing(position, players, swaps=False), luck_depth, seed=seed)
+    return Rollouts(pairing, luck_depth, seed=seed)

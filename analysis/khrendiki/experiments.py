@@ -18,11 +18,13 @@ from podarki.solvers.estimates import Estimate
 from podarki.solvers.khrendiki.actions import Action
 from podarki.solvers.khrendiki.core.lookups import members_of
 from podarki.solvers.khrendiki.deal import shuffled_deck
+from podarki.solvers.khrendiki.interface.own_games import play_games
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players.names import ROSTER, plain_name
+from podarki.solvers.khrendiki.players.names import ROSTER
 from podarki.solvers.khrendiki.rollouts.games import Simulation
 from podarki.solvers.khrendiki.rules import Rules, Setup
 from podarki.solvers.khrendiki.scoring import SETS
+from podarki.solvers.own_players.player import player_name
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,12 @@ class Games(Experiment):
 
     setup: Setup
     players: tuple[str, ...]
+    """A player of one's own may be given as a callable. It is kept as its name."""
     duplicate: bool = field(default=False, kw_only=True)
     """Whether each deck is played once for every seat that can begin it."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "players", tuple(map(plain_name, self.players)))
+        object.__setattr__(self, "players", tuple(player_name(one, ROSTER) for one in self.players))
         self.setup.check_count("players", len(self.players))
 
     @property
@@ -63,7 +66,7 @@ class Games(Experiment):
             keep_actions=self.keep_moves,
             duplicate=self.duplicate,
         )
-        return simulation.play(indices, budget)
+        return play_games(simulation, indices, budget)
 
     def tally(self, indices: range, rows: Rows) -> Tally:
         return figures.tally_of(indices, rows, self.group_size)

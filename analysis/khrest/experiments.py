@@ -12,6 +12,7 @@ from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.khrest.blind.api import play_blind
 from podarki.solvers.khrest.rules import Position
 from podarki.solvers.khrest.solver import EffortName, solve
+from podarki.solvers.own_players.player import player_name
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class BlindDeals(DealExperiment):
         from podarki.solvers.khrest.blind.players import PLAYERS
 
         super().__post_init__()
-        object.__setattr__(self, "player", str(PLAYERS.parse(self.player)))
+        object.__setattr__(self, "player", player_name(self.player, PLAYERS))
 
     def settings(self) -> Json:
         return {**super().settings(), "player": self.player}

@@ -6,6 +6,7 @@
     jobs_option                                     jobs: int
     limit_options(seconds=60, memory_mb=1024)       limits: Limits (see `progress`)
     html_option                                     html: Path | None
+    trust_option                                    trust_players: bool
 
 `OUTPUT_FILE` and `SECONDS` are types for options of your own.
 """
@@ -97,6 +98,11 @@ jobs_option: Decorator = click.option(
     metavar="N",
     callback=_thread_count,
     help=N_("How many cores to use; all of them by default."),
+)
+trust_option: Decorator = click.option(
+    "--trust-players",
+    is_flag=True,
+    help=N_("Run the code of the players of your own that it names."),
 )
 html_option: Decorator = click.option(
     "--html",

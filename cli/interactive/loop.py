@@ -12,7 +12,7 @@ from typing import Generic
 import click
 
 from podarki.cli.framework import interrupts
-from podarki.cli.framework.options import OUTPUT_FILE, bundled, json_option
+from podarki.cli.framework.options import OUTPUT_FILE, bundled, json_option, trust_option
 from podarki.cli.interactive import saved_game
 from podarki.cli.interactive.chance import at_keyboard
 from podarki.cli.interactive.game_file import GameFile
@@ -38,6 +38,7 @@ class SessionOptions:
     save: Path | None = None
     resume: str | None = None
     as_json: bool = False
+    trust_players: bool = False
 
     def play(
         self,
@@ -49,6 +50,8 @@ class SessionOptions:
 
         `settings` is called only for a new game; a resumed one has its own.
         """
+        from podarki.analysis.storage.own_players import load_if_trusted, with_sources
+
         source = self._source(kind.name)
         in_place = source is not None and source.resolve() == (self.save or source).resolve()
         if self.save is not None and self.save.is_file() and not in_place:
@@ -56,10 +59,12 @@ class SessionOptions:
         file = GameFile(self.save or source)
         with file.held(), redirect_stdout(sys.stderr if self.as_json else sys.stdout):
             if source is None:
-                sitting = Sitting.new(kind, settings(), file)
+                load_if_trusted(typed := settings(), trusted=True)
+                sitting = Sitting.new(kind, with_sources(typed), file)
             else:
                 text = file.read() if in_place else saved_game.read_text(source)
                 sitting = Sitting.resumed(kind, source, text, file)
+                load_if_trusted(sitting.game.settings, self.trust_players)
                 say(fill(_("Resuming the game in {path}."), path=source))
                 sitting.save()
             _Loop(sitting, screen(sitting)).run()
@@ -91,6 +96,7 @@ session_options = bundled(
         metavar="[FILE]",
         help=N_("Go on with a saved game, under its own settings; without FILE, the latest."),
     ),
+    trust_option,
     json_option,
 )
 
@@ -104,6 +110,8 @@ class _Loop(Generic[S]):
         self._leaving = False
 
     def run(self) -> None:
+        from podarki.analysis.storage.own_players import has_sources
+
         if introduction := self.screen.introduction():
             say_wrapped(introduction)
         say(_("Type help for the commands, undo to take a step back, quit to leave."))
@@ -113,6 +121,8 @@ class _Loop(Generic[S]):
                 try:
                     self._obey(line)
                 except PodarkiError as error:
+                    if error.reason.code.startswith("player-"):  # No line could mend it.
+                        raise
                     reason = record(error.reason.code, **error.reason.fields, just_typed=True)
                     say(words(reason) + self._suggestion(line, error), "bad")
                 if self._leaving:
@@ -121,7 +131,8 @@ class _Loop(Generic[S]):
         finally:
             if self.file.written:
                 table, path = self.sitting.game.table, shlex.quote(str(self.file.path))
-                again = f"podarki {table} --resume {path}"
+                trust = " --trust-players" * has_sources(self.sitting.game.settings)
+                again = f"podarki {table} --resume {path}{trust}"
                 warn(_("The game is saved. To go on: {command}").format(command=again))
 
     def _printing_verbs(self) -> list[Verb]:

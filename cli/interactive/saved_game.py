@@ -79,7 +79,7 @@ def parse(text: str, path: Path, table: str | None = None) -> tuple[SavedGame, l
     settings = as_json(lines[2][1].removeprefix("settings:"))
     if not isinstance(settings, dict):
         raise damaged(path, *lines[2])
-    game = SavedGame(saved_table, settings)
+    game = SavedGame(saved_table, _with_players(settings))
     for number, line in lines[3:]:
         if line[0] not in ">+":
             raise damaged(path, number, line)
@@ -92,6 +92,12 @@ def parse(text: str, path: Path, table: str | None = None) -> tuple[SavedGame, l
         if line.startswith(_UNDONE) and game.undone:
             game.undone[-1].append(line[len(_UNDONE) + 1 :].strip())
     return game, [number for number, _line in lines[2:]]
+
+
+def _with_players(settings: dict[str, Any]) -> dict[str, Any]:
+    from podarki.analysis.storage.own_players import has_sources, with_untrusted_players
+
+    return with_untrusted_players(settings) if has_sources(settings) else settings
 
 
 def damaged(path: Path, line: int, text: str) -> InvalidError:

@@ -249,8 +249,12 @@ def telling_how_to_resume(store: "Store", names: list[str], as_json: bool) -> It
 
 
 def _how_to_resume(store: "Store", run: "Run") -> str:
+    from podarki.analysis.storage.own_players import has_sources
+
     name = run.entry.name
     words = ["podarki", "runs", "resume"]
+    if has_sources(run.experiment.as_json()):
+        words.append("--trust-players")
     if click.get_current_context().params.get("store"):
         words += ["--store", str(store.path)]
     words += ["--", name] if name.startswith("-") else [name]

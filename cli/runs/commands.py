@@ -10,7 +10,7 @@ import click
 
 from podarki.analysis.reports.exhibits import Table
 from podarki.cli.framework.commands import Group, Subcommand, command
-from podarki.cli.framework.options import OUTPUT_FILE, jobs_option, json_option
+from podarki.cli.framework.options import OUTPUT_FILE, jobs_option, json_option, trust_option
 from podarki.cli.framework.writing import writing
 from podarki.cli.runs.batch import (
     exhibits_of,
@@ -124,8 +124,9 @@ def show(name: str, store: Path | None, as_json: bool) -> None:
 @store_option
 @jobs_option
 @scheduler_option
+@trust_option
 @json_option
-def resume(name: str, store: Path | None, jobs: int, scheduler: str | None, as_json: bool) -> None:
+def resume(name: str, store: Path | None, as_json: bool, **how: Any) -> None:
     from podarki.analysis import runner
 
     with existing_store(store) as opened:
@@ -134,7 +135,7 @@ def resume(name: str, store: Path | None, jobs: int, scheduler: str | None, as_j
             telling_how_to_resume(opened, [name], as_json),
             progress_bar(run.experiment, run.tally.games) as progress,
         ):
-            run = runner.resume(opened, name, jobs=jobs, scheduler=scheduler, progress=progress)
+            run = runner.resume(opened, name, progress=progress, **how)
     show_run(run, as_json)
 
 
@@ -153,10 +154,9 @@ def resume(name: str, store: Path | None, jobs: int, scheduler: str | None, as_j
 @store_option
 @jobs_option
 @scheduler_option
+@trust_option
 @json_option
-def extend(
-    name: str, games: int, store: Path | None, jobs: int, scheduler: str | None, as_json: bool
-) -> None:
+def extend(name: str, games: int, store: Path | None, as_json: bool, **how: Any) -> None:
     from podarki.analysis import runner
 
     with existing_store(store) as opened:
@@ -165,9 +165,7 @@ def extend(
             telling_how_to_resume(opened, [name], as_json),
             progress_bar(run.experiment, run.tally.games) as progress,
         ):
-            run = runner.extend(
-                opened, name, games, jobs=jobs, scheduler=scheduler, progress=progress
-            )
+            run = runner.extend(opened, name, games, progress=progress, **how)
     show_run(run, as_json)
 
 
@@ -249,6 +247,7 @@ def report(name: str, output: Path, store: Path | None) -> None:
 def _settings_of(run: "Run") -> dict[str, Any]:
     settings = run.experiment.as_json()
     rules = settings.pop("rules")
+    settings.pop("own_players", None)  # A report is passed around, and these are local paths.
     if run.goal.sprt is not None:
         settings["sprt"] = [run.goal.sprt.elo0, run.goal.sprt.elo1]
     if cells := settings.pop("cells", None):

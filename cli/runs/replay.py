@@ -7,7 +7,7 @@ import click
 
 from podarki.cli.framework.commands import command
 from podarki.cli.framework.files import read_file, read_input
-from podarki.cli.framework.options import html_option, json_option
+from podarki.cli.framework.options import html_option, json_option, trust_option
 from podarki.cli.framework.progress import Limits
 from podarki.cli.games import cli_of
 from podarki.cli.runs.batch import store_option
@@ -45,6 +45,7 @@ _MOST_BYTES = 128_000_000
 )
 @html_option
 @store_option
+@trust_option
 @json_option
 def replay(
     name: str | None,
@@ -52,6 +53,7 @@ def replay(
     source: str | None,
     html: Path | None,
     store: Path | None,
+    trust_players: bool,
     as_json: bool,
 ) -> None:
     from podarki.analysis.designs.cells import cell_record
@@ -69,7 +71,7 @@ def replay(
         raise click.UsageError(_("Give either a run's name or --from FILE."))
     show_row = cli_of(replays.game_of(row)).replay.load()
     if again := not replays.has_moves(row):
-        row = _played_again(cell or replays.experiment_of(row), row)
+        row = _played_again(cell or replays.experiment_of(row), row, trust_players)
     show_row(cell_record(row), html, not as_json)
     if as_json:
         emit_json({"run": name, **row, "played_again": again})
@@ -86,10 +88,11 @@ def _row_of_file(source: str, index: int | None) -> dict[str, Any]:
     raise InvalidError("export-row")
 
 
-def _played_again(cell: "Experiment", row: dict[str, Any]) -> dict[str, Any]:
+def _played_again(cell: "Experiment", row: dict[str, Any], trusted: bool) -> dict[str, Any]:
     from podarki.analysis.exploration.replays import played_again
+    from podarki.analysis.storage.own_players import running_if_trusted
 
-    with Limits().search() as budget:
+    with running_if_trusted(cell.settings(), trusted), Limits().search() as budget:
         (played,) = budget.watch([lambda: played_again(cell, row, budget)])
     if budget.interrupted:
         raise KeyboardInterrupt

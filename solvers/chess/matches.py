@@ -8,19 +8,24 @@ from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess.game import Game
+from podarki.solvers.chess.interface.own_games import OwnGames
 from podarki.solvers.chess.network.forward import Network
 from podarki.solvers.chess.play.simulation import LoggedRoll, MatchState, Outcome, play_games
-from podarki.solvers.chess.players import PLAYER_TABLE_MB, Player
+from podarki.solvers.chess.players import PLAYER_TABLE_MB, ROSTER, Player
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Banks, Roll, check_banks
 from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Structs
+from podarki.solvers.own_players.player import OwnPlayer, player_name
 
 
 @dataclass(frozen=True)
 class Pairing:
-    """Two players and where they start. The first has White; in odd games too, unless `swaps`."""
+    """Two players and where they start. The first has White; in odd games too, unless `swaps`.
+
+    A player of one's own may be given as a callable. It is kept as its name.
+    """
 
     start: Position
     players: tuple[str, str]
@@ -31,7 +36,7 @@ class Pairing:
     """Each odd game has the dice of the game before it."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "players", tuple(Player.named(one).name for one in self.players))
+        object.__setattr__(self, "players", tuple(player_name(one, ROSTER) for one in self.players))
         if self.player_banks is not None:
             check_banks(self.player_banks)
             object.__setattr__(self, "player_banks", tuple(self.player_banks))
@@ -71,8 +76,11 @@ class Match:
         for parity in range(2):
             match.starts[parity] = pairing.start_of(parity).as_struct()
             names = pairing.white_and_black(parity)
-            match.players[parity] = [Player.named(name).code for name in names]
-        self.searcher = Searcher(budget or Budget())
+            match.players[parity] = [Player.of(name).code for name in names]
+        budget = budget or Budget()
+        self.searcher, self._own = Searcher(budget), None
+        if any(isinstance(name, OwnPlayer) for name in pairing.players):
+            self._own = OwnGames(pairing, self._seed, self.searcher, budget.flag)
         self.thinker = self.searcher  # the released name
         depth = max(luck_depth or 0, int(match.players.max()))
         if depth or luck_depth is not None:
@@ -81,6 +89,8 @@ class Match:
 
     def play(self, indices: range, keep_log: bool = False) -> Structs[Outcome]:
         """Fewer outcomes come back if the budget is stopped."""
+        if self._own is not None:
+            return self._own.play(indices, keep_log)
         outcomes = Outcome.zeros(len(indices))
         self.struct.keeps_log = keep_log
         done = play_games(self.struct, self.searcher.struct, self._seed, indices.start, outcomes)
@@ -89,6 +99,8 @@ class Match:
     def play_logged(self, index: int) -> tuple[Structs[Outcome], Structs[LoggedRoll]]:
         """One game's outcome, and its log, which the next game overwrites."""
         outcomes = self.play(range(index, index + 1), keep_log=True)
+        if self._own is not None:
+            return outcomes, self._own.last_log()
         return outcomes, self.struct.log[: outcomes["rolls"].sum()]
 
     def game(self, index: int) -> Game:

@@ -57,7 +57,10 @@ _pgn_option = click.option(
 def play(options: SessionOptions, pgn: Path | None, html: Path | None, **setup: Any) -> None:
     from podarki.cli.chess.interactive.live_session import ChessSession, settings_of
     from podarki.cli.chess.interactive.screen import ChessScreen
+    from podarki.solvers.chess.players import ROSTER
+    from podarki.solvers.own_players.player import own_player
 
+    setup["players"] = tuple(own_player(name, ROSTER) or name for name in setup["players"])
     _write_out(options.play(ChessSession, ChessScreen, lambda: settings_of(**setup)), pgn, html)
 
 

@@ -41,6 +41,7 @@ from podarki.solvers.chess.notation.amounts import read_dice, read_sum
 from podarki.solvers.chess.play.simulation import MAX_ROLLS
 from podarki.solvers.chess.players import Player
 from podarki.solvers.chess.rules import SIDE_NAMES, Dice, Side
+from podarki.solvers.own_players.player import OwnPlayer
 from podarki.solvers.records import IllegalError, InvalidError
 
 PLAYER_OF_LEVEL = {"easy": "greedy", "normal": "engine:1", "hard": "engine:3"}
@@ -60,7 +61,7 @@ def settings_of(
     players: tuple[str, str] = (HUMAN, HUMAN),
     own_dice: bool = True,
 ) -> Settings:
-    seats = [_player(name.lower()) for name in players]
+    seats = list(map(_player, players))
     # Our usual opponent is the hard one.
     levels = [
         "hard" if one == PLAYER_OF_LEVEL["hard"] else level_of(one.lower()) for one in players
@@ -78,9 +79,10 @@ def settings_of(
 
 
 def _player(name: str) -> str:
-    if level := level_of(name):
+    """Text never names a player of one's own here: only a terminal's command makes one."""
+    if level := level_of(name.lower()):
         return PLAYER_OF_LEVEL[level]
-    return HUMAN if name in HUMAN_WORDS else Player.named(name).name
+    return HUMAN if name.lower() in HUMAN_WORDS else Player.of(name).name
 
 
 def _one_line(name: str) -> str:
@@ -96,9 +98,7 @@ class ChessSession(Session):
         self._in_pgn_files: dict[Path, Game] = {}
         rules = Rules.from_json(settings["rules"])
         start = Position.from_fen(settings["fen"], settings["banks"], settings["variant"], rules)
-        white, black = (
-            one if one == HUMAN else Player.named(one).name for one in settings["players"]
-        )
+        white, black = (one if one == HUMAN else Player.of(one).name for one in settings["players"])
         self.players = white, black
         self._white, self._black = map(str, settings["names"])
         levels = settings.get("levels", (None, None))
@@ -299,8 +299,9 @@ class ChessSession(Session):
         if self._offer_made or not referee.open_to_offers:
             return None
         before = referee.positions[-2]
-        mover, opponent = self.players[before.side], self.players[1 - before.side]
-        if mover != HUMAN or opponent == HUMAN:
+        opponent = self.players[1 - before.side]
+        both_ours = not any(one == HUMAN or isinstance(one, OwnPlayer) for one in self.players)
+        if both_ours or opponent == HUMAN:
             return None
         with searching(Limits()) as budget:
             amount = Seat(opponent, before, budget).offer(referee.rolls[-1])

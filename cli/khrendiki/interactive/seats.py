@@ -6,6 +6,7 @@ from itertools import zip_longest
 from podarki.cli.interactive.talk import HUMAN, HUMAN_WORDS, level_name, level_of
 from podarki.cli.text.language import _
 from podarki.solvers.khrendiki.players.names import plain_name
+from podarki.solvers.own_players.player import OwnPlayer
 from podarki.solvers.records import InvalidError
 
 PLAYER_OF_LEVEL = {"easy": "random", "normal": "greedy", "hard": "mc:1000"}
@@ -13,6 +14,8 @@ _LONGEST_NAME = 24
 
 
 def is_computer(name: str) -> bool:
+    if isinstance(name, OwnPlayer):
+        return True
     try:
         plain_name(name)
     except InvalidError:
@@ -36,9 +39,11 @@ def people(names: Sequence[str]) -> list[str]:
 
 def people_and_players(names: Sequence[str]) -> list[str]:
     """A person's name has a capital letter first, so a mistyped player is not taken for one."""
-    seated = []
+    seated: list[str] = []
     for name in names:
-        if name.lower() in HUMAN_WORDS:
+        if isinstance(name, OwnPlayer):  # Only a terminal's command makes one; a page sends text.
+            seated.append(name)
+        elif name.lower() in HUMAN_WORDS:
             seated.append(HUMAN)
         elif level := level_of(name):
             seated.append(PLAYER_OF_LEVEL[level])
