@@ -1,7 +1,6 @@
 """The store's SQLite file: its schema, how it is opened, and what its failures mean."""
 
 import errno
-import json
 import os
 import sqlite3
 import time
@@ -12,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 from urllib.parse import quote
 
-from podarki.solvers.records import PodarkiError
+from podarki.solvers.records import InvalidError, PodarkiError
 
 DEFAULT_PATH = Path("results", "runs.sqlite")
 APPLICATION_ID = int.from_bytes(b"Pdrk")
@@ -76,6 +75,7 @@ _FAILURES = {
     sqlite3.SQLITE_TOOBIG: "store-too-big",
 }
 _MISUSES = {"closed database": "store-closed", "same thread": "store-other-thread"}
+_MISSHAPEN = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, zlib.error)
 _NO_ROOM = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 _FOLDER_FAILURES = {
     errno.EACCES: "store-read-only",
@@ -104,7 +104,7 @@ def failures_explained(path: Path) -> Iterator[None]:
     except sqlite3.DatabaseError as error:
         code = _FAILURES.get(_primary_code(error), "store-damaged")
         raise PodarkiError(code, path=str(path)) from error
-    except (zlib.error, json.JSONDecodeError, UnicodeDecodeError) as error:
+    except UnicodeDecodeError as error:
         raise PodarkiError("store-damaged", path=str(path)) from error
     except OSError as error:
         code = _FOLDER_FAILURES.get(error.errno or 0, "store-unopenable")
@@ -115,11 +115,13 @@ def failures_explained(path: Path) -> Iterator[None]:
 def damage_explained(path: Path) -> Iterator[None]:
     """For turning stored values into objects: a flipped bit may leave JSON of any other shape."""
     try:
-        with failures_explained(path):
-            yield
-    except PodarkiError:
-        raise
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        yield
+    except InvalidError as error:
+        if error.reason.code.startswith(("run-", "player-")):
+            raise
+        cause = error.reason.as_json()
+        raise PodarkiError("store-unreadable", path=str(path), cause=cause) from error
+    except _MISSHAPEN as error:
         raise PodarkiError("store-damaged", path=str(path)) from error
 
 

@@ -105,7 +105,9 @@ def _when(entry: "Entry") -> str:
 @store_option
 @json_option
 def show(name: str, store: Path | None, as_json: bool) -> None:
-    with existing_store(store) as opened:
+    from podarki.analysis.storage.database import damage_explained
+
+    with existing_store(store) as opened, damage_explained(opened.path):
         if not opened.entry(name).is_graph:
             show_run(opened.run(name), as_json)
         else:
@@ -225,8 +227,9 @@ def export(name: str, format: str | None, output: Path | None, store: Path | Non
 @store_option
 def report(name: str, output: Path, store: Path | None) -> None:
     from podarki.analysis.reports.report import Report, report_html
+    from podarki.analysis.storage.database import damage_explained
 
-    with existing_store(store) as opened:
+    with existing_store(store) as opened, damage_explained(opened.path):
         entry = opened.entry(name)
         if entry.is_graph:
             summary = opened.graph_summary(name)
@@ -236,11 +239,11 @@ def report(name: str, output: Path, store: Path | None) -> None:
             run = opened.run(name)
             subtitle, exhibits, settings = standing(run), exhibits_of(run), _settings_of(run)
         exhibits.append(_settings_table(entry, settings))
-        page = Report(
-            current_language(), name, subtitle, exhibits, _("To make it again"), entry.command
-        )
-        with writing(output) as file:
-            file.write(report_html(page).encode())
+    page = Report(
+        current_language(), name, subtitle, exhibits, _("To make it again"), entry.command
+    )
+    with writing(output) as file:
+        file.write(report_html(page).encode())
     say(fill(_("Written: {path}"), path=output))
 
 

@@ -1,14 +1,23 @@
 """Words for the records about users' files: those that must be kept, and those that mislead."""
 
-from podarki.cli.text.language import N_
-from podarki.cli.text.records import Wording
+from podarki.cli.text.formats import fill
+from podarki.cli.text.language import N_, _
+from podarki.cli.text.records import Fields, Wording, words_of_json
 from podarki.cli.text.shared_wording import placed
+
+
+def _unreadable(fields: Fields) -> str:
+    text = _("The store {path:quoted} is damaged, or this run needs a newer version of podarki.")
+    return f"{fill(text, **fields)} {words_of_json(fields['cause'])}"
+
 
 WORDS: Wording = {
     "saved-game-as-output": N_("{path:quoted} is a saved game. Write to another file."),
     "input-as-output": N_("{path:quoted} is this command's input. Write to another file."),
     "output-twice": N_("{path:quoted} is named by two options: {options:list}. Give each its own."),
     "rule-twice": N_("The rule {name} is given twice, as {first:quoted} and as {last:quoted}."),
+    # Stores
+    "store-unreadable": _unreadable,
     "store-closed": N_("The store {path:quoted} has been closed. Open it again."),
     "store-other-thread": N_(
         "The store {path:quoted} was opened by another thread. Open it once in each."

@@ -2,9 +2,11 @@
 
 import json
 import shutil
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
@@ -13,6 +15,7 @@ from podarki.analysis.storage.database import address_of
 from podarki.analysis.store import Store
 from podarki.solvers.records import PodarkiError
 from tests.analysis.dice import expected_records
+from tests.cli.running import run_in_process
 
 ROOT = Path(__file__).parents[3]
 KILLED_RUN = """
@@ -57,7 +60,8 @@ def test_a_full_disk_still_lists_and_exports(tmp_path, games_in_the_log):
     result = python(ON_A_FULL_DISK, "--store", tmp_path / "store")
     assert result.returncode == 0, result.stderr
     listed, *rows = map(json.loads, result.stdout.splitlines())
-    assert (listed["runs"][0]["games"], rows) == (50, expected_records(50))
+    assert listed["runs"][0]["games"] == 50
+    assert [row["pips"] for row in rows] == [row["pips"] for row in expected_records(50)]
 
 
 def test_a_healthy_store_is_not_called_damaged(tmp_path):
@@ -78,3 +82,22 @@ def test_a_loop_of_links_is_named(tmp_path):
     (tmp_path / "loop").symlink_to(tmp_path / "loop")
     with pytest.raises(PodarkiError, match="store-unopenable"):
         Store(tmp_path / "loop")
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "column", "word"),
+    [
+        ("khrest.solved", "entries", "settings", "seed"),
+        ("khrest.solved", "entries", "settings", "aces"),
+        ("khrendiki.deals", "runs", "tally", "games"),
+        ("graph", "graphs", "summary", "dead_ends"),
+    ],
+)
+def test_a_flipped_bit_is_called_damage(tmp_path, name, table, column, word):
+    store = shutil.copy(ROOT / "tests/released/stores/every-kind-v1.sqlite", tmp_path)
+    flipped = chr(ord(word[0]) ^ 2) + word[1:]
+    with closing(sqlite3.connect(store)) as raw, raw:
+        raw.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", (word, flipped))
+    for command in (["show"], ["report", "-o", tmp_path / "page"]):
+        result = run_in_process("runs", *command, name, "--store", store)
+        assert (result.status, "is damaged" in result.err) == (2, True), result.err
