@@ -16,13 +16,14 @@ from podarki.analysis import export
 from podarki.analysis.execution.goal import Goal
 from podarki.analysis.execution.workers import Chunk
 from podarki.analysis.experiment import Experiment, Json, Rows, load_experiment
-from podarki.analysis.graphs import MoveGraph
+from podarki.analysis.graphs import Graph, MoveGraph
 from podarki.analysis.inference.duplicate import group_scores
 from podarki.analysis.inference.sprt import Sprt
 from podarki.analysis.installation import product_version
 from podarki.analysis.storage import database
 from podarki.analysis.storage.packing import pack, unpack
 from podarki.analysis.tally import Tally
+from podarki.analysis.value_graphs import ValueGraph
 from podarki.solvers.records import InvalidError, PodarkiError
 
 if TYPE_CHECKING:
@@ -276,7 +277,7 @@ class Store:
                 (planned, tally.games, finished, _compact(tally.as_json()), entry.id),
             )
 
-    def add_graph(self, name: str, graph: MoveGraph, command: str = "") -> None:
+    def add_graph(self, name: str, graph: Graph, command: str = "") -> None:
         packed, summary = pack(graph.arrays()), graph.summary
         with self._writing() as connection:
             entry = self._add_entry(name, summary["kind"], command, {"rules": summary["rules"]})
@@ -290,9 +291,12 @@ class Store:
             summary: Json = json.loads(self._of_graph(name, "summary"))
         return summary
 
-    def graph(self, name: str) -> MoveGraph:
+    def graph(self, name: str) -> Graph:
         with database.damage_explained(self.path):
-            return MoveGraph(self.graph_summary(name), **unpack(self._of_graph(name, "arrays")))
+            summary, arrays = self.graph_summary(name), unpack(self._of_graph(name, "arrays"))
+            return (
+                ValueGraph(summary, arrays) if "value" in summary else MoveGraph(summary, **arrays)
+            )
 
     def _of_graph(self, name: str, column: str) -> Any:
         (value,) = self._named(name, f"SELECT {column} FROM entries LEFT JOIN graphs USING (id)")

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import networkx
 
-from podarki.analysis.graphs import MoveGraph
+from podarki.analysis.graphs import Graph, MoveGraph
 from podarki.analysis.reports.templating import render
 from podarki.solvers.records import InvalidError
 
@@ -41,10 +41,14 @@ def _short_of(start: Point, end: Point) -> Point:
     return start[0] + part * (end[0] - start[0]), start[1] + part * (end[1] - start[1])
 
 
+def check_drawable(graph: Graph) -> None:
+    if (count := graph.summary["nodes"]) > MOST_NODES:
+        raise InvalidError("graph-too-big-to-draw", nodes=count, most=MOST_NODES)
+
+
 def picture_svg(moves: MoveGraph, legend: Mapping[str, str]) -> str:
     """`legend` has the words for each outlook, and for `solution`, `two-way` and `one-way`."""
-    if (count := len(moves.distances)) > MOST_NODES:
-        raise InvalidError("graph-too-big-to-draw", nodes=count, most=MOST_NODES)
+    check_drawable(moves)
     graph = moves.to_networkx()
     rows = _untangled_rows(graph)
     widest = max(map(len, rows))

@@ -13,6 +13,7 @@ COMMANDS = [
     Subcommand("analyse", "анализ", "podarki.cli.chess.commands.analyse:analyse"),
     Subcommand("odds", "шансы", "podarki.cli.chess.commands.odds:odds"),
     Subcommand("review", "разбор", "podarki.cli.chess.commands.review:review"),
+    Subcommand("graph", "граф", "podarki.cli.chess.commands.graph:graph"),
     Subcommand("batch", "серия", "podarki.cli.chess.commands.batch:batch"),
     Subcommand("tournament", "турнир", "podarki.cli.chess.commands.tournament:tournament"),
     Subcommand("perft", "перфт", "podarki.cli.chess.commands.moves:perft"),

@@ -13,6 +13,7 @@ COMMANDS = [
     Subcommand("sheet", "счёт", "podarki.cli.khrendiki.commands.sheet:sheet"),
     Subcommand("coach", "тренер", "podarki.cli.khrendiki.commands.sheet:coach"),
     Subcommand("play", "играть", "podarki.cli.khrendiki.commands.play:play"),
+    Subcommand("graph", "граф", "podarki.cli.khrendiki.commands.graph:graph"),
     Subcommand("batch", "серия", "podarki.cli.khrendiki.commands.batch:batch"),
     Subcommand("tournament", "турнир", "podarki.cli.khrendiki.commands.tournament:tournament"),
     Subcommand("replay", "повтор", "podarki.cli.khrendiki.commands.replay:replay"),

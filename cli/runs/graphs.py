@@ -1,19 +1,122 @@
-"""Move graphs for people: their figures as tables, and their files."""
+"""What every game's `graph` shares: its options, its files, and its figures as tables."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+import click
+
 from podarki.analysis.reports.exhibits import Distribution, Exhibit, Table
-from podarki.cli.runs.batch import say_exhibits
+from podarki.cli.framework.options import (
+    OUTPUT_FILE,
+    Decorator,
+    bundled,
+    json_option,
+    limit_options,
+)
+from podarki.cli.framework.progress import Limits
+from podarki.cli.framework.status import Status
+from podarki.cli.framework.writing import writing
+from podarki.cli.runs.batch import command_to_repeat, say_exhibits, store_option
+from podarki.cli.runs.value_graphs import values_exhibits, values_picture, values_verdict
 from podarki.cli.text.formats import fill, number, percent
-from podarki.cli.text.language import _, ngettext
-from podarki.cli.text.output import emit_json, say_wrapped
-from podarki.solvers.records import InvalidError
+from podarki.cli.text.language import N_, _, ngettext
+from podarki.cli.text.output import emit_json, say_wrapped, warn
+from podarki.cli.text.records import words
+from podarki.solvers.records import InvalidError, PodarkiError, Record, record
 
 if TYPE_CHECKING:
-    from podarki.analysis.graphs import MoveGraph
+    from podarki.analysis.graphs import Graph
+    from podarki.solvers.budget import Budget
+    from podarki.solvers.house_rules import HouseRules
 
 GRAPH_FORMATS = ("graphml", "gexf", "json", "dot", "svg")
+
+
+@dataclass(frozen=True)
+class GraphPlan:
+    """The options that every `graph` takes."""
+
+    max_nodes: int
+    output: Path | None
+    name: str | None
+    store: Path | None
+    limits: Limits
+    as_json: bool
+
+    def carry_out(
+        self, make: Callable[["Budget"], "Graph | tuple[Status, Record]"], rules: "HouseRules"
+    ) -> Status:
+        """Make the graph, then keep, write and show it. `make` may say why there is none."""
+        from podarki.analysis.store import Store
+
+        format = format_of(self.output, GRAPH_FORMATS) if self.output else ""
+        if self.name is not None:
+            with Store(self.store) as opened:
+                opened.check_name(self.name)
+        graph = self._within_limits(make)
+        if isinstance(graph, tuple):
+            status, reason = graph
+            warn(_("No graph is made.") + " " + words(reason))
+            if self.as_json:
+                emit_json({"error": reason}, rules)
+            return status
+        if graph.summary.get("memory_bound"):
+            warn(words(record("memory-limit", megabytes=self.limits.memory_mb)))
+        if self.output is not None:
+            with writing(self.output) as file:
+                write_graph_as(graph, format, file)
+            warn(fill(_("Written: {path}"), path=self.output))
+        if self.name is not None:
+            with Store(self.store) as opened:
+                opened.add_graph(self.name, graph, command_to_repeat())
+            warn(fill(_("Kept in {path} as {name:quoted}."), path=opened.path, name=self.name))
+        show_graph(graph.summary, self.name, self.as_json)
+        return Status.DONE
+
+    def _within_limits(
+        self, make: Callable[["Budget"], "Graph | tuple[Status, Record]"]
+    ) -> "Graph | tuple[Status, Record]":
+        with self.limits.search() as budget:
+            try:
+                return make(budget)
+            except PodarkiError as error:
+                if error.reason.code == "memory-limit":
+                    return Status.UNDECIDED, error.reason
+                if error.reason.code != "graph-stopped":
+                    raise
+        late = record("time-limit", seconds=budget.seconds)
+        return Status.UNDECIDED, record("interrupted") if budget.interrupted else late
+
+
+def graph_options(max_nodes: int) -> Decorator:
+    """Passed as `plan`, a `GraphPlan`."""
+    return bundled(
+        "plan",
+        GraphPlan,
+        click.option(
+            "--max-nodes",
+            type=click.IntRange(min=1),
+            default=max_nodes,
+            show_default=True,
+            metavar="N",
+            help=N_("The most positions to map."),
+        ),
+        click.option(
+            "-o",
+            "--output",
+            type=OUTPUT_FILE,
+            metavar="FILE",
+            help=N_("Write the graph to this file."),
+        ),
+        click.option(
+            "--name", metavar="NAME", help=N_("Keep the graph in the store under this name.")
+        ),
+        store_option,
+        limit_options(seconds=60),
+        json_option,
+    )
 
 
 def format_of(path: Path, formats: tuple[str, ...]) -> str:
@@ -25,14 +128,20 @@ def format_of(path: Path, formats: tuple[str, ...]) -> str:
     return extension
 
 
-def write_graph_as(graph: "MoveGraph", format: str, output: BinaryIO) -> None:
+def write_graph_as(graph: "Graph", format: str, output: BinaryIO) -> None:
     if format != "svg":
         from podarki.analysis.graph_files import write_graph
 
         write_graph(graph, format, output)
         return
+    from podarki.analysis.graphs import MoveGraph
     from podarki.analysis.reports.graph_picture import picture_svg
+    from podarki.analysis.value_graphs import ValueGraph
 
+    if isinstance(graph, ValueGraph):
+        output.write(values_picture(graph).encode())
+        return
+    assert isinstance(graph, MoveGraph)
     legend = {
         "winnable": _("can still be won"),
         "lost": _("can no longer be won"),
@@ -55,6 +164,8 @@ def show_graph(summary: dict[str, Any], name: str | None, as_json: bool) -> None
 
 def graph_verdict(summary: dict[str, Any]) -> str:
     """Whether the graph is whole, and what it shows about winning."""
+    if "value" in summary:
+        return values_verdict(summary)
     distance = summary["won_distance"]
     if distance is None and summary["complete"]:
         win = _("None of them is the win.")
@@ -80,6 +191,9 @@ def graph_verdict(summary: dict[str, Any]) -> str:
 
 
 def graph_exhibits(summary: dict[str, Any]) -> list[Exhibit]:
+    if "value" in summary:
+        return values_exhibits(summary)
+
     def positions(label: str, key: str) -> list[str]:
         return [label, number(summary[key]), percent(summary[key] / summary["nodes"])]
 

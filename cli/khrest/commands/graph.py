@@ -1,23 +1,17 @@
 """`podarki khrest graph`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import OUTPUT_FILE, json_option, limit_options
-from podarki.cli.framework.progress import Limits
 from podarki.cli.framework.status import Status
-from podarki.cli.framework.writing import writing
 from podarki.cli.khrest.start import Start, moves_argument, start_options
-from podarki.cli.runs.batch import command_to_repeat, store_option
-from podarki.cli.runs.graphs import GRAPH_FORMATS, format_of, show_graph, write_graph_as
-from podarki.cli.text.formats import fill
+from podarki.cli.runs.graphs import GraphPlan, graph_options
 from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import emit_json, warn
+from podarki.cli.text.output import warn
 from podarki.cli.text.records import words
-from podarki.solvers.records import IllegalError, PodarkiError, Record, record
+from podarki.solvers.records import IllegalError, Record, record
 
 if TYPE_CHECKING:
     from podarki.analysis.graphs import MoveGraph
@@ -43,14 +37,6 @@ _PROVED_CARDS = 12
 @click.argument("source", nargs=-1, metavar="[DEAL-or-POSITION]")
 @start_options
 @click.option(
-    "--max-nodes",
-    type=click.IntRange(min=1),
-    default=1_000_000,
-    show_default=True,
-    metavar="N",
-    help=N_("The most positions to map."),
-)
-@click.option(
     "--around",
     type=click.IntRange(0, 10**9),
     metavar="RADIUS",
@@ -61,57 +47,25 @@ _PROVED_CARDS = 12
     metavar="MOVES",
     help=N_("Map around these moves instead of a solution; the radius is 1 by default."),
 )
-@click.option(
-    "-o", "--output", type=OUTPUT_FILE, metavar="FILE", help=N_("Write the graph to this file.")
-)
-@click.option("--name", metavar="NAME", help=N_("Keep the graph in the store under this name."))
-@store_option
-@limit_options(seconds=60)
-@json_option
+@graph_options(max_nodes=1_000_000)
 def graph(
-    source: tuple[str, ...],
-    start: Start,
-    max_nodes: int,
-    around: int | None,
-    moves: str | None,
-    output: Path | None,
-    name: str | None,
-    store: Path | None,
-    limits: Limits,
-    as_json: bool,
+    source: tuple[str, ...], start: Start, around: int | None, moves: str | None, plan: GraphPlan
 ) -> Status:
-    from podarki.analysis.store import Store
-
     position = start.position(source)
     path = None if moves is None else _legal_moves(position, moves)
-    format = format_of(output, GRAPH_FORMATS) if output else ""
-    if name is not None:
-        with Store(store) as opened:
-            opened.check_name(name)
-            opened.check_apart(output)
+    short_of_the_win = False
 
-    with limits.search() as budget:
-        mapped = _map(position, max_nodes, around, path, budget)
-    if isinstance(mapped, tuple):
-        status, reason = mapped
-        warn(_("No graph is made.") + " " + words(reason))
-        if as_json:
-            emit_json({"error": reason}, start.rules)
-        return status
+    def make(budget: "Budget") -> "MoveGraph | tuple[Status, Record]":
+        nonlocal short_of_the_win
+        mapped = _map(position, plan.max_nodes, around, path, budget)
+        if not isinstance(mapped, tuple) and not mapped.summary["complete"]:
+            short_of_the_win = mapped.summary["won_distance"] is None
+        return mapped
 
-    if output is not None:
-        with writing(output) as file:
-            write_graph_as(mapped, format, file)
-        warn(fill(_("Written: {path}"), path=output))
-    if name is not None:
-        with Store(store) as opened:
-            opened.add_graph(name, mapped, command_to_repeat())
-        warn(fill(_("Kept in {path} as {name:quoted}."), path=opened.path, name=name))
-    show_graph(mapped.summary, name, as_json)
-    unfinished = mapped.summary["won_distance"] is None and not mapped.summary["complete"]
-    if unfinished and around is None and moves is None and not as_json:
+    status = plan.carry_out(make, start.rules)
+    if short_of_the_win and around is None and moves is None and not plan.as_json:
         warn("\n" + _("To map the way to the win, add --around 1."))
-    return Status.DONE
+    return status
 
 
 def _legal_moves(position: "Position", typed: str) -> list["Move"]:
@@ -137,24 +91,18 @@ def _map(
     from podarki.solvers.khrest.exact.graph import most_nodes
 
     limit = min(max_nodes, most_nodes(position, budget))
-    try:
-        if moves is not None:
-            radius = 1 if radius is None else radius
-            mapped = neighbourhood(position, moves, radius, limit, budget=budget)
-        elif radius is None:
-            mapped = move_graph(position, limit, budget=budget)
-        else:
-            answer = solve(position, optimal=len(position.cards) <= _PROVED_CARDS, budget=budget)
-            if answer.length is None:
-                status = Status.NO if answer.verdict == "unsolvable" else Status.UNDECIDED
-                return status, answer.proof or answer.reason or record("graph-stopped")
-            win, shortest = answer.all_moves(), answer.optimal
-            mapped = neighbourhood(position, win, radius, limit, shortest=shortest, budget=budget)
-    except PodarkiError as error:
-        if error.reason.code != "graph-stopped":
-            raise
-        reason = record("time-limit", seconds=budget.seconds)
-        return Status.UNDECIDED, record("interrupted") if budget.interrupted else reason
+    if moves is not None:
+        radius = 1 if radius is None else radius
+        mapped = neighbourhood(position, moves, radius, limit, budget=budget)
+    elif radius is None:
+        mapped = move_graph(position, limit, budget=budget)
+    else:
+        answer = solve(position, optimal=len(position.cards) <= _PROVED_CARDS, budget=budget)
+        if answer.length is None:
+            status = Status.NO if answer.verdict == "unsolvable" else Status.UNDECIDED
+            return status, answer.proof or answer.reason or record("graph-stopped")
+        win, shortest = answer.all_moves(), answer.optimal
+        mapped = neighbourhood(position, win, radius, limit, shortest=shortest, budget=budget)
     if mapped.summary["nodes"] == limit < max_nodes and not mapped.summary["complete"]:
         warn(words(record("memory-limit", megabytes=budget.memory_mb)))
     return mapped
