@@ -58,11 +58,12 @@ def paired_difference(first: Floats, second: Floats, is_score: bool) -> Estimate
     """Student's interval. Scores lie between 0 and 1."""
     gaps = first - second
     total, squares = float(gaps.sum()), float(gaps @ gaps)
-    if not is_score:
-        return estimates.mean(total, squares, len(gaps), (-math.inf, math.inf))
     # As Bonett and Price do, allow for one more pair that differs each way: otherwise the interval
     # is too narrow when few pairs differ.
-    return estimates.mean(total, squares + 2, len(gaps), (-1, 1))
+    if is_score or np.ptp(gaps) == 0:
+        squares += 2
+    most = 1 if is_score else math.inf
+    return estimates.mean(total, squares, len(gaps), (-most, most))
 
 
 def _mean(values: Floats, is_score: bool) -> Estimate:

@@ -39,9 +39,9 @@ def values_exhibits(summary: Mapping[str, Any]) -> list[Exhibit]:
         ]
         for choice in summary["choices"]
     ]
-    kinds = [[f"  {words}", summary["kinds"][kind]] for kind, words in _kind_names().items()]
-    counts = [[_("Nodes"), summary["nodes"]], *(row for row in kinds if row[1])]
-    shape = [[label, number(count)] for label, count in (*counts, [_("Edges"), summary["edges"]])]
+    kinds = [(f"  {words}", summary["kinds"][kind]) for kind, words in _kind_names().items()]
+    counts = [(_("Nodes"), summary["nodes"]), *(row for row in kinds if row[1])]
+    shape = [[label, number(count)] for label, count in (*counts, (_("Edges"), summary["edges"]))]
     return [Table("", header, choices), Table("", [_("Shape"), ""], shape)]
 
 

@@ -83,15 +83,20 @@ def test_top_is_the_export_sorted(cli, batch, by, measure):
 
 
 def test_runs_of_khrest_are_paired_by_their_deals(cli):
-    play(cli, "khrest batch --deck 8 --optimal", "strict", 12)
-    play(cli, "solved", "wild", 12)
+    play(cli, "khrest batch --deck 8 --optimal", "seen", 12)
+    play(cli, "khrest batch --deck 8 --first 5 --blind", "blind", 12)
     play(cli, "khrest batch --deck 8 --optimal --first 100", "others", 12)
-    strict, wild = ([row["length"] for row in rows_of(cli, name)] for name in ("strict", "wild"))
-    found = cli("runs", "compare", "strict", "wild", "--json").json
-    expected = stats.ttest_rel(strict[4:], wild[:8]).confidence_interval()
+    seen, blind = ([row["length"] for row in rows_of(cli, name)] for name in ("seen", "blind"))
+    found = cli("runs", "compare", "seen", "blind", "--json").json
+    expected = stats.ttest_rel(seen[4:], blind[:8]).confidence_interval()
     assert (found["paired"], found["interval"]) == (True, pytest.approx(tuple(expected)))
-    assert found["difference"] == pytest.approx(np.mean(strict[4:]) - np.mean(wild[:8]))
-    assert not cli("runs", "compare", "strict", "others", "--json").json["paired"]
+    assert found["difference"] == pytest.approx(np.mean(seen[4:]) - np.mean(blind[:8]))
+    assert (
+        found["difference"]
+        < 0
+        < cli("runs", "compare", "seen", "seen", "--json").json["interval"][1]
+    )
+    assert not cli("runs", "compare", "seen", "others", "--json").json["paired"]
 
 
 @pytest.mark.parametrize(
