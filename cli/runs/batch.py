@@ -238,7 +238,9 @@ def telling_how_to_resume(store: "Store", names: list[str], as_json: bool) -> It
     try:
         yield
     except (KeyboardInterrupt, PodarkiError) as error:
-        if names and not (isinstance(error, PodarkiError) and error.reason.code.startswith("run-")):
+        code = error.reason.code if isinstance(error, PodarkiError) else ""
+        # Resuming would only meet these again.
+        if names and not code.startswith(("run-", "player-")):
             with suppress(PodarkiError):
                 run = store.run(names[0])
                 if not run.entry.finished:

@@ -102,10 +102,12 @@ def _played_row(
     players: tuple[str, ...], matches: bool, index: int, agreement: Agreement, seed: int
 ) -> dict[str, Any]:
     from podarki.analysis.khrendiki.experiments import Deals, Matches
+    from podarki.solvers.own_players.player import own_players_in
+    from podarki.solvers.own_players.processes import running_players
 
     kind, indices = Matches if matches else Deals, range(index, index + 1)
     games = kind(agreement.setup(len(players)), players, seed=seed, keep_moves=True)
-    with Limits().search() as budget:
+    with running_players(own_players_in(games.players)), Limits().search() as budget:
         (rows,) = budget.watch([lambda: games.play(indices, budget)])
     if budget.interrupted:
         raise KeyboardInterrupt

@@ -55,6 +55,7 @@ def _lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ..
     "podarki khrest batch -n 100 --deck 12 --optimal --name twelve",
     "podarki khrest batch --from my-deals.txt --keep-moves",
     "podarki khrest batch -n 1000 --deck 16 --blind --player casual:10",
+    "podarki khrest batch -n 100 --deck 12 --blind --player mine.py:strategy",
 )
 @click.option("--first", type=int, metavar="N", help=N_("The first deal's number; 1 by default."))
 @click.option(
