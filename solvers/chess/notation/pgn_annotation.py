@@ -17,6 +17,7 @@ from podarki.solvers.chess.notation.pgn_writer import (
 from podarki.solvers.chess.notation.signs import GLYPHS
 
 _OUR_NAME = "podarki"
+_CLOSING_COMMENT = re.compile(r"[ \t]*\n?[ \t]*[{;]")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class WrittenGame:
         first_number = max(1, int(counter)) if re.fullmatch("[0-9]{1,6}", counter) else 1
         moves = movetext(self.game, notes, self._remarks(notes), first_number)
         before, after = self.text[: self.script.start], self.text[self.script.stop :]
+        if _CLOSING_COMMENT.match(after):  # Apart, other programs would take it for a game.
+            moves, after = f"{moves}\n{after.strip()}", ""
         parts = (before.rstrip(), tag_section(all_tags), moves, after.strip())
         return "\n\n".join(filter(None, parts)) + "\n"
 

@@ -14,6 +14,7 @@ COMMAND = re.compile(r"\[%(\w++)([^\[\]]*+)\]")
 
 _GLYPH = "|".join(map(re.escape, sorted(GLYPHS, key=len, reverse=True)))
 _WORD_ENDS = r"(?![^\s{}();$,])"
+_SQUARE = "(?:[a-h1-8]?[:x]?[a-hасе][1-8])"
 _TOKEN = re.compile(
     rf"""(?=\S)(?:
       (?P<tag>\[\s*(?P<name>\w[\w+\#=:-]*+)\s*+(?:
@@ -25,21 +26,20 @@ _TOKEN = re.compile(
     | (?P<escape>^%[^\n]*)
     | (?P<result>(?:{RESULT})(?:\.?(?![^\s){{;\[])))
     | (?P<number>\d{{1,9}}\s?[.…]+|[1-9]\d{{0,4}}(?![-–—:/\d])|[.…]+)
-    | (?P<glyph>\$\d+|[!?]+|(?:{_GLYPH}){_WORD_ENDS})
+    | (?P<glyph>\$\d+|[!?]+|(?!N\ {_SQUARE})(?:{_GLYPH}){_WORD_ENDS})
     | (?P<ignored>,|(?i:e\.\ ?p\.?|ep|на\ проходе|[+\#×‡]+|мат|шах|mate){_WORD_ENDS})
     | (?P<bracket>[()])
     | (?P<stray>\[[^\n]*|[}}$])
-    | (?P<move>
-        # A promotion's piece may stand in brackets, or apart.
-        (?:[a-hасе][2-7]?[-–—:x×]?)?[a-hасе][18]\+?\ ?=?\ ?
-            (?:\(=?[^\W\d]{{1,20}}\)|[QRBNФЛСК](?![\w:×-]))[^\s{{}}();$,]*
-        | (?:(?:Кр|[KQRBNКФЛС♔-♟])\ (?=[a-hасе:x]))?
-            [^\s{{}}();$,]+(?:(?<=[1-8])\ [-–—:x×]\ [a-hасе][1-8][^\s{{}}();$,]*)?
-            (?:(?<=[18=+])\(=?[^\W\d]{{1,20}}\)[+\#×!?]*)?
+    | (?P<move>(?:(?:Кр|[KQRBNКФЛС♔-♟])\ (?={_SQUARE}))?
+        [^\s{{}}();$,]+(?:(?<=[1-8])\ [-–—:x×]\ (?i:{_SQUARE})[^\s{{}}();$,]*)?
     ))""",
     re.VERBOSE | re.MULTILINE,
 )
 _GLYPH_AFTER_MOVE = re.compile(rf"(?<=[\w+#×)])([!?]*+)({_GLYPH})?(?<!\w)$")
+_MAY_PROMOTE = re.compile(r"[pп♙♟]?(?:[a-hасе][27]? ?[-–—:x×х]? ?)?[a-hасе][18]?\+?", re.IGNORECASE)
+_PIECE_APART = re.compile(
+    r"=?[QRBNФЛСК♕-♘♛-♞][+#×]*|\(=?(?![oо]-)(?:[^\W\d]|[♔-♟])[^\d{()]{0,20}\)"
+)
 _TAG_LINE = re.compile(r'^[ \t]*\[\w+ +"', re.MULTILINE)
 _BLANK_LINE = re.compile(r"[ \t]*\n[ \t]*\n")
 
@@ -86,7 +86,20 @@ class Script:
         self.fault = self.fault or (fault, at)
 
     def remark(self, tokens: list[str]) -> None:
-        (self.entries[-1].remarks if self.entries else self.foreword).append(tokens)
+        if not self.promote("".join(tokens)):
+            (self.entries[-1].remarks if self.entries else self.foreword).append(tokens)
+
+    def promote(self, piece: str) -> bool:
+        """Whether this ends the last move: a promotion's piece may stand apart, or in brackets."""
+        if not (self.entries and _PIECE_APART.fullmatch(piece)):
+            return False
+        entry = self.entries[-1]
+        if entry.commands or not _MAY_PROMOTE.fullmatch(entry.move.text):
+            return False
+        piece = re.sub(r"\(=?([♔-♟]).*", r"=\1", piece)
+        entry.move = Written(entry.move.text.rstrip("+") + piece, entry.move.at)
+        entry.remarks = [remark for remark in entry.remarks if remark != ["="]]
+        return True
 
 
 def scripts(text: str) -> Iterator[Script]:
@@ -185,7 +198,7 @@ class _Cutter:
                 self._take_commands(written)
         elif kind == "result":
             script.result = written
-        elif kind == "number" and text in ("1.", "1..."):
+        elif kind == "number" and text in ("1.", "1...") and not script.entries:
             script.numbered = True
 
     def _numbers(self, bracket: int) -> bool:
@@ -209,7 +222,8 @@ class _Cutter:
             return
         glyphs = _GLYPH_AFTER_MOVE.search(written.text[:99])
         move = written.text[: glyphs.start()] if glyphs else written.text
-        script.entries.append(Entry(Written(move, written.at)))
+        if not script.promote(move):
+            script.entries.append(Entry(Written(move, written.at)))
         for glyph in filter(None, glyphs.groups() if glyphs else ()):
             script.remark([glyph])
 

@@ -17,7 +17,7 @@ SECOND = """[Event "Club"]
 
 {Adjourned here.} 31. Кf3!? ± {[%clk 0:09:58] [%dice 2,3] too slow} (31. a4 {or} (31. a3) Kd7 $2)
 Kd7 {[%dice 6,1]} ; the only move
-1:0
+1:0 {On time.}
 """
 
 
@@ -40,7 +40,7 @@ def test_a_review_keeps_every_game_tag_comment_and_variation(cli):
     played, *others = game.variations
     assert (played.san(), played.nags, played.clock()) == ("Nf3", {5, 16}, 598)
     assert all(words in " ".join(played.comments) for words in ("[%luck", "too slow"))
-    assert played.next().comments[-1] == "the only move"
+    assert played.next().comments[-2:] == ["the only move", "On time."]
     assert [(other.san(), other.comments) for other in others] == [("a4", ["or"]), ("a3", [])]
     assert "31... Kd7" in text
     assert review(cli, "out.pgn", "again.pgn") == text

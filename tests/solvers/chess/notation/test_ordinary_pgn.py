@@ -39,9 +39,9 @@ def game_of(white, rest=f"{MOVES} *"):
         f"1d4 {A} 1…e5 {B} 2de5 {C}",
         f"1) d4 {A}, e5 {B} 2) d:e {C}",
         f"1. d4 ± {A} 1. ... e5?! ∓ {B} 2. de +- {C} +/-",
-        f"1. d4= {A} e5∞ {B} (=) 2. dxe!± N {C}",
+        f"1. d4= {A} e5∞ {B} (=) 2. dxe5!± N {C}",
         f"1. d2 – d4 {A} е7—е5 {B} 2. d4 : e5+– {C} <later>",
-        f'Club night (room 2\n\n[Round 1]\n[Site “Here”]\n[Event "A "B" C"]\n{MOVES} * The end',
+        f'Day 1. Club (room\n\n[Round 1]\n[Site “Here”]\n[Event "A "B" C"]\n{MOVES} * End',
     ],
 )
 def test_move_text(text):
@@ -70,6 +70,9 @@ def test_results(score, results):
         "c8=(N)",
         "c8(=N)",
         "c8[N]",
+        "c8 ( ♘ )",
+        "C7 - C8+ (N)",
+        "c8! = ♘",
         "c8 N",
         "c8 =N",
         "с8(К)",
@@ -101,6 +104,11 @@ def test_look_alike_letters_never_change_a_move():
     assert reason(read_move, position, "Cxd3")["code"] == "chess-ambiguous"
     assert [read_move(position, "Cxd3", (die, 6)).uci for die in (1, 3)] == ["c2d3", "f1d3"]
     assert read_move(v1("4k3/8/8/8/8/8/1P6/4B2K w"), "bb4").uci == "e1b4"
+
+
+def test_a_pieces_letter_may_stand_apart():
+    assert ucis("1. N f3 {[%dice 3,2]} К f6 N {[%dice 3,2]}") == ["g1f3", "g8f6"]
+    assert ucis(f'[FEN "1r5k/2P5/8/8/8/8/8/K7 w"] cb (R) {A}') == ["c7b8r"]
 
 
 def test_a_latin_k_among_russian_letters():
