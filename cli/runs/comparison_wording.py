@@ -42,5 +42,5 @@ WORDS: Wording = {
         "This is not a whole row of `runs export --format jsonl`. If the export is old, make it "
         "again."
     ),
-    "export-no-such-row": N_("The export has no row with index {index}."),
+    "export-no-such-row": N_("No line of the export is a JSON object with index {index}."),
 }

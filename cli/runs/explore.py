@@ -60,7 +60,7 @@ def top(name: str, by: str, count: int, lowest: bool, store: Path | None, as_jso
         )
         keys = [key for key in (*varied, *_BRIEF) if key in games[0][1]]
         rows = [[row["index"], value, *(_brief(row[key]) for key in keys)] for value, row in games]
-        say_table(["index", by, *keys], rows, right=[0, 1])
+        say_table(["index", "value", *keys], rows, right=[0, 1])
     else:
         say(fill(_("No game of the run has a {key:quoted}."), key=by))
     _warn_if_unfinished(run)
