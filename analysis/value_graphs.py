@@ -97,8 +97,6 @@ class ValueGraph(Graph):
         choices: list[Edge] = []
         is_cut = False
         for source, node in enumerate(nodes):
-            if budget.spent():
-                raise PodarkiError("graph-stopped")
             budget.report(record("graph-mapping", nodes=len(nodes)))
             # Once a node has not fitted, more edges are not worth their searches.
             cut.append(node.edges is not None and is_cut)
@@ -113,6 +111,9 @@ class ValueGraph(Graph):
                     cut[source] = is_cut = True
                 else:
                     edges[source, target] = _merged(edges.get((source, target)), edge)
+            # Checked last, since a search that was stopped gives values that mean nothing.
+            if budget.spent():
+                raise PodarkiError("graph-stopped")
         kinds = [node.kind for node in nodes]
         summary = {
             **about,

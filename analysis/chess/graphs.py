@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from podarki.analysis.value_graphs import Edge, Node, ValueGraph
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess import Analysis, Choice, Position, Roll, analyse
-from podarki.solvers.chess.engine import check_depth
+from podarki.solvers.chess import Position, Roll, analyse
+from podarki.solvers.chess.core.dice import CHANCES, ROLLS
+from podarki.solvers.chess.notation.fen import write_fen
 from podarki.solvers.chess.rules import SIDE_NAMES, Dice, Side
+from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
 from podarki.solvers.records import PodarkiError
+
+# Many nodes differ only in their dice or their banks.
+_fen_of = lru_cache(maxsize=4096)(write_fen)
 
 
 def search_graph(
@@ -21,21 +26,25 @@ def search_graph(
     budget: Budget | None = None,
 ) -> ValueGraph:
     """The tree of `analyse` without its pruning. Equal positions at one depth are one node."""
-    check_depth(depth)
-    search = _Search(position.side, budget or Budget())
-    win = search.analysis(position, dice, depth).win
-    value = search.value_of(position, win)
+    budget = budget or Budget()
+    found = analyse(position, dice, depth=depth, budget=budget)
+    if found.depth < depth and not position.ending:
+        raise PodarkiError("graph-stopped")
+    searcher = Searcher(budget)
+    searcher.prepare(fitted_networks(position.variant), new_table(depth, budget.memory_mb))
+    search, value = _Search(position.side, searcher), found.win
     if dice is None or position.ending:
         start = search.before_roll(position, depth, value, is_start=True)
     else:
         start = search.after_roll(position, dice, depth, value)
     about = {"kind": "chess.graph", "exact": False, **position.as_json()}
     about |= {"dice": dice and list(dice), "depth": depth, "rules": position.rules.as_json()}
-    return ValueGraph.explore(start, max_nodes, search.budget, about)
+    (graph,) = budget.watch([partial(ValueGraph.explore, start, max_nodes, budget, about)])
+    return graph
 
 
 def _text(position: Position, *more: str) -> str:
-    return "; ".join([position.fen, "banks {},{}".format(*position.banks), *more])
+    return "; ".join([_fen_of(position.board), "banks {},{}".format(*position.banks), *more])
 
 
 def _dice_text(dice: Dice) -> str:
@@ -46,13 +55,7 @@ def _dice_text(dice: Dice) -> str:
 class _Search:
     side: Side
     """Whose values the graph shows."""
-    budget: Budget
-
-    def analysis(self, position: Position, dice: Dice | None, depth: int) -> Analysis:
-        found = analyse(position, dice, depth=depth, budget=self.budget)
-        if found.depth < depth and not position.ending:
-            raise PodarkiError("graph-stopped")
-        return found
+    searcher: Searcher
 
     def value_of(self, position: Position, win: float) -> float:
         """From the value for the side to move."""
@@ -77,22 +80,22 @@ class _Search:
         return Node((position, dice, depth), "decision", player, {"value": value}, text, actions)
 
     def _rolls(self, position: Position, depth: int) -> Iterator[Edge]:
-        for choice in self.analysis(position, None, depth).choices:
-            dice, value = choice.dice, self.value_of(position, choice.win)
-            chance = (1 if dice[0] == dice[1] else 2) / 36
-            yield Edge(_dice_text(dice), self.after_roll(position, dice, depth, value), chance)
+        self.searcher.set_root(position, depth)
+        wins = [self.searcher.best(dice)[1] for dice in ROLLS]
+        for dice, chance, win in zip(ROLLS, CHANCES, wins, strict=True):
+            node = self.after_roll(position, dice, depth, self.value_of(position, win))
+            yield Edge(_dice_text(dice), node, float(chance))
 
     def _actions(self, position: Position, dice: Dice, depth: int) -> Iterator[Edge]:
-        choices = self.analysis(position, dice, depth).choices
-        for choice in choices:
-            best = choice.win == choices[0].win
-            yield Edge(str(choice.action), self._after_action(position, choice, depth), best=best)
-
-    def _after_action(self, position: Position, choice: Choice, depth: int) -> Node:
-        value = self.value_of(position, choice.win)
-        if choice.opponent_limit is None:
-            after = position.after(Roll(choice.dice, choice.action))
-            return self.before_roll(after, depth - 1, value)
-        text = partial(_text, position, f"auction for {choice.action.move}")
-        key = (position, choice.dice, choice.action, depth)
-        return Node(key, "estimate", SIDE_NAMES[1 - position.side], {"value": value}, text)
+        self.searcher.set_root(position, depth)
+        wins = {each: self.searcher.action_value(each, dice) for each in position.actions(dice)}
+        best = max(wins.values())
+        for action in sorted(wins, key=wins.__getitem__, reverse=True):
+            value = self.value_of(position, wins[action])
+            if action.buys and self.searcher.limit(action, dice, by_buyer=False) is not None:
+                text = partial(_text, position, f"auction for {action.move}")
+                key, bidder = (position, dice, action, depth), SIDE_NAMES[1 - position.side]
+                node = Node(key, "estimate", bidder, {"value": value}, text)
+            else:
+                node = self.before_roll(position.after(Roll(dice, action)), depth - 1, value)
+            yield Edge(str(action), node, best=wins[action] == best)

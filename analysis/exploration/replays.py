@@ -7,6 +7,7 @@ from dataclasses import replace
 from podarki.analysis.designs.cells import cell_record
 from podarki.analysis.experiment import Experiment, Json, experiment_class
 from podarki.solvers.budget import Budget
+from podarki.solvers.own_players.player import has_own_form
 from podarki.solvers.records import InvalidError, PodarkiError
 from podarki.solvers.typed_text import as_json
 
@@ -54,6 +55,9 @@ def experiment_of(row: Json) -> Experiment:
         for number in (own["seed"], own["index"]):
             if type(number) is not int or not 0 <= number < 2**63:
                 raise InvalidError("export-row")
+        for name in own.get("players", [own.get("player", "")]):
+            if has_own_form(name):
+                raise InvalidError("export-own-player", name=name[:80])
         return replace(experiment_class(own["kind"]).from_row(own), seed=own["seed"])
 
 

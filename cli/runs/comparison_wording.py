@@ -42,5 +42,9 @@ WORDS: Wording = {
         "This is not a whole row of `runs export --format jsonl`. If the export is old, make it "
         "again."
     ),
+    "export-own-player": N_(
+        "This row has no moves, and a file is never trusted to run {name:quoted}. Replay the run "
+        "from its store, with --trust-players."
+    ),
     "export-no-such-row": N_("No line of the export is a JSON object with index {index}."),
 }

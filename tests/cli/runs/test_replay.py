@@ -43,3 +43,11 @@ def test_khrendikis_own_replay_needs_no_rules_retyped(cli):
     cli("runs", "export", "run", "-o", "rows.jsonl")
     result = cli("khrendiki", "replay", "rows.jsonl", "--index", 2)
     assert (result.status, "pips" in result.out) == (0, True)
+
+
+def test_a_file_cannot_have_a_player_loaded(cli):
+    Path("mine.py").write_text("open('ran', 'w').close()\nplay = print\n")
+    play(cli, "deals", "run", 1)
+    row = json.dumps(rows_of(cli, "run")[0] | {"players": ["mine.py:play", "greedy", "pips"]})
+    result = cli("runs", "replay", "--from", "-", "--trust-players", stdin=row)
+    assert (result.status, "never trusted" in result.err, Path("ran").exists()) == (2, True, False)
