@@ -21,7 +21,14 @@ def _matches_won(lab: Lab, player: str, opponent: str, deck: int, games: int) ->
 
 
 def passive_cannot_win(lab: Lab) -> Evidence:
-    tables = [("greedy", 36), ("random", 36), ("greedy", 52), ("greedy", 54), ("passive", 36)]
+    tables = [
+        ("greedy", 36),
+        ("shrewd", 36),
+        ("random", 36),
+        ("greedy", 52),
+        ("greedy", 54),
+        ("passive", 36),
+    ]
     usual, *others = (_matches_won(lab, "passive", *table, _PASSIVE_MATCHES) for table in tables)
     return Evidence(usual, others)
 

@@ -31,7 +31,7 @@ from podarki.solvers.own_players.player import player_name
 class Games(Experiment):
     """What deals and matches share. The main figure is the win rate of seat 0."""
 
-    revision = 1
+    revision = 2
     whole_matches: ClassVar[bool]
 
     setup: Setup

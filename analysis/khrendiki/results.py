@@ -1,16 +1,22 @@
 """Khrendiki's parts of the published results."""
 
+import math
 from collections.abc import Iterator
 from itertools import product
 
 from podarki.analysis.designs import tournament
 from podarki.analysis.experiment import Json
+from podarki.analysis.khrendiki.calibration import misses_by_tenth
 from podarki.analysis.khrendiki.experiments import Deals, Matches
 from podarki.analysis.khrendiki.figures import mean_length, scores, win_rate, win_rate_by_turn
 from podarki.analysis.lab import Lab
 from podarki.analysis.tally import Histogram
+from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.khrendiki.network.exploitation import TEST_DECKS, best_response
+from podarki.solvers.khrendiki.network.training import DEALS
 from podarki.solvers.khrendiki.rules import SEATS, USUAL_DECK, Rules, Setup
+from podarki.solvers.records import Record
 
 # Each with the deals that he plays against each one before him.
 _LADDER = {
@@ -19,8 +25,9 @@ _LADDER = {
     "greedy": 200_000,
     "shrewd": 200_000,
     "mc:100": 2000,
-    "mc:1000": 300,
+    "mc:1000": 600,
 }
+_WEAKER = ("greedy", "hoarder", "random")
 _MOUNTAINS: list[int | str] = [100, "auto"]
 _HOUSE_RULES = [
     [],
@@ -72,25 +79,41 @@ def ladder(lab: Lab) -> Iterator[Json]:
 
 
 def rules(lab: Lab) -> Iterator[Json]:
+    """`shrewd` has learned each rule of the deal, so it uses what the rule allows."""
     for settings in _HOUSE_RULES:
-        setup, equals = Setup.parse(2, USUAL_DECK, settings), ("greedy", "greedy")
-        deals = lab.play(Deals(setup, equals), 400_000)
-        matches = lab.play(Matches(setup, equals), 50_000)
-        unequal = lab.play(Deals(setup, ("shrewd", "greedy")), 100_000)
-        # Only `random` draws while a card is face down, so only he feels `draw=any-time`.
-        careless = lab.play(Deals(setup, ("greedy", "random")), 100_000)
+        setup, equals = Setup.parse(2, USUAL_DECK, settings), ("shrewd", "shrewd")
+        deals = lab.play(Deals(setup, equals), 100_000)
+        matches = lab.play(Matches(setup, equals), 10_000)
+        unequal = {weaker: lab.play(Deals(setup, ("shrewd", weaker)), 40_000) for weaker in _WEAKER}
         yield {
             "rule": " ".join(settings),
-            "player": "greedy",
+            "player": "shrewd",
             "first_wins": win_rate_by_turn(deals, 0),
             "points": scores(deals, 0).mean((0, setup.most_points)),
             "outright": share(deals.counts["outright"], deals.games),
             "length": mean_length(matches),
-            "stronger": "shrewd",
-            "stronger_wins": win_rate(unequal, 0),
-            "weaker": "random",
-            "against_weaker": win_rate(careless, 0),
+            **{f"beats {weaker}": win_rate(tally, 0) for weaker, tally in unequal.items()},
             "games": deals.games,
             "matches": matches.games,
-            "unequal_games": unequal.games,
+            "unequal_games": unequal["greedy"].games,
         }
+
+
+def calibration(lab: Lab) -> Iterator[Json]:
+    for count in (2, 4):
+        yield from misses_by_tenth(Setup(count), math.ceil(1000 * lab.scale), lab.seed, lab.watcher)
+
+
+def exploitability(lab: Lab) -> Iterator[Json]:
+    """The best response to the usual rules learns from as many deals as all of `shrewd` did."""
+
+    def watch(progress: Record) -> None:
+        if lab.watcher is not None:
+            lab.watcher(progress.fields["done"], progress.fields["total"])
+
+    for settings, deals in (([], DEALS), (["draw=any-time"], 1_500_000)):
+        sizes = (math.ceil(count * lab.scale) for count in (deals, TEST_DECKS))
+        setup = Setup.parse(2, USUAL_DECK, settings)
+        response = best_response(setup, *sizes, seed=lab.seed, budget=Budget(progress=watch))
+        assert response is not None  # The budget has no limit.
+        yield {"rule": " ".join(settings), **vars(response)}

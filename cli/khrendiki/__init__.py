@@ -17,6 +17,8 @@ COMMANDS = [
     Subcommand("batch", "серия", "podarki.cli.khrendiki.commands.batch:batch"),
     Subcommand("tournament", "турнир", "podarki.cli.khrendiki.commands.tournament:tournament"),
     Subcommand("replay", "повтор", "podarki.cli.khrendiki.commands.replay:replay"),
+    Subcommand("review", "разбор", "podarki.cli.khrendiki.commands.review:review"),
+    Subcommand("exploit", "уязвимость", "podarki.cli.khrendiki.commands.exploit:exploit"),
     Subcommand("train", "обучить", "podarki.cli.khrendiki.commands.train:train"),
 ]
 

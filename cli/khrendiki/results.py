@@ -13,8 +13,8 @@ from podarki.cli.results.sections import (
     grouped,
     ladder_section,
 )
-from podarki.cli.text.figures import amount, share
-from podarki.cli.text.formats import fill
+from podarki.cli.text.figures import amount, share, share_difference
+from podarki.cli.text.formats import fill, number, percent
 from podarki.cli.text.language import N_, _
 from podarki.solvers.khrendiki.rules import CELLS
 
@@ -51,7 +51,8 @@ PLAYERS = {
     "passive": N_("Never takes or beats."),
     "greedy": N_("Takes every line, and beats so as to gain the most at once."),
     "pips": N_("As greedy, but counts no triads or fours."),
-    "shrewd": N_("Looks one action ahead, and judges by a trained network."),
+    "hoarder": N_("As greedy, but draws whenever it may."),
+    "shrewd": N_("Looks one action ahead, and judges by a network that learned by self-play."),
     "mc:N": N_("Plays out the deal N times before each decision."),
 }
 
@@ -136,20 +137,28 @@ def _ladder(rows: Sequence[Row]) -> Section:
 
 
 def _rules(rows: Sequence[Row]) -> Section:
+    usual = rows[0]
+    if "stronger" in usual:  # Data that was measured between `greedy` players.
+        pairs = {
+            "stronger_wins": (usual["stronger"], usual["player"]),
+            "against_weaker": (usual["player"], usual["weaker"]),
+        }
+    else:
+        beaten = (key for key in usual if key.startswith("beats "))
+        pairs = {key: (usual["player"], key.removeprefix("beats ")) for key in beaten}
     beats = _("{winner} beats {loser}")
     columns = {
         "first_wins": _("The first to act wins"),
         "points": _("Points in a deal"),
         "outright": _("Deals won outright"),
         "length": _("Deals in a match"),
-        "stronger_wins": beats.format(winner=rows[0]["stronger"], loser=rows[0]["player"]),
-        "against_weaker": beats.format(winner=rows[0]["player"], loser=rows[0]["weaker"]),
+        **{key: beats.format(winner=winner, loser=loser) for key, (winner, loser) in pairs.items()},
     }
     method = fill(
         _(
             "The first row gives the figures, and each other row the change that one rule makes. "
             "Two {player} players play with 36 cards: deals, n = {games:number}; matches, n = "
-            "{matches:number}. In the last two columns, n = {unequal_games:number}."
+            "{matches:number}. Between unequal players, n = {unequal_games:number}."
         ),
         **rows[0],
     )
@@ -157,4 +166,61 @@ def _rules(rows: Sequence[Row]) -> Section:
     return Section(_("What the house rules change"), method, [table])
 
 
-SECTIONS: Sections = {"seats": _seats, "mountain": _mountain, "ladder": _ladder, "rules": _rules}
+def _calibration(rows: Sequence[Row]) -> Section:
+    players = {key: key.removeprefix("miss of ") for key in rows[0] if key.startswith("miss of ")}
+    header = [_("Forecast"), _("Their mean"), "n"]
+    header += [_("Won by {player}, less the forecast").format(player=p) for p in players.values()]
+    tables = []
+    for seats, its_rows in grouped(rows, "seats").items():
+        for command, tenths in grouped(its_rows, "command").items():
+            lines = [
+                [
+                    f"{10 * row['tenth']}–{10 * row['tenth'] + 10}%",
+                    percent(row["forecast"]),
+                    number(row["forecasts"]),
+                    *(share_difference(row[key]) for key in players),
+                ]
+                for row in tenths
+            ]
+            title = fill(_("`{command}`, seats: {seats}"), command=command, seats=seats)
+            tables.append(Table(title, header, lines))
+    method = fill(
+        _(
+            "For each table, {positions:number} positions come from fresh deals of 36 cards "
+            "between {played_by} players, one from each deal. `hint` forecasts for its best "
+            "action and `odds` for every seat, from what the player to act can see, with "
+            "{simulations:number} playouts. The deal is then finished many times from the true "
+            "hands. The forecasts are grouped by tenths."
+        ),
+        **rows[0],
+    )
+    return Section(_("Whether the chances come true"), method, tables)
+
+
+def _exploitability(rows: Sequence[Row]) -> Section:
+    header = [_("House rule"), _("The best response wins"), _("Deals in training"), "n"]
+    lines = [
+        [
+            f"`{row['rule']}`" if row["rule"] else _("the usual rules"),
+            share(row["wins"]),
+            *(number(row[key]) for key in ("trained", "decks")),
+        ]
+        for row in rows
+    ]
+    method = _(
+        "A copy of shrewd goes on learning, only to beat shrewd, with two players and 36 cards. "
+        "Then they play n fresh decks, each from both seats. This is what one way of learning "
+        "finds, so the best possible opponent wins at least as much. `podarki khrendiki exploit` "
+        "does this for any table."
+    )
+    return Section(_("How far shrewd can be exploited"), method, [Table("", header, lines)])
+
+
+SECTIONS: Sections = {
+    "seats": _seats,
+    "mountain": _mountain,
+    "ladder": _ladder,
+    "rules": _rules,
+    "calibration": _calibration,
+    "exploitability": _exploitability,
+}

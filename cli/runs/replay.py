@@ -71,7 +71,7 @@ def replay(
         raise click.UsageError(_("Give either a run's name or --from FILE."))
     show_row = cli_of(replays.game_of(row)).replay.load()
     if again := not replays.has_moves(row):
-        row = _played_again(cell or replays.experiment_of(row), row, trust_players)
+        row = with_moves(cell or replays.experiment_of(row), row, trust_players)
     show_row(cell_record(row), html, not as_json)
     if as_json:
         emit_json({"run": name, **row, "played_again": again})
@@ -88,7 +88,7 @@ def _row_of_file(source: str, index: int | None) -> dict[str, Any]:
     raise InvalidError("export-row")
 
 
-def _played_again(cell: "Experiment", row: dict[str, Any], trusted: bool) -> dict[str, Any]:
+def with_moves(cell: "Experiment", row: dict[str, Any], trusted: bool) -> dict[str, Any]:
     from podarki.analysis.exploration.replays import played_again
     from podarki.analysis.storage.own_players import running_if_trusted
 

@@ -11,6 +11,7 @@ from podarki.solvers.khrendiki.interface.states import State, View, new_game
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.notation import read_action, read_position
 from podarki.solvers.khrendiki.position import Cell, Position, Step, position_text
+from podarki.solvers.khrendiki.reviews import Review, ReviewedAction, review
 from podarki.solvers.khrendiki.rules import Rules, Setup
 from podarki.solvers.khrendiki.scoring import Score, ScoreItem, score
 from podarki.solvers.records import Record
@@ -28,6 +29,8 @@ __all__ = [
     "Odds",
     "Position",
     "Record",
+    "Review",
+    "ReviewedAction",
     "Rules",
     "Score",
     "ScoreItem",
@@ -42,6 +45,7 @@ __all__ = [
     "position_text",
     "read_action",
     "read_position",
+    "review",
     "score",
     "shuffled_deck",
 ]

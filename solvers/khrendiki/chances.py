@@ -5,21 +5,30 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.estimates import Estimate, mean, share
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players.names import plain_name, player_code
+from podarki.solvers.khrendiki.players.names import is_search, plain_name
 from podarki.solvers.khrendiki.position import Position
 from podarki.solvers.khrendiki.rollouts.blocks import run_blocks
-from podarki.solvers.khrendiki.rollouts.games import Log, Simulation
+from podarki.solvers.khrendiki.rollouts.games import Simulation
+from podarki.solvers.khrendiki.rollouts.resampling import resampled_winners
 from podarki.solvers.khrendiki.rollouts.shares import WHOLE, shares_of
 from podarki.solvers.khrendiki.rules import Setup
 
+Winners = NDArray[np.uint8]
+"""By game, a bit for each seat that won it."""
+_NO_GAMES: Winners = np.zeros(0, np.uint8)
+
 _QUICK_GAMES = 40_000
 """Every chance is then within half a point."""
+_SHREWD_GAMES = 10_000
+"""With a `shrewd` player, who is ten times slower: within one point."""
 _SEARCHED_GAMES = 400
 """With an `mc` player, who is a thousand times slower: within five points."""
+_GROUPS, _GROUP_MATCHES = 40, 2500
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,7 @@ class Odds:
     players: tuple[str, ...]
     deal: Chances
     match: Chances
+    """Of no games, if the deal was played alone."""
     complete: bool
     """False if the budget was spent before all the games were played."""
 
@@ -64,6 +74,7 @@ def odds(
     *,
     games: int | None = None,
     first: int = 0,
+    one_deal: bool = False,
     seed: int = 1,
     jobs: int | None = None,
     budget: Budget | None = None,
@@ -71,32 +82,57 @@ def odds(
     """The odds from a position, or from a fresh deal. One player's name stands for every seat.
 
     Without `match`, the deal is played for its own sake, and the match is one that `first` begins
-    with it. With `match`, the deal is the one that `match.first` begins, or has begun.
+    with it. With `match`, the deal is the one that `match.first` begins, or has begun. With
+    `one_deal`, the match is not played out.
     """
     setup = start if isinstance(start, Setup) else start.setup
     names = tuple(map(plain_name, players)) * (setup.seats if len(players) == 1 else 1)
     setup.check_count("players", len(names))
     standing = match or Match.at(setup, first=first)
     standing.check_open(setup)
-    searching = max(map(player_code, names)) > 0
+    searching = any(map(is_search, names))
     if games is None:
         games = _SEARCHED_GAMES if searching else _QUICK_GAMES
+        games = min(games, _SHREWD_GAMES) if "shrewd" in names and not one_deal else games
     position = None if isinstance(start, Setup) else start.as_struct()
     of_deal = Simulation(setup, names, seed, match, first=standing.first, position=position)
     of_match = replace(of_deal, match=standing, whole_match=True)
     budget, tallies = budget or Budget(), (_Wins(setup.seats), _Wins(setup.seats))
 
-    def work(indices: range) -> tuple[Log, Log]:
-        return of_deal.play(indices, budget), of_match.play(indices, budget)
-
-    def add(logs: tuple[Log, Log]) -> None:
-        tallies[0].add(logs[0]["deal_winners"])
+    def work(indices: range) -> tuple[Winners, Winners]:
+        """Of the deals, and of the matches."""
+        if one_deal:
+            return of_deal.play(indices, budget)["deal_winners"], _NO_GAMES
+        log = of_match.play(indices, budget)
         # A block that was cut short would favour the short matches.
-        if len(logs[1]["winners"]) == len(logs[0]["deal_winners"]):
-            tallies[1].add(logs[1]["winners"])
+        matches = log["winners"] if len(log["winners"]) == len(indices) else _NO_GAMES
+        if searching and match is None:
+            return of_deal.play(indices, budget)["deal_winners"], matches
+        first_deals = np.cumsum(log["played"], dtype=np.int64) - log["played"]
+        return log["deal_winners"][first_deals], matches
 
-    run_blocks(work, add, games, 4 if searching else 2000, jobs, budget)
-    return Odds(names, tallies[0].chances(), tallies[1].chances(), tallies[1].games == games)
+    def add(winners: tuple[Winners, Winners]) -> None:
+        for tally, masks in zip(tallies, winners, strict=True):
+            tally.add(masks)
+
+    run_blocks(work, add, games, 4 if searching else 250, jobs, budget)
+    of_deals, of_matches = (tally.chances() for tally in tallies)
+    complete = of_deals.games == games and (one_deal or of_matches.games == games)
+    return Odds(names, of_deals, of_matches, complete)
+
+
+def quick_match_chances(match: Match) -> Chances:
+    """Between `shrewd` players, in a few milliseconds once the table's sample of deals is made."""
+    match.check_open(match.setup)
+    winners = resampled_winners(match, _GROUPS, _GROUP_MATCHES)
+    seats = []
+    for seat in range(match.setup.seats):
+        by_group = shares_of(winners, seat).mean(axis=1) / WHOLE
+        spread = mean(float(by_group.sum()), float(by_group @ by_group), _GROUPS, (0, 1))
+        # Groups that agree, as when none has a win, do not make the chance certain.
+        ends = (*spread.interval, *share(spread.value * winners.size, winners.size).interval)
+        seats.append(Estimate(spread.value, (min(ends), max(ends))))
+    return Chances(tuple(seats), winners.size, int(np.count_nonzero(winners == 0)))
 
 
 class _Wins:
@@ -104,7 +140,7 @@ class _Wins:
         self.games = self.unfinished = 0
         self.shares = [0] * seats
 
-    def add(self, winners: np.ndarray) -> None:
+    def add(self, winners: Winners) -> None:
         self.games += len(winners)
         self.unfinished += int(np.count_nonzero(winners == 0))
         for seat in range(len(self.shares)):

@@ -158,6 +158,10 @@ class Deal:
             "outright": self.outright is not None,
         }
 
+    def as_struct(self) -> DealState:
+        """For kernels. It gives away every card."""
+        return self._state.copy()
+
     def known_hands(self, viewer: int | None) -> list[tuple[tuple[Card, ...], int]]:
         """By seat, the cards that the viewer knows, and how many more; None is an onlooker."""
         hands = []

@@ -39,6 +39,8 @@ def decide(
     if match is not None:
         match.check_open(position.setup)
     code, limits = player_code(player), budget or Budget()
+    if code > 0 and limits.nodes is not None:
+        code = max(1, min(code, limits.nodes))
     state = position.as_struct(), ActionList.new(), context_for([code], position.setup, match)
     (packed,) = limits.watch([lambda: _decide(code, *state, signed(seed), limits.flag)])
     return Action.unpacked(packed)

@@ -1,6 +1,8 @@
 """Every legal action of a position, ranked by what comes of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,16 +14,20 @@ from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.khrendiki.actions import VACATED_SHIFT, Action
 from podarki.solvers.khrendiki.core import queries
 from podarki.solvers.khrendiki.match import Match
+from podarki.solvers.khrendiki.players.names import is_search, plain_name
 from podarki.solvers.khrendiki.position import Position
 from podarki.solvers.khrendiki.rollouts.blocks import run_blocks
 from podarki.solvers.khrendiki.rollouts.options import OptionRollouts, Outcome
 from podarki.solvers.khrendiki.rollouts.shares import WHOLE, shares_of
 from podarki.solvers.khrendiki.rules import CELLS
+from podarki.solvers.records import InvalidError
 
 _PRECISION = 0.01
 _ENOUGH = 10_000
 """Simulations that bring any chance within `_PRECISION`."""
 _BLOCK = 500
+_SEARCHED, _SEARCHED_BLOCK = 400, 4
+"""With an `mc` player, who is hundreds of times slower: within five points."""
 _LIKE_FLIPS = (0, 1, 0, 1, 4, 1, 0, 1, 0)
 """While all nine cards are face down, the corners are alike, and so are the edges."""
 
@@ -62,12 +68,13 @@ class Hint:
     too_close: tuple[Action, ...]
     """The actions with another effect whose chance cannot be told from the best one's, at 95%."""
     exact: bool
-    """Whether the deal was solved, for best play by both. Otherwise I go on as `shrewd` would, and
-    the others play as `greedy`. Later deals of a match are always played by `greedy` ones."""
+    """Whether the deal was solved, for best play by both. Otherwise `players` play on."""
     simulations: int
     """Of each action."""
     complete: bool
     """False if the budget was spent first."""
+    players: tuple[str, str] = ("shrewd", "shrewd")
+    """Who plays on for me, and who for the others."""
 
     def __repr__(self) -> str:
         basis = "exact" if self.exact else f"{self.simulations} simulations"
@@ -77,9 +84,15 @@ class Hint:
     def best(self) -> Action:
         return self.actions[0].action
 
+    @property
+    def later_players(self) -> tuple[str, ...]:
+        """As `players`, for the later deals of a match, where `shrewd` stands in for `mc:N`."""
+        return tuple("shrewd" if is_search(name) else name for name in self.players)
+
     def as_json(self) -> dict[str, Any]:
-        me, opponents = ("perfect", "perfect") if self.exact else ("shrewd", "greedy")
-        later = {"later_deals": "greedy"} if self.actions[0].match else {}
+        me, opponents = ("perfect", "perfect") if self.exact else self.players
+        later_players = ",".join(dict.fromkeys(self.later_players))
+        later = {"later_deals": later_players} if self.actions[0].match else {}
         measured = self.exact or self.simulations
         blanks = {} if measured else dict.fromkeys(("win", "score", "rival_score"))
         return {
@@ -97,30 +110,39 @@ def hint(
     position: Position,
     match: Match | None = None,
     *,
+    players: str | Sequence[str] = "shrewd",
     simulations: int | None = None,
     seed: int = 1,
     jobs: int | None = None,
     budget: Budget | None = None,
 ) -> Hint:
-    """Each action gets `simulations`; by default, enough to bring each chance within one point."""
+    """Each action gets `simulations`; by default, enough to bring each chance within one point.
+
+    `players` are who plays on for me, and who for the others; one name serves for all.
+    """
     if match is not None:
         match.check_open(position.setup)
-    budget, groups = budget or Budget(), _alike_actions(position)
-    exact = position.setup.seats == 2 and not position.stock and "?" not in position.field
-    planned = _ENOUGH if simulations is None else simulations
+    budget, groups = budget or Budget(), alike_actions(position)
+    me, others = names = _me_and_others(players)
+    exact = position.is_endgame
+    searching = not exact and any(map(is_search, names))
+    usual, block = (_SEARCHED, _SEARCHED_BLOCK) if searching else (_ENOUGH, _BLOCK)
+    planned = usual if simulations is None else simulations
     if exact and match is None:
         planned = min(planned, 1)
-    rollouts = OptionRollouts(position, match, [group[0] for group in groups], seed)
+    seated = (me, *[others] * (position.setup.seats - 1))
+    rollouts = OptionRollouts(position, match, [group[0] for group in groups], seated, seed)
     sums = _Sums(len(groups), exact, match is not None)
 
     def add(outcomes: Structs[Outcome]) -> bool:
         sums.add(outcomes)
         return simulations is None and sums.precise()
 
-    run_blocks(lambda samples: rollouts.run(samples, budget), add, planned, _BLOCK, jobs, budget)
-    best, *others = order = sums.ranking()
+    work = partial(rollouts.run, budget=budget)
+    run_blocks(work, add, planned, block, jobs, budget, nodes_each=len(groups))
+    best, *rest = order = sums.ranking()
     named = [[Action.unpacked(packed) for packed in group] for group in groups]
-    close = [other for other in others if not sums.tells_apart(best, other)]
+    close = [other for other in rest if not sums.tells_apart(best, other)]
     return Hint(
         actions=tuple(sums.advice(option, action) for option in order for action in named[option]),
         alike=tuple(named[best][1:]),
@@ -128,10 +150,18 @@ def hint(
         exact=exact and sums.samples > 0,
         simulations=sums.samples,
         complete=sums.samples == planned or (simulations is None and sums.precise()),
+        players=names,
     )
 
 
-def _alike_actions(position: Position) -> list[list[int]]:
+def _me_and_others(players: str | Sequence[str]) -> tuple[str, str]:
+    names = players.split(",") if isinstance(players, str) else players
+    if len(names) not in (1, 2):
+        raise InvalidError("khrendiki-hint-players", given=len(names))
+    return plain_name(names[0]), plain_name(names[-1])
+
+
+def alike_actions(position: Position) -> list[list[int]]:
     """The packed actions, grouped by effect. In a group, beats that show no secret card lead."""
     groups: dict[object, list[int]] = {}
     legal = queries.legal_actions(position.as_struct())

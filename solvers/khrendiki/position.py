@@ -76,6 +76,11 @@ class Position:
         held = sum(map(len, self.hands)) + sum(self.hidden)
         return self.setup.deck - held - CELLS + self.field.count("-")
 
+    @property
+    def is_endgame(self) -> bool:
+        """Whether nothing is hidden: two play, the stock is empty and the field is open."""
+        return self.setup.seats == 2 and not self.stock and "?" not in self.field
+
     def legal_actions(self) -> list[Action]:
         return [Action.unpacked(packed) for packed in queries.legal_actions(self.as_struct())]
 

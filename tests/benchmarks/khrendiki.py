@@ -21,6 +21,9 @@ from tests.benchmarks.measuring import (
 
 POSITIONS = {
     "eight flips": "field: 7H ? ? / ? ? ? / ? ? ?; me: -; opponent: -",
+    "a drawn card": "field: TC TH 6S / TD AH 7H / AS JS KD; me: 6H*; opponent: 9D 9C 9S KC; "
+    "turn: draw 6H",
+    "early beats": "field: TC TH 6S / 7D AH 7H / AS JS KD; me: 6H 8D 9S; opponent: -",
     "beats": "field: 7H 6D KS / 9D 9C AH / 8S QH 6S; me: QS QD 8H 7C; opponent: JC JD TH ? ?",
 }
 
@@ -55,7 +58,7 @@ def strength(quick):
     for player, few, many in (
         ("shrewd", 20_000, 200_000),
         ("mc:100", 100, 10_000),
-        ("mc:1000", 10, 5000),
+        ("mc:1000", 10, 2000),
     ):
         experiment, games = against_greedy(player), few if quick else many
         tally = runner.run(experiment, games, jobs=1)
@@ -63,6 +66,35 @@ def strength(quick):
         part = max(few // 2, games // 20)
         _, seconds = yield from best_of(5, runner.run, experiment, part, jobs=1)
         yield Figure("  a deal", 1000 * seconds / part, "{:.3g} ms")
+
+
+@slow_measurement
+def against_the_release(quick):
+    # Only now, since it reaches inside today's package.
+    from tests.benchmarks.khrendiki_released import against_released
+
+    for player, decks in ("shrewd", 100_000), ("mc:100", 4000):
+        decks //= 50 if quick else 1
+        name = f"{player} against the released one, {decks:,} decks"
+        yield share_figure(name, against_released(player, player, decks))
+
+
+@measurement
+def house_rules(quick):
+    games = 1000 if quick else 10_000
+
+    def wins(players, deck, *rules):
+        experiment = Deals(khrendiki.Setup.parse(2, deck, rules), players, duplicate=True)
+        return experiment.estimate(runner.run(experiment, games, jobs=1))
+
+    rules = ["draw=open-field", "draw=any-time", "ending=literal", "four-sevens=on"]
+    for rule in rules:
+        by_deck = {deck: wins(("shrewd", "random"), deck, rule) for deck in range(24, 55, 2)}
+        worst = min(by_deck, key=lambda deck: by_deck[deck].value)
+        name = f"shrewd against random, {rule}, worst deck"
+        yield share_figure(name, by_deck[worst], f"{worst} cards")
+    hoarding = wins(("hoarder", "shrewd"), 36, "draw=any-time")
+    yield share_figure(f"hoarder against shrewd, draw=any-time, {games:,} deals", hoarding)
 
 
 @slow_measurement

@@ -30,8 +30,9 @@ matches_option = click.option(
     N_(
         "Play many deals or matches between our players, and store them.\n\n"
         "The players are random, greedy (takes the most points at once), pips (greedy, but blind "
-        "to the sets), passive (never takes), shrewd (asks a small network) and mc:N (N "
-        "simulations a decision). The first seat moves on by one from game to game."
+        "to the sets), passive (never takes), hoarder (draws whenever it may), shrewd (asks a "
+        "small network) and mc:N (N simulations a decision). The first seat moves on by one from "
+        "game to game."
     ),
     "podarki khrendiki batch -n 1000 --players mc:100,greedy",
     "podarki khrendiki batch -n 10000 --players greedy,greedy,random --matches --deck 54",

@@ -8,7 +8,13 @@ from podarki.cli.framework.commands import command
 from podarki.cli.framework.options import jobs_option, json_option, seed_option, time_limit_option
 from podarki.cli.framework.progress import Limits
 from podarki.cli.framework.status import Status
-from podarki.cli.khrendiki.agreement import Agreement, Standing, agreement_options, standing_options
+from podarki.cli.khrendiki.agreement import (
+    Agreement,
+    Standing,
+    agreement_options,
+    players_option,
+    standing_options,
+)
 from podarki.cli.khrendiki.text.terms import action_text
 from podarki.cli.text.formats import chance, fill, number, percent
 from podarki.cli.text.language import N_, _, ngettext
@@ -37,6 +43,7 @@ if TYPE_CHECKING:
     metavar="N",
     help=N_("Playouts of each action; by default, until every chance is within one point."),
 )
+@players_option(N_("Who plays on for you, and who for the others; or one name for all."), "shrewd")
 @standing_options
 @agreement_options
 @time_limit_option(60)
@@ -46,6 +53,7 @@ if TYPE_CHECKING:
 def hint(
     source: tuple[str, ...],
     simulations: int | None,
+    players: tuple[str, ...],
     standing: Standing,
     agreement: Agreement,
     time_limit: float,
@@ -53,6 +61,7 @@ def hint(
     jobs: int,
     as_json: bool,
 ) -> Status:
+    from podarki.cli.khrendiki.text.drawing import say_position
     from podarki.solvers import khrendiki
 
     position = agreement.position(source)
@@ -61,14 +70,18 @@ def hint(
         advice = khrendiki.hint(
             position,
             match if standing.given else None,
+            players=players,
             simulations=simulations,
             seed=seed,
             jobs=jobs,
             budget=budget,
         )
     if as_json:
-        emit_json({**advice.as_json(), "deck": position.setup.deck}, position.setup.rules)
+        understood = {"position": khrendiki.position_text(position), "deck": position.setup.deck}
+        emit_json({**advice.as_json(), **understood}, position.setup.rules)
     else:
+        say_position(position)
+        say()
         say_hint(advice)
     return Status.DONE if advice.simulations else Status.UNDECIDED
 
@@ -106,10 +119,18 @@ def _assumptions(advice: "Hint") -> list[str]:
     notes = []
     if advice.exact:
         notes.append(_("Nothing is hidden, so the deal is solved exactly, for best play by both."))
+    elif len(set(advice.players)) == 1:
+        notes.append(
+            fill(_("It assumes that everyone plays on as {player}."), player=advice.players[0])
+        )
     else:
-        notes.append(_("It assumes that you play on as shrewd, and the others as greedy."))
-    if in_match:
-        notes.append(_("In later deals, everyone plays as greedy."))
+        me, others = advice.players
+        text = _("It assumes that you play on as {me}, and the others as {others}.")
+        notes.append(fill(text, me=me, others=others))
+    if in_match and (advice.exact or advice.later_players != advice.players):
+        me, others = advice.later_players
+        text = _("In later deals, you play as {me}, and the others as {others}.")
+        notes.append(fill(text, me=me, others=others))
     if in_match or not advice.exact:
         text = ngettext(
             "{n:number} playout of each action; the intervals are at 95%.",

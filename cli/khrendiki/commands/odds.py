@@ -36,12 +36,13 @@ if TYPE_CHECKING:
 @click.argument("source", nargs=-1, metavar="[POSITION]")
 @standing_options
 @players_option(N_("Who plays in each seat (see batch), or one name for all."), "greedy")
+@click.option("--one-deal", is_flag=True, help=N_("Play a single deal, not a match."))
 @click.option(
     "-n",
     "--games",
     type=int,
     metavar="N",
-    help=N_("How many deals and matches to play; by default 40,000, or 400 with an mc player."),
+    help=N_("How many games to play; by default enough for one point, or 400 with an mc player."),
 )
 @agreement_options
 @time_limit_option(60)
@@ -52,6 +53,7 @@ def odds(
     source: tuple[str, ...],
     standing: Standing,
     players: tuple[str, ...],
+    one_deal: bool,
     games: int | None,
     agreement: Agreement,
     time_limit: float,
@@ -72,6 +74,7 @@ def odds(
             players,
             games=games,
             first=match.first,
+            one_deal=one_deal,
             seed=seed,
             jobs=jobs,
             budget=budget,
@@ -79,30 +82,39 @@ def odds(
     if as_json:
         state = {"totals": match.totals, "tries": match.tries, "first": match.first}
         table = {"deck": setup.deck, "mountain": setup.mountain}
-        emit_json({**result.as_json(), **state, **table}, setup.rules)
+        no_match = {"match": None} if one_deal else {}
+        emit_json({**result.as_json(), **no_match, **state, **table}, setup.rules)
     else:
-        _say_odds(result, match)
-    return Status.DONE if result.match.games else Status.UNDECIDED
+        _say_odds(result, match, one_deal)
+    return Status.DONE if (result.deal if one_deal else result.match).games else Status.UNDECIDED
 
 
-def _say_odds(result: "Odds", match: "Match") -> None:
-    if not result.match.games:
+def _say_odds(result: "Odds", match: "Match", one_deal: bool) -> None:
+    columns = [result.deal] if one_deal else [result.deal, result.match]
+    games = columns[-1].games
+    if not games:
         say(_("The search was stopped before it had any result."), "unsure")
         return
-    columns = (result.players, match.totals, result.deal.seats, result.match.seats)
     rows = [
-        [seat, player, total, chance(of_deal), chance(of_match)]
-        for seat, (player, total, of_deal, of_match) in enumerate(zip(*columns, strict=True))
+        [seat, player, total, *(chance(column.seats[seat]) for column in columns)]
+        for seat, (player, total) in enumerate(zip(result.players, match.totals, strict=True))
     ]
     who = [_("Seat"), pgettext("khrendiki", "Player"), pgettext("khrendiki", "Total")]
-    say_table([*who, _("Wins the deal"), _("Wins the match")], rows, right=[2, 3, 4])
+    headings = [*who, _("Wins the deal"), _("Wins the match")][: len(rows[0])]
+    say_table(headings, rows, right=range(2, len(headings)))
     say()
-    games = result.match.games
-    played = ngettext(
-        "{n:number} match was played; the intervals are at 95%.",
-        "{n:number} matches were played; the intervals are at 95%.",
-        games,
-    )
+    if one_deal:
+        played = ngettext(
+            "{n:number} deal was played; the intervals are at 95%.",
+            "{n:number} deals were played; the intervals are at 95%.",
+            games,
+        )
+    else:
+        played = ngettext(
+            "{n:number} match was played; the intervals are at 95%.",
+            "{n:number} matches were played; the intervals are at 95%.",
+            games,
+        )
     notes = [
         fill(
             _("{table}; seat {seat} begins this deal."),

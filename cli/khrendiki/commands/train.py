@@ -10,8 +10,8 @@ from podarki.cli.text.language import N_
 
 @command(
     N_(
-        "Train the networks of shrewd and mc from nothing.\n\n"
-        "This is for developers. It takes about five minutes, and makes weights like those that "
+        "Train the networks of shrewd and mc from nothing, by self-play.\n\n"
+        "This is for developers. It takes about seven minutes, and makes weights like those that "
         "come with the program."
     ),
     "podarki khrendiki train -o weights.npz",

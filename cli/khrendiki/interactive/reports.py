@@ -3,11 +3,12 @@
 from podarki.cli.framework.progress import Limits
 from podarki.cli.interactive.searching import searching
 from podarki.cli.khrendiki.interactive.play_session import PlaySession
-from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard, match_odds
+from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
 from podarki.cli.text.formats import chance, fill
 from podarki.cli.text.language import _, pgettext
 from podarki.cli.text.output import say, say_table, say_wrapped
 from podarki.solvers.khrendiki import Hint, Match, Position, hint, odds
+from podarki.solvers.khrendiki.chances import quick_match_chances
 
 _THINKING = Limits(seconds=60)
 _GLANCE = Limits(seconds=2)
@@ -52,14 +53,17 @@ def say_sheet(board: Scoreboard) -> None:
 
 def say_match_odds(board: Scoreboard) -> None:
     if not board.match.winners:
-        rows = zip(board.names, map(chance, match_odds(board.match).match.seats), strict=True)
+        rows = zip(board.names, map(chance, quick_match_chances(board.match).seats), strict=True)
         say_table(["", _("Wins the match")], rows, right=[1])
 
 
 def say_deal_odds(session: PlaySession) -> None:
     position, seats = session.deal.position(), session.setup.seats
     with searching(_THINKING) as budget:
-        result = odds(position, session.match_in_view(), games=10_000, budget=budget)
+        match = session.match_in_view()
+        result = odds(
+            position, match, ["shrewd"], games=10_000, one_deal=session.one_deal, budget=budget
+        )
     columns = [result.deal] if session.one_deal else [result.deal, result.match]
     rows = [
         [name, *(chance(column.seats[(seat - session.deal.seat) % seats]) for column in columns)]

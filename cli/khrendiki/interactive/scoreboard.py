@@ -1,20 +1,12 @@
 """The score sheet of a match, as `sheet`, `play` and `replay` all keep it."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from podarki.cli.framework.progress import Limits
-from podarki.cli.interactive.searching import searching, unless_stopped
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import _, ngettext
-from podarki.solvers.khrendiki import Match, Odds, odds
+from podarki.solvers.khrendiki import Match
 from podarki.solvers.khrendiki.rules import TRIES
-
-_MATCHES_FOR_ODDS = 10_000
-"""Within a point, and within a second or so even for eight players."""
-_SECONDS_FOR_ODDS = 3
-"""Only a mountain that can hardly be climbed takes so long. The intervals then show it."""
 
 
 class Entry(NamedTuple):
@@ -86,11 +78,3 @@ class Scoreboard:
             "mountain": match.setup.mountain,
             "rules": match.setup.rules,
         }
-
-
-@lru_cache(maxsize=4)
-def match_odds(match: Match) -> Odds:
-    with searching(Limits(_SECONDS_FOR_ODDS)) as budget:
-        result = odds(match.setup, match, games=_MATCHES_FOR_ODDS, budget=budget)
-    unless_stopped(budget)
-    return result

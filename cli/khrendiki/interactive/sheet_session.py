@@ -11,7 +11,7 @@ from typing import Any
 
 from podarki.cli.interactive.session import CORRECT, Session, Settings, Verb, correction
 from podarki.cli.interactive.talk import seat_named
-from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard, match_odds
+from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
 from podarki.cli.khrendiki.interactive.seats import labels, people
 from podarki.cli.khrendiki.interactive.typed_scores import NUMBERS, by_player, read_hand
 from podarki.cli.khrendiki.text.story import hand_line
@@ -19,7 +19,7 @@ from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _
 from podarki.solvers.card_reader import check_deck
 from podarki.solvers.cards import Card, card_named, card_names
-from podarki.solvers.khrendiki import Match, Rules, Setup
+from podarki.solvers.khrendiki import Budget, Match, Rules, Setup, odds
 from podarki.solvers.records import IllegalError, InvalidError
 
 
@@ -203,7 +203,11 @@ class SheetSession(Session):
             {"scores": entry.scores, "outright": entry.outright, "totals": entry.after.totals}
             for entry in self.board.entries
         ]
-        chances = None if match.winners else match_odds(match).match.as_json()
+        chances = None
+        if not match.winners:
+            chances = odds(
+                match.setup, match, games=10_000, budget=Budget(seconds=3)
+            ).match.as_json()
         return {
             "players": self.players,
             "deals": deals,

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from podarki.cli.khrendiki.text.terms import action_text
+from podarki.cli.khrendiki.text.terms import action_text, setup_text, verb_text
 from podarki.cli.text.encoding import can_show
 from podarki.cli.text.formats import card_text, fill
 from podarki.cli.text.language import _
 from podarki.cli.text.output import say, say_table, say_wrapped
-from podarki.solvers.khrendiki import Action, Deal
+from podarki.solvers.khrendiki import Action, Deal, Position, score
 from podarki.solvers.khrendiki.position import Cell
+from podarki.solvers.khrendiki.scoring import PAIR_BONUS
 
 _CORNERS = "┌┬┐├┼┤└┴┘"
 
@@ -20,7 +21,7 @@ def _face(cell: Cell) -> str:
     return "" if cell == "-" else card_text(cell)
 
 
-def say_field(deal: Deal) -> None:
+def say_field(deal: Deal | Position) -> None:
     fancy = can_show(_CORNERS + "─│")
     corners, edge = (_CORNERS, "─" * 7) if fancy else ("+" * 9, "-" * 7)
     top, middle, bottom = (
@@ -44,6 +45,27 @@ def say_hands(deal: Deal, names: Sequence[str], viewer: int | None) -> None:
         points = f"{deal.points(seat, known)}{'+' if hidden else ' '}"
         rows.append([pointer, names[seat], points, " ".join(cards)])
     say_table([], rows, right=[2])
+
+
+def say_position(position: Position) -> None:
+    """All that a typed position was taken to mean."""
+    say(setup_text(position.setup))
+    say_field(position)
+    rows = []
+    for seat, (known, hidden) in enumerate(zip(position.hands, position.hidden, strict=True)):
+        cards = [card_text(card) + "*" * (card in position.secret) for card in known]
+        points = score(known).points + PAIR_BONUS * (seat == position.bonus)
+        label = _("opponent:") if seat else _("me:")
+        rows.append([label, f"{points}{'+' if hidden else ' '}", " ".join(cards + ["?"] * hidden)])
+    say_table([], rows, right=[1])
+    if position.turn:
+        steps = [
+            verb_text(verb) + ("" if card is None else f" {card_text(card)}")
+            for verb, card in position.turn
+        ]
+        say_wrapped(fill(_("So far in this turn: {steps:list}."), steps=steps))
+    if position.passes:
+        say(fill(_("Players who have just passed: {n}."), n=position.passes))
 
 
 def say_choices(actions: Sequence[Action]) -> None:

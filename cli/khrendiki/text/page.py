@@ -1,4 +1,4 @@
-"""The replay page of a deal, or of the deals of a match."""
+"""The replay page of a deal, or of the deals of a match, with its review if it has one."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -7,15 +7,20 @@ from typing import Any
 from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
 from podarki.cli.khrendiki.text.story import action_line, opening_line, verdict
 from podarki.cli.khrendiki.text.terms import setup_text
+from podarki.cli.khrendiki.text.verdicts import aim_text, remark
 from podarki.cli.pages.replay import write_replay
-from podarki.cli.text.formats import card_face
+from podarki.cli.text.formats import card_face, fill, percent, points
 from podarki.cli.text.language import _
 from podarki.solvers.cards import card_name
-from podarki.solvers.khrendiki import Deal
+from podarki.solvers.khrendiki import Deal, Review
 
 
 def write_page(
-    path: Path, deals: Sequence[Deal], names: Sequence[str], board: Scoreboard | None
+    path: Path,
+    deals: Sequence[Deal],
+    names: Sequence[str],
+    board: Scoreboard | None,
+    review: Review | None = None,
 ) -> None:
     """An unfinished deal is shown as an onlooker saw it, so the page gives no game away."""
     captions, frames = [], []
@@ -23,6 +28,9 @@ def write_page(
         for caption, frame, ended in _steps(deal, number + 1, names):
             captions.append(caption)
             frames.append({**frame, "entered": number + ended})
+    if review:
+        for frame, judgement in zip(frames, _judgements(review), strict=False):
+            frame.update(judgement)
     totals = (
         [board.opening.totals, *(entry.after.totals for entry in board.entries)] if board else None
     )
@@ -36,7 +44,37 @@ def write_page(
         captions=captions,
         data={"frames": frames, "totals": totals},
         names=names,
+        aim=aim_text(review) if review else None,
     )
+
+
+def write_review_page(path: Path, review: Review, names: Sequence[str]) -> None:
+    """The replay, with the curve of chances and the mistakes."""
+    board = Scoreboard(names, review.match) if review.match else None
+    for deal in review.deals:
+        if board and deal.over:
+            board.enter(deal.scores, deal.outright)
+    write_page(path, review.deals, names, board, review)
+
+
+def _judgements(review: Review) -> Iterator[dict[str, Any]]:
+    """One for each frame that was reviewed. A deal opens with the chances that the last left."""
+
+    def shown(chances: Sequence[float]) -> dict[str, Any]:
+        rounded = [round(chance, 4) for chance in chances]
+        return {"chances": rounded, "labels": list(map(percent, chances))}
+
+    chances, number = review.opening, None
+    for reviewed in review.actions:
+        if reviewed.deal != number:
+            yield shown(chances)
+        chances, number = reviewed.chances, reviewed.deal
+        luck = fill(_("Luck of the card: {luck}"), luck=points(reviewed.luck, sign=True))
+        yield {
+            **shown(chances),
+            "luck": luck if reviewed.action.verb in ("flip", "draw") else "",
+            "remark": remark(reviewed, card_face),
+        }
 
 
 def _steps(

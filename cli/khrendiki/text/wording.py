@@ -89,6 +89,14 @@ WORDS: Wording = {
     "khrendiki-name-twice": N_("Two players are called {name:quoted}."),
     "khrendiki-samples": N_("The number of games or simulations must be from 1 to {most:number}."),
     "khrendiki-sampling": N_("played {done:number} of at most {planned:number}"),
+    "khrendiki-hint-players": N_(
+        "A hint takes one player's name for all, or two: yours and the others'. Given: {given}."
+    ),
+    "khrendiki-responding": N_("learned from {done:number} of {total:number} deals"),
+    "khrendiki-reviewing": N_("reviewed {done:number} of {total:number} actions"),
+    "khrendiki-review-simulations": N_("A review takes from 2 to {most:number} simulations."),
+    "khrendiki-run-of-other-game": N_("The run {name:quoted} is not one of Khrendiki."),
+    "khrendiki-nothing-to-review": N_("No deal has been begun, so there is nothing to review."),
     # Positions
     "khrendiki-line-missing": _line_missing,
     "khrendiki-field-size": N_(

@@ -81,9 +81,15 @@ def plain_points(cards: int) -> int:
 
 
 @inline
+def premium(cards: int) -> int:
+    """What the multipliers of triads and fours add."""
+    added: int = _PREMIUMS[cards >> FIRST_COURT & 0xFFF]
+    return added
+
+
+@inline
 def points(cards: int) -> int:
-    premium: int = _PREMIUMS[cards >> FIRST_COURT & 0xFFF]
-    return plain_points(cards) + premium
+    return plain_points(cards) + premium(cards)
 
 
 @inline

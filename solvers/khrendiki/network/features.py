@@ -4,21 +4,18 @@ Most of a deal's points go with the sets, so most features are about jacks, quee
 holds them, and whether the next player to beat can reach those on the field.
 """
 
-from itertools import accumulate
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.cards import JACK, rank_of
-from podarki.solvers.kernels.bits import lowest_bit, popcount
+from podarki.solvers.kernels.bits import popcount
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.structs import Float32, Struct, array
 from podarki.solvers.khrendiki.core import rules
-from podarki.solvers.khrendiki.core.dealing import unseen_cards
 from podarki.solvers.khrendiki.core.lookups import (
-    ALL_CELLS,
     BOTH_JOKERS,
-    FIRST_COURT,
     LINE_CELLS,
     LINE_MASKS,
     NO_CARD,
@@ -26,74 +23,74 @@ from podarki.solvers.khrendiki.core.lookups import (
     held,
     mask_of,
     plain_points,
-    points,
 )
-from podarki.solvers.khrendiki.core.rules import DealState
+from podarki.solvers.khrendiki.core.rules import NOBODY, SEVEN, DealState
+from podarki.solvers.khrendiki.network.appraisal import COURT_CARDS, PIPS, hidden_points, stake
 from podarki.solvers.khrendiki.rules import CELLS
 from podarki.solvers.khrendiki.scoring import pips
 
-# Each feature is a number below its size. The cells share one block of rows.
-_SIZES = (200, 200, 200, 150, 150, 150, 46 * 16, 9 * 8, 65 * 3, 32, 64, 36, 8, 12 * 9, 53 * 24)
-_STARTS = np.array([0, *accumulate(_SIZES)])
-_COURTS, _EXPOSED_COURTS = 0, 3
-_TEMPO, _WAIT, _LEAD, _THREAT, _PRIZE, _SUITS, _SECRETS, _UNSEEN, _CELL = range(6, 15)
-FEATURE_COUNT = _CELL + CELLS
-FEATURE_ROWS = int(_STARTS[-1])
+_block_sizes: list[int] = []
+
+
+def _block(*sizes: int) -> int:
+    """The first row of a new feature, which has a row for each combination of its parts."""
+    _block_sizes.append(prod(sizes))
+    return sum(_block_sizes[:-1])
+
+
+_COURT_RACE = _block(3, 5, 8, 4, 3, 2)  # court, mine, rivals', showing, in reach, my beat
+_CELL = _block(54, 5, 3, 2)  # kind of card, reach, place, my beat
+_TEMPO = _block(46, 10, 2)  # stock, cards face down, my turn
+_LEAD = _block(65, 3)  # lead, stage
+_BEST_BEAT = _block(32, 3, 2)  # its stake, its cards face down, my beat
+_BEATS = _block(4, 4, 3, 2)  # sure ones of the beater, of his rival, cards face down, my beat
+_LINE_CHANCES = _block(8, 8, 2)  # of the likeliest line, of the next, my turn
+_SUITS = _block(6, 6, 2)  # that I can beat with, that my rival can, my beat
+_UNSEEN = _block(12, 9)  # their mean points, stock
+_HIDDEN = _block(12, 16)  # a rival's unseen cards, how the position came about
+_DECK = _block(16)
+_ORDER = _block(9, 8, 16)  # seats, turns from me to the beater, stock
+_STANDINGS = _block(16, 4, 2)  # lead over the runner-up, rivals ahead, the leader beats
+_JOKERS = _block(3, 3, 3, 2, 3)  # mine, rivals', showing, I can pair, who has just flipped one
+_LITERAL_ENDING = _block(8, 4, 2)  # stock, cards face down, my beat
+_SEVENS = _block(4, 5, 2)  # flipped in succession, unseen, my turn
+WEAK_OPPONENT = _block(1)
+"""Set in training only, so that games against weak players do not raise the chances."""
+FEATURE_ROWS = sum(_block_sizes)
+
+_MOST_FEATURES = 28
+
+_STOCK_PHASES = np.array([0, 1, 2, 3, 4, 4, 5, 5, 5, *(6 + min(5, n // 3) for n in range(37))])
+PHASES = 2 * 12
 
 
 class Features(Struct):
-    rows: NDArray[np.uint32] = array(FEATURE_COUNT)
+    rows: NDArray[np.uint16] = array(_MOST_FEATURES)
+    count: int
+    phase: int  # picks the output's weights, since a point counts for more as the stock runs out
     lead: Float32
 
 
-_UNSEEN_PIPS = 6
-"""About what an unseen card counts, in every deck."""
 _HEARTS = mask_of(range(0, 52, 4))
-_COURT_CARDS = 0xFFF << FIRST_COURT
+_SEVEN_CARDS = 15 << 4 * SEVEN
 _PLACES = np.array([0, 1, 0, 1, 2, 1, 0, 1, 0])
 """A corner, an edge or the centre."""
-_PLAIN_KINDS = np.array([*(48 + max(0, pips(card) - 4) // 2 for card in range(NO_CARD)), 52])
+_KINDS = np.array(
+    [
+        16 * (rank_of(card) - JACK) if COURT_CARDS >> card & 1 else 48 + max(0, pips(card) - 3) // 2
+        for card in range(NO_CARD)
+    ]
+    + [53]
+)
+_RACE_SHIFTS = np.array([kind // 4 if kind < 48 else 12 for kind in _KINDS])
+_SURE_OF_A_SUIT = 4
+"""A player with so many unseen cards is taken to hold whatever he needs to beat."""
 
 
 @inline
-def _set_feature(features: Features, feature: int, value: int) -> None:
-    features.rows[feature] = _STARTS[feature] + value
-
-
-@inline
-def _reach(deal: DealState, hand: int) -> tuple[int, int, int, int]:
-    """What this hand can beat once the field is open.
-
-    The cells that it surely can; those with one chance at least, and two; and its best sure gain.
-    """
-    present, sure, once, twice, prize = deal.down, 0, 0, 0, 0
-    for cell in range(CELLS):
-        present |= (deal.up[cell] != NO_CARD) << cell
-    for line in range(8):
-        a, b, c = (
-            deal.up[LINE_CELLS[line, 0]],
-            deal.up[LINE_CELLS[line, 1]],
-            deal.up[LINE_CELLS[line, 2]],
-        )
-        cells = LINE_MASKS[line] if LINE_MASKS[line] & ~present == 0 else 0
-        beatable = (THIRDS[a, b] | THIRDS[a, c] | THIRDS[b, c]) & hand != 0
-        gain = points(hand | 1 << a | 1 << b | 1 << c) + _UNSEEN_PIPS * popcount(cells & deal.down)
-        prize = max(prize, gain if beatable & (cells != 0) else 0)
-        sure |= cells if beatable else 0
-        cells = cells if cells & deal.down else 0
-        twice |= once & cells
-        once |= cells
-    return sure, once, twice, max(0, prize - points(hand))
-
-
-@inline
-def _threat(deal: DealState, unseen: int) -> int:
-    """The chance, in 15ths, that the best flip makes a line."""
-    cells, most = deal.down, 0
-    while cells:
-        most = max(most, popcount(rules.completing(deal, lowest_bit(cells)) & unseen))
-        cells &= cells - 1
-    return 15 * most // max(1, popcount(unseen))
+def add_feature(features: Features, row: int) -> None:
+    features.rows[features.count] = row
+    features.count += 1
 
 
 @inline
@@ -106,65 +103,148 @@ def _suits(hand: int) -> int:
 
 
 @inline
-def _extract_card_features(deal: DealState, seat: int, beater: int, features: Features) -> None:
-    sure, once, twice, prize = _reach(deal, deal.hands[beater])
-    showing, exposed, my_beat = (
-        rules.cards_on(deal, ALL_CELLS),
-        rules.cards_on(deal, sure),
-        beater == seat,
+def _beating_cards(deal: DealState, owner: int, seat: int, unseen: int) -> int:
+    many_hidden = owner != seat and popcount(deal.secret[owner]) >= _SURE_OF_A_SUIT
+    cards: int = deal.hands[owner] | (unseen & ~BOTH_JOKERS if many_hidden else 0)
+    return cards
+
+
+@inline
+def _add_lines(
+    deal: DealState, seat: int, beater: int, rival: int, unseen: int, features: Features
+) -> tuple[int, int, int, int]:
+    """What the beater can take once the field is open.
+
+    Returns the cells of his best beat, of all his sure ones, and those with one chance at least
+    of being in one, and with two.
+    """
+    hand, rival_hand = deal.hands[beater], deal.hands[rival]
+    beating = _beating_cards(deal, beater, seat, unseen)
+    rival_beating = _beating_cards(deal, rival, seat, unseen)
+    present = deal.down
+    for cell in range(CELLS):
+        present |= (deal.up[cell] != NO_CARD) << cell
+    best = sure = once = twice = beats = rival_beats = likeliest = next_likeliest = 0
+    for line in range(8):
+        a, b, c = (
+            deal.up[LINE_CELLS[line, 0]],
+            deal.up[LINE_CELLS[line, 1]],
+            deal.up[LINE_CELLS[line, 2]],
+        )
+        cells = LINE_MASKS[line] if LINE_MASKS[line] & ~present == 0 else 0
+        thirds = (THIRDS[a, b] | THIRDS[a, c] | THIRDS[b, c]) if cells else 0
+        beatable = cells if thirds & beating else 0
+        worth = stake(1 << a | 1 << b | 1 << c, PIPS[a] + PIPS[b] + PIPS[c], hand, rival_hand)
+        best = max(best, worth << CELLS | cells if beatable else 0)
+        sure |= beatable
+        beats += beatable != 0
+        rival_beats += thirds & rival_beating != 0
+        cells = cells if cells & deal.down else 0
+        twice |= once & cells
+        once |= cells
+        outs = popcount(thirds & unseen) if cells else 0
+        next_likeliest = max(next_likeliest, min(outs, likeliest))
+        likeliest = max(likeliest, outs)
+    my_beat, worth = beater == seat, best >> CELLS
+    # Four points a step as far as plain cards go, then sixteen.
+    graded = min(31, worth >> 2, 15 + (worth >> 4))
+    face_down = min(2, popcount(best & deal.down))
+    add_feature(features, _BEST_BEAT + (graded * 3 + face_down) * 2 + my_beat)
+    counts = min(3, beats) * 4 + min(3, rival_beats)
+    add_feature(features, _BEATS + (counts * 3 + min(2, popcount(deal.down))) * 2 + my_beat)
+    twelfths = 12 * 256 // max(1, popcount(unseen))
+    chances = min(7, likeliest * twelfths + 128 >> 8) * 8 + min(
+        7, next_likeliest * twelfths + 128 >> 8
     )
+    add_feature(features, _LINE_CHANCES + chances * 2 + (deal.seat == seat))
+    return best & (1 << CELLS) - 1, sure, once, twice
+
+
+@inline
+def _add_cards(
+    deal: DealState, seat: int, my_beat: bool, reach: tuple[int, int, int, int], features: Features
+) -> None:
+    best, sure, once, twice = reach
+    showing, exposed = rules.cards_on(deal, -1), rules.cards_on(deal, sure)
     races = 0  # Four bits for each court: my count, and the best rival's.
     for court in range(3):
         mine, most, theirs = held(deal.hands[seat], court), 0, 0
         for rival in range(deal.seats):
             count = held(deal.hands[rival], court) if rival != seat else 0
             most, theirs = max(most, count), theirs + count
-        rivals = most if most == theirs else 4 + most
-        _set_feature(features, _COURTS + court, (mine * 8 + rivals) * 5 + held(showing, court))
-        in_reach = (mine * 5 + most) * 3 + min(2, held(exposed, court))
-        _set_feature(features, _EXPOSED_COURTS + court, 2 * in_reach + my_beat)
+        race = (court * 5 + mine) * 8 + (most if most == theirs else 4 + most)
+        on_field = min(3, held(showing, court)) * 3 + min(2, held(exposed, court))
+        add_feature(features, _COURT_RACE + (race * 12 + on_field) * 2 + my_beat)
         races |= (4 * mine + most & 15) << 4 * court
     for cell in range(CELLS):
         card = deal.up[cell]
-        court = (rank_of(card) - JACK) % 4
-        is_court = _COURT_CARDS >> card & 1
-        kind = 16 * court + (races >> 4 * court & 15) if is_court else _PLAIN_KINDS[card]
-        reach = 3 if sure >> cell & 1 else (once >> cell & 1) + (twice >> cell & 1)
-        features.rows[_CELL + cell] = (
-            _STARTS[_CELL] + ((kind * 4 + reach) * 3 + _PLACES[cell]) * 2 + my_beat
-        )
-    # Two points a step as far as plain cards go, then sixteen.
-    _set_feature(features, _PRIZE, 2 * min(31, prize >> 1, 15 + (prize >> 4)) + my_beat)
+        kind = _KINDS[card] + (races >> _RACE_SHIFTS[card] & 15)
+        chances = (once >> cell & 1) + (twice >> cell & 1)
+        in_reach = 3 + (best >> cell & 1) if sure >> cell & 1 else chances
+        add_feature(features, _CELL + ((kind * 5 + in_reach) * 3 + _PLACES[cell]) * 2 + my_beat)
+
+
+@inline
+def _add_house_rules(
+    deal: DealState, seat: int, my_beat: bool, unseen: int, features: Features
+) -> None:
+    """`draw` is not among them: it changes the game so much that it has networks of its own."""
+    my_turn = deal.seat == seat
+    add_feature(features, _DECK + (deal.deck_size - 24 >> 1))
+    if deal.all_cards & BOTH_JOKERS:
+        mine = popcount(deal.hands[seat] & BOTH_JOKERS)
+        showing = popcount(rules.cards_on(deal, -1) & BOTH_JOKERS)
+        theirs = 2 - mine - showing - popcount(unseen & BOTH_JOKERS)
+        can_pair = deal.secret[seat] & BOTH_JOKERS != 0 and deal.paired == NOBODY
+        flipper = 1 + my_turn if deal.joker_flipped else 0
+        places = (mine * 3 + theirs) * 3 + showing
+        add_feature(features, _JOKERS + (places * 2 + can_pair) * 3 + flipper)
+    if deal.literal_ending:
+        left = min(7, rules.stock_size(deal)) * 4 + min(3, popcount(deal.down))
+        add_feature(features, _LITERAL_ENDING + left * 2 + my_beat)
+    if deal.sevens:
+        run = deal.sevens * 5 + popcount(unseen & _SEVEN_CARDS)
+        add_feature(features, _SEVENS + run * 2 + my_turn)
 
 
 @inner
-def extract(deal: DealState, seat: int, blind: bool, features: Features) -> None:
-    """The hands must hold only what the seat knows. If `blind`, it has one more card, unseen."""
-    best = secrets = 0
+def extract(deal: DealState, seat: int, drew: bool, origin: int, features: Features) -> None:
+    """The hands must hold only what the seat knows. If it `drew`, it has one more card, unseen.
+
+    `origin`, below 16, tells how the position came about.
+    """
+    unseen = deal.all_cards & ~rules.cards_on(deal, -1)
+    for owner in range(deal.seats):
+        unseen &= ~deal.hands[owner]
+    mine = rules.score_of(deal, seat) + hidden_points(deal.hands[seat], drew, unseen)
+    leader, best, second, ahead, most_hidden = seat, -1, 0, 0, 0
     for rival in range(deal.seats):
         if rival != seat:
             hidden = popcount(deal.secret[rival])
-            best = max(best, rules.score_of(deal, rival) + _UNSEEN_PIPS * hidden)
-            secrets = max(secrets, hidden)
-    lead = rules.score_of(deal, seat) + _UNSEEN_PIPS * blind - best
-    down, acting, stock = popcount(deal.down), deal.seat == seat, rules.stock_size(deal)
+            theirs = rules.score_of(deal, rival) + hidden_points(deal.hands[rival], hidden, unseen)
+            leader = rival if theirs > best else leader
+            best, second = max(best, theirs), max(second, min(best, theirs))
+            ahead, most_hidden = ahead + (theirs > mine), max(most_hidden, hidden)
+    lead, down, stock = mine - best, popcount(deal.down), rules.stock_size(deal)
     # Each flip that makes no line ends a turn, so it can be told who is likely to beat next.
     beater = (deal.seat + down) % deal.seats
-    unseen = unseen_cards(deal, seat)
-    stage = (stock > 2) + (stock > 11)
+    my_beat, my_turn = beater == seat, deal.seat == seat
 
-    _extract_card_features(deal, seat, beater, features)
-    _set_feature(features, _TEMPO, (stock * 8 + min(down, 7)) * 2 + acting)
-    _set_feature(features, _WAIT, deal.seats * 8 + (beater + deal.seats - seat) % deal.seats)
-    _set_feature(features, _LEAD, 3 * min(64, max(0, (lead >> 3) + 32)) + stage)
-    _set_feature(features, _THREAT, 2 * _threat(deal, unseen) + acting)
-    _set_feature(
-        features, _SUITS, 6 * _suits(deal.hands[seat]) + _suits(deal.hands[(seat + 1) % deal.seats])
-    )
-    _set_feature(features, _SECRETS, 2 * min(3, secrets) + blind)
-    _set_feature(
-        features,
-        _UNSEEN,
-        9 * (plain_points(unseen) // max(1, popcount(unseen))) + min(8, stock // 3),
-    )
-    features.lead = lead / 100
+    features.count, features.lead = 0, lead * 0.01
+    features.phase = 2 * _STOCK_PHASES[stock] + my_beat
+    reach = _add_lines(deal, seat, beater, leader if my_beat else seat, unseen, features)
+    _add_cards(deal, seat, my_beat, reach, features)
+    add_feature(features, _TEMPO + (stock * 10 + down) * 2 + my_turn)
+    stage = (stock > 2) + (stock > 11)
+    add_feature(features, _LEAD + min(64, max(0, (lead >> 3) + 32)) * 3 + stage)
+    suits = _suits(deal.hands[seat]) * 6 + _suits(deal.hands[leader if my_beat else beater])
+    add_feature(features, _SUITS + suits * 2 + my_beat)
+    mean_points = plain_points(unseen) // max(1, popcount(unseen))
+    add_feature(features, _UNSEEN + mean_points * 9 + min(8, stock // 3))
+    add_feature(features, _HIDDEN + min(11, most_hidden, 2 + (most_hidden >> 1)) * 16 + origin)
+    if deal.seats > 2:
+        wait = beater - seat + (deal.seats if beater < seat else 0)
+        add_feature(features, _ORDER + (deal.seats * 8 + wait) * 16 + (stock + 2) // 3)
+        margin = min(15, max(0, (mine - second >> 4) + 8))
+        add_feature(features, _STANDINGS + (margin * 4 + min(3, ahead)) * 2 + (beater == leader))
+    _add_house_rules(deal, seat, my_beat, unseen, features)

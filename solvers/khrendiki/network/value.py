@@ -1,28 +1,35 @@
 """A small learned network that estimates a seat's chance in the deal, from what that seat can see.
 
 It is given quiet positions only: the captures that are open to view are played out first.
-`training.py` fits it, and `weights.npz` holds one network for two players and one for more.
+`training.py` fits it by self-play, so the chance is one among equals.
 """
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.structs import Struct, array
-from podarki.solvers.khrendiki.actions import DRAW
+from podarki.solvers.khrendiki.actions import DRAW, FLIP, PASS
 from podarki.solvers.khrendiki.core import rules
 from podarki.solvers.khrendiki.core.dealing import known_cards
 from podarki.solvers.khrendiki.core.rules import NOBODY, ActionList, DealState
 from podarki.solvers.khrendiki.network.features import (
-    FEATURE_COUNT,
     FEATURE_ROWS,
+    PHASES,
+    WEAK_OPPONENT,
     Features,
+    add_feature,
     extract,
 )
+from podarki.solvers.khrendiki.network.flips import FLIP_FEATURES, FLIP_SITUATIONS, Flips
 from podarki.solvers.khrendiki.players.simple import best_capture
+from podarki.solvers.khrendiki.rules import Setup
 from podarki.solvers.learning import Floats, load_weights
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
@@ -35,38 +42,92 @@ UNITS = 64
 LEAD_ROW = FEATURE_ROWS
 """The one row that is scaled, by the lead, so that a single point always counts."""
 OUTPUT_ROW = LEAD_ROW + 1
-WEIGHTS_SHAPE = (OUTPUT_ROW + 1, UNITS)
+PHASE_ROWS = OUTPUT_ROW + 1
+"""One of these is added to the output's row."""
+WEIGHTS_SHAPE = (PHASE_ROWS + PHASES, UNITS)
+
+MOST_OPTIONS = 64
+"""Actions that differ in effect: the lines through each cell make 55 sets; add pairs and a draw."""
+
+Weights = Mapping[str, NDArray[Any]]
+"""As the file holds them: each network under its name, and its flips under `NAME-flips`."""
 
 
 class ValueNetwork(Struct):
     weights: Floats = array(*WEIGHTS_SHAPE)
     units: Floats = array(UNITS)
+    flip_weights: Floats = array(FLIP_SITUATIONS, FLIP_FEATURES)
+    chances: NDArray[np.float64] = array(MOST_OPTIONS)  # of the options last rated
     features: Features  # of the position last evaluated
-    certain: int  # whether that position needed no network
+    flips: Flips
+    certain: bool  # whether that position needed no network
+    weak_opponent: bool
     afterstate: DealState
+    after_reply: DealState
     choices: ActionList
+    replies: ActionList
+
+
+def network_name(setup: Setup) -> str:
+    seats = "two" if setup.seats == 2 else "more"
+    return f"{seats}-any-time" if setup.rules.draw == "any-time" else seats
 
 
 @cache
-def stored_weights(seats: int) -> Floats:
-    return load_weights(WEIGHTS_FILE, "two" if seats == 2 else "more").astype(np.float32)
+def _stored(name: str) -> Floats:
+    return load_weights(WEIGHTS_FILE, name).astype(np.float32)
 
 
-@inline
-def _play_plain_captures(deal: DealState, choices: ActionList) -> None:
-    waited = 0
+def load_network(network: ValueNetwork, setup: Setup, weights: Weights | None = None) -> None:
+    """The network for this table, from the weights that come with the program or from these."""
+    name, read = network_name(setup), _stored if weights is None else weights.__getitem__
+    network.weights[:], network.flip_weights[:] = read(name), read(f"{name}-flips")
+
+
+def weights_of(network: ValueNetwork, name: str) -> Weights:
+    return {name: network.weights.astype(np.float16), f"{name}-flips": network.flip_weights.copy()}
+
+
+@inner
+def _play_plain_captures(deal: DealState, choices: ActionList) -> bool:
+    """Returns whether there were any."""
+    waited, captured = 0, False
     while not deal.over and waited < deal.seats:
         count = rules.list_beats(deal, deal.hands[deal.seat], choices)
         if deal.standing or count:
             rules.play(
                 deal, best_capture(deal, choices, count, True) if count else rules.taking(deal)
             )
-            waited = 0
+            waited, captured = 0, True
         elif deal.down or rules.stock_size(deal):
-            return
+            break
         else:
             rules.end_turn(deal)
             waited += 1
+    return captured
+
+
+@inline
+def _result(network: ValueNetwork, deal: DealState, seat: int) -> float:
+    _play_plain_captures(deal, network.choices)
+    lead = rules.score_of(deal, seat) - rules.score_of(deal, 1 - seat)
+    return 0.5 + 0.5 * ((lead > 0) - (lead < 0)) + _TIE_BREAK * lead
+
+
+@inner
+def _endgame_result(network: ValueNetwork, seat: int) -> float:
+    """Every reply is tried. Nine cards allow one more capture at most, which is plain."""
+    deal, replies = network.afterstate, network.replies
+    replying = not deal.over and deal.seat != seat
+    count = rules.list_beats(deal, deal.hands[deal.seat], replies) if replying else 0
+    if count < 2:
+        return _result(network, deal, seat)
+    worst = 2.0
+    for index in range(rules.merge_alike(deal, replies, count)):
+        network.after_reply = deal
+        rules.play(network.after_reply, replies.actions[index])
+        worst = min(worst, _result(network, network.after_reply, seat))
+    return worst
 
 
 @inner
@@ -74,11 +135,13 @@ def network_output(network: ValueNetwork, features: Features) -> float:
     weights = network.weights
     sums = simd.load(weights[LEAD_ROW], UNITS)
     sums = simd.multiply(sums, simd.broadcast(features.lead, sums))
-    for feature in range(FEATURE_COUNT):
+    for feature in range(features.count):
         sums = simd.add(sums, simd.load(weights[features.rows[feature]], UNITS))
-    simd.store(network.units, sums)
     active = simd.maximum(sums, simd.broadcast(0, sums))
-    output: float = simd.total(simd.multiply(active, simd.load(weights[OUTPUT_ROW], UNITS)))
+    simd.store(network.units, active)
+    by_phase = simd.load(weights[PHASE_ROWS + features.phase], UNITS)
+    outputs = simd.add(simd.load(weights[OUTPUT_ROW], UNITS), by_phase)
+    output: float = simd.total(simd.multiply(active, outputs))
     return output
 
 
@@ -90,28 +153,31 @@ def sigmoid(output: float) -> float:
 
 @inner
 def chance_after(network: ValueNetwork, deal: DealState, seat: int, action: int) -> float:
-    """The seat's chance after its action (anything but a flip), or as things stand."""
+    """The seat's chance after its action, or as things stand.
+
+    The card that a flip or a draw brings stays unseen, and all flips count as the best one.
+    """
     network.afterstate = deal
-    afterstate = network.afterstate
+    afterstate, verb = network.afterstate, rules.verb_of(action)
     all_known = rules.is_endgame(deal)
     for owner in range(0 if all_known else afterstate.seats):
         afterstate.hands[owner] = known_cards(deal, owner, seat)
     if action == DRAW:
-        # The card itself must stay unseen.
         afterstate.top += 1
         afterstate.joker_flipped = False
         rules.end_turn(afterstate)
         afterstate.over = rules.has_run_out(afterstate)
-    elif action != NO_ACTION:
+    elif action != NO_ACTION and verb != FLIP:
         rules.play(afterstate, action)
+    network.certain = all_known or afterstate.outright != NOBODY
     if afterstate.outright != NOBODY:
-        network.certain = True
         return 1.0 if afterstate.outright == seat else 0.0
-    _play_plain_captures(afterstate, network.choices)
-    network.certain = all_known
     if all_known:
-        return rules.share_of(afterstate, seat) + _TIE_BREAK * (
-            rules.score_of(afterstate, seat) - rules.score_of(afterstate, 1 - seat)
-        )
-    extract(afterstate, seat, action == DRAW, network.features)
+        return _endgame_result(network, seat)
+    quiet = afterstate.down != 0 and afterstate.standing == 0
+    captured = not quiet and _play_plain_captures(afterstate, network.choices)
+    origin = (verb == FLIP) + 2 * (verb == DRAW) + 3 * (verb == PASS) + 4 * captured
+    extract(afterstate, seat, action == DRAW, origin + 8 * afterstate.over, network.features)
+    if network.weak_opponent:
+        add_feature(network.features, WEAK_OPPONENT)
     return sigmoid(network_output(network, network.features))

@@ -8,13 +8,10 @@ from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 from podarki.solvers.khrendiki.core.match import MatchState, enter_deal
 from podarki.solvers.khrendiki.core.rules import ActionList, DealState, score_of, share_of
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.network.value import ValueNetwork, stored_weights
+from podarki.solvers.khrendiki.network.value import MOST_OPTIONS, ValueNetwork, load_network
 from podarki.solvers.khrendiki.players.match_equity import TABLE_SHAPE, match_chance, survival_table
 from podarki.solvers.khrendiki.rules import Setup
 from podarki.solvers.learning import Floats
-
-MOST_OPTIONS = 64
-"""Actions that differ in effect: the lines through each cell make 55 sets; add pairs and a draw."""
 
 ENDGAME_DEPTH = 16
 """Nine cards allow three captures, or four with a pair; each may follow two passes."""
@@ -46,12 +43,14 @@ _TIE_BREAK = 1e-9
 """So little that a point only decides between results that are otherwise equal."""
 
 
-def prepare(context: Context, setup: Setup, match: Match | None) -> None:
-    """Make a context ready to play for this match, or else for the deal alone."""
-    context.network.weights[:] = stored_weights(setup.seats)
+def new_context(setup: Setup, match: Match | None) -> Context:
+    """A context that plays for this match, or else for the deal alone."""
+    context = Context.aligned_zeros(1)[0]
+    load_network(context.network, setup)
     context.in_match = match is not None
     if match is not None:
         context.match, context.survival[:] = match.as_struct(), survival_table(setup)
+    return context
 
 
 @inner

@@ -6,11 +6,11 @@ from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrendiki.core.rules import ActionList, DealState
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players.context import Context, prepare
+from podarki.solvers.khrendiki.players.context import Context, new_context
 from podarki.solvers.khrendiki.players.monte_carlo import monte_carlo_action
-from podarki.solvers.khrendiki.players.names import GREEDY, PASSIVE, PIPS, SHREWD
+from podarki.solvers.khrendiki.players.names import GREEDY, PIPS, SHREWD
 from podarki.solvers.khrendiki.players.shrewd import shrewd_action
-from podarki.solvers.khrendiki.players.simple import greedy_action, passive_action, random_action
+from podarki.solvers.khrendiki.players.simple import greedy_action, simple_action
 from podarki.solvers.khrendiki.rules import Setup
 
 
@@ -19,9 +19,7 @@ def context_for(players: Sequence[int], setup: Setup, match: Match | None) -> Co
     searching = max(players) > 0
     if not searching and SHREWD not in players:
         return None
-    context = Context.new()
-    prepare(context, setup, match if searching else None)
-    return context
+    return new_context(setup, match if searching else None)
 
 
 @inner
@@ -33,7 +31,7 @@ def _other_choice(
             return monte_carlo_action(deal, context, player, flag)
         if player == SHREWD:
             return shrewd_action(deal, choices, context.network)
-    return passive_action(deal) if player == PASSIVE else random_action(deal, choices)
+    return simple_action(player, deal, choices)
 
 
 @inline

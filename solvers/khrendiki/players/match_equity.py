@@ -1,7 +1,7 @@
 """Match equity by totals and tries, quickly enough for a search to ask after every rollout.
 
 The match is taken as a race in which each player's scores are independent, and spread as those of
-`greedy` players are at this table. It only guides choices: every chance shown is simulated.
+`shrewd` players are at this table. It only guides choices: every chance shown is simulated.
 """
 
 from functools import lru_cache
@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from podarki.solvers.kernels.bits import popcount
 from podarki.solvers.kernels.jit import inner, jit
-from podarki.solvers.kernels.structs import Struct, array
+from podarki.solvers.kernels.structs import Int16, Struct, Structs, array
 from podarki.solvers.khrendiki.core.dealing import apply_setup, lay_out, shuffle
 from podarki.solvers.khrendiki.core.match import MatchState, enter_scores
 from podarki.solvers.khrendiki.core.rules import NOBODY, ActionList, DealState, play, score_of
-from podarki.solvers.khrendiki.players.simple import greedy_action
-from podarki.solvers.khrendiki.rules import GOAL, TRIES, Setup
+from podarki.solvers.khrendiki.network.value import ValueNetwork, load_network
+from podarki.solvers.khrendiki.players.shrewd import shrewd_action
+from podarki.solvers.khrendiki.rules import GOAL, MOST_SEATS, TRIES, Setup
 from podarki.solvers.learning import Floats
 
 HORIZON = 96
@@ -26,12 +27,10 @@ TABLE_SHAPE = (GOAL + TRIES, HORIZON)
 
 _NEGLIGIBLE = 1e-4
 _SAMPLED_DEALS = 4000
-"""They take a hundredth of a second, and give the chance of a climb to about a point."""
+"""They take a tenth of a second, and give the chance of a climb to about a point."""
 
 
 class _MarkovChain(Struct):
-    deal: DealState
-    choices: ActionList
     alone: MatchState
     scores: NDArray[np.float64] = array(GOAL + 1)  # the chance of each
     transitions: NDArray[np.float64] = array(
@@ -40,21 +39,44 @@ class _MarkovChain(Struct):
     survival: Floats = array(*TABLE_SHAPE)
 
 
-@inner
-def _sample_scores(chain: _MarkovChain) -> None:
-    deal = chain.deal
-    for game in range(_SAMPLED_DEALS):
+class _Sampler(Struct):
+    network: ValueNetwork
+    deal: DealState
+    choices: ActionList
+
+
+class SampledDeal(Struct):
+    """Its seats are in the order of play."""
+
+    scores: NDArray[np.int16] = array(MOST_SEATS)
+    outright: Int16
+
+
+@jit
+def _sample_deals(sampler: _Sampler, results: Structs[SampledDeal]) -> None:
+    deal = sampler.deal
+    for game in range(len(results)):
         shuffle(deal, 0, game, 0)
         lay_out(deal, 0)
         while not deal.over:
-            play(deal, greedy_action(deal, chain.choices, True))
+            play(deal, shrewd_action(deal, sampler.choices, sampler.network))
+        results[game].outright = deal.outright
         for seat in range(deal.seats):
-            chain.scores[score_of(deal, seat)] += 1 / (_SAMPLED_DEALS * deal.seats)
+            results[game].scores[seat] = score_of(deal, seat)
+
+
+@lru_cache(maxsize=16)
+def sampled_deals(setup: Setup, count: int) -> Structs[SampledDeal]:
+    """How deals end between `shrewd` players."""
+    sampler, results = _Sampler.aligned_zeros(1)[0], SampledDeal.zeros(count)
+    apply_setup(sampler.deal, setup)
+    load_network(sampler.network, setup)
+    _sample_deals(sampler, results)
+    return results
 
 
 @jit
 def _solve_chain(chain: _MarkovChain) -> None:
-    _sample_scores(chain)
     alone, foot = chain.alone, GOAL - chain.alone.mountain
     for standing in range(foot + TRIES):
         chain.survival[standing, 0] = 1.0
@@ -75,7 +97,8 @@ def _solve_chain(chain: _MarkovChain) -> None:
 @lru_cache(maxsize=16)
 def survival_table(setup: Setup) -> Floats:
     chain = _MarkovChain.new()
-    apply_setup(chain.deal, setup)
+    scores = sampled_deals(setup, _SAMPLED_DEALS)["scores"][:, : setup.seats].ravel()
+    chain.scores[:] = np.bincount(scores, minlength=GOAL + 1) / len(scores)
     alone = chain.alone
     alone.seats, alone.mountain, alone.leap = 1, setup.mountain, setup.rules.leap == "on"
     _solve_chain(chain)

@@ -4,26 +4,20 @@ from podarki.solvers.kernels.bits import leading_zeros
 from podarki.solvers.kernels.jit import inline, inner, raised
 from podarki.solvers.kernels.rng import random_bits
 from podarki.solvers.kernels.structs import Ints
-from podarki.solvers.khrendiki.actions import FLIP
 from podarki.solvers.khrendiki.core import rules
 from podarki.solvers.khrendiki.core.dealing import redeal_unseen
 from podarki.solvers.khrendiki.core.rules import DealState
 from podarki.solvers.khrendiki.network.value import NO_ACTION, chance_after
 from podarki.solvers.khrendiki.players.context import Context, tie_broken_utility, utility
 from podarki.solvers.khrendiki.players.endgame import play_perfectly
-from podarki.solvers.khrendiki.players.shrewd import shrewd_action
-from podarki.solvers.khrendiki.players.simple import greedy_action
-
-TO_THE_END = -1
+from podarki.solvers.khrendiki.players.shrewd import list_options, rate_options, shrewd_action
 
 _HORIZON = 8
-"""Cards off the stock, about three captures, after which the network evaluates. Five or eleven win
-as often at 1,000 simulations; playing to the end is slower and noisier."""
-_PRIOR_WEIGHT = 40
-"""The network's view of an option counts as so many simulations: it errs by about 0.03, where one
+"""Cards off the stock, about three captures, after which the network evaluates. Playing to the end
+is slower and noisier."""
+_PRIOR_WEIGHT = 60
+"""The network's view of an option counts as so many simulations: it errs by about 0.025, where one
 simulation of a difference errs by 0.2."""
-_OTHER_FLIP = 0.025
-"""Flips differ so little that, with less of a handicap, noise overrules `shrewd` at a loss."""
 _SIMULATIONS_AN_OPTION = 25
 """With fewer than this for each, it pays to drop the options that the network likes least."""
 _PILOT_SAMPLES = 8
@@ -40,31 +34,28 @@ def determinize(context: Context, deal: DealState, rng: int) -> None:
 
 
 @inner
-def roll_out(context: Context, action: int, horizon: int) -> None:
-    """Play `context.sample` on into `context.rollout`, as `shrewd` among `greedy` players.
+def roll_out(context: Context, action: int) -> None:
+    """Play `context.sample` on into `context.rollout`, with `shrewd` in every seat.
 
-    It stops at the first capture that leaves no more than `horizon` cards in the stock.
+    It stops at the first capture past the horizon. The network cannot evaluate a match, so there
+    it runs to the end of the deal.
     """
     context.rollout = context.sample
-    rollout, seat = context.rollout, context.sample.seat
+    rollout = context.rollout
+    horizon = 0 if context.in_match else rules.stock_size(rollout) - _HORIZON
     while True:
         rules.play(rollout, action)
-        if rollout.over or (rules.vacated_by(action) and rules.stock_size(rollout) <= horizon):
+        if rollout.over or (rules.vacated_by(action) and 0 < horizon >= rules.stock_size(rollout)):
             return
-        if rollout.seat == seat:
-            action = shrewd_action(rollout, context.choices, context.network)
-        else:
-            action = greedy_action(rollout, context.choices, True)
+        action = shrewd_action(rollout, context.choices, context.network)
 
 
 @inner
 def _simulate(context: Context, action: int) -> float:
-    seat, horizon = context.sample.seat, rules.stock_size(context.sample) - _HORIZON
-    # The network cannot evaluate a match.
-    roll_out(context, action, TO_THE_END if context.in_match or horizon <= 0 else horizon)
+    roll_out(context, action)
     if context.rollout.over:
-        return tie_broken_utility(context, context.rollout, seat)
-    return chance_after(context.network, context.rollout, seat, NO_ACTION)
+        return tie_broken_utility(context, context.rollout, context.sample.seat)
+    return chance_after(context.network, context.rollout, context.sample.seat, NO_ACTION)
 
 
 @inline
@@ -80,7 +71,7 @@ def _keep_best(context: Context, count: int, kept: int) -> None:
 
 @inner
 def _solve_options(context: Context, deal: DealState, count: int) -> int:
-    """Keep the best option of an endgame; or all of them, if each loses to best rules.play."""
+    """Keep the best option of an endgame; or all of them, if each loses to best play."""
     determinize(context, deal, 0)
     can_win = False
     for index in range(count):
@@ -103,40 +94,25 @@ def _utility_range(context: Context, deal: DealState, action: int) -> float:
 
 
 @inner
-def _set_priors(
-    context: Context, deal: DealState, count: int, favourite: int, weight: float
-) -> None:
-    """Start each sum at how far the network puts the option behind `shrewd`'s favourite."""
-    best = 0.0
-    if rules.verb_of(favourite) != FLIP:
-        best = chance_after(context.network, deal, deal.seat, favourite)
-    for index in range(count):
-        action = context.options.actions[index]
-        if action == favourite:
-            behind = 0.0
-        elif rules.verb_of(action) == FLIP or rules.verb_of(favourite) == FLIP:
-            behind = _OTHER_FLIP
-        else:
-            behind = best - chance_after(context.network, deal, deal.seat, action)
-        context.sums[index] = -weight * behind
-
-
-@inner
 def monte_carlo_action(deal: DealState, context: Context, simulations: int, flag: Ints) -> int:
-    # 1. Actions with the same effect are one option. An endgame is solved.
-    options = context.options.actions
-    count = rules.merge_alike(deal, context.options, rules.list_actions(deal, context.options))
+    # 1. Actions with the same effect are one option, and so are the flips: they differ too little
+    # for simulations to tell. An endgame is solved.
+    options, network = context.options.actions, context.network
+    count = list_options(deal, context.options, network)
     if count > 1 and rules.is_endgame(deal):
         count = _solve_options(context, deal, count)
     if count == 1:
         return int(options[0])
 
     # 2. The network gives the priors. In a match, whose rollouts are noisier, it counts double.
-    favourite, weight = shrewd_action(deal, context.choices, context.network), float(_PRIOR_WEIGHT)
+    favourite = options[rate_options(deal, context.options, count, network)]
+    for index in range(count):
+        context.sums[index] = _PRIOR_WEIGHT * network.chances[index]
     if context.in_match and simulations > 4 * _PILOT_SAMPLES:
-        weight *= 2 * _utility_range(context, deal, favourite)
+        scale = 2 * _utility_range(context, deal, favourite)
         simulations -= _PILOT_SAMPLES
-    _set_priors(context, deal, count, favourite, weight)
+        for index in range(count):
+            context.sums[index] *= scale
     kept = min(count, max(2, simulations // _SIMULATIONS_AN_OPTION))
     _keep_best(context, count, kept)
     count = kept

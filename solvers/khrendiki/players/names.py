@@ -3,12 +3,19 @@
 from podarki.solvers.games import Numbered, Roster
 from podarki.solvers.records import InvalidError
 
-GREEDY, PIPS, RANDOM, PASSIVE, SHREWD = range(0, -5, -1)
+GREEDY, PIPS, RANDOM, PASSIVE, SHREWD, HOARDER = range(0, -6, -1)
 """A positive code is the number of simulations of `mc:N`."""
 
 MOST_SIMULATIONS = 10_000_000
 
-_CODES = {"random": RANDOM, "greedy": GREEDY, "passive": PASSIVE, "pips": PIPS, "shrewd": SHREWD}
+_CODES = {
+    "random": RANDOM,
+    "greedy": GREEDY,
+    "passive": PASSIVE,
+    "pips": PIPS,
+    "hoarder": HOARDER,
+    "shrewd": SHREWD,
+}
 
 
 def _refusal(name: str, kind: str) -> InvalidError:
@@ -27,3 +34,7 @@ def player_code(name: str) -> int:
 
 def plain_name(name: str) -> str:
     return str(ROSTER.parse(name))
+
+
+def is_search(name: str) -> bool:
+    return player_code(name) > 0

@@ -1,4 +1,4 @@
-"""The players that do not look ahead: `random`, `greedy`, `passive` and `pips`."""
+"""The players that do not look ahead: `random`, `greedy`, `pips`, `passive` and `hoarder`."""
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from podarki.solvers.khrendiki.actions import BEAT, CELL_SHIFT, DRAW, FLIP, PAIR
 from podarki.solvers.khrendiki.core import rules
 from podarki.solvers.khrendiki.core.lookups import ALL_CELLS, members_of, plain_points, points
 from podarki.solvers.khrendiki.core.rules import ActionList, DealState
+from podarki.solvers.khrendiki.players.names import GREEDY, HOARDER, PASSIVE, RANDOM
 from podarki.solvers.khrendiki.rules import CELLS
 from podarki.solvers.khrendiki.scoring import PAIR_BONUS
 
@@ -18,7 +19,7 @@ _NTH_CELL = np.array(
 
 
 @inline
-def _any_flip(deal: DealState) -> int:
+def any_flip(deal: DealState) -> int:
     cell: int = _NTH_CELL[deal.down, random_below(deal, popcount(deal.down))]
     return FLIP | cell << CELL_SHIFT
 
@@ -64,7 +65,7 @@ def greedy_action(deal: DealState, choices: ActionList, sees_sets: bool) -> int:
     if count:
         return best_capture(deal, choices, count, sees_sets)
     if deal.down:
-        return _any_flip(deal)
+        return any_flip(deal)
     return DRAW if rules.may_draw(deal) else PASS
 
 
@@ -77,4 +78,15 @@ def random_action(deal: DealState, choices: ActionList) -> int:
 def passive_action(deal: DealState) -> int:
     if rules.may_draw(deal):
         return DRAW
-    return _any_flip(deal) if deal.down and not rules.awaits_answer(deal) else PASS
+    return any_flip(deal) if deal.down and not rules.awaits_answer(deal) else PASS
+
+
+@inner
+def simple_action(player: int, deal: DealState, choices: ActionList) -> int:
+    if player == RANDOM:
+        return random_action(deal, choices)
+    if player == PASSIVE:
+        return passive_action(deal)
+    if player == HOARDER and rules.may_draw(deal):
+        return DRAW
+    return greedy_action(deal, choices, player in (GREEDY, HOARDER))

@@ -19,10 +19,16 @@ def run_blocks(
     block: int,
     jobs: int | None,
     budget: Budget,
+    nodes_each: int = 1,
 ) -> None:
-    """When the budget is spent, `work` gives the samples that it has finished, and they count."""
+    """When the budget is spent, `work` gives the samples that it has finished, and they count.
+
+    A node of the budget is a playout, and a sample takes `nodes_each` of them.
+    """
     if not 1 <= count <= MOST_SAMPLES:
         raise InvalidError("khrendiki-samples", most=MOST_SAMPLES)
+    if budget.nodes is not None:
+        count = min(count, budget.nodes // nodes_each)
     run_in_order(
         lambda _, start: None if budget.stopped else work(range(count)[start : start + block]),
         range(0, count, block),

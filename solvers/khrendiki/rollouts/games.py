@@ -37,6 +37,7 @@ class _Game(Struct):
     first: int
     first_moves_on: bool  # from game to game
     from_position: bool
+    true_hands: bool
     games_per_deck: int
     # The log, by deal:
     deals: int
@@ -87,7 +88,11 @@ def _play_games(
             if number == 0 and game.from_position:
                 game.position.rng = deal.rng
                 game.deal = game.position
+                for seat in range(deal.seats if game.true_hands else 0):
+                    deal.secret[seat] = 0
                 redeal_unseen(deal)
+                for seat in range(deal.seats if game.true_hands else 0):
+                    deal.secret[seat] = game.position.secret[seat]
             else:
                 lay_out(deal, (first + number) % deal.seats)
             _play_and_log(game, context, flag)
@@ -126,6 +131,8 @@ class Simulation:
     """Who begins. By default, game `index` begins with seat `index mod seats`."""
     position: DealState | None = None
     """A `DealState` that is played on, with its unseen cards dealt afresh, as the first deal."""
+    true_hands: bool = False
+    """The position's hands stay as they are, and only the field and the stock are dealt afresh."""
     keep_actions: bool = False
     duplicate: bool = False
     """Game `index` takes the decks of game `index // seats`, so each is begun by every seat."""
@@ -152,6 +159,7 @@ class Simulation:
         game.opening = (self.match or Match.at(self.setup)).as_struct()
         if self.position is not None:
             game.from_position, game.position = True, self.position
+            game.true_hands = self.true_hands
         return game
 
     def _logged(self, game: _Game, games: int) -> Log:

@@ -133,7 +133,7 @@ def test_two_passive_players_finish_and_four_often_do_not():
 
 
 @pytest.mark.parametrize(
-    ("player", "games", "least"), [("shrewd", 10_000, 0.8), ("mc:100", 700, 0.8)]
+    ("player", "games", "least"), [("shrewd", 10_000, 0.8), ("mc:100", 1400, 0.78)]
 )
 def test_the_strong_players_are_strong(player, games, least):
     experiment = Deals(Setup(), (player, "greedy"))

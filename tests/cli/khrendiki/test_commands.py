@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from podarki.solvers.khrendiki import read_position
 from tests.solvers.khrendiki.tables import ENDGAME, MIDDLE
 
 
@@ -23,6 +24,30 @@ def test_hint(cli):
     text = cli("khrendiki", "hint", MIDDLE, "--simulations", 3, "--totals", "677,0").out
     assert "Wins the match" in text
     assert "cannot be told apart" in text
+
+
+def test_a_hint_shows_the_position_and_whom_it_assumes(cli):
+    position = "field: 7h 9h kh / ? 9d 6h / 8s 9c ah; me: 10s*; opponent: jc ?; turn: flip 7h"
+    arguments = ["khrendiki", "hint", position, "--simulations", 3, "--players", "pips,random"]
+    text = cli(*arguments).out
+    for said in ("In the stock: 24", "TS*", "flip 7H", "as pips, and the others as random"):
+        assert said in text
+    result = cli(*arguments, "--json").json
+    assert result["players"] == {"me": "pips", "opponents": "random"}
+    assert read_position(result["position"]) == read_position(position)
+
+
+def test_odds_of_one_deal(cli):
+    result = cli("khrendiki", "odds", "--one-deal", "-n", 40, "--json")
+    assert (result.status, result.json["deals"], result.json["match"]) == (0, 40, None)
+    assert "the match" not in cli("khrendiki", "odds", "--one-deal", "-n", 40).out
+
+
+def test_exploit(cli):
+    arguments = ["khrendiki", "exploit", "--deals", 100, "--decks", 50, "--seats", 4]
+    result = cli(*arguments, "--json").json
+    assert result["interval"][0] < 0.25 < result["interval"][1] < 0.5
+    assert "25,0" in cli(*arguments, lang="ru").out
 
 
 def test_odds(cli):
@@ -79,6 +104,7 @@ def test_a_row_that_breaks_the_rules_is_refused(cli):
         (["hint", MIDDLE, "--rule", "mountan=5"], "Did you mean 'mountain'"),
         (["hint", MIDDLE + "; turn: flip 7H"], "Step 1"),
         (["hint", "field: ? ? ? ? ? ? ? ? ?"], "'me:'"),
+        (["hint", MIDDLE, "--players", "pips,pips,pips"], "yours and the others"),
         (["odds", "--totals", "700,0"], "677"),
         (["odds", "--totals", "a,b"], "whole numbers"),
         (["odds", "-n", 0], "from 1"),

@@ -2,7 +2,10 @@ import pytest
 from hypothesis import assume, given, settings
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.khrendiki import Match, Setup, hint, odds, read_position
+from podarki.solvers.khrendiki import Match, Setup, decide, hint, odds, read_position
+from podarki.solvers.khrendiki.chances import quick_match_chances
+from podarki.solvers.khrendiki.hints import alike_actions
+from podarki.solvers.khrendiki.rollouts.options import OptionRollouts
 from podarki.solvers.records import InvalidError
 from tests.oracles import khrendiki as oracle
 from tests.solvers.khrendiki.tables import ENDGAME, MIDDLE, oracle_of, random_walk, seeds, setups
@@ -59,28 +62,91 @@ def test_it_says_when_the_best_two_cannot_be_told_apart():
     assert hint(read_position(MIDDLE), simulations=1).too_close
 
 
-def test_a_hint_agrees_with_the_odds_of_the_players_that_it_assumes():
+@pytest.mark.parametrize("players", [["shrewd"], ["shrewd", "greedy"], ["random", "pips"]])
+def test_a_hint_agrees_with_the_odds_of_the_players_that_it_assumes(players):
     position = read_position("field: 7H 6D KS / 9D ? AH / 8S QH 6S; me: QS QD 8H; opponent: JC ?")
-    (row,) = hint(position, simulations=8000).actions
-    chances = odds(position, players=["shrewd", "greedy"], games=8000, seed=2)
+    (row,) = hint(position, players=players, simulations=8000).actions
+    chances = odds(position, players=players, games=8000, seed=2, one_deal=True)
     assert row.win.value == pytest.approx(chances.deal.seats[0].value, abs=0.025)
 
 
+def test_by_default_the_opponent_is_an_equal():
+    text = "field: TC TH 6S / TD AH 7H / AS JS KD; me: 6H*; opponent: 9D 9C 9S KC; turn: draw 6H"
+    usual, easy = (
+        hint(read_position(text), simulations=2000, **more)
+        for more in ({}, {"players": "shrewd,greedy"})
+    )
+    assert usual.as_json()["players"] == {"me": "shrewd", "opponents": "shrewd"}
+    assert usual.actions[0].win.value < 0.45 < 0.6 < easy.actions[0].win.value
+
+
+def test_flips_that_transpose_end_as_each_would_alone():
+    position = read_position("field: 7H ? ? / 9H ? 9S / ? QS ?; me: -; opponent: -")
+    flips = [group[0] for group in alike_actions(position)]
+
+    def outcomes(options):
+        return OptionRollouts(position, None, options, ["shrewd"] * 2, 1).run(range(200), Budget())
+
+    together = outcomes(flips)
+    for column, flip in enumerate(flips):
+        assert together[:, column].tolist() == outcomes([flip])[:, 0].tolist()
+
+
+def test_a_search_may_play_on():
+    advice = hint(read_position(MIDDLE), Match.at(Setup()), players=["mc:5", "pips"], simulations=8)
+    assumed = {"me": "mc:5", "opponents": "pips", "later_deals": "shrewd,pips"}
+    assert (advice.simulations, advice.as_json()["players"]) == (8, assumed)
+    with pytest.raises(InvalidError):
+        hint(read_position(MIDDLE), players=["shrewd"] * 3)
+
+
+def test_a_deal_alone_has_the_odds_that_it_has_before_its_match():
+    alone, whole = (odds(Setup(3), games=300, one_deal=one_deal) for one_deal in (True, False))
+    assert (alone.deal, alone.match.games, alone.complete) == (whole.deal, 0, True)
+
+
+def test_a_node_of_the_budget_is_a_playout():
+    position = read_position(MIDDLE)
+    advice = hint(position, budget=Budget(nodes=100))
+    assert (advice.simulations, advice.complete) == (100 // len(alike_actions(position)), False)
+    result = odds(Setup(), budget=Budget(nodes=30))
+    assert (result.match.games, result.complete) == (30, False)
+    assert hint(position, budget=Budget(nodes=0)).simulations == 0
+    assert decide(position, "mc:10000000", budget=Budget(nodes=50)) == decide(position, "mc:50")
+
+
 def test_odds_of_a_fresh_deal_and_of_a_match():
-    result = odds(Setup(), Match.at(Setup(), [540, 677], [0, 1]), games=20_000)
+    result = odds(Setup(), Match.at(Setup(), [540, 677], [0, 1]), ["greedy"], games=20_000)
     assert (result.deal.games, result.match.games, result.complete) == (20_000, 20_000, True)
     assert result.deal.seats[0].value == pytest.approx(0.4328, abs=0.012)
     assert sum(seat.value for seat in result.match.seats) == pytest.approx(1)
     assert result.match.seats[0].value < 0.25
-    assert result == odds(Setup(), Match.at(Setup(), [540, 677], [0, 1]), games=20_000, jobs=3)
-    assert odds(Setup(), first=1, games=20_000).deal.seats[0].value == pytest.approx(
-        0.5672, abs=0.012
+    assert result == odds(
+        Setup(), Match.at(Setup(), [540, 677], [0, 1]), ["greedy"], games=20_000, jobs=3
     )
+    assert odds(Setup(), players=["greedy"], first=1, games=20_000).deal.seats[
+        0
+    ].value == pytest.approx(0.5672, abs=0.012)
+
+
+@pytest.mark.parametrize(
+    "match", [Match.at(Setup(), [677, 677], [0, 1], 1), Match.at(Setup(3, 38), [500, 400, 560])]
+)
+def test_the_sheets_odds_are_those_of_matches_played_out(match):
+    played = odds(match.setup, match, ["shrewd"], games=5000).match.seats
+    for quick, slow in zip(quick_match_chances(match).seats, played, strict=True):
+        assert quick.value == pytest.approx(slow.value, abs=0.025)
+        assert 0 < quick.half_width < 0.012
 
 
 def test_a_last_try_gives_less_than_a_first():
     first, last = (
-        odds(Setup(4), Match.at(Setup(4), [677, 600, 600, 600], [failed, 0, 0, 0]), games=4000)
+        odds(
+            Setup(4),
+            Match.at(Setup(4), [677, 600, 600, 600], [failed, 0, 0, 0]),
+            ["greedy"],
+            games=4000,
+        )
         for failed in (0, 2)
     )
     assert first.match.seats[0].interval[0] > last.match.seats[0].interval[1]

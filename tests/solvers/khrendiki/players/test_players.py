@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from podarki.analysis import runner
+from podarki.analysis.khrendiki.experiments import Deals
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
 from podarki.solvers.khrendiki import (
@@ -69,8 +71,10 @@ def reordered(deal, seed):
 def test_the_unseen_cards_change_no_decision_and_no_hint(setup, seed, progress, in_match):
     states = list(random_walk(setup, seed))
     deal = states[int(progress * (len(states) - 1))]
-    twin, match = reordered(deal, seed), Match.at(Setup(setup.seats)) if in_match else None
-    context = context_for([1], Setup(setup.seats), match)
+    # One table of equity for each count of seats and each network, since making one takes a while.
+    table = Setup.parse(setup.seats, 36, [f"draw={setup.rules.draw}"])
+    twin, match = reordered(deal, seed), Match.at(table) if in_match else None
+    context = context_for([1], table, match)
     for player in ("mc:60", "shrewd"):
         assert kernel_choice(player, deal, context, 1) == kernel_choice(player, twin, context, 1)
     hints = [hint(each.position(), simulations=5, jobs=1) for each in (deal, twin)]
@@ -88,10 +92,44 @@ def test_mc_plays_the_endgame_exactly():
     assert str(decide(position, "greedy")) == "beat 4 7D"
 
 
-def test_mc_overrules_the_network_by_its_simulations():
-    text = "field: TS KS QC / 9C AH AD / KC TC QS; me: AS* 9H 9D 9S JC JS* QH*"
-    position = read_position(text + "; opponent: TD JH JD KD ? ? ?", 24)
-    assert [str(decide(position, name)) for name in ("shrewd", "mc:1000")] == ["draw", "beat 9 JC"]
+def test_mc_overrules_the_network_for_the_better():
+    gains = []
+    for seed in range(15):
+        for deal in list(random_walk(Setup(2, 24), seed))[:-1]:
+            if "?" not in deal.field:
+                position = deal.position()
+                plain, searched = (decide(position, name) for name in ("shrewd", "mc:1000"))
+                if plain != searched:
+                    advice = hint(position, simulations=3000, seed=2).actions
+                    wins = {row.action: row.win.value for row in advice}
+                    gains.append(wins[searched] - wins[plain])
+    assert len(gains) > 3
+    assert sum(gains) / len(gains) > 0.005
+
+
+@pytest.mark.parametrize(
+    ("deck", "rule", "opponent", "least"),
+    [
+        (36, "draw=any-time", "hoarder", 0.5),
+        (24, "draw=any-time", "random", 0.75),
+        (54, "ending=literal", "random", 0.75),
+        (36, "four-sevens=off", "greedy", 0.78),
+    ],
+)
+def test_shrewd_plays_well_under_house_rules(deck, rule, opponent, least):
+    experiment = Deals(Setup.parse(2, deck, [rule]), ("shrewd", opponent))
+    assert experiment.estimate(runner.run(experiment, 4000, jobs=1)).value > least
+
+
+def test_shrewd_flips_the_cell_that_may_make_a_line():
+    position = read_position("field: KH KD ? / 9C 7S 8H / 6D ? TC; me: -; opponent: -")
+    assert str(decide(position, "shrewd")) == "flip 3"
+
+
+def test_hoarder_draws_whenever_it_may():
+    text = "field: 7H 9H KH / ? 9D 6H / 8S 9C AH; me: QS; opponent: JC ?"
+    positions = (read_position(text, rules=rules) for rules in ([], ["draw=any-time"]))
+    assert [str(decide(position, "hoarder")) for position in positions] == ["take", "draw"]
 
 
 def test_on_the_mountain_the_points_matter_and_not_the_deal():

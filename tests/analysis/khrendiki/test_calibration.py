@@ -1,0 +1,23 @@
+from podarki.analysis.khrendiki import calibration
+from podarki.solvers.budget import Budget
+from podarki.solvers.khrendiki import Deal, Setup, read_action, score, shuffled_deck
+from podarki.solvers.khrendiki.rollouts.games import Simulation
+
+
+def test_a_false_forecast_is_found_out(monkeypatch):
+    monkeypatch.setattr(calibration, "ENDINGS", {"shrewd": 20})
+    monkeypatch.setattr(calibration, "_forecasts", lambda deal, seed: {"odds": [0.85, 0.85]})
+    (row,) = calibration.misses_by_tenth(Setup(), 5, seed=1)
+    assert (row["tenth"], row["forecasts"]) == (8, 10)
+    assert round(row["miss of shrewd"].value, 9) == -0.35
+
+
+def test_a_deal_is_finished_from_the_true_hands():
+    setup = Setup.parse(2, 24, ["draw=any-time"])
+    deal = Deal(setup, shuffled_deck(setup)).play(*[read_action("draw")] * 15)
+    for true_hands in (True, False):
+        game = Simulation(
+            setup, ["passive"] * 2, 1, position=deal.as_struct(), true_hands=true_hands
+        )
+        scores = set(game.play(range(20), Budget())["scores"][:, 0].tolist())
+        assert (scores == {score(deal.hands[0]).points}) == true_hands
