@@ -40,15 +40,31 @@ def run(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Tally:
-    """Play the games from index 0, and keep only their tally. See `Goal` for when it ends."""
+    """Play the games from index 0, and keep only their tally. See `Goal` for when it ends.
+
+    `progress` hears only of the games before the first unfinished one. So a caller that stops
+    the run there has no sample that favours short games.
+    """
     goal, tally = Goal(games, precision, sprt), Tally()
     goal.check(experiment)
     with make_workers(experiment, jobs, scheduler) as workers:
         dispatcher = _Dispatcher(workers, experiment.group_size, keep_rows=False)
         while (planned := goal.next_stage(experiment, tally)) > tally.games:
-            for chunks in dispatcher.play([range(tally.games, planned)]):
+            for chunks in _in_order(dispatcher, range(tally.games, planned)):
                 _merge_chunks(chunks, tally, planned, progress)
     return tally
+
+
+def _in_order(dispatcher: "_Dispatcher", indices: range) -> Iterator[list[Chunk]]:
+    waiting: dict[int, Chunk] = {}
+    start = indices.start
+    for chunks in dispatcher.play([indices]):
+        waiting |= {chunk.indices.start: chunk for chunk in chunks}
+        ready = []
+        while start in waiting:
+            ready.append(waiting.pop(start))
+            start = ready[-1].indices.stop
+        yield ready
 
 
 def start(

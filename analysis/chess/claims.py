@@ -15,6 +15,7 @@ _PAIRS = [("engine:2", "greedy"), ("greedy", "random"), ("engine:2", "engine:1")
 _GAMES = 4000
 # Many times what a whole game adds to a bank.
 _LARGE_BANK = 1000
+_OTHER_BANKS = (0, 100, 10_000, 100_000, 1_000_000)
 
 
 def _duel(lab: Lab, variant: str, players: tuple[str, str], bank: int = 0) -> tuple[Duel, Tally]:
@@ -64,7 +65,9 @@ def bank_beats_skill(lab: Lab) -> Evidence:
         ("blocker", "greedy"),
     ]
     best, *others, equal = (_score(lab, "v2", players, _LARGE_BANK) for players in pairs)
-    return Evidence(best, others, [*(_score(lab, "v2", players) for players in pairs[:2]), equal])
+    by_bank = [_score(lab, "v2", pairs[0], bank) for bank in _OTHER_BANKS]
+    context = [by_bank[0], _score(lab, "v2", pairs[1]), equal]
+    return Evidence(best, [*by_bank[1:], *others], context)
 
 
 def _median(measure: Record, values: Histogram) -> Figure:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -35,7 +36,7 @@ class Duel(Experiment):
     """
 
     kind = "chess.duel"
-    revision = 1
+    revision = 2
 
     pairing: Pairing
 
@@ -45,7 +46,9 @@ class Duel(Experiment):
 
     def settings(self) -> Json:
         pairing = self.pairing
+        others = [{"fen": start.fen, "banks": list(start.banks)} for start in pairing.other_starts]
         return {
+            **({"other_starts": others} if others else {}),
             **pairing.start.as_json(),
             "players": list(pairing.players),
             "player_banks": pairing.player_banks and list(pairing.player_banks),
@@ -57,9 +60,13 @@ class Duel(Experiment):
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> Self:
         rules, banks = Rules.from_json(settings["rules"]), settings["player_banks"]
-        start = Position.from_fen(settings["fen"], settings["banks"], settings["variant"], rules)
+        start, *others = (
+            Position.from_fen(each["fen"], each["banks"], settings["variant"], rules)
+            for each in (settings, *settings.get("other_starts", ()))
+        )
         players, in_pairs = tuple(settings["players"]), settings.get("duplicate", False)
-        return cls(Pairing(start, players, settings["swaps"], banks and tuple(banks), in_pairs))
+        banks = banks and tuple(banks)
+        return cls(Pairing(start, players, settings["swaps"], banks, in_pairs, tuple(others)))
 
     def match(self, budget: Budget) -> Match:
         return Match(self.pairing, self.seed, budget=budget)
@@ -171,17 +178,18 @@ class Duel(Experiment):
     def records(self, indices: range, rows: Rows) -> Iterator[Json]:
         """`fen` and `banks` are those at the start of the game, as in its PGN."""
         lists = {name: array.tolist() for name, array in rows.items() if name != "log"}
-        start_fen, word = self.pairing.start.fen, 0
+        fen_of, word = cache(write_fen), 0
         for at, index in enumerate(indices):
             men, sides, side, *rights = (lists[name][at] for name in _BOARD_FIELDS)
             ending = Ending(lists["ending"][at])
             white, black = self.pairing.white_and_black(index)
+            start = self.pairing.start_of(index)
             record = {
                 "index": index,
                 "white": white,
                 "black": black,
-                "fen": start_fen,
-                "banks": list(self.pairing.start_of(index).banks),
+                "fen": fen_of(start.board),
+                "banks": list(start.banks),
                 "result": RESULTS[lists["halves"][at] / 2 if ending else None],
                 "ending": ending.label,
                 "length": lists["rolls"][at],

@@ -51,8 +51,10 @@ class Rollouts(Duel):
         return tally
 
     def estimate(self, tally: Tally) -> Estimate:
+        """With the luck subtracted, unless the plain count is the more exact."""
         total, squares = tally.counts["adjusted:sum"], tally.counts["adjusted:squares"]
-        return mean_score(total / _MILLIONTHS, squares / _MILLIONTHS**2, tally.games)
+        adjusted = mean_score(total / _MILLIONTHS, squares / _MILLIONTHS**2, tally.games)
+        return min(adjusted, self.score(tally), key=lambda one: one.interval[1] - one.interval[0])
 
     def shares(self, tally: Tally) -> dict[str, float]:
         """The four outcomes. Draws are as counted; the wins are what the score leaves."""
@@ -63,12 +65,11 @@ class Rollouts(Duel):
 
     def summary(self, tally: Tally) -> Json:
         score, plain, start = self.estimate(tally), self.score(tally), self.pairing.start
+        figures = {**self.shares(tally), "score": score.value, "plain_score": plain.value}
         return {
-            **self.shares(tally),
-            "score": score.value,
+            **(figures if tally.games else dict.fromkeys(figures)),
             "interval": list(score.interval),
             "king_risk": start.king_risk(),
-            "plain_score": plain.value,
             "plain_interval": list(plain.interval),
             "luck_depth": self.luck_depth,
             "players": list(self.pairing.players),

@@ -31,7 +31,7 @@ def game_of(source: str | bytes, number: int | None, default: Position) -> Writt
     """The same, of what `read_source` gave."""
     games = Pgn(source, default)
     if number is None and has_several(games):
-        warn(_("This is the first of several games; --game N chooses another."))
+        warn(_("This is the first of several games; --game N chooses another, --all totals them."))
     return written_game(games, number or 1)
 
 

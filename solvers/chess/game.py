@@ -1,8 +1,10 @@
 """The record of one game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import Self
 
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Roll
@@ -26,6 +28,11 @@ class Game:
     def __repr__(self) -> str:
         # No result: it takes a replay, which an illegal roll would break.
         return f"<Game {self.white} - {self.black}, {len(self.rolls)} rolls from {self.start}>"
+
+    def _with_positions(self, positions: Sequence[Position]) -> Self:
+        """For a reader that has replayed the game already."""
+        vars(self)["positions"] = tuple(positions)
+        return self
 
     @cached_property
     def positions(self) -> tuple[Position, ...]:

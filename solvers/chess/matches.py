@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.own_players.player import OwnPlayer, player_name
+from podarki.solvers.records import InvalidError
 
 
 @dataclass(frozen=True)
@@ -34,21 +36,29 @@ class Pairing:
     """Banks that follow the players, in place of the position's, which stay with the colours."""
     duplicate: bool = False
     """Each odd game has the dice of the game before it."""
+    other_starts: tuple[Position, ...] = ()
+    """They take turns with `start`: each for two games if the colours swap, or else for one."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "players", tuple(player_name(one, ROSTER) for one in self.players))
         if self.player_banks is not None:
             check_banks(self.player_banks)
             object.__setattr__(self, "player_banks", tuple(self.player_banks))
+        object.__setattr__(self, "other_starts", tuple(self.other_starts))
+        kind = self.start.variant, self.start.rules
+        if any((other.variant, other.rules) != kind for other in self.other_starts):
+            raise InvalidError("chess-mixed-positions")
 
     def white_and_black(self, index: int) -> tuple[str, str]:
         return self.players[::-1] if self.swaps and index % 2 else self.players
 
     def start_of(self, index: int) -> Position:
+        turn = (index // 2 if self.swaps else index) % (1 + len(self.other_starts))
+        start = self.other_starts[turn - 1] if turn else self.start
         if self.player_banks is None:
-            return self.start
+            return start
         swapped = self.swaps and index % 2
-        return replace(self.start, banks=self.player_banks[::-1] if swapped else self.player_banks)
+        return replace(start, banks=self.player_banks[::-1] if swapped else self.player_banks)
 
 
 class Match:
@@ -56,7 +66,7 @@ class Match:
 
     With `luck_depth`, every roll's luck is measured by a search that deep: the value of the roll
     that came, less the mean of all 36. Its expectation is 0, however poor the evaluation.
-    Depth 0 is a guess from attack maps.
+    Depth 0 is the network's guess.
     """
 
     def __init__(
@@ -72,13 +82,12 @@ class Match:
         self.struct = match = MatchState.new()
         match.luck_depth = -1 if luck_depth is None else luck_depth
         match.duplicate = pairing.duplicate
-        match.first_ending = pairing.start.ending
         for parity in range(2):
-            match.starts[parity] = pairing.start_of(parity).as_struct()
+            self._set_start(parity)
             names = pairing.white_and_black(parity)
             match.players[parity] = [Player.of(name).code for name in names]
-        budget = budget or Budget()
-        self.searcher, self._own = Searcher(budget), None
+        self._budget = budget = budget or Budget()
+        self.searcher, self._own = Searcher(budget, budget.nodes), None
         if any(isinstance(name, OwnPlayer) for name in pairing.players):
             self._own = OwnGames(pairing, self._seed, self.searcher, budget.flag)
         self.thinker = self.searcher  # the released name
@@ -88,13 +97,29 @@ class Match:
             self.searcher.prepare(networks, new_table(depth, PLAYER_TABLE_MB))
 
     def play(self, indices: range, keep_log: bool = False) -> Structs[Outcome]:
-        """Fewer outcomes come back if the budget is stopped."""
+        """Fewer outcomes come back if the budget is spent."""
+        if self._budget.spent():
+            return Outcome.zeros(0)
+        if self._budget.seconds is None:
+            return self._play(indices, keep_log)
+        return self._budget.watch([lambda: self._play(indices, keep_log)])[0]
+
+    def _play(self, indices: range, keep_log: bool) -> Structs[Outcome]:
         if self._own is not None:
             return self._own.play(indices, keep_log)
-        outcomes = Outcome.zeros(len(indices))
-        self.struct.keeps_log = keep_log
-        done = play_games(self.struct, self.searcher.struct, self._seed, indices.start, outcomes)
-        return outcomes[:done]
+        outcomes, self.struct.keeps_log = Outcome.zeros(len(indices)), keep_log
+        run = partial(play_games, self.struct, self.searcher.struct, self._seed)
+        if not self.pairing.other_starts:
+            return outcomes[: run(indices.start, outcomes)]
+        for done, index in enumerate(indices):
+            self._set_start(index)
+            if not run(index, outcomes[done : done + 1]):
+                return outcomes[:done]
+        return outcomes
+
+    def _set_start(self, index: int) -> None:
+        start = self.pairing.start_of(index)
+        self.struct.starts[index % 2], self.struct.first_ending = start.as_struct(), start.ending
 
     def play_logged(self, index: int) -> tuple[Structs[Outcome], Structs[LoggedRoll]]:
         """One game's outcome, and its log, which the next game overwrites."""

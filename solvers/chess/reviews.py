@@ -10,7 +10,8 @@ from podarki.solvers.chess.game import Game
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Roll, Side
 from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
-from podarki.solvers.marks import mark_of
+from podarki.solvers.chess.search.state import MAX_DEPTH
+from podarki.solvers.marks import MARKS, mark_of
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.records import Record, record
 
@@ -98,7 +99,7 @@ def review(
     check_depth(depth)
     budget = budget or Budget()
     turns = list(zip(game.positions, [*game.rolls, None], strict=True))
-    networks, table = fitted_networks(game.start.variant), new_table(depth, budget.memory_mb)
+    networks, table = fitted_networks(game.start.variant), new_table(depth + 1, budget.memory_mb)
     searchers = make_searchers(budget, min(jobs, len(turns)))
     for searcher in searchers:
         searcher.prepare(networks, table)
@@ -129,11 +130,25 @@ def _judge(
     if roll is None:
         return whites, None
     best, rolled = bests[ROLL_NUMBER[roll.dice]]
-    announced, bidding = searcher.action_value(roll.action, roll.dice), None
-    if roll.action.buys or roll.bids:
-        gain = searcher.outcome_value(roll) - announced
-        bidding = Loss(side ^ (gain > 0), abs(gain)) if abs(gain) > _ROUNDING else None
-    lost = rolled - announced
-    if lost <= _ROUNDING:
-        best, lost = roll.action, 0.0
-    return whites, ReviewedRoll(roll, rolled - expected, best, Loss(side, lost), bidding)
+    loss, bidding = _loss(searcher, side, roll, rolled), _bidding_loss(searcher, side, roll)
+    # A second look, one roll deeper, decides whether a mistake deserves its `?` or `??`.
+    searcher.set_root(position, min(depth + 1, MAX_DEPTH))
+    if loss.amount >= MARKS["?"]:
+        loss = _loss(searcher, side, roll, searcher.action_value(best, roll.dice))
+    if bidding is not None and bidding.amount >= MARKS["?"]:
+        again = _bidding_loss(searcher, side, roll)
+        bidding = again if again is not None and again.side == bidding.side else None
+    best = best if loss.amount else roll.action
+    return whites, ReviewedRoll(roll, rolled - expected, best, loss, bidding)
+
+
+def _loss(searcher: Searcher, side: Side, roll: Roll, best: float) -> Loss:
+    lost = best - searcher.action_value(roll.action, roll.dice)
+    return Loss(side, lost if lost > _ROUNDING else 0.0)
+
+
+def _bidding_loss(searcher: Searcher, side: Side, roll: Roll) -> Loss | None:
+    if not roll.action.buys and not roll.bids:
+        return None
+    gain = searcher.outcome_value(roll) - searcher.action_value(roll.action, roll.dice)
+    return Loss(side ^ (gain > 0), abs(gain)) if abs(gain) > _ROUNDING else None

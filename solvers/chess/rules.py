@@ -5,6 +5,7 @@ The other die is the *resource*, and what a move leaves of it goes into the play
 """
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple, Self
 
 from podarki.solvers.house_rules import HouseRules, house_rule
@@ -48,6 +49,7 @@ class Move(NamedTuple):
     promotion: Piece
 
     @classmethod
+    @cache
     def from_code(cls, code: int) -> Self:
         return cls(code & 63, code >> 6 & 63, *(code >> shift & 7 for shift in (12, 15, 18, 21)))
 

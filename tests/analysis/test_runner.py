@@ -192,3 +192,16 @@ def test_several_processes_make_and_share_one_store(tmp_path):
     with Store(path) as store:
         for name in "abc":
             assert list(store.records(store.run(name))) == expected_records(2000)
+
+
+def test_progress_hears_of_no_game_that_comes_after_an_unfinished_one():
+    class FirstIsLong(Throws):
+        def play(self, indices, budget):
+            time.sleep(0.3 if indices.start == 0 else 0)
+            return super().play(indices, budget)
+
+    def progress(tally, planned):
+        prefix = play_chunk(Throws(), range(tally.games), False, Budget()).tally
+        assert tally.games == 0 or tally.as_json() == prefix.as_json()
+
+    assert runner.run(FirstIsLong(), 500, jobs=2, progress=progress).games == 500

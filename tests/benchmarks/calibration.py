@@ -17,26 +17,24 @@ class Tenth(NamedTuple):
     half_width: float
 
 
-def _forecasts_and_scores(game, depth):
+def _forecasts_and_scores(outcome, log):
     """Each roller's chance before his roll, and the score that he went on to make.
 
     The later luck is subtracted from that score, which leaves its mean as it was.
     """
-    review = chess.review(game, depth)
-    white_rolls = np.array([roll.side == 0 for roll in review.rolls])
-    whites_luck = np.where(white_rolls, 1, -1) * [roll.luck for roll in review.rolls]
-    score = 0.5 if game.score is None else game.score
-    whites = np.array([review.chances[:-1], score - np.cumsum(whites_luck[::-1])[::-1]])
+    white_rolls, whites_luck = log["board"]["side"] == 0, log["rolled"] - log["expected"]
+    whites = np.array([log["expected"], outcome["score"] - np.cumsum(whites_luck[::-1])[::-1]])
     return np.where(white_rolls, whites, 1 - whites)
 
 
 def calibration(variant, depth, games, seed=1):
     """The intervals treat a game as one observation, since its forecasts share their outcome."""
     players = (f"engine:{depth}",) * 2
-    match = chess.Match(chess.Pairing(chess.Position.from_fen(variant=variant), players), seed)
+    pairing = chess.Pairing(chess.Position.from_fen(variant=variant), players)
+    match = chess.Match(pairing, seed, luck_depth=depth)
     sums = np.zeros((3, games, TENTHS))
     for index in range(games):
-        forecasts, scores = _forecasts_and_scores(match.game(index), depth)
+        forecasts, scores = _forecasts_and_scores(*match.play_logged(index))
         tenths = np.minimum(TENTHS - 1, (TENTHS * forecasts).astype(int))
         sums[:, index] = [np.bincount(tenths, each, TENTHS) for each in (None, forecasts, scores)]
     found = []

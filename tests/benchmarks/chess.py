@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from itertools import product
 from statistics import mean
 
 from podarki.analysis import runner
@@ -9,6 +10,7 @@ from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
 from podarki.solvers import chess
 from tests.benchmarks.calibration import calibration
+from tests.benchmarks.chess_accuracy import DEPTHS, errors
 from tests.benchmarks.harness import main
 from tests.benchmarks.measuring import (
     Figure,
@@ -106,6 +108,39 @@ def forecasts(quick):
         yield Figure(
             name, 100 * abs(worst.miss), "{:.1f}", f"± {100 * worst.half_width:.1f} points"
         )
+
+
+@slow_measurement
+def accuracy(quick):
+    for variant, kind in product(("v1", "v2"), ("usual", "endgame", "rich")):
+        how_many = 20 if quick else 200 if kind == "usual" else 100
+        found = 100 * errors(variant, kind, how_many, 100 if kind == "usual" else 50)
+        for depth, (error, low, high) in zip(DEPTHS, found, strict=True):
+            name = f"error at depth {depth}, {variant}, {how_many} {kind} positions"
+            yield Figure(name, error, "{:.1f}", f"({low:.1f}-{high:.1f}) points")
+
+
+@slow_measurement
+def released(quick):
+    from tests.benchmarks.chess_duels import duel, timed_duel
+
+    for variant, pairs in ("v1", 10_000), ("v2", 2000):
+        score, half_width = duel(variant, pairs // 20 if quick else pairs)
+        name = f"engine:2 against the released one, {variant}"
+        yield Figure(name, score, "{:.1%}", f"± {half_width:.1%}")
+    for variant, pairs in ("v1", 60), ("v2", 30):
+        score, half_width = timed_duel(variant, 3 if quick else pairs, seconds=0.02)
+        name = f"analyse against the released one, {variant}"
+        yield Figure(name, score, "{:.1%}", f"± {half_width:.1%}")
+
+
+@measurement
+def self_play(quick):
+    for variant, games in ("v1", 400), ("v2", 100):
+        match = chess.Match(chess.Pairing(start(variant), ("engine:2", "engine:2")))
+        outcomes, seconds = yield from best_of(3 if quick else 7, match.play, range(games))
+        each = 1e6 * seconds / outcomes["rolls"].sum()
+        yield Figure(f"a roll of engine:2, {variant}", each, "{:.1f} µs")
 
 
 @slow_measurement

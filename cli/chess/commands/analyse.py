@@ -37,7 +37,9 @@ if TYPE_CHECKING:
     "--time", type=SECONDS, help=N_("Look as deep as this time allows; by default 2 seconds.")
 )
 @click.option(
-    "--no-pruning", is_flag=True, help=N_("Search everything: slower, and the values are the same.")
+    "--no-pruning",
+    is_flag=True,
+    help=N_("Search everything: slower, with the same values at any --depth."),
 )
 @limit_options(seconds=300, memory_mb=256)
 @jobs_option
@@ -77,12 +79,21 @@ def analyse(
 def _as_json(
     position: "Position", dice: tuple[int, int] | None, found: "Analysis"
 ) -> dict[str, Any]:
+    from podarki.solvers.chess.rules import SIDE_NAMES
+
     fields = {**position.as_json(), "win": found.win, "depth": found.depth, "nodes": found.nodes}
     fields |= {"king_risk": position.king_risk(), "ending": position.ending.label}
+    fields |= {"error": found.error, "line": []}
+    if found.line_start is not None:
+        side = SIDE_NAMES[found.line_start.side]
+        fields["line"] = [{**_answer(choice), "side": side} for choice in found.line]
     if dice is not None:
         return {**fields, "dice": dice, "actions": [_ranked(choice) for choice in found.choices]}
-    rolls = [{"dice": c.dice, "action": str(c.action), "win": c.win} for c in found.choices]
-    return {**fields, "rolls": rolls}
+    return {**fields, "rolls": [_answer(choice) for choice in found.choices]}
+
+
+def _answer(choice: "Choice") -> dict[str, Any]:
+    return {"dice": choice.dice, "action": str(choice.action), "win": choice.win}
 
 
 def _ranked(choice: "Choice") -> dict[str, Any]:
@@ -95,6 +106,7 @@ def _ranked(choice: "Choice") -> dict[str, Any]:
 
 def _say_analysis(position: "Position", dice: tuple[int, int] | None, found: "Analysis") -> None:
     from podarki.cli.chess.text.drawing import say_board, say_choices
+    from podarki.cli.chess.text.main_line import say_error, say_main_line
     from podarki.cli.chess.text.names import action_text, dice_text, ending_text, side_name
 
     say_board(position)
@@ -113,9 +125,12 @@ def _say_analysis(position: "Position", dice: tuple[int, int] | None, found: "An
         "The engine's estimate at depth {depth}, from {n:number} positions.",
         found.nodes,
     )
-    say(fill(effort, depth=found.depth, n=found.nodes) + "\n")
+    say(fill(effort, depth=found.depth, n=found.nodes))
+    say_error(position, found)
+    say()
     if dice is not None:
         say_choices(position, found.choices)
+        say_main_line(position, found)
         return
     rows = [
         (dice_text(choice.dice), action_text(position, choice.action), percent(choice.win))

@@ -3,10 +3,12 @@
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
 from podarki.analysis.reports.exhibits import Bars, Distribution, Exhibit, Table
 from podarki.cli.chess.start import position_options, two_names
 from podarki.cli.framework.commands import command
+from podarki.cli.framework.files import read_input
 from podarki.cli.runs.batch import Plan, batch_options
 from podarki.cli.runs.contests import duplicate_option, sprt_option
 from podarki.cli.runs.sweeps import Headline
@@ -42,6 +44,13 @@ if TYPE_CHECKING:
     metavar="A,B",
     help=N_("Each player's bank at the start, whichever colour he has."),
 )
+@click.option(
+    "--positions",
+    metavar="FILE",
+    help=N_(
+        "Start the games from these positions in turn: a FEN on each line, as `FEN banks 4,1`."
+    ),
+)
 @click.option("--same-colours", is_flag=True, help=N_("Give the first player White in every game."))
 @duplicate_option
 @sprt_option
@@ -50,6 +59,7 @@ if TYPE_CHECKING:
 def batch(
     players: tuple[str, str],
     player_banks: str | None,
+    positions: str | None,
     same_colours: bool,
     duplicate: bool,
     sprt: "Sprt | None",
@@ -59,13 +69,22 @@ def batch(
     from podarki.analysis.chess.experiments import Duel
     from podarki.solvers.chess import Pairing
     from podarki.solvers.chess.notation.amounts import read_banks
+    from podarki.solvers.chess.notation.position_lists import read_positions
 
     if player_banks is not None and any(position.banks):
         raise click.UsageError(_("Give --banks or --player-banks, not both."))
     if duplicate and same_colours:
         raise click.UsageError(_("Duplicate play swaps the colours: leave out --same-colours."))
     banks = None if player_banks is None else read_banks(player_banks)
-    plan.carry_out(Duel(Pairing(position, players, not same_colours, banks, duplicate)), sprt)
+    starts: tuple[Position, ...] = (position,)
+    if positions is not None:
+        if click.get_current_context().get_parameter_source("fen") is ParameterSource.COMMANDLINE:
+            raise click.UsageError(_("Give --fen or --positions, not both."))
+        starts = read_positions(read_input(positions), position)
+        if banks is not None and any(any(start.banks) for start in starts):
+            raise click.UsageError(_("Give --player-banks, or banks with the positions, not both."))
+    pairing = Pairing(starts[0], players, not same_colours, banks, duplicate, starts[1:])
+    plan.carry_out(Duel(pairing), sprt)
 
 
 def headlines(duel: "Duel", tally: "Tally") -> list[Headline]:
@@ -108,6 +127,8 @@ def _figures(duel: "Duel", tally: "Tally") -> list[list[str]]:
         [_("White's score"), chance(duel.white_score(tally))],
         [_("Mean rolls"), f"{number(rolls.value, 1)} ({low}–{high})"],
     ]
+    if others := duel.pairing.other_starts:
+        rows.append([_("Starting positions"), number(1 + len(others))])
     if duel.pairing.start.v2:
         rows.append([_("Checkmates"), number(tally.counts["checkmate"])])
         rows.append([_("Kings captured"), number(tally.counts["king-captured"])])

@@ -1,5 +1,6 @@
 """`podarki chess review`."""
 
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,7 @@ import click
 
 from podarki.cli.chess.start import position_options
 from podarki.cli.framework.commands import command
-from podarki.cli.framework.files import write_file
+from podarki.cli.framework.files import read_source, write_file
 from podarki.cli.framework.options import (
     OUTPUT_FILE,
     html_option,
@@ -20,6 +21,8 @@ from podarki.cli.framework.status import Status
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _
 from podarki.cli.text.output import emit_json, warn
+from podarki.cli.text.records import words
+from podarki.solvers.records import InvalidError, PodarkiError
 
 if TYPE_CHECKING:
     from podarki.solvers.chess import Position
@@ -44,6 +47,12 @@ if TYPE_CHECKING:
     help=N_("Which game of the file; by default the first."),
 )
 @click.option(
+    "--all",
+    "every_game",
+    is_flag=True,
+    help=N_("Review every game of the file, and total each player's luck and mistakes."),
+)
+@click.option(
     "--depth",
     type=int,
     default=3,
@@ -62,6 +71,7 @@ if TYPE_CHECKING:
 def review(
     source: str,
     number: int | None,
+    every_game: bool,
     depth: int,
     position: "Position",
     html: Path | None,
@@ -75,9 +85,13 @@ def review(
     from podarki.cli.chess.text.verdicts import annotated_pgn, review_as_json, say_review
     from podarki.solvers.chess import review
 
-    written = read_game(source, number, position)
-    game = written.game
+    if every_game:
+        if number or html or pgn:
+            raise click.UsageError(_("--game, --html and --pgn are for one game: leave out --all."))
+        return _review_all(source, depth, position, limits, jobs, as_json)
     with limits.search() as budget:
+        written = read_game(source, number, position)
+        game = written.game
         found = review(game, depth, budget=budget, jobs=jobs)
     if as_json:
         emit_json(review_as_json(found), game.start.rules)
@@ -91,3 +105,43 @@ def review(
         text = _("Stopped early. Rolls reviewed: {done:number} of {total:number}.")
         warn(fill(text, done=len(found.rolls), total=len(game.rolls)))
     return Status.DONE if found.complete else Status.UNDECIDED
+
+
+def _review_all(
+    source: str, depth: int, position: "Position", limits: Limits, jobs: int, as_json: bool
+) -> Status:
+    """A damaged game is named and left out. The status is then 2."""
+    from podarki.cli.chess.text.totals import say_totals, totals_as_json
+    from podarki.solvers.chess import Pgn, review
+    from podarki.solvers.chess.engine import check_depth
+    from podarki.solvers.chess.notation.pgn_encodings import MAX_PGN_BYTES
+
+    check_depth(depth)
+    games = iter(Pgn(read_source(source, MAX_PGN_BYTES), position))
+    reviews, damaged, complete = {}, [], True
+    with limits.search() as budget:
+        for number in count(1):
+            try:
+                game = next(games, None)
+            except PodarkiError as error:
+                damaged.append(number)
+                text = _("Game {number} is left out. {reason}")
+                warn(fill(text, number=number, reason=words(error.reason)))
+                continue
+            if game is None:
+                break
+            found = review(game, depth, budget=budget, jobs=jobs)
+            if not (complete := found.complete):
+                break
+            reviews[number] = found
+    if number == 1 and complete:
+        raise InvalidError("pgn-empty", number=1, count=0)
+    if as_json:
+        fields = {"depth": depth, "complete": complete, "damaged": damaged}
+        emit_json(totals_as_json(reviews) | fields, position.rules)
+    elif reviews:
+        say_totals(reviews, depth)
+    if not complete:
+        warn(fill(_("Stopped early. Games reviewed: {done:number}."), done=len(reviews)))
+        return Status.UNDECIDED
+    return Status.BAD_INPUT if damaged else Status.DONE

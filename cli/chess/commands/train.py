@@ -11,7 +11,7 @@ from podarki.cli.text.language import N_
 @command(
     N_(
         "Train the engine's networks from nothing, for both versions.\n\n"
-        "This is for developers. It takes about 25 minutes, and makes weights like those that "
+        "This is for developers. It takes about 17 minutes, and makes weights like those that "
         "come with the program."
     ),
     "podarki chess train -o weights.npz",
@@ -19,6 +19,6 @@ from podarki.cli.text.language import N_
 @seed_option
 @weights_option
 def train(seed: int, output: Path) -> None:
-    from podarki.solvers.chess.network import training
+    from podarki.solvers.chess.training import rounds
 
-    run_training(training.train(seed=seed), output)
+    run_training(rounds.train(seed=seed), output)

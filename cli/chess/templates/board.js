@@ -5,6 +5,32 @@ const judged = data.filter(step => "chance" in step);
 const mistakes = judged.flatMap((step, index) => (step.remark ? [index] : []));
 const moveCursor = drawCurve(judged.map(step => [step.chance]), ["#ece7da"], mistakes);
 
+const arrow = part("board").appendChild(shape("path", { id: "better", fill: "#15781bc0" }));
+const moves = data.slice(1).map((step, index) => {
+  const button = part("moves").appendChild(document.createElement("button"));
+  button.type = "button";
+  button.className = `side-${step.side}${step.remark ? " mistake" : ""}`;
+  button.textContent = button.title = `${index + 1}. ${step.text} ${step.mark ?? ""}`.trim();
+  button.onclick = () => goTo(index + 1);
+  return button;
+});
+
+function drawArrow(squares) {
+  if (!squares) return arrow.removeAttribute("d");
+  const [[x, y], [toX, toY]] = squares.map(square => [square % 8, 7 - (square >> 3)].map(n => SQUARE * (n + 0.5)));
+  const neck = Math.hypot(toX - x, toY - y) - 18, degrees = Math.atan2(toY - y, toX - x) * 180 / Math.PI;
+  arrow.setAttribute("d", `M0-4H${neck}V-11l18 11-18 11V4H0z`);
+  arrow.setAttribute("transform", `translate(${x} ${y}) rotate(${degrees})`);
+}
+
+function selectMove(index) {
+  const list = part("moves"), button = moves[index - 1];
+  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  button?.setAttribute("aria-current", "step");
+  // Not scrollIntoView, which would scroll the page too.
+  list.scrollTop = button ? button.offsetTop - (list.clientHeight - button.offsetHeight) / 2 : 0;
+}
+
 function draw(index) {
   const step = data[index];
   const fill = step.played ? "#c8d42a88" : "#5b7fd088";
@@ -16,5 +42,7 @@ function draw(index) {
   part("chance").textContent = step.label ?? "?";
   part("luck").textContent = step.luck ?? "";
   part("remark").textContent = step.remark ?? "";
+  drawArrow(step.better);
+  selectMove(index);
   moveCursor(index);
 }

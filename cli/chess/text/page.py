@@ -5,7 +5,7 @@ from typing import Any
 
 from podarki.cli.chess.text.names import dice_text, outcome_text, side_name, version_text
 from podarki.cli.chess.text.narration import settlement_text
-from podarki.cli.chess.text.verdicts import remarks
+from podarki.cli.chess.text.verdicts import remarks, roll_text
 from podarki.cli.pages.replay import write_replay
 from podarki.cli.text.formats import fill, number, percent, points
 from podarki.cli.text.language import _
@@ -51,9 +51,12 @@ def _step(review: Review, step: int) -> dict[str, Any]:
         before, roll = review.game.positions[step - 1], review.game.rolls[step - 1]
         move = roll.action.move
         shown |= {"side": before.side, "dice": roll.dice, "played": roll.played is not None}
+        shown["text"] = f"{dice_text(roll.dice)} {roll_text(before, roll)}"
         shown["squares"] = [move.origin, move.target] if move else []
         if step <= len(review.rolls):
             reviewed = review.rolls[step - 1]
             shown["luck"] = fill(_("Luck of the roll: {luck}"), luck=points(reviewed.luck, True))
-            shown["remark"] = remarks(before, reviewed)
+            shown["remark"], shown["mark"] = remarks(before, reviewed), reviewed.loss.mark
+            if reviewed.loss.mark and (better := reviewed.best.move):
+                shown["better"] = [better.origin, better.target]
     return shown

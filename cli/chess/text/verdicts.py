@@ -12,7 +12,7 @@ from podarki.cli.chess.text.names import (
 from podarki.cli.text.formats import fill, percent, points
 from podarki.cli.text.language import _, pgettext
 from podarki.cli.text.output import say, say_table, say_wrapped
-from podarki.solvers.chess import Position, Review
+from podarki.solvers.chess import Position, Review, Roll
 from podarki.solvers.chess.notation.pgn_annotation import WrittenGame
 from podarki.solvers.chess.reviews import Loss, ReviewedRoll
 from podarki.solvers.chess.rules import SIDE_NAMES
@@ -49,29 +49,55 @@ def say_review(review: Review) -> None:
     say_table(["", side_name(0), side_name(1)], totals, right=[1, 2])
     text = _("Luck and losses are in points of win chance, by the engine at depth {depth}.")
     say_wrapped(fill(text, depth=review.depth))
+    if any(max(abs(review.luck(side)), review.lost(side)) >= 1 for side in (0, 1)):
+        text = _("A total can pass 100: the same chances can be lost, given back and lost again.")
+        say_wrapped(text)
     if review.adjusted_score is not None:
-        text = _("With the luck taken out, White's score is {score}%.")
-        say(fill(text, score=points(review.adjusted_score)), "heading")
+        say(_adjusted_text(review.adjusted_score), "heading")
     if review.decided_by == "luck":
         say(_("The winner owes more to the dice than to the other side's mistakes."))
     elif review.decided_by == "skill":
         say(_("The winner owes more to the other side's mistakes than to the dice."))
 
 
+def _adjusted_text(score: float) -> str:
+    if 0 <= score <= 1:
+        return fill(_("With the luck taken out, White's score is {score}%."), score=points(score))
+    text = _("With the luck taken out, {side} earned the whole game.")
+    return fill(text, side=side_name(int(score < 0)))
+
+
+def decisive_text(review: Review) -> str:
+    return {"luck": _("the dice"), "skill": _("mistakes"), None: ""}[review.decided_by]
+
+
+def roll_text(position: Position, roll: Roll) -> str:
+    """The action, with its bids and any fine."""
+    text = action_text(position, roll.action)
+    bids = [*map(str, roll.bids)]
+    if roll.overbid is not None:
+        bids.append(fill(_("overbid {bid}"), bid=roll.overbid))
+    if bids:
+        text += f" [{' '.join(bids)}]"
+    if roll.action.move and not roll.played:
+        text += " " + _("not played")
+    if roll.overbid is not None:
+        offender = position.side ^ (roll.played is not None)
+        unfined = position.banks_after(roll._replace(overbid=None))
+        fine = unfined[offender] - position.banks_after(roll)[offender]
+        text += ", " + fill(_("{side} fined {fine:number}"), side=side_name(offender), fine=fine)
+    return text
+
+
 def _row(review: Review, index: int) -> list[str]:
     position, reviewed = review.game.positions[index], review.rolls[index]
     roll = reviewed.roll
-    action = action_text(position, roll.action)
-    if roll.bids:
-        action += f" [{' '.join(map(str, roll.bids))}]"
-    if roll.action.move and not roll.played:
-        action += " " + _("not played")
     after = review.chances[index + 1 : index + 2]
     return [
         str(index + 1),
         side_name(reviewed.side),
         dice_text(roll.dice),
-        action,
+        roll_text(position, roll),
         points(reviewed.luck, sign=True),
         points(reviewed.loss.amount) if reviewed.loss.amount else "",
         percent(after[0]) if after else "",

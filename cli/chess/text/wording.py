@@ -13,6 +13,11 @@ def _in_pgn(fields: Fields) -> str:
     return f"{place} {words_of_json(fields['reason'], 'chess')}"
 
 
+def _in_position_list(fields: Fields) -> str:
+    place = fill(_("Line {line} of the positions:"), **fields)
+    return f"{place} {words_of_json(fields['reason'], 'chess')}"
+
+
 def _no_such_move(fields: Fields) -> str:
     if fields["side"] == "white":
         return fill(_("White has no move {text:quoted} in this position."), **fields)
@@ -99,6 +104,12 @@ WORDS: Wording = {
     "chess-who-resigns": N_("Only a person can resign: type resign white, or resign black."),
     "chess-no-draw": N_("The computer does not agree to draws."),
     "chess-not-pgn-file": N_("{path:quoted} already exists, and is not a .pgn file."),
+    "chess-position-list": _in_position_list,
+    "chess-no-positions": N_("The list of positions is empty."),
+    "chess-too-many-positions": N_("A list may have up to {most:number} positions."),
+    "chess-mixed-positions": N_(
+        "The positions must all have one version and the same house rules."
+    ),
     # PGN
     "pgn": _in_pgn,
     "pgn-empty": N_("The input holds no game."),

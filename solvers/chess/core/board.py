@@ -165,7 +165,7 @@ def make_move(board: BoardState, move: int) -> None:
 
 @inline
 def board_key(board: BoardState) -> int:
-    """A hash of all but the banks and the rules."""
+    """A hash of all but the banks and the version."""
     men = board.men
     # Three planes spell each square's piece. Each is scrambled with its own offset, so that no
     # two of them can change places.
@@ -174,4 +174,5 @@ def board_key(board: BoardState) -> int:
     key ^= scramble(wrapping_add(men[ROOK] | men[QUEEN] | men[KING], 0x13198A2E03707344))
     key ^= scramble(wrapping_add(board.sides[0], 0x452821E638D01377))
     rights = board.castling | board.passant | board.side << 8
+    rights |= board.bank_extends << 9 | board.free_pass << 10
     return key ^ scramble(wrapping_add(rights, 0x3F84D5B5B5470917))

@@ -46,6 +46,12 @@ def chance_of(rolls: int) -> float:
 
 
 @inline
+def twelfths_of(rolls: int) -> int:
+    """Their chance, rounded up."""
+    return (2 * popcount(rolls) - popcount(rolls & DOUBLES) + 2) // 3
+
+
+@inline
 def credit(board: BoardState, piece: int) -> int:
     """How much the bank may lengthen this piece's move. A king's only long move is castling."""
     return int(board.banks[board.side]) if board.bank_extends or piece == KING else 0

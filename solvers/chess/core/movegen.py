@@ -72,11 +72,12 @@ def _add(move_set: MoveSet, piece: int, origin: int, length: int, targets: int) 
 
 
 @inline
-def _pinned(board: BoardState, king: int) -> int:
+def shields_of(board: BoardState, king: int, attacker: int) -> int:
+    """The men, of either side, that each stand alone between this king and a line piece."""
     men, pinned = board.men, 0
     straight = (line_through(king, FILE) | line_through(king, RANK)) & (men[ROOK] | men[QUEEN])
     slanting = line_through(king, DIAGONAL) | line_through(king, ANTIDIAGONAL)
-    snipers = (straight | slanting & (men[BISHOP] | men[QUEEN])) & board.sides[board.side ^ 1]
+    snipers = (straight | slanting & (men[BISHOP] | men[QUEEN])) & board.sides[attacker]
     while snipers:
         shield = BETWEEN[king, lowest_bit(snipers)] & occupied_on(board)
         if without_lowest(shield) == 0:
@@ -171,7 +172,7 @@ def generate_moves(board: BoardState, pieces: int, move_set: MoveSet) -> None:
     king, pinned, allowed = king_of(board, us), 0, EVERYWHERE
     move_set.count = move_set.checkers = 0
     if board.v2:
-        pinned = _pinned(board, king)
+        pinned = shields_of(board, king, us ^ 1)
         move_set.checkers = checkers = attackers(board, king, us ^ 1, occupied_on(board))
         if checkers:
             alone = without_lowest(checkers) == 0

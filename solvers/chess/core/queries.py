@@ -3,6 +3,7 @@
 from podarki.solvers.chess.core import movegen
 from podarki.solvers.chess.core.board import BoardState, in_check
 from podarki.solvers.chess.core.dice import end_roll, passing_rolls, rolls_allowing
+from podarki.solvers.chess.core.endings import exact_value
 from podarki.solvers.kernels.jit import jit
 from podarki.solvers.kernels.structs import Ints, Struct, array
 
@@ -25,6 +26,11 @@ def find_legal_moves(board: BoardState, legal: LegalMoves) -> None:
     legal.passing_rolls = passing_rolls(board, legal.move_set.checkers != 0, legal.moves, count)
     for side in range(2):
         legal.attacked[side] = in_check(board, side)
+
+
+@jit
+def known_value(board: BoardState) -> float:
+    return exact_value(board)
 
 
 @jit

@@ -33,8 +33,8 @@ def note_gain(features: Features, gain: float, rolls: int) -> None:
 
 
 @inline
-def find_our_captures(board: BoardState, features: Features) -> int:
-    """Fill `taking` and the gains, and return the price of the cheapest capture of the king."""
+def find_our_captures(board: BoardState, features: Features) -> None:
+    """Fill `taking` and the gains, and put the captures of the king in `stakes`."""
     guarded, king_price = features.attacks[board.side ^ 1, 0], NO_PRICE
     for victim in range(7):
         features.taking[victim] = 0
@@ -55,4 +55,4 @@ def find_our_captures(board: BoardState, features: Features) -> int:
             stake = PIECE_VALUES[QUEEN] if group.piece == KING else PIECE_VALUES[group.piece]
             note_gain(features, PIECE_VALUES[victim_of(move)] + EXPOSURE * shelter * stake, rolls)
             targets = without_lowest(targets)
-    return king_price
+    features.stakes.winning, features.stakes.win_price = features.taking[KING], king_price

@@ -1,124 +1,128 @@
 """What the evaluation knows of a position before the roll, all of it read from attack maps."""
 
+import numpy as np
+
 from podarki.solvers.chess.core.bitboards import (
+    BISHOP,
+    DARK_SQUARES,
     KING,
     KING_ATTACKS,
     KNIGHT,
     PAWN,
+    QUEEN,
+    ROOK,
+    WHITE,
     ahead,
-    distance,
+    eastward,
     own_rank,
-    pawn_attacks,
-    piece_attacks,
+    westward,
     without_lowest,
 )
-from podarki.solvers.chess.core.board import BoardState, king_of, occupied_on, price_of
-from podarki.solvers.chess.core.dice import chance_of, rolls_allowing
-from podarki.solvers.chess.core.movegen import ALL_PIECES, generate_moves, move_to
+from podarki.solvers.chess.core.board import BoardState, king_of, occupied_on, piece_on
+from podarki.solvers.chess.core.dice import twelfths_of
+from podarki.solvers.chess.core.movegen import ALL_PIECES, generate_moves
+from podarki.solvers.chess.network import inputs
+from podarki.solvers.chess.network.attack_maps import map_attacks
 from podarki.solvers.chess.network.captures import find_our_captures, find_their_captures
-from podarki.solvers.chess.network.inputs import NO_PRICE, Army, Features, reserve_of
+from podarki.solvers.chess.network.inputs import Features, note, note_if
 from podarki.solvers.chess.network.last_roll import describe_last_roll
-from podarki.solvers.kernels.bits import lowest_bit, popcount
+from podarki.solvers.chess.network.stakes import find_stakes
+from podarki.solvers.kernels.bits import leading_zeros, lowest_bit, popcount, shift_right
 from podarki.solvers.kernels.jit import inline, inner
-from podarki.solvers.kernels.structs import Ints
+
+# By the count of unattacked squares to go to. Step 0 is no move at all, and so no forced one.
+_MOBILITY_STEPS = np.searchsorted([0, 1, 2, 3, 4, 6, 9], np.arange(65), side="right")
 
 
 @inline
-def _map_attacks(board: BoardState, side: int, attacks: Ints) -> None:
-    # Through the enemy king, who cannot hide behind himself.
-    occupied = occupied_on(board) ^ board.men[KING] & board.sides[side ^ 1]
-    attacks[PAWN] = pawn_attacks(board.men[PAWN] & board.sides[side], side)
-    attacks[KING] = KING_ATTACKS[king_of(board, side)]
-    every = attacks[PAWN] | attacks[KING]
-    for piece in range(KNIGHT, KING):
-        men, found = board.men[piece] & board.sides[side], 0
-        while men:
-            found |= piece_attacks(piece, lowest_bit(men), occupied)
-            men = without_lowest(men)
-        attacks[piece] = found
-        every |= found
-    attacks[0] = every
+def _in_front(squares: int, side: int) -> int:
+    squares = ahead(squares, side)
+    for places in (8, 16, 32):
+        squares |= squares << places if side == WHITE else shift_right(squares, places)
+    return squares
 
 
 @inline
-def _describe_army(board: BoardState, side: int, features: Features, army: Army) -> None:
-    """All but the captures, which are exact for the roller and ignore length for the other."""
-    own, attacks = board.sides[side], features.attacks[side]
-    pawns, king = board.men[PAWN] & own, king_of(board, side)
-    ring, zone_attackers = KING_ATTACKS[king_of(board, side ^ 1)], 0
+def _describe_men(board: BoardState, side: int, role: int, features: Features) -> None:
+    men, own = board.men, board.sides[side]
+    knights, bishops = popcount(men[KNIGHT] & own), popcount(men[BISHOP] & own)
+    rooks, queens = popcount(men[ROOK] & own), popcount(men[QUEEN] & own)
+    note(features, inputs.PAWNS[role, min(8, popcount(men[PAWN] & own))])
+    note(features, inputs.MINOR_PIECES[role, min(3, knights), min(3, bishops)])
+    note(features, inputs.MAJOR_PIECES[role, min(3, rooks), min(3, queens)])
+    kinds = 0
     for piece in range(PAWN, KING):
-        army.men[piece - 1] = popcount(board.men[piece] & own) * (0.25 if piece == PAWN else 0.5)
-    for piece in range(PAWN, KING + 1):
-        free = ahead(pawns, side) & ~occupied_on(board) if piece == PAWN else attacks[piece] & ~own
-        army.mobility[piece - 1] = popcount(free) * 0.1
-        zone_attackers += attacks[piece] & ring != 0
-    advance = 0
-    for rank in range(3, 6):
-        advance += popcount(pawns & own_rank(rank, side)) << (rank - 3)
-    army.pawn_advance = advance * 0.1
-    army.pawns_on_seventh = popcount(pawns & own_rank(6, side))
-    army.king_advance = (king >> 3 ^ 7 * side) * 0.25
-    army.king_flights = (
-        min(4, popcount(attacks[KING] & ~own & ~features.attacks[side ^ 1, 0])) * 0.25
-    )
-    army.king_room = (min(king & 7, ~king & 7) + min(king >> 3, ~king >> 3 & 7)) * 0.25
-    army.king_zone_squares = popcount(attacks[0] & ring) * 0.25
-    army.king_zone_attackers = zone_attackers * 0.5
+        kinds |= (men[piece] & own != 0) << (piece - 1)
+    note(features, inputs.KINDS[role, kinds])
+    colour = DARK_SQUARES if men[KING] & ~own & DARK_SQUARES else ~DARK_SQUARES
+    same, other = men[BISHOP] & own & colour != 0, men[BISHOP] & own & ~colour != 0
+    note(features, inputs.BISHOPS[role, int(same), int(other), int(knights + rooks + queens == 0)])
+
+    stopped = _in_front(men[PAWN] & ~own, side ^ 1)
+    passed = men[PAWN] & own & ~(stopped | westward(stopped) | eastward(stopped))
+    if passed:
+        square = 63 - leading_zeros(passed) if side == WHITE else lowest_bit(passed)
+        rank = square >> 3 ^ 7 * side
+        clear = passed & own_rank(rank, side) & ~_in_front(occupied_on(board), side ^ 1) != 0
+        note(features, inputs.PASSED_PAWN[role, rank, int(clear)])
 
 
 @inline
-def _describe_captures(taking: Ints, army: Army) -> None:
-    better = 0
-    for victim in range(KING, 0, -1):
-        army.best_capture[victim - 1] = 2 * chance_of(taking[victim] & ~better)
-        better |= taking[victim]
+def _describe_attacks(board: BoardState, side: int, role: int, features: Features) -> None:
+    attacks, guarded = features.attacks[side], features.attacks[side ^ 1, 0]
+    zone, zone_attackers = KING_ATTACKS[king_of(board, side ^ 1)], 0
+    for piece in range(PAWN, KING + 1):
+        reach = features.reach[side, piece]
+        step = _MOBILITY_STEPS[popcount(reach & ~guarded)] * (reach != 0)
+        note(features, inputs.MOBILITY[role, piece - 1, step])
+        zone_attackers += attacks[piece] & zone != 0
+        victims = attacks[piece] & board.sides[side ^ 1]
+        while victims:
+            square = lowest_bit(victims)
+            victim, defended = piece_on(board, square), guarded >> square & 1
+            note(features, inputs.THREAT[role, piece - 1, victim - 1, defended])
+            victims = without_lowest(victims)
+    squares = min(6, popcount(attacks[0] & zone))
+    note(features, inputs.KING_ZONE[role, squares, min(4, zone_attackers)])
+    checking, open_ = features.checking[side], ~board.sides[side ^ 1]
+    note(features, inputs.OPEN_DIAGONALS[role, min(9, popcount(checking[BISHOP] & open_))])
+    note(features, inputs.OPEN_LINES[role, min(11, popcount(checking[ROOK] & open_))])
+    shields = features.shields[side]
+    while shields:
+        square = lowest_bit(shields)
+        own = board.sides[side] >> square & 1
+        note(features, inputs.SHIELD[role, own, piece_on(board, square) - 1])
+        shields = without_lowest(shields)
 
 
 @inner
-def describe_trade(board: BoardState, features: Features, king_price: int) -> None:
-    ours, theirs = board.banks[board.side], board.banks[board.side ^ 1]
-    banks = features.inputs.banks
-    banks.their_reserve = reserve_of(board, board.side ^ 1)
-    banks.wealth, banks.their_wealth = 2 * ours / (ours + 50), 2 * theirs / (theirs + 50)
-    banks.share = 2 * (ours - theirs) / (ours + theirs + 16)
-    banks.lead = (ours - theirs) / (abs(ours - theirs) + 4)
-    banks.richer = 0.5 * max(-1, min(1, ours - theirs))
-    banks.can_bid_for_king = ours >= king_price
-    escapes, price = 0, NO_PRICE
-    checked = features.move_set.checkers != 0
-    for index in range(features.move_set.count if checked else 0):
-        group = features.move_set.groups[index]
-        targets = group.targets
-        while targets:
-            move = move_to(board, group, lowest_bit(targets))
-            escapes, price = escapes | rolls_allowing(board, move), min(price, price_of(move))
-            targets = without_lowest(targets)
-    stranded = 1 - chance_of(escapes) if checked else 0.0
-    banks.dice_escape = chance_of(escapes)
-    banks.escape_unaffordable = stranded * (ours < price)
-    banks.escape_outbid = stranded * (ours < price or (ours <= theirs and price < theirs))
+def _describe_army(board: BoardState, side: int, features: Features) -> None:
+    """Its captures must be in `taking`: exact for the roller, and of any length for the other."""
+    role, taking = side ^ board.side, features.taking
+    _describe_men(board, side, role, features)
+    _describe_attacks(board, side, role, features)
+    major = taking[KING] | taking[QUEEN] | taking[ROOK]
+    minor = major | taking[BISHOP] | taking[KNIGHT]
+    for least, rolls in enumerate((minor | taking[PAWN], minor, major, taking[KING])):
+        note_if(features, rolls != 0, inputs.CAPTURING_ROLLS[role, least, twelfths_of(rolls)])
 
 
 @inline
-def describe(board: BoardState, last_roll: bool, features: Features) -> float:
-    """Fill `features.inputs`, and return the exact chance that this roll takes the enemy king."""
-    us, inputs = board.side, features.inputs
+def describe(board: BoardState, last_roll: bool, features: Features) -> None:
+    """Fill `stakes`, and `rows` with all but the men's squares. A bank counts only up to 6."""
+    us, features.count = board.side, 0
     generate_moves(board, ALL_PIECES, features.move_set)
     for side in range(2):
-        _map_attacks(board, side, features.attacks[side])
-    for side in range(2):
-        _describe_army(board, side, features, inputs.armies[side ^ us])
+        map_attacks(board, side, features)
+    note(features, inputs.HOUSE_RULES[board.bank_extends, board.free_pass])
+    note(features, inputs.MEN_LEFT[min(16, popcount(occupied_on(board)) >> 1)])
     find_their_captures(board, features)
-    _describe_captures(features.taking, inputs.armies[1])
-    king_price = find_our_captures(board, features)
-    _describe_captures(features.taking, inputs.armies[0])
-    inputs.kings_apart = distance(king_of(board, us), king_of(board, us ^ 1)) * 0.2
-    inputs.banks.reserve = reserve_of(board, us)
+    _describe_army(board, us ^ 1, features)
+    find_our_captures(board, features)
+    _describe_army(board, us, features)
+    if board.v2:
+        find_stakes(board, features)
+    note(features, inputs.WINNING_ROLLS[twelfths_of(features.stakes.winning)])
+    features.static_count = features.count
     if last_roll:
         describe_last_roll(board, features)
-    if board.v2:
-        describe_trade(board, features, king_price)
-        ours, theirs = board.banks[us], board.banks[us ^ 1]
-        if ours >= king_price and (ours > theirs or theirs <= king_price):
-            return 1.0
-    return chance_of(features.taking[KING])

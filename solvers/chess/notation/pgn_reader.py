@@ -86,6 +86,7 @@ class Pgn:
                 raise InvalidError(reason.code, **reason.fields)
         position = start = self._start(script.tags)
         rolls: list[Roll] = []
+        positions = [start]
         russian = any(has_russian_piece(entry.move.text) for entry in script.entries)
         for entry, following in zip_longest(script.entries, script.entries[1:]):
             written, commands = entry.move, entry.commands
@@ -97,6 +98,7 @@ class Pgn:
             with self._placing(written.at, len(rolls) + 1):
                 rolls.append(_roll(position, written.text, commands, russian))
                 position = position.after(rolls[-1])
+                positions.append(position)
                 if "banks" in commands and read_sums(commands["banks"]) != position.banks:
                     banks = list(position.banks)
                     raise InvalidError("pgn-banks", text=commands["banks"][:40], banks=banks)
@@ -106,7 +108,8 @@ class Pgn:
             with self._placing(result.at):
                 raise InvalidError("pgn-result", text=result.text, result=RESULTS[position.score])
         white, black = (script.tags.get(side, ("?",))[0] for side in ("white", "black"))
-        return Game(start, tuple(rolls), white, black, None if position.ending else score)
+        game = Game(start, tuple(rolls), white, black, None if position.ending else score)
+        return game._with_positions(positions)
 
 
 def written_game(games: Pgn, number: int) -> WrittenGame:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from podarki.solvers.chess.core.bitboards import KING, PAWN, QUEEN
 from podarki.solvers.chess.core.board import LONG_CASTLING, SHORT_CASTLING
@@ -93,7 +94,9 @@ def _matching(position: Position, text: str, russian: bool) -> list[Move]:
     if not (readings := _readings(text, russian)):
         raise InvalidError("chess-not-a-move", text=text)
     for equals in readings:
-        if moves := [m for m in position.legal_moves() if any(_fits(m, each) for each in equals)]:
+        targets = tuple(each["target"] for each in equals)
+        near = (m for m in position.legal_moves() if SQUARE_NAMES[m.target].startswith(targets))
+        if moves := [m for m in near if any(_fits(m, each) for each in equals)]:
             return moves
     return []
 
@@ -106,6 +109,7 @@ def _in_latin(text: str) -> str:
     return re.sub("[КкKk][рpРP]", "K", bare).translate(str.maketrans(_TO_LATIN))
 
 
+@lru_cache(4096)
 def _readings(text: str, russian: bool) -> list[list[re.Match[str]]]:
     """What may be meant, the likeliest first; those of one list are equally likely."""
     found = (

@@ -2,16 +2,14 @@
 
 import math
 
-from podarki.solvers.chess.core.bitboards import KING
 from podarki.solvers.chess.core.board import (
-    BoardState,
     board_key,
     copy_board,
-    in_check,
-    kings_are_bare,
 )
-from podarki.solvers.chess.core.dice import BARE_KINGS, GOES_ON, ROLLS_GIVING, chance_of, end_roll
-from podarki.solvers.chess.network.inputs import AMPLE_BANK, reserve_of
+from podarki.solvers.chess.core.dice import BARE_KINGS, GOES_ON, end_roll
+from podarki.solvers.chess.core.endings import UNKNOWN, exact_value
+from podarki.solvers.chess.network.inputs import AMPLE_BANK
+from podarki.solvers.chess.network.money import reserve_of
 from podarki.solvers.chess.search.state import (
     ABOVE,
     BELOW,
@@ -56,13 +54,7 @@ def _leaf_value(state: SearchState, height: int) -> float:
         call(state.evaluate, (state, height, slot))
         leaf.key = key
     reserve = state.networks[node.depth].their_reserve * reserve_of(board, board.side ^ 1)
-    return float(1 - (1 - leaf.takes_king / 36) / (1 + math.exp(leaf.log_odds + reserve)))
-
-
-@inline
-def _bare_kings_value(board: BoardState) -> float:
-    """In version 1, kings side by side wait for a six: v = p + (1 - p)(1 - v). Apart, p is 0."""
-    return 1 / (2 - (chance_of(ROLLS_GIVING[KING, 1]) if in_check(board, board.side) else 0.0))
+    return float(1 - (1 - leaf.wins / 36) / (1 + math.exp(leaf.log_odds + reserve)))
 
 
 @jit
@@ -92,11 +84,10 @@ def child_value(
     board.banks[us], board.banks[us ^ 1] = banks
     child.depth, child.tried = node.depth - 1, NOTHING_TRIED
     scale = DISCOUNT if board.side == us else -DISCOUNT
-    if kings_are_bare(board):
-        value = _bare_kings_value(board)
-    elif child.depth <= 1:
+    value = exact_value(board)
+    if value == UNKNOWN and child.depth <= 1:
         value = _leaf_value(state, height + 1)
-    else:
+    elif value == UNKNOWN:
         one, other = 0.5 + (window[0] - 0.5) / scale, 0.5 + (window[1] - 0.5) / scale
         alpha, beta = min(one, other) - _SLACK, max(one, other) + _SLACK
         if not state.pruning:

@@ -2,6 +2,7 @@
 
 from podarki.solvers.chess.core.bitboards import KING, PAWN
 from podarki.solvers.chess.core.board import piece_of, promotion_of, victim_of
+from podarki.solvers.chess.core.dice import rolls_allowing
 from podarki.solvers.chess.search.auction import unopposed
 from podarki.solvers.chess.search.state import BELOW, Node, SearchState
 from podarki.solvers.kernels.jit import inline, inner
@@ -29,6 +30,21 @@ def shallow_value(state: SearchState, height: int, move: int) -> float:
     return value
 
 
+@inline
+def _drop_unpromising(state: SearchState, node: Node, start: int, end: int, place: int) -> int:
+    """Forward pruning: move one piece's sorted moves to `place`, less those far below its best.
+
+    A move stays if it is the best that some roll allows. Return where they now end.
+    """
+    least, served = node.scores[start] - state.margin, 0
+    for index in range(start, end):
+        rolls = rolls_allowing(node.board, node.moves[index])
+        if node.scores[index] >= least or rolls & ~served:
+            node.moves[place], node.scores[place] = node.moves[index], node.scores[index]
+            place, served = place + 1, served | rolls
+    return place
+
+
 @inner
 def order_moves(state: SearchState, height: int, count: int) -> None:
     """Sort each piece's moves, and note in `ends` where they end."""
@@ -48,3 +64,5 @@ def order_moves(state: SearchState, height: int, count: int) -> None:
             end += 1
         sort_moves(node, start, end)
         node.ends[piece] = end
+        if state.margin < 1 and node.depth > 2:
+            node.ends[piece] = _drop_unpromising(state, node, start, end, node.ends[piece - 1])

@@ -30,7 +30,7 @@ _COMPILING = Lock()
 @cache
 def fitted_networks(variant: str) -> Structs[Network]:
     """In the order of `search.state`."""
-    networks = Network.zeros(3)
+    networks = Network.zeros(2)
     for name in Network.layout.names or ():
         networks[name] = load_weights(WEIGHTS, name)[VARIANTS.index(variant)]
     return networks
@@ -63,19 +63,27 @@ class Searcher:
     """
 
     def __init__(self, budget: Budget, nodes: int | None = None) -> None:
-        self.struct = SearchState.new()
+        self.struct = SearchState.aligned_zeros(1)[0]
         self._budget = budget  # The kernels hold only the address of its flag.
+        self._networks: Structs[Network] | None = None
         self.struct.flag = budget.flag.ctypes.data
         self.struct.node_limit = _NO_LIMIT if nodes is None else nodes
 
-    def prepare(self, networks: Structs[Network], table: Ints, pruning: bool = True) -> "Searcher":
-        """Make it able to search. Games between simple players need not wait for this."""
+    def prepare(
+        self, networks: Structs[Network], table: Ints, pruning: bool = True, margin: float = 1.0
+    ) -> "Searcher":
+        """Make it able to search. Games between simple players need not wait for this.
+
+        A `margin` below 1 makes the search selective, which can change its values.
+        """
         with _COMPILING:
             for name, address in _addresses().items():
                 setattr(self.struct, name, address)
         self._transposition_table = table
         self.struct.table, self.struct.table_mask = table.ctypes.data, len(table) - 1
-        self.struct.networks, self.struct.pruning = networks, pruning
+        self.struct.pruning, self.struct.margin = pruning, margin
+        if networks is not self._networks:
+            self.struct.networks = self._networks = networks
         return self
 
     @property

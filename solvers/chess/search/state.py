@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from podarki.solvers.chess.core.board import BoardState, copy_board
 from podarki.solvers.chess.core.movegen import MAX_MOVES, MoveSet
-from podarki.solvers.chess.network.forward import Network
+from podarki.solvers.chess.network.accumulator import Accumulator
+from podarki.solvers.chess.network.forward import Activations, Network, Trunk
 from podarki.solvers.chess.network.inputs import Features
 from podarki.solvers.kernels.jit import inline
 from podarki.solvers.kernels.structs import Float32, Ints, Struct, Structs, array
@@ -13,13 +14,14 @@ from podarki.solvers.kernels.structs import Float32, Ints, Struct, Structs, arra
 MAX_DEPTH = 40
 LEAVES = 1 << 16
 """Cached evaluations: 1 MB, which stays in the processor's second cache."""
+TRUNKS = 1 << 9
 
 BELOW, ABOVE = -1.0, 2.0
 """The window that no win chance falls outside."""
 NOTHING_TRIED = -1
 
-STATIC, LAST_ROLL, KNOWN_ROLL = range(3)
-"""The networks. Two value the leaves of depth 0 and 1; the third guesses a roll's luck."""
+STATIC, LAST_ROLL = range(2)
+"""The networks, which value the leaves of depth 0 and 1."""
 
 
 class Node(Struct):
@@ -39,11 +41,14 @@ class Node(Struct):
 class _Leaf(Struct):
     key: int
     log_odds: Float32
-    takes_king: Float32  # in thirty-sixths, which a float32 holds exactly
+    wins: Float32  # at once, in thirty-sixths, which a float32 holds exactly
 
 
 class SearchState(Struct):
-    networks: Structs[Network] = array(3)
+    networks: Structs[Network] = array(2)
+    activations: Activations
+    accumulators: Structs[Accumulator] = array(2, 2, 2, 64)  # by network, roller, king and square
+    trunks: Structs[Trunk] = array(TRUNKS)
     features: Features
     move_set: MoveSet
     evaluate: int  # the addresses of kernels
@@ -56,6 +61,7 @@ class SearchState(Struct):
     table: int  # the address of the transposition table
     table_mask: int
     pruning: bool
+    margin: float  # of forward pruning; 1 turns it off
     node_count: int
     node_limit: int
     stopped: bool

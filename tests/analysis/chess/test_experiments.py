@@ -106,3 +106,11 @@ def test_the_chances_come_true(variant, depth, games):
     assert len(tenths) == 10
     for tenth in tenths:
         assert abs(tenth.miss) < 0.03 + tenth.half_width
+
+
+def test_subtracting_luck_never_widens_an_interval():
+    experiment = rollouts(v2("4k3/8/8/8/8/8/8/2B1K3 w"))
+    rows = {name: np.zeros(100, int) for name in ("ending", "rolls", "banks")}
+    rows |= {"halves": np.ones(100, int), "adjusted": np.resize([0, 1_000_000], 100)}
+    tally = experiment.tally(range(100), rows)
+    assert experiment.estimate(tally) == experiment.score(tally)

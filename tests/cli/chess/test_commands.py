@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -57,6 +58,67 @@ def test_odds(cli, lang):
 def test_odds_keeps_its_time_limit(cli):
     result = cli("chess", "odds", "--players", "engine:6,engine:6", "--time-limit", 0, "--json")
     assert (result.status, result.json["games"], result.json["interval"]) == (3, 0, [0, 1])
+    assert {result.json[key] for key in ("score", "plain_score", "white", "black", "draw")} == {
+        None
+    }
+
+
+@LANGUAGES
+def test_analyse_gives_its_error_and_its_main_line(cli, lang):
+    line = ["chess", "analyse", "--dice", "6,1", "--depth", 2]
+    found = cli(*line, "--json").json
+    assert 0 < found["error"] < 0.1
+    assert [answer["side"] for answer in found["line"]] == ["black"] * 21
+    ways = re.findall(r"(\d+)/36", cli(*line, lang=lang).out)
+    assert sum(map(int, ways)) == 36
+
+
+@LANGUAGES
+def test_a_batch_plays_each_position_of_a_file_from_both_sides(cli, tmp_path, lang):
+    fens = ["4k3/8/8/8/8/8/8/3QK3 w - - 0 1", "4k3/7p/8/8/8/8/8/4K3 b - - 0 1"]
+    (tmp_path / "starts").write_text(f"# two\n{fens[0]} banks 4,1\n\n{fens[1]}\n")
+    line = ["chess", "batch", "-n", 5, "--players", "greedy,random", "--positions", "starts"]
+    assert cli(*line, "--banks", "0,2", "--keep-moves", "--name", "a", lang=lang).status == 0
+    (tmp_path / "starts").write_text(f"{fens[0]}\n4k3/8/8/8/8/8/8/8 w\n")
+    refused = cli(*line, lang=lang)
+    assert (refused.status, " 2 " in refused.err) == (2, True)
+    rows = [json.loads(row) for row in cli("runs", "export", "a").out.splitlines()]
+    expected = [(fens[0], [4, 1])] * 2 + [(fens[1], [0, 2])] * 2 + [(fens[0], [4, 1])]
+    assert [(row["fen"], row["banks"]) for row in rows] == expected
+    games = list(Pgn(cli("runs", "export", "a", "--format", "pgn").out))
+    assert [game.positions[-1].fen for game in games] == [row["end_fen"] for row in rows]
+
+
+@LANGUAGES
+def test_a_review_totals_all_the_games_of_a_file(cli, lang):
+    tags = '[White "{}"] [Black "{}"]\n\n'
+    games = [
+        tags.format("A", "B") + BLUNDER,
+        "1. e5 {[%dice 1,1]} *",
+        tags.format("B", "A") + BLUNDER,
+    ]
+    one, text = cli("chess", "review", BLUNDER, "--json").json, "\n\n".join(games)
+    result = cli("chess", "review", "-", "--all", "--json", stdin=text, lang=lang)
+    assert (result.status, result.json["damaged"]) == (2, [2])
+    assert [game["game"] for game in result.json["games"]] == [1, 3]
+    for totals in result.json["players"]:
+        assert (totals["games"], totals["score"], totals["rolls"]) == (2, 1, 5)
+        assert totals["luck"] == pytest.approx(one["white"]["luck"] + one["black"]["luck"])
+        assert totals["loss"] == pytest.approx(one["white"]["loss"] + one["black"]["loss"])
+    assert "B – A" in cli("chess", "review", "-", "--all", stdin=text, lang=lang).out
+
+
+def test_a_review_shows_overbids_and_the_fine_that_was_paid(cli):
+    pgn = '[Stochastic "v2"] [Banks "20,6"] e4 {[%dice 2,3] [%buy] [%overbid 21]}'
+    assert "[overbid 21], Black fined 6" in cli("chess", "review", pgn, "--depth", 1).out
+
+
+def test_a_review_puts_a_score_past_its_ends_in_words(cli):
+    """White lets the king go on one lucky roll after another, and resigns."""
+    pgn = '[FEN "4k3/8/8/8/8/8/7P/K3R3 w"] [Banks "9,0"]' + " Kb1 {[%dice 4,6]} -- {[%dice 2,3]}"
+    pgn += " Ka1 {[%dice 4,6]} -- {[%dice 2,3]} Kb1 {[%dice 4,6]} -- {[%dice 2,3]}" * 3 + " 0-1"
+    assert cli("chess", "review", pgn, "--json").json["adjusted_score"] < 0
+    assert "Black earned the whole game" in cli("chess", "review", pgn).out
 
 
 @LANGUAGES

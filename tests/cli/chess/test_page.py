@@ -23,6 +23,18 @@ def test_the_page_steps_to_the_last_position(cli, tmp_path, open_page, viewport,
     assert abs(int(page.get_attribute("body", "data-step")) - len(played.rolls) / 2) <= 1
 
 
+def test_the_list_of_moves_leads_to_an_arrow_for_the_better_one(cli, tmp_path, open_page):
+    pgn = '[FEN "r3k3/8/8/8/8/8/8/R2KR3 w"] [Banks "1,9"] Ra2 {[%dice 4,6]} Rb8 {[%dice 4,4]}'
+    cli("chess", "review", pgn, "--html", "game.html")
+    page = open_page(tmp_path / "game.html")
+    assert page.locator("#moves button").count() == 2
+    assert page.get_attribute("#better", "d") is None
+    page.get_by_text("1. 4:6 Ra2+ ??").click()
+    assert page.get_attribute("body", "data-step") == "1"
+    # From e1, straight up.
+    assert page.get_attribute("#better", "transform") == "translate(202.5 337.5) rotate(-90)"
+
+
 def test_a_game_of_5000_rolls(tmp_path, open_page):
     game = Game(v1(), (Roll((2, 2), PASS),) * 5000)
     write_page(tmp_path / "game.html", Review(game, 1, (), (0.4, 0.6) * 2500 + (0.4,)))

@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from podarki.solvers.chess.network import training as chess
 from podarki.solvers.chess.search.searcher import WEIGHTS
+from podarki.solvers.chess.training import rounds as chess
 from podarki.solvers.khrendiki.network import training as khrendiki
 from podarki.solvers.khrendiki.network.value import WEIGHTS_FILE
 
@@ -23,6 +23,6 @@ def test_khrendiki(cli, monkeypatch):
 
 def test_chess(cli, monkeypatch):
     monkeypatch.setattr(chess, "train", partial(chess.train, steps=1))
-    monkeypatch.setattr(chess, "ROUND_POSITIONS", {"v1": 600, "v2": 600})
+    monkeypatch.setattr(chess, "ROUND_SAMPLES", {"v1": 600, "v2": 600})
     assert cli("chess", "train", "-o", "new.npz").status == 0
     assert layout("new.npz") == layout(WEIGHTS)

@@ -6,8 +6,6 @@ from hypothesis import given, settings
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Action, Roll, analyse, read_move
-from podarki.solvers.chess.network.evaluation import evaluate
-from podarki.solvers.chess.network.inputs import Inputs
 from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
 from tests.oracles.stochastic_chess import DICE, auction_value
 from tests.solvers.chess.positions import KIWIPETE, dice, positions, random_position, v1, v2
@@ -133,16 +131,26 @@ def test_colours_do_not_matter(position):
         )
 
 
-@given(positions(variant="v1"))
-def test_the_evaluation_is_the_exact_risk_and_a_plain_network(position):
-    state = searcher_at(position, 1).struct
-    assert evaluate(state, 0, 0) == pytest.approx(position.king_risk())
-    network = fitted_networks("v1")[1]
-    inputs = np.array([state.features.inputs], Inputs.layout).view(np.float32)
-    hidden = inputs @ network.first + network.bias
-    hidden[1:] = np.maximum(0, hidden[1:])
-    expected = np.clip(hidden @ network.second, -16, 16)
-    assert state.leaves[0].log_odds == pytest.approx(expected, abs=1e-4)
+@given(positions(most_men=8, most_bank=14), dice)
+@settings(max_examples=15)
+def test_the_main_line_is_the_analysis_of_the_position_after_the_best_action(position, roll):
+    found = searched(position, roll, depth=3)
+    after = position.after(found.choices[0].as_roll())
+    assert found.line == searched(after, depth=2).choices
+    assert found.line_start == (None if after.ending else after)
+
+
+def test_the_typical_error_depends_on_the_position_and_is_nothing_for_a_proved_win():
+    assert 0 < searched(v1(), depth=3).error < searched(v2(banks=(500, 400)), depth=1).error < 0.2
+    assert searched(v2("6k1/5ppp/8/8/8/8/8/R3K3 w", (30, 20)), depth=2).error < 1e-8
+
+
+def test_only_a_search_without_a_depth_is_selective():
+    position = v1("r3k3/pp3n2/8/8/8/8/PP3N2/R3K3 w", (30, 30))
+    exact = searched(position, depth=5)
+    selective = analyse(position, budget=Budget(nodes=exact.nodes * 3 // 4))
+    assert selective.depth == 5
+    assert selective.win == pytest.approx(exact.win, abs=0.01)
 
 
 @pytest.mark.parametrize("version", [v1, v2])

@@ -135,3 +135,18 @@ def test_unknown_players(name):
     with pytest.raises(InvalidError, match="chess-player") as raised:
         Pairing(v1(), (f" {name.upper()}", "random"))
     assert raised.value.reason.fields["name"] == name
+
+
+def test_a_match_keeps_its_budget():
+    pairing = Pairing(v1(), ("engine:5", "engine:5"))
+    assert len(Match(pairing, budget=Budget(seconds=0.05)).play(range(1000))) < 1000
+    assert len(Match(pairing, budget=Budget(nodes=1000)).play(range(1000))) == 0
+
+
+@pytest.mark.parametrize("swaps", [True, False])
+def test_each_start_of_a_list_gives_the_games_that_it_would_alone(swaps):
+    starts = v2(), v2("R5k1/5ppp/8/8/8/8/8/6K1 b"), v2("4k3/8/8/8/8/8/8/3QK3 w", (9, 0))
+    pairing = Pairing(starts[0], ("greedy", "random"), swaps, other_starts=starts[1:])
+    for index, outcome in enumerate(Match(pairing).play(range(3, 10)), 3):
+        alone = Pairing(starts[(index >> swaps) % 3], pairing.players, swaps)
+        assert outcome.tobytes() == Match(alone).play(range(index, index + 1)).tobytes()

@@ -1,7 +1,7 @@
 import pytest
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess import Game, Match, Pairing, Roll, read_pgn, review
+from podarki.solvers.chess import Game, Match, Pairing, Roll, analyse, read_pgn, review
 from tests.oracles.stochastic_chess import DICE
 from tests.solvers.chess.positions import v1, v2
 
@@ -39,3 +39,20 @@ def test_a_spent_budget_leaves_the_review_incomplete():
     found = review(Match(Pairing(v1(), ("greedy", "random"))).game(0), budget=Budget(nodes=20_000))
     assert 0 < len(found.rolls) < len(found.game.rolls)
     assert (found.complete, found.adjusted_score) == (False, None)
+
+
+def test_a_mark_is_checked_one_roll_deeper():
+    game = Match(Pairing(v1(), ("greedy", "random"))).game(0)
+    checked = 0
+    for position, roll in zip(game.positions, review(game, 2).rolls, strict=False):
+        shallow, deep = (
+            {one.action: one.win for one in analyse(position, roll.roll.dice, depth=depth).choices}
+            for depth in (2, 3)
+        )
+        best = max(shallow, key=shallow.get)
+        marked = shallow[best] - shallow[roll.roll.action] >= 0.04
+        wins, checked = deep if marked else shallow, checked + marked
+        assert roll.loss.amount == pytest.approx(
+            max(0, wins[best] - wins[roll.roll.action]), abs=1e-9
+        )
+    assert checked

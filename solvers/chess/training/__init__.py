@@ -1,0 +1,1 @@
+"""Fitting the networks to self-play, for `podarki chess train`."""

@@ -1,0 +1,63 @@
+"""How far the chess engine's chance for one position is from rollouts of that position."""
+
+from dataclasses import replace
+from itertools import count, islice
+
+import chess as plain_chess
+import numpy as np
+
+from podarki.solvers import chess
+
+PLAYERS = ("engine:2", "engine:2")
+DEPTHS = (1, 2, 3)
+Z95 = 1.96
+_ENDGAME_MEN = 10
+
+
+def _from_self_play(start, index, rng, most_rolls=1000):
+    log = chess.Match(chess.Pairing(start, PLAYERS)).play_logged(index)[1][:most_rolls]
+    return start.with_board_of(log[rng.integers(len(log))].board) if len(log) else start
+
+
+def _thinned(position, rng):
+    board = plain_chess.Board(position.fen)
+    men = [square for square, man in board.piece_map().items() if man.piece_type != 6]
+    for square in rng.permutation(men)[rng.integers(1, _ENDGAME_MEN - 1) :]:
+        board.remove_piece_at(int(square))
+    fen = f"{board.board_fen()} {'wb'[position.side]}"
+    return chess.Position.from_fen(fen, position.banks, position.variant)
+
+
+def positions(variant, kind, seed=1):
+    """One from each game. Few games last until an endgame, so those begin with men taken off."""
+    rng, start = np.random.default_rng(seed), chess.Position.from_fen(variant=variant)
+    for index in count():
+        if kind == "rich":
+            banks = rng.permutation([10 ** rng.uniform(2, 5), 10 ** rng.uniform(0, 5)])
+            start = replace(start, banks=(int(banks[0]), int(banks[1])))
+        position = _from_self_play(start, index, rng)
+        if kind == "endgame":
+            position = _from_self_play(_thinned(position, rng), index, rng, most_rolls=30)
+        if not position.ending and (kind != "rich" or max(position.banks) > 100):
+            yield position
+
+
+def _misses(variant, kind, games):
+    """For each position, the squared miss at each depth, less the variance of the rollouts."""
+    for index, position in enumerate(positions(variant, kind)):
+        if not 0.1 < chess.analyse(position, depth=2).win < 0.9:
+            continue
+        wins = np.array([chess.analyse(position, depth=depth).win for depth in DEPTHS])
+        if 0.1 < wins[-1] < 0.9:
+            pairing = chess.Pairing(position, PLAYERS, swaps=False)
+            outcomes = chess.Match(pairing, 1000 + index, luck_depth=0).play(range(games))
+            scores = outcomes["score"] - outcomes["luck"]
+            played = 1 - scores.mean() if position.side else scores.mean()
+            yield (wins - played) ** 2 - scores.var(ddof=1) / games
+
+
+def errors(variant, kind, how_many, games):
+    """By depth, the root mean square and the two ends of its interval."""
+    squares = np.array(list(islice(_misses(variant, kind, games), how_many)))
+    mean, half_width = squares.mean(axis=0), Z95 * squares.std(axis=0, ddof=1) / how_many**0.5
+    return np.sqrt(np.maximum(0, [mean, mean - half_width, mean + half_width])).T
