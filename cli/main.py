@@ -25,6 +25,8 @@ from podarki.solvers.records import IllegalError, PodarkiError
 
 COMMANDS = [
     *(Subcommand(game, cli_of(game).russian, f"podarki.cli.{game}:CLI.group") for game in GAMES),
+    Subcommand("serve", "сервер", "podarki.cli.server.command:serve"),
+    Subcommand("games", "игры", "podarki.cli.interactive.commands:group"),
     Subcommand("runs", "серии", "podarki.cli.runs.commands:group"),
     Subcommand("claims", "утверждения", "podarki.cli.results.claims:claims"),
     Subcommand("results", "итоги", "podarki.cli.results.commands:results"),
@@ -81,15 +83,26 @@ def _language_asked(arguments: Sequence[str]) -> str:
     return language
 
 
+def _language_first(arguments: Sequence[str]) -> list[str]:
+    """`--lang` is the program's option, and people put it anywhere."""
+    first: list[str] = []
+    others, words = list[str](), iter(arguments)
+    for word in words:
+        if word == "--lang":
+            first += [word, next(words, "")]
+        elif word == "--":
+            others += [word, *words]
+        else:
+            (first if word.startswith("--lang=") else others).append(word)
+    return first + others
+
+
 def _complain(message: str) -> None:
     warn(_("Error: {message}").format(message=message))
 
 
 def _report_usage(error: click.ClickException) -> None:
-    message = error.format_message()
-    if isinstance(error, click.NoSuchOption) and error.option_name == "--lang":
-        message = _("--lang comes first, as in: podarki --lang ru khrest rules")
-    _complain(message)
+    _complain(error.format_message())
     if isinstance(error, click.UsageError) and error.ctx is not None:
         hint = _("Try '{command} {option}' for help.")
         warn(hint.format(command=error.ctx.command_path, option="--help"))
@@ -104,7 +117,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
             emit_json({"error": reason}, shared.get(RULES_READ))
 
     try:
-        with podarki.make_context("podarki", list(arguments), obj=shared) as ctx:
+        with podarki.make_context("podarki", _language_first(arguments), obj=shared) as ctx:
             return int(podarki.invoke(ctx) or Status.DONE)
     except click.exceptions.Exit as leaving:
         return leaving.exit_code

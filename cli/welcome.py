@@ -4,6 +4,7 @@ from podarki.cli.text.language import N_, _
 from podarki.cli.text.output import say, say_table, say_wrapped
 
 FIRST_STEPS = [
+    ("podarki serve", N_("open every game in a browser; with --lan, on a phone")),
     ("podarki khrest rules", N_("how the patience Khrest is played")),
     ("podarki khrest solve --deal 1", N_("solve a deal; or type your own cards instead")),
     ("podarki khrest play", N_("play it here")),

@@ -170,6 +170,11 @@ class Group(Command, click.Group):
         self.entries = commands
         self._by_word = {word: entry for entry in commands for word in (entry.name, entry.russian)}
 
+    def _entry(self, typed: str) -> Subcommand | None:
+        """Few keyboards, and fewer people, tell «ё» from «е»."""
+        entries = {word.replace("ё", "е"): entry for word, entry in self._by_word.items()}
+        return entries.get(typed.lower().replace("ё", "е"))
+
     def _enter(self) -> None:
         prefer_area(self.name or "")
         ctx = click.get_current_context()
@@ -180,14 +185,14 @@ class Group(Command, click.Group):
         return [entry.name for entry in self.entries]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> Command | None:
-        entry = self._by_word.get(cmd_name.lower())
+        entry = self._entry(cmd_name)
         return entry.load() if entry else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         word = args[0]
-        if word.lower() not in self._by_word and not ctx.resilient_parsing:
+        if not self._entry(word) and not ctx.resilient_parsing:
             message = fill(_("There is no command {word:quoted}."), word=word)
             paths = self._paths_to(ctx, word)
             ctx.fail(message + (did_you_mean(paths) or suggestion(word, self._by_word)))
@@ -199,7 +204,7 @@ class Group(Command, click.Group):
         return [
             f"{name} {word}"
             for name, group in groups.items()
-            if isinstance(group, Group) and word.lower() in group._by_word
+            if isinstance(group, Group) and group._entry(word)
         ]
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -135,6 +135,9 @@ def rule_option(rules_class: Lazy[Any]) -> Decorator:
     def parse(ctx: click.Context, _option: click.Parameter, settings: tuple[str, ...]) -> Any:
         if ctx.resilient_parsing:
             return None
+        from podarki.cli.text.rule_words import in_english
+
+        settings = tuple(map(in_english, settings))
         rules = rules_class.load().parse(settings)
         for contradiction in contradictions(settings):
             warn(words(contradiction) + " " + _("The last one holds."))

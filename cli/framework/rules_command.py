@@ -12,8 +12,9 @@ from collections.abc import Mapping, Sequence
 from podarki.analysis.games import analysis_of
 from podarki.cli.framework.commands import Command, command
 from podarki.cli.framework.options import json_option, rule_option
-from podarki.cli.text.language import N_, _
+from podarki.cli.text.language import N_, _, current_language
 from podarki.cli.text.output import emit_json, say, say_wrapped
+from podarki.cli.text.rule_words import in_russian
 from podarki.solvers.house_rules import HouseRules
 
 
@@ -39,7 +40,8 @@ def rules_command(
         say(_("House rules"), "heading")
         say_wrapped(_("Set them with --rule NAME=VALUE. The first value is the default."), "  ")
         for name, values in choices.items():
-            say(f"\n  {name}={'|'.join(values)}", "heading")
+            russian = f", {in_russian(name, values)}" * (current_language() == "ru")
+            say(f"\n  {name}={'|'.join(values)}{russian}", "heading")
             say_wrapped(_(house_rules[name]), "    ")
 
     return explain

@@ -43,10 +43,10 @@ class Agreement:
         return Setup.parse(seats, self.deck, self.rules, jokers=jokers)
 
     def position(self, source: Sequence[str]) -> "Position":
-        from podarki.solvers.khrendiki import read_position
+        from podarki.cli.khrendiki.position_talk import dictated_position
 
         with telling_notices() as notices:
-            return read_position(read_input(source), self.deck, self.rules, notices)
+            return dictated_position(read_input(source), self.deck, self.rules, notices)
 
 
 agreement_options = bundled(

@@ -17,6 +17,7 @@ from podarki.cli.framework.options import Decorator, bundled, rule_option
 from podarki.cli.text.language import N_, _
 from podarki.cli.text.output import telling_notices
 from podarki.solvers.cards import Card
+from podarki.solvers.records import InvalidError
 
 if TYPE_CHECKING:
     from podarki.solvers.khrest import Move, Position, Rules, Seen
@@ -49,14 +50,27 @@ _deal_option = click.option(
 )
 
 
+def _names_no_stock(text: str) -> bool:
+    from podarki.solvers.khrest import read_seen
+
+    try:
+        read_seen(f"{text}\nstock: ?")
+    except InvalidError as error:
+        return error.reason.code not in ("label-twice", "label-missing")
+    return True
+
+
 @dataclass(frozen=True)
 class Start:
     deal: int | None
     deck: tuple[Card, ...] | None
     rules: "Rules"
 
-    def seen(self, source: Sequence[str]) -> "Seen":
-        """`source` is the words of the input argument: none, if `--deal` stands for it."""
+    def seen(self, source: Sequence[str], *, whole: bool = False) -> "Seen":
+        """`source` is the words of the input argument: none, if `--deal` stands for it.
+
+        Unless it must be `whole`, a position that names no stock has the missing cards there.
+        """
         from podarki.solvers.khrest import Seen, numbered_deal, read_seen
         from podarki.solvers.khrest.notation.positions import USUAL_DECK
 
@@ -71,7 +85,13 @@ class Start:
                 ((),) * 5, numbered_deal(self.deal, self.deck or USUAL_DECK), (), self.rules
             )
         with telling_notices() as notices:
-            return read_seen(read_input(source), self.deck, self.rules, notices)
+            text = read_input(source)
+            try:
+                return read_seen(text, self.deck, self.rules, notices)
+            except InvalidError as error:
+                if whole or error.reason.code != "wrong-cards" or not _names_no_stock(text):
+                    raise
+            return read_seen(f"{text}\nstock: ?", self.deck, self.rules)
 
     def unknown_deal(self) -> "Seen":
         """A shuffled deck, of which no card has been seen."""
@@ -80,7 +100,7 @@ class Start:
         return read_seen("?", self.deck, self.rules)
 
     def position(self, source: Sequence[str]) -> "Position":
-        return self.seen(source).known_position()
+        return self.seen(source, whole=True).known_position()
 
     def split(self, arguments: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
         """`DEAL MOVES` as its two parts; after `--deal`, all is moves."""

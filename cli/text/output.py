@@ -126,7 +126,7 @@ def _jsonable(value: Any) -> Any:
 
 
 def _print(text: "RenderableType", style: str, stream: TextIO) -> None:
-    if (page := current_page.get()) is not None:
+    if (page := current_page.get()) is not None and stream is sys.stdout:
         page.blocks.append({"text": harmless(str(text)), "style": style})
         return
     coloured = has_colour(stream)

@@ -31,6 +31,7 @@ _COMMON_AREAS: dict[str, Lazy[Wording]] = {
     "tables": Lazy("podarki.cli.interactive.wording:WORDS"),
     **{f"{game} tables": Lazy(f"podarki.cli.{game}.interactive.wording:WORDS") for game in GAMES},
     "players": Lazy("podarki.cli.text.player_wording:WORDS"),
+    "server": Lazy("podarki.cli.server.wording:WORDS"),
     "claims": Lazy("podarki.cli.results.wording:WORDS"),
     "runs": Lazy("podarki.cli.runs.wording:WORDS"),
     "comparisons": Lazy("podarki.cli.runs.comparison_wording:WORDS"),

@@ -27,7 +27,7 @@ _VERBS = {word: verb for verb, words in VERB_SPELLINGS.items() for word in " ".j
 # One letter could be part of a card, so a `turn:` line needs whole words.
 _STEP = re.compile(rf"\b({'|'.join(word for word in _VERBS if len(word) > 1)})\b", re.IGNORECASE)
 _ACTION = re.compile(r"\s*([^\W\d_]+)[\s,:]*(?:([1-9])(?:[\s,:-]+|$))?(.*)", re.DOTALL)
-_LABELS = {
+LABELS = {
     "field": ("table", "поле", "стол"),
     "me": ("hand", "my hand", "я", "рука", "моя рука", "у меня"),
     "opponent": ("opp", "соперник", "противник", "оппонент", "партнер", "партнёр"),
@@ -66,7 +66,7 @@ def read_position(
     to the deck. A title that is skipped is noted in `notices`.
     """
     reader = CardReader(source, jokers=True, notices=notices)
-    passages = reader.labelled(_LABELS, repeatable=["opponent"])
+    passages = reader.labelled(LABELS, repeatable=["opponent"])
     lines = {passage.label: passage for passage in passages}
     for label in ("field", "me", "opponent"):
         if label not in lines:
@@ -173,8 +173,8 @@ def _number(line: Passage) -> int:
 def _seat(line: Passage) -> int:
     """`me`, or an opponent's number; `opponent` alone is the first."""
     word, *rest = folded(_whole(line).text).split(maxsplit=1) or [""]
-    if word in ("me", *_LABELS["me"]) and not rest:
+    if word in ("me", *LABELS["me"]) and not rest:
         return 0
-    if word in ("opponent", *_LABELS["opponent"]):
+    if word in ("opponent", *LABELS["opponent"]):
         return _number(replace(line, text=rest[0])) if rest else 1
     return _number(line)

@@ -1,3 +1,3 @@
 from tests.benchmarks.harness import main
 
-main("khrest", "blind", "khrendiki", "chess", "runs", "comparisons", "laboratory")
+main("khrest", "blind", "khrendiki", "chess", "runs", "comparisons", "laboratory", "table")

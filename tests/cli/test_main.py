@@ -97,7 +97,7 @@ def test_help_is_all_in_russian(cli, path):
         ("khrest slove", "Did you mean 'solve'?"),
         ("solve", "Did you mean 'khrest solve'?"),
         ("khrest solve --optimla", "--optimal"),
-        ("khrest rules --lang ru", "--lang ставится в начале"),
+        ("khrest rules --lang ru --jsno", "Может быть"),
         ("--lang ru хрест решыть", "Может быть, «решить»?"),
         ("--lang ru khrest solve --effort x", "не подходит"),
         ("--lang ru khrest solve --deal", "нужно значение"),

@@ -56,6 +56,20 @@ rules = rules_command(
                 "refuse, and in check you must."
             ),
         ),
+        (
+            N_("Where we depart from the essay"),
+            N_(
+                "- One sentence of the essay has the loser of an auction pay, but its examples "
+                "do not. We follow the examples: the last bidder pays.\n"
+                "- After a bid above one's bank it leaves the move with the mover, who could then "
+                "win any auction for a fine. With us, whoever overbids has yielded.\n"
+                "- It does not say plainly whether the bank lengthens every move, or when one may "
+                "pass; see bank and pass.\n"
+                "- These are our readings too: castling is barred out of, through and into attack; "
+                "a pass forfeits en passant; a check ends the turn even after a double; a "
+                "purchase loses the dice; a stalemated player passes; bare kings are a draw."
+            ),
+        ),
     ],
     house_rules={
         "bank": N_(

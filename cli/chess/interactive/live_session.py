@@ -29,7 +29,6 @@ from podarki.solvers.chess import (
     PASS,
     Action,
     Game,
-    Move,
     Position,
     Referee,
     Rules,
@@ -214,12 +213,9 @@ class ChessSession(Session):
         if verb is not None and verb.act == self._pass:
             return "pass"
         buys = verb is not None and verb.act == self._buy
-        return _checked(
-            position,
-            dice,
-            typed_move(position, rest if buys else text, None if buys else dice),
-            buys,
-        )
+        text = rest if buys else text
+        move = typed_move(position, text, None if buys else dice)
+        return _checked(position, dice, Action(move, buys), text)
 
     def caution(self, event: str) -> str | None:
         referee = self.referee
@@ -322,7 +318,7 @@ class ChessSession(Session):
             referee.expect("action")
             raise
         referee.expect("action")
-        return [_checked(referee.position, referee.current.dice, move, buys)]
+        return [_checked(referee.position, referee.current.dice, Action(move, buys), text)]
 
     def _buy(self, rest: str) -> list[str]:
         return self._move(rest, buys=True)
@@ -374,14 +370,15 @@ class ChessSession(Session):
         return [f"{CORRECT} bank {SIDE_NAMES[side]} {read_sum(sum_in_digits(named[-1]))}"]
 
 
-def _checked(position: Position, dice: Dice, move: Move, buys: bool) -> str:
-    """The event of a move. A refusal names the move as people write it."""
+def _checked(position: Position, dice: Dice, action: Action, typed: str) -> str:
+    """The event of a move. A refusal names the move as it was typed."""
     try:
-        position.check_action(Action(move, buys), dice)
+        position.check_action(action, dice)
     except IllegalError as error:
-        fields = {**error.reason.fields, "uci": move_text(position, move)}
-        raise IllegalError(error.reason.code, **fields) from None
-    return str(Action(move, buys))
+        raise IllegalError(
+            error.reason.code, **{**error.reason.fields, "uci": typed[:40]}
+        ) from None
+    return str(action)
 
 
 class RefereeSession(ChessSession):

@@ -63,6 +63,21 @@ rules = rules_command(
                 "up, take that one and a face-up card touching it, and score 100 more."
             ),
         ),
+        (
+            N_("Where we depart from the essay"),
+            N_(
+                "- The essay ends a deal once the stock is gone and no line stands, yet forbids "
+                "beating empty cells, which matters only after that. We play on until all have "
+                "passed; ending=literal stops there.\n"
+                "- Its supplement works the mountain out from the deck and the players. We keep "
+                "100; mountain=auto follows the supplement.\n"
+                "- It does not say whether one may draw while a card is face down, or pass the "
+                "foot of the mountain without stopping. We allow neither; see draw and leap.\n"
+                "- It only hints at the four sevens, so that rule is off.\n"
+                "- It is silent on a line that was left, which we give to anyone. For a pair, we "
+                "let either joker come first."
+            ),
+        ),
     ],
     house_rules={
         "jokers": N_("With 2, the deck has both jokers. --deck 38 and --deck 54 say the same."),

@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from podarki.cli.framework.progress import Limits
+from podarki.cli.interactive.searching import searching
 from podarki.cli.interactive.session import CORRECT, Settings, Verb, correction
 from podarki.cli.interactive.talk import HUMAN
 from podarki.cli.khrendiki.interactive.sheet_session import SheetSession
@@ -17,14 +19,17 @@ from podarki.cli.khrendiki.text.terms import action_text
 from podarki.cli.text.formats import cards_text, fill
 from podarki.cli.text.language import N_, _
 from podarki.solvers.card_reader import read_cards
+from podarki.solvers.card_words import SUIT_WORDS, folded
 from podarki.solvers.cards import JOKERS, Card, card_name, card_named
-from podarki.solvers.khrendiki import Action, Match, Position, position_text, read_action
+from podarki.solvers.khrendiki import Action, Match, Position, hint, position_text, read_action
 from podarki.solvers.khrendiki.actions import VERBS
 from podarki.solvers.khrendiki.followed_deal import FollowedDeal
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
 
 _FLIP = re.compile(r"(?:flip )?([1-9])(?:[ :,=-]+(.+))?")
 _SKIP = "skip"
+_SIMULATIONS = 2000
+_GLANCE = Limits(seconds=2)
 
 
 class CoachSession(SheetSession):
@@ -67,6 +72,16 @@ class CoachSession(SheetSession):
     def match_in_view(self) -> Match:
         return self.board.match.seen_from(self.me)
 
+    def best_action(self) -> Action | None:
+        """At a glance, since it is asked for in every turn. None if the search was stopped."""
+        position = self.position()
+        first, *others = position.legal_actions()
+        if not others:
+            return first
+        with searching(_GLANCE) as budget:
+            advice = hint(position, self.match_in_view(), simulations=_SIMULATIONS, budget=budget)
+        return advice.best if advice.simulations and not budget.interrupted else None
+
     def late_beats(self) -> list[Action]:
         """What the player who has just drawn may still do, with that card."""
         before = self._before_draw
@@ -106,6 +121,8 @@ class CoachSession(SheetSession):
         """A card alone is the flip of the only face-down cell, or else one's own draw."""
         deal, (verb, _space, rest) = self.deal, line.partition(" ")
         flip, lone = _FLIP.fullmatch(line), cards_in(line.removeprefix("flip "), deal)
+        if flip and cards_in(flip[2] or "", deal):
+            lone = []  # The reader took the cell for the number of a list.
         down = [cell for cell, face in enumerate(deal.field, 1) if face == "?"]
         if len(lone) == 1 and len(down) == 1:
             yield f"flip {down[0]} {self._shown(line.removeprefix('flip '))}"
@@ -142,7 +159,8 @@ class CoachSession(SheetSession):
 
     def _correct(self, rest: str) -> Iterator[str]:
         cards = cards_in(re.sub(r"\s(?:на|to)\s|-?>|→", " ", rest), self.deal)
-        if len(cards) == 2:
+        names_deal = re.fullmatch(r"[0-9]+ (\S+) .+", rest)
+        if len(cards) == 2 and not (names_deal and folded(names_deal[1]) not in SUIT_WORDS):
             return iter([f"{CORRECT} {card_name(cards[0])} {card_name(cards[1])}"])
         return super()._correct(rest)
 

@@ -50,6 +50,7 @@ class PlayScreen(Screen[PlaySession]):
             *_seat_verbs(self.session),
             Verb("odds", "шансы", "", N_("show everyone's odds"), self._say_odds),
             Verb("sheet score", "счёт", "", N_("show the score sheet"), self._say_sheet),
+            Verb("review", "разбор", "", N_("look back over the game"), self._say_review),
         ]
 
     def prompt(self) -> str:
@@ -66,6 +67,9 @@ class PlayScreen(Screen[PlaySession]):
         if not session.one_deal and any(session.board.match.totals):
             say_wrapped(fill(_("Totals: {totals:list}."), totals=[session.board.standing()]))
         say_choices(deal.legal_actions())
+
+    def _say_review(self, _rest: str) -> None:
+        reports.say_match_review(self.session.board)
 
     def _say_odds(self, _rest: str) -> None:
         reports.say_deal_odds(self.session)
@@ -157,14 +161,8 @@ class CoachScreen(SheetScreen[CoachSession]):
                 self._say_who_begins()
             say_field(deal)
             say_hands(deal, session.names, session.me)
-            if deal.seat == session.me:
-                self._say_best()
+            if deal.seat == session.me and (best := session.best_action()):
+                say(fill(_("Best: {action}."), action=action_text(best)), "good")
 
-    def _say_best(self) -> None:
-        position = self.session.position()
-        actions = position.legal_actions()
-        if len(actions) > 1:
-            advice = reports.advice(position, self.session.match_in_view(), at_a_glance=True)
-            actions = [advice.best] if advice.simulations else []
-        if actions:
-            say(fill(_("Best: {action}."), action=action_text(actions[0])), "good")
+    def _say_review(self, _rest: str) -> None:
+        reports.say_match_review(self.session.board)

@@ -17,6 +17,11 @@ WORDS: Wording = {
     "khrendiki-not-on-field": N_("{card:card} does not lie on the field."),
     "khrendiki-no-late-beat": N_("Nobody has just drawn a card that could beat there."),
     "khrendiki-scores-wanted": N_("This deal is no longer followed: type the hands that are left."),
+    "khrendiki-review-too-soon": N_("A review shows every hand, so it waits for the deal's end."),
+    "khrendiki-stock-count": N_(
+        "The stock is given as {given:quoted}, but by the count of the other cards it holds "
+        "{stock}. Is a card missing from a hand, or is --deck wrong?"
+    ),
     "khrendiki-no-such-hand": N_("A deck of {deck} has no such cards."),
     "khrendiki-no-such-deal": N_("The sheet has no deal {deal}. Deals played: {deals}."),
     "khrendiki-correct-form": N_(

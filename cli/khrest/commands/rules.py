@@ -36,6 +36,13 @@ rules = rules_command(
                 "win, the game is stuck."
             ),
         ),
+        (
+            N_("Where we depart from the essay"),
+            N_(
+                "Only in adding to it: the essay has one deck and four sides, and we allow any "
+                "deck from 8 to 52 cards, and fewer sides. Its easier game is aces=wild."
+            ),
+        ),
     ],
     house_rules={
         "aces": N_(

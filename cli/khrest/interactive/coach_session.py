@@ -17,6 +17,7 @@ from podarki.cli.khrest.interactive.talk import typed_moves
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _
 from podarki.solvers.card_reader import CardReader, read_cards
+from podarki.solvers.card_words import SUIT_WORDS, folded
 from podarki.solvers.cards import Card, card_name, card_named, card_names
 from podarki.solvers.khrest import Position, Rules, Seen, read_moves
 from podarki.solvers.khrest.rules import CENTRE
@@ -127,13 +128,11 @@ class CoachSession(KhrestSession):
     def _cards_to_correct(self, rest: str) -> tuple[Card, Card]:
         """`9H 9D`; `3 9D`, for the third card; or `9D` alone, for the last."""
         rest = re.sub(r"\s(?:на|to)\s|-?>|→", " ", rest)
-        numbered = re.fullmatch(r"([0-9]{1,2}) (.+)", rest)
-        try:
-            cards, index = read_cards(rest), len(self.turned)
-        except InvalidError:
-            if numbered is None:
-                raise InvalidError("khrest-correct-form") from None
-            cards, index = read_cards(numbered[2]), int(numbered[1])
+        numbered = re.fullmatch(r"([0-9]{1,2}) +((\S+).*)", rest)
+        index = len(self.turned)
+        if numbered and folded(numbered[3]) not in (*SUIT_WORDS, "of"):
+            index, rest = int(numbered[1]), numbered[2]
+        cards = read_cards(rest) if rest else []
         if len(cards) == 1 and 1 <= index <= len(self.turned):
             cards.insert(0, self.turned[index - 1])
         if len(cards) != 2:

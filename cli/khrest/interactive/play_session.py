@@ -44,6 +44,8 @@ def settings_of(position: Position, deal: int | None) -> Settings:
 class KhrestSession(Session):
     name = "khrest play"
     deal: int | None = None
+    awaits_card = False
+    """Whether the centre's card has yet to be named, which only the coach needs."""
     solving = False
     """Whether the player gave every card in order to be shown a solution."""
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import zip_longest
 
-from podarki.cli.khrest.text.places import move_text, place_label, spells_places
+from podarki.cli.khrest.text.places import move_text, place_label, place_name, spells_places
 from podarki.cli.text.encoding import as_shown, can_show
 from podarki.cli.text.formats import card_text, cards_text
 from podarki.cli.text.language import _, pgettext
 from podarki.cli.text.output import say, say_wrapped
+from podarki.cli.text.page_text import current_page
 from podarki.solvers.cards import Card
 from podarki.solvers.khrest.notation.positions import position_text
 from podarki.solvers.khrest.rules import (
@@ -31,6 +32,9 @@ _MOST_TABLES = 30
 
 def table_text(position: Position) -> str:
     """The cross. Each pile reads from its bottom card to its top one."""
+    if current_page.get() is not None:  # A phone is too narrow for the frames.
+        piles = ((place_name(at), pile) for at, pile in enumerate(position.piles) if pile)
+        return "\n".join(f"{name}: {cards_text(pile)}" for name, pile in piles)
     blank: list[str] = []
     boxes = [
         _box(position, place) if place < position.rules.sides or place == CENTRE else blank

@@ -15,7 +15,7 @@ from babel.messages.pofile import read_po
 from podarki.cli.text.catalogues import LOCALES
 
 SOURCE = LOCALES.parents[1]
-METHODS = {".py": "python", ".html": "jinja2.ext:babel_extract"}
+METHODS = {".js": "javascript", ".py": "python", ".html": "jinja2.ext:babel_extract"}
 CLICK_CATALOGUE = "click.po"
 
 

@@ -1,0 +1,91 @@
+"""The saved games of every table, for a list or a review."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from podarki.analysis.games import Lazy
+from podarki.cli.interactive import saved_game
+from podarki.cli.interactive.game_file import GameFile
+from podarki.cli.interactive.page import Page, Tables
+from podarki.cli.interactive.saved_game import SavedGame
+from podarki.cli.interactive.sitting import S, Sitting
+from podarki.cli.text.language import _
+from podarki.solvers.games import GAMES
+from podarki.solvers.records import InvalidError, PodarkiError
+
+_BUILT_IN_OR_PERSON = re.compile(r"[^:]*|[a-z]+:[0-9]+")
+
+
+def tables_of(game: str) -> Tables:
+    return Lazy[Tables](f"podarki.cli.{game}.interactive.pages:TABLES").load()
+
+
+@cache
+def pages() -> list[Page[Any]]:
+    return [page for game in GAMES for page in tables_of(game).pages]
+
+
+def page_of(game: SavedGame, path: Path) -> Page[Any]:
+    for page in pages():
+        if page.kind.name == game.table and page.shows(game.settings):
+            return page
+    raise InvalidError("not-a-saved-game", path=str(path))
+
+
+def names_code(game: SavedGame) -> bool:
+    """Whether a player of one's own sits in it, so that opening it might run a program."""
+    players = game.settings.get("players", [])
+    return not isinstance(players, list) or not all(
+        isinstance(name, str) and _BUILT_IN_OR_PERSON.fullmatch(name) for name in players
+    )
+
+
+def saved_session(kinds: Sequence[type[S]], path: Path | None) -> S:
+    """The game in this file, or else the latest of these tables. The file is only read."""
+    path = path or saved_game.latest_path(*(kind.name for kind in kinds))
+    text = saved_game.read_text(path)
+    table = saved_game.parse(text, path)[0].table
+    kind = next((kind for kind in kinds if kind.name == table), kinds[0])
+    return Sitting.resumed(kind, path, text, GameFile()).session
+
+
+class Listed(NamedTuple):
+    path: Path
+    table: str
+    page: str
+    saved: float
+    steps: int
+    over: bool | None
+    """None if it was not opened."""
+    summary: str
+
+    @property
+    def when(self) -> str:
+        return f"{datetime.fromtimestamp(self.saved):%Y-%m-%d %H:%M}"
+
+    def as_json(self) -> dict[str, Any]:
+        saved = datetime.fromtimestamp(self.saved).astimezone().isoformat(timespec="seconds")
+        state = {"steps": self.steps, "over": self.over}
+        return {"path": str(self.path), "table": self.table, "saved": saved, **state}
+
+
+def listed(path: Path) -> Listed | None:
+    """None for a file that is no saved game. A damaged one is still listed."""
+    try:
+        saved, text = path.stat().st_mtime, saved_game.read_text(path)
+        game, _lines = saved_game.parse(text, path)
+        page = page_of(game, path)
+    except (PodarkiError, OSError):
+        return None
+    head = path, game.table, page.key, saved, len(game.steps) - 1
+    if names_code(game):
+        return Listed(*head, None, _("With a player of your own."))
+    try:
+        session = Sitting.resumed(page.kind, path, text, GameFile()).session
+    except PodarkiError:
+        return Listed(*head, None, _("The file is damaged."))
+    return Listed(*head, session.is_over(), session.summary())

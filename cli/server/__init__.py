@@ -1,0 +1,1 @@
+"""`podarki serve`: the tables in a browser."""

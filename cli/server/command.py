@@ -1,0 +1,104 @@
+"""`podarki serve`."""
+
+import errno
+import socket
+import sys
+import threading
+from contextlib import redirect_stdout
+from ipaddress import IPv4Address
+
+import click
+
+from podarki.cli.framework.commands import command
+from podarki.cli.framework.files import cause_of
+from podarki.cli.framework.options import json_option
+from podarki.cli.text.encoding import can_show
+from podarki.cli.text.formats import fill
+from podarki.cli.text.language import N_, _, current_language
+from podarki.cli.text.output import emit_json, say, say_wrapped, warn
+from podarki.solvers.records import InvalidError
+
+LOOPBACK = "127.0.0.1"
+_USUAL_PORT = 8777
+
+
+@command(
+    N_(
+        "Open every table in a browser, or on the phones at your table.\n\n"
+        "The games are those of the terminal: each can be begun in one and go on in the other. "
+        "It serves until Ctrl-C."
+    ),
+    "podarki serve",
+    "podarki serve --lan",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help=N_("The port; 0 is any free one. By default 8777, if it is free."),
+)
+@click.option("--lan", is_flag=True, help=N_("Let in phones on your network, by a secret link."))
+@click.option("--no-browser", is_flag=True, help=N_("Do not open a browser."))
+@json_option
+def serve(port: int | None, lan: bool, no_browser: bool, as_json: bool) -> None:
+    import webbrowser
+
+    from podarki.cli.server.app import make_server
+    from podarki.cli.server.guard import Admission
+
+    addresses = _own_addresses() if lan else []
+    admission = Admission() if lan else None
+    with listen("0.0.0.0" if lan else LOOPBACK, port) as listener:
+        port = listener.getsockname()[1]
+        server = make_server([LOOPBACK, *addresses], port, admission, current_language())
+        query = f"?token={admission.token}" if admission else ""
+        local, *links = (f"http://{host}:{port}/{query}" for host in (LOOPBACK, *addresses))
+        if as_json:
+            emit_json({"url": (links or [local])[0], "local_url": local})
+        with redirect_stdout(sys.stderr if as_json else sys.stdout):
+            _say_links(local, links, lan)
+        sys.stdout.flush()
+        if not no_browser:  # A browser in the terminal would not return.
+            threading.Thread(target=webbrowser.open, args=[local], daemon=True).start()
+        server.run([listener])
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    try:
+        listener = socket.create_server((host, _USUAL_PORT if port is None else port))
+    except OSError as error:
+        if error.errno != errno.EADDRINUSE:
+            raise InvalidError("cannot-listen", port=port, cause=cause_of(error)) from None
+        if port is not None:
+            raise InvalidError("port-in-use", port=port) from None
+        return listen(host, 0)
+    # Else a reply's body waits 40 ms behind its headers. The connections inherit it.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _own_addresses() -> list[str]:
+    """This computer's, with the likeliest for a home network first."""
+    import ifaddr
+
+    found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
+    addresses = [IPv4Address(address) for address in found if isinstance(address, str)]
+    usable = [str(one) for one in addresses if not (one.is_loopback or one.is_link_local)]
+    return sorted(usable, key=lambda one: (not one.startswith("192.168."), one.startswith("172.")))
+
+
+def _say_links(local: str, links: list[str], lan: bool) -> None:
+    say(fill(_("On this computer: {url}"), url=local))
+    if links:
+        import segno
+
+        say(fill(_("On a phone in the same network: {url}"), url=links[0]))
+        segno.make(links[0], micro=False).terminal(sys.stdout, compact=can_show("▀▄█"), border=2)
+        for other in links[1:]:
+            say(fill(_("If that does not open, try: {url}"), url=other))
+        say_wrapped(_("Whoever has the link can see and play your saved games."))
+    elif lan:
+        warn(_("This computer is in no network, so no phone can reach it."))
+    else:
+        say(_("For phones, start it with --lan."))
+    say(_("Ctrl-C stops it. Every game stays saved."))

@@ -1,0 +1,95 @@
+"""The tables in the browser: taps, and the server's answer to a step that needs no search."""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from podarki.solvers import chess, khrest
+from tests.benchmarks.harness import main
+from tests.benchmarks.measuring import PODARKI, Figure, measurement
+
+
+@contextmanager
+def served():
+    from tests.cli.server.serving import Client
+
+    command = [*PODARKI, "serve", "--port", "0", "--no-browser", "--json"]
+    with tempfile.TemporaryDirectory() as folder:
+        settings = {"env": {**os.environ, "PODARKI_GAMES": folder}, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, **settings) as process:
+            try:
+                yield Client(urlsplit(json.loads(process.stdout.readline())["url"]).port)
+            finally:
+                process.terminate()
+
+
+def chess_lines(rolls):
+    """Quiet moves, so that the game lasts."""
+    position = chess.Position.from_fen()
+    for roll in range(rolls):
+        dice = (1 + roll % 3, 6)
+        quiet = [move for move in position.dice_moves(dice) if not move.victim]
+        action = chess.Action(quiet[roll % len(quiet)]) if quiet else position.actions(dice)[0]
+        position = position.after(chess.Roll(dice, action))
+        yield f"{dice[0]} {dice[1]} {action}"
+
+
+@measurement
+def steps(quick):
+    """By the wall clock, from the request to its answer, with the saving."""
+    count = 20 if quick else 100
+    moves = khrest.solve(khrest.Position.of(khrest.numbered_deal(1)), effort="quick").moves
+    tables = {
+        "a move of Khrest": ("khrest-play", {"deal": 1}, map(str, moves[:count])),
+        "a score": ("khrendiki-sheet", {}, (str(n % 9) for n in range(count))),
+        "a chess move": ("chess-referee", {}, chess_lines(count)),
+    }
+    with served() as server:
+        for name, (table, answers, lines) in tables.items():
+            game, seconds = server.begin(table, **answers), []
+            for line in [*lines, "undo", "redo"]:
+                began = time.perf_counter()
+                outcome = server.ask(game, line=line)["outcome"]
+                seconds.append(time.perf_counter() - began)
+                assert "error" not in outcome, outcome
+            note = f"(at most {1000 * max(seconds[1:]):.0f} ms after the first)"
+            yield Figure(f"{name}, median", 1000 * statistics.median(seconds), "{:.1f} ms", note)
+
+
+@measurement
+def taps(quick):
+    """The clicks that the page hears."""
+    from playwright.sync_api import sync_playwright
+
+    from tests.cli.server.visitor import visiting
+
+    deeds = {
+        "a coached card": ("khrest-coach", lambda visitor: visitor.card("9H")),
+        "a score of three digits": ("khrendiki-sheet", lambda visitor: visitor.score(105)),
+        "a chess move with its dice": (
+            "chess-referee",
+            lambda visitor: (visitor.dice(1, 4), visitor.move("e2e4")),
+        ),
+    }
+    counts = {}
+    with served() as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for name, (table, deed) in deeds.items():
+            with visiting(browser, server.url) as visitor:
+                visitor.begin(table)
+                visitor.page.evaluate(
+                    "window.taps = 0, addEventListener('pointerup', () => taps++)"
+                )
+                deed(visitor)
+                counts[name] = visitor.page.evaluate("taps")
+    yield from (Figure(f"taps for {name}", count) for name, count in counts.items())
+
+
+if __name__ == "__main__":
+    main("table")
