@@ -18,10 +18,10 @@ from podarki.cli.interactive.page import (
 from podarki.cli.interactive.session import Settings
 from podarki.cli.interactive.talk import HUMAN
 from podarki.cli.khrendiki.commands.hint import say_hint
-from podarki.cli.khrendiki.interactive import reports
+from podarki.cli.khrendiki.interactive import reports, reviews
 from podarki.cli.khrendiki.interactive.coach_session import CoachSession
 from podarki.cli.khrendiki.interactive.play_session import PlaySession, settings_of
-from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard, match_odds
+from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
 from podarki.cli.khrendiki.interactive.seats import people
 from podarki.cli.khrendiki.interactive.sheet_session import SheetSession
 from podarki.cli.khrendiki.text.story import verdict
@@ -30,6 +30,7 @@ from podarki.cli.text.formats import interval, percent
 from podarki.cli.text.language import N_, _
 from podarki.solvers.cards import card_name, card_names
 from podarki.solvers.khrendiki import Action, Deal, Match, Setup
+from podarki.solvers.khrendiki.chances import quick_match_chances
 from podarki.solvers.khrendiki.rules import GOAL, MOST_SEATS
 
 Sheet = TypeVar("Sheet", bound=SheetSession)
@@ -157,7 +158,7 @@ class PlayPage(Page[PlaySession]):
         }
 
     def review(self, session: PlaySession, replay: Path) -> None:
-        reports.say_match_review(session.board)
+        reviews.say_play_review(session, replay)
 
 
 class _SheetPage(Page[Sheet]):
@@ -186,7 +187,7 @@ class _SheetPage(Page[Sheet]):
 
     def reports(self, session: Sheet) -> Mapping[str, Report]:
         def chances() -> View:
-            seats = match_odds(session.board.match).match.seats
+            seats = quick_match_chances(session.board.match).seats
             return {"seats": [[percent(one.value, 0), interval(one.interval, 0)] for one in seats]}
 
         return {} if session.is_over() else {"chances": chances}
@@ -235,7 +236,7 @@ class CoachPage(_SheetPage[CoachSession]):
         return {**super().reports(session), "hint": lambda: _hint(session), "best": best}
 
     def review(self, session: CoachSession, replay: Path) -> None:
-        reports.say_match_review(session.board)
+        reviews.say_coach_review(session)
 
 
 TABLES = Tables([SheetPage(), CoachPage(), PlayPage()])

@@ -11,29 +11,24 @@ from podarki.solvers.khrendiki import Hint, Match, Position, hint, odds
 from podarki.solvers.khrendiki.chances import quick_match_chances
 
 _THINKING = Limits(seconds=60)
-_GLANCE = Limits(seconds=2)
 _COLUMNS = 80
 _NARROW_NAME = 7  # Eight of them fit beside the deal's number.
 
 
-def advice(position: Position, match: Match | None, *, at_a_glance: bool = False) -> Hint:
-    with searching(_GLANCE if at_a_glance else _THINKING) as budget:
+def advice(position: Position, match: Match | None) -> Hint:
+    with searching(_THINKING) as budget:
         return hint(position, match, budget=budget)
 
 
 def say_sheet(board: Scoreboard) -> None:
     """A cell is the deal's score and then the total; if that is too wide, each has a row."""
-    from rich.cells import cell_len, set_cell_size
+    from rich.cells import cell_len
 
     names, heading = list(board.names), pgettext("khrendiki", "Deal")
     narrow = 7 + sum(2 + max(len("100 → 677"), cell_len(name)) for name in names) > _COLUMNS
     if narrow:
         room = max(_NARROW_NAME, (_COLUMNS - 8) // len(names) - 2)
-        # The end of a name may be all that tells it apart, as in «Player 2».
-        names = [
-            name if cell_len(name) <= room else set_cell_size(name, room - 2) + "…" + name[-1]
-            for name in names
-        ]
+        names = [_shortened(name, room) for name in names]
     rows = []
     if any(board.opening.totals) or not board.entries:
         rows.append(["", *map(str, board.opening.totals)])
@@ -51,6 +46,14 @@ def say_sheet(board: Scoreboard) -> None:
         say(board.outcome(), "good")
 
 
+def _shortened(name: str, room: int) -> str:
+    """A last digit may be all that tells it apart, as in «Player 2»."""
+    from rich.cells import cell_len, set_cell_size
+
+    ending = "…" + name[-1] * name[-1].isdigit()
+    return name if cell_len(name) <= room else set_cell_size(name, room - len(ending)) + ending
+
+
 def say_match_odds(board: Scoreboard) -> None:
     if not board.match.winners:
         rows = zip(board.names, map(chance, quick_match_chances(board.match).seats), strict=True)
@@ -58,7 +61,7 @@ def say_match_odds(board: Scoreboard) -> None:
 
 
 def say_deal_odds(session: PlaySession) -> None:
-    position, seats = session.deal.position(), session.setup.seats
+    position, seats = session.position(), session.setup.seats
     with searching(_THINKING) as budget:
         match = session.match_in_view()
         result = odds(

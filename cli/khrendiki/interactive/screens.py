@@ -6,7 +6,7 @@ from typing import TypeVar
 from podarki.cli.interactive.screen import Screen
 from podarki.cli.interactive.session import Verb
 from podarki.cli.khrendiki.commands.hint import say_hint
-from podarki.cli.khrendiki.interactive import reports
+from podarki.cli.khrendiki.interactive import reports, reviews
 from podarki.cli.khrendiki.interactive.coach_session import CoachSession
 from podarki.cli.khrendiki.interactive.play_session import PlaySession
 from podarki.cli.khrendiki.interactive.sheet_session import SheetSession
@@ -69,7 +69,7 @@ class PlayScreen(Screen[PlaySession]):
         say_choices(deal.legal_actions())
 
     def _say_review(self, _rest: str) -> None:
-        reports.say_match_review(self.session.board)
+        reviews.say_play_review(self.session)
 
     def _say_odds(self, _rest: str) -> None:
         reports.say_deal_odds(self.session)
@@ -165,4 +165,4 @@ class CoachScreen(SheetScreen[CoachSession]):
                 say(fill(_("Best: {action}."), action=action_text(best)), "good")
 
     def _say_review(self, _rest: str) -> None:
-        reports.say_match_review(self.session.board)
+        reviews.say_coach_review(self.session)

@@ -8,6 +8,7 @@ on the solver.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from podarki.cli.interactive.session import CORRECT, Settings, Verb, correction
@@ -178,24 +179,19 @@ class CoachSession(KhrestSession):
             raise IllegalError("khrest-not-typed", card=old)
         if card_named(new) not in self.turned:
             self._check_unseen(card_named(new))
-        events, told = (
-            self._events,
-            fill(_("Corrected: {new:card}, not {old:card}."), old=old, new=new),
-        )
+        # An ending was advised for the old cards, and may not have been made by hand yet.
+        events = list(takewhile(ENDING.__ne__, self._events))
+        told = fill(_("Corrected: {new:card}, not {old:card}."), old=old, new=new)
         self._begin()
         for event in events:
+            swapped = re.sub(f"{old}|{new}", lambda name: new if name[0] == old else old, event)
             try:
-                self.apply(
-                    re.sub(f"{old}|{new}", lambda name: new if name[0] == old else old, event)
-                )
+                self.apply(swapped)
             except IllegalError:
-                self._ending = None
                 text = _(
                     "From move {n} on, the moves are new. Lay the cards out as they are shown."
                 )
                 return f"{told} {fill(text, n=len(self.moves) + 1)}"
-        if not self.position.won:
-            self._ending = None
         return told
 
     def _turn(self, card: Card) -> None:

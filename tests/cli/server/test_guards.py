@@ -156,7 +156,7 @@ def test_no_other_seats_hand_is_sent(server, cli):
     cli("khrendiki", "play", "--players", "me,passive", "--rule", "draw=any-time", stdin="draw")
     game, (mine, theirs) = server.latest(), card_names(shuffled_deck(Setup())[9:11])
     server.ask(game)
-    server.ask(game, report="review")
+    assert "error" in server.ask(game, report="review")["outcome"]
     sent = [card for card in card_names(Setup().cards) if f'"{card}"' in "".join(server.heard)]
     assert (sent, "seed" in "".join(server.heard)) == ([mine], False)
 
