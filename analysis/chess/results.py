@@ -16,12 +16,12 @@ from podarki.solvers.chess import Pairing, Position, Rules
 from podarki.solvers.chess.rules import VARIANTS
 from podarki.solvers.estimates import share
 
-_EQUALS = {"random": 40_000, "greedy": 40_000, "engine:1": 10_000, "engine:2": 3000}
+_EQUALS = {"random": 40_000, "greedy": 40_000, "engine:1": 6000, "engine:2": 3000}
 # Each with the games that he plays against each one before him.
-_LADDER = {"random": 0, "greedy": 40_000, "engine:1": 10_000, "engine:2": 4000, "engine:3": 600}
+_LADDER = {"random": 0, "greedy": 40_000, "engine:1": 5000, "engine:2": 3000, "engine:3": 400}
 _HOUSE_RULES = [[], ["bank=castling-only"], ["pass=free"]]
 _JUDGE = "engine:1"
-_GAMES_FOR_WORTH = 10_000
+_GAMES_FOR_WORTH = 4000
 _BANKS = (10, 30, 100)
 
 

@@ -134,6 +134,16 @@ def released(quick):
         yield Figure(name, score, "{:.1%}", f"± {half_width:.1%}")
 
 
+@slow_measurement
+def selective(quick):
+    from tests.benchmarks.chess_accuracy import forward_pruning
+
+    for variant, how_many in ("v1", 60), ("v2", 20):
+        nodes, loss, half_width = forward_pruning(variant, 4 if quick else how_many)
+        note = f"of the nodes; its moves lose {100 * loss:.3f} ± {100 * half_width:.3f} points"
+        yield Figure(f"selective depth 4, {variant}", nodes, "{:.0%}", note)
+
+
 @measurement
 def self_play(quick):
     for variant, games in ("v1", 400), ("v2", 100):

@@ -7,6 +7,7 @@ import chess as plain_chess
 import numpy as np
 
 from podarki.solvers import chess
+from podarki.solvers.budget import Budget
 
 PLAYERS = ("engine:2", "engine:2")
 DEPTHS = (1, 2, 3)
@@ -61,3 +62,23 @@ def errors(variant, kind, how_many, games):
     squares = np.array(list(islice(_misses(variant, kind, games), how_many)))
     mean, half_width = squares.mean(axis=0), Z95 * squares.std(axis=0, ddof=1) / how_many**0.5
     return np.sqrt(np.maximum(0, [mean, mean - half_width, mean + half_width])).T
+
+
+def forward_pruning(variant, how_many, depth=4):
+    """The selective search's share of the nodes, and what its moves lose by the exact one."""
+    from podarki.solvers.chess.engine import SELECTIVE_MARGIN
+    from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
+
+    rng, nodes, losses = np.random.default_rng(1), np.zeros(2), []
+    for position in islice(positions(variant, "usual"), how_many):
+        dice = tuple(rng.integers(1, 7, 2).tolist())
+        selective, exact = searchers = [
+            Searcher(Budget()).prepare(fitted_networks(variant), new_table(depth, 64), True, margin)
+            for margin in (SELECTIVE_MARGIN, 1.0)
+        ]
+        for searcher in searchers:
+            searcher.set_root(position, depth)
+        chosen, best = selective.best(dice)[0], exact.best(dice)[1]
+        nodes += selective.node_count, exact.node_count
+        losses.append(best - exact.action_value(chosen, dice))
+    return nodes[0] / nodes[1], np.mean(losses), Z95 * np.std(losses, ddof=1) / how_many**0.5
