@@ -22,9 +22,15 @@ from podarki.solvers.records import PodarkiError
 TIMEOUT_SECONDS = 10.0
 """How long to wait for a scheduler, or for any worker: enough for a nanny to restart one."""
 
+# Silence is waited out for less, so that a poll before it and the closing after it fit in too.
+_SILENT_SHARE = 0.7
 _POLL_SECONDS = 1.0
 _VERSION_SECONDS = 3.0
 _CLOSING_SECONDS = 1.0
+
+
+def _silent_seconds() -> float:
+    return _SILENT_SHARE * TIMEOUT_SECONDS
 
 
 def _full_version(experiment: Experiment) -> str:
@@ -57,7 +63,7 @@ def _connect(address: str) -> Client:
             connected.set_result(client)
 
     threading.Thread(target=connect, daemon=True).start()
-    return connected.result(TIMEOUT_SECONDS + _POLL_SECONDS)
+    return connected.result(_silent_seconds())
 
 
 class _Heartbeat(NamedTuple):
@@ -125,20 +131,20 @@ class Cluster(Workers):
     def _answering_threads(self) -> int:
         """Has a frozen worker's games played by the others. Dask would wait five minutes for it."""
         scheduler: Any = self._client.scheduler
-        workers = self._within(TIMEOUT_SECONDS, scheduler.identity)["workers"]
+        workers = self._within(_silent_seconds(), scheduler.identity)["workers"]
         earlier, self._heartbeats = self._heartbeats, {}
         frozen = []
         for address, worker in workers.items():
             last = earlier.get(address)
             polls = last.polls_since + 1 if last and last.time == worker["last_seen"] else 0
             self._heartbeats[address] = _Heartbeat(worker["last_seen"], polls)
-            if polls * _POLL_SECONDS >= TIMEOUT_SECONDS:
+            if polls * _POLL_SECONDS >= _silent_seconds():
                 frozen.append(address)
         if frozen and len(frozen) == len(workers):
             raise PodarkiError("no-workers", address=self._address)
         for address in frozen:
             drop = partial(scheduler.unregister, address=address, stimulus_id="frozen", close=False)
-            self._within(TIMEOUT_SECONDS, drop)
+            self._within(_silent_seconds(), drop)
         return sum(
             worker["nthreads"] for address, worker in workers.items() if address not in frozen
         )

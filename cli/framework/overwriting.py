@@ -75,7 +75,8 @@ def check_outputs(ctx: click.Context, typed: Mapping[str, Any]) -> None:
             options = [first.opts[-1], second.opts[-1]]
             raise InvalidError("output-twice", path=str(path), options=options)
     for option, path in outputs.items():
-        if option.name == _SAVED_GAME:  # It replaces no file but the game that it resumes.
+        # `--save` replaces no file but the game that it resumes. A store's log may not be there.
+        if option.name == _SAVED_GAME and (path.exists() or not is_store(path)):
             continue
         check_replaceable(path)
         if _STORE in ctx.params:  # The store may be yet to be made.

@@ -10,8 +10,10 @@ from podarki.solvers.records import record
 
 _RUN_OF_UNSEEN = re.compile("[?？]+")
 _ITEM = re.compile(rf"{WORD}|[?？{CARD_BACK}]")
-_SIGNS = re.compile(rf"""\[ ?\]|\( ?\)|[^\s,;:/|│№"'“”„«»‘’`\[\](){{}}*{INVISIBLE}]+""")
-_JOINING_SIGNS = set("-‐‑‒–—−+&.·•\\")
+_EMPTY_PAIR = r"""\[ ?\]|\( ?\)|< ?>|\{ ?\}|""|''"""
+_SIGNS = re.compile(rf"""{_EMPTY_PAIR}|[^\s,;:/|│№"'“”„«»‘’`\[\](){{}}<>*{INVISIBLE}]+""")
+_JOINING_SIGNS = set("-‐‑‒–—−+&.·•\\=→⇒")
+_NONE = ("[]", "{}", '""', "''")
 _BARE_X = re.compile(r"(?<![^\W_])[xх]++(?![^\W_])", re.IGNORECASE)
 _TIMES = re.compile(r"[?？](?:[XХ]|\s*[xх])\d")
 
@@ -65,7 +67,7 @@ def _stray_signs(line: str) -> Iterator[re.Match[str]]:
         gap = bisect_left(starts, sign.start())
         glued = blanked[sign.start() - 1 : sign.end() + 1] == f":{sign[0]}:"
         if gap < len(items) or not items:
-            harmless = glued or sign[0] in _JOINING_SIGNS or (not items and sign[0] == "[]")
+            harmless = glued or sign[0] in _JOINING_SIGNS or (not items and sign[0] in _NONE)
         else:
             harmless = sign[0] in ".!" and blanked[sign.start() - 1] != " "
         if not harmless or gap in seen_gaps:

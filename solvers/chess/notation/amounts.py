@@ -6,7 +6,8 @@ from podarki.solvers.chess.rules import MAX_BANK, Banks, Dice, check_banks
 from podarki.solvers.records import InvalidError
 
 _BETWEEN = r"(?:\s*[,:;/]\s*|\s+)"
-_SUM = "(?!0[0-9]{2})[0-9]{1,9}"  # In 1,000 the comma parts no two sums.
+_SUM = "[0-9]{1,9}"
+_THOUSANDS = re.compile(r"[1-9][0-9]?[,\s]0[0-9]{2}")  # One sum, not two.
 _DIE_FACES = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
 _SHOWN = 40
 
@@ -21,7 +22,7 @@ def read_dice(text: str) -> Dice:
 
 def read_banks(text: str) -> Banks:
     found = re.fullmatch(f"({_SUM}){_BETWEEN}({_SUM})", text.strip())
-    if found is None:
+    if found is None or _THOUSANDS.fullmatch(found[0]):
         raise InvalidError("chess-banks", text=text[:_SHOWN], most=MAX_BANK)
     banks = int(found[1]), int(found[2])
     check_banks(banks)
@@ -35,4 +36,6 @@ def read_sum(text: str) -> int:
 
 
 def read_sums(text: str) -> tuple[int, ...]:
+    if _THOUSANDS.fullmatch(text.strip()):
+        raise InvalidError("chess-sum", text=text.strip())
     return tuple(map(read_sum, re.split(_BETWEEN, text.strip())))

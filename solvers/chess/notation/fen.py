@@ -18,8 +18,11 @@ _TAG = re.compile(r"""\[\s*FEN\s*["“«']([^"”»'\n]*)""", re.IGNORECASE)
 _LINK = re.compile(
     r"\S*?(?:[?&]fen=|/(?:analysis|editor)/(?:[a-zA-Z]+/(?=(?:\w+/){7}))?)([^?&#]+)\S*"
 )
+_BOARD = re.compile(r"(?:/[1-8pnbrqk]{1,8}){7}", re.IGNORECASE)
 _LABEL = re.compile(r"^(?:position\s+)?fen\b\s*[:=]?", re.IGNORECASE)
 _OPERATIONS = re.compile(r'(?:[A-Za-z]\w*+(?:"[^"]*+"|[^";])*+(?:;\s*|$))++')
+# Moves after a FEN are no operation: they change the board. `c0` to `c9` hold quoted comments.
+_OPCODE = re.compile(r'(?!moves)[A-Za-z]{2,}[ ;]|[A-Za-z]\w* (?:"|[-+]?\d+(?![\d.]))')
 
 
 class Board(NamedTuple):
@@ -80,7 +83,7 @@ def read_fen(text: str) -> Board:
 def _fields(text: str) -> list[str]:
     """Of a FEN alone, in its PGN tag, in a link, or before the operations of EPD."""
     lines = [line for line in text.splitlines() if line.strip() and line.lstrip()[0] != "#"]
-    boards = sum(line.count("/") >= 7 for line in lines)
+    boards = len(_TAG.findall("\n".join(lines))) or sum(bool(_BOARD.search(line)) for line in lines)
     if boards > 1:
         raise InvalidError("fen-several", count=boards)
     bare = _LABEL.sub("", " ".join(lines).strip()).strip()
@@ -92,11 +95,8 @@ def _fields(text: str) -> list[str]:
         bare = link[1]
     fields = re.sub("[–—−]", "-", unquote_plus(bare).replace("_", " ")).split()
     end = 4 + len(list(takewhile(lambda field: field.rstrip(";").isdecimal(), fields[4:])))
-    # EPD's last semicolon is often left out. UCI's moves are no operation: they change the board.
     rest = " ".join(fields[end:]).lstrip("; ")
-    if not rest or (
-        _OPERATIONS.fullmatch(rest) and re.search("[ ;]", rest) and rest[:5] != "moves"
-    ):
+    if not rest or (_OPERATIONS.fullmatch(rest) and _OPCODE.match(rest)):
         fields = fields[:end]
     return [field.rstrip(";") for field in fields]
 

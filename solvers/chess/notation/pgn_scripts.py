@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from podarki.solvers.chess.notation.san import is_move
 from podarki.solvers.chess.notation.signs import GLYPHS, RESULT
 from podarki.solvers.records import Record, record
 
@@ -15,6 +16,7 @@ COMMAND = re.compile(r"\[%(\w++)([^\[\]]*+)\]")
 _GLYPH = "|".join(map(re.escape, sorted(GLYPHS, key=len, reverse=True)))
 _WORD_ENDS = r"(?![^\s{}();$,])"
 _SQUARE = "(?:[a-h1-8]?[:x]?[a-hасе][1-8])"
+_PIECE = "=?[QRBNФЛСК♕-♘♛-♞]"
 _TOKEN = re.compile(
     rf"""(?=\S)(?:
       (?P<tag>\[\s*(?P<name>\w[\w+\#=:-]*+)\s*+(?:
@@ -24,11 +26,13 @@ _TOKEN = re.compile(
         )\s*+\])
     | (?P<comment>\{{|;[^\n]*|<[^<>\n]*+>)
     | (?P<escape>^%[^\n]*)
-    | (?P<result>(?:{RESULT})(?:\.?(?![^\s){{;\[])))
+    | (?P<rule>^(?:```\w*+|[-=_*]{{3,}}+|\*(?:\ \*){{2,}}+)[\ \t]*+$)
+    | (?P<result>(?:{RESULT})(?:[.,!]?(?![^\s){{;\[])))
     | (?P<number>\d{{1,9}}\s?[.…]+|[1-9]\d{{0,4}}(?![-–—:/\d])|[.…]+)
     | (?P<glyph>\$\d+|[!?]+|(?!N\ {_SQUARE})(?:{_GLYPH}){_WORD_ENDS})
     | (?P<ignored>,|(?i:e\.\ ?p\.?|ep|на\ проходе|[+\#×‡]+|мат|шах|mate){_WORD_ENDS})
     | (?P<bracket>[()])
+    | (?P<piece>\[{_PIECE}\])
     | (?P<stray>\[[^\n]*|[}}$])
     | (?P<move>(?:(?:Кр|[KQRBNКФЛС♔-♟])\ (?={_SQUARE}))?
         [^\s{{}}();$,]+(?:(?<=[1-8])\ [-–—:x×]\ (?i:{_SQUARE})[^\s{{}}();$,]*)?
@@ -37,9 +41,8 @@ _TOKEN = re.compile(
 )
 _GLYPH_AFTER_MOVE = re.compile(rf"(?<=[\w+#×)])([!?]*+)({_GLYPH})?(?<!\w)$")
 _MAY_PROMOTE = re.compile(r"[pп♙♟]?(?:[a-hасе][27]? ?[-–—:x×х]? ?)?[a-hасе][18]?\+?", re.IGNORECASE)
-_PIECE_APART = re.compile(
-    r"=?[QRBNФЛСК♕-♘♛-♞][+#×]*|\(=?(?![oо]-)(?:[^\W\d]|[♔-♟])[^\d{()]{0,20}\)"
-)
+_PIECE_APART = re.compile(rf"{_PIECE}[+#×]*|\(=?(?![oо]-)(?:[^\W\d]|[♔-♟])[^\d{{()]{{0,20}}\)")
+_PIECE_IN_BRACKETS = re.compile(rf"[\[{{<] ?({_PIECE}) ?[\]}}>]")
 _TAG_LINE = re.compile(r'^[ \t]*\[\w+ +"', re.MULTILINE)
 _BLANK_LINE = re.compile(r"[ \t]*\n[ \t]*\n")
 
@@ -80,7 +83,12 @@ class Script:
     def is_prose(self) -> bool:
         """Whether it is only words between games, such as a title."""
         has_dice = any(entry.commands for entry in self.entries)
-        return not (self.tags or self.result or self.numbered or has_dice)
+        has_tags = self.tags or (self.fault and self.fault[0].code == "pgn-tag")
+        return not (has_tags or self.numbered or has_dice or (self.result and self.has_move))
+
+    @property
+    def has_move(self) -> bool:
+        return any(is_move(entry.move.text) for entry in self.entries)
 
     def spoil(self, fault: Record, at: int) -> None:
         self.fault = self.fault or (fault, at)
@@ -91,6 +99,8 @@ class Script:
 
     def promote(self, piece: str) -> bool:
         """Whether this ends the last move: a promotion's piece may stand apart, or in brackets."""
+        if bracketed := _PIECE_IN_BRACKETS.fullmatch(piece):
+            piece = bracketed[1]
         if not (self.entries and _PIECE_APART.fullmatch(piece)):
             return False
         entry = self.entries[-1]
@@ -107,7 +117,7 @@ def scripts(text: str) -> Iterator[Script]:
     prose, found = None, False
     for script in _Cutter(text).cut():
         if script.is_prose and len(script.entries) < MAX_PGN_MOVES:
-            prose = prose or (script if script.entries or script.fault else None)
+            prose = prose or (script if script.entries or script.fault or script.result else None)
         else:
             found = True
             yield script
@@ -134,7 +144,7 @@ class _Cutter:
             if token[0] == "{":
                 kind, written = self._comment(written.at)
             at = written.at + len(written.text)
-            if kind == "tag" and self._opens_game(token):
+            if self._opens_game(token) if kind == "tag" else self._ends_title(written):
                 yield from self._end(written.at)
             self._take(kind, written, token)
             self._script.stop = at
@@ -178,6 +188,13 @@ class _Cutter:
         repeated = tag["name"].lower() in script.tags
         return repeated and bool(_BLANK_LINE.match(self._text, script.stop))
 
+    def _ends_title(self, token: Written) -> bool:
+        """Whether a game with no tags begins here, below some words."""
+        if token.text != "1." or self._text[token.at - 1] != "\n" or self._open_brackets:
+            return False
+        script = self._script
+        return bool(script.entries) and not script.has_move and script.is_prose
+
     def _take(self, kind: str | None, written: Written, token: re.Match[str]) -> None:
         script, (text, at) = self._script, written
         if kind == "stray" or (text == ")" and not self._open_brackets and not self._numbers(at)):
@@ -190,7 +207,7 @@ class _Cutter:
             name, value = token["name"], token["escaped"] or token["loose"] or token["bare"] or ""
             script.tags[name.lower()] = Written(re.sub(r'\\([\\"])', r"\1", value), at)
             script.tag_names[name.lower()] = name
-        elif kind == "move":
+        elif kind in ("move", "piece"):
             self._take_move(written)
         elif kind in ("comment", "escape", "glyph"):
             script.remark([text])

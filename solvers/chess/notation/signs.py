@@ -18,8 +18,8 @@ GLYPHS = {
 }
 """Each sign's number among PGN's numeric annotation glyphs."""
 
-_TO = " ?[-–—−:] ?"
-_HALF = "(?:1/2|½|0[.,]5)"
+_TO = " ?[-‐‑–—−:] ?"
+_HALF = "(?:1[/⁄]2|½|0[.,]5)"
 _SCORES = {
     1.0: rf"1{_TO}0|\+:[-–—−]",
     0.0: rf"0{_TO}1|[-–—−]:\+",
@@ -27,11 +27,21 @@ _SCORES = {
     None: re.escape(RESULTS[None]),
 }
 _BARE_RESULT = "|".join(_SCORES.values())
-RESULT = rf"{_BARE_RESULT}|\((?:{_BARE_RESULT})\)".replace(" ", r"\ ")
+_FIGURES = rf"{_BARE_RESULT}|[(\[](?:{_BARE_RESULT})[)\]]"
+_IN_WORDS = {
+    1.0: "(?i:ч[её]рные сдались|black resign(?:s|ed))",
+    0.0: "(?i:белые сдались|white resign(?:s|ed))",
+    0.5: "(?i:ничья|draw(?:n| agreed)?)",
+}
+_WORDS = "|".join(_IN_WORDS.values())
+RESULT = rf"{_FIGURES}|(?:{_WORDS})(?:[.,]?\s+(?:{_FIGURES}))?".replace(" ", r"\ ")
 """A pattern for any result."""
 
 
 def read_score(result: str) -> float | None:
     """White's score; None for an unfinished game, and for what is no result."""
-    bare = result.strip("(). ")
-    return next((score for score, form in _SCORES.items() if re.fullmatch(form, bare)), None)
+    figures = re.sub(_WORDS, "", result).strip("()[].,! \n\t")
+    for score, form in _SCORES.items():
+        if score is not None and re.fullmatch(form, figures):
+            return score
+    return next((score for score, form in _IN_WORDS.items() if re.match(form, result)), None)

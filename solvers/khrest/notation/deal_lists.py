@@ -29,7 +29,9 @@ _OPENS_ARRAY = re.compile(rf"(?:{_ASIDE}|\s)*+\[")
 _NOT_JSON = re.compile(rf"^{_ASIDE}|,(?=\s*+[\]}}])", re.MULTILINE)
 _NAME_WITH_HASH = re.compile(r"[^#:]*[^#:\s][^#:]*#\S[^#:]*(?=:)")
 _TOTALS = re.compile(
-    r"[\W\d]*(?:(?:grand |sub)?totals?|sum|count|average|mean|итого?|всего|сумма|среднее)\b",
+    r"[\W\d]*(?:(?:grand |sub)?totals?|sum|count|average|avg|mean|overall|[Σ∑](?!\w)"
+    r"|(?:общий |промежуточный )?итог[ои]?|всего|сумма|среднее|в среднем)(?!\w)"
+    r"|[,;\t]++[^\w]*+\d[\W\d]*+$",  # Sums alone, with no label.
     re.IGNORECASE,
 )
 # Fewer cards than this in a comment are a remark, not a deal.
@@ -151,8 +153,7 @@ def _table_items(table: Table, lines: Iterator[Line], notices: list[Record]) -> 
         return not _is_remark(line, notices)
 
     for number, row, cells in table.rows(lines, is_row):
-        # A quote left open would swallow the rows down to the next one.
-        if "\n" in row and any(map(_holds_deal, table.continued_notes(cells))):
+        if "\n" in row and any(map(_holds_deal, table.rows_in_notes(cells))):
             raise bad_line(number, record("quote-not-closed"))
         if not _is_totals(number, row, notices):
             deal = table.deal_of(cells)

@@ -47,10 +47,13 @@ class Table:
         cards = " ".join(cells[column] for column in self.columns if column < len(cells))
         return " " * before + cards.replace("\n", " ")
 
-    def continued_notes(self, cells: Sequence[str]) -> Iterator[str]:
-        """The lines of the other cells, but for the first of each."""
-        notes = (cell for column, cell in enumerate(cells) if column not in self.columns)
-        return (line for note in notes for line in note.split("\n")[1:])
+    def rows_in_notes(self, cells: Sequence[str]) -> Iterator[str]:
+        """The lines of the other cells that may be rows, swallowed by a quote left open."""
+        for column, cell in enumerate(cells):
+            if column not in self.columns:
+                lines = cell.split("\n")
+                others = lines[:-1] if column < self.columns[0] else lines[1:]
+                yield from (line for line in others if self.delimiter in line)
 
     def flaw_of(self, cells: Sequence[str]) -> Record | None:
         if len(cells) <= self.width or not any(cells[self.width :]):

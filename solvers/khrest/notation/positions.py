@@ -53,12 +53,12 @@ class Seen:
 
 def read_deck(text: str) -> tuple[Card, ...]:
     """The cards, in rising order, of a size (`36`) or of ranks and suits (`A2345:HD`)."""
-    plain = folded(text).strip()
+    plain = folded(text).replace(",", " ").strip()
     if plain.isdecimal() and len(plain) < 10:
         return deck_of(int(plain))
     rank_part, _colon, suit_part = plain.partition(":")
-    ranks = [RANK_WORDS.get(sign, -1) for sign in re.findall(r"10|[^\s,]", rank_part)]
-    suits = [SUIT_WORDS.get(sign, -1) for sign in re.findall(r"[^\s,]", suit_part)]
+    ranks = [RANK_WORDS.get(sign, -1) for sign in re.findall(r"10|\S", rank_part)]
+    suits = [SUIT_WORDS.get(sign, -1) for sign in re.findall(r"\S", suit_part)]
     if any(not part or -1 in part or len(set(part)) < len(part) for part in (ranks, suits)):
         raise InvalidError("khrest-deck-form", text=text[:40])
     return tuple(sorted(4 * rank + suit for rank in ranks for suit in suits))

@@ -96,6 +96,12 @@ def test_other_outputs_that_are_refused(cli, line, code):
     assert contents() == {"mine.py": b"best = None"}
 
 
+def test_no_game_is_saved_in_a_stores_log(cli):
+    Store("old.db").close()
+    result = cli("chess", "referee", "--save", "old.db-wal", "--json")
+    assert result.json["error"]["code"] == "store-as-output"
+
+
 def test_standard_input_is_an_input_too(tmp_path):
     (tmp_path / "deal").write_text("KH KD KC KS AH AD AC AS")
     with (tmp_path / "deal").open() as deal:

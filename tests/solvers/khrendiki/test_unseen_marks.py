@@ -14,7 +14,9 @@ def test_no_other_mark_counts_as_a_card_or_as_none(mark):
     assert (fault["code"], fault["token"], fault["column"]) == ("unknown-mark", mark, 14)
 
 
-@pytest.mark.parametrize("hand", ["JC _ JD", "JC ? x2", "_", "JC ...", "JC ? ??"])
+@pytest.mark.parametrize(
+    "hand", ["JC _ JD", "JC ? x2", "_", "JC ...", "JC ? ??", '"JC", ""', "JC <>"]
+)
 def test_one_doubtful_mark_is_enough(hand):
     assert reason(read_position, TABLE + hand)["code"] == "unknown-mark"
 
@@ -32,6 +34,8 @@ def test_a_bare_x_on_the_field_is_no_joker():
         ("\n- JC\n- ?", 1),
         ("1. JC 2. JD", 0),
         ("-", 0),
+        ('""', 0),
+        ("<JC> -> <JD> => ? → ?", 2),
     ],
 )
 def test_punctuation_still_only_separates(hand, hidden):

@@ -73,7 +73,7 @@ def test_the_dice_settle_an_ambiguous_move():
 
 def test_dice_and_banks():
     assert {read_dice(text) for text in ("6,1", "6:1", " 6 1 ", "61", "6-1", "⚅⚀")} == {(6, 1)}
-    assert read_banks("12, 0") == (12, 0)
+    assert {read_banks(text) for text in ("12, 0", "012,000", "12:000", "12, 000")} == {(12, 0)}
     for read, texts in (
         (read_dice, "7,1 0,1 6 6,1,1 a,b"),
         (read_banks, "-1,0 5 1.5,2 9999999,0 1,000"),

@@ -219,3 +219,45 @@ def test_a_fen_as_it_is_pasted(text):
 def test_a_fen_that_says_more_is_refused(text):
     with pytest.raises(InvalidError):
         Position.from_fen(text)
+
+
+@pytest.mark.parametrize("move", ["c8 [N]", "c8{N}", "c8 {=N}", "c8 <N>", "c8 { К }"])
+def test_a_promotions_piece_in_any_brackets(move):
+    assert ucis(f"{PROMOTING}1. {move} {A}") == ["c7c8n"]
+
+
+@pytest.mark.parametrize(
+    ("result", "score"),
+    [
+        ("Чёрные сдались.", 1.0),
+        ("Черные сдались. 1:0", 1.0),
+        ("White resigns\n0-1", 0.0),
+        ("Ничья (½:½)", 0.5),
+        ("[1‑0]", 1.0),
+        ("1-0 1-0", 1.0),
+    ],
+)
+def test_a_result_in_words_or_twice_ends_one_game(result, score):
+    assert [game.score for game in Pgn(f"{MOVES} {result}")] == [score]
+
+
+@pytest.mark.parametrize("between", ["* * *", "-----", "```", "*\nVera - Gleb 1-0", "*\nПартия 2"])
+@pytest.mark.parametrize("tags", ["", '[White "Vera"]\n'])
+def test_titles_and_rules_are_no_games(between, tags):
+    text = f"Партия 1\n{tags}{MOVES} *\n{between}\n{tags}{MOVES}\n{between}\n"
+    assert [len(game.rolls) for game in Pgn(text)] == [3, 3]
+
+
+@pytest.mark.parametrize("moves", ["e1e2 e8e7", "Ke2 Ke7", "c4 e5;", "e4 2. d4"])
+def test_moves_after_a_fen_are_never_dropped(moves):
+    assert reason(Position.from_fen, f"{BOARD} w - - 0 1 {moves}")["code"] == "fen-fields"
+
+
+def test_a_fen_among_other_tags():
+    tags = f'[Link "https://a.example/b/c/d/e/f"]\n[Now "{BOARD} w"]\n[FEN "{BOARD} b"]'
+    assert Position.from_fen(tags) == Position.from_fen(f"{BOARD} b")
+
+
+@pytest.mark.parametrize("rest", ["", '[White "Vera"]\n'])
+def test_a_broken_tag_is_no_title(rest):
+    assert reason(read_pgn, f'[FEN "{BOARD}\nw"]\n{rest}{MOVES}')["reason"]["code"] == "pgn-tag"

@@ -114,9 +114,12 @@ def test_a_deck_of_fewer_suits():
         ('"who,\nand when",deal\n' + lines('Vera,"{deal}"', ",\n".join), []),
         ("who,deal\n" + lines('"best" yet,{deal}'), []),
         ("deal\tmoves\n" + lines("{deal}\t{n}") + "\nTotal\t465", ["totals-skipped"]),
+        ("deal,moves\n" + lines("{deal},{n}") + "\n,465", ["totals-skipped"]),
+        ("deal,moves\n" + lines("{deal},{n}") + "\nОбщий итог,465", ["totals-skipped"]),
+        ("deal,note\n" + lines('{deal},"played as\n{deal}"'), []),
         (lines("Game #{n}: {deal} # fine") + "\nИтого: 30 раскладов", ["totals-skipped"]),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_tables_with_quotes_hashes_and_totals(text, told):
     notices = []
@@ -138,6 +141,12 @@ def test_a_tables_fault_is_named_by_its_true_cause(rows, code):
     assert (found["line"], found["cause"]["code"]) == (2, code)
 
 
+def test_a_quote_left_open_before_the_deal_loses_no_row():
+    found = fault('who,deal\n"Vera,{0}\nGleb",{0}'.format(" ".join(NAMES[0])))
+    assert (found["line"], found["cause"]["code"]) == (2, "quote-not-closed")
+
+
 def test_a_comma_in_a_deck_joins_no_digits():
     assert {reason(read_deck, text)["code"] for text in ("1,2", "1 2")} == {"khrest-deck-form"}
+    assert read_deck("36,") == read_deck("36")
     assert read_deck(" A, 10 : H, D ") == read_deck("AT:HD")
