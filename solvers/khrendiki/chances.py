@@ -7,16 +7,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.budget import Budget
+from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.estimates import Estimate, mean, share
+from podarki.solvers.interface import Player
+from podarki.solvers.khrendiki.interface.own_games import play_games
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players.names import is_search, plain_name
+from podarki.solvers.khrendiki.players.names import ROSTER, is_search
 from podarki.solvers.khrendiki.position import Position
 from podarki.solvers.khrendiki.rollouts.blocks import run_blocks
 from podarki.solvers.khrendiki.rollouts.games import Simulation
 from podarki.solvers.khrendiki.rollouts.resampling import resampled_winners
 from podarki.solvers.khrendiki.rollouts.shares import WHOLE, shares_of
 from podarki.solvers.khrendiki.rules import Setup
+from podarki.solvers.own_players.player import own_players_in, player_name
+from podarki.solvers.own_players.processes import on_all_cores
 
 Winners = NDArray[np.uint8]
 """By game, a bit for each seat that won it."""
@@ -70,7 +74,7 @@ class Odds:
 def odds(
     start: Position | Setup,
     match: Match | None = None,
-    players: Sequence[str] = ("greedy",),
+    players: Sequence[str | Player] = ("greedy",),
     *,
     games: int | None = None,
     first: int = 0,
@@ -86,28 +90,31 @@ def odds(
     `one_deal`, the match is not played out.
     """
     setup = start if isinstance(start, Setup) else start.setup
-    names = tuple(map(plain_name, players)) * (setup.seats if len(players) == 1 else 1)
+    names = tuple(player_name(player, ROSTER) for player in players)
+    names *= setup.seats if len(names) == 1 else 1
     setup.check_count("players", len(names))
     standing = match or Match.at(setup, first=first)
     standing.check_open(setup)
-    searching = any(map(is_search, names))
+    own = list(own_players_in(names))
+    # A player of one's own may be as slow as a search, and may play for the match as one does.
+    searching = bool(own) or any(map(is_search, names))
     if games is None:
         games = _SEARCHED_GAMES if searching else _QUICK_GAMES
         games = min(games, _SHREWD_GAMES) if "shrewd" in names and not one_deal else games
-    position = None if isinstance(start, Setup) else start.as_struct()
-    of_deal = Simulation(setup, names, seed, match, first=standing.first, position=position)
+    position = None if isinstance(start, Setup) else start
+    of_deal = Simulation(setup, names, seed, match, first=standing.first)
     of_match = replace(of_deal, match=standing, whole_match=True)
     budget, tallies = budget or Budget(), (_Wins(setup.seats), _Wins(setup.seats))
 
-    def work(indices: range) -> tuple[Winners, Winners]:
+    def work(indices: range, budget: Budget) -> tuple[Winners, Winners]:
         """Of the deals, and of the matches."""
         if one_deal:
-            return of_deal.play(indices, budget)["deal_winners"], _NO_GAMES
-        log = of_match.play(indices, budget)
+            return play_games(of_deal, indices, budget, position)["deal_winners"], _NO_GAMES
+        log = play_games(of_match, indices, budget, position)
         # A block that was cut short would favour the short matches.
         matches = log["winners"] if len(log["winners"]) == len(indices) else _NO_GAMES
         if searching and match is None:
-            return of_deal.play(indices, budget)["deal_winners"], matches
+            return play_games(of_deal, indices, budget, position)["deal_winners"], matches
         first_deals = np.cumsum(log["played"], dtype=np.int64) - log["played"]
         return log["deal_winners"][first_deals], matches
 
@@ -115,7 +122,8 @@ def odds(
         for tally, masks in zip(tallies, winners, strict=True):
             tally.add(masks)
 
-    run_blocks(work, add, games, 4 if searching else 250, jobs, budget)
+    with on_all_cores(work, own, thread_count(jobs), budget) as play:
+        run_blocks(play, add, games, 4 if searching else 250, jobs, budget)
     of_deals, of_matches = (tally.chances() for tally in tallies)
     complete = of_deals.games == games and (one_deal or of_matches.games == games)
     return Odds(names, of_deals, of_matches, complete)

@@ -7,19 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from podarki.solvers.budget import Budget
+from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.cards import JOKERS
 from podarki.solvers.estimates import Estimate, mean, share
+from podarki.solvers.interface import Player
 from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.khrendiki.actions import VACATED_SHIFT, Action
 from podarki.solvers.khrendiki.core import queries
+from podarki.solvers.khrendiki.interface.own_options import roll_out_options
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players.names import is_search, plain_name
+from podarki.solvers.khrendiki.players.names import ROSTER, is_search
 from podarki.solvers.khrendiki.position import Position
 from podarki.solvers.khrendiki.rollouts.blocks import run_blocks
 from podarki.solvers.khrendiki.rollouts.options import OptionRollouts, Outcome
 from podarki.solvers.khrendiki.rollouts.shares import WHOLE, shares_of
 from podarki.solvers.khrendiki.rules import CELLS
+from podarki.solvers.own_players.player import OwnPlayer, own_players_in, player_name
+from podarki.solvers.own_players.processes import on_all_cores
 from podarki.solvers.records import InvalidError
 
 _PRECISION = 0.01
@@ -87,7 +91,8 @@ class Hint:
     @property
     def later_players(self) -> tuple[str, ...]:
         """As `players`, for the later deals of a match, where `shrewd` stands in for `mc:N`."""
-        return tuple("shrewd" if is_search(name) else name for name in self.players)
+        played_on_by_own = not self.exact and any(own_players_in(self.players))
+        return self.players if played_on_by_own else tuple(map(_quick, self.players))
 
     def as_json(self) -> dict[str, Any]:
         me, opponents = ("perfect", "perfect") if self.exact else self.players
@@ -110,7 +115,7 @@ def hint(
     position: Position,
     match: Match | None = None,
     *,
-    players: str | Sequence[str] = "shrewd",
+    players: str | Player | Sequence[str | Player] = "shrewd",
     simulations: int | None = None,
     seed: int = 1,
     jobs: int | None = None,
@@ -123,9 +128,10 @@ def hint(
     if match is not None:
         match.check_open(position.setup)
     budget, groups = budget or Budget(), alike_actions(position)
-    me, others = names = _me_and_others(players)
-    exact = position.is_endgame
-    searching = not exact and any(map(is_search, names))
+    names, exact = _me_and_others(players), position.is_endgame
+    me, others = map(_quick, names) if exact else names
+    own = list(own_players_in([me, others]))
+    searching = bool(own) or is_search(me) or is_search(others)
     usual, block = (_SEARCHED, _SEARCHED_BLOCK) if searching else (_ENOUGH, _BLOCK)
     planned = usual if simulations is None else simulations
     if exact and match is None:
@@ -138,8 +144,9 @@ def hint(
         sums.add(outcomes)
         return simulations is None and sums.precise()
 
-    work = partial(rollouts.run, budget=budget)
-    run_blocks(work, add, planned, block, jobs, budget, nodes_each=len(groups))
+    work = partial(roll_out_options, rollouts) if own else rollouts.run
+    with on_all_cores(work, own, thread_count(jobs), budget) as roll_out:
+        run_blocks(roll_out, add, planned, block, jobs, budget, nodes_each=len(groups))
     best, *rest = order = sums.ranking()
     named = [[Action.unpacked(packed) for packed in group] for group in groups]
     close = [other for other in rest if not sums.tells_apart(best, other)]
@@ -154,11 +161,16 @@ def hint(
     )
 
 
-def _me_and_others(players: str | Sequence[str]) -> tuple[str, str]:
-    names = players.split(",") if isinstance(players, str) else players
+def _quick(name: str) -> str:
+    return "shrewd" if isinstance(name, OwnPlayer) or is_search(name) else name
+
+
+def _me_and_others(players: str | Player | Sequence[str | Player]) -> tuple[str, str]:
+    given = [players] if callable(players) or isinstance(players, OwnPlayer) else players
+    names = given.split(",") if isinstance(given, str) else given
     if len(names) not in (1, 2):
         raise InvalidError("khrendiki-hint-players", given=len(names))
-    return plain_name(names[0]), plain_name(names[-1])
+    return player_name(names[0], ROSTER), player_name(names[-1], ROSTER)
 
 
 def alike_actions(position: Position) -> list[list[int]]:

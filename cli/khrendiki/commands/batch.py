@@ -36,6 +36,7 @@ matches_option = click.option(
     ),
     "podarki khrendiki batch -n 1000 --players mc:100,greedy",
     "podarki khrendiki batch -n 10000 --players greedy,greedy,random --matches --deck 54",
+    "podarki khrendiki batch -n 1000 --players mine.py:strategy,greedy",
 )
 @players_option(N_("Who plays in each seat: 2 to 8 names."), "greedy,greedy")
 @matches_option

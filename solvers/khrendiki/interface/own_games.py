@@ -61,9 +61,10 @@ def _play_ours(box: Box[_Table], context: Context | None, action: int, flag: Int
 def play_games(
     simulation: Simulation, indices: range, budget: Budget, start: Position | None = None
 ) -> Log:
-    """`simulation.play`, whoever the players are. `start` is its `position`, with the turn."""
+    """`simulation.play`, whoever the players are, with `start` as its position."""
     if not any(isinstance(player, OwnPlayer) for player in simulation.players):
-        return simulation.play(indices, budget)
+        position = None if start is None else start.as_struct()
+        return replace(simulation, position=position).play(indices, budget)
     return OwnGames(simulation, budget, start).play(indices)
 
 
@@ -76,8 +77,15 @@ def decide_own(player: OwnPlayer, position: Position, match: Match | None, seed:
 class OwnGames:
     """The same decks, and the same log, as the simulation's own kernel gives."""
 
-    def __init__(self, simulation: Simulation, budget: Budget, start: Position | None) -> None:
-        self._simulation, self._budget = simulation, budget
+    def __init__(
+        self,
+        simulation: Simulation,
+        budget: Budget,
+        start: Position | None,
+        opening: Action | None = None,
+    ) -> None:
+        """`opening` is played in `start` before anyone is asked."""
+        self._simulation, self._budget, self._opening = simulation, budget, opening
         self._start = None if start is None else game_at(start).tobytes()
         players = simulation.players
         self._own = {seat: one for seat, one in enumerate(players) if isinstance(one, OwnPlayer)}
@@ -137,6 +145,8 @@ class OwnGames:
         if self._start is not None and number == 0:
             rng, table.game = table.game.deal.rng, thawed(DealInPlay, self._start)[0]
             steps.determinize(self._game, rng)
+            if self._opening is not None:
+                self._play(self._opening)
 
     def _play_deal(self, seated: dict[int, Seated], match: Match | None) -> None:
         box, context, flag = self._box, self._context, self._budget.flag

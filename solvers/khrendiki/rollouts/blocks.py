@@ -13,7 +13,7 @@ MOST_SAMPLES = 10**9
 
 
 def run_blocks(
-    work: Callable[[range], T],
+    work: Callable[[range], T | None],
     add: Callable[[T], bool | None],
     count: int,
     block: int,

@@ -175,6 +175,8 @@ def test_a_moved_folder_is_resumed(cli, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "command",
     [
+        "khrendiki odds --players Mine.py:Play,greedy -n 10",
+        "khrendiki hint position.txt --players Mine.py:Play,greedy --simulations 5",
         "chess odds --players Mine.py:Play,greedy -n 10",
         "khrest odds --player Mine.py:Play --deck 8 -n 3",
     ],
@@ -206,7 +208,7 @@ def test_the_library_takes_callables():
         assert runner.extend(store, "a", 10, jobs=1, trust_players=True).tally.games == 10
 
 
-@pytest.mark.parametrize("table", ["chess play --variant v2"])
+@pytest.mark.parametrize("table", ["khrendiki play --one-deal", "chess play --variant v2"])
 def test_a_saved_game_runs_no_code_unasked(cli, table):
     begun = cli(*table.split(), "--players", "Mine.py:Play,human", "--save", "game.txt", "--json")
     assert begun.status == 0
@@ -224,7 +226,7 @@ def test_a_saved_game_runs_no_code_unasked(cli, table):
     assert not Path("loaded").exists()
 
 
-@pytest.mark.parametrize("table", ["chess play --variant v2"])
+@pytest.mark.parametrize("table", ["khrendiki play --one-deal", "chess play --variant v2"])
 def test_a_player_of_ones_own_plays_a_table_out_or_stops_it(cli, table):
     played = cli(*table.split(), "--players", "greedy,Mine.py:Play", "--json").json
     assert played.get("winners") or played["result"] != "*"

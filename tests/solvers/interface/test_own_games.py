@@ -37,6 +37,24 @@ def test_khrendiki_logs_what_the_kernel_does(simulation):
     }
 
 
+@pytest.mark.parametrize("match", [None, khrendiki.Match.at(THREE, (677, 677, 677))])
+def test_a_hint_plays_each_action_and_then_asks_the_player(match):
+    seen = []
+
+    def watcher(view, rng):
+        seen.append(view)
+        return anything(view, rng)
+
+    hint = khrendiki.hint(MID_TURN, match, players=(watcher, "greedy"), simulations=12, jobs=1)
+    take, leave = sorted(hint.actions, key=lambda advice: str(advice.action), reverse=True)
+    assert (str(take.action), hint.simulations) == ("take", 12)
+    assert take.score >= 4 + 27
+    assert take.score > leave.score
+    assert (take.match is None) == (match is None)
+    assert {view.seat for view in seen} == {0}
+    assert seen[0].match == match
+
+
 def first_action(view, rng):
     return view.legal_actions()[0]
 
@@ -112,6 +130,7 @@ def test_a_players_stream_is_not_the_one_that_shuffles_the_stock():
 def test_a_players_fault_names_it(player, code, detail):
     for play in (
         lambda: khrest.play_blind(khrest.new_game().position, player),
+        lambda: khrendiki.decide(MID_TURN, player),
         lambda: chess.Match(chess.Pairing(chess.Position.from_fen(), (player, "random"))).game(0),
     ):
         with pytest.raises(PodarkiError, match=f"{code}: player='<lambda>#.*{detail}"):
