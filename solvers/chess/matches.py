@@ -18,7 +18,7 @@ from podarki.solvers.chess.rules import Action, Banks, Roll, check_banks
 from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Structs
-from podarki.solvers.own_players.player import OwnPlayer, player_name
+from podarki.solvers.own_players.player import OwnPlayer, own_player
 from podarki.solvers.records import InvalidError
 
 
@@ -40,7 +40,8 @@ class Pairing:
     """They take turns with `start`: each for two games if the colours swap, or else for one."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "players", tuple(player_name(one, ROSTER) for one in self.players))
+        names = (own_player(one, ROSTER) or Player.named(one).name for one in self.players)
+        object.__setattr__(self, "players", tuple(names))
         if self.player_banks is not None:
             check_banks(self.player_banks)
             object.__setattr__(self, "player_banks", tuple(self.player_banks))

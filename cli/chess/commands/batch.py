@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     ),
     "podarki chess batch -n 1000 --players engine:2,greedy",
     "podarki chess batch -n 500 --variant v2 --players checker,engine:1 --player-banks 200,0",
+    "podarki chess batch -n 1000 --players mine.py:strategy,greedy",
 )
 @click.option(
     "--players",

@@ -79,6 +79,8 @@ class OwnGames:
                 action = player.act(view_of(box, start.rules), check)
             else:
                 action = self._decide(game, player, index)
+                if player > 0 and self._searcher.stopped:
+                    return False
             if self._flag[0]:
                 return False
             if keep_log:

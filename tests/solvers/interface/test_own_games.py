@@ -64,7 +64,7 @@ def raises_by_one(view, rng):
     return actions[1] if view.phase == "auction" else anything(view, rng)
 
 
-@pytest.mark.parametrize("opponent", ["blocker", raises_by_one])
+@pytest.mark.parametrize("opponent", ["blocker", "engine:1", raises_by_one])
 def test_games_of_chess_replay_on_the_plain_rules(opponent):
     start = chess.Position.from_fen("3qk3/3pp3/8/8/8/8/3PP3/3QK3 w", (130, 130), "v2")
     match = chess.Match(chess.Pairing(start, (raises_by_one, opponent)))
@@ -74,7 +74,7 @@ def test_games_of_chess_replay_on_the_plain_rules(opponent):
         assert (game.score, len(game.rolls)) == (outcomes[index].score, outcomes[index].rolls)
         assert game.positions[-1].banks == tuple(outcomes[index].board.banks)
         longest = max(longest, *(len(roll.bids) for roll in game.rolls))
-    assert longest > 96 or opponent == "blocker"
+    assert longest > 96 or isinstance(opponent, str)
 
 
 def test_duplicate_dice_are_those_that_our_players_get():
