@@ -46,6 +46,7 @@ class Sitting(Generic[S]):
                     sitting._apply(event)
         except _SIGNS_OF_DAMAGE as error:
             raise damaged(path, line, event) from error
+        sitting.session.note_resumed()
         return sitting
 
     def verbs(self) -> list[Verb]:

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from podarki.cli.chess.interactive.scoresheet import Scoresheet
 from podarki.cli.chess.interactive.talk import typed_move
-from podarki.cli.chess.pgn_files import add_game
+from podarki.cli.chess.pgn_output import add_game
 from podarki.cli.chess.text.names import move_text, outcome_text, side_name
 from podarki.cli.framework.progress import Limits
 from podarki.cli.interactive.searching import searching, unless_stopped
@@ -95,6 +95,7 @@ class ChessSession(Session):
 
     def __init__(self, settings: Settings) -> None:
         self._in_pgn_files: dict[Path, Game] = {}
+        self._as_resumed: Game | None = None
         rules = Rules.from_json(settings["rules"])
         start = Position.from_fen(settings["fen"], settings["banks"], settings["variant"], rules)
         white, black = (one if one == HUMAN else Player.of(one).name for one in settings["players"])
@@ -129,12 +130,15 @@ class ChessSession(Session):
         return self.referee.game(self._white, self._black)
 
     def add_to(self, path: Path) -> None:
-        """Add the game to a PGN file, in place of what this session has written there."""
-        add_game(path, self.game(), self._in_pgn_files.get(path.resolve()))
+        """Add the game to a PGN file, in place of what was written of it before."""
+        add_game(path, self.game(), self._in_pgn_files.get(path.resolve(), self._as_resumed))
         self._in_pgn_files[path.resolve()] = self.game()
 
     def take_over(self, earlier: Self) -> None:
-        self._in_pgn_files = earlier._in_pgn_files
+        self._in_pgn_files, self._as_resumed = earlier._in_pgn_files, earlier._as_resumed
+
+    def note_resumed(self) -> None:
+        self._as_resumed = self.game()
 
     def verbs(self) -> Sequence[Verb]:
         rolling = [

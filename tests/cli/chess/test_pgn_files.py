@@ -65,3 +65,23 @@ def test_a_table_adds_its_game(cli, encoding, name):
     assert after.startswith(before)
     games = [(game.white, len(game.rolls)) for game in Pgn(after)]
     assert games == [("Вера", 1), (name, 2), (name, 2)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1251", "utf-16"])
+def test_a_resumed_table_replaces_its_earlier_part(cli, encoding):
+    club = Path("club.pgn")
+    club.write_bytes(FIRST.replace("\n", "\r\n").encode(encoding))
+
+    def sit(lines, *options):
+        assert cli("chess", "referee", *options, stdin=lines).status == 0
+        return [[roll.played.uci[2:] for roll in game.rolls] for game in Pgn(club.read_bytes())]
+
+    names, again = ("--names", "Юля,Глеб"), ("--resume", "ours", "--pgn", club)
+    sit("6 1 e4", *names, "--save", "ours", "--pgn", club)
+    sit("6 1 d4", *names, "--pgn", club)
+    assert sit("6 1 e5", *again) == [["c4"], ["e4", "e5"], ["d4"]]
+    sit("6 1 a3", "--resume", "ours")
+    assert sit("undo 2\n6 1 h6\nresign", *again) == [["c4"], ["e4", "h6"], ["d4"]]
+    finished = club.read_bytes()
+    sit("", *again)
+    assert club.read_bytes() == finished
