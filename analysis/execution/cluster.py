@@ -22,15 +22,12 @@ from podarki.solvers.records import PodarkiError
 TIMEOUT_SECONDS = 10.0
 """How long to wait for a scheduler, or for any worker: enough for a nanny to restart one."""
 
-# Silence is waited out for less, so that a poll before it and the closing after it fit in too.
-_SILENT_SHARE = 0.7
+SILENT_SECONDS = 7.0
+"""After this a process counts as frozen. With a poll before and the closing, a run ends in 10 s."""
+
 _POLL_SECONDS = 1.0
 _VERSION_SECONDS = 3.0
 _CLOSING_SECONDS = 1.0
-
-
-def _silent_seconds() -> float:
-    return _SILENT_SHARE * TIMEOUT_SECONDS
 
 
 def _full_version(experiment: Experiment) -> str:
@@ -63,7 +60,7 @@ def _connect(address: str) -> Client:
             connected.set_result(client)
 
     threading.Thread(target=connect, daemon=True).start()
-    return connected.result(_silent_seconds())
+    return connected.result(SILENT_SECONDS)
 
 
 class _Heartbeat(NamedTuple):
@@ -131,20 +128,20 @@ class Cluster(Workers):
     def _answering_threads(self) -> int:
         """Has a frozen worker's games played by the others. Dask would wait five minutes for it."""
         scheduler: Any = self._client.scheduler
-        workers = self._within(_silent_seconds(), scheduler.identity)["workers"]
+        workers = self._within(SILENT_SECONDS, scheduler.identity)["workers"]
         earlier, self._heartbeats = self._heartbeats, {}
         frozen = []
         for address, worker in workers.items():
             last = earlier.get(address)
             polls = last.polls_since + 1 if last and last.time == worker["last_seen"] else 0
             self._heartbeats[address] = _Heartbeat(worker["last_seen"], polls)
-            if polls * _POLL_SECONDS >= _silent_seconds():
+            if polls * _POLL_SECONDS >= SILENT_SECONDS:
                 frozen.append(address)
         if frozen and len(frozen) == len(workers):
             raise PodarkiError("no-workers", address=self._address)
         for address in frozen:
             drop = partial(scheduler.unregister, address=address, stimulus_id="frozen", close=False)
-            self._within(_silent_seconds(), drop)
+            self._within(SILENT_SECONDS, drop)
         return sum(
             worker["nthreads"] for address, worker in workers.items() if address not in frozen
         )

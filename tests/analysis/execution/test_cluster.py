@@ -74,7 +74,7 @@ def test_workers_of_another_version_or_revision_are_refused(machines, store, tmp
 
 def test_a_frozen_worker_is_left_out_and_the_last_one_stops_the_run(machines, store, monkeypatch):
     machines.add_workers(2)
-    monkeypatch.setattr(cluster, "TIMEOUT_SECONDS", 4)
+    monkeypatch.setattr(cluster, "SILENT_SECONDS", 4)
 
     def freezing(worker):
         def progress(tally, planned):
@@ -95,6 +95,7 @@ def test_a_frozen_worker_is_left_out_and_the_last_one_stops_the_run(machines, st
 def test_a_lost_scheduler_stops_the_run(machines, store, monkeypatch, blow):
     machines.add_workers(1)
     monkeypatch.setattr(cluster, "TIMEOUT_SECONDS", 2)
+    monkeypatch.setattr(cluster, "SILENT_SECONDS", 3)
 
     def kill_scheduler(tally, planned):
         if tally.games >= 50:
