@@ -205,6 +205,8 @@ class _Cutter:
             self._take_in_variation(written)
         elif kind == "tag":
             name, value = token["name"], token["escaped"] or token["loose"] or token["bare"] or ""
+            if name.lower() == "rules" and "rules" in script.tags:  # Neither may be dropped.
+                value = f"{script.tags['rules'].text} {value}"
             script.tags[name.lower()] = Written(re.sub(r'\\([\\"])', r"\1", value), at)
             script.tag_names[name.lower()] = name
         elif kind in ("move", "piece"):

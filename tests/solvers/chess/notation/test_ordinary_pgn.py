@@ -261,3 +261,9 @@ def test_a_fen_among_other_tags():
 @pytest.mark.parametrize("rest", ["", '[White "Vera"]\n'])
 def test_a_broken_tag_is_no_title(rest):
     assert reason(read_pgn, f'[FEN "{BOARD}\nw"]\n{rest}{MOVES}')["reason"]["code"] == "pgn-tag"
+
+
+def test_house_rules_in_two_tags():
+    tags = '[Rules "fine=5"]\n[Rules "{}"]\n'
+    assert read_pgn(tags.format("pass=restricted") + MOVES).start.rules.fine == 5
+    assert reason(read_pgn, tags.format("fine=7") + MOVES)["reason"]["code"] == "rule-twice"
