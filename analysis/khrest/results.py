@@ -15,10 +15,11 @@ from podarki.analysis.khrest.samples import (
     share_of,
 )
 from podarki.analysis.khrest.series import Series
-from podarki.analysis.khrest.symmetry import RENAMINGS, distinct_deals
+from podarki.analysis.khrest.symmetry import distinct_deals
 from podarki.analysis.lab import Lab
 from podarki.analysis.tally import Tally
 from podarki.solvers.cards import DECK_SIZES, card_names, deck_of, suit_of
+from podarki.solvers.khrest.deals import RENAMINGS
 from podarki.solvers.khrest.rules import Rules
 from podarki.solvers.khrest.solver import EffortName
 
@@ -35,9 +36,10 @@ _LENGTH_SAMPLES: list[tuple[int, EffortName, int, int]] = [
 # Positions to spend on a bound, by deck. For a larger deck, a long search gains only a few moves.
 _PROOF_NODES = {8: 20_000_000, 12: 20_000_000, 16: 300_000, 20: 300_000}
 _BOUND_NODES = 10_000
-# Ranks and deals. More ranks take longer, and more often spend the budget with no verdict.
-_SIDES_SAMPLES = {2: 1000, 3: 1000, 4: 1000, 5: 600, 6: 400, 7: 200, 9: 100}
-_SIDES_NODES = 1_000_000
+# Ranks and deals. More ranks take longer; nine, as in the usual deck, get a large sample.
+_SIDES_SAMPLES = {2: 1000, 3: 1000, 4: 1000, 5: 600, 6: 400, 7: 200, 9: 1000, 11: 100, 13: 100}
+_MOST_WILD_DEALS = {9: 100, 11: 50, 13: 50}
+_SIDES_NODES = {"strict": 100_000_000, "wild": 1_000_000}
 
 
 def lengths(lab: Lab) -> Iterator[Json]:
@@ -90,16 +92,18 @@ def blind(lab: Lab) -> Iterator[Json]:
 
 def sides(lab: Lab) -> Iterator[Json]:
     """As many suits as sides. A deal counts as unsolvable only when that is proved."""
-    for count, aces, (ranks, games) in product((3, 2), ACES, _SIDES_SAMPLES.items()):
-        deck = [card for card in deck_of(4 * ranks) if suit_of(card) < count]
-        rules = Rules(aces=aces, sides=count)
-        tally = lab.play(SolvedDeals(deals(lab, deck), rules, _SIDES_NODES), games)
-        yield {
-            "sides": count,
-            "aces": aces,
-            "ranks": ranks,
-            "unsolvable": share_of(tally, "unsolvable"),
-            "unknown": tally.counts["unknown"],
-            "games": tally.games,
-            "nodes": _SIDES_NODES,
-        }
+    for count, aces in product((3, 2), ACES):
+        rules, nodes = Rules(aces=aces, sides=count), _SIDES_NODES[aces]
+        for ranks, games in _SIDES_SAMPLES.items():
+            deck = [card for card in deck_of(4 * ranks) if suit_of(card) < count]
+            sample = _MOST_WILD_DEALS.get(ranks, games) if aces == "wild" else games
+            tally = lab.play(SolvedDeals(deals(lab, deck), rules, nodes), sample)
+            yield {
+                "sides": count,
+                "aces": aces,
+                "ranks": ranks,
+                "unsolvable": share_of(tally, "unsolvable"),
+                "unknown": tally.counts["unknown"],
+                "games": tally.games,
+                "nodes": nodes,
+            }

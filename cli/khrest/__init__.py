@@ -9,6 +9,7 @@ COMMANDS = [
     Subcommand("rules", "правила", "podarki.cli.khrest.commands.rules:rules"),
     Subcommand("deal", "расклад", "podarki.cli.khrest.commands.deal:deal"),
     Subcommand("solve", "решить", "podarki.cli.khrest.commands.solve:solve"),
+    Subcommand("rate", "сложность", "podarki.cli.khrest.commands.rate:rate"),
     Subcommand("verify", "проверить", "podarki.cli.khrest.commands.verify:verify"),
     Subcommand("hint", "совет", "podarki.cli.khrest.commands.hint:hint"),
     Subcommand("odds", "шансы", "podarki.cli.khrest.commands.odds:odds"),

@@ -7,6 +7,7 @@ from podarki.solvers.khrest.blind.answers import Better, Game, Odds, Review
 from podarki.solvers.khrest.blind.api import hint, odds, play_blind, review
 from podarki.solvers.khrest.blind.hints import Hint
 from podarki.solvers.khrest.deals import numbered_deal
+from podarki.solvers.khrest.difficulty.ratings import Rating, find_deal, rate
 from podarki.solvers.khrest.notation.moves import read_moves
 from podarki.solvers.khrest.notation.positions import (
     Seen,
@@ -45,18 +46,21 @@ __all__ = [
     "Move",
     "Odds",
     "Position",
+    "Rating",
     "Review",
     "Rules",
     "Seen",
     "State",
     "Verification",
     "View",
+    "find_deal",
     "hint",
     "new_game",
     "numbered_deal",
     "odds",
     "play_blind",
     "position_text",
+    "rate",
     "read_deck",
     "read_moves",
     "read_position",

@@ -24,10 +24,11 @@ class Answer:
     lower_bound: int | None = None
     """For a solvable position: it is proved that no solution is shorter than this."""
     method: str | None = None
-    """What found the solution: `beam`, `planner`, `split`, `breadth-first`, `ida*` or `none`."""
+    """What found the solution: `beam`, `planner`, `split`, `symbolic`, `breadth-first`, `ida*`
+    or `none`."""
     proof: Record | None = None
-    """For `unsolvable`: `stuck` (positions) or `exhausted` (positions, turned).
-    For a solution too long to list: `split`."""
+    """For `unsolvable`: `stuck` (positions, projected, card, group) or `exhausted` (these and
+    turned). For a solution too long to list: `split`."""
     reason: Record | None = None
     """For `unknown`, what ran out: `interrupted`, `time-limit` (seconds), `node-limit` (nodes)
     or `memory-limit` (megabytes)."""

@@ -1,13 +1,23 @@
 """Numbered deals: the order in which PySolFC deals its game of that number."""
 
 import random
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from itertools import permutations
 
-from podarki.solvers.cards import CLUBS, DIAMONDS, HEARTS, SPADES, Card, deck_of
+from podarki.solvers.cards import CLUBS, DIAMONDS, HEARTS, SPADES, Card, deck_of, rank_of, suit_of
+from podarki.solvers.khrest.rules import clash
 from podarki.solvers.records import InvalidError
 
 LAST_DEAL = 10**20 - 1
 _LAST_MICROSOFT_DEAL = 32_000
+
+RENAMINGS = [suits for suits in permutations(range(4)) if clash(suits[0], suits[1])]
+"""Each gives the new suit for each old one. Suits that clash still do, so the game is the same."""
+
+
+def twins(deal: Sequence[Card]) -> list[tuple[Card, ...]]:
+    """The deal under each renaming. For a deck of four suits, all eight are different."""
+    return [tuple(4 * rank_of(card) + suits[suit_of(card)] for card in deal) for suits in RENAMINGS]
 
 
 def _microsoft_order(number: int) -> list[Card]:

@@ -41,6 +41,7 @@ _BEAM_RANKS = 10  # the start of a larger deck is out of reach
 _NARROW_WIDTH = 16
 _LONGEST_BEAM = 2000
 _MOST_POLISH = 6_000_000
+_TIGHTENING = 500  # states for each move
 
 
 def _in_reach(board: Board) -> bool:
@@ -68,6 +69,12 @@ class Heuristics:
             return plan
         return shorten_stretches(self.workspace, board, plan, work, self._stream)
 
+    def tighten(self, board: Board, plan: Plan) -> Plan:
+        """Shorten a symbolic search's plan, which is made greedily, and by strict aces."""
+        strict = board.copy()
+        strict.wild = False
+        return self.polish(strict, plan, min(_TIGHTENING * len(plan), _MOST_POLISH // 2))
+
     def finish_anew(self, board: Board, plan: Plan, tail: int, width: int) -> Plan:
         """Replace the plan's last `tail` moves with a beam's, if those are fewer."""
         opening = plan[: max(0, len(plan) - tail)]
@@ -84,7 +91,9 @@ class Heuristics:
         plan = self.beam(board, 4 * effort.width)
         return Found(plan, "beam") if plan else None
 
-    def _improve(self, board: Board, found: Found, effort: Effort) -> Found:
+    def improve(self, board: Board, found: Found, effort: Effort) -> Found:
+        if not effort.polish:
+            return found
         plan, method = found
         in_reach = _in_reach(board) or method == "beam"
         if in_reach and (wider := self.beam(board, effort.width, len(plan))):
@@ -97,7 +106,7 @@ class Heuristics:
     def find(self, board: Board, effort: Effort) -> Found | None:
         """A plan that wins a board that is not yet won. The first comes soon, lest time run out."""
         found = self._first(board, effort)
-        return self._improve(board, found, effort) if found and effort.polish else found
+        return found and self.improve(board, found, effort)
 
     def win_split(self, position: Position, halves: Halves) -> Found:
         """The split strategy, which cannot fail, with the planner's shortcuts while time lasts."""

@@ -4,20 +4,29 @@ from collections.abc import Callable
 from math import perm
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.khrest.board import board_of
-from podarki.solvers.khrest.exact.bfs import SearchTree, bfs, most_positions
+from podarki.solvers.khrest.board import board_of, in_order
+from podarki.solvers.khrest.exact.bfs import SearchTree, bfs, most_positions, what_ran_out
 from podarki.solvers.khrest.exact.ida_star import IdaStar
 from podarki.solvers.khrest.exact.pattern_db import LARGEST_GROUP
-from podarki.solvers.khrest.heuristics import MINIMAL, Effort, Found, Heuristics
-from podarki.solvers.khrest.plans import fewest_conceivable, follow
+from podarki.solvers.khrest.heuristics import EFFORTS, MINIMAL, Effort, Found, Heuristics
+from podarki.solvers.khrest.plans import Plan, fewest_conceivable, follow
+from podarki.solvers.khrest.projection import strict_turns
 from podarki.solvers.khrest.rules import Position
 from podarki.solvers.khrest.split import halves_of
+from podarki.solvers.khrest.stuck import BRIEFLY, loss_by_exhaustion
+from podarki.solvers.khrest.symbolic.prover import Prover
+from podarki.solvers.khrest.symbolic.space import UNLIMITED
 from podarki.solvers.records import Record, record
 
 _FIRST_BFS = 10_000  # holds most stuck positions, and takes a millisecond or two
 _GROWTH = 12
 _DIVES = 4
 _DEEPEST_DIVE = 200_000
+_FEWER_SIDES_ALLOWANCE = 32_000  # edges: costs about as much as the heuristics do when they fail
+_WILD_ALLOWANCE = 512_000  # with wild aces it seldom decides, so it gets little
+_LONG_ROUND = 1_000_000  # edges: takes longer than the planner's tries
+_FIRST_TRY = Effort(100, 24, 0)
+_FROM_A_SET = Effort(30, 12, 0)
 _EASY_NODES = 300_000  # cost about as much as building the large databases would
 _LARGEST_WILD_GROUP = 6  # with wild aces, eight cards can lie in 20 million ways
 
@@ -33,8 +42,12 @@ class Portfolio:
         self.lower_bound = fewest_conceivable(position)
         self._heuristics = Heuristics(budget)
         self._positions: Callable[[], int] = lambda: 0
+        self._prover: Prover | None = None
+        self._ran_out: Record | None = None
 
     def progress(self) -> Record:
+        if self.found is None and (prover := self._prover):
+            return prover.progress()
         if self.found is None:
             return record("searching", positions=self._positions())
         return record("proving", length=len(self.found.plan), lower_bound=self.lower_bound)
@@ -49,9 +62,8 @@ class Portfolio:
             self.found = Found(search.plan_to(search.positions - 1), "breadth-first")
             self.lower_bound = len(self.found.plan)
         elif search.exhausted:
-            self.disproof = record("stuck", positions=search.positions)
-            if turned := search.cards_turned:
-                self.disproof = record("exhausted", positions=search.positions, turned=turned)
+            loss = loss_by_exhaustion(self.position, search, self.budget)
+            self.disproof = loss.as_record(self.position)
         return search
 
     def _find(self, position: Position, effort: Effort) -> Found | None:
@@ -75,6 +87,58 @@ class Portfolio:
                 break
         return None
 
+    def _dives(self, search: SearchTree, limit: int) -> None:
+        for _ in range(_DIVES):
+            if not self._decided():
+                self.found = self._dive(search, min(limit, _DEEPEST_DIVE))
+
+    def _decided(self) -> bool:
+        return bool(self.found or self.disproof or self.budget.stopped)
+
+    def _find_first(self, effort: Effort) -> None:
+        """With strict aces a wide beam is not worth its time before the verdict is known."""
+        if self.board.wild:
+            self.found = self._find(self.position, effort)
+        elif found := self._find(self.position, _FIRST_TRY if self.board.sides == 4 else MINIMAL):
+            self.found = self._heuristics.improve(self.board, found, effort)
+
+    def _join(self, opening: Plan, ending: Plan, effort: Effort) -> Found:
+        plan = self._heuristics.tighten(self.board, opening) + ending
+        return self._heuristics.improve(self.board, Found(plan, "symbolic"), effort)
+
+    def _take_verdict(self, prover: Prover, effort: Effort) -> None:
+        if loss := prover.loss():
+            self.disproof = loss.as_record(self.position)
+        elif prover.whole.solvable:
+            prover.space.allow(UNLIMITED)
+            if (opening := prover.whole.plan_to_goal()) is not None:
+                later = follow(self.position, opening)
+                ending = None if later.won else self._find(later, EFFORTS["quick"])
+                self.found = self._join(opening, ending.plan if ending else b"", effort)
+
+    def _leave_sets(self, prover: Prover, effort: Effort) -> None:
+        """Hand the most promising positions of the latest turn to the planner.
+
+        A set grows huge just when the cards have room to move, and then the planner needs no help.
+        """
+        search, turn = prover.whole, len(prover.whole.entries) - 1
+        for arrangements in search.near_to_split(turn, self._heuristics.rng)[:_DIVES]:
+            later = search.position_at(turn, arrangements)
+            if not self._decided() and (ending := self._find(later, _FROM_A_SET)):
+                prover.space.allow(UNLIMITED)
+                if (opening := search.plan_to_entry(turn, arrangements)) is not None:
+                    self.found = self._join(opening, ending.plan, effort)
+                return
+
+    def _search_sets(self, prover: Prover, effort: Effort) -> None:
+        most = _WILD_ALLOWANCE if self.board.wild else UNLIMITED
+        while not (prover.finished or self._decided()) and prover.allowance <= most:
+            prover.play_round()
+            if self.board.sides == 4 and prover.allowance > _LONG_ROUND and not prover.finished:
+                self._leave_sets(prover, effort)
+        if not self.found:
+            self._take_verdict(prover, effort)
+
     def decide(self, effort: Effort) -> None:
         """Find a solution or a proof that there is none, unless the budget runs out."""
         # 1. A split position, as every whole deal on four sides is, is sure to be won.
@@ -85,17 +149,31 @@ class Portfolio:
         most = most_positions(self.position, self.budget)
         limit = min(most, _FIRST_BFS)
         search = self._bfs(limit)
-        if not self.found and not self.disproof:
-            self.found = self._find(self.position, effort)
-        # 3. Ever larger searches either exhaust it, or get past the place that stops the planner.
-        while not self.found and not self.disproof and not self.budget.stopped:
-            for _ in range(_DIVES):
-                self.found = self.found or self._dive(search, min(limit, _DEEPEST_DIVE))
-            if self.found or limit == most:
-                break
+        if self._decided():
+            return
+        # 3. Most losses lie in a few high cards, and most wins need only the heuristics.
+        prover = Prover(self.position, self.budget) if in_order(self.board) else None
+        if prover and strict_turns(self.position):
+            prover.play_rounds(BRIEFLY if self.board.sides == 4 else _FEWER_SIDES_ALLOWANCE)
+        if not (prover and prover.lost):
+            self._find_first(effort)
+            if self.board.sides == 4 or self.board.wild:
+                self._dives(search, limit)
+        # 4. The symbolic search decides the rest, with strict aces.
+        if prover and not self.found:
+            self._prover = prover
+            self._search_sets(prover, effort)
+            self._ran_out = prover.space.limit_reached
+        self._prover = prover = None
+        # 5. Ever larger searches either exhaust it, or get past the place that stops the planner.
+        while not self._decided() and limit < most:
             del search
             limit = min(most, limit * _GROWTH)
             search = self._bfs(limit)
+            self._dives(search, limit)
+
+    def why_undecided(self) -> Record:
+        return self.budget.reason or self._ran_out or what_ran_out(self.position, self.budget)
 
     def _proved(self, bound: int) -> None:
         self.lower_bound = max(self.lower_bound, bound)

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import index
 from typing import NamedTuple, Self
 
 from podarki.solvers.cards import ACE, JOKERS, SUITS, Card, card_name, card_names, rank_of, suit_of
@@ -32,11 +33,21 @@ class Rules(HouseRules):
 STANDARD = Rules()
 
 
+def _exists(card: Card, to: Place) -> bool:
+    """Whether these are a card and a place at all. A list would count -2 from its end."""
+    try:
+        return 0 <= index(card) <= JOKERS[-1] and 0 <= index(to) <= CENTRE
+    except TypeError:
+        return False
+
+
 class Move(NamedTuple):
     card: Card
     to: Place
 
     def __str__(self) -> str:
+        if not _exists(*self):
+            return f"{self.card!r}-{self.to!r}"
         return f"{card_name(self.card)}-{PLACE_NAMES[self.to]}"
 
     def __repr__(self) -> str:
@@ -168,6 +179,8 @@ class MutablePosition:
     def objection(self, move: Move) -> Record | None:
         """The rule that the move breaks, if any."""
         card, to = move
+        if not _exists(card, to):
+            return record("khrest-no-such-move", card=repr(card), place=repr(to))
         source = self.place_of(card)
         if source is None:
             return self._out_of_reach(card)
@@ -195,9 +208,10 @@ class MutablePosition:
         """Make the move, or raise `IllegalError`. Returns the card that it turns, if any."""
         if reason := self.objection(move):
             raise IllegalError(reason.code, **reason.fields)
-        source = self.place_of(move.card)
+        card, to = move
+        source = self.place_of(card)
         assert source is not None
-        self.piles[move.to].append(self.piles[source].pop())
+        self.piles[to].append(self.piles[source].pop())
         if self.piles[CENTRE] or not self._face_down:
             return None
         self.piles[CENTRE].append(self._face_down.pop())

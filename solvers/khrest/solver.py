@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
-from podarki.solvers.budget import Budget, all_cores
+from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.khrest.answer import Answer, solved
 from podarki.solvers.khrest.rules import Position
 
@@ -25,11 +25,10 @@ def solve(
 
     `optimal` goes on to look for a shortest solution. `shorten` improves the solution for that
     many seconds on `jobs` cores (default: all). The default budget is a minute and 1 GB.
-    Progress records are `searching` (positions), `proving` (length, lower_bound) and
-    `shortening` (length).
+    Progress records are `searching` (positions), `searching-sets` (turned, edges), `proving`
+    (length, lower_bound) and `shortening` (length).
     """
     # Importing numba takes half a second, which `deal` and `verify` need not wait for.
-    from podarki.solvers.khrest.exact.bfs import what_ran_out
     from podarki.solvers.khrest.heuristics import EFFORTS
     from podarki.solvers.khrest.portfolio import Portfolio
     from podarki.solvers.khrest.shortening import Shortening
@@ -49,10 +48,10 @@ def solve(
     if portfolio.disproof:
         return Answer(position, "unsolvable", proof=portfolio.disproof)
     if portfolio.found is None:
-        return Answer(position, "unknown", reason=what_ran_out(position, limits))
+        return Answer(position, "unknown", reason=portfolio.why_undecided())
     if shorten > 0 and not limits.spent():
         shortening = Shortening(portfolio.board, portfolio.found, portfolio.lower_bound)
-        portfolio.found = shortening.run(shorten, jobs or all_cores(), limits)
+        portfolio.found = shortening.run(shorten, thread_count(jobs), limits)
     if optimal:
         run(portfolio.prove_shortest)
     return solved(position, *portfolio.found, portfolio.lower_bound)

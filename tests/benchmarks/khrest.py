@@ -1,7 +1,8 @@
 """Khrest's solver: lengths, CPU time, proofs and start-up."""
 
 from collections import Counter
-from statistics import mean, median
+from itertools import islice
+from statistics import correlation, mean, median
 
 from podarki.solvers import khrest
 from podarki.solvers.budget import Budget
@@ -48,6 +49,10 @@ def length_figures(name, lengths, seconds):
     note = f"({len(won)}/{len(lengths)} won, longest {max(won):,})"
     yield Figure(f"{name}: median moves", median(won), note=note)
     yield Figure(f"{name}: a deal", 1000 * mean(seconds), "{:,.1f} ms")
+
+
+def mid_ranks(values):
+    return [sum(other < value for other in values) + values.count(value) / 2 for value in values]
 
 
 def warm_up():
@@ -121,6 +126,57 @@ def optimal(quick):
 def command(quick):
     _, seconds = yield from best_of(2 if quick else 5, podarki, "khrest", "solve", "--deal", 1)
     yield Figure("solve, the whole command", seconds, "{:.2f} s")
+
+
+def verdict_figures(name, positions, **options):
+    def solve(position):
+        answer = khrest.solve(position, **options)
+        return answer.verdict, answer.method
+
+    found, seconds = yield from timed_each(solve, positions)
+    verdicts = Counter(verdict for verdict, _ in found)
+    note = f"({dict(verdicts)}; by {dict(Counter(method for _, method in found if method))})"
+    yield Figure(f"{name}: unknown", verdicts["unknown"], note=note)
+    yield Figure("  a position", 1000 * mean(seconds), "{:,.1f} ms")
+    yield Figure("  the slowest", max(seconds), "{:.2f} s")
+
+
+def given_up(size, count):
+    """Where `casual:10` gives up on the even deals, and `tidy:10` on the odd ones."""
+    games = (
+        khrest.play_blind(deal, "tidy:10" if index % 2 == 0 else "casual:10", index=index)
+        for index, deal in enumerate(deals(size, 2 * count))
+    )
+    return list(islice((game.end for game in games if game.verdict == "lost"), count))
+
+
+@slow_measurement
+def verdicts(quick):
+    for size in 36, 52:
+        positions = given_up(size, 50 if quick else 2000)
+        yield from verdict_figures(f"given up, {size} cards", positions, effort="quick")
+    for ranks, count in ("A6789TJQK", 1000), ("A23456789TJQK", 100):
+        deck, rules = khrest.read_deck(f"{ranks}:HDC"), khrest.Rules(sides=3)
+        numbers = range(1, 1 + (count // 20 if quick else count))
+        positions = [
+            khrest.Position.of(khrest.numbered_deal(n, deck), rules=rules) for n in numbers
+        ]
+        yield from verdict_figures(f"three sides, {len(deck)} cards", positions, effort="quick")
+
+
+@slow_measurement
+def luck(quick):
+    """Swapping clubs and spades changes nothing but the solver's luck."""
+    stocks = [khrest.numbered_deal(number) for number in range(1, 7 if quick else 25)]
+    for effort in "quick", "normal":
+        lengths = []
+        for renaming in 0, 1:
+            positions = [
+                start([card ^ (renaming & card >> 1) for card in stock]) for stock in stocks
+            ]
+            answers, _ = yield from timed_each(khrest.solve, positions, effort=effort)
+            lengths.append(mid_ranks([answer.length for answer in answers]))
+        yield Figure(f"{effort}: rank correlation of twins", correlation(*lengths), "{:.2f}")
 
 
 @slow_measurement

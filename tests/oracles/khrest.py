@@ -52,6 +52,19 @@ def fewest_moves(position, most_states=None):
     return moves if layer else None
 
 
+def reach(position, most_states):
+    """Every state that can be reached, with how many cards are face down; None if too many."""
+    layer = seen = {(state_of(position), len(position.stock))}
+    while layer and len(seen) <= most_states:
+        layer = {
+            (after, min(face_down, max(0, len(after[4]) - 1)))
+            for state, face_down in layer
+            for _, after in successors(state, position.rules)
+        } - seen
+        seen = seen | layer
+    return None if layer else seen
+
+
 def wins(position, moves):
     state = state_of(position)
     for move in moves:

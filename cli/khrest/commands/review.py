@@ -58,6 +58,7 @@ def say_review(result: "Review", moves: Sequence["Move"]) -> None:
 
     if result.lost_from_start:
         say(_("The game was lost before the first move."), "bad")
+        _say_proof(result)
         return
     if result.risk_at is not None:
         say(about(_("Move {n}, {move}, took the first risk."), result.risk_at), "unsure")
@@ -72,6 +73,7 @@ def say_review(result: "Review", moves: Sequence["Move"]) -> None:
             text = _("The game was lost by move {n}, {move}, or earlier.")
         say(about(text, result.lost_at), "bad")
         say_wrapped(_("After it, even a player who knew the cards given could not win."))
+        _say_proof(result)
         if result.rescue != result.safer:
             _say_better(result.rescue)
     elif result.won:
@@ -82,6 +84,11 @@ def say_review(result: "Review", moves: Sequence["Move"]) -> None:
         say(_("It is not known whether the game is still alive."), "unsure")
     if result.reason is not None:
         say_wrapped(words(result.reason))
+
+
+def _say_proof(result: "Review") -> None:
+    if result.proof is not None:
+        say_wrapped(words(result.proof))
 
 
 def _say_better(better: "Better | None") -> None:

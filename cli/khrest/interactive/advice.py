@@ -9,13 +9,12 @@ from podarki.cli.khrest.text.places import move_text
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import _
 from podarki.solvers import khrest
-from podarki.solvers.budget import Budget
 from podarki.solvers.khrest.blind.hints import Hint, blinded
 from podarki.solvers.khrest.plans import play_step
 from podarki.solvers.khrest.rules import Move, MutablePosition, Position
 from podarki.solvers.khrest.split import halves_of
+from podarki.solvers.records import Record
 
-_MOST_POSITIONS = 100_000
 _CAUTION_LIMITS = Limits(seconds=3)
 
 
@@ -70,10 +69,10 @@ class Adviser:
         return None
 
 
-def is_plainly_stuck(position: Position) -> bool:
-    """Whether a search too short to notice proves it."""
+def stuck_proof(position: Position) -> Record | None:
+    """The proof that the position is stuck, if a search too short to notice finds one."""
     if position.won or halves_of(position):
-        return False
-    from podarki.solvers.khrest.exact.bfs import bfs
+        return None
+    from podarki.solvers.khrest.stuck import quick_stuck_proof
 
-    return bfs(position, _MOST_POSITIONS, Budget(), until_turn=True).exhausted
+    return quick_stuck_proof(blinded(position))

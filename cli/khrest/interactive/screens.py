@@ -9,12 +9,13 @@ from podarki.cli.interactive.screen import Screen
 from podarki.cli.interactive.session import Verb, verb_of
 from podarki.cli.khrest.commands.hint import say_verdict
 from podarki.cli.khrest.commands.review import say_review
-from podarki.cli.khrest.interactive.advice import is_plainly_stuck
+from podarki.cli.khrest.interactive.advice import stuck_proof
 from podarki.cli.khrest.interactive.coach_session import CoachSession
 from podarki.cli.khrest.interactive.play_session import KhrestSession
 from podarki.cli.khrest.interactive.walk import Gesture, Walk
 from podarki.cli.khrest.text.drawing import say_moves, seen_text, table_text
 from podarki.cli.khrest.text.places import move_text
+from podarki.cli.khrest.text.proof_wording import cause_of
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _
 from podarki.cli.text.output import say, say_wrapped
@@ -80,8 +81,10 @@ class KhrestScreen(Screen[K]):
     def _say_prospects(self) -> None:
         if not self.session.position.legal_moves():
             say(_("Stuck: there is no legal move. Type undo to take a step back."), "bad")
-        elif is_plainly_stuck(self.session.position):
+        elif proof := stuck_proof(self.session.position):
             say(_("Stuck: no moves turn another card or win. Type review, or undo."), "bad")
+            if cause := cause_of(proof.fields):
+                say_wrapped(cause)
 
     def _say_hint(self, _rest: str) -> None:
         self._last_aim = None

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from podarki.cli.khrest.text import blind_wording
+from podarki.cli.khrest.text import blind_wording, proof_wording
 from podarki.cli.khrest.text.places import place_name
 from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _, ngettext
-from podarki.cli.text.records import Fields, Wording
+from podarki.cli.text.language import N_, _
+from podarki.cli.text.records import Fields, Wording, words
 from podarki.cli.text.shared_wording import placed
+from podarki.solvers.records import Record
 
 
 def _with_places(template: str) -> Callable[[Fields], str]:
@@ -16,35 +17,6 @@ def _with_places(template: str) -> Callable[[Fields], str]:
         return fill(_(template), **{**fields, **names})
 
     return in_words
-
-
-def _positions(fields: Fields) -> str:
-    n = fields["positions"]
-    return fill(ngettext("{n:number} position", "{n:number} positions", n), n=n)
-
-
-def _stuck(fields: Fields) -> str:
-    message = _(
-        "No moves turn another card or win. All that can be reached was searched: {positions}."
-    )
-    return message.format(positions=_positions(fields))
-
-
-def _exhausted(fields: Fields) -> str:
-    message = ngettext(
-        "At best {turned} more card can be turned. All that can be reached was searched: "
-        "{positions}.",
-        "At best {turned} more cards can be turned. All that can be reached was searched: "
-        "{positions}.",
-        fields["turned"],
-    )
-    return message.format(turned=fields["turned"], positions=_positions(fields))
-
-
-def _searching(fields: Fields) -> str:
-    if not fields["positions"]:  # The planner and the beam do not count them.
-        return _("looking for a solution")
-    return _("searching, {positions}").format(positions=_positions(fields))
 
 
 def _broken_deck(fields: Fields) -> str:
@@ -58,6 +30,7 @@ def _broken_deck(fields: Fields) -> str:
 
 WORDS: Wording = {
     **blind_wording.WORDS,
+    **proof_wording.WORDS,
     # Decks, deals and positions
     "khrest-deck-form": N_(
         "{text:quoted} is not a deck. Give a size, as 36, or ranks and suits, each once, "
@@ -98,6 +71,7 @@ WORDS: Wording = {
     "khrest-json-without-moves": N_("This JSON holds no list of moves."),
     # Moves that break a rule
     "khrest-no-such-side": _with_places(N_("Under these rules there is no {place} side.")),
+    "khrest-no-such-move": N_("There is no such move: card {card}, place {place}."),
     "khrest-already-there": _with_places(N_("{card:card} is already on the {place} pile.")),
     "khrest-side-to-side": _with_places(
         N_("{card:card} cannot go straight from {source} to {place}; it must pass the centre.")
@@ -113,8 +87,6 @@ WORDS: Wording = {
     "khrest-not-in-deck": N_("{card:card} is not in this deck."),
     "khrest-empty-pile": _with_places(N_("The {place} pile is empty.")),
     # Proofs, and why there is none
-    "stuck": _stuck,
-    "exhausted": _exhausted,
     "split": N_(
         "The cards can be kept in two halves, each on two sides and with no suits that clash. "
         "Each half is then a Tower of Hanoi, which can always be won."
@@ -123,8 +95,17 @@ WORDS: Wording = {
     "time-limit": N_("The time ran out ({seconds:g} s); --time-limit gives more."),
     "node-limit": N_("The search reached its limit of positions: {nodes:number}."),
     "memory-limit": N_("The memory ran out ({megabytes} MB); --memory-limit gives more."),
+    # Ratings
+    "khrest-rate-position": N_("Only a whole deal can be rated. For a position, use khrest solve."),
+    "khrest-no-such-deal": lambda fields: (
+        _("No deal of that difficulty was found.")
+        + " "
+        + words(Record(fields["reason"]["code"], fields["reason"]))
+    ),
+    "few-solvable": N_("Too few deals of this deck can be won: {solvable} of {deals:number}."),
     # Progress
-    "searching": _searching,
+    "sampling-deals": N_("solving deals to compare with: {done} of {deals}"),
+    "trying-deals": N_("looking for such a deal; tried: {done:number}"),
     "proving": N_("the fewest moves are between {lower_bound} and {length}"),
     "training-beam": N_("deck {deck}: {won:.0%} won, in {length:.0f} moves"),
     "shortening": N_("shortening; moves so far: {length:number}"),

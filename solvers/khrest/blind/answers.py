@@ -85,10 +85,17 @@ class Review:
     """Whether `lost_at` is exact. If not, a loss there is still proved, but it may be earlier."""
     reason: Record | None = None
     """What ran out, if it is not proved."""
+    proof: Record | None = None
+    """Of the loss, as in `Answer`; None if the orders of the unseen cards needed several."""
 
     def as_json(self) -> dict[str, Any]:
         plain = ("lost_at", "proved", "lost_from_start", "won", "risk_at")
-        parts = {"safer": self.safer, "rescue": self.rescue, "reason": self.reason}
+        parts = {
+            "safer": self.safer,
+            "rescue": self.rescue,
+            "reason": self.reason,
+            "proof": self.proof,
+        }
         return {
             **{name: getattr(self, name) for name in plain},
             "fatal": card_names(self.fatal),

@@ -12,7 +12,7 @@ from podarki.solvers.khrest.blind.hints import Hint
 from podarki.solvers.khrest.notation.positions import Seen
 from podarki.solvers.khrest.rules import Move, Position
 from podarki.solvers.own_players.player import own_player
-from podarki.solvers.records import InvalidError, record
+from podarki.solvers.records import InvalidError
 
 HINT_SECONDS = 20
 DEFAULT_SECONDS = 60
@@ -36,7 +36,7 @@ def _face_up(start: Position | Seen) -> Seen:
 def hint(start: Position | Seen, *, budget: Budget | None = None) -> Hint:
     """The next moves for a player who sees only the face-up cards.
 
-    The default budget is 20 seconds and 1 GB. Progress records are `searching` (positions).
+    The default budget is 20 seconds and 1 GB. Progress records are those of `solve`.
     """
     from podarki.solvers.khrest.blind.hint_search import HintSearch
 
@@ -48,7 +48,7 @@ def hint(start: Position | Seen, *, budget: Budget | None = None) -> Hint:
     limits.spent()
     return limits.watch(
         [lambda: hints.hint(seen.position())],
-        lambda: limits.report(record("searching", positions=hints.positions)),
+        lambda: limits.report(hints.progress()),
     )[0]
 
 

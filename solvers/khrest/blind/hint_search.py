@@ -23,18 +23,27 @@ from podarki.solvers.khrest.blind.risks import shortlist
 from podarki.solvers.khrest.blind.turn_search import Turn, TurnPlanner
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.exact.bfs import bfs, most_positions, what_ran_out
-from podarki.solvers.khrest.heuristics import EFFORTS
+from podarki.solvers.khrest.heuristics import EFFORTS, Heuristics
 from podarki.solvers.khrest.planner.workspace import new_workspace
 from podarki.solvers.khrest.plans import Plan, follow
 from podarki.solvers.khrest.portfolio import Portfolio
+from podarki.solvers.khrest.proofs import Loss
 from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, Position
 from podarki.solvers.khrest.split import ALL_HALVES
-from podarki.solvers.records import record
+from podarki.solvers.khrest.stuck import (
+    SMALL_SEARCH,
+    is_plainly_stuck,
+    loss_by_exhaustion,
+    turn_prover,
+)
+from podarki.solvers.khrest.symbolic.prover import Prover
+from podarki.solvers.khrest.symbolic.space import UNLIMITED
+from podarki.solvers.records import Record, record
 
-_SMALL_SEARCH = 20_000  # positions: holds most stuck ones, and takes a few milliseconds
-_LARGE_SEARCH = 200_000
+_LARGE_SEARCH = 200_000  # positions
 _GROWTH = 8
 _FREE_TRIES = 12
+_SYMBOLIC_EXITS = 3
 _FEW_UNSEEN = 2  # so few that every order can be solved within a hint's time
 _WORTH_PROVING = 25  # moves that leaving the halves must save at once
 _UNSURE = 0.5  # the guessed chance after a card that can be laid, but not safely
@@ -78,8 +87,12 @@ class HintSearch:
         self._workspace = new_workspace(1 + budget.memory_mb // 4, budget.flag)
         self._sure = lru_cache(_REMEMBERED)(self._find_sure)
         self._hint = lru_cache(_REMEMBERED)(self._find_hint)
-        self.positions = 0
-        """The size of the largest search so far, for showing progress."""
+        self._positions = 0
+        self._prover: Prover | None = None
+
+    def progress(self) -> Record:
+        prover = self._prover
+        return prover.progress() if prover else record("searching", positions=self._positions)
 
     def hint(self, position: Position) -> Hint:
         return self._hint(blinded(position))
@@ -99,7 +112,7 @@ class HintSearch:
                 return Prospect(tuple(answered), tuple(fatal), 0)
             if self._sure(position):
                 answered.append(card)
-            elif self._is_stuck(position):
+            elif is_plainly_stuck(position, self.budget):
                 fatal.append(card)
                 lost += 1
             elif 0 < len(position.stock) <= _FEW_UNSEEN and self._hint(position).safe:
@@ -110,16 +123,13 @@ class HintSearch:
 
     def _explore(self, position: Position, limit: int, nearest: bool = False) -> Exits:
         exits = explore(board_of(position), limit, self.budget.flag, nearest=nearest)
-        self.positions = max(self.positions, exits.positions)
+        self._positions = max(self._positions, exits.positions)
         return exits
-
-    def _is_stuck(self, position: Position) -> bool:
-        return bfs(position, _SMALL_SEARCH, self.budget, until_turn=True).exhausted
 
     def _find_sure(self, position: Position) -> Turn | None:
         halves = split_halves(position)
         if not position.stock:
-            if not halves and self._is_stuck(position):
+            if not halves and bfs(position, SMALL_SEARCH, self.budget).exhausted:
                 return None
             plan = find_ending(position, self.budget)
             return None if plan is None else Turn(plan, 0, None)
@@ -165,12 +175,17 @@ class HintSearch:
             return _safe_hint(position, turn)
         # 4. Find any exit at all, or prove that there is none.
         planned = self._any_turns(position, exits)
+        if not (planned or len(exits.numbers) or exits.exhausted):
+            loss, planned = self._search_sets(position, exits)
+            if loss:
+                return Hint(position, "stuck", proof=loss.as_record(position))
         while not (planned or len(exits.numbers) or exits.exhausted):
             if exits.positions >= most or self.budget.stopped:
                 return Hint(position, "unknown", reason=what_ran_out(position, self.budget))
             exits = self._explore(position, min(most, _GROWTH * exits.positions), nearest=True)
         if not planned and not len(exits.numbers):
-            return Hint(position, "stuck", proof=record("stuck", positions=exits.positions))
+            loss = loss_by_exhaustion(position, exits, self.budget)
+            return Hint(position, "stuck", proof=loss.as_record(position))
         # 5. Take the exit with the best prospect.
         return self._best_chance(position, shortlist(exits, planned))
 
@@ -183,6 +198,21 @@ class HintSearch:
             portfolio.decide(EFFORTS["quick"])
             plans += [first_turn(position, portfolio.found.plan)] if portfolio.found else []
         return plans
+
+    def _search_sets(self, position: Position, exits: Exits) -> tuple[Loss | None, list[Plan]]:
+        """A proof that there is no exit, or some turns; or neither, as wild aces may leave it."""
+        if (prover := turn_prover(position, self.budget)) is None:
+            return None, []
+        self._prover = prover
+        prover.play_rounds(UNLIMITED)
+        self._prover, search, heuristics = None, prover.whole, Heuristics(self.budget)
+        if len(search.entries) < 2:
+            return prover.loss(), []
+        prover.space.allow(UNLIMITED)
+        ends = search.near_to_split(1, heuristics.rng)[:_SYMBOLIC_EXITS]
+        plans = filter(None, (search.plan_to_entry(1, end) for end in ends))
+        # The last move stays last: after it, the planner would know a card that is face down.
+        return None, [heuristics.tighten(exits.start, plan[:-1]) + plan[-1:] for plan in plans]
 
     def _best_chance(self, position: Position, plans: list[Plan]) -> Hint:
         best_plan, best = plans[0], self.prospect(follow(position, plans[0]))
@@ -203,7 +233,7 @@ class HintSearch:
             return _safe_hint(position, Turn(portfolio.found.plan, 0, None))
         if portfolio.disproof:
             return Hint(position, "stuck", proof=portfolio.disproof)
-        return Hint(position, "unknown", reason=what_ran_out(position, self.budget))
+        return Hint(position, "unknown", reason=portfolio.why_undecided())
 
 
 def _laying(position: Position, plan: Plan) -> dict[str, str]:

@@ -31,7 +31,7 @@ class Hint:
     fatal: tuple[Card, ...] = ()
     """The cards that, if turned next, are proved to leave the player stuck."""
     proof: Record | None = None
-    """For `stuck`: `stuck` (positions)."""
+    """For `stuck`: `stuck`, as in `Answer`."""
     reason: Record | None = None
     """For `unknown`, what ran out, as in `Answer`."""
 

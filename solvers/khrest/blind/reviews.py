@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.cards import card_name
+from podarki.solvers.cards import RANKS, card_name
 from podarki.solvers.khrest.blind.answers import Better, Review
 from podarki.solvers.khrest.blind.halves import split_halves
 from podarki.solvers.khrest.blind.hint_search import HintSearch, first_turn
@@ -13,6 +13,7 @@ from podarki.solvers.khrest.heuristics import EFFORTS
 from podarki.solvers.khrest.notation.positions import Seen
 from podarki.solvers.khrest.plans import moves_of
 from podarki.solvers.khrest.portfolio import Portfolio
+from podarki.solvers.khrest.projection import from_rank
 from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position
 from podarki.solvers.records import IllegalError, InvalidError, Record, record
 
@@ -29,6 +30,24 @@ class _Stage(NamedTuple):
 class _Outcome(NamedTuple):
     verdict: Literal["alive", "lost", "unknown"]
     way_on: tuple[Move, ...] = ()
+    proof: Record | None = None
+    """Of a loss, if one proof serves for every order of the unseen cards."""
+
+    @property
+    def lost(self) -> bool:
+        return self.verdict == "lost"
+
+
+def _group_alone(seen: Seen, disproof: Record) -> Seen | None:
+    """The projection that a proof names. It has far fewer orders to try than the whole."""
+    group = disproof.fields["group"]
+    if group is None or group["whole"] or seen.rules.aces == "wild":
+        return None
+    lowest = RANKS.index(group["lowest_rank"])
+    *piles, stock, unseen = (
+        from_rank(each, lowest) for each in (*seen.piles, seen.stock, seen.unseen)
+    )
+    return Seen(tuple(piles), stock, unseen, seen.rules)
 
 
 def _stages(seen: Seen, moves: Sequence[Move]) -> tuple[list[_Stage], Position]:
@@ -65,6 +84,8 @@ class Reviewer:
     def _search(self, seen: Seen, budget: Budget) -> _Outcome:
         """Whether some order of the unseen cards can be won. High cards first is the kindest."""
         position = seen.position(seen.unseen[::-1])
+        if position.won:
+            return _Outcome("alive")
         portfolio = Portfolio(position, budget)
         portfolio.decide(EFFORTS["quick"])
         if portfolio.found:
@@ -74,8 +95,10 @@ class Reviewer:
             return _Outcome("unknown")
         cards_met = portfolio.disproof.fields.get("turned", 0) + (not seen.piles[CENTRE])
         if cards_met <= len(seen.stock) or len(seen.unseen) < 2:
-            return _Outcome("lost")
+            return _Outcome("lost", proof=portfolio.disproof)
         outcome = _Outcome("lost")
+        if (high := _group_alone(seen, portfolio.disproof)) and self._search(high, budget).lost:
+            return outcome
         for card in reversed(seen.unseen):
             rest = tuple(other for other in seen.unseen if other != card)
             each = self._search(Seen(seen.piles, (*seen.stock, card), rest, seen.rules), budget)
@@ -115,14 +138,17 @@ class Reviewer:
         if self.end.won and not self.budget.stopped:
             return Review(won=True, **risk)
         # A lost game stays lost, so go back from the end to the last stage that is not.
-        lost_at = None
+        lost_at: int | None = None
+        proof: Record | None = None
         for stage in reversed(self.stages):
             outcome = self._outcome(stage)
             if outcome.verdict == "unknown" or self.budget.stopped:
                 reason = what_ran_out(self.end, self.budget)
-                return Review(self.end.won, **risk, lost_at=lost_at, proved=False, reason=reason)
+                return Review(
+                    self.end.won, **risk, lost_at=lost_at, proved=False, reason=reason, proof=proof
+                )
             if outcome.verdict == "alive":
                 rescue = self._better(stage, outcome.way_on) if lost_at else None
-                return Review(**risk, lost_at=lost_at, rescue=rescue)
-            lost_at = stage.moves
-        return Review(lost_at=1 if self.length else None, lost_from_start=True)
+                return Review(**risk, lost_at=lost_at, rescue=rescue, proof=proof)
+            lost_at, proof = stage.moves, outcome.proof
+        return Review(lost_at=1 if self.length else None, lost_from_start=True, proof=proof)

@@ -2,9 +2,10 @@ from itertools import permutations
 
 import pytest
 
-from podarki.analysis.khrest.symmetry import RENAMINGS, distinct_deals, twins
+from podarki.analysis.khrest.symmetry import distinct_deals
 from podarki.solvers.cards import deck_of
 from podarki.solvers.khrest import Move, Position, Rules, numbered_deal, solve, verify
+from podarki.solvers.khrest.deals import RENAMINGS, twins
 
 
 def test_the_twins_of_the_distinct_deals_are_every_deal_once():

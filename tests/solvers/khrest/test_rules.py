@@ -6,11 +6,11 @@ from pysol_cards.deal_game import Game
 from pysol_cards.random_base import RandomBase
 
 from podarki.solvers.cards import card_named, card_names
-from podarki.solvers.khrest import Position, Rules, numbered_deal, read_moves, verify
+from podarki.solvers.khrest import Move, Position, Rules, numbered_deal, read_moves, verify
 from podarki.solvers.khrest.board import board_after, board_of
 from podarki.solvers.khrest.plans import LIFT, fewest_conceivable
 from podarki.solvers.khrest.rules import CENTRE, fits
-from podarki.solvers.records import InvalidError
+from podarki.solvers.records import IllegalError, InvalidError
 from tests.oracles import khrest as oracle
 from tests.solvers.khrest.positions import cards, deal, small_positions, wander, whole_deals
 
@@ -90,3 +90,17 @@ def test_a_truncated_deal_is_not_some_other_deal():
     with pytest.raises(InvalidError) as error:
         Position.of(numbered_deal(1)[:-1])
     assert error.value.reason.fields["missing"] == ["6H"]
+
+
+@pytest.mark.parametrize("place", [-2, -1, -5, 5, 1.0, None, "N"])
+def test_a_move_to_no_place_is_refused(place):
+    start = Position.of([0, 1], rules=Rules(sides=2))
+    verdict = verify(start, [Move(0, place)])
+    assert (verdict.valid, verdict.reason.code) == (False, "khrest-no-such-move")
+    assert str(Move(0, place)) == f"0-{place!r}"
+
+
+@pytest.mark.parametrize("card", [-1, -54, 54, 0.0, None, "AH"])
+def test_a_move_of_no_card_is_refused(card):
+    with pytest.raises(IllegalError, match="no-such-move"):
+        Position.of([0, 1]).play(Move(card, 0))

@@ -105,7 +105,11 @@ def test_decks_sorted_from_the_ace(order):
 @pytest.mark.parametrize("positions", STUCK)
 def test_stuck_positions(positions):
     answer = solve(STUCK[positions])
-    assert (answer.verdict, answer.proof) == ("unsolvable", record("stuck", positions=positions))
+    assert (answer.verdict, answer.proof.code) == ("unsolvable", "stuck")
+    assert (answer.proof.fields["positions"], answer.proof.fields["projected"]) == (
+        positions,
+        False,
+    )
 
 
 @pytest.mark.parametrize("position", HARD_TO_SEE)
@@ -116,7 +120,8 @@ def test_positions_that_need_a_higher_card_as_a_step(position):
 def test_unsolvable_deals_on_fewer_sides():
     assert solve(THREE_SIDED).proof.fields["positions"] == 2398
     two_sided = Position.of(cards("AD 3D 2D 4D 2H 3H 4H AH"), rules=Rules(sides=2))
-    assert solve(two_sided).proof == record("exhausted", positions=39, turned=4)
+    released = {"code": "exhausted", "positions": 39, "turned": 4}
+    assert solve(two_sided).proof.as_json().items() >= released.items()
 
 
 @pytest.mark.parametrize("aces", ["strict", "wild"])
@@ -133,7 +138,7 @@ def test_positions_after_random_play_are_decided(aces):
 @pytest.mark.parametrize(
     ("budget", "code"),
     [
-        (lambda: Budget(nodes=1000), "node-limit"),
+        (lambda: Budget(nodes=100), "node-limit"),
         (lambda: Budget(seconds=0), "time-limit"),
         (lambda: Budget(memory_mb=0), "memory-limit"),
         (stopped, "interrupted"),

@@ -44,7 +44,7 @@ def reordered(position, stock):
 def test_stuck_positions_are_proved(positions):
     advice = hint(table(*STUCK[positions]))
     assert (advice.verdict, advice.moves, advice.safe) == ("stuck", (), False)
-    assert advice.proof.fields == {"positions": positions}
+    assert (advice.proof.code, advice.proof.fields["positions"]) == ("stuck", positions)
 
 
 @pytest.mark.parametrize("piles", NARROW)
@@ -119,7 +119,7 @@ def test_wild_aces_are_used():
 
 
 def test_a_spent_search_proves_nothing():
-    advice = hint(table(*STUCK[7284]), budget=Budget(nodes=1000))
+    advice = hint(table(*STUCK[7284]), budget=Budget(nodes=5))
     assert (advice.verdict, advice.reason.code) == ("unknown", "node-limit")
     assert hint(deal(1), budget=Budget(seconds=0)).reason.code == "time-limit"
 

@@ -1,0 +1,1 @@
+"""Exact verdicts for strict aces, from sets of positions held as decision diagrams."""

@@ -1,0 +1,53 @@
+"""Proofs in words, `rate` and `--difficulty`."""
+
+import pytest
+
+from podarki.cli.khrest.text.proof_wording import WORDS
+
+HEARTS_ON_TOP = (
+    "N: KH 8C 8H 7C 7H; E: QH 8S 8D 7S 7D; S: JH 6C 6H AC AH; W: TH 6S 6D AS AD; centre: 9D;"
+    "stock: ?"
+)
+
+
+def one_line(text):
+    return " ".join(text.split())
+
+
+def test_a_proof_names_the_card_and_its_group(cli):
+    result = cli("khrest", "hint", HEARTS_ON_TOP)
+    assert result.status == 1
+    assert "9D fits on no side, whatever the lower cards do." in one_line(result.out)
+    assert "KH QH JH TH 9D (1 position)" in one_line(result.out)
+    assert "не ляжет ни на одну" in one_line(
+        cli("--lang", "ru", "khrest", "hint", HEARTS_ON_TOP).out
+    )
+
+
+def test_a_huge_count_keeps_every_digit():
+    assert "9,007,199,254,740,993 positions" in WORDS["stuck"]({"positions": 2**53 + 1})
+
+
+def test_rate(cli):
+    rating = cli("khrest", "rate", "--deal", 3, "--deck", 12, "--json").json
+    assert (rating["length"], rating["deals"]) == (30, 100)
+    assert rating["interval"][0] < rating["percentile"] < rating["interval"][1]
+    assert ": 30 moves." in cli("khrest", "rate", "--deal", 3, "--deck", 12).out
+    lost = cli(
+        "khrest", "rate", "--deck", "A234:HD", "--rule", "sides=2", "AD 3D 2D 4D 2H 3H 4H AH"
+    )
+    assert (lost.status, lost.out.splitlines()[0]) == (1, "Unsolvable.")
+
+
+@pytest.mark.parametrize(("difficulty", "low", "high"), [("easy", 0, 10), ("hard", 90, 100)])
+def test_a_deal_of_a_difficulty(cli, difficulty, low, high):
+    options = "--difficulty", difficulty, "--deck", 12, "--json"
+    first, second = (cli("khrest", "deal", *options, "--seed", seed).json for seed in (1, 2))
+    assert first["number"] != second["number"]
+    assert low <= cli("khrest", "rate", *second["deal"], "--json").json["percentile"] <= high
+    played = cli("khrest", "play", "--difficulty", difficulty, "--deck", 12, stdin="quit\n")
+    assert f"deal {first['number']}" in played.out
+
+
+def test_a_difficulty_does_not_go_with_cards(cli):
+    assert cli("khrest", "play", "KH KD KC KS AH AD AC AS", "--difficulty", "easy").status == 2
