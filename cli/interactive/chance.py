@@ -11,6 +11,7 @@ from podarki.cli.framework.options import Decorator
 from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _
 
+_ASKED_FOR = "podarki.random"
 _WORDS = ("random", "случайный", "случайно", "случайное")
 
 
@@ -27,9 +28,15 @@ def usual_number() -> int:
     return fresh_number() if at_keyboard() else 1
 
 
+def random_was_asked_for() -> bool:
+    return _ASKED_FOR in click.get_current_context().meta
+
+
 class NumberOrRandom(click.types.IntParamType):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if str(value).lower() in _WORDS:
+            if ctx is not None:
+                ctx.meta[_ASKED_FOR] = True
             return fresh_number()
         try:
             return int(value)

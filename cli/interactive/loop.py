@@ -14,7 +14,7 @@ import click
 from podarki.cli.framework import interrupts
 from podarki.cli.framework.options import OUTPUT_FILE, bundled, json_option, trust_option
 from podarki.cli.interactive import saved_game
-from podarki.cli.interactive.chance import at_keyboard
+from podarki.cli.interactive.chance import at_keyboard, random_was_asked_for
 from podarki.cli.interactive.game_file import GameFile
 from podarki.cli.interactive.screen import Screen
 from podarki.cli.interactive.session import Settings, Verb, verb_of

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from podarki.analysis.games import Lazy
+from podarki.cli.framework.overwriting import is_saved_game
 from podarki.cli.interactive import saved_game
 from podarki.cli.interactive.game_file import GameFile
 from podarki.cli.interactive.page import Page, Tables
@@ -44,9 +45,15 @@ def names_code(game: SavedGame) -> bool:
     )
 
 
-def saved_session(kinds: Sequence[type[S]], path: Path | None) -> S:
-    """The game in this file, or else the latest of these tables. The file is only read."""
-    path = path or saved_game.latest_path(*(kind.name for kind in kinds))
+def saved_session(kinds: Sequence[type[S]], argument: str | None) -> S | None:
+    """The game that a review's argument names; without one, the latest of these tables.
+
+    None if the argument is anything but a saved game. The file is only read.
+    """
+    if argument is not None and not is_saved_game(Path(argument)):
+        return None
+    names = [kind.name for kind in kinds]
+    path = saved_game.latest_path(*names) if argument is None else Path(argument)
     text = saved_game.read_text(path)
     table = saved_game.parse(text, path)[0].table
     kind = next((kind for kind in kinds if kind.name == table), kinds[0])

@@ -8,7 +8,6 @@ from podarki.analysis.experiment import Json
 from podarki.analysis.exploration.replays import has_moves
 from podarki.analysis.khrendiki.rows import deals_of, find_row, players_of
 from podarki.cli.framework.files import read_input
-from podarki.cli.interactive import saved_game
 from podarki.cli.interactive.game_file import GameFile
 from podarki.cli.interactive.sitting import Sitting
 from podarki.cli.interactive.talk import HUMAN
@@ -31,9 +30,8 @@ class PastGame(NamedTuple):
 
 
 def find_game(
-    source: str | None, index: int | None, agreement: Agreement, store: Path | None, trusted: bool
+    source: str, index: int | None, agreement: Agreement, store: Path | None, trusted: bool
 ) -> PastGame:
-    source = source or str(saved_game.latest_path(PlaySession.name))
     text = read_input(source, _MOST_BYTES)
     if text.lstrip().startswith(("{", "[")):
         row = find_row(text, index)

@@ -33,12 +33,12 @@ if TYPE_CHECKING:
         "Find a game's blunders and its luck, and see which decided it.\n\n"
         "PGN is a file, the text itself, or - for standard input. Each move needs its dice, as in "
         "1. e4 {[%dice 6,1]}. --variant, --fen, --banks and --rule stand in for tags that the "
-        "game lacks."
+        "game lacks. A saved game will do too, and without an argument it is the latest."
     ),
     "podarki chess review game.pgn --html game.html",
     "podarki chess review '1. e4 {[%dice 6,1]} -- {[%dice 2,2]}'",
 )
-@click.argument("source", metavar="PGN")
+@click.argument("source", required=False, metavar="[PGN]")
 @click.option(
     "--game",
     "number",
@@ -69,7 +69,7 @@ if TYPE_CHECKING:
 @jobs_option
 @json_option
 def review(
-    source: str,
+    source: str | None,
     number: int | None,
     every_game: bool,
     depth: int,
@@ -85,6 +85,7 @@ def review(
     from podarki.cli.chess.text.verdicts import annotated_pgn, review_as_json, say_review
     from podarki.solvers.chess import review
 
+    source = _as_pgn(source)
     if every_game:
         if number or html or pgn:
             raise click.UsageError(_("--game, --html and --pgn are for one game: leave out --all."))
@@ -105,6 +106,16 @@ def review(
         text = _("Stopped early. Rolls reviewed: {done:number} of {total:number}.")
         warn(fill(text, done=len(found.rolls), total=len(game.rolls)))
     return Status.DONE if found.complete else Status.UNDECIDED
+
+
+def _as_pgn(source: str | None) -> str:
+    """The argument as it is, unless it stands for a saved game."""
+    from podarki.cli.chess.interactive.live_session import ChessSession, RefereeSession
+    from podarki.cli.interactive.past_games import saved_session
+    from podarki.solvers.chess import write_pgn
+
+    session = saved_session([ChessSession, RefereeSession], source)
+    return (source or "") if session is None else write_pgn(session.game())
 
 
 def _review_all(

@@ -15,7 +15,7 @@ from podarki.cli.khrendiki.agreement import (
     players_option,
     standing_options,
 )
-from podarki.cli.khrendiki.text.terms import action_text
+from podarki.cli.khrendiki.text.terms import action_text, player_text
 from podarki.cli.text.formats import chance, fill, number, percent
 from podarki.cli.text.language import N_, _, ngettext
 from podarki.cli.text.output import emit_json, say, say_table, say_wrapped
@@ -121,14 +121,17 @@ def _assumptions(advice: "Hint") -> list[str]:
         notes.append(_("Nothing is hidden, so the deal is solved exactly, for best play by both."))
     elif len(set(advice.players)) == 1:
         notes.append(
-            fill(_("It assumes that everyone plays on as {player}."), player=advice.players[0])
+            fill(
+                _("It assumes that everyone plays on as {player}."),
+                player=player_text(advice.players[0]),
+            )
         )
     else:
-        me, others = advice.players
+        me, others = map(player_text, advice.players)
         text = _("It assumes that you play on as {me}, and the others as {others}.")
         notes.append(fill(text, me=me, others=others))
     if in_match and (advice.exact or advice.later_players != advice.players):
-        me, others = advice.later_players
+        me, others = map(player_text, advice.later_players)
         text = _("In later deals, you play as {me}, and the others as {others}.")
         notes.append(fill(text, me=me, others=others))
     if in_match or not advice.exact:

@@ -15,13 +15,15 @@ from podarki.cli.khrendiki.agreement import (
     players_option,
     standing_options,
 )
-from podarki.cli.khrendiki.text.terms import setup_text
+from podarki.cli.khrendiki.text.terms import player_text, setup_text
 from podarki.cli.text.formats import chance, fill
 from podarki.cli.text.language import N_, _, ngettext, pgettext
 from podarki.cli.text.output import emit_json, say, say_table, say_wrapped
 
 if TYPE_CHECKING:
     from podarki.solvers.khrendiki import Match, Odds
+
+_USUAL_PLAYER = "greedy"
 
 
 @command(
@@ -35,7 +37,10 @@ if TYPE_CHECKING:
 )
 @click.argument("source", nargs=-1, metavar="[POSITION]")
 @standing_options
-@players_option(N_("Who plays in each seat (see batch), or one name for all."), "greedy")
+@players_option(
+    N_("Who plays in each seat (see batch), or one name for all; or the people's own names."),
+    _USUAL_PLAYER,
+)
 @click.option("--one-deal", is_flag=True, help=N_("Play a single deal, not a match."))
 @click.option(
     "-n",
@@ -71,7 +76,7 @@ def odds(
         result = khrendiki.odds(
             position or setup,
             match if standing.given else None,
-            players,
+            [_USUAL_PLAYER if _is_person(name) else name for name in players],
             games=games,
             first=match.first,
             one_deal=one_deal,
@@ -85,21 +90,44 @@ def odds(
         no_match = {"match": None} if one_deal else {}
         emit_json({**result.as_json(), **no_match, **state, **table}, setup.rules)
     else:
-        _say_odds(result, match, one_deal)
+        _say_odds(result, match, _labels(players, setup.seats, position is not None), one_deal)
     return Status.DONE if (result.deal if one_deal else result.match).games else Status.UNDECIDED
 
 
-def _say_odds(result: "Odds", match: "Match", one_deal: bool) -> None:
+def _is_person(name: str) -> bool:
+    from podarki.cli.interactive.talk import HUMAN_WORDS
+    from podarki.cli.khrendiki.interactive.seats import is_computer
+
+    named = name[:1].isupper() or not name.isascii() or name in HUMAN_WORDS
+    return named and ":" not in name and not is_computer(name)
+
+
+def _labels(players: tuple[str, ...], seats: int, first_is_me: bool) -> list[str]:
+    labels = [_("Player {n}").format(n=seat + 1) for seat in range(seats)]
+    if first_is_me:
+        labels[0] = _("You")
+    for seat, name in enumerate(players):
+        if _is_person(name):
+            labels[seat] = name
+    return labels
+
+
+def _say_odds(result: "Odds", match: "Match", labels: list[str], one_deal: bool) -> None:
     columns = [result.deal] if one_deal else [result.deal, result.match]
     games = columns[-1].games
     if not games:
         say(_("The search was stopped before it had any result."), "unsure")
         return
     rows = [
-        [seat, player, total, *(chance(column.seats[seat]) for column in columns)]
+        [
+            labels[seat],
+            player_text(player),
+            total,
+            *(chance(column.seats[seat]) for column in columns),
+        ]
         for seat, (player, total) in enumerate(zip(result.players, match.totals, strict=True))
     ]
-    who = [_("Seat"), pgettext("khrendiki", "Player"), pgettext("khrendiki", "Total")]
+    who = ["", _("Plays as"), pgettext("khrendiki", "Total")]
     headings = [*who, _("Wins the deal"), _("Wins the match")][: len(rows[0])]
     say_table(headings, rows, right=range(2, len(headings)))
     say()
@@ -117,9 +145,9 @@ def _say_odds(result: "Odds", match: "Match", one_deal: bool) -> None:
         )
     notes = [
         fill(
-            _("{table}; seat {seat} begins this deal."),
+            _("{table}; first to act: {name}."),
             table=setup_text(match.setup),
-            seat=match.first,
+            name=labels[match.first],
         ),
         fill(played, n=games),
     ]

@@ -25,7 +25,7 @@ from podarki.cli.text.output import emit_json, warn
 @command(
     N_(
         "Find a game's mistakes and its luck.\n\n"
-        "GAME is a game that play saved, by default the latest; or the name of a stored batch; or "
+        "GAME is a saved game, by default the latest; or the name of a stored batch; or "
         "a file of its exported rows. Each action is judged by what its player could see."
     ),
     "podarki khrendiki review --html review.html",
@@ -67,11 +67,24 @@ def review(
     jobs: int,
     as_json: bool,
 ) -> Status:
+    from podarki.cli.interactive.past_games import saved_session
+    from podarki.cli.interactive.saved_game import latest_path
+    from podarki.cli.interactive.session import Session
+    from podarki.cli.khrendiki.interactive.coach_session import CoachSession
+    from podarki.cli.khrendiki.interactive.play_session import PlaySession
+    from podarki.cli.khrendiki.interactive.reviews import review_real_cards
+    from podarki.cli.khrendiki.interactive.sheet_session import SheetSession
     from podarki.cli.khrendiki.past_games import find_game
     from podarki.cli.khrendiki.text.page import write_review_page
     from podarki.cli.khrendiki.text.verdicts import say_review
     from podarki.solvers import khrendiki
 
+    kinds: list[type[Session]] = [PlaySession, CoachSession, SheetSession]
+    source = source or str(latest_path(*(kind.name for kind in kinds)))
+    if isinstance(session := saved_session(kinds, source), SheetSession):
+        if html is not None:
+            raise click.UsageError(_("A game with real cards has no page: its deck is not known."))
+        return review_real_cards(session, Limits(time_limit), simulations, as_json)
     deals, names, match = find_game(source, index, agreement, store, trust_players)
     with Limits(time_limit).search() as budget:
         found = khrendiki.review(

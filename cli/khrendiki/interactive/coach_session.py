@@ -7,7 +7,7 @@ with it at once. `correct 7H 8H` changes a card of this deal, and `skip` stops f
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from podarki.cli.framework.progress import Limits
 from podarki.cli.interactive.searching import searching
@@ -32,13 +32,22 @@ _SIMULATIONS = 2000
 _GLANCE = Limits(seconds=2)
 
 
+class Decision(NamedTuple):
+    """An action of the coached player, with what he then knew."""
+
+    deal: int
+    seat: int
+    position: Position
+    match: Match
+    action: Action
+
+
 class CoachSession(SheetSession):
     name = "khrendiki coach"
 
     def __init__(self, settings: Settings) -> None:
         self.me = int(settings["me"])
-        self.decisions: list[tuple[int, Position, Match, Action]] = []
-        """The coached player's actions, each with its deal's number and what he then knew."""
+        self.decisions: list[Decision] = []
         super().__init__(settings)
         self.setup.check_seat(self.me)
 
@@ -191,9 +200,8 @@ class CoachSession(SheetSession):
         unnamed_draw = action.verb == "draw" and card is None
         self._before_draw = before if unnamed_draw and not self.deal.over else None
         if before.seat == self.me:
-            self.decisions.append(
-                (self.deal_number, before.position(), self.match_in_view(), action)
-            )
+            known = before.position(), self.match_in_view()
+            self.decisions.append(Decision(self.deal_number, self.me, *known, action))
         # Not the hand's growth, which may include cards that were only deduced.
         taken = [held for held in self.deal.hands[before.seat] if held in before.field]
         cards = taken if card is None else [card]
@@ -214,7 +222,7 @@ class CoachSession(SheetSession):
         if not any(old in event.split() for event in self._events):
             raise IllegalError("khrest-not-typed", card=old)
         events, number = self._events, self.deal_number
-        self.decisions = [decision for decision in self.decisions if decision[0] != number]
+        self.decisions = [decision for decision in self.decisions if decision.deal != number]
         self._begin_deal()
         told = fill(_("Corrected: {new:card}, not {old:card}."), old=old, new=new)
         for event in events:

@@ -193,7 +193,7 @@ class _SheetPage(Page[Sheet]):
         return {} if session.is_over() else {"chances": chances}
 
     def review(self, session: Sheet, replay: Path) -> None:
-        reports.say_match_review(session.board)
+        reviews.review_real_cards(session)
 
 
 class SheetPage(_SheetPage[SheetSession]):
@@ -234,9 +234,6 @@ class CoachPage(_SheetPage[CoachSession]):
             )
 
         return {**super().reports(session), "hint": lambda: _hint(session), "best": best}
-
-    def review(self, session: CoachSession, replay: Path) -> None:
-        reviews.say_coach_review(session)
 
 
 TABLES = Tables([SheetPage(), CoachPage(), PlayPage()])

@@ -1,23 +1,40 @@
 """The review of a game of Khrendiki, at the table where it was played."""
 
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from podarki.cli.framework.progress import Limits
+from podarki.cli.framework.status import Status
 from podarki.cli.interactive.searching import searching
-from podarki.cli.khrendiki.interactive.coach_session import CoachSession
+from podarki.cli.khrendiki.interactive.coach_session import CoachSession, Decision
 from podarki.cli.khrendiki.interactive.play_session import PlaySession
 from podarki.cli.khrendiki.interactive.reports import say_match_review
+from podarki.cli.khrendiki.interactive.sheet_session import SheetSession
 from podarki.cli.khrendiki.text.page import write_review_page
 from podarki.cli.khrendiki.text.terms import action_text
 from podarki.cli.khrendiki.text.verdicts import say_review
 from podarki.cli.text.formats import fill, points
 from podarki.cli.text.language import _, pgettext
-from podarki.cli.text.output import say, say_table, say_wrapped
-from podarki.solvers.khrendiki import hint, review
+from podarki.cli.text.output import emit_json, say, say_table, say_wrapped
+from podarki.solvers.khrendiki import Action, Hint, hint, review
+from podarki.solvers.marks import mark_of
 from podarki.solvers.records import IllegalError, record
 
 _LIMITS = Limits(seconds=60)
 _SIMULATIONS = 1000
+
+
+class _Judged(NamedTuple):
+    choice: Decision
+    best: Action
+    """The action itself, unless another is better at 95%."""
+    loss: float
+
+    def as_json(self) -> dict[str, Any]:
+        choice = self.choice
+        place = {"deal": choice.deal - 1, "seat": choice.seat}
+        verdict = {"best": str(self.best), "loss": self.loss, "mark": mark_of(self.loss)}
+        return {**place, "action": str(choice.action), **verdict, "luck": None}
 
 
 def say_play_review(session: PlaySession, page: Path | None = None) -> None:
@@ -34,24 +51,56 @@ def say_play_review(session: PlaySession, page: Path | None = None) -> None:
         write_review_page(page, found, session.names)
 
 
-def say_coach_review(session: CoachSession) -> None:
-    """The coached player's choices, judged by what he knew. The others' hands were never seen."""
-    choices = [each for each in session.decisions if len(each[1].legal_actions()) > 1]
-    rows, judged = [], 0
-    with searching(_LIMITS) as budget:
-        for number, position, match, action in choices:
-            advice = hint(position, match, simulations=_SIMULATIONS, budget=budget.child())
+def review_real_cards(
+    session: SheetSession,
+    limits: Limits = _LIMITS,
+    simulations: int = _SIMULATIONS,
+    as_json: bool = False,
+) -> Status:
+    """The scores; and a coached player's choices, since the others' hands were never seen."""
+    decisions = session.decisions if isinstance(session, CoachSession) else []
+    choices = [each for each in decisions if len(each.position.legal_actions()) > 1]
+    judged = []
+    with searching(limits) as budget:
+        for choice in choices:
+            advice = hint(
+                choice.position, choice.match, simulations=simulations, budget=budget.child()
+            )
             if budget.spent():
                 break
-            judged += 1
-            budget.report(record("khrendiki-reviewing", done=judged, total=len(choices)))
-            if action not in (advice.best, *advice.alike, *advice.too_close):
-                chances = {row.action: (row.match or row.win).value for row in advice.actions}
-                loss = points(chances[advice.best] - chances[action])
-                rows.append([number, action_text(action), action_text(advice.best), loss])
-    say_match_review(session.board)
+            judged.append(_judged(choice, advice))
+            budget.report(record("khrendiki-reviewing", done=len(judged), total=len(choices)))
+    complete = len(judged) == len(choices)
+    if as_json:
+        emit_json(
+            {
+                **session.as_json(),
+                "complete": complete,
+                "actions": [each.as_json() for each in judged],
+            }
+        )
+    else:
+        say_match_review(session.board)
+        if choices:
+            _say_choices(judged, len(choices))
+    return Status.DONE if complete else Status.UNDECIDED
+
+
+def _judged(choice: Decision, advice: Hint) -> _Judged:
+    if choice.action in (advice.best, *advice.alike, *advice.too_close):
+        return _Judged(choice, choice.action, 0.0)
+    chances = {row.action: (row.match or row.win).value for row in advice.actions}
+    return _Judged(choice, advice.best, chances[advice.best] - chances[choice.action])
+
+
+def _say_choices(judged: list[_Judged], total: int) -> None:
+    rows = [
+        [choice.deal, action_text(choice.action), action_text(best), points(loss)]
+        for choice, best, loss in judged
+        if loss
+    ]
     text = _("Your choices judged: {judged} of {total}. Clearly worse than the best: {worse}.")
-    say_wrapped(fill(text, judged=judged, total=len(choices), worse=len(rows)))
+    say_wrapped(fill(text, judged=len(judged), total=total, worse=len(rows)))
     if rows:
         headings = [pgettext("khrendiki", "Deal"), _("Action"), _("Better"), _("Loss")]
         say_table(headings, rows, right=[3])

@@ -132,7 +132,7 @@ class SheetScreen(Screen[Sheet]):
         reports.say_match_odds(self.session.board)
 
     def _say_review(self, _rest: str) -> None:
-        reports.say_match_review(self.session.board)
+        reviews.review_real_cards(self.session)
 
 
 class CoachScreen(SheetScreen[CoachSession]):
@@ -163,6 +163,3 @@ class CoachScreen(SheetScreen[CoachSession]):
             say_hands(deal, session.names, session.me)
             if deal.seat == session.me and (best := session.best_action()):
                 say(fill(_("Best: {action}."), action=action_text(best)), "good")
-
-    def _say_review(self, _rest: str) -> None:
-        reviews.say_coach_review(self.session)

@@ -40,6 +40,15 @@ def action_text(action: "Action", show: Callable[[Card], str] = card_text) -> st
     return " ".join(str(part) for part in (verb_text(action.verb), action.cell, card) if part)
 
 
+def player_text(name: str) -> str:
+    """How one of our players plays, in a language to which its name says nothing."""
+    return {
+        "shrewd": pgettext("player", "shrewd"),
+        "greedy": pgettext("player", "greedy"),
+        "random": pgettext("player", "random"),
+    }.get(name, name)
+
+
 def points_text(n: int) -> str:
     return fill(ngettext("{n} point", "{n} points", n), n=n)
 
