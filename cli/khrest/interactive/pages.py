@@ -11,7 +11,7 @@ from podarki.cli.interactive.session import Settings
 from podarki.cli.khrest.commands.hint import say_verdict
 from podarki.cli.khrest.commands.review import say_review
 from podarki.cli.khrest.interactive import coach_session, play_session
-from podarki.cli.khrest.interactive.advice import is_plainly_stuck
+from podarki.cli.khrest.interactive.advice import stuck_proof
 from podarki.cli.khrest.interactive.coach_session import CoachSession
 from podarki.cli.khrest.interactive.play_session import KhrestSession
 from podarki.cli.khrest.interactive.walk import Walk
@@ -112,7 +112,7 @@ class PlayPage(_KhrestPage[KhrestSession]):
         return bool(settings.get("solving")) == (self.key == SolvePage.key)
 
     def view(self, session: KhrestSession) -> View:
-        stuck = not session.solving and is_plainly_stuck(session.position)
+        stuck = not session.solving and stuck_proof(session.position) is not None
         return {**super().view(session), "stuck": stuck}
 
     def reports(self, session: KhrestSession) -> Mapping[str, Report]:
