@@ -74,7 +74,7 @@ class Odds:
 def odds(
     start: Position | Setup,
     match: Match | None = None,
-    players: Sequence[str | Player] = ("greedy",),
+    players: Sequence[str | Player] = ("shrewd",),
     *,
     games: int | None = None,
     first: int = 0,

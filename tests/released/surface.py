@@ -1,6 +1,7 @@
 """The public names, signatures, commands and options, and what would break their users.
 
-After a release, `python -m tests.released.surface` pins what it added.
+After a release, `python -m tests.released.surface` pins what it added. Then drop the
+signatures' entries from `corrections.json`.
 """
 
 import dataclasses
@@ -212,6 +213,6 @@ PARTS = {"library": library, "commands": commands}
 if __name__ == "__main__":
     for part, survey in PARTS.items():
         name, current = f"signatures/{part}.json", survey()
-        if (pinned.FOLDER / name).exists() and (broken := breaks(pinned.read(name), current)):
+        if broken := breaks(pinned.read_corrected(name), current):
             raise SystemExit("\n".join(broken))
         pinned.write(name, current, levels=1)

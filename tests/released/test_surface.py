@@ -5,7 +5,8 @@ from tests.released import pinned, surface
 
 @pytest.mark.parametrize("part", surface.PARTS)
 def test_what_was_released_is_still_offered(part):
-    assert surface.breaks(pinned.read(f"signatures/{part}.json"), surface.PARTS[part]()) == []
+    released = pinned.read_corrected(f"signatures/{part}.json")
+    assert surface.breaks(released, surface.PARTS[part]()) == []
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ from podarki.cli.text.output import emit_json, say, say_table, say_wrapped
 if TYPE_CHECKING:
     from podarki.solvers.khrendiki import Match, Odds
 
-_USUAL_PLAYER = "greedy"
+_USUAL_PLAYER = "shrewd"
 
 
 @command(

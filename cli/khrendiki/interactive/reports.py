@@ -64,9 +64,7 @@ def say_deal_odds(session: PlaySession) -> None:
     position, seats = session.position(), session.setup.seats
     with searching(_THINKING) as budget:
         match = session.match_in_view()
-        result = odds(
-            position, match, ["shrewd"], games=10_000, one_deal=session.one_deal, budget=budget
-        )
+        result = odds(position, match, games=10_000, one_deal=session.one_deal, budget=budget)
     columns = [result.deal] if session.one_deal else [result.deal, result.match]
     rows = [
         [name, *(chance(column.seats[(seat - session.deal.seat) % seats]) for column in columns)]

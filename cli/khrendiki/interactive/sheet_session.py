@@ -19,7 +19,8 @@ from podarki.cli.text.formats import fill
 from podarki.cli.text.language import N_, _
 from podarki.solvers.card_reader import check_deck
 from podarki.solvers.cards import Card, card_named, card_names
-from podarki.solvers.khrendiki import Budget, Match, Rules, Setup, odds
+from podarki.solvers.khrendiki import Match, Rules, Setup
+from podarki.solvers.khrendiki.chances import quick_match_chances
 from podarki.solvers.records import IllegalError, InvalidError
 
 
@@ -203,16 +204,11 @@ class SheetSession(Session):
             {"scores": entry.scores, "outright": entry.outright, "totals": entry.after.totals}
             for entry in self.board.entries
         ]
-        chances = None
-        if not match.winners:
-            chances = odds(
-                match.setup, match, games=10_000, budget=Budget(seconds=3)
-            ).match.as_json()
         return {
             "players": self.players,
             "deals": deals,
             "first": match.first,
-            "match": chances,
-            "odds_assume": "greedy",
+            "match": None if match.winners else quick_match_chances(match).as_json(),
+            "odds_assume": "shrewd",
             **self.board.as_json(),
         }

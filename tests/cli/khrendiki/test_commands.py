@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -15,6 +17,17 @@ def test_score(cli):
     russian = cli("хрендики", "очки", "Кч Кб Кк Кп джокер", lang="ru").out
     assert "Каре Начайников" in russian
     assert "161 очко" in russian
+
+
+def test_scores_and_rules_import_nothing_heavy():
+    script = (
+        "import sys; from podarki.cli.main import run\n"
+        "for words in ['score', 'JH JD JC'], ['rules'], ['rules', '--rule', 'jokers=2']:\n"
+        "    for form in [], ['--json']: assert not run(['khrendiki', *words, *form])\n"
+        "print(*sys.modules, file=sys.stderr)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert {"numba", "numpy"}.isdisjoint(done.stderr.decode().split())
 
 
 def test_hint(cli):
@@ -52,7 +65,7 @@ def test_exploit(cli):
 
 def test_odds(cli):
     result = cli("khrendiki", "odds", "--totals", "100,200,677", "-n", 500, "--json").json
-    assert result["players"] == ["greedy"] * 3
+    assert result["players"] == ["shrewd"] * 3
     assert [len(result[key]) for key in ("deal", "match")] == [3, 3]
     assert result["match"][2]["interval"][0] > 0.5
     assert "Шанс на партию" in cli("khrendiki", "odds", MIDDLE, "-n", 50, lang="ru").out
