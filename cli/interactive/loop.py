@@ -61,6 +61,8 @@ class SessionOptions:
             if source is None:
                 load_if_trusted(typed := settings(), trusted=True)
                 sitting = Sitting.new(kind, with_sources(typed), file)
+                if random_was_asked_for():
+                    sitting.save()
             else:
                 text = file.read() if in_place else saved_game.read_text(source)
                 sitting = Sitting.resumed(kind, source, text, file)
