@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
-
-import numpy as np
+from typing import TYPE_CHECKING, TypeVar
 
 from podarki.solvers.kernels import clock
-from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.records import Record, record
+
+if TYPE_CHECKING:
+    from podarki.solvers.kernels.structs import Ints
 
 T = TypeVar("T")
 
@@ -73,6 +73,8 @@ class Budget:
         memory_mb: int = 1024,
         progress: Callable[[Record], None] | None = None,
     ) -> None:
+        import numpy as np  # Counting the cores must not wait for it.
+
         self.seconds = seconds
         self.nodes = nodes
         self.memory_mb = memory_mb
@@ -106,7 +108,7 @@ class Budget:
             child._raise_flag()
         return child
 
-    def _adopt(self, flag: Ints) -> None:
+    def _adopt(self, flag: "Ints") -> None:
         flags, key = self._descendant_flags, id(flag)
         flags[key] = weakref.ref(flag, lambda _: flags.pop(key, None))
 

@@ -8,7 +8,8 @@ Each record given to `Budget.report` is shown by `wording.words`.
 
 import shutil
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -18,7 +19,7 @@ from podarki.cli.text.language import _
 from podarki.cli.text.output import warn
 from podarki.cli.text.records import words
 from podarki.solvers.kernels import clock
-from podarki.solvers.records import Record
+from podarki.solvers.records import Record, record
 
 if TYPE_CHECKING:
     from podarki.solvers.budget import Budget
@@ -31,15 +32,16 @@ _LOG_PACE = (3.0, 10.0)
 class ProgressLine:
     """One line on standard error: rewritten on a terminal, repeated now and then in a log."""
 
-    def __init__(self) -> None:
+    def __init__(self, now: Callable[[], float] | None = None) -> None:
+        self._now = now or clock.now
         self._on_terminal = sys.stderr.isatty()
         silence, self._pause = _TERMINAL_PACE if self._on_terminal else _LOG_PACE
-        self._began = clock.now()
+        self._began = self._now()
         self._due = self._began + silence
         self._shown = 0
 
     def __call__(self, progress: Record) -> None:
-        now = clock.now()
+        now = self._now()
         if now < self._due:
             return
         self._due = now + self._pause
@@ -78,6 +80,16 @@ class Limits:
                 yield budget
         finally:
             line.clear()
+
+
+def compile_with_progress(kernels: Sequence[object], jobs: int) -> None:
+    from podarki.solvers.kernels.ahead import compile_ahead
+
+    line = ProgressLine(time.monotonic)
+    try:
+        compile_ahead(kernels, jobs, lambda done: line(record("compiling", done=int(100 * done))))
+    finally:
+        line.clear()
 
 
 @contextmanager

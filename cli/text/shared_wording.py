@@ -69,6 +69,7 @@ def _rule_value(fields: Fields) -> str:
 
 
 WORDS: Wording = {
+    "compiling": N_("compiling, {done}% done"),
     # Cards
     "unknown-card": placed(
         N_("{token:quoted} is not a card. Cards look like KH, 10♠ or queen of spades.")

@@ -23,6 +23,7 @@ import llvmlite
 import numba
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from podarki.solvers.kernels.entries import read_entry, write_entry
@@ -108,12 +109,20 @@ class KernelCache(NullCache):  # type: ignore[misc]
         key = hashlib.sha256(repr((place, signature, makers)).encode()).hexdigest()[:20]
         return self._folder / f"{self._function.__name__}-{key}"
 
+    @property
+    def writable(self) -> bool:
+        return os.access(self._folder, os.W_OK)
+
+    def holds(self, signature: Any, context: Any) -> bool:
+        return self._entry(signature, context.codegen()).is_file()
+
     def load_overload(self, signature: Any, context: Any) -> Any:
-        _load_array_math()
-        context.refresh()
+        # Compiled code needs only the runtime. Numba's own cache loads the whole compiler first.
+        rtsys.initialize(context)
         with contextlib.suppress(Exception):
             if payload := read_entry(self._entry(signature, context.codegen())):
                 return CompileResult._rebuild(context, *pickle.loads(payload))
+        _load_array_math()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

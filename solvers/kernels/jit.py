@@ -16,6 +16,7 @@ from numba.extending import intrinsic, register_jitable
 from podarki.solvers.cards import rank_of, suit_of
 from podarki.solvers.kernels import clock
 from podarki.solvers.kernels.cache import KernelCache, folder_for
+from podarki.solvers.kernels.linking import LinkOnlyCompiler
 from podarki.solvers.kernels.structs import Ints
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -36,6 +37,10 @@ _INNER = {**_COMMON, "nopython": True, "no_cpython_wrapper": True, "_nrt": False
 
 
 class _InnerFunction(CPUDispatcher):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any], *, inlined: bool) -> None:
+        options = {**_INNER, "forceinline": inlined}
+        super().__init__(function, targetoptions=options, pipeline_class=LinkOnlyCompiler)
+
     def __call__(self, *args: object) -> None:
         # With no wrapper for Python, which saves compile time, the call would crash.
         raise TypeError(f"{self.py_func.__name__} can be called only from a kernel")
@@ -55,12 +60,12 @@ def jit(function: F) -> F:
 
 def inner(function: F) -> F:
     """A function that only kernels may call. It counts no references, so it cannot allocate."""
-    return cast(F, _InnerFunction(function, targetoptions={**_INNER, "forceinline": False}))
+    return cast(F, _InnerFunction(function, inlined=False))
 
 
 def inline(function: F) -> F:
     """Like `inner`, and always folded into its caller."""
-    return cast(F, _InnerFunction(function, targetoptions={**_INNER, "forceinline": True}))
+    return cast(F, _InnerFunction(function, inlined=True))
 
 
 # `cards` must load without numba, so its functions are made known to kernels here.

@@ -149,6 +149,17 @@ def test_help_imports_nothing_heavy(language):
     assert ("podarki.cli.text.catalogues" in loaded) == (language == "ru")
 
 
+def test_commands_with_no_search_import_nothing_heavy():
+    script = (
+        "import sys; from podarki.cli.main import run\n"
+        "for line in sys.argv[1:]: assert not run(line.split()) + run([*line.split(), '--json'])\n"
+        "print(*sys.modules, file=sys.stderr)"
+    )
+    lines = "khrest deal --deal 1", "khrest verify --deal 1 JD-N", "khrest rules", "chess rules"
+    done = subprocess.run([sys.executable, "-c", script, *lines], capture_output=True, check=True)
+    assert {"numba", "numpy"}.isdisjoint(done.stderr.decode().split())
+
+
 def test_colour_only_on_a_terminal_that_wants_it(cli, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)

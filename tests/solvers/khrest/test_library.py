@@ -57,5 +57,8 @@ def test_results_are_annotated_with_public_types():
 
 
 def test_the_library_loads_without_numba():
-    code = "import sys; from podarki.solvers.khrest import *; sys.exit('numba' in sys.modules)"
+    code = (
+        "import sys; from podarki.solvers.khrest import solve, hint, odds, rate, review, verify;"
+        "sys.exit('numba' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
