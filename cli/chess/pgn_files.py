@@ -1,6 +1,6 @@
 """Users' PGN files: one game is read from them, or added, and the others are kept.
 
-written = read_game(argument, number, position)
+written = read_game(argument, number, position, budget)
 write_file(output, written.annotated(tags, notes))      # `written.game` is the `Game`
 add_game(path, game)
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 from podarki.cli.framework.files import append_file, read_bytes, read_source, write_file
 from podarki.cli.text.language import _
 from podarki.cli.text.output import warn
+from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Game, Pgn, Position, write_pgn
 from podarki.solvers.chess.notation.pgn_annotation import WrittenGame
 from podarki.solvers.chess.notation.pgn_encodings import (
@@ -22,14 +23,16 @@ from podarki.solvers.chess.notation.pgn_encodings import (
 from podarki.solvers.chess.notation.pgn_reader import has_several, written_game
 
 
-def read_game(argument: str, number: int | None, default: Position) -> WrittenGame:
+def read_game(argument: str, number: int | None, default: Position, budget: Budget) -> WrittenGame:
     """A game of an input argument. Without a number it is the first, with a word of any others."""
-    return game_of(read_source(argument, MAX_PGN_BYTES), number, default)
+    return game_of(read_source(argument, MAX_PGN_BYTES), number, default, budget)
 
 
-def game_of(source: str | bytes, number: int | None, default: Position) -> WrittenGame:
+def game_of(
+    source: str | bytes, number: int | None, default: Position, budget: Budget | None = None
+) -> WrittenGame:
     """The same, of what `read_source` gave."""
-    games = Pgn(source, default)
+    games = Pgn(source, default, budget=budget)
     if number is None and has_several(games):
         warn(_("This is the first of several games; --game N chooses another, --all totals them."))
     return written_game(games, number or 1)

@@ -105,7 +105,9 @@ def _roll_out(experiment: "Rollouts", games: int, seconds: float, jobs: int) -> 
 
 def _say_odds(experiment: "Rollouts", tally: "Tally") -> None:
     from podarki.cli.chess.text.drawing import say_board
+    from podarki.cli.chess.text.main_line import say_dead_draw
     from podarki.cli.chess.text.names import ending_text, side_name
+    from podarki.solvers.chess.core.queries import known_value
 
     position, (white, black) = experiment.pairing.start, experiment.pairing.players
     say_board(position)
@@ -124,6 +126,8 @@ def _say_odds(experiment: "Rollouts", tally: "Tally") -> None:
     say_wrapped(fill(text, n=tally.games, white=white, black=black))
     if experiment.luck_depth is not None:
         say(fill(_("With the luck left in: {score}."), score=chance(experiment.score(tally))))
+    if position.v2 and known_value(position.as_struct()) == 0.5:
+        say_dead_draw()
     if risk := position.king_risk():
         text = _("{side} can capture the king on this roll: {n}/36, or {risk:percent}.")
         say(fill(text, side=side_name(position.side), n=round(36 * risk), risk=risk))

@@ -91,7 +91,15 @@ def review(
             raise click.UsageError(_("--game, --html and --pgn are for one game: leave out --all."))
         return _review_all(source, depth, position, limits, jobs, as_json)
     with limits.search() as budget:
-        written = read_game(source, number, position)
+        try:
+            written = read_game(source, number, position, budget)
+        except PodarkiError as error:
+            if error.reason.code != "pgn-stopped":
+                raise
+            warn(words(error.reason))
+            if as_json:
+                emit_json({"error": error.reason, "complete": False}, position.rules)
+            return Status.UNDECIDED
         game = written.game
         found = review(game, depth, budget=budget, jobs=jobs)
     if as_json:
@@ -128,13 +136,17 @@ def _review_all(
     from podarki.solvers.chess.notation.pgn_encodings import MAX_PGN_BYTES
 
     check_depth(depth)
-    games = iter(Pgn(read_source(source, MAX_PGN_BYTES), position))
+    text_or_bytes = read_source(source, MAX_PGN_BYTES)
     reviews, damaged, complete = {}, [], True
     with limits.search() as budget:
+        games = iter(Pgn(text_or_bytes, position, budget=budget))
         for number in count(1):
             try:
                 game = next(games, None)
             except PodarkiError as error:
+                if error.reason.code == "pgn-stopped":
+                    complete = False
+                    break
                 damaged.append(number)
                 text = _("Game {number} is left out. {reason}")
                 warn(fill(text, number=number, reason=words(error.reason)))

@@ -15,12 +15,16 @@ _ERROR_BY_KIND = {
 _LEAST_SHOWN = 0.001
 
 
+def say_dead_draw() -> None:
+    say(_("Neither king can ever be attacked: it is a dead draw."))
+
+
 def say_error(position: Position, found: Analysis) -> None:
     if found.error:
         error = points(max(_LEAST_SHOWN, found.error))
         say(fill(_(_ERROR_BY_KIND[kind_of(position)]), error=error))
     elif position.v2 and 0 < found.win < 1:
-        say(_("Neither king can ever be attacked: it is a dead draw."))
+        say_dead_draw()
     else:
         say(_("This chance is exact."))
 

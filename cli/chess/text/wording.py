@@ -112,6 +112,7 @@ WORDS: Wording = {
     ),
     # PGN
     "pgn": _in_pgn,
+    "pgn-stopped": N_("Stopped early, while the game was still being read."),
     "pgn-empty": N_("The input holds no game."),
     "pgn-no-such-game": N_("There is no game {number}: the last one is number {count}."),
     "pgn-bracket": N_("{text:quoted} has no partner."),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
 
+from podarki.solvers.budget import Budget
 from podarki.solvers.chess.game import RESULTS, Game
 from podarki.solvers.chess.notation.amounts import read_banks, read_dice, read_sum, read_sums
 from podarki.solvers.chess.notation.pgn_annotation import WrittenGame
@@ -28,16 +29,24 @@ from podarki.solvers.chess.rules import Action, Roll, Rules
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
 from podarki.solvers.typed_text import contradictions
 
+# A usual game is read whatever the budget, so that its review can say how far it came.
+_ROLLS_BETWEEN_CHECKS = 1000
+_GAMES_BETWEEN_CHECKS = 100
+
 
 class Pgn:
     """The games of a PGN text. `default` stands in for the tags that a game lacks.
 
-    A damaged game raises its error, and the same iterator then goes on to the next.
+    A damaged game raises its error, and the same iterator then goes on to the next. A spent
+    `budget` ends the reading of a very long game or file, with the error `pgn-stopped`.
     """
 
-    def __init__(self, source: str | bytes, default: Position | None = None) -> None:
+    def __init__(
+        self, source: str | bytes, default: Position | None = None, *, budget: Budget | None = None
+    ) -> None:
         self._text = pgn_text(source)
         self._default = default or Position.from_fen()
+        self._budget = budget or Budget()
 
     def __iter__(self) -> Iterator[Game]:
         return map(self._game, scripts(self._text))
@@ -52,7 +61,13 @@ class Pgn:
         for count, script in enumerate(remaining, 1):
             if count == number:
                 return script, remaining
+            if count % _GAMES_BETWEEN_CHECKS == 0:
+                self._check_budget()
         raise InvalidError("pgn-no-such-game" if count else "pgn-empty", number=number, count=count)
+
+    def _check_budget(self) -> None:
+        if self._budget.spent():
+            raise PodarkiError("pgn-stopped")
 
     @contextmanager
     def _placing(self, at: int, roll: int | None = None) -> Iterator[None]:
@@ -102,6 +117,8 @@ class Pgn:
                 if "banks" in commands and read_sums(commands["banks"]) != position.banks:
                     banks = list(position.banks)
                     raise InvalidError("pgn-banks", text=commands["banks"][:40], banks=banks)
+            if len(rolls) % _ROLLS_BETWEEN_CHECKS == 0:
+                self._check_budget()
         result = script.result or script.tags.get("result", Written("*", 0))
         score = read_score(result.text)
         if position.ending and score not in (None, position.score):

@@ -55,6 +55,11 @@ def test_odds(cli, lang):
     assert "11/36" in cli(*line, lang=lang).out
 
 
+def test_odds_names_a_dead_draw(cli):
+    line = ["chess", "odds", "--fen", "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w", "-n", 2, "--variant"]
+    assert ["dead draw" in cli(*line, variant).out for variant in ("v1", "v2")] == [False, True]
+
+
 def test_odds_keeps_its_time_limit(cli):
     result = cli("chess", "odds", "--players", "engine:6,engine:6", "--time-limit", 0, "--json")
     assert (result.status, result.json["games"], result.json["interval"]) == (3, 0, [0, 1])
@@ -106,6 +111,20 @@ def test_a_review_totals_all_the_games_of_a_file(cli, lang):
         assert totals["luck"] == pytest.approx(one["white"]["luck"] + one["black"]["luck"])
         assert totals["loss"] == pytest.approx(one["white"]["loss"] + one["black"]["loss"])
     assert "B – A" in cli("chess", "review", "-", "--all", stdin=text, lang=lang).out
+
+
+@LANGUAGES
+def test_a_time_limit_ends_the_reading_of_a_very_long_game(cli, lang):
+    """Its last move is illegal, so a reader that came to it would answer with status 1."""
+    pgn = "-- {[%dice 6,6]} " * 1500 + "e5 {[%dice 6,6]}"
+    line = ["chess", "review", "-", "--time-limit", 0, "--json"]
+    one, every = (cli(*line, *more, stdin=pgn, lang=lang) for more in ([], ["--all"]))
+    assert (one.status, one.json["error"]["code"], one.json["complete"]) == (
+        3,
+        "pgn-stopped",
+        False,
+    )
+    assert (every.status, every.json["damaged"], every.json["complete"]) == (3, [], False)
 
 
 def test_a_review_shows_overbids_and_the_fine_that_was_paid(cli):

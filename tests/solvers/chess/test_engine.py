@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from podarki.solvers.budget import Budget
+from podarki.solvers.budget import Budget, all_cores
 from podarki.solvers.chess import Action, Roll, analyse, read_move
+from podarki.solvers.chess.engine import make_searchers
 from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
 from tests.oracles.stochastic_chess import DICE, auction_value
 from tests.solvers.chess.positions import KIWIPETE, dice, positions, random_position, v1, v2
@@ -159,6 +160,10 @@ def test_men_and_money_help(version):
         return searched(version(fen, (bank, 0)), depth=2).win
 
     assert win(KIWIPETE.replace("2N2Q1p", "2N4p")) + 0.03 < win(KIWIPETE) < win(KIWIPETE, 10)
+
+
+def test_more_jobs_than_the_cores_can_use_take_no_memory():
+    assert len(make_searchers(Budget(), 1024)) == 2 * all_cores()
 
 
 def test_a_budget_ends_the_search_at_a_finished_depth():
