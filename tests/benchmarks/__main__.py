@@ -1,3 +1,16 @@
 from tests.benchmarks.harness import main
 
-main("khrest", "blind", "khrendiki", "chess", "runs", "comparisons", "laboratory", "table")
+AREAS = (
+    "khrest",
+    "blind",
+    "khrendiki",
+    "chess",
+    "runs",
+    "comparisons",
+    "laboratory",
+    "table",
+    "start",
+)
+
+if __name__ == "__main__":
+    main(*AREAS)

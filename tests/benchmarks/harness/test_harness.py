@@ -5,11 +5,14 @@ import importlib
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
 from tests.benchmarks import harness
-from tests.benchmarks.worker import ROOT
+from tests.benchmarks.__main__ import AREAS
+from tests.benchmarks.harness.worker import ROOT
 
 TOY_AREA = """
 import os
@@ -92,25 +95,27 @@ def test_an_unknown_commit_is_refused():
 def imports_in(source):
     return {
         (node.module, alias.name)
-        for node in ast.walk(ast.parse(source))
+        for node in ast.parse(source).body
         if isinstance(node, ast.ImportFrom) and node.module.startswith(("podarki", "tests"))
         for alias in node.names
     }
 
 
-def test_the_measurements_import_only_public_names():
+def test_the_areas_that_compare_commits_load_with_only_public_names():
+    """A measurement of something newer imports that by itself, and so fails alone."""
     manual = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
     public = imports_in("\n".join(re.findall(r"^>>> (from .*)", manual, re.MULTILINE)))
     for game in "khrest", "khrendiki", "chess":
         package = importlib.import_module(f"podarki.solvers.{game}")
         public |= {("podarki.solvers", game), *((package.__name__, n) for n in package.__all__)}
-    paths = [path for path in ROOT.glob("tests/benchmarks/*.py") if "test_" not in path.name]
+    areas = set(AREAS) - {"comparisons"}  # It simulates the statistics, and times nothing.
+    paths = [ROOT / f"tests/benchmarks/{area}.py" for area in areas]
     used = set()
     for path in paths:  # The list grows by the other test modules that these import.
         for module, name in imports_in(path.read_text(encoding="utf-8")):
             if module.startswith("podarki"):
                 used.add((module, name))
-            elif (helper := ROOT / f"{module.replace('.', '/')}.py") not in paths:
+            elif (helper := Path(find_spec(module).origin)) not in paths:
                 paths.append(helper)
     assert used
     assert used - public == set()

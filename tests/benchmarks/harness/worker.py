@@ -11,7 +11,8 @@ from pathlib import Path
 
 from tests.benchmarks.measuring import Figure, measurements_of
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
+_SERVE = sys.executable, "-c", f"from {__name__} import main; main()"
 
 
 class Worker:
@@ -39,7 +40,7 @@ class Worker:
 @contextmanager
 def started_worker(area, quick, unpacked=None):
     """A worker on the `podarki` in the folder `unpacked`, or else on the installed one."""
-    command = [sys.executable, "-m", __name__, json.dumps([area, quick, unpacked])]
+    command = [*_SERVE, json.dumps([area, quick, unpacked])]
     environment = dict(os.environ)
     if unpacked:
         # The commands that a measurement starts inherit this too.
@@ -86,6 +87,6 @@ def _serve(area, quick, unpacked):
                 return
 
 
-if __name__ == "__main__":
+def main():
     with suppress(KeyboardInterrupt):
         _serve(*json.loads(sys.argv[1]))

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import platformdirs
 
+from tests.benchmarks.harness.worker import ROOT, started_worker
 from tests.benchmarks.measuring import measurements_of
-from tests.benchmarks.worker import ROOT, started_worker
 
 LAYERS = ("solvers", "analysis", "cli")
 
@@ -100,7 +100,7 @@ def _parser(names):
 
 def main(*areas):
     offered = {
-        area: measurements_of(importlib.import_module(f"{__package__}.{area}")) for area in areas
+        area: measurements_of(importlib.import_module(f"tests.benchmarks.{area}")) for area in areas
     }
     parser = _parser(list({name: None for each in offered.values() for name in each}))
     options = parser.parse_args()
@@ -117,5 +117,5 @@ def main(*areas):
     for area, measurements in offered.items():
         if names := [name for name, each in measurements.items() if wanted(name, each)]:
             print_row(f"== {area}", *([*versions, "ratio"] if options.against else [""]))
-            all_ran &= measure_area(f"{__package__}.{area}", names, options.quick, versions)
+            all_ran &= measure_area(f"tests.benchmarks.{area}", names, options.quick, versions)
     sys.exit(0 if all_ran else 1)
