@@ -14,5 +14,7 @@ ANALYSIS = GameAnalysis(
         "mountain": Lazy("podarki.analysis.khrendiki.results:mountain"),
         "ladder": Lazy("podarki.analysis.khrendiki.results:ladder"),
         "rules": Lazy("podarki.analysis.khrendiki.results:rules"),
+        "calibration": Lazy("podarki.analysis.khrendiki.results:calibration"),
+        "exploitability": Lazy("podarki.analysis.khrendiki.results:exploitability"),
     },
 )

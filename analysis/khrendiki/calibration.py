@@ -1,6 +1,9 @@
 """Whether the chances of `hint` and `odds` come true between our strong players."""
 
+import math
+from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +23,7 @@ ENDINGS = {"shrewd": 200, PLAYED_BY: 16}
 """How many times each kind of player finishes a position."""
 SIMULATIONS = 500
 """Behind a forecast: far fewer than the commands' default, which can only make it look worse."""
+_SCREENING_SIMULATIONS = 50
 
 
 def _position(setup: Setup, seed: int, index: int) -> Deal:
@@ -29,6 +33,26 @@ def _position(setup: Setup, seed: int, index: int) -> Deal:
     moment = np.random.default_rng([seed, index]).integers(len(actions))
     deal = Deal(setup, khrendiki.shuffled_deck(setup, seed, index), index % setup.seats)
     return deal.play(*map(Action.unpacked, actions[:moment]))
+
+
+def _tenth(chance: float) -> int:
+    return min(TENTHS - 1, int(TENTHS * chance))
+
+
+def _stratified_positions(setup: Setup, positions: int, seed: int) -> Iterator[Deal]:
+    """As many in each tenth of a rough hint: with four seats, few would lie between 60% and 90%."""
+    kept: Counter[int] = Counter()
+    for index in count():
+        if kept.total() == positions:
+            return
+        deal = _position(setup, seed, index)
+        rough = khrendiki.hint(
+            deal.position(), simulations=_SCREENING_SIMULATIONS, seed=index, jobs=1
+        )
+        tenth = _tenth(rough.actions[0].win.value)
+        if kept[tenth] < math.ceil(positions / TENTHS):
+            kept[tenth] += 1
+            yield deal
 
 
 def _forecasts(deal: Deal, seed: int) -> dict[str, list[float]]:
@@ -68,16 +92,15 @@ def misses_by_tenth(
     keys = ("count", "forecast", *ENDINGS)
     sums = {command: np.zeros((TENTHS, len(keys), positions)) for command in COMMANDS}
     seeds = np.random.default_rng(seed).integers(2**62, size=(positions, 2)).tolist()
-    for index, (forecast_seed, outcome_seed) in enumerate(seeds):
+    for index, deal in enumerate(_stratified_positions(setup, positions, seed)):
         if watcher is not None:
             watcher(index, positions)
-        deal = _position(setup, seed, index)
+        forecast_seed, outcome_seed = seeds[index]
         outcomes = [_outcomes(deal, player, outcome_seed) for player in ENDINGS]
         for command, forecasts in _forecasts(deal, forecast_seed).items():
             for seat, forecast in enumerate(forecasts):
                 misses = (outcome[seat] - forecast for outcome in outcomes)
-                tenth = min(TENTHS - 1, int(TENTHS * forecast))
-                sums[command][tenth, :, index] += (1, forecast, *misses)
+                sums[command][_tenth(forecast), :, index] += (1, forecast, *misses)
     for command, tenths in sums.items():
         for tenth, (counts, forecast_sums, *by_player) in enumerate(tenths):
             if counts.any():

@@ -20,6 +20,13 @@ def _matches_won(lab: Lab, player: str, opponent: str, deck: int, games: int) ->
     return Figure(measure, win_rate(tally, 0), tally.games)
 
 
+def _passive_drawing_freely(lab: Lab, opponent: str) -> Figure:
+    rule = "draw=any-time"
+    tally = lab.play(Matches(Setup.parse(2, USUAL_DECK, [rule]), ("passive", opponent)), _MATCHES)
+    measure = record("matches-won-by-rule", player="passive", opponent=opponent, rule=rule)
+    return Figure(measure, win_rate(tally, 0), tally.games)
+
+
 def passive_cannot_win(lab: Lab) -> Evidence:
     tables = [
         ("greedy", 36),
@@ -30,7 +37,8 @@ def passive_cannot_win(lab: Lab) -> Evidence:
         ("passive", 36),
     ]
     usual, *others = (_matches_won(lab, "passive", *table, _PASSIVE_MATCHES) for table in tables)
-    return Evidence(usual, others)
+    drawing_freely = [_passive_drawing_freely(lab, opponent) for opponent in ("greedy", "shrewd")]
+    return Evidence(usual, [*others, *drawing_freely])
 
 
 def hunting_pays(lab: Lab) -> Evidence:
@@ -56,30 +64,29 @@ def hunting_pays(lab: Lab) -> Evidence:
     return Evidence(won[0], [won[1], _matches_won(lab, *players, USUAL_DECK, _MATCHES)], scores)
 
 
-def _match_length(lab: Lab, seats: int, deck: int, mountain: int | str) -> Figure:
+def _match_length(lab: Lab, player: str, seats: int, deck: int, mountain: int | str) -> Figure:
     setup = Setup(seats, deck, Rules(mountain=mountain))
-    tally = lab.play(Matches(setup, ("greedy",) * seats), _MATCHES)
-    measure = record(
-        "match-length", player="greedy", seats=seats, deck=deck, mountain=setup.mountain
-    )
+    tally = lab.play(Matches(setup, (player,) * seats), _MATCHES)
+    measure = record("match-length", player=player, seats=seats, deck=deck, mountain=setup.mountain)
     return Figure(measure, tally.histograms["length"].mean((1, MOST_DEALS)), tally.games, "number")
 
 
-def _evening_out(lab: Lab, deck: int) -> tuple[Figure, list[Figure]]:
+def _evening_out(lab: Lab, player: str, deck: int) -> tuple[Figure, list[Figure]]:
     """By how much `auto` narrows the gap between the largest table's matches and the smallest's."""
     lengths = [
-        _match_length(lab, seats, deck, mountain)
+        _match_length(lab, player, seats, deck, mountain)
         for mountain in (100, "auto")
         for seats in (MOST_SEATS, 2)
     ]
     fixed, auto = (difference(lengths[at].estimate, lengths[at + 1].estimate) for at in (0, 2))
-    measure = record("match-gap-narrowed", player="greedy", deck=deck)
+    measure = record("match-gap-narrowed", player=player, deck=deck)
     return Figure(measure, difference(fixed, auto), lengths[0].games, "number"), lengths
 
 
 def mountain_by_players(lab: Lab) -> Evidence:
-    narrowed, lengths = _evening_out(lab, USUAL_DECK)
-    return Evidence(narrowed, [_evening_out(lab, 52)[0]], lengths)
+    narrowed, lengths = _evening_out(lab, "greedy", USUAL_DECK)
+    tables = [("greedy", 52), ("shrewd", USUAL_DECK)]
+    return Evidence(narrowed, [_evening_out(lab, *table)[0] for table in tables], lengths)
 
 
 CLAIMS = [

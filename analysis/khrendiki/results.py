@@ -29,15 +29,8 @@ _LADDER = {
 }
 _WEAKER = ("greedy", "hoarder", "random")
 _MOUNTAINS: list[int | str] = [100, "auto"]
-_HOUSE_RULES = [
-    [],
-    ["jokers=2"],
-    ["draw=any-time"],
-    ["ending=literal"],
-    ["four-sevens=on"],
-    ["mountain=auto"],
-    ["leap=on"],
-]
+_DEAL_RULES = [["jokers=2"], ["draw=any-time"], ["ending=literal"], ["four-sevens=on"]]
+_MATCH_RULES = [["mountain=auto"], ["leap=on"]]
 
 
 def seats(lab: Lab) -> Iterator[Json]:
@@ -79,8 +72,8 @@ def ladder(lab: Lab) -> Iterator[Json]:
 
 
 def rules(lab: Lab) -> Iterator[Json]:
-    """`shrewd` has learned each rule of the deal, so it uses what the rule allows."""
-    for settings in _HOUSE_RULES:
+    """`shrewd` has learned each rule of the deal; only a search heeds those of the match."""
+    for settings in ([], *_DEAL_RULES, *_MATCH_RULES):
         setup, equals = Setup.parse(2, USUAL_DECK, settings), ("shrewd", "shrewd")
         deals = lab.play(Deals(setup, equals), 100_000)
         matches = lab.play(Matches(setup, equals), 10_000)
@@ -96,6 +89,14 @@ def rules(lab: Lab) -> Iterator[Json]:
             "games": deals.games,
             "matches": matches.games,
             "unequal_games": unequal["greedy"].games,
+        }
+    for settings in ([], *_MATCH_RULES):
+        matches = lab.play(Matches(Setup.parse(2, USUAL_DECK, settings), ("mc:100",) * 2), 300)
+        yield {
+            "rule": " ".join(settings),
+            "player": "mc:100",
+            "length": mean_length(matches),
+            "matches": matches.games,
         }
 
 

@@ -136,7 +136,8 @@ def _ladder(rows: Sequence[Row]) -> Section:
     return ladder_section({_("Two players, single deals of 36 cards"): rows})
 
 
-def _rules(rows: Sequence[Row]) -> Section:
+def _rules(all_rows: Sequence[Row]) -> Section:
+    rows, *searched = grouped(all_rows, "player").values()
     usual = rows[0]
     if "stronger" in usual:  # Data that was measured between `greedy` players.
         pairs = {
@@ -162,8 +163,17 @@ def _rules(rows: Sequence[Row]) -> Section:
         ),
         **rows[0],
     )
-    table = changes_table("", rows, columns, amounts=("points", "length"))
-    return Section(_("What the house rules change"), method, [table])
+    tables = [changes_table("", rows, columns, amounts=("points", "length"))]
+    for its_rows in searched:
+        searcher, matches = its_rows[0]["player"], its_rows[0]["matches"]
+        text = _(
+            "The player {player} plays each deal for its own sake, so the rules of the match "
+            "change nothing in a deal. The last table has {searcher} players, who play for the "
+            "match and heed those rules; n = {matches:number}."
+        )
+        method += " " + fill(text, player=usual["player"], searcher=searcher, matches=matches)
+        tables.append(changes_table(searcher, its_rows, {"length": columns["length"]}, ["length"]))
+    return Section(_("What the house rules change"), method, tables)
 
 
 def _calibration(rows: Sequence[Row]) -> Section:
@@ -187,10 +197,11 @@ def _calibration(rows: Sequence[Row]) -> Section:
     method = fill(
         _(
             "For each table, {positions:number} positions come from fresh deals of 36 cards "
-            "between {played_by} players, one from each deal. `hint` forecasts for its best "
-            "action and `odds` for every seat, from what the player to act can see, with "
-            "{simulations:number} playouts. The deal is then finished many times from the true "
-            "hands. The forecasts are grouped by tenths."
+            "between {played_by} players, at most one from each deal, chosen so that a rough hint "
+            "puts as many in each tenth. `hint` forecasts the deal for its best action and `odds` "
+            "for every seat, from what the player to act can see, with {simulations:number} "
+            "playouts. The deal is then finished many times from the true hands. The forecasts "
+            "are grouped by tenths."
         ),
         **rows[0],
     )

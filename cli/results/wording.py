@@ -32,6 +32,7 @@ WORDS: Wording = {
     ),
     # Khrendiki
     "matches-won": N_("matches won by {player} against {opponent}, deck of {deck}"),
+    "matches-won-by-rule": N_("matches won by {player} against {opponent}, {rule}"),
     "deals-won": N_("deals won by {player} against {opponent}, deck of {deck}"),
     "points-scored": N_("points of {player} in a deal against {opponent}, deck of {deck}"),
     "match-length": N_(

@@ -1,6 +1,7 @@
 """Khrendiki's speed and strength, for two players on 36 cards."""
 
 import json
+import sys
 import tempfile
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from tests.benchmarks.measuring import (
     first_run,
     measurement,
     podarki,
+    run_program,
     share_figure,
     slow_measurement,
     timed,
@@ -105,6 +107,15 @@ def hints(quick):
         rows = json.loads(text)["actions"]
         error = max(abs(end - row["win"]) for row in rows for end in row["interval"])
         yield Figure(f"hint, {name}: the whole command", seconds, "{:.2f} s", f"within {error:.2%}")
+
+
+@measurement
+def answers_without_a_search(quick):
+    rounds = 3 if quick else 15
+    _, numba = yield from best_of(rounds, run_program, sys.executable, "-c", "import numba")
+    for words in ("score", "JH JD JC QH QD QC QS KH KD AS 10S"), ("rules",):
+        _, seconds = yield from best_of(rounds, podarki, "khrendiki", *words)
+        yield Figure(f"{words[0]}, over the time to import numba", seconds / numba, "{:.2f}")
 
 
 @slow_measurement

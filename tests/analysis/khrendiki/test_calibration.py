@@ -1,6 +1,6 @@
 from podarki.analysis.khrendiki import calibration
 from podarki.solvers.budget import Budget
-from podarki.solvers.khrendiki import Deal, Setup, read_action, score, shuffled_deck
+from podarki.solvers.khrendiki import Deal, Setup, hint, read_action, score, shuffled_deck
 from podarki.solvers.khrendiki.rollouts.games import Simulation
 
 
@@ -10,6 +10,15 @@ def test_a_false_forecast_is_found_out(monkeypatch):
     (row,) = calibration.misses_by_tenth(Setup(), 5, seed=1)
     assert (row["tenth"], row["forecasts"]) == (8, 10)
     assert round(row["miss of shrewd"].value, 9) == -0.35
+
+
+def test_a_rare_tenth_gets_as_many_positions_as_a_common_one(monkeypatch):
+    monkeypatch.setattr(calibration, "PLAYED_BY", "shrewd")
+    monkeypatch.setattr(calibration, "TENTHS", 2)
+    deals = calibration._stratified_positions(Setup(4), 20, seed=1)
+    chances = [hint(deal.position(), simulations=200).actions[0].win.value for deal in deals]
+    assert len(chances) == 20
+    assert 7 <= sum(chance > 0.5 for chance in chances) <= 13
 
 
 def test_a_deal_is_finished_from_the_true_hands():

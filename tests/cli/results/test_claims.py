@@ -25,7 +25,8 @@ def test_all_ten_claims_in_json(cli):
     # These two rest on the reference players alone, whom no training changes.
     passive, hunting = found[3:5]
     assert (passive["estimate"], passive["verdict"], hunting["verdict"]) == (0, "holds", "holds")
-    assert passive["variants"][-1]["verdict"] == "fails"
+    by_opponent = {each["measure"]["opponent"]: each["verdict"] for each in passive["variants"]}
+    assert by_opponent["passive"] == "fails"
 
 
 def test_the_text_gives_the_claim_the_method_the_figure_and_the_verdict(cli):
