@@ -36,7 +36,7 @@ class Duel(Experiment):
     """
 
     kind = "chess.duel"
-    revision = 2
+    revision = 3
 
     pairing: Pairing
 

@@ -25,6 +25,13 @@ from tests.benchmarks.measuring import (
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 PERFT_6 = 119_060_324
+# Of version 2, each with its banks and the games of `engine:3` that it gets.
+HARD_POSITIONS = {
+    "a queen given": ("rn1q1k1r/ppp2Bpp/3p1n2/2bNp1N1/4P3/3P4/PPP2PPP/R1Bb1RK1 w", (4, 1), 200),
+    "a lone bishop": ("4k3/8/8/8/8/8/8/2B1K3 w", (0, 0), 200),
+    "a locked wall": ("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w", (1000, 0), 200),
+    "huge banks": ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq", (1000, 100_000), 60),
+}
 
 
 def start(variant):
@@ -121,13 +128,33 @@ def accuracy(quick):
 
 
 @slow_measurement
+def hard_positions(quick):
+    for name, (fen, banks, deep_games) in HARD_POSITIONS.items():
+        position = chess.Position.from_fen(fen, banks, "v2")
+        found = chess.analyse(position)
+        yield Figure(f"{name}: analyse", found.win, "{:.1%}", f"(depth {found.depth})")
+        for player, games in ("engine:1", 2000), ("engine:3", deep_games):
+            experiment = rollouts(position, (player, player))
+            tally = runner.run(experiment, games // 20 if quick else games, jobs=1)
+            yield share_figure(f"{name}: {player}", experiment.estimate(tally))
+
+
+@slow_measurement
 def released(quick):
-    from tests.benchmarks.chess_duels import duel, timed_duel
+    from tests.benchmarks.chess_duels import duel, time_ratio
 
     for variant, pairs in ("v1", 10_000), ("v2", 2000):
         score, half_width = duel(variant, pairs // 20 if quick else pairs)
         name = f"engine:2 against the released one, {variant}"
         yield Figure(name, score, "{:.1%}", f"± {half_width:.1%}")
+        ratio = time_ratio(variant, pairs // 50)
+        yield Figure(f"  its time for a roll, over the released one's, {variant}", ratio, "{:.2f}")
+
+
+@slow_measurement
+def released_analyse(quick):
+    from tests.benchmarks.chess_duels import timed_duel
+
     for variant, pairs in ("v1", 60), ("v2", 30):
         score, half_width = timed_duel(variant, 3 if quick else pairs, seconds=0.02)
         name = f"analyse against the released one, {variant}"

@@ -21,6 +21,7 @@ from podarki.solvers.kernels.jit import inner, jit
 from podarki.solvers.kernels.pointers import address_of, call
 from podarki.solvers.kernels.structs import Struct
 from tests.benchmarks.harness import unpack
+from tests.benchmarks.measuring import timed
 
 RELEASED = "ddbc4e1"
 Z95 = 1.96
@@ -123,6 +124,20 @@ def duel(variant, pairs, depth=2, seed=1, networks=None):
             score, luck = _play(turn, entry, engines[[side, 1 - side]], ours, dice)
             scores[pair, side] = 1 - (score - luck) if side else score - luck
     return mean_and_half_width(scores.mean(axis=1))
+
+
+def time_ratio(variant, games, turns=9):
+    """A roll of `engine:2` against itself, ours over the released one's, at the best of each."""
+    matches = [
+        game.Match(game.Pairing(game.Position.from_fen(variant=variant), ("engine:2",) * 2))
+        for game in (chess, released("chess"))
+    ]
+    best = np.full(2, np.inf)
+    for turn in range(turns):
+        for index, match in enumerate(matches):
+            outcomes, seconds = timed(match.play, range(turn * games, (turn + 1) * games))
+            best[index] = min(best[index], seconds / outcomes["rolls"].sum())
+    return best[0] / best[1]
 
 
 def timed_game(variant, dice, players):

@@ -43,8 +43,17 @@ def _in_front(squares: int, side: int) -> int:
 
 
 @inline
+def _distance_to_promotion(pawns: int, side: int, king: int) -> int:
+    """The king's steps to the farthest square on which one of these pawns promotes."""
+    steps = 7 - (king >> 3 ^ 7 * side)
+    while pawns:
+        steps, pawns = max(steps, abs((king & 7) - (lowest_bit(pawns) & 7))), without_lowest(pawns)
+    return steps
+
+
+@inline
 def _describe_men(board: BoardState, side: int, role: int, features: Features) -> None:
-    men, own = board.men, board.sides[side]
+    men, own, enemy_king = board.men, board.sides[side], king_of(board, side ^ 1)
     knights, bishops = popcount(men[KNIGHT] & own), popcount(men[BISHOP] & own)
     rooks, queens = popcount(men[ROOK] & own), popcount(men[QUEEN] & own)
     note(features, inputs.PAWNS[role, min(8, popcount(men[PAWN] & own))])
@@ -65,6 +74,9 @@ def _describe_men(board: BoardState, side: int, role: int, features: Features) -
         rank = square >> 3 ^ 7 * side
         clear = passed & own_rank(rank, side) & ~_in_front(occupied_on(board), side ^ 1) != 0
         note(features, inputs.PASSED_PAWN[role, rank, int(clear)])
+        distance = _distance_to_promotion(passed & own_rank(rank, side), side, enemy_king)
+        alone = board.sides[side ^ 1] & ~(men[PAWN] | men[KING]) == 0
+        note(features, inputs.PAWN_RACE[role, rank, distance, int(alone)])
 
 
 @inline

@@ -55,6 +55,8 @@ MAJOR_PIECES = _rows(2, 4, 4)  # rooks, queens
 KINDS = _rows(2, 32)  # the set of pieces that it has
 BISHOPS = _rows(2, 2, 2, 2)  # on the enemy king's colour, on the other, no other officer
 PASSED_PAWN = _rows(2, 7, 2)  # the foremost one's rank, whether its way is clear
+# Its rank; the enemy king's distance from where it promotes; whether he has no officer to help.
+PAWN_RACE = _rows(2, 7, 8, 2)
 MOBILITY = _rows(2, 6, 8)  # the piece, a step of `features._MOBILITY_STEPS`
 THREAT = _rows(2, 6, 6, 2)  # the attacker, the victim, whether it is defended
 CAPTURING_ROLLS = _rows(2, 4, 13)  # the least victim: pawn, knight, rook, king

@@ -26,12 +26,13 @@ from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.learning import Checkpoint
 
 ROUNDS = 100
-ROUND_SAMPLES = {"v1": 60_000, "v2": 36_000}
+ROUND_SAMPLES = {"v1": 90_000, "v2": 50_000}
 
-_RATE = 0.0015
+_RATE = 0.002
 _PASSES = 3
 _ROUNDS_KEPT = 20
-_HORIZON = 0.02
+# Long targets spread the games' results quickly. Short ones are less noisy, and so come last.
+_FIRST_HORIZON, _LAST_HORIZON = 0.03, 0.005
 
 
 class Learner:
@@ -54,7 +55,8 @@ class Learner:
         else:
             self._by_age.rotate(-1)
         start = self._by_age[-1] * self._wanted
-        self._self_play(self._replay[start : start + self._wanted])
+        horizon = _FIRST_HORIZON * (_LAST_HORIZON / _FIRST_HORIZON) ** (self.rounds / rounds)
+        self._self_play(self._replay[start : start + self._wanted], horizon)
         self.rounds += 1
         rate = _RATE * min(1.0, 0.03 + 2.5 * (1 - self.rounds / rounds))
         self.trainer.fit(self._samples, LAST_ROLL, _PASSES * self._wanted, rate)
@@ -70,10 +72,10 @@ class Learner:
         trainer.fit(self._samples, STATIC, 2 * len(self._samples), _RATE / 2)
         self.networks[STATIC] = trainer.network()
 
-    def _self_play(self, samples: Structs[Sample]) -> None:
+    def _self_play(self, samples: Structs[Sample], horizon: float) -> None:
         searcher = Searcher(Budget()).prepare(self.networks, new_table(2, 1))
         game, played, filled = SelfPlay.new(), Sample.zeros(SAMPLED_ROLLS), 0
-        game.turn.rng, game.horizon = int(self._rng.integers(2**62)), _HORIZON
+        game.turn.rng, game.horizon = int(self._rng.integers(2**62)), horizon
         while filled < len(samples):
             game.turn.board = self._starts.draw()
             found = min(play_for_samples(game, searcher.struct, played), len(samples) - filled)

@@ -8,8 +8,9 @@ from podarki.solvers.chess.core.board import BoardState
 from podarki.solvers.chess.position import Position
 from podarki.solvers.kernels.bits import signed
 
-# The shares of the games. The rest are from the usual start.
-_LOPSIDED, _THINNED, _SCATTERED = 0.2, 0.08, 0.1
+# The games that are lopsided, thinned out and scattered. The rest are from the usual start.
+# Version 2's endgames are the hardest to judge, since the banks decide their races.
+_SHARES = {"v1": (0.15, 0.12, 0.04), "v2": (0.12, 0.36, 0.1)}
 _ODD_BANKS_AT_START = 0.2
 _HUGE_BANKS = 0.2
 _EACH_HOUSE_RULE = 0.06
@@ -31,7 +32,7 @@ class Starts:
 
     def draw(self) -> BoardState:
         rng = self._rng
-        kind = np.searchsorted(np.cumsum([_LOPSIDED, _THINNED, _SCATTERED]), rng.random())
+        kind = np.searchsorted(np.cumsum(_SHARES[self._variant]), rng.random())
         board = (self._seen[rng.integers(_REMEMBERED)] if kind < 3 else self._usual).copy()
         if kind < 2:
             self._thin_out(board, rng.uniform(0.05, 0.5) if kind else rng.uniform(0.8, 1.0))

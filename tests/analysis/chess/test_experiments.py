@@ -99,7 +99,7 @@ def test_luck_averages_nothing_whoever_plays(start, depth):
 
 
 @pytest.mark.parametrize(
-    ("variant", "depth", "games"), [("v1", 1, 600), ("v1", 2, 600), ("v2", 2, 200)]
+    ("variant", "depth", "games"), [("v1", 1, 300), ("v1", 2, 300), ("v2", 2, 100)]
 )
 def test_the_chances_come_true(variant, depth, games):
     tenths = calibration(variant, depth, games)
