@@ -1,7 +1,7 @@
 """Blind Khrest: the safe player, hints where `casual` gave up, and the simple players."""
 
 from collections import Counter
-from itertools import count, islice
+from itertools import cycle, islice
 from statistics import median
 
 import numpy as np
@@ -26,9 +26,11 @@ def safe_length(position):
     return len(game.moves) if game.verdict == "won" else None
 
 
-def given_up():
-    for number in count(1):
-        game = khrest.play_blind(start(khrest.numbered_deal(number)), "casual", index=number - 1)
+def given_up(size=36, players=("casual:10",)):
+    """The players take the numbered deals in turn."""
+    for number, player in enumerate(cycle(players), 1):
+        position = start(khrest.numbered_deal(number, size))
+        game = khrest.play_blind(position, player, index=number - 1)
         if game.verdict == "lost" and game.end.stock:
             yield game.end
 
@@ -62,12 +64,15 @@ def sorted_deals(quick):
 
 @measurement
 def hints(quick):
-    found, seconds = yield from timed_each(khrest.hint, islice(given_up(), 10 if quick else 1000))
-    verdicts = Counter("safe" if advice.safe else advice.verdict for advice in found)
-    others = ", ".join(f"{verdicts[each]} {each}" for each in ("go-on", "stuck", "unknown"))
-    yield Figure("hints where casual gave up: safe", verdicts["safe"], note=f"({others})")
-    for name, share in ("the median", 0.5), ("95% within", 0.95), ("the slowest", 1):
-        yield Figure(f"  {name}", 1000 * np.quantile(seconds, share), "{:,.1f} ms")
+    for size in 36, 52:
+        positions = islice(given_up(size, ("casual:10", "tidy:10")), 5 if quick else 2000)
+        found, seconds = yield from timed_each(khrest.hint, positions)
+        verdicts = Counter("safe" if advice.safe else advice.verdict for advice in found)
+        others = ", ".join(f"{verdicts[each]} {each}" for each in ("safe", "go-on", "stuck"))
+        name = f"hints where a player gave up, {size} cards: unknown"
+        yield Figure(name, verdicts["unknown"], note=f"({others})")
+        for name, share in ("the median", 0.5), ("95% within", 0.95), ("the slowest", 1):
+            yield Figure(f"  {size} cards, {name}", 1000 * np.quantile(seconds, share), "{:,.1f} ms")
 
 
 @slow_measurement

@@ -17,7 +17,7 @@ from podarki.cli.text.output import emit_json, say, say_wrapped
 from podarki.cli.text.records import words
 
 if TYPE_CHECKING:
-    from podarki.solvers.khrest import Better, Move, Review
+    from podarki.solvers.khrest import Better, Move, Review, Seen
 
 REVIEW_LIMITS = Limits(seconds=60)
 
@@ -27,29 +27,41 @@ REVIEW_LIMITS = Limits(seconds=60)
         "Find the move that first took a risk, the move that lost, and what to play instead.\n\n"
         "Each argument is text, a file, or - for standard input. The deal may be just the cards "
         "that were seen, and then ?; the game counts as lost once no order of the others can be "
-        "won.\n\n"
+        "won. A saved game will do too, and without an argument it is the latest.\n\n"
         "The exit status is 0 if the answer is proved, 1 if a move is illegal, "
         "and 3 if a limit was reached first."
     ),
     'podarki khrest review "6H 7H 8H 9H 6D ?" "6H-N 7H-E 8H-S 9H-W"',
     "podarki khrest review --deal 1 my-moves.txt",
 )
-@click.argument("arguments", nargs=-1, metavar="[DEAL-or-POSITION] MOVES")
+@click.argument("arguments", nargs=-1, metavar="[DEAL-or-POSITION] [MOVES]")
 @start_options
 @limit_options(seconds=60)
 @json_option
 def review(arguments: tuple[str, ...], start: Start, limits: Limits, as_json: bool) -> Status:
     from podarki.solvers import khrest
 
-    source, typed_moves = start.split(arguments)
-    seen, moves = start.seen(source), moves_argument(typed_moves)
+    seen, moves = _game(arguments, start)
     with limits.search() as budget:
         result = khrest.review(seen, moves, budget=budget)
     if as_json:
-        emit_json(result.as_json(), start.rules)
+        emit_json(result.as_json(), seen.rules)
     else:
         say_review(result, moves)
     return Status.DONE if result.proved else Status.UNDECIDED
+
+
+def _game(arguments: tuple[str, ...], start: Start) -> tuple["Seen", Sequence["Move"]]:
+    """A saved game has its own deck and rules."""
+    if start.deal is None and len(arguments) < 2:
+        from podarki.cli.interactive.past_games import saved_session
+        from podarki.cli.khrest.interactive.coach_session import CoachSession
+        from podarki.cli.khrest.interactive.play_session import KhrestSession
+
+        if session := saved_session([KhrestSession, CoachSession], next(iter(arguments), None)):
+            return session.seen(), session.moves
+    source, typed_moves = start.split(arguments)
+    return start.seen(source), moves_argument(typed_moves)
 
 
 def say_review(result: "Review", moves: Sequence["Move"]) -> None:

@@ -22,7 +22,7 @@ _BOARD = re.compile(r"(?:/[1-8pnbrqk]{1,8}){7}", re.IGNORECASE)
 _LABEL = re.compile(r"^(?:position\s+)?fen\b\s*[:=]?", re.IGNORECASE)
 _OPERATIONS = re.compile(r'(?:[A-Za-z]\w*+(?:"[^"]*+"|[^";])*+(?:;\s*|$))++')
 # Moves after a FEN are no operation: they change the board. `c0` to `c9` hold quoted comments.
-_OPCODE = re.compile(r'(?!moves)[A-Za-z]{2,}[ ;]|[A-Za-z]\w* (?:"|[-+]?\d+(?![\d.]))')
+_OPCODE = re.compile(r'(?!moves)[A-Za-z]{2,}[ ;]|[A-Za-z]\w+ (?:"|[-+]?\d+(?![\d.]))')
 
 
 class Board(NamedTuple):

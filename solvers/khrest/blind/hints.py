@@ -27,7 +27,7 @@ class Hint:
     """Whether it is proved that following the hints wins, whatever the order of the stock."""
     purpose: Record | None = None
     """For `go-on`: `won`, `finish`, or with the turned card and its side `keep-split` (halves),
-    `restore-split` (halves), `every-card-answered` or `best-rng` (unseen, answered)."""
+    `restore-split` (halves), `every-card-answered` or `best-chance` (unseen, answered)."""
     fatal: tuple[Card, ...] = ()
     """The cards that, if turned next, are proved to leave the player stuck."""
     proof: Record | None = None

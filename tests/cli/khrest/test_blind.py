@@ -16,6 +16,7 @@ from tests.solvers.khrest.positions import deal
 
 STUCK = "N: 6H; E: 7H; S: 8H; W: 9H; centre: 6D; stock: ?"
 TRAP = ("6H 7H 8H 9H 6D ?", "6H-N 7H-E 8H-S 9H-W")
+TRAPPED = (first := khrest.read_seen(TRAP[0])).stock + first.unseen
 COACH = ("khrest", "coach", "--deck", 8)
 
 
@@ -54,6 +55,23 @@ def test_review(cli):
     illegal = cli("khrest", "review", TRAP[0], "6H-N 7H-N")
     assert illegal.status == 1
     assert "Move 2 is illegal. 7H does not fit on 6H" in illegal.err
+
+
+@pytest.mark.parametrize(
+    ("table", "script"),
+    [(["coach"], "6H;n;7H;e;8H;s;9H;w;6D"), (["play", " ".join(card_names(TRAPPED))], "n;e;s;w")],
+)
+def test_a_saved_game_is_reviewed_by_what_was_seen(cli, table, script):
+    assert cli("khrest", "review", "--json").json["error"]["code"] == "no-saved-game"
+    saved = cli("khrest", *table, "--json", stdin=script.replace(";", "\n")).json["saved"]
+    typed = cli("khrest", "review", *TRAP, "--json").json
+    assert cli("khrest", "review", "--json").json == typed
+    assert cli("khrest", "review", saved, "--json").json == typed
+
+
+def test_a_saved_game_is_reviewed_by_its_own_rules(cli):
+    cli(*COACH, "--rule", "aces=wild", stdin="KD\nAC")
+    assert cli("khrest", "review", "--json").json["rules"]["aces"] == "wild"
 
 
 @pytest.mark.parametrize("player", ["safe", "casual:10", "tidy:10"])

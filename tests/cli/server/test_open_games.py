@@ -44,7 +44,7 @@ def test_a_caution_is_played_only_once_it_is_confirmed(server):
 
 
 def test_long_work_blocks_no_other_table_and_can_be_stopped(server, cli):
-    cli("khrendiki", "play", "--players", "me,mc:10000000", stdin="")
+    cli("khrendiki", "play", "--players", "me,mc:10000000", "--seed", 1, stdin="")
     slow, quick = server.latest(), server.begin("khrendiki-sheet")
     server.ask(slow)
     state = server.request(f"/api/games/{slow}", {"line": "5"}).json
