@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin
 
 import numba
 import numpy as np
@@ -27,17 +27,21 @@ _POLL_SECONDS = 0.1
 
 
 def _example(annotation: Any) -> Any:
+    if get_origin(annotation) is Annotated:
+        return _example(get_args(annotation)[0]).reshape(1, 1)
     if get_origin(annotation) is Structs:
         return get_args(annotation)[0].zeros(1)
     if arguments := get_args(annotation):  # An array, whose last argument leads to its element.
         while nested := get_args(arguments[-1]):
             arguments = nested
         return np.zeros(1, arguments[-1])
+    if issubclass(annotation, tuple):
+        return annotation(*map(_example, inspect.get_annotations(annotation).values()))
     return annotation.new() if issubclass(annotation, Struct) else annotation()
 
 
 def _signature(kernel: Dispatcher) -> tuple[Any, ...]:
-    """By its annotations. Arrays are taken to have one dimension."""
+    """By its annotations."""
     parameters = inspect.signature(kernel.py_func, eval_str=True).parameters.values()
     return tuple(numba.typeof(_example(parameter.annotation)) for parameter in parameters)
 

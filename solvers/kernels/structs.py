@@ -42,6 +42,9 @@ Float32 = Annotated[float, np.float32]
 
 Ints = NDArray[np.int64]
 
+Matrix = Annotated[T, 2]
+"""An array of two dimensions. `ahead` takes any other to have one."""
+
 _PLAIN = {int: np.int64, float: np.float64, bool: np.bool_}
 _CACHE_LINE = 64
 
@@ -57,7 +60,9 @@ if TYPE_CHECKING:
         @overload  # type: ignore[override]
         def __getitem__(self, key: str) -> NDArray[Any]: ...
         @overload
-        def __getitem__(self, key: slice | list[int] | NDArray[Any]) -> Self: ...
+        def __getitem__(
+            self, key: slice | tuple[slice, slice] | list[int] | NDArray[Any]
+        ) -> Self: ...
         @overload
         def __getitem__(self, key: SupportsIndex | tuple[SupportsIndex, ...]) -> T: ...
         def __getitem__(self, key: Any) -> Any: ...

@@ -6,7 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.khrest.beam.search import beam_search, widest_within
+from podarki.solvers.khrest.beam.layers import LONGEST, widest_within
+from podarki.solvers.khrest.beam.strict import search as strict
+from podarki.solvers.khrest.beam.strict.backtracking import STRICT_KERNELS, strict_beam
+from podarki.solvers.khrest.beam.wild import search as wild
 from podarki.solvers.khrest.board import Board, board_after, board_of, in_order
 from podarki.solvers.khrest.planner.planner import plan_turn, plan_win
 from podarki.solvers.khrest.planner.replan import shorten_stretches
@@ -24,33 +27,37 @@ class Found(NamedTuple):
 class Effort(NamedTuple):
     """How hard to try. All of it is counted in work, so that every machine finds the same plan."""
 
-    width: int
+    strict_width: int
     """Of the beam."""
+    wild_width: int
+    retries: int
+    """Of a strict beam that stalls, each twice as wide as the last."""
     attempts: int
     """Of the planner."""
     polish: int
-    """The states to spend on replanning stretches, for each move of the plan."""
+    """The states to spend on replanning stretches, for each move of the planner's plan."""
+
+    def width(self, board: Board) -> int:
+        return self.wild_width if board.wild else self.strict_width
 
 
-EFFORTS = {"quick": Effort(100, 120, 0), "normal": Effort(2400, 120, 3500)}
-MINIMAL = Effort(30, 3, 0)
+EFFORTS = {"quick": Effort(11, 100, 3, 120, 0), "normal": Effort(700, 2400, 1, 120, 3500)}
+MINIMAL = Effort(10, 30, 0, 3, 0)
 
 BEAM_REACH = 700
-"""With strict aces, a beam seldom arrives where the planner needs more moves than this."""
-_BEAM_RANKS = 10  # the start of a larger deck is out of reach
-_NARROW_WIDTH = 16
-_LONGEST_BEAM = 2000
+"""The longest ending of a plan that a beam is asked to better."""
 _MOST_POLISH = 6_000_000
 _TIGHTENING = 500  # states for each move
 
 
-def _in_reach(board: Board) -> bool:
-    return bool(board.wild or board.ranks <= _BEAM_RANKS)
+def beam_kernels(position: Position) -> list[object]:
+    """All that nearly every whole deal needs."""
+    return [wild.search_layers] if board_of(position).wild else STRICT_KERNELS
 
 
 class Heuristics:
-    def __init__(self, budget: Budget, seed: int = 0) -> None:
-        self.budget, self.rng = budget, np.random.default_rng(seed)
+    def __init__(self, budget: Budget, seed: int = 0, threads: int = 1) -> None:
+        self.budget, self.rng, self._threads = budget, np.random.default_rng(seed), threads
         self._stream = RandomStream.new()
         self._stream.rng = seed
 
@@ -58,10 +65,18 @@ class Heuristics:
     def workspace(self) -> Workspace:
         return new_workspace(self.budget.memory_mb // 2, self.budget.flag)
 
-    def beam(self, board: Board, width: int, longest: int = _LONGEST_BEAM) -> Plan | None:
-        longest = min(longest, _LONGEST_BEAM)
-        width = min(width, widest_within(self.budget.memory_mb // 2, longest))
-        return beam_search(board, width, longest, self.budget.flag) if longest > 0 else None
+    def beam(
+        self, board: Board, width: int, longest: int = LONGEST, retries: int = 0
+    ) -> Plan | None:
+        longest, flag = min(longest, LONGEST), self.budget.flag
+        if longest <= 0:
+            return None
+        node_bytes = wild.NODE_BYTES if board.wild else strict.NODE_BYTES
+        most = widest_within(self.budget.memory_mb // 2, longest, node_bytes)
+        if board.wild:
+            return wild.wild_beam(board, min(width, most), longest, flag)
+        widths = [min(width << retry, most) for retry in range(1 + retries)]
+        return strict_beam(board, widths, longest, flag, self._threads)
 
     def polish(self, board: Board, plan: Plan, work: int) -> Plan:
         """Replan stretches, which only a plan for strict aces allows."""
@@ -82,31 +97,36 @@ class Heuristics:
         return plan if ending is None else opening + ending
 
     def _first(self, board: Board, effort: Effort) -> Found | None:
-        # A large deck is in reach if it is nearly sorted, which is the planner's worst case.
-        width = min(effort.width, EFFORTS["quick"].width) if _in_reach(board) else _NARROW_WIDTH
-        if plan := self.beam(board, width):
+        first = min(effort, EFFORTS["quick"], key=lambda each: each.width(board))
+        if plan := self.beam(board, first.width(board), retries=first.retries):
             return Found(plan, "beam")
         if in_order(board) and (plan := plan_win(self.workspace, board, effort.attempts, self.rng)):
             return Found(plan, "planner")
-        plan = self.beam(board, 4 * effort.width)
+        plan = self.beam(board, 4 * effort.width(board))
         return Found(plan, "beam") if plan else None
 
     def improve(self, board: Board, found: Found, effort: Effort) -> Found:
         if not effort.polish:
             return found
-        plan, method = found
-        in_reach = _in_reach(board) or method == "beam"
-        if in_reach and (wider := self.beam(board, effort.width, len(plan))):
-            # A beam's plan has less to gain from replanning than the planner's.
-            return Found(self.polish(board, wider, effort.polish * len(wider) // 4), "beam")
+        (plan, method), width = found, effort.width(board)
+        # Where a narrow beam gave up, a wide one seldom gains by trying again.
+        retries = effort.retries if method == "beam" else 0
+        if wider := self.beam(board, width, len(plan), retries):
+            return Found(wider, "beam")
         plan = self.polish(board, plan, min(effort.polish * len(plan), _MOST_POLISH))
         tail = min(BEAM_REACH, len(plan) // 2)
-        return Found(self.finish_anew(board, plan, tail, effort.width // 2), method)
+        return Found(self.finish_anew(board, plan, tail, width // 2), method)
 
     def find(self, board: Board, effort: Effort) -> Found | None:
         """A plan that wins a board that is not yet won. The first comes soon, lest time run out."""
         found = self._first(board, effort)
         return found and self.improve(board, found, effort)
+
+    def second_opinion(self, board: Board, found: Found) -> Found:
+        """The wild beam keeps to the board's own rule, and its simpler score errs differently."""
+        longest = min(len(found.plan), LONGEST)
+        plan = wild.wild_beam(board, MINIMAL.wild_width, longest, self.budget.flag)
+        return Found(plan, "beam") if plan else found
 
     def win_split(self, position: Position, halves: Halves) -> Found:
         """The split strategy, which cannot fail, with the planner's shortcuts while time lasts."""

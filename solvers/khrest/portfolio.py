@@ -21,26 +21,33 @@ from podarki.solvers.records import Record, record
 _FIRST_BFS = 10_000  # holds most stuck positions, and takes a millisecond or two
 _GROWTH = 12
 _DIVES = 4
+_SHORT_STOCK = 20
 _DEEPEST_DIVE = 200_000
 _FEWER_SIDES_ALLOWANCE = 32_000  # edges: costs about as much as the heuristics do when they fail
 _WILD_ALLOWANCE = 512_000  # with wild aces it seldom decides, so it gets little
 _LONG_ROUND = 1_000_000  # edges: takes longer than the planner's tries
-_FIRST_TRY = Effort(100, 24, 0)
-_FROM_A_SET = Effort(30, 12, 0)
+_FIRST_TRY = Effort(32, 100, 1, 24, 0)
+_FROM_A_SET = Effort(12, 30, 0, 12, 0)
 _EASY_NODES = 300_000  # cost about as much as building the large databases would
 _LARGEST_WILD_GROUP = 6  # with wild aces, eight cards can lie in 20 million ways
 
 
-class Portfolio:
-    """Works on one thread, while another may read `progress`. The position is not yet won."""
+def _nearly_sorted(position: Position) -> bool:
+    """The strict beam has learned only from shuffled decks, and misses such a stock's easy way."""
+    long_stock = position.rules.aces == "strict" and len(position.stock) > _SHORT_STOCK
+    return long_stock and 2 * fewest_conceivable(position) < 3 * len(position.cards)
 
-    def __init__(self, position: Position, budget: Budget) -> None:
+
+class Portfolio:
+    """Another thread may read `progress` as it works. The position is not yet won."""
+
+    def __init__(self, position: Position, budget: Budget, threads: int = 1) -> None:
         self.position, self.budget = position, budget
         self.board = board_of(position)
         self.found: Found | None = None
         self.disproof: Record | None = None
         self.lower_bound = fewest_conceivable(position)
-        self._heuristics = Heuristics(budget)
+        self._heuristics = Heuristics(budget, threads=threads)
         self._positions: Callable[[], int] = lambda: 0
         self._prover: Prover | None = None
         self._ran_out: Record | None = None
@@ -70,6 +77,8 @@ class Portfolio:
         found = self._heuristics.find(board_of(position), effort)
         if found is None and (halves := halves_of(position)):
             return self._heuristics.win_split(position, halves)
+        if found and _nearly_sorted(position):
+            return self._heuristics.second_opinion(board_of(position), found)
         return found
 
     def _dive(self, search: SearchTree, limit: int) -> Found | None:

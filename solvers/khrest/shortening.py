@@ -9,7 +9,7 @@ from podarki.solvers.khrest.heuristics import BEAM_REACH, EFFORTS, Found, Heuris
 from podarki.solvers.records import record
 
 _WIDENING = 1.3
-_POLISH = 4000  # states for each move of the plan, between two beams
+_POLISH = 1000  # states for each move of the plan, between two beams
 
 
 class Shortening:
@@ -26,16 +26,15 @@ class Shortening:
 
     def _by_beam(self, heuristics: Heuristics, width: int) -> Found:
         plan, method = self.best
-        within_reach = self.board.wild or len(plan) <= BEAM_REACH
-        if within_reach and heuristics.rng.random() < 0.5:
+        if heuristics.rng.random() < 0.5:
             # A fresh plan that is a little longer may still be shorter once it is polished.
-            fresh = heuristics.beam(self.board, width, len(plan) * 11 // 10)
+            fresh = heuristics.beam(self.board, width, len(plan) * 21 // 20)
             return Found(fresh, "beam") if fresh else Found(plan, method)
         tail = int(heuristics.rng.uniform(0.3, 1) * min(len(plan), BEAM_REACH))
         return Found(heuristics.finish_anew(self.board, plan, tail, width), method)
 
     def _work(self, heuristics: Heuristics) -> None:
-        width = float(EFFORTS["normal"].width)
+        width = float(EFFORTS["normal"].width(self.board))
         while not heuristics.budget.stopped and len(self.best.plan) > self.lower_bound:
             width = min(width * _WIDENING, 1e6)
             plan, method = self._by_beam(heuristics, int(width))

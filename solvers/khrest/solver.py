@@ -24,7 +24,8 @@ def solve(
     """Decide whether the position can be won, knowing the stock's order, and find a short way.
 
     `optimal` goes on to look for a shortest solution. `shorten` improves the solution for that
-    many seconds on `jobs` cores (default: all). The default budget is a minute and 1 GB.
+    many seconds. Without it, the answer is the same on any number of `jobs` (default: all the
+    cores). The default budget is a minute and 1 GB.
     Progress records are `searching` (positions), `searching-sets` (turned, edges), `proving`
     (length, lower_bound) and `shortening` (length).
     """
@@ -38,7 +39,7 @@ def solve(
     if position.won:
         return solved(position, b"", "none", 0)
     limits = budget or Budget(seconds=DEFAULT_SECONDS + shorten)
-    portfolio = Portfolio(position, limits)
+    portfolio = Portfolio(position, limits, thread_count(jobs))
 
     def run(step: Callable[[], None]) -> None:
         limits.spent()

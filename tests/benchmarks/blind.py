@@ -46,7 +46,7 @@ def warm_up():
 def safe(quick):
     for aces, size, few, many in (
         ("strict", 36, 6, 2000),
-        ("strict", 52, 1, 100),
+        ("strict", 52, 1, 30),
         ("wild", 36, 6, 60),
         ("wild", 52, 2, 20),
     ):
@@ -72,7 +72,9 @@ def hints(quick):
         name = f"hints where a player gave up, {size} cards: unknown"
         yield Figure(name, verdicts["unknown"], note=f"({others})")
         for name, share in ("the median", 0.5), ("95% within", 0.95), ("the slowest", 1):
-            yield Figure(f"  {size} cards, {name}", 1000 * np.quantile(seconds, share), "{:,.1f} ms")
+            yield Figure(
+                f"  {size} cards, {name}", 1000 * np.quantile(seconds, share), "{:,.1f} ms"
+            )
 
 
 @slow_measurement

@@ -1,6 +1,7 @@
 """Khrest's solver: lengths, CPU time, proofs and start-up."""
 
 from collections import Counter
+from functools import partial
 from itertools import islice
 from statistics import correlation, mean, median
 
@@ -46,8 +47,8 @@ def rising_decks(count):
 def length_figures(name, lengths, seconds):
     """`lengths` has None for a deal that was not won."""
     won = [length for length in lengths if length is not None]
-    note = f"({len(won)}/{len(lengths)} won, longest {max(won):,})"
-    yield Figure(f"{name}: median moves", median(won), note=note)
+    note = f"({len(won)}/{len(lengths)} won, median {median(won):,.0f}, longest {max(won):,})"
+    yield Figure(f"{name}: mean moves", mean(won), note=note)
     yield Figure(f"{name}: a deal", 1000 * mean(seconds), "{:,.1f} ms")
 
 
@@ -58,16 +59,19 @@ def mid_ranks(values):
 def warm_up():
     for position in deals(52, 1) + deals(20, 1):
         khrest.solve(position)
+    khrest.solve(start(sorted_decks(36)["ace to king"]))
+    khrest.solve(deals(20, 1, "wild")[0])
     khrest.solve(start(rising_decks(1)[0]), optimal=True, budget=Budget(nodes=10**6))
 
 
 @measurement
 def lengths(quick):
     for aces in "strict", "wild":
-        for effort, few in ("quick", 10), ("normal", 1):
-            for size, count in (36, 2 * few if quick else 200), (52, few if quick else 30):
+        for effort, few, many in ("quick", 10, 500), ("normal", 1, 100):
+            for size, count in (36, 2 * few if quick else many), (52, few if quick else many // 5):
                 positions = deals(size, count, aces)
-                answers, seconds = yield from timed_each(khrest.solve, positions, effort=effort)
+                solve = partial(khrest.solve, effort=effort, jobs=1)
+                answers, seconds = yield from timed_each(solve, positions)
                 found = [answer.length for answer in answers]
                 yield from length_figures(f"{aces}, {effort}, {size} cards", found, seconds)
 
@@ -122,6 +126,17 @@ def optimal(quick):
                 yield Figure("  its peak memory, as a command", peak, "{:.0f} MB")
 
 
+@slow_measurement
+def optimal_twenty(quick):
+    def prove(position):
+        return khrest.solve(position, optimal=True, budget=Budget(seconds=60, memory_mb=3800))
+
+    for number, position in enumerate(deals(20, 2 if quick else 10), 1):
+        answer, seconds = timed(prove, position)
+        note = f"({answer.length} moves, proved bound {answer.lower_bound})"
+        yield Figure(f"--optimal, 20 cards, deal {number}", seconds, "{:.1f} s", note)
+
+
 @measurement
 def command(quick):
     _, seconds = yield from best_of(2 if quick else 5, podarki, "khrest", "solve", "--deal", 1)
@@ -174,7 +189,7 @@ def luck(quick):
             positions = [
                 start([card ^ (renaming & card >> 1) for card in stock]) for stock in stocks
             ]
-            answers, _ = yield from timed_each(khrest.solve, positions, effort=effort)
+            answers, _ = yield from timed_each(khrest.solve, positions, effort=effort, jobs=1)
             lengths.append(mid_ranks([answer.length for answer in answers]))
         yield Figure(f"{effort}: rank correlation of twins", correlation(*lengths), "{:.2f}")
 

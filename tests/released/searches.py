@@ -12,6 +12,9 @@ from functools import partial
 from podarki.analysis.khrest.graphs import move_graph
 from podarki.solvers import chess, khrendiki, khrest
 from podarki.solvers.budget import Budget
+from podarki.solvers.khrest.board import board_of
+from podarki.solvers.khrest.heuristics import Heuristics
+from podarki.solvers.khrest.planner.planner import plan_win
 from tests.released import pinned
 
 ENDGAME = """field: 7C KS 9H / 6H KC JC / 7S 8H -
@@ -36,6 +39,14 @@ def _two_sides():
 def _solve(position, effort="quick", **more):
     answer = khrest.solve(position, effort=effort, jobs=1, budget=Budget(), **more)
     return answer.as_json() | {"moves": answer.moves and _digest(answer.moves)}
+
+
+def _planned(position, polish):
+    heuristics, board = Heuristics(Budget()), board_of(position)
+    plan = heuristics.polish(
+        board, plan_win(heuristics.workspace, board, 120, heuristics.rng), polish
+    )
+    return {"length": len(plan), "steps": _digest(list(plan))}
 
 
 def _ida_star(position):
@@ -75,8 +86,9 @@ def _khrest():
         yield f"ida*, {aces}", partial(_ida_star, _deal(3, 12, rule))
         yield f"graph, {aces}", partial(_graph, _deal(1, 8, rule), 2000)
         yield f"blind hints, {aces}", partial(_blind_hints, _deal(1, 20, rule))
-    yield "planner", partial(_solve, _deal(1, 52))
-    yield "planner, stretches replanned", partial(_solve, _deal(2, 44), "normal")
+    yield "beam, 52 cards", partial(_solve, _deal(1, 52))
+    yield "planner", partial(_planned, _deal(1, 52), 0)
+    yield "planner, stretches replanned", partial(_planned, _deal(2, 44), 500_000)
     yield "breadth-first, exhausted", partial(_solve, _two_sides())
     yield "breadth-first, won", partial(_solve, _deal(294, khrest.read_deck("A23:HD"), "sides=2"))
     yield "graph, whole", partial(_graph, _two_sides(), 2000)

@@ -20,7 +20,7 @@ from podarki.cli.framework.options import (
     json_option,
     limit_options,
 )
-from podarki.cli.framework.progress import Limits
+from podarki.cli.framework.progress import Limits, compile_with_progress
 from podarki.cli.framework.status import Status
 from podarki.cli.khrest.start import Start, start_options
 from podarki.cli.text.formats import fill
@@ -29,7 +29,7 @@ from podarki.cli.text.output import emit_json, say, say_wrapped, warn
 from podarki.cli.text.records import words
 
 if TYPE_CHECKING:
-    from podarki.solvers.khrest import Answer, Move
+    from podarki.solvers.khrest import Answer, Move, Position
 
 _STATUSES = {"solvable": Status.DONE, "unsolvable": Status.NO, "unknown": Status.UNDECIDED}
 _STYLES = {"solvable": "good", "unsolvable": "bad", "unknown": "unsure"}
@@ -101,6 +101,7 @@ def solve(
     from podarki.solvers import khrest
 
     position = start.position(source)
+    _compile_beam(position, jobs)
     origin = click.get_current_context().get_parameter_source("time_limit")
     if origin is ParameterSource.DEFAULT and limits.seconds is not None:
         limits = replace(limits, seconds=limits.seconds + shorten)  # It must not cut --shorten off.
@@ -118,6 +119,16 @@ def solve(
     else:
         _say_answer(answer, optimal, output)
     return _STATUSES[answer.verdict]
+
+
+def _compile_beam(position: "Position", jobs: int) -> None:
+    from podarki.solvers.khrest.split import halves_of
+
+    # Any other position may well be decided without it.
+    if halves_of(position) and not position.won:
+        from podarki.solvers.khrest.heuristics import beam_kernels
+
+        compile_with_progress(beam_kernels(position), jobs)
 
 
 def _headline(answer: "Answer") -> str:

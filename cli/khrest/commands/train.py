@@ -13,7 +13,7 @@ from podarki.cli.text.language import N_
 @command(
     N_(
         "Train the solver's beam search from nothing, for both ace rules.\n\n"
-        "This is for developers. The defaults take about five minutes, and make the weights that "
+        "This is for developers. The defaults take half an hour, and make weights like those that "
         "come with the program."
     ),
     "podarki khrest train -o beam_weights.npz",
@@ -29,7 +29,7 @@ from podarki.cli.text.language import N_
 @click.option(
     "--blind",
     is_flag=True,
-    help=N_("Train the weights of blind play instead, which takes about three times as long."),
+    help=N_("Train the weights of blind play instead, which takes about ten minutes."),
 )
 @seed_option
 @weights_option

@@ -1,1 +1,1 @@
-"""Beam search for short solutions, and its learned score."""
+"""Beam search on a learned score. It finds short solutions, and proves nothing when it fails."""

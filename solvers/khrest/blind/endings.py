@@ -1,55 +1,42 @@
-"""Wins a position with no stock. About half of a blind game's moves are made here.
-
-The solver's beam seldom meets two sorted halves in its own solutions, and stalls on them. So with
-strict aces, the same beam runs here on weights that were trained on such endings alone.
-"""
+"""Wins a position that hides nothing. About half of a blind game's moves are made here."""
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.khrest.beam.search import Weights, beam_search
 from podarki.solvers.khrest.blind.halves import free_floors, split_halves
-from podarki.solvers.khrest.blind.network import WEIGHTS_FILE
+from podarki.solvers.khrest.blind.turns.safety import SafetyProver
 from podarki.solvers.khrest.board import board_of, in_order
 from podarki.solvers.khrest.heuristics import EFFORTS, Heuristics
 from podarki.solvers.khrest.planner.planner import plan_win
 from podarki.solvers.khrest.plans import Plan, follow
 from podarki.solvers.khrest.rules import Position
 from podarki.solvers.khrest.split import Halves, win_plainly
-from podarki.solvers.learning import load_weights
 
-WIDTH = 200  # twice the width saves about 20 moves of 400, and takes 40 ms more
-_BEAM_RANKS = 10  # with strict aces, no beam sorts a larger deck often
-_LONGEST = 2000
-_ATTEMPTS = EFFORTS["quick"].attempts
+QUICK, NORMAL = EFFORTS["quick"], EFFORTS["normal"]
 
 
-def find_ending(
-    position: Position, budget: Budget, weights: Weights | None = None, width: int = WIDTH
-) -> Plan | None:
-    """A winning plan. For a split position there is always one, unless the flag is raised."""
-    board, flag, plan = board_of(position), budget.flag, None
-    heuristics = Heuristics(budget)
-    if board.wild:
-        plan = heuristics.beam(board, width)
-    elif board.ranks <= _BEAM_RANKS:
-        weights = load_weights(WEIGHTS_FILE, "ending") if weights is None else weights
-        plan = beam_search(board, width, _LONGEST, flag, weights)
+def find_ending(position: Position, budget: Budget, safety: SafetyProver) -> Plan | None:
+    """A winning plan, at quick effort. A split or safe position has one, if the budget lasts."""
+    board, heuristics = board_of(position), Heuristics(budget)
+    plan = heuristics.beam(board, QUICK.width(board), retries=QUICK.retries)
     if plan is None and in_order(board):
-        plan = plan_win(heuristics.workspace, board, _ATTEMPTS, heuristics.rng)
-    if plan is None and (halves := split_halves(position)):
-        return _last_resort(position, halves, heuristics, width)
-    return plan
+        plan = plan_win(heuristics.workspace, board, QUICK.attempts, heuristics.rng)
+    if plan is not None:
+        return plan
+    if halves := split_halves(position):
+        return _last_resort(position, halves, heuristics)
+    if opening := safety.answer(board):
+        rest = find_ending(follow(position, opening), budget, safety)
+        return None if rest is None else opening + rest
+    return None
 
 
-def _last_resort(
-    position: Position, halves: Halves, heuristics: Heuristics, width: int
-) -> Plan | None:
+def _last_resort(position: Position, halves: Halves, heuristics: Heuristics) -> Plan | None:
     """The plain way cannot fail, but may take millions of moves, so much else is worth a try."""
-    for wider in 4, 16:
-        if plan := heuristics.beam(board_of(position), wider * width):
-            return plan
+    board = board_of(position)
+    if plan := heuristics.beam(board, NORMAL.width(board)):
+        return plan
     if heuristics.budget.stopped:
         return None
     opening = free_floors(position, halves)
     position = follow(position, opening)
-    plan = plan_win(heuristics.workspace, board_of(position), _ATTEMPTS, heuristics.rng)
+    plan = plan_win(heuristics.workspace, board_of(position), QUICK.attempts, heuristics.rng)
     return None if heuristics.budget.stopped else opening + (plan or win_plainly(position, halves))

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from podarki.solvers.kernels.jit import inner, jit
 from podarki.solvers.kernels.structs import Ints, Structs
-from podarki.solvers.khrest.board import Board, take_step
+from podarki.solvers.khrest.board import PLACES, Board, take_step, take_steps
 from podarki.solvers.khrest.exact.bfs import ANY_LENGTH, END_BRANCH, END_LAYER, Link, SearchTree
+from podarki.solvers.khrest.plans import Plan
 
 Boards = Structs[Board]
 
@@ -33,8 +34,25 @@ def _lay_out(links: Structs[Link], numbers: Ints, boards: Boards, steps: NDArray
             take_step(boards[each], steps[time])
 
 
+@inner
+def copy_board(source: Board, target: Board) -> None:
+    target.cards, target.ranks, target.suits = source.cards, source.ranks, source.suits
+    target.sides, target.wild, target.face_down = source.sides, source.wild, source.face_down
+    for place in range(PLACES):
+        target.height[place] = source.height[place]
+        for level in range(source.height[place]):
+            target.pile[place, level] = source.pile[place, level]
+
+
 def copies(board: Board, count: int) -> Boards:
     return cast(Boards, np.frombuffer(bytearray(board.tobytes() * count), Board.layout))
+
+
+def boards_after(board: Board, plans: list[Plan]) -> Boards:
+    boards = copies(board, len(plans))
+    for later, plan in zip(boards, plans, strict=True):
+        take_steps(later, np.frombuffer(bytearray(plan), np.uint8))
+    return boards
 
 
 def joined(parts: list[Boards]) -> Boards:

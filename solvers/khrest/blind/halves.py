@@ -13,8 +13,9 @@ from dataclasses import replace
 import numpy as np
 
 from podarki.solvers.cards import KING, rank_of, suit_of
+from podarki.solvers.kernels.bits import leading_zeros
 from podarki.solvers.kernels.jit import inline
-from podarki.solvers.khrest.board import Board
+from podarki.solvers.khrest.board import MOST_CARDS, Board
 from podarki.solvers.khrest.plans import Plan, follow
 from podarki.solvers.khrest.rules import CENTRE, Pile, Position
 from podarki.solvers.khrest.split import (
@@ -31,6 +32,13 @@ ALLOWED = (1 << SIDES).sum(axis=2)
 """The same, as a bit for each side."""
 WAYS = len(ALL_HALVES)
 
+_SUIT_OF_CARD = np.arange(MOST_CARDS) % 4
+_STRAYS = (1 << np.arange(MOST_CARDS)) @ (~ALLOWED[:, _SUIT_OF_CARD, None] >> np.arange(4) & 1)
+"""By the way to split and the side: a bit for each card that would be a stray there."""
+
+Sides = tuple[int, int, int, int]
+"""For each side, a bit for each of its cards."""
+
 
 @inline
 def run_start(board: Board, side: int) -> int:
@@ -41,13 +49,41 @@ def run_start(board: Board, side: int) -> int:
 
 
 @inline
-def ways_for(card: int, side: int) -> int:
-    """A bit for each way to split in which the card is no stray on this side."""
-    ways: int = _WAYS_FOR[suit_of(card), side]
-    return ways
+def _cards_on(board: Board, side: int) -> int:
+    cards = 0
+    for level in range(board.height[side]):
+        cards |= 1 << board.pile[side, level]
+    return cards
 
 
-_WAYS_FOR = ((ALLOWED[:, :, None] >> np.arange(4) & 1).T << np.arange(WAYS)).sum(axis=2).T.copy()
+@inline
+def cards_by_side(board: Board) -> Sides:
+    return _cards_on(board, 0), _cards_on(board, 1), _cards_on(board, 2), _cards_on(board, 3)
+
+
+@inline
+def strays_of(sides: Sides, way: int) -> int:
+    """A bit for each card."""
+    strays = 0
+    for side in range(4):
+        strays |= sides[side] & _STRAYS[way, side]
+    return strays
+
+
+@inline
+def nearest_way(sides: Sides) -> int:
+    """The first way to split whose highest strays are the lowest."""
+    nearest = 0
+    for way in range(1, WAYS):
+        if strays_of(sides, way) < strays_of(sides, nearest):
+            nearest = way
+    return nearest
+
+
+@inline
+def stray_ranks(strays: int) -> int:
+    """How many ranks reach up to the highest stray: 0 in a split position."""
+    return rank_of(63 - leading_zeros(strays)) + 1
 
 
 def split_halves(position: Position) -> Halves | None:

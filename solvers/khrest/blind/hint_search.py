@@ -13,17 +13,18 @@ from typing import NamedTuple
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import SUITS, Card, card_name
-from podarki.solvers.khrest.blind import turn_search
-from podarki.solvers.khrest.blind.endings import find_ending
+from podarki.solvers.khrest.blind.endings import NORMAL, QUICK, find_ending
 from podarki.solvers.khrest.blind.exits import Exits, explore
-from podarki.solvers.khrest.blind.halves import plain_turn, split_halves
+from podarki.solvers.khrest.blind.halves import split_halves
 from podarki.solvers.khrest.blind.hints import Hint, blinded
 from podarki.solvers.khrest.blind.network import trained_network
 from podarki.solvers.khrest.blind.risks import shortlist
-from podarki.solvers.khrest.blind.turn_search import Turn, TurnPlanner
+from podarki.solvers.khrest.blind.turns.choice import Turn, TurnChooser
+from podarki.solvers.khrest.blind.turns.planner import ALL_RANKS, TurnPlanner
+from podarki.solvers.khrest.blind.turns.safety import SafetyProver
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.exact.bfs import bfs, most_positions, what_ran_out
-from podarki.solvers.khrest.heuristics import EFFORTS, Heuristics
+from podarki.solvers.khrest.heuristics import Found, Heuristics
 from podarki.solvers.khrest.planner.workspace import new_workspace
 from podarki.solvers.khrest.plans import Plan, follow
 from podarki.solvers.khrest.portfolio import Portfolio
@@ -44,8 +45,8 @@ _LARGE_SEARCH = 200_000  # positions
 _GROWTH = 8
 _FREE_TRIES = 12
 _SYMBOLIC_EXITS = 3
+_LAST_TURN_WIDTH = 48
 _FEW_UNSEEN = 2  # so few that every order can be solved within a hint's time
-_WORTH_PROVING = 25  # moves that leaving the halves must save at once
 _UNSURE = 0.5  # the guessed chance after a card that can be laid, but not safely
 _REMEMBERED = 4096
 
@@ -85,6 +86,7 @@ class HintSearch:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self._workspace = new_workspace(1 + budget.memory_mb // 4, budget.flag)
+        self._safety = SafetyProver(self._workspace)
         self._sure = lru_cache(_REMEMBERED)(self._find_sure)
         self._hint = lru_cache(_REMEMBERED)(self._find_hint)
         self._positions = 0
@@ -105,7 +107,7 @@ class HintSearch:
         count, lost = len(after.stock) + 1, 0.0
         answered: list[Card] = []
         fatal: list[Card] = []
-        if split_halves(after):
+        if split_halves(after) or self._safety.is_safe(board_of(after)):
             return Prospect(tuple(sorted(after.piles[CENTRE] + after.stock)), (), 1)
         for card, position in _next_positions(after):
             if 1 - lost / count <= to_beat or self.budget.stopped:
@@ -126,52 +128,47 @@ class HintSearch:
         self._positions = max(self._positions, exits.positions)
         return exits
 
-    def _find_sure(self, position: Position) -> Turn | None:
-        halves = split_halves(position)
-        if not position.stock:
-            if not halves and bfs(position, SMALL_SEARCH, self.budget).exhausted:
-                return None
-            plan = find_ending(position, self.budget)
-            return None if plan is None else Turn(plan, 0, None)
-        exits = self._explore(position, turn_search.NEARBY)
-        network = trained_network(exits.start)
-        turn = turn_search.choose_turn(self._workspace, exits, network)
-        if turn is None and halves and not self.budget.stopped:
-            plain = plain_turn(position, halves)
-            turn = turn_search.cut_short(self._workspace, exits.start, plain, network)
-        if turn and len(position.stock) <= _FEW_UNSEEN:
-            return self._unsplit_turn(position, exits, turn) or turn
-        return turn
+    def _chooser(self, position: Position) -> TurnChooser:
+        return TurnChooser(self._workspace, trained_network(position.rules.aces))
 
-    def _unsplit_turn(self, position: Position, exits: Exits, turn: Turn) -> Turn | None:
-        """A much shorter turn that leaves the halves, and is safe since every order is solved."""
-        if len(turn.plan) <= _WORTH_PROVING or not len(exits.numbers):
-            return None
-        plan = shortlist(exits, [])[0]
-        if len(plan) + _WORTH_PROVING > len(turn.plan):
-            return None
-        costs = []
-        for _card, later in _next_positions(follow(position, plan)):
-            if (sure := self._sure(later)) is None:
+    def _find_sure(self, position: Position) -> Turn | None:
+        if not position.stock:
+            if not split_halves(position) and bfs(position, SMALL_SEARCH, self.budget).exhausted:
                 return None
-            costs.append(sure.cost)
-        unsplit = Turn(plan, sum(costs) / len(costs), None)
-        return unsplit if unsplit.cost < turn.cost else None
+            plan = find_ending(position, self.budget, self._safety)
+            return None if plan is None else Turn(plan)
+        if len(position.stock) == 1 and (last := self._last_turn(position)):
+            return last
+        return self._chooser(position).choose(position)
+
+    def _last_turn(self, position: Position) -> Turn | None:
+        """The last card is known by elimination, so the beam may plan to the win."""
+        board = board_of(position)
+        if win := Heuristics(self.budget).beam(board, _LAST_TURN_WIDTH):
+            plan = first_turn(position, win)
+            # The next hint starts afresh, and must find a win of its own.
+            if self._sure(follow(position, plan)):
+                return Turn(plan)
+        return None
+
+    def _shortened(self, position: Position, ending: Turn) -> Turn:
+        """A quick ending shows that there is one. Only one that is to be played needs more."""
+        heuristics, found = Heuristics(self.budget), Found(ending.plan, "beam")
+        return Turn(heuristics.improve(board_of(position), found, NORMAL).plan)
 
     def _find_hint(self, position: Position) -> Hint:
-        # 1. Most positions are won, split, or a short way from split.
+        # 1. Most positions are won, split, or safe with a few strays.
         if position.won:
             return Hint(position, "go-on", safe=True, purpose=record("won"))
         if turn := self._sure(position):
-            return _safe_hint(position, turn)
+            return _safe_hint(position, turn if position.stock else self._shortened(position, turn))
         # 2. With no stock nothing is hidden, and the solver has the last word.
         if not position.stock:
             return self._solved_hint(position)
         # 3. A wider search may reach a split exit.
         most = most_positions(position, self.budget)
         exits = self._explore(position, min(most, _LARGE_SEARCH))
-        network = trained_network(exits.start)
-        if turn := turn_search.choose_distant_turn(self._workspace, exits, network):
+        if turn := self._chooser(position).choose_distant(exits):
             return _safe_hint(position, turn)
         # 4. Find any exit at all, or prove that there is none.
         planned = self._any_turns(position, exits)
@@ -191,11 +188,12 @@ class HintSearch:
 
     def _any_turns(self, position: Position, exits: Exits) -> list[Plan]:
         planner = TurnPlanner(self._workspace, exits.start)
-        plans = [] if exits.exhausted else planner.plans([None], range(_FREE_TRIES))
+        tries = ((0, ALL_RANKS, attempt) for attempt in range(_FREE_TRIES))
+        plans = [] if exits.exhausted else planner.plans(tries)
         if len(position.stock) == 1 and (len(exits.numbers) or not exits.exhausted):
             # The last card is known by elimination.
             portfolio = Portfolio(position, self.budget.child(nodes=_LARGE_SEARCH))
-            portfolio.decide(EFFORTS["quick"])
+            portfolio.decide(QUICK)
             plans += [first_turn(position, portfolio.found.plan)] if portfolio.found else []
         return plans
 
@@ -221,16 +219,16 @@ class HintSearch:
             if prospect.chance > best.chance:
                 best_plan, best = plan, prospect
         if best.safe:
-            return _safe_hint(position, Turn(best_plan, 0, None))
+            return _safe_hint(position, Turn(best_plan))
         counts = {"unseen": len(position.stock), "answered": len(best.answered)}
         purpose = record("best-chance", **_laying(position, best_plan), **counts)
         return Hint(position, "go-on", best_plan, False, purpose, best.fatal)
 
     def _solved_hint(self, position: Position) -> Hint:
         portfolio = Portfolio(position, self.budget)
-        portfolio.decide(EFFORTS["quick"])
+        portfolio.decide(NORMAL)
         if portfolio.found:
-            return _safe_hint(position, Turn(portfolio.found.plan, 0, None))
+            return _safe_hint(position, Turn(portfolio.found.plan))
         if portfolio.disproof:
             return Hint(position, "stuck", proof=portfolio.disproof)
         return Hint(position, "unknown", reason=portfolio.why_undecided())
@@ -243,7 +241,7 @@ def _laying(position: Position, plan: Plan) -> dict[str, str]:
 def _safe_hint(position: Position, turn: Turn) -> Hint:
     if not position.stock:
         purpose = record("finish")
-    elif turn.way is None:
+    elif turn.way is None or turn.strays:
         purpose = record("every-card-answered", **_laying(position, turn.plan))
     else:
         halves = [

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from podarki.solvers.cards import rank_of
+from podarki.solvers.kernels.bits import popcount
 from podarki.solvers.kernels.jit import inner, jit
 from podarki.solvers.kernels.structs import Ints
-from podarki.solvers.khrest.blind.exits import Boards, Exits, joined
-from podarki.solvers.khrest.blind.halves import WAYS, ways_for
-from podarki.solvers.khrest.blind.turn_search import boards_after
+from podarki.solvers.khrest.blind.exits import Boards, Exits, boards_after, joined
+from podarki.solvers.khrest.blind.halves import WAYS, cards_by_side, strays_of
 from podarki.solvers.khrest.board import Board, card_fits
 from podarki.solvers.khrest.plans import Plan
 
@@ -18,13 +17,11 @@ _EACH = 3  # exits for each of the two measures
 @inner
 def _straying(board: Board) -> int:
     """How far the sides are from split. The higher a stray, the fewer cards it can travel over."""
-    least = 1 << 30
+    least, sides = 1 << 30, cards_by_side(board)
     for way in range(WAYS):
-        total = 0
-        for side in range(4):
-            for level in range(board.height[side]):
-                card = board.pile[side, level]
-                total += 0 if ways_for(card, side) >> way & 1 else 1 + rank_of(card)
+        total, strays = 0, strays_of(sides, way)
+        for rank in range(board.ranks):
+            total += (1 + rank) * popcount(strays >> 4 * rank & 0b1111)
         least = min(least, total)
     return least
 

@@ -1,7 +1,4 @@
-"""Trains blind play from nothing: first the beam of the endings, then each ace rule's network.
-
-The value network learns by TD(lambda) from its own games.
-"""
+"""Trains each ace rule's value network for blind play, by TD(lambda) from its own games."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -11,13 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.cards import KING, deck_of, rank_of, suit_of
+from podarki.solvers.cards import deck_of
 from podarki.solvers.kernels.structs import Ints
-from podarki.solvers.khrest.beam.search import Weights
-from podarki.solvers.khrest.beam.training import train_rule
 from podarki.solvers.khrest.blind.endings import find_ending
-from podarki.solvers.khrest.blind.exits import Boards, explore, joined
-from podarki.solvers.khrest.blind.halves import SIDES, WAYS, plain_turn, split_halves
+from podarki.solvers.khrest.blind.exits import Boards, boards_after, joined
+from podarki.solvers.khrest.blind.hints import blinded
 from podarki.solvers.khrest.blind.network import (
     FEATURES,
     LYING,
@@ -27,7 +22,8 @@ from podarki.solvers.khrest.blind.network import (
     encode_all,
     evaluate,
 )
-from podarki.solvers.khrest.blind.turn_search import NEARBY, boards_after, choose_turn, cut_short
+from podarki.solvers.khrest.blind.turns.choice import TurnChooser
+from podarki.solvers.khrest.blind.turns.safety import SafetyProver
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.planner.workspace import new_workspace
 from podarki.solvers.khrest.plans import follow
@@ -35,10 +31,9 @@ from podarki.solvers.khrest.rules import Position, Rules
 from podarki.solvers.learning import Adam, Checkpoint, Floats
 
 _DECKS = {"strict": (12, 20, 28, 32, 36, 36, 36, 40), "wild": (12, 20, 28, 36, 36, 36, 44, 52)}
-_STEPS_A_ROUND = 60  # of the beam's training, so that one count of steps serves all three parts
+_STEPS_A_ROUND = 60  # so that one default count of steps serves the beam's training too
 _GAMES_A_ROUND, _GAMES_KEPT = 120, 2400
 _BATCHES_A_ROUND, _BATCH = 250, 128
-_ENDING_WIDTH = 60
 _LAMBDA = 0.7
 _RATE = 0.003
 
@@ -49,30 +44,14 @@ class _Game(NamedTuple):
     """The length of the turn after each exit; the last is the ending."""
 
 
-def split_ending(deck: int, rules: Rules, rng: np.random.Generator) -> Position:
-    """A position like those that blind play ends in: the low cards of a half mostly together."""
-    homes_fit = rng.random() < 0.5
-    way = WAYS // 2 * rng.integers(2) if homes_fit else rng.integers(WAYS)
-    cards = sorted(rng.permutation(deck_of(deck)).tolist(), key=rank_of, reverse=True)
-    piles: list[list[int]] = [[], [], [], [], [cards.pop(rng.integers(deck))]]
-    filling = rng.integers(2, size=4).tolist()
-    for card in cards:
-        sides = SIDES[way, suit_of(card)]
-        filling[sides[0]] ^= rng.random() < 0.04 + 0.4 * rank_of(card) / KING
-        piles[sides[filling[sides[0]]]].append(card)
-    return Position.of((), piles, rules)
-
-
-def _play(position: Position, network: Network, ending: Weights, budget: Budget) -> _Game:
+def _play(position: Position, network: Network, budget: Budget) -> _Game:
     workspace, exits, lengths = new_workspace(budget.memory_mb, budget.flag), [], []
-    while position.stock and (halves := split_halves(position)):
-        board = board_of(position)
-        turn = choose_turn(workspace, explore(board, NEARBY, budget.flag), network)
-        plan = (turn or cut_short(workspace, board, plain_turn(position, halves), network)).plan
-        exits.append(boards_after(board, [plan]))
-        lengths.append(len(plan))
-        position = follow(position, plan)
-    last = find_ending(position, budget, ending, _ENDING_WIDTH) or b""
+    chooser = TurnChooser(workspace, network)
+    while position.stock and (turn := chooser.choose(blinded(position))):
+        exits.append(boards_after(board_of(position), [turn.plan]))
+        lengths.append(len(turn.plan))
+        position = follow(position, turn.plan)
+    last = find_ending(position, budget, SafetyProver(workspace)) or b""
     return _Game(joined(exits), [*lengths[1:], len(last)])
 
 
@@ -107,7 +86,7 @@ def gradient_of(network: Network, boards: Boards, ways: Ints, targets: Floats) -
     return gradient
 
 
-def train_network(rules: Rules, ending: Weights, rounds: int, seed: int) -> Iterator[Floats]:
+def train_network(rules: Rules, rounds: int, seed: int) -> Iterator[Floats]:
     rng, budget = np.random.default_rng(seed), Budget()
     weights = np.zeros(Network.layout.itemsize // 4, np.float32)
     network: Network = weights.view(Network.layout)[0]
@@ -117,9 +96,9 @@ def train_network(rules: Rules, ending: Weights, rounds: int, seed: int) -> Iter
     for done in range(rounds):
         for deck in rng.choice(_DECKS[rules.aces], _GAMES_A_ROUND).tolist():
             start = Position.of(rng.permutation(deck_of(deck)).tolist(), rules=rules)
-            games.append(_play(start, network, ending, budget))
+            games.append(_play(start, network, budget))
         boards = joined([game.exits for game in games])
-        estimates, ways = evaluate(boards, network)
+        estimates, ways, _ = evaluate(boards, network)
         targets = _targets(list(games), estimates.tolist())
         rate = _RATE * min(1, 1.5 - 1.45 * (done + 1) / rounds)
         for batch in rng.integers(len(boards), size=(_BATCHES_A_ROUND, _BATCH)):
@@ -129,14 +108,10 @@ def train_network(rules: Rules, ending: Weights, rounds: int, seed: int) -> Iter
 
 
 def train(steps: int = 1200, seed: int = 1) -> Iterator[Checkpoint]:
-    """`steps` are the beam's. Progress is counted in rounds, as many for each of three parts."""
+    """Progress is counted in rounds, as many for each ace rule."""
     rounds = -(-steps // _STEPS_A_ROUND)
     weights: dict[str, NDArray[Any]] = {}
-    for done, step in enumerate(train_rule(Rules(), steps, seed, split_ending), 1):
-        weights = {"ending": step.weights}
-        yield Checkpoint(done // _STEPS_A_ROUND, 3 * rounds, weights)
-    for part, aces in enumerate(_DECKS, 1):
-        networks = train_network(Rules(aces), weights["ending"], rounds, seed)
-        for done, network in enumerate(networks, part * rounds + 1):
+    for part, aces in enumerate(_DECKS):
+        for done, network in enumerate(train_network(Rules(aces), rounds, seed), part * rounds + 1):
             weights = {**weights, aces: network}
-            yield Checkpoint(done, 3 * rounds, weights)
+            yield Checkpoint(done, len(_DECKS) * rounds, weights)

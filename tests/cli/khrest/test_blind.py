@@ -179,7 +179,7 @@ def test_training_writes_weights_like_those_in_use(cli, monkeypatch):
     monkeypatch.setattr(training, "_DECKS", {"strict": (12,), "wild": (12,)})
     assert cli("khrest", "train", "--blind", "--steps", 1, "-o", "new.npz").status == 0
     with np.load("new.npz") as new:
-        for name in "ending", "strict", "wild":
+        for name in "strict", "wild":
             assert (new[name].shape, new[name].dtype) == (
                 load_weights(WEIGHTS_FILE, name).shape,
                 load_weights(WEIGHTS_FILE, name).dtype,

@@ -44,10 +44,11 @@ def test_a_caution_is_played_only_once_it_is_confirmed(server):
 
 
 def test_long_work_blocks_no_other_table_and_can_be_stopped(server, cli):
-    cli("khrendiki", "play", "--players", "me,mc:10000000", "--seed", 1, stdin="")
+    players = ("--players", "human,engine:6", "--own-dice")
+    cli("chess", "play", "--banks", "30,30", *players, stdin="6 1\ne4")
     slow, quick = server.latest(), server.begin("khrendiki-sheet")
     server.ask(slow)
-    state = server.request(f"/api/games/{slow}", {"line": "5"}).json
+    state = server.request(f"/api/games/{slow}", {"line": "6 5"}).json
     assert state["ticket"]
     assert totals(server.ask(quick, line="3 4")) == [3, 4]
     assert server.request(f"/api/games/{slow}").json["busy"]["text"]
@@ -56,7 +57,7 @@ def test_long_work_blocks_no_other_table_and_can_be_stopped(server, cli):
         time.sleep(0.01)
         state = server.ask(slow)
     assert state["game"]["paused"]
-    assert "error" in server.ask(slow, line="4")["outcome"]
+    assert "error" in server.ask(slow, line="e5")["outcome"]
     assert not server.ask(slow, line="undo")["game"]["paused"]
 
 

@@ -44,7 +44,8 @@ def test_the_group_is_the_smallest_that_is_lost():
 
 
 @pytest.mark.parametrize("effort", ["quick", "normal"])
-def test_a_win_that_the_heuristics_miss_gets_its_moves(effort):
+def test_a_win_that_the_heuristics_miss_gets_its_moves(effort, monkeypatch):
+    monkeypatch.setattr(Heuristics, "beam", lambda *_, **__: None)
     answer = solve(three_sided(29), effort=effort)
     assert answer.method == "symbolic"
     assert oracle.wins(answer.position, answer.moves)

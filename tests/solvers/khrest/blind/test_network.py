@@ -13,9 +13,9 @@ from tests.solvers.khrest.positions import NO_STOP, small_positions, table
 
 
 @given((wandered((12, 36, 52)) | small_positions()).filter(lambda position: position.stock))
-def test_only_split_exits_get_an_estimate(position):
+def test_with_no_free_ranks_only_split_exits_get_an_estimate(position):
     exits = explore(board_of(position), 100, NO_STOP)
-    moves, _ways = evaluate(exits.boards(exits.numbers), trained_network(exits.start))
+    moves = evaluate(exits.boards(exits.numbers), trained_network(position.rules.aces), 0).moves
     after = (follow(position, exits.plan_to(number)) for number in exits.numbers)
     assert np.isfinite(moves).tolist() == [split_halves(each) is not None for each in after]
 
@@ -27,7 +27,7 @@ def test_the_trainers_gradient_is_that_of_the_kernels_estimate():
     weights, nudge = rng.normal(0, 0.1, (2, Network.layout.itemsize // 4)).astype(np.float32)
 
     def loss(step):
-        (moves,), _ways = evaluate(boards, (weights + step * nudge).view(Network.layout)[0])
+        (moves,) = evaluate(boards, (weights + step * nudge).view(Network.layout)[0]).moves
         return np.log(float(moves)) + 30 / float(moves)
 
     network = weights.view(Network.layout)[0]

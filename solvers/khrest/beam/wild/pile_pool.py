@@ -18,7 +18,9 @@ from podarki.solvers.kernels.bits import (
 )
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.structs import Int32, Ints, Struct, Structs, UInt8, UInt32, array
-from podarki.solvers.khrest.beam.features import (
+from podarki.solvers.khrest.beam.layers import SPREAD
+from podarki.solvers.khrest.beam.tables import Family
+from podarki.solvers.khrest.beam.wild.features import (
     BLOCKS,
     BURIES,
     DUE,
@@ -44,7 +46,6 @@ _TOP, _TO_COME = range(PILE_ROWS)  # what is to come is a side's `NEED`, or the 
 _SLOTS = 64  # room for every card and for NO_CARD, in one cache line
 _ACES = 0b1111
 _ONE_SUIT = 0x1111111111111
-SPREAD = 0x2545F4914F6CDD1D
 
 
 class Pile(Struct):
@@ -88,7 +89,7 @@ Piles = Structs[Pile]
 
 
 @inline
-def row(family: tuple[int, int, int], first: int, second: int, third: int) -> int:
+def row(family: Family, first: int, second: int, third: int) -> int:
     return family[0] + first * family[1] + second * family[2] + third
 
 

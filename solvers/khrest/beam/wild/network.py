@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from podarki.solvers.cards import rank_of
 from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.jit import inline, inner
-from podarki.solvers.khrest.beam.features import (
+from podarki.solvers.khrest.beam.wild.features import (
     CLEARING,
     DIG,
     DIGS,
@@ -24,7 +24,7 @@ from podarki.solvers.khrest.beam.features import (
     ROOMS,
     SECOND,
 )
-from podarki.solvers.khrest.beam.pile_pool import (
+from podarki.solvers.khrest.beam.wild.pile_pool import (
     CARD_ROWS,
     PILE_ROWS,
     Node,
@@ -38,9 +38,6 @@ from podarki.solvers.khrest.board import MOST_CARDS, NO_CARD, PLACES
 from podarki.solvers.khrest.rules import CENTRE
 
 _LANE_SIGNS = np.array([1, -1] * (LANES // 2), np.int32)
-
-UNIT = 256
-"""The score's unit: one more makes a position e times less likely to lie on the winning path."""
 
 # Where each family starts among a node's rows. The last ones serve with a stock, or without.
 _HIGH_ROOMS, _LOW_ROOMS, _MEETS, _NEEDED, _CLEARING, _DIG = 0, 1, 2, 6, 10, 14

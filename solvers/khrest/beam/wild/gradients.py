@@ -12,10 +12,11 @@ from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.jit import inner, jit
 from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.kernels.structs import Float32, Struct, Structs, array
-from podarki.solvers.khrest.beam.features import LANES
-from podarki.solvers.khrest.beam.network import MOST_ROWS, list_rows
-from podarki.solvers.khrest.beam.pile_pool import Node
-from podarki.solvers.khrest.beam.search import Beam, advance, begin, step_node, trace
+from podarki.solvers.khrest.beam.layers import trace_win
+from podarki.solvers.khrest.beam.wild.features import LANES
+from podarki.solvers.khrest.beam.wild.network import MOST_ROWS, list_rows
+from podarki.solvers.khrest.beam.wild.pile_pool import Node
+from podarki.solvers.khrest.beam.wild.search import Beam, advance, begin, step_node
 from podarki.solvers.khrest.board import Board
 from podarki.solvers.learning import Floats
 
@@ -34,8 +35,8 @@ class Sample(Struct):
 
 
 class Trainer(Struct):
-    rng: int
     odds: NDArray[np.float64] = array(NEGATIVES + 1)
+    rng: int
 
 
 Samples = Structs[Sample]
@@ -63,7 +64,7 @@ def play(
         for negative in range(1, NEGATIVES + 1):
             node = beam.found[random_below(trainer, search.found)]
             _note(beam, node, samples[search.layers - 1, negative])
-    length = trace(beam, plan)
+    length = trace_win(beam, plan)
     begin(again, board)
     node = again.kept[0]
     for layer in range(length):

@@ -1,13 +1,13 @@
-"""The beam's score, which is kept up move by move in shared piles, and its training."""
+"""The wild beam's score, which is kept up move by move in shared piles, and its training."""
 
 import numpy as np
 from hypothesis import given, settings
 
 from podarki.solvers.kernels.jit import jit
-from podarki.solvers.khrest import Rules
-from podarki.solvers.khrest.beam.network import MOST_ROWS, list_rows, score_of
-from podarki.solvers.khrest.beam.search import advance, begin, new_beam, trace, trained_weights
-from podarki.solvers.khrest.beam.training import train_rule
+from podarki.solvers.khrest.beam.layers import trace_win
+from podarki.solvers.khrest.beam.wild.network import MOST_ROWS, list_rows, score_of
+from podarki.solvers.khrest.beam.wild.search import advance, begin, new_beam, trained_weights
+from podarki.solvers.khrest.beam.wild.training import train_wild
 from podarki.solvers.khrest.board import board_of
 from tests.solvers.khrest.positions import deal, whole_deals
 
@@ -18,7 +18,7 @@ def search_and_score(beam, board, layers, rows, plan):
     while beam.search.layers < layers and advance(beam):
         pass
     score = score_of(beam.pool, beam.piles, beam.kept[0], rows)
-    return score, list_rows(beam.pool, beam.piles, beam.kept[0], rows), trace(beam, plan)
+    return score, list_rows(beam.pool, beam.piles, beam.kept[0], rows), trace_win(beam, plan)
 
 
 def searched(position, weights, width, layers):
@@ -31,7 +31,7 @@ def searched(position, weights, width, layers):
 @settings(max_examples=30)
 @given(whole_deals(sizes=(24, 36, 52)))
 def test_the_score_is_the_network_on_the_listed_rows(position):
-    weights = trained_weights(position.rules.aces == "wild")
+    weights = trained_weights()
     for layers in 0, 5, 20, 150:
         score, rows, _ = searched(position, weights, 40, layers)
         hidden = np.maximum(weights[rows].sum(axis=0, dtype=np.int64), 0)
@@ -39,9 +39,9 @@ def test_the_score_is_the_network_on_the_listed_rows(position):
 
 
 def test_training_makes_the_beam_win():
-    first, *_, last = train_rule(Rules("wild"), steps=40)
+    first, *_, last = (weights for weights, _ in train_wild(steps=40))
 
-    def wins(step):
-        return sum(searched(deal(n, 20, "wild"), step.weights, 30, 200)[2] > 0 for n in range(1, 9))
+    def wins(weights):
+        return sum(searched(deal(n, 20, "wild"), weights, 30, 200)[2] > 0 for n in range(1, 9))
 
     assert wins(first) < 4 < wins(last)

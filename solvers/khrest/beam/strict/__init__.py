@@ -1,0 +1,1 @@
+"""The beam for strict aces, where every pile is in order."""

@@ -1,0 +1,1 @@
+"""The beam for wild aces, where a pile may be in any order."""

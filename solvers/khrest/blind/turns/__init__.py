@@ -1,0 +1,1 @@
+"""One blind turn: planning candidates, proving them safe, and choosing among them."""

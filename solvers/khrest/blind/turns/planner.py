@@ -1,0 +1,180 @@
+"""The planner, set to work within one turn. `halves` and `exits` have the words.
+
+free ranks   so many of the lowest ranks may end the turn as strays
+carrier      a card lifted onto the turned one, so that cards which clash with that can travel
+"""
+
+from collections.abc import Iterable
+
+from podarki.solvers.cards import rank_of, suit_of
+from podarki.solvers.kernels.bits import popcount
+from podarki.solvers.kernels.jit import inline, inner, jit
+from podarki.solvers.kernels.rng import random_below
+from podarki.solvers.kernels.structs import Struct
+from podarki.solvers.khrest.blind.exits import copy_board
+from podarki.solvers.khrest.blind.halves import (
+    ALLOWED,
+    SIDES,
+    WAYS,
+    cards_by_side,
+    nearest_way,
+    run_start,
+    strays_of,
+)
+from podarki.solvers.khrest.board import NO_CARD, Board, pile_in_order
+from podarki.solvers.khrest.planner.insert_rank import insert_rank
+from podarki.solvers.khrest.planner.workspace import MOVE, Planning, Task, Workspace
+from podarki.solvers.khrest.plans import LIFT, Plan
+from podarki.solvers.khrest.rules import CENTRE
+
+ALL_RANKS = 13
+NO_CARRIER = -1
+
+_MOST_WORK = 5_000_000  # about a second, which only the largest decks can need
+_ABOVE_ALL = 4 * 14  # a floor stands in the planner's board as a card of this rank
+_WIDTH = MOVE  # many narrow tries gain more than a few wide ones
+_TOWER = 250  # percent: over the turned card, towers are dearer than the planner thinks
+_HIGHEST_PENALTY = 250
+_GATHERING = 30  # percent of the attempts
+
+
+class TurnPlanning(Struct):
+    task: Task
+    planning: Planning
+    rng: int
+
+
+@inline
+def turned_card(board: Board) -> int:
+    card: int = board.pile[CENTRE, board.face_down] if board.height[CENTRE] else NO_CARD
+    return card
+
+
+@inner
+def set_start(turn: TurnPlanning, board: Board) -> None:
+    """What is planned next depends on this board alone."""
+    start = turn.task.start
+    copy_board(board, start)
+    turn.task.width, turn.rng = _WIDTH, 0
+    for side in range(4):
+        level = run_start(board, side)
+        for below in range(level):
+            start.pile[side, below] = _ABOVE_ALL + suit_of(board.pile[side, level - 1])
+
+
+@inner
+def _draw_penalties(turn: TurnPlanning, way: int, rank: int, attempt: int) -> None:
+    """The first attempt is plain. Later ones draw penalties, the heavier the higher the rank.
+
+    Every other one is only for the other half's sides, which the plan that cannot fail never uses.
+    """
+    start, planning = turn.task.start, turn.planning
+    own_sides = ALLOWED[way, suit_of(turned_card(start))]
+    planning.tower_weight = _TOWER
+    if attempt:
+        planning.tower_weight = _TOWER // 5 + random_below(turn, 3 * _TOWER // 2)
+    for side in range(4):
+        highest = MOVE * rank if attempt else 0
+        if attempt & 1:
+            highest = 0 if own_sides >> side & 1 else min(3 * rank * rank, _HIGHEST_PENALTY)
+        penalty = random_below(turn, 1 + highest)
+        for stock in range(start.face_down, start.height[CENTRE] + 1):
+            planning.penalties[stock, side] = penalty
+
+
+@inline
+def _allow(task: Task, way: int, free: bool) -> None:
+    for suit in range(4):
+        task.allowed[suit] = (1 << task.start.sides) - 1 if free else ALLOWED[way, suit]
+
+
+@inner
+def plan_exit(
+    workspace: Workspace, turn: TurnPlanning, way: int, free_ranks: int, attempt: int
+) -> bool:
+    """Plan to lay the turned card, with every card that can move in its half, or of a free rank."""
+    task, turned = turn.task, turned_card(turn.task.start)
+    task.floor, task.sealed, turn.planning.length = task.start.face_down, True, 0
+    # Left alone, the planner ends wherever is nearest. A whole tower on one side may be better.
+    gathers = attempt > 0 and random_below(turn, 100) < _GATHERING
+    which = random_below(turn, 2)
+    lowest_gathered = random_below(turn, rank_of(turned) + 1)
+    for rank in range(rank_of(turned), -1, -1):
+        _allow(task, way, rank < free_ranks)
+        for suit in range(4 if gathers and rank >= max(free_ranks, lowest_gathered) else 0):
+            if 4 * rank + suit == turned:
+                task.allowed[suit] = 1 << SIDES[way, suit, which]
+            elif rank < rank_of(turned) and ALLOWED[way, suit] == ALLOWED[way, suit_of(turned)]:
+                task.allowed[suit] = 1 << SIDES[way, suit, 1 - which]
+        _draw_penalties(turn, way, rank, attempt)
+        if not insert_rank(workspace, task, turn.planning, rank):
+            return False
+    return True
+
+
+@inner
+def plan_split(
+    workspace: Workspace, turn: TurnPlanning, way: int, ranks: int, carrier: int, attempt: int
+) -> bool:
+    """Plan to bring the lowest `ranks` ranks into their halves, and to leave the turned card.
+
+    `carrier` is the side whose lowest card above those ranks is lifted meanwhile.
+    """
+    task, planning = turn.task, turn.planning
+    task.floor, task.sealed, planning.length = task.start.height[CENTRE], False, 0
+    turn.rng = attempt
+    if carrier != NO_CARRIER:
+        workspace.plan[0], workspace.plan[1], planning.length = LIFT + carrier, carrier, 2
+    _allow(task, way, False)
+    for rank in range(ranks - 1, -1, -1):
+        _draw_penalties(turn, way, rank, attempt)
+        if not insert_rank(workspace, task, planning, rank):
+            return False
+    return True
+
+
+@jit
+def _begin(turn: TurnPlanning, board: Board) -> int:
+    """Gives a bit for each way to split that is worth planning for.
+
+    That is the nearest, and any with not many more strays, if they can all move.
+    """
+    set_start(turn, board)
+    movable, sides = 0, cards_by_side(board)
+    for side in range(4):
+        for level in range(board.height[side]):
+            card = turn.task.start.pile[side, level]
+            if rank_of(card) <= rank_of(turned_card(board)):
+                movable |= 1 << card
+    nearest = nearest_way(sides)
+    ways, most = 1 << nearest, 2 * popcount(strays_of(sides, nearest)) + 1
+    for way in range(WAYS):
+        strays = strays_of(sides, way)
+        ways |= (popcount(strays) <= most and not strays & ~movable) << way
+    return ways
+
+
+@jit
+def _plan(workspace: Workspace, turn: TurnPlanning, way: int, free: int, attempt: int) -> bool:
+    return plan_exit(workspace, turn, way, free, attempt)
+
+
+class TurnPlanner:
+    """The same board and the same calls always give the same plans."""
+
+    def __init__(self, workspace: Workspace, board: Board) -> None:
+        self._workspace, self._turn = workspace, TurnPlanning.new()
+        self._planning, self._usable = self._turn.planning, pile_in_order(board, CENTRE)
+        ways = _begin(self._turn, board)
+        self.ways = [way for way in range(WAYS) if ways >> way & 1 and board.sides == 4]
+
+    def plans(self, tries: Iterable[tuple[int, int, int]]) -> list[Plan]:
+        """Different turns. A try is a way to split, the free ranks, and the attempt's number."""
+        plans = (self._plan(*each) for each in tries if self._usable)
+        return list(dict.fromkeys(filter(None, plans)))
+
+    def _plan(self, way: int, free_ranks: int, attempt: int) -> Plan | None:
+        space, planning = self._workspace, self._planning
+        if planning.work < _MOST_WORK and _plan(space, self._turn, way, free_ranks, attempt):
+            return space.plan_of(planning)
+        return None
