@@ -7,9 +7,8 @@ A hint depends on the blinded position alone, and always tries `_sure` first. So
 answered every card that could come next, it is proved that the later hints will do so too.
 """
 
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeVar
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import SUITS, Card, card_name
@@ -40,6 +39,8 @@ from podarki.solvers.khrest.stuck import (
 from podarki.solvers.khrest.symbolic.prover import Prover
 from podarki.solvers.khrest.symbolic.space import UNLIMITED
 from podarki.solvers.records import Record, record
+
+T = TypeVar("T")
 
 _LARGE_SEARCH = 200_000  # positions
 _GROWTH = 8
@@ -80,6 +81,15 @@ def first_turn(position: Position, plan: Plan) -> Plan:
     return plan
 
 
+def _remembered(known: dict[Position, T], find: Callable[[Position], T], position: Position) -> T:
+    if position not in known:
+        found = find(position)
+        if len(known) >= _REMEMBERED:
+            known.clear()
+        known[position] = found
+    return known[position]
+
+
 class HintSearch:
     """Works on one thread, and ends its searches when the budget is stopped."""
 
@@ -87,8 +97,9 @@ class HintSearch:
         self.budget = budget
         self._workspace = new_workspace(1 + budget.memory_mb // 4, budget.flag)
         self._safety = SafetyProver(self._workspace)
-        self._sure = lru_cache(_REMEMBERED)(self._find_sure)
-        self._hint = lru_cache(_REMEMBERED)(self._find_hint)
+        # Not `lru_cache` on a method, whose cycle would keep the workspace until a collection.
+        self._turns: dict[Position, Turn | None] = {}
+        self._hints: dict[Position, Hint] = {}
         self._positions = 0
         self._prover: Prover | None = None
 
@@ -98,6 +109,16 @@ class HintSearch:
 
     def hint(self, position: Position) -> Hint:
         return self._hint(blinded(position))
+
+    def is_sure_win(self, position: Position) -> bool:
+        """Far quicker than the hint, for an ending. False proves nothing."""
+        return self._sure(blinded(position)) is not None
+
+    def _hint(self, position: Position) -> Hint:
+        return _remembered(self._hints, self._find_hint, position)
+
+    def _sure(self, position: Position) -> Turn | None:
+        return _remembered(self._turns, self._find_sure, position)
 
     def prospect(self, after: Position, to_beat: float = -1) -> Prospect:
         """Judge the exit that led to `after`, without looking at the card that it turned.

@@ -79,6 +79,8 @@ def play_out(
         turn: Plan | Verdict
         if position.stock and player.kind != "safe":
             turn = _short_turn(blinded(position), player, hints, rng)
+        elif until_safe and hints.is_sure_win(position):
+            turn = "won"
         elif (hint := hints.hint(position)).verdict == "go-on":
             turn = "won" if until_safe and hint.safe else hint.plan
         else:
