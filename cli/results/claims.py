@@ -50,12 +50,12 @@ def _say_finding(finding: Finding) -> None:
     N_(
         "Test what the essay claims about its games.\n\n"
         "Each claim is an experiment between computer players, and its verdict is computed from "
-        "the figure by a stated criterion. All ten take a few minutes."
+        "the figure by a stated criterion. All ten take about ten minutes on one core."
     ),
     "podarki claims --quick",
     "podarki claims --game chess --json",
 )
-@click.option("--quick", is_flag=True, help=N_("Play a tenth of the games, in under a minute."))
+@click.option("--quick", is_flag=True, help=N_("Play a tenth of the games."))
 @click.option(
     "--game",
     "games",

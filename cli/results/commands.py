@@ -66,8 +66,8 @@ def _measured(names: Collection[str], seed: int, jobs: int) -> Iterator[tuple[Pa
     N_(
         "Measure the published results again.\n\n"
         "Writes a data file for each part as soon as it is measured, and then the plots and the "
-        "page, in both languages, from all the data in the folder. All the parts take about 20 "
-        "minutes on one core."
+        "page, in both languages, from all the data in the folder. All the parts take about an "
+        "hour on one core."
     ),
     "podarki results",
     "podarki results --part khrendiki-mountain -o mine",

@@ -2,6 +2,8 @@ import time
 
 from podarki.cli.interactive.game_file import GameFile
 from podarki.cli.interactive.saved_game import saved_paths
+from podarki.solvers.chess import Action
+from podarki.solvers.chess.seat import Seat
 
 
 def totals(state):
@@ -43,9 +45,14 @@ def test_a_caution_is_played_only_once_it_is_confirmed(server):
     assert server.ask(game, line="buy e4", confirmed=True)["game"]["view"]["asked"] == "auction"
 
 
-def test_long_work_blocks_no_other_table_and_can_be_stopped(server, cli):
-    players = ("--players", "human,engine:6", "--own-dice")
-    cli("chess", "play", "--banks", "30,30", *players, stdin="6 1\ne4")
+def test_long_work_blocks_no_other_table_and_can_be_stopped(server, cli, monkeypatch):
+    def think_until_stopped(seat, *_):
+        while not seat._budget.stopped:
+            time.sleep(0.01)
+        return Action()
+
+    cli("chess", "play", "--players", "human,greedy", "--own-dice", stdin="6 1\ne4")
+    monkeypatch.setattr(Seat, "announce", think_until_stopped)
     slow, quick = server.latest(), server.begin("khrendiki-sheet")
     server.ask(slow)
     state = server.request(f"/api/games/{slow}", {"line": "6 5"}).json
