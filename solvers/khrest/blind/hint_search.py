@@ -150,7 +150,7 @@ class HintSearch:
         return exits
 
     def _chooser(self, position: Position) -> TurnChooser:
-        return TurnChooser(self._workspace, trained_network(position.rules.aces))
+        return TurnChooser(self._workspace, self._safety, trained_network(position.rules.aces))
 
     def _find_sure(self, position: Position) -> Turn | None:
         if not position.stock:

@@ -46,12 +46,13 @@ class _Game(NamedTuple):
 
 def _play(position: Position, network: Network, budget: Budget) -> _Game:
     workspace, exits, lengths = new_workspace(budget.memory_mb, budget.flag), [], []
-    chooser = TurnChooser(workspace, network)
+    safety = SafetyProver(workspace)
+    chooser = TurnChooser(workspace, safety, network)
     while position.stock and (turn := chooser.choose(blinded(position))):
         exits.append(boards_after(board_of(position), [turn.plan]))
         lengths.append(len(turn.plan))
         position = follow(position, turn.plan)
-    last = find_ending(position, budget, SafetyProver(workspace)) or b""
+    last = find_ending(position, budget, safety) or b""
     return _Game(joined(exits), [*lengths[1:], len(last)])
 
 

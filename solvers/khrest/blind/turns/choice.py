@@ -57,9 +57,8 @@ def _left_free(attempt: int, most: int) -> int:
 
 
 class TurnChooser:
-    def __init__(self, workspace: Workspace, network: Network) -> None:
-        self._workspace, self._network = workspace, network
-        self._prover = SafetyProver(workspace)
+    def __init__(self, workspace: Workspace, prover: SafetyProver, network: Network) -> None:
+        self._workspace, self._prover, self._network = workspace, prover, network
 
     def choose(self, position: Position) -> Turn | None:
         """For a blinded position with a stock. None proves nothing.
