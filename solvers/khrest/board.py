@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.cards import ACE, Card, rank_of, suit_of
-from podarki.solvers.kernels.jit import inline, jit
+from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.khrest.plans import LIFT, Plan
 from podarki.solvers.khrest.rules import CENTRE, Position
@@ -111,6 +111,16 @@ def may_step(board: Board, step: int) -> bool:
     if card == NO_CARD or side_of(step) >= board.sides:
         return False
     return card_fits(card, top_of(board, target_of(step)), board.wild)
+
+
+@inner
+def copy_board(source: Board, target: Board) -> None:
+    target.cards, target.ranks, target.suits = source.cards, source.ranks, source.suits
+    target.sides, target.wild, target.face_down = source.sides, source.wild, source.face_down
+    for place in range(PLACES):
+        target.height[place] = source.height[place]
+        for level in range(source.height[place]):
+            target.pile[place, level] = source.pile[place, level]
 
 
 @inline

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from podarki.solvers.kernels.jit import inner, jit
 from podarki.solvers.kernels.structs import Ints, Structs
-from podarki.solvers.khrest.board import PLACES, Board, take_step, take_steps
+from podarki.solvers.khrest.board import Board, take_step, take_steps
 from podarki.solvers.khrest.exact.bfs import ANY_LENGTH, END_BRANCH, END_LAYER, Link, SearchTree
 from podarki.solvers.khrest.plans import Plan
 
@@ -32,16 +32,6 @@ def _lay_out(links: Structs[Link], numbers: Ints, boards: Boards, steps: NDArray
     for each in range(len(numbers)):
         for time in range(_trace(links, numbers[each], steps)):
             take_step(boards[each], steps[time])
-
-
-@inner
-def copy_board(source: Board, target: Board) -> None:
-    target.cards, target.ranks, target.suits = source.cards, source.ranks, source.suits
-    target.sides, target.wild, target.face_down = source.sides, source.wild, source.face_down
-    for place in range(PLACES):
-        target.height[place] = source.height[place]
-        for level in range(source.height[place]):
-            target.pile[place, level] = source.pile[place, level]
 
 
 def copies(board: Board, count: int) -> Boards:

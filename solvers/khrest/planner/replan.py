@@ -8,9 +8,9 @@ from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.khrest.board import (
     MOST_CARDS,
-    PLACES,
     Board,
     Steps,
+    copy_board,
     source_of,
     take_step,
     top_of,
@@ -33,24 +33,15 @@ _HIGHEST_PENALTY = 6
 _WORK_OF_A_TRY = 16
 
 
-@inline
-def _copy(source: Board, target: Board) -> None:
-    target.face_down = source.face_down
-    for place in range(PLACES):
-        target.height[place] = source.height[place]
-        for level in range(source.height[place]):
-            target.pile[place, level] = source.pile[place, level]
-
-
 @inner
 def _take_stretch(
     task: Task, board: Board, plan: Steps, first: int, span: int, ranks: Steps
 ) -> None:
     """Give the task the stretch's two ends, and note the rank that each of its steps moves."""
-    _copy(board, task.start)
+    copy_board(board, task.start)
     for time in range(first):
         take_step(task.start, plan[time])
-    _copy(task.start, task.goal)
+    copy_board(task.start, task.goal)
     for time in range(span):
         ranks[time] = rank_of(top_of(task.goal, source_of(plan[first + time])))
         take_step(task.goal, plan[first + time])

@@ -11,7 +11,6 @@ from podarki.solvers.kernels.bits import popcount
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.kernels.structs import Struct
-from podarki.solvers.khrest.blind.exits import copy_board
 from podarki.solvers.khrest.blind.halves import (
     ALLOWED,
     SIDES,
@@ -21,7 +20,7 @@ from podarki.solvers.khrest.blind.halves import (
     run_start,
     strays_of,
 )
-from podarki.solvers.khrest.board import NO_CARD, Board, pile_in_order
+from podarki.solvers.khrest.board import NO_CARD, Board, copy_board, pile_in_order
 from podarki.solvers.khrest.planner.insert_rank import insert_rank
 from podarki.solvers.khrest.planner.workspace import MOVE, Planning, Task, Workspace
 from podarki.solvers.khrest.plans import LIFT, Plan

@@ -11,7 +11,6 @@ from podarki.solvers.cards import rank_of, suit_of
 from podarki.solvers.kernels.bits import lowest_bit
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Struct, Structs, array
-from podarki.solvers.khrest.blind.exits import copy_board
 from podarki.solvers.khrest.blind.halves import cards_by_side, nearest_way, stray_ranks, strays_of
 from podarki.solvers.khrest.blind.turns.planner import (
     NO_CARRIER,
@@ -20,7 +19,7 @@ from podarki.solvers.khrest.blind.turns.planner import (
     plan_split,
     set_start,
 )
-from podarki.solvers.khrest.board import MOST_CARDS, Board, may_step, take_step, top_of
+from podarki.solvers.khrest.board import MOST_CARDS, Board, copy_board, may_step, take_step, top_of
 from podarki.solvers.khrest.planner.workspace import Workspace
 from podarki.solvers.khrest.plans import Plan
 from podarki.solvers.khrest.rules import CENTRE
