@@ -20,7 +20,7 @@ class SolvedDeals(DealExperiment):
     """Each deal goes to the solver, which knows the order of the stock."""
 
     kind = "khrest.solved"
-    revision = 3
+    revision = 4
     verdicts = ("solvable", "unsolvable", "unknown")
 
     effort: EffortName = "quick"
@@ -55,7 +55,7 @@ class BlindDeals(DealExperiment):
     """Each deal goes to a player who sees only the face-up cards."""
 
     kind = "khrest.blind"
-    revision = 3
+    revision = 4
     verdicts = ("won", "lost", "unknown")
 
     player: str = "safe"

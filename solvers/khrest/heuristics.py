@@ -41,12 +41,13 @@ class Effort(NamedTuple):
         return self.wild_width if board.wild else self.strict_width
 
 
-EFFORTS = {"quick": Effort(11, 100, 3, 120, 0), "normal": Effort(700, 2400, 1, 120, 3500)}
+EFFORTS = {"quick": Effort(14, 100, 2, 120, 0), "normal": Effort(1000, 2400, 1, 120, 3500)}
 MINIMAL = Effort(10, 30, 0, 3, 0)
 
 BEAM_REACH = 700
 """The longest ending of a plan that a beam is asked to better."""
 _MOST_POLISH = 6_000_000
+_LARGE_DECK = 40  # past it the planner does so much worse that one more beam is worth its time
 _TIGHTENING = 500  # states for each move
 
 
@@ -57,9 +58,13 @@ def beam_kernels(position: Position) -> list[object]:
 
 class Heuristics:
     def __init__(self, budget: Budget, seed: int = 0, threads: int = 1) -> None:
-        self.budget, self.rng, self._threads = budget, np.random.default_rng(seed), threads
+        self.budget, self._seed, self._threads = budget, seed, threads
         self._stream = RandomStream.new()
         self._stream.rng = seed
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self._seed)
 
     @cached_property
     def workspace(self) -> Workspace:
@@ -98,10 +103,16 @@ class Heuristics:
 
     def _first(self, board: Board, effort: Effort) -> Found | None:
         first = min(effort, EFFORTS["quick"], key=lambda each: each.width(board))
-        if plan := self.beam(board, first.width(board), retries=first.retries):
+        retries = first.retries + (first.retries > 0 and board.cards > _LARGE_DECK)
+        if plan := self.beam(board, first.width(board), retries=retries):
+            return Found(plan, "beam")
+        # The planner makes no use of wild aces, so its plans are some four times longer.
+        if board.wild and (plan := self.beam(board, 4 * first.width(board))):
             return Found(plan, "beam")
         if in_order(board) and (plan := plan_win(self.workspace, board, effort.attempts, self.rng)):
             return Found(plan, "planner")
+        if board.wild and effort.wild_width == first.wild_width:
+            return None
         plan = self.beam(board, 4 * effort.width(board))
         return Found(plan, "beam") if plan else None
 
@@ -109,9 +120,7 @@ class Heuristics:
         if not effort.polish:
             return found
         (plan, method), width = found, effort.width(board)
-        # Where a narrow beam gave up, a wide one seldom gains by trying again.
-        retries = effort.retries if method == "beam" else 0
-        if wider := self.beam(board, width, len(plan), retries):
+        if wider := self.beam(board, width, len(plan), effort.retries):
             return Found(wider, "beam")
         plan = self.polish(board, plan, min(effort.polish * len(plan), _MOST_POLISH))
         tail = min(BEAM_REACH, len(plan) // 2)

@@ -29,6 +29,7 @@ _LONG_ROUND = 1_000_000  # edges: takes longer than the planner's tries
 _FIRST_TRY = Effort(32, 100, 1, 24, 0)
 _FROM_A_SET = Effort(12, 30, 0, 12, 0)
 _EASY_NODES = 300_000  # cost about as much as building the large databases would
+_EASY_ENTRIES, _MOST_ENTRIES = 2_000_000, 1_000_000_000  # of the tower databases
 _LARGEST_WILD_GROUP = 6  # with wild aces, eight cards can lie in 20 million ways
 
 
@@ -190,9 +191,9 @@ class Portfolio:
     def _settled(self) -> bool:
         return not self.found or self.lower_bound >= len(self.found.plan) or self.budget.spent()
 
-    def _ida_star(self, size: int, nodes: int) -> None:
+    def _ida_star(self, size: int, entries: int, nodes: int) -> None:
         if self.found and not self._settled():
-            search = IdaStar(self.board, size, nodes, self.budget)
+            search = IdaStar(self.board, size, entries, nodes, self.budget)
             if plan := search.shortest(len(self.found.plan), self.lower_bound, self._proved):
                 self.found = Found(plan, "ida*")
 
@@ -206,10 +207,10 @@ class Portfolio:
     def prove_shortest(self) -> None:
         """Raise the lower bound to the solution's length, or find a shorter solution."""
         nodes = 2**62 if self.budget.nodes is None else self.budget.nodes
-        self._ida_star(4, min(nodes, _EASY_NODES))
+        self._ida_star(4, _EASY_ENTRIES, min(nodes, _EASY_NODES))
         most = most_positions(self.position, self.budget)
         if self._few_positions(most) and not self._settled():
             self._bfs(most)
         if nodes > _EASY_NODES:
             size = _LARGEST_WILD_GROUP if self.board.wild else LARGEST_GROUP
-            self._ida_star(size, nodes - _EASY_NODES)
+            self._ida_star(size, _MOST_ENTRIES, nodes - _EASY_NODES)

@@ -179,9 +179,11 @@ class MutablePosition:
     def objection(self, move: Move) -> Record | None:
         """The rule that the move breaks, if any."""
         card, to = move
+        return self._objection(card, self.place_of(card), to)
+
+    def _objection(self, card: Card, source: Place | None, to: Place) -> Record | None:
         if not _exists(card, to):
             return record("khrest-no-such-move", card=repr(card), place=repr(to))
-        source = self.place_of(card)
         if source is None:
             return self._out_of_reach(card)
         if self.rules.sides <= to < CENTRE:
@@ -206,10 +208,10 @@ class MutablePosition:
 
     def play(self, move: Move) -> Card | None:
         """Make the move, or raise `IllegalError`. Returns the card that it turns, if any."""
-        if reason := self.objection(move):
-            raise IllegalError(reason.code, **reason.fields)
         card, to = move
         source = self.place_of(card)
+        if reason := self._objection(card, source, to):
+            raise IllegalError(reason.code, **reason.fields)
         assert source is not None
         self.piles[to].append(self.piles[source].pop())
         if self.piles[CENTRE] or not self._face_down:

@@ -21,13 +21,17 @@ from tests.benchmarks.measuring import (
 )
 from tests.oracles.khrest_by_hand import rank_of, suit_of
 
+HELD_OUT = 100_001
+"""The beam's widths were chosen on the first deals."""
+
 
 def start(stock, aces="strict"):
     return khrest.Position.of(stock, rules=khrest.Rules(aces))
 
 
-def deals(size, count, aces="strict"):
-    return [start(khrest.numbered_deal(number, size), aces) for number in range(1, count + 1)]
+def deals(size, count, aces="strict", first=1):
+    numbers = range(first, first + count)
+    return [start(khrest.numbered_deal(number, size), aces) for number in numbers]
 
 
 def sorted_decks(size):
@@ -69,7 +73,7 @@ def lengths(quick):
     for aces in "strict", "wild":
         for effort, few, many in ("quick", 10, 500), ("normal", 1, 100):
             for size, count in (36, 2 * few if quick else many), (52, few if quick else many // 5):
-                positions = deals(size, count, aces)
+                positions = deals(size, count, aces, first=HELD_OUT)
                 solve = partial(khrest.solve, effort=effort, jobs=1)
                 answers, seconds = yield from timed_each(solve, positions)
                 found = [answer.length for answer in answers]

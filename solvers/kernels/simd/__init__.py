@@ -20,7 +20,7 @@ Vector = NewType("Vector", object)
 _INDEX = ir.IntType(32)
 
 
-class _VectorType(types.Type):  # type: ignore[misc]
+class VectorType(types.Type):  # type: ignore[misc]
     def __init__(self, element: Any, lanes: int) -> None:
         super().__init__(f"{lanes} lanes of {element}")
         self.element, self.lanes, self.whole = element, lanes, element != types.float32
@@ -28,14 +28,14 @@ class _VectorType(types.Type):  # type: ignore[misc]
         self.vector = ir.VectorType(scalar, lanes)
 
 
-register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.vector))
+register_model(VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.vector))
 
 
 def _intrinsic(typer: Callable[..., Any]) -> Any:
     return intrinsic(prefer_literal=True)(typer)
 
 
-def _address(context: Any, builder: Any, kind: _VectorType, row_kind: Any, row: Any) -> Any:
+def _address(context: Any, builder: Any, kind: VectorType, row_kind: Any, row: Any) -> Any:
     data = context.make_array(row_kind)(context, builder, row).data
     return builder.bitcast(data, kind.vector.as_pointer())
 
@@ -44,14 +44,17 @@ def _shuffle(builder: Any, vector: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(lanes))(lanes))
 
 
-def _load(context: Any, row: Any, lanes: Any) -> Any:
-    kind = _VectorType(row.dtype, lanes.literal_value)
-
+def emit_load(kind: VectorType, row: Any) -> Callable[..., Any]:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         address = _address(context, builder, kind, row, args[0])
         return builder.load(address, align=kind.element.bitwidth // 8, typ=kind.vector)
 
-    return kind(row, lanes), emit
+    return emit
+
+
+def _load(context: Any, row: Any, lanes: Any) -> Any:
+    kind = VectorType(row.dtype, lanes.literal_value)
+    return kind(row, lanes), emit_load(kind, row)
 
 
 def _store(context: Any, row: Any, vector: Any) -> Any:
@@ -59,7 +62,7 @@ def _store(context: Any, row: Any, vector: Any) -> Any:
         address = _address(context, builder, vector, row, args[0])
         builder.store(args[1], address, align=vector.element.bitwidth // 8)
 
-    return types.void(row, _VectorType(row.dtype, vector.lanes)), emit
+    return types.void(row, VectorType(row.dtype, vector.lanes)), emit
 
 
 def _broadcast(context: Any, number: Any, like: Any) -> Any:
@@ -82,12 +85,12 @@ def _above(builder: Any, whole: bool, a: Any, b: Any) -> Any:
 
 
 def _widen(context: Any, vector: Any) -> Any:
-    wide = _VectorType(types.int32, vector.lanes)
+    wide = VectorType(types.int32, vector.lanes)
     return wide(vector), lambda _, builder, __, args: builder.sext(args[0], wide.vector)
 
 
 def _to_floats(context: Any, vector: Any) -> Any:
-    floats = _VectorType(types.float32, vector.lanes)
+    floats = VectorType(types.float32, vector.lanes)
     return floats(vector), lambda _, builder, __, args: builder.sitofp(args[0], floats.vector)
 
 

@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numpy.typing import NDArray
 
-from podarki.solvers.kernels.simd import Vector, _intrinsic, _shuffle, _VectorType
+from podarki.solvers.kernels.simd import Vector, VectorType, _intrinsic, _shuffle
 
 _WORD = ir.IntType(32)
 _INSTRUCTIONS = (
@@ -45,7 +45,7 @@ def _add_pairs(builder: Any, inputs: Any, weights: Any, features: list[str]) -> 
 
 
 def _multiply_pair(context: Any, row: Any, pair: Any, weights: Any) -> Any:
-    sums = _VectorType(types.int32, weights.lanes // 2)
+    sums = VectorType(types.int32, weights.lanes // 2)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         data = context.make_array(row)(context, builder, args[0]).data
@@ -60,7 +60,7 @@ def _multiply_pair(context: Any, row: Any, pair: Any, weights: Any) -> Any:
 
 
 def _narrow(context: Any, vector: Any, bits: Any) -> Any:
-    narrow = _VectorType(types.int16, vector.lanes)
+    narrow = VectorType(types.int16, vector.lanes)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         shifted = builder.ashr(args[0], vector.vector([bits.literal_value] * vector.lanes))

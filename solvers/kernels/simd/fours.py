@@ -12,8 +12,10 @@ from llvmlite import ir
 from numba.core import types
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from podarki.solvers.kernels import simd
 
 
 class Four(Protocol):
@@ -35,16 +37,8 @@ class Four(Protocol):
     def __eq__(self, other: "Four | int") -> "Four": ...  # type: ignore[override]
 
 
-_LANE = ir.IntType(32)
-_VECTOR = ir.VectorType(_LANE, 4)
-
-
-class _FourType(types.Type):  # type: ignore[misc]
-    pass
-
-
-_FOUR = _FourType("four")
-register_model(_FourType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+_FOUR = simd.VectorType(types.int32, 4)
+_LANE, _VECTOR = _FOUR.vector.element, _FOUR.vector
 
 
 def _vector_of(builder: Any, lanes: list[Any]) -> Any:
@@ -101,37 +95,12 @@ def _where(context: Any, condition: Any, then: Any, otherwise: Any) -> Any:
     return _FOUR(condition, then, otherwise), emit
 
 
-def _address(context: Any, builder: Any, kind: Any, row: Any) -> Any:
-    data = context.make_array(kind)(context, builder, row).data
-    return builder.bitcast(data, _VECTOR.as_pointer())
-
-
 def _load(context: Any, row: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, row, args[0]), align=4, typ=_VECTOR)
-
-    return (_FOUR(row), emit) if row.dtype == types.int32 else None
-
-
-def _store(context: Any, row: Any, four: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[1], _address(context, builder, row, args[0]), align=4)
-
-    return (types.void(row, _FOUR), emit) if row.dtype == types.int32 else None
+    return (_FOUR(row), simd.emit_load(_FOUR, row)) if row.dtype == types.int32 else None
 
 
 def _of(context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     return _FOUR(*[types.int32] * 4), lambda _, builder, __, args: _vector_of(builder, args)
-
-
-def _total(context: Any, four: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        sums = args[0]
-        for order in [2, 3, 0, 1], [1, 0, 3, 2]:
-            sums = builder.add(sums, builder.shuffle_vector(sums, sums, _VECTOR(order)))
-        return builder.sext(builder.extract_element(sums, _LANE(0)), ir.IntType(64))
-
-    return types.int64(_FOUR), emit
 
 
 def _first(context: Any, four: Any) -> Any:
@@ -140,8 +109,8 @@ def _first(context: Any, four: Any) -> Any:
 
 of = cast(Callable[[int, int, int, int], Four], intrinsic(_of))
 load = cast(Callable[[NDArray[np.int32]], Four], intrinsic(_load))
-store = cast(Callable[[NDArray[np.int32], Four], None], intrinsic(_store))
+store = cast(Callable[[NDArray[np.int32], Four], None], simd.store)
 where = cast(Callable[[Four | int, Four | int, Four | int], Four], intrinsic(_where))
 """As numpy's."""
-total = cast(Callable[[Four], int], intrinsic(_total))
+total = cast(Callable[[Four], int], simd.total)
 first = cast(Callable[[Four], int], intrinsic(_first))

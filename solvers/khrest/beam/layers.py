@@ -82,7 +82,7 @@ def new_marks(width: int) -> tuple[Marks, Marks]:
 def is_new(seen: Marks, digest: int) -> bool:
     """Whether the position has not come up lately."""
     slot, mark = digest & (len(seen) - 1), shift_right(digest, 32)
-    new: bool = seen[slot] != mark
+    new: bool = np.int64(seen[slot]) != mark
     seen[slot] = mark
     return new
 
@@ -92,7 +92,8 @@ def visit_penalty(search: Search, visits: Marks, key: int) -> int:
     """Count one more visit, and give the charge for those that came before."""
     digest = shift_right(wrapping_multiply(key, SPREAD), 24)
     slot, mark = digest >> 16 & (len(visits) - 1), digest & 0xFFFF
-    count = visits[slot] & 0xFFFF if visits[slot] >> 16 == mark else 0
+    entry = np.int64(visits[slot])
+    count = (entry & 0xFFFF) * (entry >> 16 == mark)
     visits[slot] = mark << 16 | min(count + 1, _MOST_VISITS)
     penalty: int = search.visit_penalty[count]
     return penalty

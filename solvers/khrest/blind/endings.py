@@ -3,7 +3,7 @@
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrest.blind.halves import free_floors, split_halves
 from podarki.solvers.khrest.blind.turns.safety import SafetyProver
-from podarki.solvers.khrest.board import board_of, in_order
+from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.heuristics import EFFORTS, Heuristics
 from podarki.solvers.khrest.planner.planner import plan_win
 from podarki.solvers.khrest.plans import Plan, follow
@@ -16,11 +16,8 @@ QUICK, NORMAL = EFFORTS["quick"], EFFORTS["normal"]
 def find_ending(position: Position, budget: Budget, safety: SafetyProver) -> Plan | None:
     """A winning plan, at quick effort. A split or safe position has one, if the budget lasts."""
     board, heuristics = board_of(position), Heuristics(budget)
-    plan = heuristics.beam(board, QUICK.width(board), retries=QUICK.retries)
-    if plan is None and in_order(board):
-        plan = plan_win(heuristics.workspace, board, QUICK.attempts, heuristics.rng)
-    if plan is not None:
-        return plan
+    if found := heuristics.find(board, QUICK):
+        return found.plan
     if halves := split_halves(position):
         return _last_resort(position, halves, heuristics)
     if opening := safety.answer(board):

@@ -37,6 +37,14 @@ from podarki.solvers.khrest.exact.state_table import (
     new_state_table,
     number_of,
 )
+from podarki.solvers.khrest.exact.tower_bounds import (
+    ByRank,
+    TowerBounds,
+    after_step,
+    by_rank,
+    tower_bound,
+    tower_bounds,
+)
 from podarki.solvers.khrest.plans import LIFT, Plan
 from podarki.solvers.khrest.rules import CENTRE
 
@@ -46,6 +54,7 @@ _DEEPEST = 2000  # far past any length that can be proved
 
 class _Frame(Struct):
     step: int  # the one being tried
+    by_rank: ByRank
     sum: Ints = array(MOST_PARTITIONS)
     key: Ints = array(MOST_PARTITIONS)  # of the groups of the card that moved
     distance: Ints = array(MOST_PARTITIONS)
@@ -62,6 +71,7 @@ class _Search(NamedTuple):
     frames: Structs[_Frame]
     grouping: Grouping
     databases: Ints
+    towers: TowerBounds
     codec: Codec
     keys: Ints
     slots: NDArray[np.int32]
@@ -82,6 +92,10 @@ def _within(search: _Search, board: Board, step: int, depth: int, moves_left: in
     """Whether the bounds allow a win in so many moves after this step. Fills the next frame."""
     grouping, path = search.grouping, search.path
     frame, following = search.frames[depth], search.frames[depth + 1]
+    if not board.wild:
+        after_step(search.towers, board, step, frame.by_rank, following.by_rank)
+        if tower_bound(search.towers, following.by_rank) > moves_left:
+            return False
     card, target = top_of(board, source_of(step)), target_of(step)
     for partition in range(grouping.partitions):
         group, support = grouping.group[partition, card], target
@@ -137,7 +151,7 @@ def _is_new(search: _Search, depth: int, limit: int) -> bool:
 def _begin(search: _Search) -> int:
     """Look up the first position, and give its bound."""
     grouping, path, frame = search.grouping, search.path, search.frames[0]
-    bound = 0
+    bound = tower_bound(search.towers, frame.by_rank)
     for group in range(grouping.groups):
         path.key[group] = grouping.key[group]
         path.distance[group] = _distance(search, group, grouping.key[group])
@@ -174,20 +188,25 @@ def _round(search: _Search, board: Board, limit: int) -> int:
 
 
 class IdaStar:
-    """A search of at most `nodes` nodes, on databases for groups of `size` cards."""
+    """A search of at most `nodes` nodes, on databases for groups of `size` cards.
 
-    def __init__(self, board: Board, size: int, nodes: int, budget: Budget) -> None:
+    The tower databases may have so many `entries` in all.
+    """
+
+    def __init__(self, board: Board, size: int, entries: int, nodes: int, budget: Budget) -> None:
         self._board = board.copy()
         # Which cards are face down makes no difference to one who knows them.
         self._board.face_down = 0
-        grouping, databases = bounds_for(board, size, budget.memory_mb * 2**20 // 2, budget.flag)
+        memory = budget.memory_mb * 2**20 // (2 if board.wild else 4)
+        grouping, databases = bounds_for(board, size, memory, budget.flag)
+        towers = tower_bounds(board, min(entries, memory), budget.flag)
         room = min(nodes + 1, capacity_within(board, budget.memory_mb * 2 // 5, extra_bytes=4))
         path, frames = _Path.new(), _Frame.zeros(_DEEPEST + 2)
-        path.nodes_left = nodes
+        path.nodes_left, frames[0].by_rank = nodes, by_rank(board)
         codec, keys, slots = new_state_table(self._board, room)
         visits = np.empty((room, 2), np.int16)
         self._search = _Search(
-            path, frames, grouping, databases, codec, keys, slots, visits, budget.flag
+            path, frames, grouping, databases, towers, codec, keys, slots, visits, budget.flag
         )
 
     def shortest(self, known: int, bound: int, proved: Callable[[int], None]) -> Plan | None:

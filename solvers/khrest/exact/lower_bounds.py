@@ -1,4 +1,4 @@
-"""Proved lower bounds on the length of a solution."""
+"""The lower bound from sums of pattern databases, which see the clashes and wild aces."""
 
 from typing import NamedTuple
 
@@ -51,10 +51,11 @@ def _partition(board: Board, suit_sets: tuple[int, ...], size: int, from_top: bo
 
 
 def partitions_for(board: Board, size: int) -> list[Partition]:
-    """Groups of whole ranks see the clashes; groups of few suits see the towers."""
+    """Groups of whole ranks see the clashes. With wild aces, groups of few suits see the towers."""
     partitions = [_partition(board, (0b1111,), size, from_top) for from_top in (True, False)]
-    partitions += [_partition(board, (pair, ~pair), size, True) for pair in (0b11, 0b101, 0b1001)]
-    if 2 * board.ranks > size:
+    for pair in (0b11, 0b101, 0b1001) if board.wild else ():
+        partitions.append(_partition(board, (pair, ~pair), size, True))
+    if board.wild and 2 * board.ranks > size:
         partitions.append(_partition(board, (1, 2, 4, 8), size, True))
     return list(dict.fromkeys(partitions))
 

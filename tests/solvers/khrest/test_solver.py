@@ -157,7 +157,7 @@ def test_a_whole_deal_is_solvable_even_with_no_time():
 
 
 def test_out_of_budget_optimal_gives_a_solution_and_a_bound():
-    position = deal(1, 20)
+    position = deal(3, 20)
     answer = solve(position, effort="quick", optimal=True, budget=Budget(nodes=200_000))
     assert solve(position, effort="quick").lower_bound < answer.lower_bound < answer.length
     assert not answer.optimal

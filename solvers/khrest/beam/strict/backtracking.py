@@ -29,7 +29,7 @@ STRICT_KERNELS: list[object] = [search_layers, prepare, begin, trace_best, take_
 _BACK = 100  # moves to take back after a stall; twice as many after each further one at that place
 _CLEAR = 12 * UNIT  # a stall is passed once the score is so much better: some 35 moves
 _WIDTH_A_THREAD = 200  # with less, handing a layer out costs more than it saves
-_MOST_STATES = 8192  # more would not fit the processor's cache
+_FEWEST_STATES, _MOST_STATES = 1024, 8192  # more would not fit the processor's cache
 
 
 class Attempt(NamedTuple):
@@ -86,7 +86,8 @@ def attempts(
     width = widths[0]
     free_homes, steps = has_free_homes(board), np.empty(longest, np.uint8)
     threads = max(1, min(threads, width // _WIDTH_A_THREAD))
-    evaluators = [new_evaluator(network, min(32 * width, _MOST_STATES)) for _ in range(threads)]
+    states = min(max(32 * width, _FEWEST_STATES), _MOST_STATES)
+    evaluators = [new_evaluator(network, states) for _ in range(threads)]
     for evaluator in evaluators:
         prepare(evaluator, board, free_homes)
     opening, stalls, stalled_at = b"", 0, WORST
@@ -110,7 +111,8 @@ def _sent_home(board: Board, plan: Plan) -> Plan:
     homes = {side: suit_of(end.pile[side, 0]) for side in range(board.sides) if end.height[side]}
     spare = (side for side in range(4) if side not in homes.values())
     names = [homes[side] if side in homes else next(spare) for side in range(4)]
-    return bytes(step & LIFT | names[step % LIFT] for step in plan)
+    renamed = bytes(names) + bytes(LIFT + name for name in names)
+    return plan.translate(bytes.maketrans(bytes(range(2 * LIFT)), renamed))
 
 
 def strict_beam(

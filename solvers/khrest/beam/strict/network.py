@@ -186,7 +186,7 @@ def _read_rank(
     for side in range(4):
         sums = simd.add(shared, simd.load(above.to_sides[side], SIDE_UNITS))
         for each in range(SIDE_FACTS):
-            row = network.side_rows[state.facts.rows[each, side]]
+            row = network.side_rows[np.uint32(state.facts.rows[each, side])]  # no test of its sign
             sums = simd.add(sums, simd.load(row, SIDE_UNITS))
         simd.store(state.sides[side], _rectified(sums))
     pool(state, pooled)

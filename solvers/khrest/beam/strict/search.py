@@ -35,15 +35,20 @@ from podarki.solvers.khrest.rules import CENTRE
 
 NODE_BYTES = (CHILDREN + 3) * Node.layout.itemsize
 
-_PATIENCE = 100  # a beam that has gained nothing for longer than this seldom recovers
+# A beam that has gained nothing for longer than this seldom recovers.
+_PATIENCE, _NARROW_PATIENCE = 100, 50
+_WIDE = 100
 
 
 class Course(Struct):
     free_homes: bool
     """Whether a suit may end on any side: the sides of a bare table can be renamed afterwards."""
     best_link: int  # of the best position so far
+    width: int
     narrow_below: int  # the score past which the width is `narrow`
     narrow: int
+    steady: bool
+    """Whether it keeps its whole width where little can go wrong."""
     rng: int
 
 
@@ -66,9 +71,12 @@ class Beam(NamedTuple):
 
 def new_beam(board: Board, width: int, longest: int, free_homes: bool, negatives: int = 0) -> Beam:
     course = Course.new()
-    course.free_homes, course.narrow_below = free_homes, -WORST
+    course.free_homes, course.width, course.narrow_below = free_homes, width, -WORST
+    # A score that is still in training needs the whole width, and all the patience.
+    course.steady = training = negatives > 0
+    patience = _PATIENCE if training or width >= _WIDE else _NARROW_PATIENCE
     return Beam(
-        new_search(width, board.sides, _PATIENCE),
+        new_search(width, board.sides, patience),
         course,
         Node.zeros(width),
         Node.zeros(CHILDREN * width + 8),
@@ -140,7 +148,10 @@ def _advance(beam: Beam, board: Board) -> bool:
     if search.best == WON:
         search.won = course.best_link + 1
     if search.best < course.narrow_below:
-        search.width = course.narrow
+        course.width = course.narrow
+    # The width pays most in the second half of the stock, when the table is full and still filling.
+    crowded = 0 < 2 * beam.kept[0].face_down <= board.cards
+    search.width = course.width if crowded or course.steady else (course.width + 1) // 2
     if not end_layer(beam, best):
         return False
     _expand(beam, board)

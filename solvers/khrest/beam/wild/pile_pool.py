@@ -82,7 +82,7 @@ class Node(Struct):
     pile: NDArray[np.uint32] = array(PLACES)
     link: UInt32  # eight times its parent's number, plus the step
     score: Int32
-    padding: UInt32
+    undoing: UInt32  # a bit for the step that would take back the last
 
 
 Piles = Structs[Pile]

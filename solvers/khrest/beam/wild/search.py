@@ -109,7 +109,7 @@ def _consider(beam: Beam, number: int, step: int) -> None:
         shape |= piles[child.pile[place]].shape
     if not is_new(beam.seen, digest):
         return
-    child.link = 8 * number + step
+    child.link, child.undoing = 8 * number + step, 1 << (step ^ LIFT)
     if not shape:
         search.won = child.link + 1
     # Without a charge for pile sizes that come up again and again, the beam wanders.
@@ -136,6 +136,7 @@ def _expand(beam: Beam) -> None:
         for side in range(search.sides):
             top = piles[node.pile[side]].top
             steps |= (fits(pool, centre, top) | fits(pool, top, centre) << LIFT) << side
+        steps &= ~node.undoing
         while steps:
             _consider(beam, number, lowest_bit(steps))
             steps &= steps - 1

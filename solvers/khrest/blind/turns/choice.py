@@ -71,7 +71,7 @@ class TurnChooser:
         if turn or self._workspace.stopped:
             return turn
         if halves := split_halves(position):
-            return self._cut_short(board, plain_turn(position, halves))
+            return self._confined(board, plain_turn(position, halves))
         if (answer := self._prover.answer(board)) is None:
             return None
         after = follow(position, answer)
@@ -151,14 +151,17 @@ class TurnChooser:
             failed.add(turn.highest_stray)
         return split
 
-    def _cut_short(self, board: Board, plain: Plan) -> Turn:
-        """The plain turn, of perhaps thousands of moves, with the planner's end if it has one."""
-        (best,) = self._planned(board, [plain], 0)
-        made = 0
-        while made < len(best.plan) - 1 and not self._workspace.stopped:
-            planner = TurnPlanner(self._workspace, board_after(board, plain[:made]))
-            ends = planner.plans(product([best.way or 0], [0], range(_TRIES)))
-            turns = self._planned(board, [plain[:made] + end for end in ends], 0)
-            best = min([best, *turns], key=lambda turn: len(turn.plan))
-            made += 1 + made // 2
-        return best
+    def _confined(self, board: Board, plain: Plan) -> Turn:
+        """Keep ever more high ranks to their half, where they lead the low ones into no dead end.
+
+        The plain turn keeps them all there, and may take a thousand times as many moves.
+        """
+        (fallback,) = self._planned(board, [plain], 0)
+        turns: list[Turn] = []
+        for ranks in range(1, rank_of(int(board.pile[CENTRE, board.face_down])) + 2):
+            planner, enough = TurnPlanner(self._workspace, board, ranks), bool(turns)
+            plans = planner.plans(product([fallback.way or 0], [0], range(_TRIES)))
+            turns += self._planned(board, plans, 0)
+            if enough:
+                break
+        return min([fallback, *turns], key=_cost)

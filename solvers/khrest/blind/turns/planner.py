@@ -41,6 +41,7 @@ class TurnPlanning(Struct):
     task: Task
     planning: Planning
     rng: int
+    confined_ranks: int  # so many, from the turned card's down, never leave their halves
 
 
 @inline
@@ -95,11 +96,12 @@ def plan_exit(
     task, turned = turn.task, turned_card(turn.task.start)
     task.floor, task.sealed, turn.planning.length = task.start.face_down, True, 0
     # Left alone, the planner ends wherever is nearest. A whole tower on one side may be better.
-    gathers = attempt > 0 and random_below(turn, 100) < _GATHERING
+    gathers = attempt > 0 and random_below(turn, 100) < _GATHERING and not turn.confined_ranks
     which = random_below(turn, 2)
     lowest_gathered = random_below(turn, rank_of(turned) + 1)
     for rank in range(rank_of(turned), -1, -1):
         _allow(task, way, rank < free_ranks)
+        task.confined = rank > rank_of(turned) - turn.confined_ranks
         for suit in range(4 if gathers and rank >= max(free_ranks, lowest_gathered) else 0):
             if 4 * rank + suit == turned:
                 task.allowed[suit] = 1 << SIDES[way, suit, which]
@@ -161,8 +163,9 @@ def _plan(workspace: Workspace, turn: TurnPlanning, way: int, free: int, attempt
 class TurnPlanner:
     """The same board and the same calls always give the same plans."""
 
-    def __init__(self, workspace: Workspace, board: Board) -> None:
+    def __init__(self, workspace: Workspace, board: Board, confined_ranks: int = 0) -> None:
         self._workspace, self._turn = workspace, TurnPlanning.new()
+        self._turn.confined_ranks = confined_ranks
         self._planning, self._usable = self._turn.planning, pile_in_order(board, CENTRE)
         ways = _begin(self._turn, board)
         self.ways = [way for way in range(WAYS) if ways >> way & 1 and board.sides == 4]

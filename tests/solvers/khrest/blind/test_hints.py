@@ -83,6 +83,18 @@ def test_no_hint_changes_when_the_unseen_cards_are_reordered(position, data):
     assert hint(position) == hint(other)
 
 
+def test_a_king_over_a_tall_tower_does_not_take_the_plain_way():
+    """That takes 59,699 moves."""
+    text = (
+        "N: JH JS 9S 8S 7H 5H 4S 4H 3S 2S AH AS; E: KD JD JC TC 9C 8C 7D 7C 6C 6D 5D 3C 2C AC;"
+        "S: QD QC; W: KH 8H 6H; centre: KC; stock: ?"
+    )
+    position = read_seen(text, 52).position()
+    advice = hint(position)
+    assert split_halves(position.play(*advice.moves))
+    assert len(advice.moves) < 1000
+
+
 def test_a_mixed_table_is_split_again():
     position = table("KS", "9H 8C", "JD 8S 7H", "QC", "")
     advice = hint(position)

@@ -21,7 +21,8 @@ from tests.solvers.khrest.positions import (
 
 def check_ida_star(position, size, fewest, memory_mb):
     bounds, budget = [], Budget(memory_mb=memory_mb)
-    plan = IdaStar(board_of(position), size, 10**6, budget).shortest(fewest + 4, 0, bounds.append)
+    search = IdaStar(board_of(position), size, 6**size, 10**6, budget)
+    plan = search.shortest(fewest + 4, 0, bounds.append)
     assert max(bounds) == len(plan) == fewest
     assert wins(position, plan)
 

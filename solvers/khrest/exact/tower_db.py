@@ -1,0 +1,221 @@
+"""Tower databases: pattern databases for strict aces that are larger, and know every turn.
+
+A group is some suits in a run of ranks. Its game forgets the clashes, since a left-out card could
+lie between any two. It keeps the whole stock: only cards no higher than the turned one can move,
+and a left-out card is laid for free, but needs a side with no lower card of the group.
+
+Piles are in order, so each rank's arrangement is one digit of a position's index. The turned card
+is not yet in its arrangement. A group's suits and their homes are renumbered from 0.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from math import perm, prod
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.cards import rank_of, suit_of
+from podarki.solvers.kernels.bits import lowest_bit
+from podarki.solvers.kernels.jit import inline, jit, raised
+from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
+from podarki.solvers.khrest.planner.arrangements import ARRANGEMENTS, arrangements
+from podarki.solvers.khrest.plans import LIFT
+from podarki.solvers.khrest.rules import CENTRE
+from podarki.solvers.khrest.symbolic.levels import (
+    MOST_LEVELS,
+    Stacks,
+    arrangement_numbers,
+    stacks_by_number,
+)
+
+Distances = NDArray[np.uint8]
+
+_FAR = 255  # a byte holds the distance; any greater one is cut to this
+_MOST_DIGITS = perm(8, 4)
+_TOO_MANY = 1 << 40
+_SWEEP = 64  # distances that are compared at once
+
+
+class Group(NamedTuple):
+    suits: tuple[int, ...]
+    ranks: range
+
+
+class _Digit(Struct):
+    """One arrangement, among those of the same cards."""
+
+    places: int  # a bit for each that holds a card
+    after: NDArray[np.int16] = array(8)  # each step
+    # The digit once that suit has come from the stock onto that side.
+    laying: NDArray[np.int16] = array(4, 4)
+
+
+class _Turn(Struct):
+    sides: int  # a bit for each
+    ranks: int
+    movable: int  # so many of the lowest ranks
+    lower: int  # the ranks below the turned card
+    suit: int  # the turned card's, or -1 if it is left out
+    present: Ints = array(MOST_LEVELS)  # by rank, a bit for each suit that has left the stock
+    radix: Ints = array(MOST_LEVELS)
+    stride: Ints = array(MOST_LEVELS + 1)
+    positions: int
+
+
+@cache
+def _digits() -> tuple[Structs[_Digit], Ints]:
+    """The digits by the suits present, and each arrangement's. A bare centre comes first."""
+    known, stacks = arrangements(), stacks_by_number()
+    digit_of, counts = np.zeros(ARRANGEMENTS, np.int64), [0] * 16
+    present = [
+        sum(1 << suit for stack in stacks[each] for suit in stack) for each in sorted(stacks)
+    ]
+    for number in sorted(stacks, key=lambda number: bool(stacks[number][CENTRE])):
+        digit_of[number] = counts[present[number]]
+        counts[present[number]] += 1
+    digits = _Digit.zeros(16, _MOST_DIGITS)
+    digits["places"][present, digit_of] = [
+        sum(bool(stack) << place for place, stack in enumerate(stacks[number]))
+        for number in sorted(stacks)
+    ]
+    digits["after"][present, digit_of] = digit_of[known["after"]]
+    digits["laying"][present, digit_of] = digit_of[known["after"][known["exposing"], :CENTRE]]
+    return digits, digit_of
+
+
+@cache
+def digits_for(suits: tuple[int, ...]) -> Ints:
+    """The digit that a group of these suits sees in each arrangement of a whole rank."""
+    places = [*suits, *(side for side in range(CENTRE) if side not in suits), CENTRE]
+
+    def seen(stacks: Stacks) -> Stacks:
+        return tuple(
+            tuple(suits.index(suit) for suit in stacks[place] if suit in suits) for place in places
+        )
+
+    numbers, stacks = arrangement_numbers(), stacks_by_number()
+    return _digits()[1][[numbers[seen(stacks[number])] for number in range(ARRANGEMENTS)]]
+
+
+def turns_of(group: Group, stock: Sequence[int], sides: int) -> Structs[_Turn]:
+    """By the count of cards still to lay. `stock` has the turned card too, as its last."""
+    turns, ranks = _Turn.zeros(len(stock) + 1), len(group.ranks)
+    present = [(1 << len(group.suits)) - 1] * ranks
+    for turn, card in zip(turns, [None, *stock], strict=True):
+        turn.sides, turn.ranks, turn.movable, turn.suit = (1 << sides) - 1, ranks, ranks, -1
+        if card is not None:
+            turn.lower = sum(rank < rank_of(card) for rank in group.ranks)
+            turn.movable = turn.lower + (rank_of(card) in group.ranks)
+            if rank_of(card) in group.ranks and suit_of(card) in group.suits:
+                turn.suit = group.suits.index(suit_of(card))
+                present[turn.lower] ^= 1 << turn.suit
+        cards = [suits.bit_count() for suits in present]
+        radix = [perm(count + 3 + (rank < turn.movable), count) for rank, count in enumerate(cards)]
+        turn.present[:ranks], turn.radix[:ranks] = present, radix
+        turn.positions = min(prod(radix), _TOO_MANY)
+        turn.stride[: ranks + 1] = np.cumprod([1, *radix])
+    return turns
+
+
+@inline
+def _after_laying(
+    digits: Structs[_Digit], turn: _Turn, later: _Turn, index: int, later_distances: Distances
+) -> int:
+    """The distance of a position if its next move lays the turned card."""
+    sides, later_index, own_digit = turn.sides, 0, 0
+    for rank in range(turn.ranks):
+        index, digit = divmod(index, turn.radix[rank])
+        places = digits[turn.present[rank], digit].places
+        if places >> CENTRE:
+            return _FAR
+        if rank < turn.lower:
+            sides &= ~places
+        if rank == turn.lower and turn.suit >= 0:
+            own_digit = digit
+        else:
+            later_index += digit * later.stride[rank]
+    distance = _FAR
+    while sides:
+        side, sides = lowest_bit(sides), sides & sides - 1
+        if turn.suit < 0:
+            return int(later_distances[later_index])
+        digit = digits[turn.present[turn.lower], own_digit].laying[turn.suit, side]
+        distance = min(
+            distance, 1 + later_distances[later_index + digit * later.stride[turn.lower]]
+        )
+    return distance
+
+
+@jit
+def _seed(
+    digits: Structs[_Digit], turn: _Turn, later: _Turn, distances: Distances, following: Distances
+) -> None:
+    for index in range(len(distances)):
+        distances[index] = _after_laying(digits, turn, later, index, following)
+
+
+@inline
+def _lower_to(distances: Distances, index: int, distance: int) -> None:
+    distances[index] = min(distances[index], distance)
+
+
+@inline
+def _relax_neighbours(digits: Structs[_Digit], turn: _Turn, block: Distances, index: int) -> None:
+    """Between a side and the centre moves only the lowest rank that lies on either."""
+    sides, rest, distance = turn.sides, index, block[index] + 1
+    for rank in range(turn.movable):
+        rest, number = divmod(rest, turn.radix[rank])
+        digit, stride = digits[turn.present[rank], number], turn.stride[rank]
+        others = index - number * stride
+        for side in range(CENTRE):
+            if sides >> side & 1 and digit.places >> side & 1:
+                _lower_to(block, others + digit.after[LIFT + side] * stride, distance)
+            if sides >> side & 1 and digit.places >> CENTRE:
+                _lower_to(block, others + digit.after[side] * stride, distance)
+        sides &= ~digit.places
+        if not sides or digit.places >> CENTRE:
+            return
+
+
+@inline
+def _least_from(distances: Distances, start: int, end: int, distance: int) -> int:
+    """The least of these distances that is no less than this one."""
+    least = np.uint8(_FAR - distance)
+    for index in range(np.uint64(start), np.uint64(end)):
+        least = min(least, np.uint8(distances[index] - distance))
+    return int(least) + distance
+
+
+@jit
+def _spread(digits: Structs[_Digit], turn: _Turn, distances: Distances, flag: Ints) -> None:
+    """Breadth first from the distances given. A turn's moves can be undone, so any way will do."""
+    size = turn.stride[turn.movable]  # The higher digits cannot change.
+    for first in range(0, len(distances), size):
+        block = distances[first : first + size]
+        distance = _least_from(block, 0, size, 0)
+        while distance < _FAR and not raised(flag):
+            for start in range(0, size, _SWEEP):
+                end = min(size, start + _SWEEP)
+                if _least_from(block, start, end, distance) == distance:
+                    for index in range(start, end):
+                        if block[index] == distance:
+                            _relax_neighbours(digits, turn, block, index)
+            distance = _least_from(block, 0, size, distance + 1)
+
+
+def fill_ending(group: Group, turn: _Turn, distances: Distances, flag: Ints) -> None:
+    """It is the same for all groups of one shape."""
+    homes = tuple((suit,) if suit < len(group.suits) else () for suit in range(CENTRE + 1))
+    digits, digit_of = _digits()
+    distances[:] = _FAR
+    distances[digit_of[arrangement_numbers()[homes]] * turn.stride[: turn.ranks].sum()] = 0
+    _spread(digits, turn, distances, flag)
+
+
+def fill_turn(
+    turn: _Turn, later: _Turn, distances: Distances, following: Distances, flag: Ints
+) -> None:
+    _seed(_digits()[0], turn, later, distances, following)
+    _spread(_digits()[0], turn, distances, flag)
