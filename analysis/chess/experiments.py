@@ -36,7 +36,7 @@ class Duel(Experiment):
     """
 
     kind = "chess.duel"
-    revision = 3
+    revision = 4
 
     pairing: Pairing
 

@@ -2,9 +2,9 @@
 
 import math
 
+from podarki.solvers.chess.network.forward import ENDGAME_MEN
 from podarki.solvers.chess.position import Position
 
-ENDGAME_MEN = 10
 LARGE_BANK = 100
 
 # The root mean square at depths 1, 2 and 3, over chances of 10 to 90%, from the benchmark

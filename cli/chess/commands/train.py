@@ -11,7 +11,7 @@ from podarki.cli.text.language import N_
 @command(
     N_(
         "Train the engine's networks from nothing, for both versions.\n\n"
-        "This is for developers. It takes about 35 minutes, and makes weights like those that "
+        "This is for developers. It takes about two hours, and makes weights like those that "
         "come with the program."
     ),
     "podarki chess train -o weights.npz",

@@ -4,10 +4,17 @@ from podarki.solvers.chess.core.board import BoardState, king_of
 from podarki.solvers.chess.core.dice import ALL_ROLLS, chance_of
 from podarki.solvers.chess.network.accumulator import updated
 from podarki.solvers.chess.network.features import describe
-from podarki.solvers.chess.network.forward import HIDDEN, Trunk, dot, fill_trunk, last_hidden
+from podarki.solvers.chess.network.forward import (
+    HIDDEN,
+    Trunk,
+    dot,
+    fill_trunk,
+    last_hidden,
+    phase_of,
+)
 from podarki.solvers.chess.network.inputs import Stakes
 from podarki.solvers.chess.network.money import can_force, describe_money
-from podarki.solvers.chess.search.state import TRUNKS, Node, SearchState
+from podarki.solvers.chess.search.state import TRUNKS, Node, SearchState, network_of
 from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.bits import scramble
 from podarki.solvers.kernels.jit import inline, jit
@@ -31,11 +38,12 @@ def trunk_key(node: Node) -> int:
 
 @inline
 def _make_trunk(state: SearchState, node: Node, trunk: Trunk) -> None:
-    board, features, network = node.board, state.features, state.networks[node.depth]
+    board, features, network = node.board, state.features, network_of(state, node)
     describe(board, node.depth == 1, features)
     sums = simd.broadcast(0, simd.load(network.first[0], HIDDEN))
     for side in range(2):
-        accumulator = state.accumulators[node.depth, board.side, side, king_of(board, side)]
+        king = king_of(board, side)
+        accumulator = state.accumulators[phase_of(board), node.depth, board.side, side, king]
         sums = simd.add(sums, updated(accumulator, network, board, side))
     for index in range(features.count):
         sums = simd.add(sums, simd.load(network.first[features.rows[index]], HIDDEN))
@@ -47,7 +55,7 @@ def _make_trunk(state: SearchState, node: Node, trunk: Trunk) -> None:
 def evaluate(state: SearchState, height: int, slot: int) -> float:
     """Value a node of depth 0 or 1 into a slot of `leaves`; return its chance to win at once."""
     node, leaf, money = state.nodes[height], state.leaves[slot], state.features.money
-    network, key = state.networks[node.depth], trunk_key(node)
+    network, key = network_of(state, node), trunk_key(node)
     trunk = state.trunks[key & (TRUNKS - 1)]
     if trunk.key != key:
         _make_trunk(state, node, trunk)

@@ -7,9 +7,11 @@ worked out without them, so one trunk serves all the sums that an auction can en
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.solvers.chess.core.board import BoardState, occupied_on
 from podarki.solvers.chess.core.dice import ROLLS
 from podarki.solvers.chess.network.inputs import MONEY_INPUTS, ROW_COUNT, Money, Stakes
 from podarki.solvers.kernels import simd
+from podarki.solvers.kernels.bits import popcount
 from podarki.solvers.kernels.jit import inline
 from podarki.solvers.kernels.structs import Struct, array
 from podarki.solvers.learning import Floats
@@ -19,6 +21,13 @@ QUANTUM = 1 / 256
 """The unit of the first layer's whole numbers."""
 FLOORS = np.array([-np.inf] + [0.0] * (HIDDEN - 1), np.float32)
 """Unit 0 of each layer is linear, so that a lead still counts far outside what was fitted."""
+
+STATIC, LAST_ROLL = range(2)
+"""The networks of one phase of the game, which value the leaves of depth 0 and 1."""
+MIDDLEGAME, ENDGAME = range(2)
+PHASES = {"v1": 1, "v2": 2}
+"""Version 2's endgames have networks of their own: the banks decide their long races."""
+ENDGAME_MEN = 10
 
 
 class Network(Struct):
@@ -43,6 +52,11 @@ class Trunk(Struct):
 
 class Activations(Struct):
     hidden: Floats = array(HIDDEN)
+
+
+@inline
+def phase_of(board: BoardState) -> int:
+    return ENDGAME if board.v2 and popcount(occupied_on(board)) <= ENDGAME_MEN else MIDDLEGAME
 
 
 @inline

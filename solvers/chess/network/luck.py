@@ -10,7 +10,7 @@ from podarki.solvers.chess.core.endings import UNKNOWN, exact_value
 from podarki.solvers.chess.network.evaluation import trunk_key, winning_rolls
 from podarki.solvers.chess.network.forward import dot, last_hidden
 from podarki.solvers.chess.network.money import reserve_of
-from podarki.solvers.chess.search.state import LAST_ROLL, TRUNKS, SearchState
+from podarki.solvers.chess.search.state import TRUNKS, SearchState, network_of
 from podarki.solvers.kernels.jit import jit
 from podarki.solvers.kernels.pointers import call
 
@@ -18,7 +18,8 @@ from podarki.solvers.kernels.pointers import call
 @jit
 def guess_rolls(state: SearchState) -> float:
     """Like a search of the root, of depth 1: leave each roll's value in `best`; return the mean."""
-    root, network, spare = state.nodes[0], state.networks[LAST_ROLL], state.leaves[0]
+    root, spare = state.nodes[0], state.leaves[0]
+    network = network_of(state, root)
     board, root.key = root.board, board_key(root.board)
     call(state.evaluate, (state, np.int64(0), np.int64(0)))
     spare.key = 0  # It no longer holds what its key said.

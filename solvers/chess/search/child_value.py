@@ -17,6 +17,7 @@ from podarki.solvers.chess.search.state import (
     NOTHING_TRIED,
     Node,
     SearchState,
+    network_of,
 )
 from podarki.solvers.kernels.bits import scramble
 from podarki.solvers.kernels.jit import inline, jit
@@ -53,7 +54,7 @@ def _leaf_value(state: SearchState, height: int) -> float:
     if leaf.key != key:
         call(state.evaluate, (state, height, slot))
         leaf.key = key
-    reserve = state.networks[node.depth].their_reserve * reserve_of(board, board.side ^ 1)
+    reserve = network_of(state, node).their_reserve * reserve_of(board, board.side ^ 1)
     return float(1 - (1 - leaf.wins / 36) / (1 + math.exp(leaf.log_odds + reserve)))
 
 

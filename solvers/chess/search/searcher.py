@@ -8,7 +8,7 @@ import numpy as np
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess.network.evaluation import evaluate
-from podarki.solvers.chess.network.forward import Network
+from podarki.solvers.chess.network.forward import PHASES, Network
 from podarki.solvers.chess.network.luck import guess_rolls
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import VARIANTS, Action, Dice, Roll
@@ -29,10 +29,11 @@ _COMPILING = Lock()
 
 @cache
 def fitted_networks(variant: str) -> Structs[Network]:
-    """In the order of `search.state`."""
-    networks = Network.zeros(2)
+    """By phase and depth. The file holds the phases of each version in turn."""
+    first = sum(PHASES[earlier] for earlier in VARIANTS[: VARIANTS.index(variant)])
+    networks = Network.zeros(PHASES[variant], 2)
     for name in Network.layout.names or ():
-        networks[name] = load_weights(WEIGHTS, name)[VARIANTS.index(variant)]
+        networks[name] = load_weights(WEIGHTS, name)[first : first + len(networks)]
     return networks
 
 
@@ -83,7 +84,7 @@ class Searcher:
         self.struct.table, self.struct.table_mask = table.ctypes.data, len(table) - 1
         self.struct.pruning, self.struct.margin = pruning, margin
         if networks is not self._networks:
-            self.struct.networks = self._networks = networks
+            self.struct.networks[: len(networks)] = self._networks = networks
         return self
 
     @property

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from podarki.solvers.chess.core.board import BoardState, copy_board
 from podarki.solvers.chess.core.movegen import MAX_MOVES, MoveSet
 from podarki.solvers.chess.network.accumulator import Accumulator
-from podarki.solvers.chess.network.forward import Activations, Network, Trunk
+from podarki.solvers.chess.network.forward import Activations, Network, Trunk, phase_of
 from podarki.solvers.chess.network.inputs import Features
 from podarki.solvers.kernels.jit import inline
 from podarki.solvers.kernels.structs import Float32, Ints, Struct, Structs, array
@@ -19,9 +19,6 @@ TRUNKS = 1 << 9
 BELOW, ABOVE = -1.0, 2.0
 """The window that no win chance falls outside."""
 NOTHING_TRIED = -1
-
-STATIC, LAST_ROLL = range(2)
-"""The networks, which value the leaves of depth 0 and 1."""
 
 
 class Node(Struct):
@@ -45,9 +42,10 @@ class _Leaf(Struct):
 
 
 class SearchState(Struct):
-    networks: Structs[Network] = array(2)
+    networks: Structs[Network] = array(2, 2)  # by phase and depth
     activations: Activations
-    accumulators: Structs[Accumulator] = array(2, 2, 2, 64)  # by network, roller, king and square
+    # By phase, depth, roller, king and square.
+    accumulators: Structs[Accumulator] = array(2, 2, 2, 2, 64)
     trunks: Structs[Trunk] = array(TRUNKS)
     features: Features
     move_set: MoveSet
@@ -69,6 +67,12 @@ class SearchState(Struct):
     buys: int
     nodes: Structs[Node] = array(MAX_DEPTH + 1)
     leaves: Structs[_Leaf] = array(LEAVES)
+
+
+@inline
+def network_of(state: SearchState, leaf: Node) -> Network:
+    network: Network = state.networks[phase_of(leaf.board), leaf.depth]
+    return network
 
 
 @inline

@@ -2,7 +2,7 @@
 
 import copy
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any
 
@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess.network.forward import Network
+from podarki.solvers.chess.network.forward import LAST_ROLL, MIDDLEGAME, PHASES, STATIC, Network
 from podarki.solvers.chess.rules import VARIANTS
 from podarki.solvers.chess.search.searcher import Searcher, new_table
-from podarki.solvers.chess.search.state import LAST_ROLL, STATIC
 from podarki.solvers.chess.training.self_play import (
     SAMPLED_ROLLS,
     Sample,
@@ -25,8 +24,9 @@ from podarki.solvers.chess.training.trainer import Trainer
 from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.learning import Checkpoint
 
-ROUNDS = 100
-ROUND_SAMPLES = {"v1": 90_000, "v2": 50_000}
+ROUNDS = 300
+ROUND_SAMPLES = {"v1": 90_000, "v2": 65_000}
+"""For each phase."""
 
 _RATE = 0.002
 _PASSES = 3
@@ -35,69 +35,88 @@ _ROUNDS_KEPT = 20
 _FIRST_HORIZON, _LAST_HORIZON = 0.03, 0.005
 
 
-class Learner:
-    """One version's training."""
+class _ReplayBuffer:
+    """The samples of the latest rounds."""
 
-    def __init__(self, variant: str, seed: int, round_samples: int | None = None) -> None:
-        self._rng = np.random.default_rng(seed)
-        self._wanted = round_samples or ROUND_SAMPLES[variant]
-        self._starts, self.trainer = Starts(variant, self._rng), Trainer(self._rng)
-        self._replay = Sample.zeros(_ROUNDS_KEPT * self._wanted)
+    def __init__(self, round_samples: int) -> None:
+        self._round_samples = round_samples
+        self._all = Sample.zeros(_ROUNDS_KEPT * round_samples)
         self._by_age = deque[int]()  # its rounds, the oldest first
-        self.networks, self.rounds = Network.zeros(2), 0
-        self.networks[:] = self.trainer.network()
 
-    def play_round(self, rounds: int) -> None:
-        """The next of so many rounds. The rate falls over their last two fifths."""
+    @property
+    def samples(self) -> Structs[Sample]:
+        return self._all[: len(self._by_age) * self._round_samples]
+
+    def room_for(self, round_number: int) -> Structs[Sample]:
         # The first rounds play too badly to be remembered for long, so the buffer grows slowly.
-        if self.rounds % 3 == 0 and len(self._by_age) < _ROUNDS_KEPT:
+        if round_number % 3 == 0 and len(self._by_age) < _ROUNDS_KEPT:
             self._by_age.append(len(self._by_age))
         else:
             self._by_age.rotate(-1)
-        start = self._by_age[-1] * self._wanted
-        horizon = _FIRST_HORIZON * (_LAST_HORIZON / _FIRST_HORIZON) ** (self.rounds / rounds)
-        self._self_play(self._replay[start : start + self._wanted], horizon)
-        self.rounds += 1
-        rate = _RATE * min(1.0, 0.03 + 2.5 * (1 - self.rounds / rounds))
-        self.trainer.fit(self._samples, LAST_ROLL, _PASSES * self._wanted, rate)
-        self.networks[:] = self.trainer.network()
+        return self._all[self._by_age[-1] * self._round_samples :][: self._round_samples]
 
-    @property
-    def _samples(self) -> Structs[Sample]:
-        return self._replay[: len(self._by_age) * self._wanted]
+
+class Learner:
+    """One version's training. `networks` is by phase and depth."""
+
+    def __init__(self, variant: str, seed: int, round_samples: int | None = None) -> None:
+        self._rng, self._phases = np.random.default_rng(seed), range(PHASES[variant])
+        self._starts = Starts(variant, self._rng)
+        self.trainers = [Trainer(self._rng) for _ in self._phases]
+        wanted = round_samples or ROUND_SAMPLES[variant]
+        self._buffers = [_ReplayBuffer(wanted) for _ in self._phases]
+        self.networks, self.rounds = Network.zeros(len(self._phases), 2), 0
+        for phase in self._phases:
+            self.networks[phase] = self.trainers[phase].network()
+
+    def play_round(self, rounds: int) -> None:
+        """The next of so many rounds. The rate falls over their last two fifths."""
+        horizon = _FIRST_HORIZON * (_LAST_HORIZON / _FIRST_HORIZON) ** (self.rounds / rounds)
+        rate = _RATE * min(1.0, 0.03 + 2.5 * (1 - (self.rounds + 1) / rounds))
+        for phase in self._phases:
+            trainer, buffer = self.trainers[phase], self._buffers[phase]
+            fresh = buffer.room_for(self.rounds)
+            self._self_play(fresh, phase, horizon)
+            trainer.fit(buffer.samples, LAST_ROLL, _PASSES * len(fresh), rate)
+            self.networks[phase] = trainer.network()
+        self.rounds += 1
 
     def fit_static(self) -> None:
-        """The static network learns from the same games, without the last roll's inputs."""
-        trainer = copy.deepcopy(self.trainer)
-        trainer.fit(self._samples, STATIC, 2 * len(self._samples), _RATE / 2)
-        self.networks[STATIC] = trainer.network()
+        """The static networks learn from the same games, without the last roll's inputs."""
+        for phase in self._phases:
+            trainer, samples = copy.deepcopy(self.trainers[phase]), self._buffers[phase].samples
+            trainer.fit(samples, STATIC, 2 * len(samples), _RATE / 2)
+            self.networks[phase, STATIC] = trainer.network()
 
-    def _self_play(self, samples: Structs[Sample], horizon: float) -> None:
+    def _self_play(self, samples: Structs[Sample], phase: int, horizon: float) -> None:
         searcher = Searcher(Budget()).prepare(self.networks, new_table(2, 1))
         game, played, filled = SelfPlay.new(), Sample.zeros(SAMPLED_ROLLS), 0
         game.turn.rng, game.horizon = int(self._rng.integers(2**62)), horizon
+        game.phase = phase
         while filled < len(samples):
-            game.turn.board = self._starts.draw()
+            game.turn.board = self._starts.draw(phase)
             found = min(play_for_samples(game, searcher.struct, played), len(samples) - filled)
-            if found:
+            if found and phase == MIDDLEGAME:
                 self._starts.remember(game.steps["board"][:found])
             samples[filled : filled + found] = played[:found]
             filled += found
 
 
 def train(steps: int = ROUNDS, seed: int = 1) -> Iterator[Checkpoint]:
-    """Each version's two networks. A step is a round of each version."""
-    networks, done = Network.zeros(len(VARIANTS), 2), count(1)
-    for row, variant in enumerate(VARIANTS):
+    """Each version's networks. A step is a round of each version."""
+    networks = {variant: Network.zeros(PHASES[variant], 2) for variant in VARIANTS}
+    done = count(1)
+    for variant in VARIANTS:
         learner = Learner(variant, seed)
+        networks[variant] = learner.networks
         while learner.rounds < steps:
             learner.play_round(steps)
             if learner.rounds == steps:
                 learner.fit_static()
-            networks[row] = learner.networks
-            yield Checkpoint(next(done), len(VARIANTS) * steps, weight_arrays(networks))
+            yield Checkpoint(next(done), len(VARIANTS) * steps, weight_arrays(networks.values()))
 
 
-def weight_arrays(networks: Structs[Network]) -> dict[str, NDArray[Any]]:
-    """The contents of `weights.npz`, from a row of two networks for each version."""
+def weight_arrays(versions: Iterable[Structs[Network]]) -> dict[str, NDArray[Any]]:
+    """The contents of `weights.npz`, from each version's networks."""
+    networks = np.concatenate(list(versions))
     return {name: networks[name].copy() for name in Network.layout.names or ()}

@@ -13,6 +13,7 @@ from podarki.solvers.chess.core.movegen import ALL_PIECES, generate_moves
 from podarki.solvers.chess.network.accumulator import rows_of_square
 from podarki.solvers.chess.network.evaluation import winning_rolls
 from podarki.solvers.chess.network.features import describe
+from podarki.solvers.chess.network.forward import phase_of
 from podarki.solvers.chess.network.inputs import NO_ROW, Features, Money
 from podarki.solvers.chess.network.money import describe_money, reserve_of
 from podarki.solvers.chess.play.policies import CHECKER, GREEDY, RANDOM, Turn, announce
@@ -57,6 +58,7 @@ class _Step(Struct):
 class SelfPlay(Struct):
     turn: Turn
     entry: LoggedRoll
+    phase: int
     horizon: float
     """The variance of luck over which a target gives way to the network's own forecast."""
     steps: Structs[_Step] = array(SAMPLED_ROLLS)
@@ -88,11 +90,16 @@ def _record_inputs(board: BoardState, features: Features, sample: Sample) -> Non
 
 
 @inline
+def _search(board: BoardState, state: SearchState) -> float:
+    set_root(state, board, _DEPTH)
+    return call(state.search, (state, np.int64(0), BELOW, ABOVE))
+
+
+@inline
 def _record(game: SelfPlay, state: SearchState, step: _Step, sample: Sample) -> None:
     turn, best = game.turn, state.nodes[0].best
     copy_board(turn.board, step.board)
-    set_root(state, turn.board, _DEPTH)
-    step.expected, variance = call(state.search, (state, np.int64(0), BELOW, ABOVE)), 0.0
+    step.expected, variance = _search(turn.board, state), 0.0
     for roll in range(21):
         sample.rolls[roll] = best[roll]
         variance += CHANCES[roll] * (best[roll] - step.expected) ** 2
@@ -104,12 +111,15 @@ def _record(game: SelfPlay, state: SearchState, step: _Step, sample: Sample) -> 
 
 @inline
 def _play(game: SelfPlay, state: SearchState, samples: Structs[Sample]) -> tuple[int, float]:
-    """The count of samples, and White's score."""
+    """The count of samples, and White's score, less his luck after the last of them."""
     turn, board = game.turn, game.turn.board
+    luck = 0.0
     for rolls in range(MAX_ROLLS):
-        us, count, exact = board.side, min(rolls, SAMPLED_ROLLS), exact_value(board)
-        if exact != UNKNOWN:
-            return count, 1 - exact if us else exact
+        us, count, known = board.side, min(rolls, SAMPLED_ROLLS), exact_value(board)
+        if known == UNKNOWN and phase_of(board) != game.phase:
+            known = _search(board, state)  # The endgame's network has seen far more of these.
+        if known != UNKNOWN:
+            return count, (1 - known if us else known) - luck
         roll, player = random_below(turn, 36), _DEPTH
         turn.dice[0], turn.dice[1] = first, second = roll // 6 + 1, roll % 6 + 1
         if rolls < SAMPLED_ROLLS:
@@ -117,19 +127,23 @@ def _play(game: SelfPlay, state: SearchState, samples: Structs[Sample]) -> tuple
             if random_below(turn, 256) < _EXPLORATION * (popcount(occupied_on(board)) - 4):
                 player, game.steps[count].td_lambda = _EXPLORERS[random_below(turn, 4)], 0.0
             count += 1
+        else:
+            set_root(state, board, 1)
+            expected = call(state.guess_rolls, (state,))
+            luck += (1 - 2 * us) * (state.nodes[0].best[ROLL_NUMBER[first, second]] - expected)
         announce(turn, state, player)
         game.entry.bid_count = 0
         if turn.buys:
             hold_auction(turn, state, (_DEPTH, _DEPTH), game.entry)
         ending = end_roll(board, settle(turn, game.entry), first == second, turn.move_set)
         if ending != GOES_ON:
-            return count, 0.5 if ending == BARE_KINGS else 1.0 - us
-    return SAMPLED_ROLLS, 0.5
+            return count, (0.5 if ending == BARE_KINGS else 1.0 - us) - luck
+    return SAMPLED_ROLLS, 0.5 - luck
 
 
 @jit
 def play_for_samples(game: SelfPlay, state: SearchState, samples: Structs[Sample]) -> int:
-    """Play on from `turn.board`, and return the count of samples.
+    """Play on from `turn.board` while it is of that `phase`, and return the count of samples.
 
     A target is the TD(λ) return less the luck of the dice: the search's value, and a part of how
     much better the next position turned out than the search had thought.

@@ -23,7 +23,7 @@ from podarki.solvers.learning import Adam, Floats
 _BATCH = 2048
 _ROLLS_WEIGHT = 0.5
 """Of each roll's own value, beside the position's. It also teaches which die does what."""
-_WEIGHT_DECAY = 0.1
+_WEIGHT_DECAY = 0.04
 _WARM_UP_STEPS = 200  # Full steps at the start would leave most units dead.
 _CHANCES = CHANCES.astype(np.float32)
 _ROLL_BITS = 1 << np.arange(len(ROLLS), dtype=np.int32)

@@ -3,7 +3,15 @@ import pytest
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, analyse
-from podarki.solvers.chess.network.forward import FLOORS, MONEY_UNITS, QUANTUM, Network
+from podarki.solvers.chess.network.forward import (
+    ENDGAME,
+    ENDGAME_MEN,
+    FLOORS,
+    MIDDLEGAME,
+    MONEY_UNITS,
+    QUANTUM,
+    Network,
+)
 from podarki.solvers.chess.rules import VARIANTS
 from podarki.solvers.chess.search.searcher import WEIGHTS, Searcher, fitted_networks, new_table
 from podarki.solvers.chess.training import rounds
@@ -31,7 +39,7 @@ def test_a_short_training_learns_to_beat_greedy_and_to_see_luck():
 
 
 def test_the_weights_are_stored_as_they_are_read():
-    written = rounds.weight_arrays(np.stack([fitted_networks(name) for name in VARIANTS]))
+    written = rounds.weight_arrays(map(fitted_networks, VARIANTS))
     with np.load(WEIGHTS) as shipped:
         assert all(np.array_equal(written[name], shipped[name]) for name in Network.layout.names)
 
@@ -43,23 +51,35 @@ def plain_log_odds(network, sample, depth):
     return np.clip(np.maximum(second, FLOORS[: len(second)]) @ network.output, -16, 16)
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_the_search_sees_a_position_as_the_trainer_does(seed):
+def phase(position):
+    few_men = sum(position.board.sides).bit_count() <= ENDGAME_MEN
+    return ENDGAME if few_men and position.variant == "v2" else MIDDLEGAME
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        *(random_position(seed, VARIANTS[seed % 2]) for seed in range(6)),
+        v2("8/2N2k2/2p2n2/p5B1/8/8/7P/3K4 b", (43, 64)),
+        v2("3k4/p2n1p2/8/4p3/7R/P7/1PP5/4K3 w", (11, 22)),
+    ],
+)
+def test_the_search_sees_a_position_as_the_trainer_does(start):
     """One searcher serves the whole game, so its sums are updated move by move."""
-    start = random_position(seed, VARIANTS[seed % 2])
     networks, game, samples = (
         fitted_networks(start.variant),
         SelfPlay.new(),
         Sample.zeros(SAMPLED_ROLLS),
     )
     searcher = Searcher(Budget()).prepare(networks, new_table(2, 1))
-    game.turn.board, game.horizon = start.as_struct(), 1e-30
+    game.turn.board, game.horizon, game.phase = start.as_struct(), 1e-30, phase(start)
     count = play_for_samples(game, searcher.struct, samples)
     assert count
     for sample, step in zip(samples[:count], game.steps, strict=False):
         position = start.with_board_of(step.board)
+        assert phase(position) == game.phase
         for depth in (0, 1):
-            expected = plain_log_odds(networks[depth], sample, depth)
+            expected = plain_log_odds(networks[game.phase, depth], sample, depth)
             assert evaluated(position, depth, searcher).log_odds == pytest.approx(
                 expected, abs=1e-3
             )
@@ -67,11 +87,13 @@ def test_the_search_sees_a_position_as_the_trainer_does(seed):
             assert sample.win == pytest.approx(analyse(position, depth=2).win, abs=1e-6)
 
 
-def test_the_starts_are_valid_and_of_every_kind():
+@pytest.mark.parametrize("wanted", [MIDDLEGAME, ENDGAME])
+def test_the_starts_are_valid_and_of_every_kind(wanted):
     starts = Starts("v2", np.random.default_rng(1))
-    drawn = [starts.draw() for _ in range(500)]
+    drawn = [starts.draw(wanted) for _ in range(500)]
     for board in drawn:
         position = v2().with_board_of(board)
         assert v2(position.fen).board == position.board
+        assert phase(position) == wanted
     assert len({(board.bank_extends, board.free_pass) for board in drawn}) >= 3
     assert max(board.banks.max() for board in drawn) > 10_000
