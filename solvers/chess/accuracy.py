@@ -10,12 +10,12 @@ LARGE_BANK = 100
 # The root mean square at depths 1, 2 and 3, over chances of 10 to 90%, from the benchmark
 # `accuracy`. Deeper searches have not been measured, and are given the last figure.
 _ERRORS = {
-    ("v1", "usual"): (0.045, 0.029, 0.025),
-    ("v1", "endgame"): (0.044, 0.033, 0.032),
-    ("v1", "rich"): (0.041, 0.031, 0.027),
-    ("v2", "usual"): (0.042, 0.037, 0.032),
-    ("v2", "endgame"): (0.09, 0.089, 0.083),
-    ("v2", "rich"): (0.061, 0.049, 0.045),
+    ("v1", "usual"): (0.028, 0.024, 0.02),
+    ("v1", "endgame"): (0.031, 0.027, 0.024),
+    ("v1", "rich"): (0.025, 0.021, 0.019),
+    ("v2", "usual"): (0.032, 0.03, 0.026),
+    ("v2", "endgame"): (0.065, 0.061, 0.05),
+    ("v2", "rich"): (0.056, 0.053, 0.048),
 }
 # A game's standard deviation, over those chances.
 _MEASURED_SPREAD = 0.45

@@ -120,7 +120,7 @@ def forecasts(quick):
 @slow_measurement
 def accuracy(quick):
     for variant, kind in product(("v1", "v2"), ("usual", "endgame", "rich")):
-        how_many = 20 if quick else 100 if kind == "rich" else 200
+        how_many = 20 if quick else 200
         found = 100 * errors(variant, kind, how_many, 400 if kind == "usual" else 150)
         for depth, (error, low, high) in zip(DEPTHS, found, strict=True):
             name = f"error at depth {depth}, {variant}, {how_many} {kind} positions"
