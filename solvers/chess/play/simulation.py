@@ -85,7 +85,7 @@ def settle(turn: Turn, entry: LoggedRoll) -> int:
 
 
 @inline
-def _measure_luck(turn: Turn, state: SearchState, depth: int, entry: LoggedRoll) -> None:
+def measure_luck(turn: Turn, state: SearchState, depth: int, entry: LoggedRoll) -> None:
     set_root(state, turn.board, max(1, depth))
     if depth:
         expected = call(state.search, (state, np.int64(0), BELOW, ABOVE))
@@ -108,7 +108,7 @@ def _play_game(match: MatchState, state: SearchState, parity: int, outcome: Outc
         roll = random_below(match.dice, 36) if match.duplicate else random_below(turn, 36)
         turn.dice[0], turn.dice[1] = first, second = roll // 6 + 1, roll % 6 + 1
         if match.luck_depth >= 0:
-            _measure_luck(turn, state, match.luck_depth, entry)
+            measure_luck(turn, state, match.luck_depth, entry)
             luck += entry.rolled - entry.expected
         announce(turn, state, mover)
         entry.bid_count = 0

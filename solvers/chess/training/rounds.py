@@ -62,19 +62,19 @@ class Learner:
     def __init__(self, variant: str, seed: int, round_samples: int | None = None) -> None:
         self._rng, self._phases = np.random.default_rng(seed), range(PHASES[variant])
         self._starts = Starts(variant, self._rng)
-        self.trainers = [Trainer(self._rng) for _ in self._phases]
+        self._trainers = [Trainer(self._rng) for _ in self._phases]
         wanted = round_samples or ROUND_SAMPLES[variant]
         self._buffers = [_ReplayBuffer(wanted) for _ in self._phases]
         self.networks, self.rounds = Network.zeros(len(self._phases), 2), 0
         for phase in self._phases:
-            self.networks[phase] = self.trainers[phase].network()
+            self.networks[phase] = self._trainers[phase].network()
 
     def play_round(self, rounds: int) -> None:
         """The next of so many rounds. The rate falls over their last two fifths."""
         horizon = _FIRST_HORIZON * (_LAST_HORIZON / _FIRST_HORIZON) ** (self.rounds / rounds)
         rate = _RATE * min(1.0, 0.03 + 2.5 * (1 - (self.rounds + 1) / rounds))
         for phase in self._phases:
-            trainer, buffer = self.trainers[phase], self._buffers[phase]
+            trainer, buffer = self._trainers[phase], self._buffers[phase]
             fresh = buffer.room_for(self.rounds)
             self._self_play(fresh, phase, horizon)
             trainer.fit(buffer.samples, LAST_ROLL, _PASSES * len(fresh), rate)
@@ -84,7 +84,7 @@ class Learner:
     def fit_static(self) -> None:
         """The static networks learn from the same games, without the last roll's inputs."""
         for phase in self._phases:
-            trainer, samples = copy.deepcopy(self.trainers[phase]), self._buffers[phase].samples
+            trainer, samples = copy.deepcopy(self._trainers[phase]), self._buffers[phase].samples
             trainer.fit(samples, STATIC, 2 * len(samples), _RATE / 2)
             self.networks[phase, STATIC] = trainer.network()
 

@@ -17,7 +17,13 @@ from podarki.solvers.chess.network.forward import phase_of
 from podarki.solvers.chess.network.inputs import NO_ROW, Features, Money
 from podarki.solvers.chess.network.money import describe_money, reserve_of
 from podarki.solvers.chess.play.policies import CHECKER, GREEDY, RANDOM, Turn, announce
-from podarki.solvers.chess.play.simulation import MAX_ROLLS, LoggedRoll, hold_auction, settle
+from podarki.solvers.chess.play.simulation import (
+    MAX_ROLLS,
+    LoggedRoll,
+    hold_auction,
+    measure_luck,
+    settle,
+)
 from podarki.solvers.chess.search.state import ABOVE, BELOW, SearchState, set_root
 from podarki.solvers.kernels.bits import lowest_bit, popcount
 from podarki.solvers.kernels.jit import inline, inner, jit
@@ -128,9 +134,8 @@ def _play(game: SelfPlay, state: SearchState, samples: Structs[Sample]) -> tuple
                 player, game.steps[count].td_lambda = _EXPLORERS[random_below(turn, 4)], 0.0
             count += 1
         else:
-            set_root(state, board, 1)
-            expected = call(state.guess_rolls, (state,))
-            luck += (1 - 2 * us) * (state.nodes[0].best[ROLL_NUMBER[first, second]] - expected)
+            measure_luck(turn, state, 0, game.entry)
+            luck += game.entry.rolled - game.entry.expected
         announce(turn, state, player)
         game.entry.bid_count = 0
         if turn.buys:

@@ -27,6 +27,7 @@ from podarki.solvers.khrest.symbolic.levels import (
     MOST_LEVELS,
     Stacks,
     arrangement_numbers,
+    layouts,
     stacks_by_number,
 )
 
@@ -69,9 +70,7 @@ def _digits() -> tuple[Structs[_Digit], Ints]:
     """The digits by the suits present, and each arrangement's. A bare centre comes first."""
     known, stacks = arrangements(), stacks_by_number()
     digit_of, counts = np.zeros(ARRANGEMENTS, np.int64), [0] * 16
-    present = [
-        sum(1 << suit for stack in stacks[each] for suit in stack) for each in sorted(stacks)
-    ]
+    present = layouts()["suits"].tolist()
     for number in sorted(stacks, key=lambda number: bool(stacks[number][CENTRE])):
         digit_of[number] = counts[present[number]]
         counts[present[number]] += 1

@@ -47,8 +47,6 @@ class Course(Struct):
     width: int
     narrow_below: int  # the score past which the width is `narrow`
     narrow: int
-    steady: bool
-    """Whether it keeps its whole width where little can go wrong."""
     rng: int
 
 
@@ -72,9 +70,8 @@ class Beam(NamedTuple):
 def new_beam(board: Board, width: int, longest: int, free_homes: bool, negatives: int = 0) -> Beam:
     course = Course.new()
     course.free_homes, course.width, course.narrow_below = free_homes, width, -WORST
-    # A score that is still in training needs the whole width, and all the patience.
-    course.steady = training = negatives > 0
-    patience = _PATIENCE if training or width >= _WIDE else _NARROW_PATIENCE
+    # A score that is still in training needs all the patience, and the whole width.
+    patience = _PATIENCE if negatives or width >= _WIDE else _NARROW_PATIENCE
     return Beam(
         new_search(width, board.sides, patience),
         course,
@@ -151,7 +148,8 @@ def _advance(beam: Beam, board: Board) -> bool:
         course.width = course.narrow
     # The width pays most in the second half of the stock, when the table is full and still filling.
     crowded = 0 < 2 * beam.kept[0].face_down <= board.cards
-    search.width = course.width if crowded or course.steady else (course.width + 1) // 2
+    training = beam.negatives.shape[1] > 0
+    search.width = course.width if crowded or training else (course.width + 1) // 2
     if not end_layer(beam, best):
         return False
     _expand(beam, board)

@@ -51,6 +51,10 @@ def _free_ranks(board: Board) -> int:
     return rank_of(unseen[_LOWER_UNSEEN]) + 1 if len(unseen) > _LOWER_UNSEEN else board.ranks
 
 
+def _movable_ranks(board: Board) -> int:
+    return rank_of(int(board.pile[CENTRE, board.face_down])) + 1
+
+
 def _left_free(attempt: int, most: int) -> int:
     """Half of the attempts end split, and the others leave ever fewer ranks free."""
     return (attempt >> 1 & 1) * (most - (attempt >> 2) % most)
@@ -122,7 +126,7 @@ class TurnChooser:
         if exits.exhausted or (turns and all_short and not turns[-1].strays):
             return turns
         planner = TurnPlanner(self._workspace, board)
-        most_free = min(free_ranks, rank_of(int(board.pile[CENTRE, board.face_down])) + 1)
+        most_free = min(free_ranks, _movable_ranks(board))
 
         def plan(ways: list[int], attempts: range) -> list[Turn]:
             tries = ((way, _left_free(each, most_free), each) for each in attempts for way in ways)
@@ -158,7 +162,7 @@ class TurnChooser:
         """
         (fallback,) = self._planned(board, [plain], 0)
         turns: list[Turn] = []
-        for ranks in range(1, rank_of(int(board.pile[CENTRE, board.face_down])) + 2):
+        for ranks in range(1, _movable_ranks(board) + 1):
             planner, enough = TurnPlanner(self._workspace, board, ranks), bool(turns)
             plans = planner.plans(product([fallback.way or 0], [0], range(_TRIES)))
             turns += self._planned(board, plans, 0)
