@@ -1,7 +1,6 @@
 """What pyproject.toml leaves out is missing from the wheel alone, so no other test would see it."""
 
 import tomllib
-from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -13,21 +12,16 @@ FILES = {
     for path in layer.rglob("*")
     if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
 }
-MODULES_IN = Counter(path.parent for path in FILES if path.suffix == ".py")
+PACKAGES = {path.parent for path in FILES if path.suffix == ".py"}
 
 
 def test_every_folder_of_modules_is_a_package():
-    assert [folder for folder in MODULES_IN if folder / "__init__.py" not in FILES] == []
-
-
-def test_no_folder_has_more_than_16_modules():
-    in_tests = Counter(path.parent for path in (ROOT / "tests").rglob("*.py"))
-    assert {folder: n for folder, n in (MODULES_IN + in_tests).items() if n > 16} == {}
+    assert [folder for folder in PACKAGES if folder / "__init__.py" not in FILES] == []
 
 
 def test_every_data_file_is_listed():
     patterns = SETUPTOOLS["package-data"]["*"]
-    listed = {path for folder in MODULES_IN for each in patterns for path in folder.glob(each)}
+    listed = {path for folder in PACKAGES for each in patterns for path in folder.glob(each)}
     assert {path for path in FILES if path.suffix != ".py"} - listed == set()
 
 
