@@ -8,9 +8,6 @@ from podarki.cli.framework.status import leave_interrupted
 
 def main() -> NoReturn:
     signal.signal(signal.SIGINT, leave_interrupted)
-    from podarki.solvers.kernels.bytecode import keep_bytecode
-
-    keep_bytecode()
     from podarki.cli.main import main
 
     main()

@@ -1,19 +1,15 @@
 """What a search may spend, and how it is told to stop."""
 
-import math
-import os
 import weakref
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from functools import cache
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
+
+import numpy as np
 
 from podarki.solvers.kernels import clock
+from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.records import Record, record
-
-if TYPE_CHECKING:
-    from podarki.solvers.kernels.structs import Ints
 
 T = TypeVar("T")
 
@@ -24,38 +20,14 @@ _THREADS_PER_CORE = 2
 
 def all_cores() -> int:
     """The cores that this process may use, within its container's CPU quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return math.ceil(min(cores or 1, cpu_quota()))
+    import loky
+
+    return int(loky.cpu_count())
 
 
 def thread_count(jobs: int | None) -> int:
     """The threads to start for `jobs`: all the cores by default, and at most two for each."""
     return min(jobs, _THREADS_PER_CORE * all_cores()) if jobs else all_cores()
-
-
-@cache
-def cpu_quota(root: Path = Path("/")) -> float:
-    """The least quota, in cores, of this process's control groups; infinite if there is none."""
-    quota = math.inf
-    for line in _text_of(root / "proc/self/cgroup").splitlines():
-        controllers, _colon, group = line.partition(":")[2].partition(":")
-        if controllers and "cpu" not in controllers.split(","):
-            continue
-        files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
-        own = Path(group.lstrip("/"))
-        for ancestor in (own, *own.parents):
-            folder = root / "sys/fs/cgroup" / controllers / ancestor
-            figures = " ".join(_text_of(folder / name) for name in files).split()
-            if len(figures) == 2 and all(each.isdecimal() and int(each) for each in figures):
-                quota = min(quota, int(figures[0]) / int(figures[1]))
-    return quota
-
-
-def _text_of(path: Path) -> str:
-    try:
-        return os.fsdecode(path.read_bytes())
-    except OSError:
-        return ""
 
 
 class Budget:
@@ -73,8 +45,6 @@ class Budget:
         memory_mb: int = 1024,
         progress: Callable[[Record], None] | None = None,
     ) -> None:
-        import numpy as np  # Counting the cores must not wait for it.
-
         self.seconds = seconds
         self.nodes = nodes
         self.memory_mb = memory_mb
@@ -108,7 +78,7 @@ class Budget:
             child._raise_flag()
         return child
 
-    def _adopt(self, flag: "Ints") -> None:
+    def _adopt(self, flag: Ints) -> None:
         flags, key = self._descendant_flags, id(flag)
         flags[key] = weakref.ref(flag, lambda _: flags.pop(key, None))
 

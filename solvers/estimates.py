@@ -2,11 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
 
 Z95 = 1.959963984540054
-# From here on the series for Student's quantile is right to nine digits.
-_SERIES_DEGREES = 100
 
 Interval = tuple[float, float]
 
@@ -39,36 +36,9 @@ def share(successes: float, games: int, undecided: int = 0) -> Estimate:
 
 def t95(degrees: float) -> float:
     """Student's quantile for a two-sided 95% interval. Fractional degrees are rounded down."""
-    if degrees < _SERIES_DEGREES:
-        return _t95_by_bisection(max(1, int(degrees)))
-    z = Z95
-    cornish_fisher = (
-        z,
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
-    )
-    return sum(term / degrees**power for power, term in enumerate(cornish_fisher))
+    from scipy.special import stdtrit
 
-
-@cache
-def _t95_by_bisection(degrees: int) -> float:
-    low, high = Z95, 13.0
-    while high - low > 1e-12:
-        middle = (low + high) / 2
-        low, high = (middle, high) if _t_coverage(middle, degrees) < 0.95 else (low, middle)
-    return high
-
-
-def _t_coverage(t: float, degrees: int) -> float:
-    """The chance of |T| < t, which for whole degrees is a finite sum."""
-    angle, odd = math.atan(t / math.sqrt(degrees)), degrees % 2
-    total, term = 0.0, math.cos(angle) ** odd
-    for power in range(odd, degrees - 1, 2):
-        total += term
-        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
-    return (angle + math.sin(angle) * total) * 2 / math.pi if odd else math.sin(angle) * total
+    return float(stdtrit(max(1, int(degrees)), 0.975))
 
 
 def mean(total: float, squares: float, count: int, bounds: Interval) -> Estimate:

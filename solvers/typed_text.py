@@ -18,6 +18,12 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "cp1251"),
+    *(f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")),
+)
+_ESCAPES_AS_SPACES = bytes.maketrans(b"\x1a\x1b", b"  ")
+_TELLING_BYTES = 32
 _LINE_END = re.compile("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # As in the log of a terminal.
@@ -29,7 +35,7 @@ def as_text(source: str | bytes, limit: int = MAX_BYTES) -> str:
     """The text, with `\\n` for every line end. Bytes are UTF-8, UTF-16 or Windows-1251."""
     if len(source) > limit:
         raise InvalidError("input-too-large", limit=limit)
-    text = source if isinstance(source, str) else _guessed(source)
+    text = source if isinstance(source, str) else _decoded(source)
     text = _COLOUR.sub("", text).rstrip(_DOS_END_OF_FILE)
     if _CONTROL.search(text):
         raise InvalidError("not-text")
@@ -80,9 +86,15 @@ def wide_encoding(data: bytes) -> str | None:
     return None
 
 
-def _guessed(data: bytes) -> str:
-    known = "utf-8" if data.startswith(codecs.BOM_UTF8) else wide_encoding(data)
-    for encoding in (known,) if known else ("utf-8", "cp1251"):
-        if (text := decoded(data, encoding)) is not None:
-            return text
-    raise InvalidError("not-text")
+def _decoded(data: bytes) -> str:
+    import chardet
+
+    # chardet takes a colour or DOS's end of file for binary data, and a few letters for anything.
+    sample = data.translate(_ESCAPES_AS_SPACES) * (1 + _TELLING_BYTES // (len(data) + 1))
+    encoding = chardet.detect(
+        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, no_match_encoding="cp1251"
+    )["encoding"]
+    try:
+        return data.decode(encoding or "")
+    except (UnicodeDecodeError, LookupError):
+        raise InvalidError("not-text") from None

@@ -18,8 +18,7 @@ from numba.core import event
 from numba.core.dispatcher import Dispatcher
 
 from podarki.solvers.kernels import clock
-from podarki.solvers.kernels.bytecode import python_running
-from podarki.solvers.kernels.cache import KernelCache
+from podarki.solvers.kernels.jit import KernelCache
 from podarki.solvers.kernels.structs import Struct, Structs
 
 _MACHINE_CODE_SHARE = 0.25  # of a kernel's time; it comes at the very end
@@ -79,11 +78,6 @@ def _compile(kernels: Sequence[Dispatcher], report: Callable[[float], None]) -> 
             kernel.compile(_signature(kernel))
 
 
-def work() -> None:
-    """A worker's program: the arguments name its kernels, and each line printed is its progress."""
-    _compile(list(map(pkgutil.resolve_name, sys.argv[1:])), lambda share: print(share, flush=True))
-
-
 @contextlib.contextmanager
 def _worker(
     kernels: Sequence[Dispatcher], report: Callable[[float], None]
@@ -91,7 +85,7 @@ def _worker(
     """Gives a thread that ends with the worker. If that fails, its kernels compile when called."""
     names = [f"{kernel.__module__}:{kernel.__name__}" for kernel in kernels]
     with subprocess.Popen(
-        [*python_running(__name__, "work"), *names],
+        [sys.executable, "-P", "-m", __name__, *names],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -145,8 +139,7 @@ def compile_ahead(kernels: Sequence[Any], jobs: int, report: Callable[[float], N
         report(sum(shares) / len(shares))
 
     with contextlib.ExitStack() as stack:
-        clock.begin()
-        stack.callback(clock.end)
+        stack.enter_context(clock.compiling())
         listeners = []
         with contextlib.suppress(OSError):
             for process, part in enumerate(others, 1):
@@ -156,3 +149,8 @@ def compile_ahead(kernels: Sequence[Any], jobs: int, report: Callable[[float], N
             while listener.is_alive():
                 listener.join(_POLL_SECONDS)
                 note_own(1.0)
+
+
+if __name__ == "__main__":
+    # A worker: the arguments name its kernels, and each line printed is its progress.
+    _compile(list(map(pkgutil.resolve_name, sys.argv[1:])), lambda share: print(share, flush=True))

@@ -1,7 +1,7 @@
-"""Bit tricks on `int64`."""
+"""Bit tricks on `int64`, and the random streams (SplitMix64) that are made of them."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, Protocol, cast
 
 from llvmlite import ir
 from numba.core import types
@@ -43,6 +43,7 @@ def signed(bits: int) -> int:
 
 
 # SplitMix64's constants.
+_STRIDE = signed(0x9E3779B97F4A7C15)
 _FIRST_MIXER = signed(0xBF58476D1CE4E5B9)
 _SECOND_MIXER = signed(0x94D049BB133111EB)
 
@@ -53,3 +54,28 @@ def scramble(bits: int) -> int:
     bits = wrapping_multiply(bits ^ shift_right(bits, 30), _FIRST_MIXER)
     bits = wrapping_multiply(bits ^ shift_right(bits, 27), _SECOND_MIXER)
     return bits ^ shift_right(bits, 31)
+
+
+class HasRng(Protocol):
+    """A struct that holds a random stream."""
+
+    rng: int
+
+
+@inline
+def stream_for(seed: int, index: int) -> int:
+    """The start of game `index`'s own random stream. Keep it in a struct's `rng` field."""
+    return scramble(wrapping_add(scramble(wrapping_add(seed, _STRIDE)), index))
+
+
+@inline
+def random_bits(owner: HasRng) -> int:
+    """The next 64 bits of the stream in `owner.rng`."""
+    owner.rng = wrapping_add(owner.rng, _STRIDE)
+    return scramble(owner.rng)
+
+
+@inline
+def random_below(owner: HasRng, limit: int) -> int:
+    """A number from 0 to `limit` - 1, for a limit under 2**23; the bias is under limit / 2**40."""
+    return (shift_right(random_bits(owner), 24) * limit) >> 40

@@ -1,7 +1,8 @@
-"""Knows when kernels are being compiled, without importing numba."""
+"""Knows when our kernels are being compiled, without importing numba."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 listeners: list[Callable[[], None]] = []
 """Called whenever a compilation starts, which is never when the cache holds the kernel."""
@@ -11,20 +12,20 @@ _began = 0.0
 _seconds = 0.0
 
 
-def begin() -> None:
-    global _depth, _began
+@contextmanager
+def compiling() -> Iterator[None]:
+    global _depth, _began, _seconds
     if _depth == 0:
         _began = time.monotonic()
         for listener in listeners:
             listener()
     _depth += 1
-
-
-def end() -> None:
-    global _depth, _seconds
-    if _depth == 1:
-        _seconds += time.monotonic() - _began
-    _depth -= 1
+    try:
+        yield
+    finally:
+        if _depth == 1:
+            _seconds += time.monotonic() - _began
+        _depth -= 1
 
 
 def in_progress() -> bool:

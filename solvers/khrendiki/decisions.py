@@ -2,9 +2,8 @@
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.interface import Player
-from podarki.solvers.kernels.bits import signed
+from podarki.solvers.kernels.bits import signed, stream_for
 from podarki.solvers.kernels.jit import jit
-from podarki.solvers.kernels.rng import stream_for
 from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrendiki.actions import Action
 from podarki.solvers.khrendiki.core.rules import ActionList, DealState

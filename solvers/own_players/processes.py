@@ -15,7 +15,6 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, Generic, TypeVar, cast
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.kernels.bytecode import python_running
 from podarki.solvers.own_players.player import OwnPlayer
 from podarki.solvers.records import PodarkiError
 
@@ -120,7 +119,7 @@ class _Pool(Generic[Task, Result]):
             if self._closed.is_set():
                 return None
             child = subprocess.Popen(
-                python_running(__name__, "serve"),
+                [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=_ONE_THREAD | os.environ,

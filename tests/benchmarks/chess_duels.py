@@ -17,8 +17,7 @@ from podarki.solvers.chess.play.policies import Turn
 from podarki.solvers.chess.play.simulation import MAX_ROLLS, LoggedRoll, settle
 from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
 from podarki.solvers.chess.search.state import set_root
-from podarki.solvers.kernels.jit import inner, jit
-from podarki.solvers.kernels.pointers import address_of, call
+from podarki.solvers.kernels.jit import address_of, call, inner, jit
 from podarki.solvers.kernels.structs import Struct
 from tests.benchmarks.harness import unpack
 from tests.benchmarks.measuring import timed

@@ -233,8 +233,8 @@ def test_the_first_ctrl_c_stops_the_search_and_the_second_the_program(
 def test_compiling_is_announced_once(run_function):
     def compile_twice():
         for _kernel in range(2):
-            clock.begin()
-            clock.end()
+            with clock.compiling():
+                pass
 
     result = run_function(compile_twice)
     assert (result.out, result.err.count("Compiling")) == ("", 1)

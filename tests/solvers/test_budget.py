@@ -1,10 +1,6 @@
-import math
 import time
 
-import pytest
-
-from podarki.solvers import budget
-from podarki.solvers.budget import Budget, all_cores, cpu_quota, thread_count
+from podarki.solvers.budget import Budget, all_cores, thread_count
 from podarki.solvers.records import record
 
 
@@ -42,25 +38,6 @@ def test_a_child_has_no_more_nodes_than_its_parent():
     assert (whole.child().memory_mb, Budget().child().nodes) == (64, None)
 
 
-@pytest.mark.parametrize(
-    ("groups", "files", "quota"),
-    [
-        ("0::/", {"cpu.max": "150000 100000"}, 1.5),
-        ("0::/", {"cpu.max": "max 100000"}, math.inf),
-        ("0::/a/b", {"a/cpu.max": "50000 100000", "a/b/cpu.max": "400000 100000"}, 0.5),
-        ("3:cpu:/docker/1", {"cpu/cpu.cfs_quota_us": "300", "cpu/cpu.cfs_period_us": "100"}, 3),
-        ("3:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100"}, math.inf),
-        ("", {}, math.inf),
-    ],
-)
-def test_a_containers_cpu_quota(tmp_path, groups, files, quota):
-    texts = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
-    for name, text in {**texts, "proc/self/cgroup": groups}.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(f"{text}\n")
-    assert cpu_quota(tmp_path) == quota
-
-
-def test_the_threads_are_capped_by_the_quota(monkeypatch):
-    monkeypatch.setattr(budget, "cpu_quota", lambda: 0.5)
+def test_the_threads_are_capped_by_the_cores(monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     assert [all_cores(), *map(thread_count, (None, 1, 2, 1024))] == [1, 1, 1, 2, 2]

@@ -21,8 +21,8 @@ from podarki.solvers.chess.core.movegen import (
     list_moves,
 )
 from podarki.solvers.interface import Box
+from podarki.solvers.kernels.bits import random_below, stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.rng import random_below, stream_for
 from podarki.solvers.kernels.structs import Ints, Struct, array
 
 ACTION, AUCTION, OFFER, ANSWER, OVER = range(5)

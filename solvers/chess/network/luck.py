@@ -11,8 +11,7 @@ from podarki.solvers.chess.network.evaluation import trunk_key, winning_rolls
 from podarki.solvers.chess.network.forward import dot, last_hidden
 from podarki.solvers.chess.network.money import reserve_of
 from podarki.solvers.chess.search.state import TRUNKS, SearchState, network_of
-from podarki.solvers.kernels.jit import jit
-from podarki.solvers.kernels.pointers import call
+from podarki.solvers.kernels.jit import call, jit
 
 
 @jit

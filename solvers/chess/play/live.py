@@ -2,8 +2,8 @@
 
 from podarki.solvers.chess.play.policies import Turn, accepts, announce, limits, next_bid, offer
 from podarki.solvers.chess.search.state import SearchState
+from podarki.solvers.kernels.bits import stream_for
 from podarki.solvers.kernels.jit import jit
-from podarki.solvers.kernels.rng import stream_for
 
 ANNOUNCE, BID, MAKE_OFFER, ANSWER_OFFER = range(4)
 

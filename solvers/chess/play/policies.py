@@ -26,10 +26,8 @@ from podarki.solvers.chess.core.movegen import (
 )
 from podarki.solvers.chess.search import root
 from podarki.solvers.chess.search.state import SearchState, set_root
-from podarki.solvers.kernels.bits import lowest_bit, popcount
-from podarki.solvers.kernels.jit import inline, inner
-from podarki.solvers.kernels.pointers import call
-from podarki.solvers.kernels.rng import random_below
+from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below
+from podarki.solvers.kernels.jit import call, inline, inner
 from podarki.solvers.kernels.structs import Ints, Struct, array
 
 RANDOM, GREEDY, CHECKER, BLOCKER = 0, -1, -2, -3

@@ -7,9 +7,8 @@ from podarki.solvers.chess.core.board import PASS, BoardState, copy_board, price
 from podarki.solvers.chess.core.dice import BARE_KINGS, GOES_ON, ROLL_NUMBER, bank_after, end_roll
 from podarki.solvers.chess.play.policies import Turn, accepts, announce, limits, next_bid, offer
 from podarki.solvers.chess.search.state import ABOVE, BELOW, SearchState, set_root
-from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.pointers import call, peek
-from podarki.solvers.kernels.rng import random_below, stream_for
+from podarki.solvers.kernels.bits import random_below, stream_for
+from podarki.solvers.kernels.jit import call, inline, inner, jit, peek
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 
 MAX_ROLLS = 1000

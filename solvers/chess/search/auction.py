@@ -2,8 +2,7 @@
 
 from podarki.solvers.chess.core.board import PASS, price_of
 from podarki.solvers.chess.search.state import ABOVE, BELOW, SearchState
-from podarki.solvers.kernels.jit import inline, inner
-from podarki.solvers.kernels.pointers import call
+from podarki.solvers.kernels.jit import call, inline, inner
 
 
 @inline

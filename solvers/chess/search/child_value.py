@@ -20,8 +20,7 @@ from podarki.solvers.chess.search.state import (
     network_of,
 )
 from podarki.solvers.kernels.bits import scramble
-from podarki.solvers.kernels.jit import inline, jit
-from podarki.solvers.kernels.pointers import call
+from podarki.solvers.kernels.jit import call, inline, jit
 
 DISCOUNT = 1 - 1e-10
 """Each roll draws a value towards one half, by far more than rounding: a quick win is better."""

@@ -24,8 +24,7 @@ from podarki.solvers.chess.search.ordering import order_moves
 from podarki.solvers.chess.search.state import BELOW, Node, SearchState
 from podarki.solvers.chess.search.transposition import probe, store
 from podarki.solvers.kernels.bits import lowest_bit
-from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.pointers import call, peek
+from podarki.solvers.kernels.jit import call, inline, inner, jit, peek
 
 
 @inline

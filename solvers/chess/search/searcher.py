@@ -17,7 +17,7 @@ from podarki.solvers.chess.search.child_value import child_value
 from podarki.solvers.chess.search.expectiminimax import search
 from podarki.solvers.chess.search.state import NOTHING_TRIED, SearchState
 from podarki.solvers.chess.search.transposition import ENTRY_BYTES
-from podarki.solvers.kernels.pointers import address_of
+from podarki.solvers.kernels.jit import address_of
 from podarki.solvers.kernels.structs import Ints, Structs
 from podarki.solvers.learning import load_weights
 

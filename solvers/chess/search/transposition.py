@@ -9,8 +9,7 @@ import numpy as np
 
 from podarki.solvers.chess.search.state import SearchState
 from podarki.solvers.kernels.bits import scramble
-from podarki.solvers.kernels.jit import inline
-from podarki.solvers.kernels.pointers import peek, poke
+from podarki.solvers.kernels.jit import inline, peek, poke
 
 ENTRY_BYTES = 24
 

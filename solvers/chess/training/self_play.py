@@ -25,10 +25,8 @@ from podarki.solvers.chess.play.simulation import (
     settle,
 )
 from podarki.solvers.chess.search.state import ABOVE, BELOW, SearchState, set_root
-from podarki.solvers.kernels.bits import lowest_bit, popcount
-from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.pointers import call
-from podarki.solvers.kernels.rng import random_below
+from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below
+from podarki.solvers.kernels.jit import call, inline, inner, jit
 from podarki.solvers.kernels.structs import Float32, Int32, Struct, Structs, array
 from podarki.solvers.learning import Floats
 

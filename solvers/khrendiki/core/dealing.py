@@ -1,8 +1,7 @@
 """Shuffling and laying out a deal, and dealing afresh what a seat has not seen."""
 
-from podarki.solvers.kernels.bits import lowest_bit, popcount
+from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below, stream_for
 from podarki.solvers.kernels.jit import inline, inner
-from podarki.solvers.kernels.rng import random_below, stream_for
 from podarki.solvers.khrendiki.core.lookups import ALL_CELLS, NO_CARD, mask_of
 from podarki.solvers.khrendiki.core.rules import NOBODY, DealState, cards_on
 from podarki.solvers.khrendiki.rules import CELLS, MOST_SEATS, Setup

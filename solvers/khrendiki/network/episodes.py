@@ -4,9 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.kernels import simd
-from podarki.solvers.kernels.bits import popcount
+from podarki.solvers.kernels.bits import popcount, random_below
 from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.kernels.structs import Float32, Struct, Structs, array
 from podarki.solvers.khrendiki.actions import FLIP
 from podarki.solvers.khrendiki.core import rules

@@ -1,8 +1,7 @@
 """`mc:N`: it samples the unseen cards many times, and rolls out its options in each sample."""
 
-from podarki.solvers.kernels.bits import leading_zeros
+from podarki.solvers.kernels.bits import leading_zeros, random_bits
 from podarki.solvers.kernels.jit import inline, inner, raised
-from podarki.solvers.kernels.rng import random_bits
 from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrendiki.core import rules
 from podarki.solvers.khrendiki.core.dealing import redeal_unseen

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from podarki.solvers.kernels.bits import lowest_bit, popcount
+from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below
 from podarki.solvers.kernels.jit import inline, inner
-from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.khrendiki.actions import BEAT, CELL_SHIFT, DRAW, FLIP, PAIR, PASS
 from podarki.solvers.khrendiki.core import rules
 from podarki.solvers.khrendiki.core.lookups import ALL_CELLS, members_of, plain_points, points

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from podarki.solvers.budget import Budget
+from podarki.solvers.kernels.bits import stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
-from podarki.solvers.kernels.rng import stream_for
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 from podarki.solvers.khrendiki.core.dealing import lay_out, shuffle
 from podarki.solvers.khrendiki.core.match import MatchState, enter_deal

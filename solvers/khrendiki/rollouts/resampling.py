@@ -7,8 +7,8 @@ equity, this keeps the link between one player's score and another's.
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.solvers.kernels.bits import random_below
 from podarki.solvers.kernels.jit import inner, jit
-from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.kernels.structs import Struct, Structs, array
 from podarki.solvers.khrendiki.core.match import MatchState, enter_scores
 from podarki.solvers.khrendiki.core.rules import NOBODY

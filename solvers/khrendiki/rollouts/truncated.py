@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.kernels.bits import popcount
+from podarki.solvers.kernels.bits import popcount, stream_for
 from podarki.solvers.kernels.jit import inner, jit, raised
-from podarki.solvers.kernels.rng import stream_for
 from podarki.solvers.kernels.structs import Ints, Struct
 from podarki.solvers.khrendiki.core import rules
 from podarki.solvers.khrendiki.core.dealing import redeal_unseen

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import RANKS, SUITS, Card, rank_of, suit_of
-from podarki.solvers.kernels.entries import read_entry, write_entry
-from podarki.solvers.kernels.folders import cache_root
+from podarki.solvers.kernels.cache import cache_root, read_entry, write_entry
 from podarki.solvers.khrest.answer import Answer
 from podarki.solvers.khrest.deals import numbered_deal, twins
 from podarki.solvers.khrest.rules import Position, Rules

@@ -13,8 +13,8 @@ from podarki.solvers.kernels.batched import (
     Timestep,
     batched_step,
 )
+from podarki.solvers.kernels.bits import stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.rng import stream_for
 from podarki.solvers.kernels.structs import Ints, Struct, Structs
 from podarki.solvers.khrest.board import PLACES, Board, may_step
 from podarki.solvers.khrest.interface.steps import (

@@ -1,8 +1,8 @@
 """A blind game one move at a time. An action's number is its step, as in `plans`."""
 
 from podarki.solvers.interface import Box
+from podarki.solvers.kernels.bits import random_below
 from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.kernels.structs import Struct
 from podarki.solvers.khrest.board import Board, may_step, source_of, take_step
 from podarki.solvers.khrest.rules import CENTRE

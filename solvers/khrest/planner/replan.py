@@ -3,9 +3,8 @@
 import numpy as np
 
 from podarki.solvers.cards import rank_of
-from podarki.solvers.kernels.bits import leading_zeros
+from podarki.solvers.kernels.bits import leading_zeros, random_below
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
-from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.khrest.board import (
     MOST_CARDS,
     Board,

@@ -6,8 +6,7 @@ import sys
 
 import numpy as np
 
-from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.pointers import address_of, call
+from podarki.solvers.kernels.jit import address_of, call, inline, inner, jit
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 
 

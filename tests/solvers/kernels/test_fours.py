@@ -4,10 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis.extra.numpy import arrays
 
-from podarki.solvers.kernels import simd
+from podarki.solvers.kernels import fours, simd
 from podarki.solvers.kernels.jit import inline, jit
-from podarki.solvers.kernels.simd import fours
-from podarki.solvers.kernels.simd.fixed_point import in_pairs, multiply_pair, narrow
+from podarki.solvers.kernels.simd import in_pairs, multiply_pair, narrow
 
 
 def formula(a, b, number):

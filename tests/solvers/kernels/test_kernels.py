@@ -12,12 +12,14 @@ from podarki.solvers.kernels.bits import (
     leading_zeros,
     lowest_bit,
     popcount,
+    random_below,
+    random_bits,
     scramble,
     shift_right,
     signed,
+    stream_for,
 )
 from podarki.solvers.kernels.jit import jit
-from podarki.solvers.kernels.rng import random_below, random_bits, stream_for
 from podarki.solvers.kernels.structs import Struct
 
 

@@ -15,10 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.cards import rank_of, suit_of
+from podarki.solvers.kernels import fours
 from podarki.solvers.kernels.bits import popcount
+from podarki.solvers.kernels.fours import Four, where
 from podarki.solvers.kernels.jit import inline, inner
-from podarki.solvers.kernels.simd import fours
-from podarki.solvers.kernels.simd.fours import Four, where
 from podarki.solvers.kernels.structs import Struct, UInt8, UInt16, array
 from podarki.solvers.khrest.beam.strict.nodes import RANKS, run_on
 from podarki.solvers.khrest.beam.tables import Family, WeightTable, amount, kind

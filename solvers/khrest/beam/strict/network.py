@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.bits import scramble, shift_right, wrapping_multiply
 from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.simd import Vector
-from podarki.solvers.kernels.simd.fixed_point import in_pairs, multiply_pair, narrow
+from podarki.solvers.kernels.simd import Vector, in_pairs, multiply_pair, narrow
 from podarki.solvers.kernels.structs import Int32, Ints, Struct, Structs, array
 from podarki.solvers.khrest.beam.layers import SPREAD, power_of_two
 from podarki.solvers.khrest.beam.strict.features import (

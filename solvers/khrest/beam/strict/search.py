@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.kernels.bits import lowest_bit, popcount
+from podarki.solvers.kernels import fours
+from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
-from podarki.solvers.kernels.rng import random_below
-from podarki.solvers.kernels.simd import fours
 from podarki.solvers.kernels.structs import Ints, Matrix, Struct, Structs
 from podarki.solvers.khrest.beam.layers import (
     CHILDREN,

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.kernels import simd
+from podarki.solvers.kernels.bits import random_below
 from podarki.solvers.kernels.jit import inner, jit
-from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.kernels.structs import Float32, Struct, Structs, array
 from podarki.solvers.khrest.beam.layers import trace_win
 from podarki.solvers.khrest.beam.wild.features import LANES

@@ -7,9 +7,8 @@ carrier      a card lifted onto the turned one, so that cards which clash with t
 from collections.abc import Iterable
 
 from podarki.solvers.cards import rank_of, suit_of
-from podarki.solvers.kernels.bits import popcount
+from podarki.solvers.kernels.bits import popcount, random_below
 from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.rng import random_below
 from podarki.solvers.kernels.structs import Struct
 from podarki.solvers.khrest.blind.halves import (
     ALLOWED,

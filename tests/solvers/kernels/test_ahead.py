@@ -1,15 +1,15 @@
-"""Compiling ahead on several cores, and bytecode where Python keeps none."""
+"""Compiling ahead on several cores."""
 
 import importlib
 import os
-import subprocess
 import sys
 
+import numba
 import numpy as np
 import pytest
 
+from podarki.solvers.kernels import clock
 from podarki.solvers.kernels.ahead import compile_ahead
-from podarki.solvers.kernels.bytecode import python_running
 
 KERNELS = """
 import numpy as np
@@ -66,19 +66,10 @@ def test_a_worker_that_cannot_start_costs_only_time(kernels, monkeypatch):
     assert kernels.scale(kernels.Counter.zeros(1), 2.0, False) == 0
 
 
-def test_bytecode_is_kept_and_follows_its_source(tmp_path):
-    source, cache = tmp_path / "greeting.py", tmp_path / "cache"
-    variables = {"PYTHONDONTWRITEBYTECODE": "1", "PODARKI_CACHE": cache, "PYTHONPATH": tmp_path}
-
-    def run():
-        command = python_running("greeting", "main")
-        done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
-        return done.stdout.strip(), "SyntaxWarning" in done.stderr
-
-    # The compiler warns of `is` with a literal, which shows when it has run.
-    for word in "one", "two":
-        source.write_text(f"def main(): print('{word}' if main is not 1 else '')")
-        assert [run(), run()] == [(word, True), (word, False)]
-    [entry] = (cache / "bytecode").iterdir()
-    entry.write_bytes(entry.read_bytes()[:-5])
-    assert (run(), (tmp_path / "__pycache__").exists()) == (("two", True), False)
+def test_a_users_own_kernel_is_left_alone(kernels, monkeypatch):
+    notices = []
+    monkeypatch.setattr(clock, "listeners", [lambda: notices.append("compiling")])
+    kernels.scale(kernels.Counter.zeros(1), 2.0, False)
+    assert notices == ["compiling"]
+    assert numba.njit(lambda row: np.dot(row, row))(np.ones(3)) == 3
+    assert notices == ["compiling"]

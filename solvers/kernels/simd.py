@@ -8,6 +8,7 @@ in a fixed order, and nothing is fused, so every machine rounds alike.
 from collections.abc import Callable
 from typing import Any, NewType, cast
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, models, register_model
@@ -17,7 +18,13 @@ from podarki.solvers.kernels.structs import Struct
 
 Vector = NewType("Vector", object)
 
-_INDEX = ir.IntType(32)
+_INT32 = ir.IntType(32)
+# x86 multiplies 16-bit whole numbers two terms at a time.
+_PAIR_INSTRUCTIONS = (
+    ("+avx512bw", 32, "llvm.x86.avx512.pmaddw.d.512"),
+    ("+avx2", 16, "llvm.x86.avx2.pmadd.wd"),
+    ("+sse2", 8, "llvm.x86.sse2.pmadd.wd"),
+)
 
 
 class VectorType(types.Type):  # type: ignore[misc]
@@ -41,7 +48,7 @@ def _address(context: Any, builder: Any, kind: VectorType, row_kind: Any, row: A
 
 
 def _shuffle(builder: Any, vector: Any, lanes: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(lanes))(lanes))
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT32, len(lanes))(lanes))
 
 
 def emit_load(kind: VectorType, row: Any) -> Callable[..., Any]:
@@ -67,7 +74,7 @@ def _store(context: Any, row: Any, vector: Any) -> Any:
 
 def _broadcast(context: Any, number: Any, like: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = builder.insert_element(like.vector(None), args[0], _INDEX(0))
+        first = builder.insert_element(like.vector(None), args[0], _INT32(0))
         return _shuffle(builder, first, [0] * like.lanes)
 
     return like(like.element, like), emit
@@ -105,7 +112,7 @@ def _total(context: Any, vector: Any) -> Any:
         while half := half // 2:
             low, high = list(range(half)), list(range(half, 2 * half))
             sums = builder.fadd(_shuffle(builder, sums, low), _shuffle(builder, sums, high))
-        return builder.extract_element(sums, _INDEX(0))
+        return builder.extract_element(sums, _INT32(0))
 
     return (types.int64 if vector.whole else types.float32)(vector), emit
 
@@ -116,7 +123,7 @@ def _total_by_neighbours(context: Any, vector: Any) -> Any:
         for bit in range(vector.lanes.bit_length() - 1):
             neighbours = [lane ^ 1 << bit for lane in range(vector.lanes)]
             sums = builder.fadd(sums, _shuffle(builder, sums, neighbours))
-        return builder.extract_element(sums, _INDEX(0))
+        return builder.extract_element(sums, _INT32(0))
 
     return types.float32(vector), emit
 
@@ -147,3 +154,60 @@ total_by_neighbours = cast(Callable[[Vector], float], _intrinsic(_total_by_neigh
 """As `total`, for floats, but neighbour to neighbour, which rounds differently."""
 float_at = cast(Callable[[Struct, int], float], _intrinsic(_float_at))
 """A field by its number, in a struct of `float32` alone, such as a network's named inputs."""
+
+
+def in_pairs(matrix: NDArray[Any]) -> NDArray[Any]:
+    """Each two rows as one, with their elements taking turns, as `multiply_pair` wants them."""
+    rows, columns = matrix.shape
+    return matrix.reshape(rows // 2, 2, columns).transpose(0, 2, 1).reshape(rows // 2, 2 * columns)
+
+
+def _add_pairs(builder: Any, inputs: Any, weights: Any, features: list[str]) -> Any:
+    """LLVM finds x86's instruction by itself only where no operand is used twice."""
+    lanes = inputs.type.count
+    for feature, width, name in _PAIR_INSTRUCTIONS:
+        if feature in features and lanes == width:
+            shape = ir.FunctionType(ir.VectorType(_INT32, lanes // 2), [inputs.type] * 2)
+            instruction = cgutils.get_or_insert_function(builder.module, shape, name)
+            return builder.call(instruction, [inputs, weights])
+        if feature in features and lanes > width:
+            halves = list(range(lanes // 2)), list(range(lanes // 2, lanes))
+            parts = ([_shuffle(builder, row, half) for row in (inputs, weights)] for half in halves)
+            low, high = (_add_pairs(builder, some, their, features) for some, their in parts)
+            order = ir.VectorType(_INT32, lanes // 2)(list(range(lanes // 2)))
+            return builder.shuffle_vector(low, high, order)
+    wide = ir.VectorType(_INT32, lanes)
+    products = builder.mul(builder.sext(inputs, wide), builder.sext(weights, wide))
+    even, odd = (list(range(start, lanes, 2)) for start in (0, 1))
+    return builder.add(_shuffle(builder, products, even), _shuffle(builder, products, odd))
+
+
+def _multiply_pair(context: Any, row: Any, pair: Any, weights: Any) -> Any:
+    sums = VectorType(types.int32, weights.lanes // 2)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(row)(context, builder, args[0]).data
+        words = builder.bitcast(data, _INT32.as_pointer())
+        both = builder.load(builder.gep(words, [args[1]], source_etype=_INT32), align=2, typ=_INT32)
+        first = builder.insert_element(sums.vector(None), both, _INT32(0))
+        inputs = builder.bitcast(_shuffle(builder, first, [0] * sums.lanes), weights.vector)
+        features = context.codegen().magic_tuple()[2].split(",")
+        return _add_pairs(builder, inputs, args[2], features)
+
+    return sums(row, types.int64, weights), emit
+
+
+def _narrow(context: Any, vector: Any, bits: Any) -> Any:
+    narrow = VectorType(types.int16, vector.lanes)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        shifted = builder.ashr(args[0], vector.vector([bits.literal_value] * vector.lanes))
+        return builder.trunc(shifted, narrow.vector)
+
+    return narrow(vector, bits), emit
+
+
+multiply_pair = cast(Callable[[NDArray[np.int16], int, Vector], Vector], _intrinsic(_multiply_pair))
+"""One pair of a row's elements times a row of `in_pairs`, in half as many `int32` lanes."""
+narrow = cast(Callable[[Vector, int], Vector], _intrinsic(_narrow))
+"""`int32` lanes as `int16`, less so many low bits, which must be a constant."""
