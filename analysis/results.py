@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from podarki.analysis.claims import examine
 from podarki.analysis.games import analysis_of
+from podarki.analysis.upgrade import upgraded_results
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.games import GAMES
 from podarki.solvers.records import InvalidError
@@ -48,6 +49,7 @@ class Part:
                 raise InvalidError("results-format", part=name, ours=FORMAT)
             rows = stored["rows"]
             if (stored["part"], stored["checksum"]) == (name, _sum(_lines(rows))):
+                rows = upgraded_results(name, rows)
                 return cls(name, int(stored["seed"]), list(map(_with_estimates, rows)))
         except InvalidError:
             raise

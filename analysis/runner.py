@@ -16,6 +16,7 @@ from podarki.analysis.storage.own_players import load_if_trusted
 from podarki.analysis.storage.packing import unpack
 from podarki.analysis.store import Run, Sitting, Store
 from podarki.analysis.tally import Tally
+from podarki.solvers.budget import Budget
 from podarki.solvers.kernels import clock
 from podarki.solvers.records import InvalidError, PodarkiError
 
@@ -39,11 +40,12 @@ def run(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
+    budget: Budget | None = None,
 ) -> Tally:
     """Play the games from index 0, and keep only their tally. See `Goal` for when it ends.
 
-    `progress` hears only of the games before the first unfinished one. So a caller that stops
-    the run there has no sample that favours short games.
+    Once `budget` is spent, it ends sooner. The tally is then of the games before the first
+    unfinished one, as is all that `progress` hears: any other sample would favour short games.
     """
     goal, tally = Goal(games, precision, sprt), Tally()
     goal.check(experiment)
@@ -52,6 +54,8 @@ def run(
         while (planned := goal.next_stage(experiment, tally)) > tally.games:
             for chunks in _in_order(dispatcher, range(tally.games, planned)):
                 _merge_chunks(chunks, tally, planned, progress)
+                if budget is not None and budget.spent():
+                    return tally
     return tally
 
 

@@ -23,6 +23,7 @@ from podarki.analysis.installation import product_version
 from podarki.analysis.storage import database
 from podarki.analysis.storage.packing import pack, unpack
 from podarki.analysis.tally import Tally
+from podarki.analysis.upgrade import RUN_FORMAT, upgraded_run
 from podarki.analysis.value_graphs import ValueGraph
 from podarki.solvers.records import InvalidError, PodarkiError
 
@@ -141,10 +142,13 @@ class Store:
         if entry.is_graph:
             raise InvalidError("run-is-graph", name=name)
         with database.damage_explained(self.path):
-            settings, tally = json.loads(settings), json.loads(tally)
-            experiment = load_experiment(entry.kind, settings)
-            goal = Goal(games, precision, Sprt(*settings["sprt"]) if "sprt" in settings else None)
-            return Run(entry, experiment, goal, revision, Tally.from_json(tally))
+            stored = upgraded_run(entry.kind, json.loads(settings))
+            if (theirs := stored["format"]) > RUN_FORMAT:
+                path = str(self.path)
+                raise PodarkiError("store-newer", path=path, theirs=theirs, ours=RUN_FORMAT)
+            experiment = load_experiment(entry.kind, stored["experiment"])
+            goal = Goal(games, precision, stored["sprt"] and Sprt(*stored["sprt"]))
+            return Run(entry, experiment, goal, revision, Tally.from_json(json.loads(tally)))
 
     def chunks(self, run: Run) -> Iterator[tuple[range, Rows]]:
         """The run's rows in index order, one chunk in memory at a time."""
@@ -194,12 +198,6 @@ class Store:
         if self._has(name):
             raise InvalidError("run-name-taken", name=name)
 
-    def check_apart(self, output: Path | None) -> None:
-        """Refuse an output file that would take the store's place."""
-        own = self.path.resolve()
-        if output and str(output.resolve()) in (str(own), f"{own}-wal", f"{own}-shm"):
-            raise InvalidError("store-as-output", path=str(output))
-
     def add_run(
         self, experiment: Experiment, goal: Goal, name: str | None = None, command: str = ""
     ) -> str:
@@ -208,9 +206,9 @@ class Store:
             if name is None:
                 names = (f"{experiment.game}-{number}" for number in count(1))
                 name = next(name for name in names if not self._has(name))
-            # The table of runs has no column for a test, and the settings need no new schema.
-            test = {"sprt": astuple(goal.sprt)} if goal.sprt else {}
-            entry = self._add_entry(name, experiment.kind, command, experiment.as_json() | test)
+            sprt = goal.sprt and astuple(goal.sprt)
+            stored = {"format": RUN_FORMAT, "experiment": experiment.as_json(), "sprt": sprt}
+            entry = self._add_entry(name, experiment.kind, command, stored)
             planned, tally = goal.next_stage(experiment, Tally()), _compact(Tally().as_json())
             connection.execute(
                 "INSERT INTO runs VALUES (?, ?, ?, ?, ?, 0, 0, 0, ?)",

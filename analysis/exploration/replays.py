@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from podarki.analysis.designs.cells import cell_record
 from podarki.analysis.experiment import Experiment, Json, experiment_class
+from podarki.analysis.upgrade import upgraded_row
 from podarki.solvers.budget import Budget
 from podarki.solvers.own_players.player import has_own_form
 from podarki.solvers.records import InvalidError, PodarkiError
@@ -19,7 +20,7 @@ def rows_in(text: str) -> Iterator[Json]:
     whole = as_json(text)
     if not isinstance(whole, list):
         whole = [whole] if whole else map(as_json, text.split("\n"))
-    return (row for row in whole if isinstance(row, dict))
+    return (upgraded_row(row) for row in whole if isinstance(row, dict))
 
 
 def row_at(text: str, index: int | None) -> Json | None:

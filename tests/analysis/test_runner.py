@@ -205,3 +205,15 @@ def test_progress_hears_of_no_game_that_comes_after_an_unfinished_one():
         assert tally.games == 0 or tally.as_json() == prefix.as_json()
 
     assert runner.run(FirstIsLong(), 500, jobs=2, progress=progress).games == 500
+
+
+def test_a_spent_budget_ends_the_run_with_its_first_games():
+    budget = Budget()
+
+    def progress(tally, planned):
+        if tally.games >= 100:
+            budget.stop()
+
+    tally = runner.run(Throws(), 10**12, jobs=2, progress=progress, budget=budget)
+    assert 100 <= tally.games < 10**12
+    assert tally.as_json() == runner.run(Throws(), tally.games).as_json()

@@ -2,8 +2,6 @@
 
 import json
 import math
-from functools import reduce
-from operator import getitem
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
@@ -12,18 +10,6 @@ GAMES = ("khrest", "khrendiki", "chess")
 
 def read(name):
     return json.loads((FOLDER / name).read_text(encoding="utf-8"))
-
-
-def read_corrected(name):
-    """The pins, with the few values that `corrections.json` lists as wrong put right."""
-    pins = read(name)
-    for correction in read("corrections.json"):
-        if correction["file"] == name:
-            *outer, last = correction["place"]
-            holder = reduce(getitem, outer, pins)
-            assert holder[last] == correction["released"], f"no longer needed: {correction}"
-            holder[last] = correction["right"]
-    return pins
 
 
 def _as_text(value, levels, indent=""):
@@ -39,7 +25,7 @@ def _as_text(value, levels, indent=""):
 
 
 def write(name, value, levels):
-    """Only the outer `levels` are indented, so that a row or a signature is one line of a diff."""
+    """Only the outer `levels` are indented, so that a row is one line of a diff."""
     (FOLDER / name).write_text(_as_text(value, levels) + "\n", encoding="utf-8")
 
 

@@ -1,6 +1,6 @@
-"""A few rows of every kind of experiment, for each of its revisions.
+"""A few rows of every kind of experiment, at its present revision.
 
-After raising a `revision`, add its rows: `python -m tests.released.sample_rows KIND`.
+After raising a `revision`, replace its rows: `python -m tests.released.sample_rows KIND`.
 """
 
 import importlib
@@ -111,7 +111,7 @@ def add(kind):
     played = [play(*sample) for sample in samples() if sample[0].kind == kind]
     if not played:
         raise SystemExit(f"Add an experiment of the kind {kind} to `samples` first.")
-    kinds[kind][revision] = {str(number): each for number, each in enumerate(played, 1)}
+    kinds[kind] = {revision: {str(number): each for number, each in enumerate(played, 1)}}
     pinned.write(name, kinds, levels=5)
 
 

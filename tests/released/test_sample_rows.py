@@ -1,6 +1,7 @@
 import pytest
 
 from podarki.analysis.experiment import load_experiment
+from podarki.analysis.upgrade import upgraded_settings
 from tests.released import pinned, sample_rows
 
 
@@ -9,7 +10,8 @@ def test_rows_change_only_with_the_revision(kind, revision):
     samples = pinned.read(sample_rows.file_of(kind)).get(kind, {}).get(str(revision))
     assert samples, f"run: python -m tests.released.sample_rows {kind}"
     for number, sample in samples.items():
-        again = sample_rows.play(load_experiment(kind, sample["settings"]), len(sample["rows"]))
+        experiment = load_experiment(kind, upgraded_settings(kind, sample["settings"]))
+        again = sample_rows.play(experiment, len(sample["rows"]))
         assert pinned.differences(sample, again, number) == [], f"raise the revision of {kind}"
 
 

@@ -12,7 +12,7 @@ from podarki.solvers.chess import read_pgn
 from tests.released import pinned
 
 GAMES = pinned.FOLDER / "saved_games"
-STATES = pinned.read_corrected("saved_games/states.json")
+STATES = pinned.read("saved_games/states.json")
 
 
 @pytest.mark.parametrize("table", STATES)
