@@ -103,8 +103,8 @@ def test_an_unfinished_run_resumes_unless_its_solver_has_changed(released, name)
         else:
             with pytest.raises(PodarkiError, match="run-other-revision"):
                 runner.resume(store, name)
-        rows = list(store.records(store.run(name)))
     kept = parse(exports[name]["jsonl"], "jsonl")
+    rows = parse(export(path, name, "jsonl"), "jsonl")
     assert pinned.differences(kept, rows[: len(kept)]) == []
 
 
