@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, cast
 
-from podarki.analysis.games import analysis_of
+from podarki.analysis.games import part_of
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.games import GAMES
 from podarki.solvers.house_rules import HouseRules
@@ -94,10 +94,10 @@ def finding(game: str, claim: Claim, evidence: Evidence) -> "Json":
 def examine(lab: "Lab", games: Sequence[str] = GAMES) -> Iterator["Json"]:
     """Test the claims about these games, one after another."""
     for game in games:
-        for claim in analysis_of(game).claims.load():
+        for claim in part_of("analysis", game, "claims").CLAIMS:
             yield finding(game, claim, claim.experiment(lab))
 
 
 def usual_rules(game: str) -> HouseRules:
     """Those of every figure whose `measure` names no other."""
-    return analysis_of(game).rules.load()()
+    return cast(HouseRules, part_of("solvers", game).Rules())

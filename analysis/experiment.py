@@ -1,7 +1,7 @@
 """What a game gives the runner: settings, and a way from a range of indices to rows.
 
 The runner, the store and the reports know no game. A game plugs in with a frozen dataclass that
-extends `Experiment`, and lists it in its `ANALYSIS`, so that a stored run finds its class.
+extends `Experiment`, and lists its module in `EXPERIMENTS`, so that a stored run finds its class.
 `Throws`, in `tests/analysis/dice.py`, is a small and whole example.
 
 `runner.run(Throws(seed=7), 10_000)` plays it with no store, and returns the `Tally`.
@@ -16,7 +16,7 @@ from typing import Any, ClassVar, Self, TypeAlias
 
 from numpy.typing import NDArray
 
-from podarki.analysis.games import Lazy, analysis_of
+from podarki.analysis.games import part_of
 from podarki.analysis.storage.own_players import with_sources, with_untrusted_players
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
@@ -40,10 +40,7 @@ MOST_GAMES = 10**12
 
 _KINDS: dict[str, type["Experiment"]] = {}
 # Any game has these kinds, each made of its own experiments.
-_DESIGNS: dict[str, Lazy[type["Experiment"]]] = {
-    "sweep": Lazy("podarki.analysis.designs.sweep:Sweep"),
-    "tournament": Lazy("podarki.analysis.designs.tournament:Tournament"),
-}
+_DESIGNS = ("sweep", "tournament")
 
 
 def column_of(values: Sequence[Any]) -> Column:
@@ -177,11 +174,11 @@ class Experiment(ABC):
 def experiment_class(kind: str) -> type[Experiment]:
     game, _dot, name = kind.partition(".")
     if kind not in _KINDS and game in GAMES:
-        for declared in analysis_of(game).experiments:
-            declared.load()  # Defining a class registers its kind.
+        for module in part_of("analysis", game).EXPERIMENTS:
+            part_of("analysis", game, module)  # Defining a class registers its kind.
     if kind not in _KINDS and name not in _DESIGNS:
         raise InvalidError("run-kind", kind=kind)
-    return _KINDS.get(kind) or _DESIGNS[name].load()
+    return _KINDS.get(kind) or getattr(part_of("analysis", "designs", name), name.title())
 
 
 def load_experiment(kind: str, settings: Mapping[str, Any]) -> Experiment:

@@ -1,36 +1,21 @@
-"""What each game gives this layer. It declares that as `ANALYSIS` in its `__init__.py`."""
+"""Finds a game's modules by their names, so that shared code imports no game.
 
-import pkgutil
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar, cast
+| Module | Gives |
+|---|---|
+| `analysis/GAME/__init__.py` | `EXPERIMENTS`, the modules whose experiments a store may hold |
+| `analysis/GAME/claims.py` | `CLAIMS` |
+| `analysis/GAME/results.py` | `TOPICS`: what measures each one's rows, in the order of the page |
+| `cli/GAME/__init__.py` | `TITLE`, and `group` with its entry `COMMAND` |
+| `cli/GAME/messages.py` | `WORDS` |
+| `cli/GAME/batch.py` | `exhibits` of a run, and `headlines` for its row in a sweep |
+| `cli/GAME/replay.py` | `show_row`, which checks an exported row, and shows its game |
+| `cli/GAME/results.py` | the words of `CLAIMS`, `PLAYERS` and `SECTIONS` |
+| `cli/GAME/pages.py` | `TABLES`, for the browser |
+"""
 
-if TYPE_CHECKING:
-    from podarki.analysis.claims import Claim
-    from podarki.analysis.experiment import Experiment, Json
-    from podarki.analysis.lab import Lab
-    from podarki.solvers.house_rules import HouseRules
-
-T = TypeVar("T")
-
-
-class Lazy(NamedTuple, Generic[T]):
-    """A value named as `module:attribute`. Importing it early would load numba for `--help`."""
-
-    path: str
-
-    def load(self) -> T:
-        return cast(T, pkgutil.resolve_name(self.path))
+from importlib import import_module
+from typing import Any
 
 
-class GameAnalysis(NamedTuple):
-    rules: Lazy[type["HouseRules"]]
-    experiments: Sequence[Lazy[type["Experiment"]]]
-    """Those that a stored run may be of."""
-    claims: Lazy[Sequence["Claim"]]
-    results: Mapping[str, Lazy[Callable[["Lab"], Iterable["Json"]]]]
-    """What measures the rows of each topic, in the order of the page."""
-
-
-def analysis_of(game: str) -> GameAnalysis:
-    # By name, so that no game imports another through this module.
-    return Lazy[GameAnalysis](f"podarki.analysis.{game}:ANALYSIS").load()
+def part_of(layer: str, game: str, module: str = "") -> Any:
+    return import_module(f"podarki.{layer}.{game}.{module}".rstrip("."))

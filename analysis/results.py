@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from podarki.analysis.claims import examine
-from podarki.analysis.games import analysis_of
+from podarki.analysis.games import part_of
 from podarki.analysis.upgrade import upgraded_results
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.games import GAMES
@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 """Plain values and `Estimate`s."""
 
-PARTS = ("claims", *(f"{game}-{topic}" for game in GAMES for topic in analysis_of(game).results))
+PARTS = (
+    "claims",
+    *(f"{game}-{topic}" for game in GAMES for topic in part_of("analysis", game, "results").TOPICS),
+)
 """In the order of the page."""
 
 FORMAT = 1
@@ -60,7 +63,7 @@ class Part:
 
 def measure(name: str, lab: "Lab") -> Part:
     game, _dash, topic = name.partition("-")
-    rows = analysis_of(game).results[topic].load()(lab) if topic else examine(lab)
+    rows = part_of("analysis", game, "results").TOPICS[topic](lab) if topic else examine(lab)
     return Part(name, lab.seed, list(rows))
 
 

@@ -3,7 +3,7 @@
 import signal
 from typing import NoReturn
 
-from podarki.cli.framework.status import leave_interrupted
+from podarki.cli.status import leave_interrupted
 
 
 def main() -> NoReturn:

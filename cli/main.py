@@ -7,31 +7,73 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import click
+from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
-from podarki.cli.framework import interrupts
-from podarki.cli.framework.commands import Group, Subcommand, translate_click
-from podarki.cli.framework.files import cause_of
-from podarki.cli.framework.options import JSON_WANTED, RULES_READ
-from podarki.cli.framework.progress import announcing_compilation
-from podarki.cli.framework.status import Status, leave_interrupted
-from podarki.cli.games import cli_of
-from podarki.cli.text.encoding import make_streams_forgiving
-from podarki.cli.text.language import LANGUAGES, N_, _, language_of_locale, set_language
-from podarki.cli.text.output import emit_json, say, warn
-from podarki.cli.text.records import prefer_area, words
-from podarki.cli.welcome import welcome
+from podarki.analysis.games import part_of
+from podarki.cli.commands import Group, Subcommand, command, translate_click
+from podarki.cli.document import Prose, Table
+from podarki.cli.files import cause_of
+from podarki.cli.language import (
+    LANGUAGES,
+    N_,
+    _,
+    language_of_locale,
+    make_streams_forgiving,
+    set_language,
+)
+from podarki.cli.messages import words
+from podarki.cli.options import JSON_WANTED, RULES_READ
+from podarki.cli.progress import announcing_compilation
+from podarki.cli.render.terminal import emit_json, say, show, warn
+from podarki.cli.status import Status, interrupted, leave_interrupted, on_interrupt
 from podarki.solvers.games import GAMES
 from podarki.solvers.records import IllegalError, PodarkiError
 
 COMMANDS = [
-    *(Subcommand(game, cli_of(game).russian, f"podarki.cli.{game}:CLI.group") for game in GAMES),
-    Subcommand("serve", "сервер", "podarki.cli.server.command:serve"),
-    Subcommand("games", "игры", "podarki.cli.interactive.commands:group"),
-    Subcommand("runs", "серии", "podarki.cli.runs.commands:group"),
-    Subcommand("claims", "утверждения", "podarki.cli.results.claims:claims"),
-    Subcommand("results", "итоги", "podarki.cli.results.commands:results"),
-    Subcommand("completion", "дополнение", "podarki.cli.completion:completion"),
+    *(part_of("cli", game).COMMAND for game in GAMES),
+    Subcommand(
+        "serve",
+        "сервер",
+        "server.command",
+        N_("Open every table in a browser, or on the phones at your table."),
+    ),
+    Subcommand("games", "игры", "table.games", N_("The games that the tables have saved.")),
+    Subcommand("runs", "серии", "runs", N_("The stored runs of `batch`, and stored graphs.")),
+    Subcommand(
+        "claims", "утверждения", "results.claims", N_("Test what the essay claims about its games.")
+    ),
+    Subcommand("results", "итоги", "results.commands", N_("Measure the published results again.")),
+    Subcommand(
+        "completion",
+        "дополнение",
+        "main",
+        N_("Print the script that makes Tab complete commands in a shell."),
+    ),
 ]
+FIRST_STEPS = [
+    ("podarki serve", N_("open every game in a browser; with --lan, on a phone")),
+    ("podarki khrest rules", N_("how the patience Khrest is played")),
+    ("podarki khrest solve --deal 1", N_("solve a deal; or type your own cards instead")),
+    ("podarki khrest play", N_("play it here")),
+    ("podarki khrendiki play", N_("play the card game Khrendiki against the computer")),
+    ("podarki khrendiki sheet", N_("keep the score of a match at a real table")),
+    ("podarki chess play", N_("play chess with dice against the computer")),
+    ("podarki chess referee", N_("be given a banker for a game at a real board")),
+    ("podarki --help", N_("all the commands")),
+]
+
+_SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
+
+
+@command(
+    'eval "$(podarki completion bash)"',
+    'eval "$(podarki completion zsh)"',
+    "podarki completion fish | source",
+    details=N_("Put the example's line for your shell into its start-up file."),
+)
+@click.argument("shell", type=click.Choice(list(_SHELLS)))
+def completion(shell: str) -> None:
+    print(_SHELLS[shell](podarki, {}, "podarki", "_PODARKI_COMPLETE").source())
 
 
 def _show_version(ctx: click.Context, _option: click.Parameter, wanted: bool) -> None:
@@ -44,13 +86,15 @@ def _show_version(ctx: click.Context, _option: click.Parameter, wanted: bool) ->
 
 def _enter() -> None:
     if click.get_current_context().invoked_subcommand is None:
-        welcome()
+        steps = [(line, _(purpose)) for line, purpose in FIRST_STEPS]
+        other_language = Prose(_("По-русски: podarki --lang ru"))
+        show([Prose(_(podarki.summary)), Table(_("Try these first:"), [], steps), other_language])
 
 
 podarki = Group(
     "podarki",
-    N_("Solvers and table companions for the three games of the essay «Подарки»."),
     "podarki khrest solve --deal 1",
+    __package__,
     COMMANDS,
     callback=_enter,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
@@ -71,6 +115,7 @@ podarki = Group(
         ),
     ],
 )
+podarki.summary = N_("Solvers and table companions for the three games of the essay «Подарки».")
 
 
 def _language_asked(arguments: Sequence[str]) -> str:
@@ -140,16 +185,15 @@ def run(arguments: Sequence[str]) -> int:
     make_streams_forgiving()
     translate_click()
     set_language(_language_asked(arguments))
-    prefer_area("shared")
-    interrupts.heard.clear()
+    interrupted.clear()
     try:
-        with interrupts.on_interrupt(), announcing_compilation():
+        with on_interrupt(), announcing_compilation():
             status = _dispatch(arguments)
             sys.stdout.flush()
     except (KeyboardInterrupt, click.Abort):
         warn("\n" + _("Interrupted."))
         return Status.INTERRUPTED
-    return Status.INTERRUPTED if interrupts.heard.is_set() else status
+    return Status.INTERRUPTED if interrupted.is_set() else status
 
 
 def main() -> NoReturn:
@@ -165,7 +209,7 @@ def main() -> NoReturn:
             sys.stderr.flush()
             leave_interrupted()
     except OSError as error:
-        if interrupts.heard.is_set():  # Ctrl-C ends the reader of a pipe too.
+        if interrupted.is_set():  # Ctrl-C ends the reader of a pipe too.
             leave_interrupted()
         # Python would fail again on flushing standard output at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,5 +1,7 @@
 from hypothesis import HealthCheck, settings
 
+from podarki.cli.locale import compile_catalogues
+
 # Seeded, and with no deadline: the first example may have to wait for a kernel to compile.
 settings.register_profile(
     "podarki",
@@ -10,3 +12,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("podarki")
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        compile_catalogues()

@@ -101,3 +101,11 @@ def rules(lab: Lab) -> Iterator[Json]:
             "against_weaker": duel.score(unequal),
             "unequal_games": unequal.games,
         }
+
+
+TOPICS = {
+    "white": white,
+    "worth": worth,
+    "ladder": ladder,
+    "rules": rules,
+}

@@ -118,3 +118,13 @@ def exploitability(lab: Lab) -> Iterator[Json]:
         response = best_response(setup, *sizes, seed=lab.seed, budget=Budget(progress=watch))
         assert response is not None  # The budget has no limit.
         yield {"rule": " ".join(settings), **vars(response)}
+
+
+TOPICS = {
+    "seats": seats,
+    "mountain": mountain,
+    "ladder": ladder,
+    "rules": rules,
+    "calibration": calibration,
+    "exploitability": exploitability,
+}

@@ -107,3 +107,11 @@ def sides(lab: Lab) -> Iterator[Json]:
                 "games": tally.games,
                 "nodes": nodes,
             }
+
+
+TOPICS = {
+    "lengths": lengths,
+    "worst-deal": worst_deal,
+    "blind": blind,
+    "sides": sides,
+}

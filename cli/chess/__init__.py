@@ -1,39 +1,83 @@
 """`podarki chess`."""
 
-from podarki.analysis.games import Lazy
-from podarki.cli.framework.commands import Group, Subcommand
-from podarki.cli.games import GameCli
-from podarki.cli.text.language import N_
+from podarki.cli.commands import Group, Subcommand
+from podarki.cli.language import N_
 
-COMMANDS = [
-    Subcommand("rules", "правила", "podarki.cli.chess.commands.rules:rules"),
-    Subcommand("play", "играть", "podarki.cli.chess.commands.play:play"),
-    Subcommand("referee", "банкир", "podarki.cli.chess.commands.play:referee"),
-    Subcommand("moves", "ходы", "podarki.cli.chess.commands.moves:moves"),
-    Subcommand("analyse", "анализ", "podarki.cli.chess.commands.analyse:analyse"),
-    Subcommand("odds", "шансы", "podarki.cli.chess.commands.odds:odds"),
-    Subcommand("review", "разбор", "podarki.cli.chess.commands.review:review"),
-    Subcommand("graph", "граф", "podarki.cli.chess.commands.graph:graph"),
-    Subcommand("batch", "серия", "podarki.cli.chess.commands.batch:batch"),
-    Subcommand("tournament", "турнир", "podarki.cli.chess.commands.tournament:tournament"),
-    Subcommand("perft", "перфт", "podarki.cli.chess.commands.moves:perft"),
-    Subcommand("train", "обучить", "podarki.cli.chess.commands.train:train"),
-]
+TITLE = N_("Stochastic chess")
+COMMAND = Subcommand(
+    "chess", "шахматы", "chess", N_("Stochastic chess: chess with dice and a bank.")
+)
 
-CLI = GameCli(
-    title=N_("Stochastic chess"),
-    russian="шахматы",
-    group=Group(
-        "chess",
-        N_("Stochastic chess: chess with dice and a bank."),
-        "podarki chess analyse --dice 6,1",
-        COMMANDS,
-    ),
-    words=Lazy("podarki.cli.chess.text.wording:WORDS"),
-    exhibits=Lazy("podarki.cli.chess.commands.batch:exhibits"),
-    headlines=Lazy("podarki.cli.chess.commands.batch:headlines"),
-    replay=Lazy("podarki.cli.chess.replay:show_row"),
-    claims=Lazy("podarki.cli.chess.results:CLAIMS"),
-    players=Lazy("podarki.cli.chess.results:PLAYERS"),
-    sections=Lazy("podarki.cli.chess.results:SECTIONS"),
+group = Group(
+    "chess",
+    "podarki chess analyse --dice 6,1",
+    __name__,
+    [
+        Subcommand(
+            "rules", "правила", "commands.rules", N_("Explain the game and its house rules.")
+        ),
+        Subcommand(
+            "play",
+            "играть",
+            "commands.play",
+            N_("Play against the computer, or against each other, with the dice rolled for you."),
+        ),
+        Subcommand(
+            "referee", "банкир", "commands.play", N_("Be the banker for a game on a real board.")
+        ),
+        Subcommand(
+            "moves",
+            "ходы",
+            "commands.moves",
+            N_("List what a roll allows: the dice moves, a pass, and the moves for sale."),
+        ),
+        Subcommand(
+            "analyse",
+            "анализ",
+            "commands.analyse",
+            N_("Rank every action on a roll, or judge a position before the roll."),
+        ),
+        Subcommand(
+            "odds",
+            "шансы",
+            "commands.odds",
+            N_("Estimate the odds of a position, by playing it out many times."),
+        ),
+        Subcommand(
+            "review",
+            "разбор",
+            "commands.review",
+            N_("Find a game's blunders and its luck, and see which decided it."),
+        ),
+        Subcommand(
+            "graph",
+            "граф",
+            "commands.graph",
+            N_("Map a search: its rolls with their chances, the actions, and the engine's values."),
+        ),
+        Subcommand(
+            "batch",
+            "серия",
+            "batch",
+            N_("Play a match between two computer players, and keep it as a run."),
+        ),
+        Subcommand(
+            "tournament",
+            "турнир",
+            "commands.tournament",
+            N_("Rate players by a round-robin tournament, and keep it as a run."),
+        ),
+        Subcommand(
+            "perft",
+            "перфт",
+            "commands.moves",
+            N_("Count the sequences of DEPTH moves, to check the rules."),
+        ),
+        Subcommand(
+            "train",
+            "обучить",
+            "commands.train",
+            N_("Train the engine's networks from nothing, for both versions."),
+        ),
+    ],
 )

@@ -8,9 +8,9 @@ add_game(path, game)
 import os
 from pathlib import Path
 
-from podarki.cli.framework.files import append_file, read_bytes, read_source, write_file
-from podarki.cli.text.language import _
-from podarki.cli.text.output import warn
+from podarki.cli.files import append_file, read_bytes, read_source, write_file
+from podarki.cli.language import _
+from podarki.cli.render.terminal import warn
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Game, Pgn, Position, write_pgn
 from podarki.solvers.chess.notation.pgn_annotation import WrittenGame

@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from podarki.cli.framework.files import append_file, read_bytes, write_file
+from podarki.cli.files import append_file, read_bytes, write_file
 from podarki.solvers.chess import Game, write_pgn
 from podarki.solvers.chess.notation.pgn_encodings import appendix, decoded_pgn, looks_like_pgn
 from podarki.solvers.chess.notation.pgn_writer import tag_section, usual_tags

@@ -9,10 +9,10 @@ from podarki.cli.chess.text.drawing import say_board
 from podarki.cli.chess.text.names import dice_text, outcome_text, version_text
 from podarki.cli.chess.text.narration import settlement_text
 from podarki.cli.chess.text.page import write_page
-from podarki.cli.framework.progress import Limits
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import _
-from podarki.cli.text.output import say
+from podarki.cli.formats import fill
+from podarki.cli.language import _
+from podarki.cli.render.terminal import say
+from podarki.cli.searching import Limits
 from podarki.solvers.chess import review
 
 # Enough for the page's curve of chances, and quick even for a thousand rolls.

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from podarki.analysis.reports.exhibits import Bars, Table
 from podarki.analysis.results import Row
+from podarki.cli.document import Bars, Table
+from podarki.cli.formats import amount, fill, number, share
+from podarki.cli.language import N_, _
 from podarki.cli.results.sections import (
     ClaimWords,
     Section,
@@ -12,9 +14,6 @@ from podarki.cli.results.sections import (
     grouped,
     ladder_section,
 )
-from podarki.cli.text.figures import amount, share
-from podarki.cli.text.formats import fill, number
-from podarki.cli.text.language import N_, _
 
 _ODDS = {
     "pawn": N_("a pawn"),

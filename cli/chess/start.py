@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from podarki.analysis.chess import ANALYSIS
-from podarki.cli.framework.files import read_input
-from podarki.cli.framework.options import Decorator, bundled, rule_option
-from podarki.cli.text.language import N_
+from podarki.cli.files import INPUT, read_input
+from podarki.cli.language import N_
+from podarki.cli.options import Decorator, bundled
+from podarki.cli.rules import rule_option
+from podarki.solvers.chess.rules import Rules
 from podarki.solvers.records import InvalidError
 
 if TYPE_CHECKING:
@@ -25,13 +26,14 @@ _OPTIONS: list[Decorator] = [
     ),
     click.option(
         "--fen",
+        type=INPUT,
         metavar="FEN",
         help=N_("The position, or a file that holds it; by default the usual start."),
     ),
     click.option(
         "--banks", default="0,0", metavar="W,B", help=N_("White's bank and Black's; by default 0.")
     ),
-    rule_option(ANALYSIS.rules),
+    rule_option(Rules),
 ]
 
 

@@ -1,41 +1,84 @@
 """`podarki khrendiki`."""
 
-from podarki.analysis.games import Lazy
-from podarki.cli.framework.commands import Group, Subcommand
-from podarki.cli.games import GameCli
-from podarki.cli.text.language import N_
+from podarki.cli.commands import Group, Subcommand
+from podarki.cli.language import N_
 
-COMMANDS = [
-    Subcommand("rules", "правила", "podarki.cli.khrendiki.commands.rules:rules"),
-    Subcommand("score", "очки", "podarki.cli.khrendiki.commands.score:score"),
-    Subcommand("hint", "совет", "podarki.cli.khrendiki.commands.hint:hint"),
-    Subcommand("odds", "шансы", "podarki.cli.khrendiki.commands.odds:odds"),
-    Subcommand("sheet", "счёт", "podarki.cli.khrendiki.commands.sheet:sheet"),
-    Subcommand("coach", "тренер", "podarki.cli.khrendiki.commands.sheet:coach"),
-    Subcommand("play", "играть", "podarki.cli.khrendiki.commands.play:play"),
-    Subcommand("graph", "граф", "podarki.cli.khrendiki.commands.graph:graph"),
-    Subcommand("batch", "серия", "podarki.cli.khrendiki.commands.batch:batch"),
-    Subcommand("tournament", "турнир", "podarki.cli.khrendiki.commands.tournament:tournament"),
-    Subcommand("replay", "повтор", "podarki.cli.khrendiki.commands.replay:replay"),
-    Subcommand("review", "разбор", "podarki.cli.khrendiki.commands.review:review"),
-    Subcommand("exploit", "уязвимость", "podarki.cli.khrendiki.commands.exploit:exploit"),
-    Subcommand("train", "обучить", "podarki.cli.khrendiki.commands.train:train"),
-]
+TITLE = N_("Khrendiki")
+COMMAND = Subcommand(
+    "khrendiki", "хрендики", "khrendiki", N_("Khrendiki-Mumuliki, a card game for 2 to 8 players.")
+)
 
-CLI = GameCli(
-    title=N_("Khrendiki"),
-    russian="хрендики",
-    group=Group(
-        "khrendiki",
-        N_("Khrendiki-Mumuliki, a card game for 2 to 8 players."),
-        "podarki khrendiki play",
-        COMMANDS,
-    ),
-    words=Lazy("podarki.cli.khrendiki.text.wording:WORDS"),
-    exhibits=Lazy("podarki.cli.khrendiki.commands.batch:exhibits"),
-    headlines=Lazy("podarki.cli.khrendiki.commands.batch:headlines"),
-    replay=Lazy("podarki.cli.khrendiki.commands.replay:show_row"),
-    claims=Lazy("podarki.cli.khrendiki.results:CLAIMS"),
-    players=Lazy("podarki.cli.khrendiki.results:PLAYERS"),
-    sections=Lazy("podarki.cli.khrendiki.results:SECTIONS"),
+group = Group(
+    "khrendiki",
+    "podarki khrendiki play",
+    __name__,
+    [
+        Subcommand(
+            "rules", "правила", "commands.rules", N_("Explain the game and its house rules.")
+        ),
+        Subcommand(
+            "score", "очки", "commands.score", N_("Count the points of a hand, with its sets.")
+        ),
+        Subcommand("hint", "совет", "commands.hint", N_("Rank every legal action in a position.")),
+        Subcommand(
+            "odds",
+            "шансы",
+            "commands.odds",
+            N_("Give each seat's chance in the deal and in the match."),
+        ),
+        Subcommand(
+            "sheet",
+            "счёт",
+            "commands.sheet",
+            N_("Keep the score of a match that is played with real cards."),
+        ),
+        Subcommand(
+            "coach", "тренер", "commands.sheet", N_("Be coached through a match with real cards.")
+        ),
+        Subcommand(
+            "play",
+            "играть",
+            "commands.play",
+            N_("Play a match here, against our players or between people."),
+        ),
+        Subcommand(
+            "graph",
+            "граф",
+            "commands.graph",
+            N_("Map an ending, with the exact value of every position."),
+        ),
+        Subcommand(
+            "batch",
+            "серия",
+            "batch",
+            N_("Play many deals or matches between our players, and store them."),
+        ),
+        Subcommand(
+            "tournament",
+            "турнир",
+            "commands.tournament",
+            N_("Rate players by a round-robin tournament, and keep it as a run."),
+        ),
+        Subcommand(
+            "replay",
+            "повтор",
+            "replay",
+            N_("Go through one game, action by action, as text or as a page."),
+        ),
+        Subcommand(
+            "review", "разбор", "commands.review", N_("Find a game's mistakes and its luck.")
+        ),
+        Subcommand(
+            "exploit",
+            "уязвимость",
+            "commands.exploit",
+            N_("Train a player only to beat shrewd, and see what it wins."),
+        ),
+        Subcommand(
+            "train",
+            "обучить",
+            "commands.train",
+            N_("Train the networks of shrewd and mc from nothing, by self-play."),
+        ),
+    ],
 )

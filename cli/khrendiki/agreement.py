@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from podarki.analysis.games import Lazy
-from podarki.cli.framework.files import read_input
-from podarki.cli.framework.options import Decorator, bundled, rule_option
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import telling_notices
+from podarki.cli.files import PLAYERS, read_input
+from podarki.cli.formats import fill
+from podarki.cli.language import N_, _
+from podarki.cli.options import Decorator, bundled
+from podarki.cli.render.terminal import telling_notices
+from podarki.cli.rules import rule_option
 
 if TYPE_CHECKING:
     from podarki.solvers.khrendiki import Match, Position, Setup
@@ -60,7 +60,7 @@ agreement_options = bundled(
         metavar="N",
         help=N_("The number of cards: 24 to 52 in steps of 4, or 2 more with the jokers."),
     ),
-    rule_option(Lazy(f"{__name__}:TypedRules")),
+    rule_option(TypedRules),
 )
 
 
@@ -80,7 +80,13 @@ def players_option(help: str, default: str | None = None, *, required: bool = Fa
     """`--players A,B`, passed as a tuple of names."""
     settings: dict[str, Any] = {"default": default, "show_default": True} if default else {}
     return click.option(
-        "--players", metavar="A,B,…", callback=_names, required=required, help=help, **settings
+        "--players",
+        type=PLAYERS,
+        metavar="A,B,…",
+        callback=_names,
+        required=required,
+        help=help,
+        **settings,
     )
 
 

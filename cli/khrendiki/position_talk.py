@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from podarki.cli.interactive.talk import in_digits
+from podarki.cli.table.talk import in_digits
 from podarki.solvers.card_reader import read_cards
 from podarki.solvers.card_words import NOTHING_WORDS, RANK_WORDS, SUIT_WORDS, folded
 from podarki.solvers.khrendiki import Position, read_position

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from podarki.analysis.comparisons import scaled
-from podarki.analysis.reports.exhibits import Lines, Table
 from podarki.analysis.results import Row
+from podarki.cli.document import Lines, Table
+from podarki.cli.formats import amount, fill, number, percent, share, share_difference
+from podarki.cli.language import N_, _
 from podarki.cli.results.sections import (
     ClaimWords,
     Section,
@@ -13,9 +15,6 @@ from podarki.cli.results.sections import (
     grouped,
     ladder_section,
 )
-from podarki.cli.text.figures import amount, share, share_difference
-from podarki.cli.text.formats import fill, number, percent
-from podarki.cli.text.language import N_, _
 from podarki.solvers.khrendiki.rules import CELLS
 
 CLAIMS = {

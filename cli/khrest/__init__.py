@@ -1,37 +1,90 @@
 """`podarki khrest`."""
 
-from podarki.analysis.games import Lazy
-from podarki.cli.framework.commands import Group, Subcommand
-from podarki.cli.games import GameCli
-from podarki.cli.text.language import N_
+from podarki.cli.commands import Group, Subcommand
+from podarki.cli.language import N_
 
-COMMANDS = [
-    Subcommand("rules", "правила", "podarki.cli.khrest.commands.rules:rules"),
-    Subcommand("deal", "расклад", "podarki.cli.khrest.commands.deal:deal"),
-    Subcommand("solve", "решить", "podarki.cli.khrest.commands.solve:solve"),
-    Subcommand("rate", "сложность", "podarki.cli.khrest.commands.rate:rate"),
-    Subcommand("verify", "проверить", "podarki.cli.khrest.commands.verify:verify"),
-    Subcommand("hint", "совет", "podarki.cli.khrest.commands.hint:hint"),
-    Subcommand("odds", "шансы", "podarki.cli.khrest.commands.odds:odds"),
-    Subcommand("review", "разбор", "podarki.cli.khrest.commands.review:review"),
-    Subcommand("coach", "тренер", "podarki.cli.khrest.commands.coach:coach"),
-    Subcommand("play", "играть", "podarki.cli.khrest.commands.play:play"),
-    Subcommand("graph", "граф", "podarki.cli.khrest.commands.graph:graph"),
-    Subcommand("batch", "серия", "podarki.cli.khrest.commands.batch:batch"),
-    Subcommand("train", "обучить", "podarki.cli.khrest.commands.train:train"),
-]
+TITLE = N_("Khrest")
+COMMAND = Subcommand("khrest", "хрест", "khrest", N_("Khrest, a patience on five piles."))
 
-CLI = GameCli(
-    title=N_("Khrest"),
-    russian="хрест",
-    group=Group(
-        "khrest", N_("Khrest, a patience on five piles."), "podarki khrest solve --deal 1", COMMANDS
-    ),
-    words=Lazy("podarki.cli.khrest.text.wording:WORDS"),
-    exhibits=Lazy("podarki.cli.khrest.commands.batch:exhibits"),
-    headlines=Lazy("podarki.cli.khrest.commands.batch:headlines"),
-    replay=Lazy("podarki.cli.khrest.replay:show_row"),
-    claims=Lazy("podarki.cli.khrest.results:CLAIMS"),
-    players=Lazy("podarki.cli.khrest.results:PLAYERS"),
-    sections=Lazy("podarki.cli.khrest.results:SECTIONS"),
+group = Group(
+    "khrest",
+    "podarki khrest solve --deal 1",
+    __name__,
+    [
+        Subcommand(
+            "rules", "правила", "commands.rules", N_("Explain the game and its house rules.")
+        ),
+        Subcommand(
+            "deal",
+            "расклад",
+            "commands.deal",
+            N_("List a numbered deal's cards, in the order that they are turned."),
+        ),
+        Subcommand(
+            "solve",
+            "решить",
+            "commands.solve",
+            N_("Say whether a deal or a position can be won, and show how."),
+        ),
+        Subcommand(
+            "rate",
+            "сложность",
+            "commands.rate",
+            N_(
+                "Say how hard a deal is: the length of its solution, and its percentile among the "
+                "deals of that deck and rules."
+            ),
+        ),
+        Subcommand(
+            "verify",
+            "проверить",
+            "commands.verify",
+            N_("Check moves against the rules, and say whether they win."),
+        ),
+        Subcommand(
+            "hint",
+            "совет",
+            "commands.hint",
+            N_("Say what to do next, without looking at the stock."),
+        ),
+        Subcommand(
+            "odds",
+            "шансы",
+            "commands.odds",
+            N_("Give a blind player's chance of winning, over the orders of the unseen cards."),
+        ),
+        Subcommand(
+            "review",
+            "разбор",
+            "commands.review",
+            N_(
+                "Find the move that first took a risk, the move that lost, and what to play "
+                "instead."
+            ),
+        ),
+        Subcommand(
+            "coach", "тренер", "commands.coach", N_("Be coached through a game with real cards.")
+        ),
+        Subcommand(
+            "play",
+            "играть",
+            "commands.play",
+            N_("Play the patience here, with the stock face down."),
+        ),
+        Subcommand(
+            "graph",
+            "граф",
+            "commands.graph",
+            N_("Map the positions that can be reached, and the moves between them."),
+        ),
+        Subcommand(
+            "batch", "серия", "batch", N_("Solve many deals, and keep the results as a run.")
+        ),
+        Subcommand(
+            "train",
+            "обучить",
+            "commands.train",
+            N_("Train the solver's beam search from nothing, for both ace rules."),
+        ),
+    ],
 )

@@ -5,10 +5,10 @@ from typing import Literal
 
 import click
 
-from podarki.cli.framework.options import Decorator
-from podarki.cli.framework.progress import Limits
 from podarki.cli.khrest.start import Start
-from podarki.cli.text.language import N_
+from podarki.cli.language import N_
+from podarki.cli.options import Decorator
+from podarki.cli.searching import Limits
 
 Difficulty = Literal["easy", "hard"]
 

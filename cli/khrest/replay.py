@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from podarki.analysis.exploration.replays import reading_row
+from podarki.cli.formats import fill
 from podarki.cli.khrest.text.drawing import say_moves
 from podarki.cli.khrest.text.page import write_page
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import _, ngettext
-from podarki.cli.text.output import say
+from podarki.cli.language import _, ngettext
+from podarki.cli.render.terminal import say
 from podarki.solvers.cards import card_named
 from podarki.solvers.khrest import Position, Rules, read_moves, verify
 from podarki.solvers.records import IllegalError

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from podarki.analysis.reports.exhibits import Lines, Table
 from podarki.analysis.results import Row
+from podarki.cli.document import Lines, Table
+from podarki.cli.formats import amount, fill, number, share
+from podarki.cli.language import N_, _, pgettext
+from podarki.cli.results.messages import ACES
 from podarki.cli.results.sections import ClaimWords, Section, Sections, grouped
-from podarki.cli.results.wording import ACES
-from podarki.cli.text.figures import amount, share
-from podarki.cli.text.formats import fill, number
-from podarki.cli.text.language import N_, _, pgettext
 
 CLAIMS = {
     "won-with-strict-aces": ClaimWords(

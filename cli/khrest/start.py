@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from podarki.analysis.khrest import ANALYSIS
-from podarki.cli.framework.files import read_input
-from podarki.cli.framework.options import Decorator, bundled, rule_option
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import telling_notices
+from podarki.cli.files import read_input
+from podarki.cli.language import N_, _
+from podarki.cli.options import Decorator, bundled
+from podarki.cli.render.terminal import telling_notices
+from podarki.cli.rules import rule_option
 from podarki.solvers.cards import Card
+from podarki.solvers.khrest.rules import Rules
 from podarki.solvers.records import InvalidError
 
 if TYPE_CHECKING:
@@ -114,7 +115,7 @@ class Start:
         return source, moves
 
 
-start_options = bundled("start", Start, _deal_option, deck_option, rule_option(ANALYSIS.rules))
+start_options = bundled("start", Start, _deal_option, deck_option, rule_option(Rules))
 
 
 def moves_argument(words: Sequence[str]) -> list["Move"]:

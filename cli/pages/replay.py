@@ -23,9 +23,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from podarki.cli.framework.files import write_file
-from podarki.cli.text.formats import rank_labels
-from podarki.cli.text.language import _, current_language, ngettext, pgettext
+from podarki.cli.files import write_file
+from podarki.cli.formats import rank_labels
+from podarki.cli.language import _, current_language, ngettext, pgettext
 
 if TYPE_CHECKING:
     from jinja2 import Environment

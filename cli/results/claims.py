@@ -5,15 +5,16 @@ from collections.abc import Callable
 import click
 
 from podarki.analysis.claims import examine, usual_rules
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import jobs_option, json_option, seed_option
-from podarki.cli.framework.progress import ProgressLine
-from podarki.cli.games import cli_of
+from podarki.analysis.games import part_of
+from podarki.cli.commands import command
+from podarki.cli.formats import fill
+from podarki.cli.language import N_, _
+from podarki.cli.options import json_option, seed_option
+from podarki.cli.progress import ProgressLine
+from podarki.cli.render.terminal import emit_json, say, say_table, say_wrapped
 from podarki.cli.results import findings
 from podarki.cli.results.findings import Finding
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import emit_json, say, say_table, say_wrapped
+from podarki.cli.searching import jobs_option
 from podarki.solvers.games import GAMES
 from podarki.solvers.records import record
 
@@ -29,7 +30,7 @@ def watcher(line: ProgressLine, work: Callable[[], str]) -> Callable[[int, int],
 
 def _say_finding(finding: Finding) -> None:
     said, figures = findings.claim_words(finding), findings.all_figures(finding)
-    say(f"{_(cli_of(finding['game']).title)}. {_(said.statement)}", "heading")
+    say(f"{_(part_of('cli', finding['game']).TITLE)}. {_(said.statement)}", "heading")
     say_wrapped(f"«{said.quotation}»\n{_(said.method)}", "  ")
     say("  " + findings.criterion_sentence(finding))
     for figure in figures:
@@ -47,13 +48,12 @@ def _say_finding(finding: Finding) -> None:
 
 
 @command(
-    N_(
-        "Test what the essay claims about its games.\n\n"
+    "podarki claims --quick",
+    "podarki claims --game chess --json",
+    details=N_(
         "Each claim is an experiment between computer players, and its verdict is computed from "
         "the figure by a stated criterion. All ten take about ten minutes on one core."
     ),
-    "podarki claims --quick",
-    "podarki claims --game chess --json",
 )
 @click.option("--quick", is_flag=True, help=N_("Play a tenth of the games."))
 @click.option(

@@ -8,15 +8,16 @@ import click
 
 from podarki.analysis.claims import usual_rules
 from podarki.analysis.results import PARTS, Part, measure
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.files import cause_of, check_writable, read_file, write_file
-from podarki.cli.framework.options import jobs_option, json_option, seed_option
-from podarki.cli.framework.progress import ProgressLine
+from podarki.cli.commands import command
+from podarki.cli.files import cause_of, check_writable, read_file, write_file
+from podarki.cli.formats import fill
+from podarki.cli.language import N_, _, current_language
+from podarki.cli.options import json_option, seed_option
+from podarki.cli.progress import ProgressLine
+from podarki.cli.render.terminal import emit_json, say
 from podarki.cli.results.claims import watcher
 from podarki.cli.results.page import MARK, PAGE_NAMES, page_files
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _, current_language
-from podarki.cli.text.output import emit_json, say
+from podarki.cli.searching import jobs_option
 from podarki.solvers.games import GAMES
 from podarki.solvers.records import InvalidError
 
@@ -63,14 +64,13 @@ def _measured(names: Collection[str], seed: int, jobs: int) -> Iterator[tuple[Pa
 
 
 @command(
-    N_(
-        "Measure the published results again.\n\n"
+    "podarki results",
+    "podarki results --part khrendiki-mountain -o mine",
+    details=N_(
         "Writes a data file for each part as soon as it is measured, and then the plots and the "
         "page, in both languages, from all the data in the folder. All the parts take about an "
         "hour on one core."
     ),
-    "podarki results",
-    "podarki results --part khrendiki-mountain -o mine",
 )
 @click.option(
     "--part",

@@ -1,14 +1,14 @@
 """A tested claim, from its JSON, as text for the terminal and for the page of results."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
-from podarki.cli.games import cli_of
+from podarki.analysis.games import part_of
+from podarki.cli import formats
+from podarki.cli.formats import fill, number, percent
+from podarki.cli.language import N_, _
+from podarki.cli.messages import words_of_json
 from podarki.cli.results.sections import ClaimWords
-from podarki.cli.text import figures
-from podarki.cli.text.formats import fill, number, percent
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.records import words_of_json
 from podarki.solvers.estimates import Estimate
 
 Finding = Mapping[str, Any]
@@ -17,7 +17,7 @@ _VERDICTS = {"holds": N_("holds"), "fails": N_("fails"), "undecided": N_("undeci
 
 
 def claim_words(finding: Finding) -> ClaimWords:
-    return cli_of(finding["game"]).claims.load()[finding["claim"]]
+    return cast(ClaimWords, part_of("cli", finding["game"], "results").CLAIMS[finding["claim"]])
 
 
 def how_verdicts_are_reached() -> str:
@@ -56,12 +56,12 @@ def criterion_sentence(finding: Finding) -> str:
 def figure_text(figure: Finding) -> str:
     estimate = Estimate(figure["estimate"], tuple(figure["interval"]))
     if figure["unit"] == "number":
-        return figures.amount(estimate, sign=estimate.interval[0] < 0)
-    return (figures.share if figure["unit"] == "share" else figures.share_difference)(estimate)
+        return formats.amount(estimate, sign=estimate.interval[0] < 0)
+    return (formats.share if figure["unit"] == "share" else formats.share_difference)(estimate)
 
 
 def measure_text(figure: Finding) -> str:
-    return words_of_json(figure["measure"], "claims")
+    return words_of_json(figure["measure"])
 
 
 def all_figures(finding: Finding) -> list[Finding]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from podarki.analysis.reports.exhibits import Plot, Table
+from podarki.analysis.games import part_of
 from podarki.analysis.results import Part, Row
-from podarki.cli.games import cli_of
+from podarki.cli.document import Plot, Table
+from podarki.cli.formats import number
+from podarki.cli.language import _, current_language, set_language
 from podarki.cli.results import findings
 from podarki.cli.results.sections import Section
-from podarki.cli.text.formats import number
-from podarki.cli.text.language import _, current_language, set_language
 
 MARK = "<!-- Written by `podarki results`, which replaces any edit. -->"
 PAGE_NAMES = {"en": "README.md", "ru": "README.ru.md"}
@@ -35,7 +35,7 @@ def page(parts: Sequence[Part], language: str) -> tuple[str, dict[str, Plot]]:
 
 
 def _picture(plot: Plot) -> bytes:
-    from podarki.analysis.reports.plots import plot_svg
+    from podarki.cli.render.plots import plot_svg
 
     # Letters as text are a third of the size of their outlines.
     return plot_svg(plot, outlines=False)
@@ -54,11 +54,15 @@ def _blocks(parts: Sequence[Part], plots: dict[str, Plot]) -> Iterator[str]:
             for part in its_parts:
                 yield from _claims(part)
             continue
-        yield f"## {_(cli_of(game).title)}"
-        players = [[f"`{name}`", _(how)] for name, how in cli_of(game).players.load().items()]
+        yield f"## {_(part_of('cli', game).TITLE)}"
+        players = [
+            [f"`{name}`", _(how)] for name, how in part_of("cli", game, "results").PLAYERS.items()
+        ]
         yield _table(Table("", [_("Player"), _("How he plays")], players), align="")
         for part in its_parts:
-            section = cli_of(game).sections.load()[part.name.partition("-")[2]](part.rows)
+            section = part_of("cli", game, "results").SECTIONS[part.name.partition("-")[2]](
+                part.rows
+            )
             yield from _section(part, section, plots)
 
 
@@ -68,7 +72,7 @@ def _section(part: Part, section: Section, plots: dict[str, Plot]) -> Iterator[s
     for exhibit in section.exhibits:
         if isinstance(exhibit, Table):
             yield from (exhibit.title and f"**{exhibit.title}**", _table(exhibit), exhibit.note)
-        else:
+        elif isinstance(exhibit, Plot):
             path = f"plots/{part.name}.{current_language()}.svg"
             plots[path] = exhibit
             yield f"![{exhibit.title}]({path})"
@@ -80,7 +84,7 @@ def _claims(part: Part) -> Iterator[str]:
     yield findings.how_verdicts_are_reached()
     summary = [
         [
-            _(cli_of(row["game"]).title),
+            _(part_of("cli", row["game"]).TITLE),
             _(findings.claim_words(row).statement),
             f"{findings.measure_text(row)}: **{findings.figure_text(row)}**",
             findings.criterion_text(row),
@@ -97,7 +101,7 @@ def _claims(part: Part) -> Iterator[str]:
 
 def _claim(finding: Row) -> Iterator[str]:
     said = findings.claim_words(finding)
-    yield f"### {_(cli_of(finding['game']).title)}. {_(said.statement).removesuffix('.')}"
+    yield f"### {_(part_of('cli', finding['game']).TITLE)}. {_(said.statement).removesuffix('.')}"
     yield f"> {said.quotation}"
     yield f"{_(said.method)} {findings.criterion_sentence(finding)}"
     rows = [

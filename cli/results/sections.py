@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from podarki.analysis.comparisons import difference
-from podarki.analysis.reports.exhibits import Bars, Exhibit, Table
 from podarki.analysis.results import Row
-from podarki.cli.text import figures
-from podarki.cli.text.formats import number
-from podarki.cli.text.language import _
+from podarki.cli import formats
+from podarki.cli.document import Bars, Block, Table
+from podarki.cli.formats import number
+from podarki.cli.language import _
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Section:
     title: str
     method: str
     """How the figures were measured. Any result that it states is filled in from the data."""
-    exhibits: Sequence[Exhibit]
+    exhibits: Sequence[Block]
     """Tables, and at most one plot."""
 
 
@@ -67,12 +67,12 @@ def _ladder_table(title: str, rungs: Sequence[Row]) -> Table:
 
     def score(rung: Row, opponent: str) -> str:
         found = rung["score"] if opponent == rung["opponent"] else rung.get(f"against {opponent}")
-        return figures.share(found) if found else ""
+        return formats.share(found) if found else ""
 
     rows = [
         [
             rung["player"],
-            figures.amount(rung["elo"], sign=True),
+            formats.amount(rung["elo"], sign=True),
             *(score(rung, opponent) for opponent in opponents),
             number(rung["games"]),
         ]
@@ -93,13 +93,13 @@ def changes_table(
     usual, *others = rows
 
     def figure(key: str) -> str:
-        return figures.amount(usual[key]) if key in amounts else figures.share(usual[key])
+        return formats.amount(usual[key]) if key in amounts else formats.share(usual[key])
 
     def change(row: Row, key: str) -> str:
         if row[key] == usual[key]:  # The seed is the same, so the rule never came into play.
             return _("no change seen")
         moved = difference(row[key], usual[key])
-        return figures.amount(moved, True) if key in amounts else figures.share_difference(moved)
+        return formats.amount(moved, True) if key in amounts else formats.share_difference(moved)
 
     lines = [[f"`{row['rule']}`", *(change(row, key) for key in columns)] for row in others]
     first = [_("the usual rules"), *map(figure, columns)]

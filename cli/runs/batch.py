@@ -3,14 +3,14 @@
 A game's `commands/batch.py` holds the command, and the function `exhibits`:
 
     @command(N_("Throw many dice."), "podarki dice batch -n 1000")
-    @rule_option(ANALYSIS.rules)
+    @rule_option(Rules)
     @batch_options
     def batch(rules: Rules, plan: Plan) -> None:
         from podarki.analysis.dice.experiments import Throws
 
         plan.carry_out(Throws(rules))          # adds the seed and --keep-moves itself
 
-    def exhibits(experiment: Throws, tally: Tally) -> list[Exhibit]:
+    def exhibits(experiment: Throws, tally: Tally) -> list[Block]:
         return [Table(_("Throws"), [], [[_("Sixes"), chance(experiment.estimate(tally))]])]
 
 `exhibits` serves `batch`, `runs show` and `runs report`, and is never asked about no games.
@@ -31,17 +31,19 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from podarki.analysis.reports.exhibits import Exhibit, Table
-from podarki.cli.framework.commands import TYPED_ARGUMENTS
-from podarki.cli.framework.options import Decorator, bundled, jobs_option, json_option, seed_option
-from podarki.cli.framework.progress import ProgressLine
-from podarki.cli.games import cli_of
+from podarki.analysis.games import part_of
+from podarki.analysis.storage.database import store_path
+from podarki.cli.commands import TYPED_ARGUMENTS
+from podarki.cli.document import Block, Table
+from podarki.cli.files import StoreFile
+from podarki.cli.formats import chance, fill, number
+from podarki.cli.language import N_, _, can_show, ngettext
+from podarki.cli.options import Decorator, bundled, json_option, seed_option
+from podarki.cli.progress import ProgressLine
+from podarki.cli.render.terminal import emit_json, say, say_table, say_wrapped, warn
 from podarki.cli.runs.contests import duplicate_note, sprt_table, tournament_exhibits
 from podarki.cli.runs.sweeps import cell_arguments, sweep_exhibits, vary_option
-from podarki.cli.text.encoding import can_show
-from podarki.cli.text.formats import chance, fill, number
-from podarki.cli.text.language import N_, _, ngettext
-from podarki.cli.text.output import emit_json, say, say_table, say_wrapped, warn
+from podarki.cli.searching import jobs_option
 from podarki.solvers.records import InvalidError, PodarkiError, record
 
 if TYPE_CHECKING:
@@ -57,7 +59,7 @@ _NOTED_CELLS = "podarki.cells"
 
 store_option: Decorator = click.option(
     "--store",
-    type=click.Path(path_type=Path, readable=False),
+    type=StoreFile(store_path),
     metavar="FILE",
     help=N_("The store of runs; by default PODARKI_STORE, or else results/runs.sqlite."),
 )
@@ -277,7 +279,7 @@ def standing(run: "Run") -> str:
     return fill(text, name=run.entry.name, n=games, planned=planned)
 
 
-def exhibits_of(run: "Run") -> list[Exhibit]:
+def exhibits_of(run: "Run") -> list[Block]:
     from podarki.analysis.designs.sweep import Sweep
     from podarki.analysis.designs.tournament import Tournament
 
@@ -288,7 +290,7 @@ def exhibits_of(run: "Run") -> list[Exhibit]:
         return sweep_exhibits(experiment, tally)
     if isinstance(experiment, Tournament):
         return tournament_exhibits(experiment, tally)
-    first, *others = cli_of(experiment.game).exhibits.load()(experiment, tally)
+    first, *others = part_of("cli", experiment.game, "batch").exhibits(experiment, tally)
     if experiment.group_size > 1 and isinstance(first, Table):
         note = duplicate_note(tally.games // experiment.group_size)
         first = replace(first, note=f"{first.note} {note}")
@@ -297,7 +299,7 @@ def exhibits_of(run: "Run") -> list[Exhibit]:
     return [first, *others]
 
 
-def say_exhibits(exhibits: Iterable[Exhibit]) -> None:
+def say_exhibits(exhibits: Iterable[Block]) -> None:
     """The tables alone: plots are for `runs report`."""
     for table in exhibits:
         if isinstance(table, Table) and table.rows:

@@ -8,10 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from podarki.analysis.reports.exhibits import Table
-from podarki.cli.framework.commands import Group, Subcommand, command
-from podarki.cli.framework.options import OUTPUT_FILE, jobs_option, json_option, trust_option
-from podarki.cli.framework.writing import writing
+from podarki.cli.commands import command
+from podarki.cli.document import Table
+from podarki.cli.files import OUTPUT_FILE
+from podarki.cli.formats import fill, number
+from podarki.cli.language import N_, _, current_language
+from podarki.cli.options import json_option, trust_option
+from podarki.cli.progress import writing
+from podarki.cli.render.terminal import emit_json, say, say_table, warn
 from podarki.cli.runs.batch import (
     exhibits_of,
     progress_bar,
@@ -29,9 +33,7 @@ from podarki.cli.runs.graphs import (
     show_graph,
     write_graph_as,
 )
-from podarki.cli.text.formats import fill, number
-from podarki.cli.text.language import N_, _, current_language
-from podarki.cli.text.output import emit_json, say, say_table, warn
+from podarki.cli.searching import jobs_option
 from podarki.solvers.records import InvalidError
 
 if TYPE_CHECKING:
@@ -42,23 +44,6 @@ _LISTED = ("name", "kind", "created", "version", "games", "planned", "finished",
 # Longer than any deck written out; a file's worth of deals is shown by its digest.
 _LONGEST_SETTING = 200
 
-group = Group(
-    "runs",
-    N_("The stored runs of `batch`, and stored graphs."),
-    "podarki runs list",
-    [
-        Subcommand("list", "список", "podarki.cli.runs.commands:list_entries"),
-        Subcommand("show", "показать", "podarki.cli.runs.commands:show"),
-        Subcommand("resume", "продолжить", "podarki.cli.runs.commands:resume"),
-        Subcommand("extend", "дополнить", "podarki.cli.runs.commands:extend"),
-        Subcommand("top", "рекорды", "podarki.cli.runs.explore:top"),
-        Subcommand("replay", "повтор", "podarki.cli.runs.replay:replay"),
-        Subcommand("compare", "сравнить", "podarki.cli.runs.explore:compare"),
-        Subcommand("export", "выгрузить", "podarki.cli.runs.commands:export"),
-        Subcommand("report", "отчёт", "podarki.cli.runs.commands:report"),
-        Subcommand("delete", "удалить", "podarki.cli.runs.commands:delete"),
-    ],
-)
 
 _name_argument = click.argument("name")
 
@@ -75,7 +60,7 @@ def _size_and_state(entry: "Entry") -> tuple[str, str]:
     return number(entry.games or 0), _("finished") if entry.finished else _("unfinished")
 
 
-@command(N_("List the stored runs and graphs."), "podarki runs list", name="list")
+@command("podarki runs list", name="list")
 @click.option("--csv", "as_csv", is_flag=True, help=N_("Print the list as CSV."))
 @store_option
 @json_option
@@ -100,7 +85,7 @@ def _when(entry: "Entry") -> str:
     return f"{entry.created[:16].replace('T', ' ')} UTC"
 
 
-@command(N_("Show a run's figures, for the games finished so far."), "podarki runs show khrest-1")
+@command("podarki runs show khrest-1")
 @_name_argument
 @store_option
 @json_option
@@ -115,12 +100,11 @@ def show(name: str, store: Path | None, as_json: bool) -> None:
 
 
 @command(
-    N_(
-        "Finish an interrupted run.\n\n"
+    "podarki runs resume khrest-1",
+    details=N_(
         "The rows end up the same as those of an undisturbed run. Some stored games are played "
         "again first; if the solver now answers differently, nothing is added."
     ),
-    "podarki runs resume khrest-1",
 )
 @_name_argument
 @store_option
@@ -142,12 +126,11 @@ def resume(name: str, store: Path | None, as_json: bool, **how: Any) -> None:
 
 
 @command(
-    N_(
-        "Play more games in a run, until it has N in all.\n\n"
+    "podarki runs extend khrest-1 -n 5000",
+    details=N_(
         "The rows end up the same as those of a run that was started with -n N. In a sweep or a "
         "tournament, N is for each cell or pair."
     ),
-    "podarki runs extend khrest-1 -n 5000",
 )
 @_name_argument
 @click.option(
@@ -172,13 +155,12 @@ def extend(name: str, games: int, store: Path | None, as_json: bool, **how: Any)
 
 
 @command(
-    N_(
-        "Write out a run's rows in index order, or a stored graph.\n\n"
+    "podarki runs export khrest-1 --format csv",
+    "podarki runs export khrest-1 -o games.parquet",
+    details=N_(
         "A run is written as jsonl, csv, parquet or, for chess, pgn. A graph is written as "
         "graphml, gexf, json, dot or svg."
     ),
-    "podarki runs export khrest-1 --format csv",
-    "podarki runs export khrest-1 -o games.parquet",
 )
 @_name_argument
 @click.option(
@@ -216,18 +198,15 @@ def export(name: str, format: str | None, output: Path | None, store: Path | Non
         warn(standing(run))
 
 
-@command(
-    N_("Write one self-contained page with a run's tables, plots and settings."),
-    "podarki runs report khrest-1 -o report.html",
-)
+@command("podarki runs report khrest-1 -o report.html")
 @_name_argument
 @click.option(
     "-o", "--output", type=OUTPUT_FILE, metavar="FILE", required=True, help=N_("The page's file.")
 )
 @store_option
 def report(name: str, output: Path, store: Path | None) -> None:
-    from podarki.analysis.reports.report import Report, report_html
     from podarki.analysis.storage.database import damage_explained
+    from podarki.cli.render.report import Report, report_html
 
     with existing_store(store) as opened, damage_explained(opened.path):
         entry = opened.entry(name)
@@ -275,7 +254,7 @@ def _settings_table(entry: "Entry", settings: dict[str, Any]) -> Table:
     return Table(_("Settings"), [], rows)
 
 
-@command(N_("Delete a run or a graph from the store."), "podarki runs delete khrest-1")
+@command("podarki runs delete khrest-1")
 @_name_argument
 @store_option
 @json_option

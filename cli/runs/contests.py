@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from podarki.analysis.reports.exhibits import Bars, Exhibit, Table
-from podarki.cli.framework.options import Decorator, bundled
-from podarki.cli.text import figures
-from podarki.cli.text.formats import fill, interval, number, percent
-from podarki.cli.text.language import N_, _
+from podarki.cli import formats
+from podarki.cli.document import Bars, Block, Table
+from podarki.cli.files import PLAYERS
+from podarki.cli.formats import fill, interval, number, percent
+from podarki.cli.language import N_, _
+from podarki.cli.options import Decorator, bundled
 
 if TYPE_CHECKING:
     from podarki.analysis.designs.tournament import Tournament
@@ -61,6 +62,7 @@ def _names(_ctx: click.Context, _option: click.Parameter, typed: str | None) -> 
 
 entrants_option: Decorator = click.option(
     "--players",
+    type=PLAYERS,
     required=True,
     metavar="A,B,…",
     callback=_names,
@@ -93,11 +95,11 @@ def sprt_table(test: dict[str, Any], finished: bool) -> Table:
     return Table(_("The sequential test"), [], rows, note)
 
 
-def tournament_exhibits(tournament: "Tournament", tally: "Tally") -> list[Exhibit]:
+def tournament_exhibits(tournament: "Tournament", tally: "Tally") -> list[Block]:
     tallies = tournament.tallies(tally)
     ratings, scores = tournament.ratings(tallies), tournament.crosstable(tallies)
     labels = {name: f"{place}. {name}" for place, name in enumerate(ratings, 1)}
-    standings = [[labels[name], figures.amount(elo, sign=True)] for name, elo in ratings.items()]
+    standings = [[labels[name], formats.amount(elo, sign=True)] for name, elo in ratings.items()]
     notes = [
         _(
             "Bradley-Terry ratings, with the 95% interval of each one's distance from the mean. To "

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import json_option
+from podarki.cli import formats
+from podarki.cli.commands import command
+from podarki.cli.formats import fill, number
+from podarki.cli.language import N_, _
+from podarki.cli.options import json_option
+from podarki.cli.render.terminal import emit_json, say, say_table, say_wrapped, warn
 from podarki.cli.runs.batch import standing, store_option
 from podarki.cli.runs.commands import existing_store
-from podarki.cli.text import figures
-from podarki.cli.text.formats import fill, number
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import emit_json, say, say_table, say_wrapped, warn
 
 if TYPE_CHECKING:
     from podarki.analysis.exploration.differences import Comparison
@@ -23,13 +23,12 @@ _BRIEF = ("white", "black", "result", "ending", "verdict", "scores", "totals", "
 
 
 @command(
-    N_(
-        "List a run's notable games: the highest, or the lowest, by some measure.\n\n"
+    "podarki runs top khrest-1 --by length",
+    "podarki runs top khrendiki-1 --by margin --lowest -n 3",
+    details=N_(
         "Every game has length. Khrendiki also has scores (the highest in the game), scores.N "
         "(seat N's) and margin; chess has end_banks (the larger)."
     ),
-    "podarki runs top khrest-1 --by length",
-    "podarki runs top khrendiki-1 --by margin --lowest -n 3",
 )
 @click.argument("name")
 @click.option("--by", default="length", show_default=True, metavar="NAME", help=N_("The measure."))
@@ -76,12 +75,11 @@ def _warn_if_unfinished(run: "Run") -> None:
 
 
 @command(
-    N_(
-        "Measure how run A differs from run B.\n\n"
-        "In Khrest it is the length of a win; in the other games, the first player's score. Games "
-        "with the same deal or dice are paired, which narrows the interval."
-    ),
     "podarki runs compare khrendiki-1 khrendiki-2",
+    details=N_(
+        "In Khrest it is the length of a win; in the other games, the first player's score. Games"
+        " with the same deal or dice are paired, which narrows the interval."
+    ),
 )
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
@@ -111,11 +109,11 @@ def compare(first: str, second: str, store: Path | None, as_json: bool) -> None:
 
 def _say_comparison(found: "Comparison", first: str, second: str) -> None:
     if found.measure == "score":
-        label, gap = _("First player's score"), figures.share_difference(found.difference)
-        means = figures.share(found.first), figures.share(found.second)
+        label, gap = _("First player's score"), formats.share_difference(found.difference)
+        means = formats.share(found.first), formats.share(found.second)
     else:
-        label, gap = _("Moves in a win"), figures.amount(found.difference, sign=True)
-        means = figures.amount(found.first), figures.amount(found.second)
+        label, gap = _("Moves in a win"), formats.amount(found.difference, sign=True)
+        means = formats.amount(found.first), formats.amount(found.second)
     counts = (map(number, found.samples), map(number, found.left_out))
     rows = [*zip((first, second), means, *counts, strict=True), (_("Difference"), gap, "", "")]
     say_table(["", label, "n", _("Left out")], rows, right=[1, 2, 3])

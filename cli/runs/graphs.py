@@ -7,23 +7,18 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from podarki.analysis.reports.exhibits import Distribution, Exhibit, Table
-from podarki.cli.framework.options import (
-    OUTPUT_FILE,
-    Decorator,
-    bundled,
-    json_option,
-    limit_options,
-)
-from podarki.cli.framework.progress import Limits
-from podarki.cli.framework.status import Status
-from podarki.cli.framework.writing import writing
+from podarki.cli.document import Block, Distribution, Table
+from podarki.cli.files import OUTPUT_FILE
+from podarki.cli.formats import fill, number, percent
+from podarki.cli.language import N_, _, ngettext
+from podarki.cli.messages import words
+from podarki.cli.options import Decorator, bundled, json_option
+from podarki.cli.progress import writing
+from podarki.cli.render.terminal import emit_json, say_wrapped, warn
 from podarki.cli.runs.batch import command_to_repeat, say_exhibits, store_option
 from podarki.cli.runs.value_graphs import values_exhibits, values_picture, values_verdict
-from podarki.cli.text.formats import fill, number, percent
-from podarki.cli.text.language import N_, _, ngettext
-from podarki.cli.text.output import emit_json, say_wrapped, warn
-from podarki.cli.text.records import words
+from podarki.cli.searching import Limits, limit_options
+from podarki.cli.status import Status
 from podarki.solvers.records import InvalidError, PodarkiError, Record, record
 
 if TYPE_CHECKING:
@@ -190,7 +185,7 @@ def graph_verdict(summary: dict[str, Any]) -> str:
     return f"{extent} {fill(win, n=distance)}"
 
 
-def graph_exhibits(summary: dict[str, Any]) -> list[Exhibit]:
+def graph_exhibits(summary: dict[str, Any]) -> list[Block]:
     if "value" in summary:
         return values_exhibits(summary)
 

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.files import read_file, read_input
-from podarki.cli.framework.options import html_option, json_option, trust_option
-from podarki.cli.framework.progress import Limits
-from podarki.cli.games import cli_of
+from podarki.analysis.games import part_of
+from podarki.cli.commands import command
+from podarki.cli.files import INPUT, read_file, read_input
+from podarki.cli.language import N_, _
+from podarki.cli.options import html_option, json_option, trust_option
+from podarki.cli.render.terminal import emit_json
 from podarki.cli.runs.batch import store_option
 from podarki.cli.runs.commands import existing_store
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import emit_json
+from podarki.cli.searching import Limits
 from podarki.solvers.records import InvalidError
 
 if TYPE_CHECKING:
@@ -23,12 +23,9 @@ _MOST_BYTES = 128_000_000
 
 
 @command(
-    N_(
-        "Go through one game of a run, or of its export, as text or as a page.\n\n"
-        "If its moves were not kept, the game is played again, and must end as it did."
-    ),
     "podarki runs replay khrest-1 --index 17 --html game.html",
     "podarki runs replay --from rows.jsonl --index 17",
+    details=N_("If its moves were not kept, the game is played again, and must end as it did."),
 )
 @click.argument("name", required=False)
 @click.option(
@@ -40,6 +37,7 @@ _MOST_BYTES = 128_000_000
 @click.option(
     "--from",
     "source",
+    type=INPUT,
     metavar="FILE",
     help=N_("Take the game from this export in JSONL, not from the store; - is standard input."),
 )
@@ -69,7 +67,7 @@ def replay(
         row = _row_of_file(source, index)
     else:
         raise click.UsageError(_("Give either a run's name or --from FILE."))
-    show_row = cli_of(replays.game_of(row)).replay.load()
+    show_row = part_of("cli", replays.game_of(row), "replay").show_row
     if again := not replays.has_moves(row):
         row = with_moves(cell or replays.experiment_of(row), row, trust_players)
     show_row(cell_record(row), html, not as_json)

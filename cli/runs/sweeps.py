@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from podarki.analysis.games import analysis_of
-from podarki.analysis.reports.exhibits import Bars, Exhibit, Lines, Plot, Table
-from podarki.cli.framework.options import Decorator
-from podarki.cli.games import cli_of
-from podarki.cli.text import figures
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _
+from podarki.analysis.games import part_of
+from podarki.cli import formats
+from podarki.cli.document import Bars, Block, Lines, Plot, Table
+from podarki.cli.formats import fill
+from podarki.cli.language import N_, _
+from podarki.cli.options import Decorator
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.records import InvalidError
 
@@ -50,7 +49,7 @@ def cell_arguments(
     from podarki.analysis.designs.cells import MOST_CELLS
 
     assert ctx.parent is not None
-    rules = analysis_of(ctx.parent.command.name or "").rules.load().choices()
+    rules = part_of("solvers", ctx.parent.command.name or "").Rules.choices()
     options = [
         max(option.opts, key=len).removeprefix("--")
         for option in ctx.command.params
@@ -92,8 +91,8 @@ def _axes(varied: Sequence[str], names: list[str]) -> dict[str, list["Setting"]]
     return axes
 
 
-def sweep_exhibits(sweep: "Sweep", tally: "Tally") -> list[Exhibit]:
-    headlines_of = cli_of(sweep.game).headlines.load()
+def sweep_exhibits(sweep: "Sweep", tally: "Tally") -> list[Block]:
+    headlines_of = part_of("cli", sweep.game, "batch").headlines
     tallies = sweep.tallies(tally)
     cells = [headlines_of(*cell) for cell in zip(sweep.cells, tallies, strict=True)]
     rows = [
@@ -120,8 +119,8 @@ def _differs(column: Sequence[Headline]) -> bool:
 
 def _headline_text(headline: Headline) -> str:
     if headline.is_share and headline.estimate:
-        return figures.share(headline.estimate)
-    return figures.amount(headline.estimate)
+        return formats.share(headline.estimate)
+    return formats.amount(headline.estimate)
 
 
 def _plot(

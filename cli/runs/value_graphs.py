@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from podarki.analysis.reports.exhibits import Exhibit, Table
-from podarki.cli.text.formats import fill, number, percent
-from podarki.cli.text.language import _, pgettext
+from podarki.cli.document import Block, Table
+from podarki.cli.formats import fill, number, percent
+from podarki.cli.language import _, pgettext
 
 if TYPE_CHECKING:
     from podarki.analysis.value_graphs import ValueGraph
@@ -25,7 +25,7 @@ def values_verdict(summary: Mapping[str, Any]) -> str:
     return f"{fill(_value_text(summary), **summary)} {extent}"
 
 
-def values_exhibits(summary: Mapping[str, Any]) -> list[Exhibit]:
+def values_exhibits(summary: Mapping[str, Any]) -> list[Block]:
     is_roll = any(choice["chance"] < 1 for choice in summary["choices"])
     header = [pgettext("graph", "Roll") if is_roll else pgettext("graph", "Action")]
     header += [pgettext("graph", "Chance")] * is_roll + [pgettext("graph", "Value")]

@@ -21,15 +21,14 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from podarki.cli.interactive.page import View
+from podarki.cli.language import LANGUAGES, writing_for_page
 from podarki.cli.server.assets import MEDIA_TYPES, index_page, static_files
 from podarki.cli.server.guard import Admission, Guard
 from podarki.cli.server.jobs import Job
 from podarki.cli.server.lobby import Lobby
 from podarki.cli.server.open_game import OpenGame
-from podarki.cli.server.wording import error_view
-from podarki.cli.text.language import LANGUAGES
-from podarki.cli.text.page_text import writing_for_page
+from podarki.cli.table.messages import error_view
+from podarki.cli.table.page import View
 from podarki.solvers.records import InvalidError, PodarkiError
 from podarki.solvers.typed_text import as_json
 

@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from podarki.cli.games import cli_of
-from podarki.cli.interactive.past_games import tables_of
+from podarki.analysis.games import part_of
+from podarki.cli.formats import rank_labels
+from podarki.cli.language import _
 from podarki.cli.pages.replay import page_environment
-from podarki.cli.text.formats import rank_labels
-from podarki.cli.text.language import _
+from podarki.cli.table.past_games import tables_of
 from podarki.solvers.games import GAMES
 
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
@@ -50,7 +50,7 @@ def _game(game: str) -> dict[str, Any]:
         }
         for page in tables_of(game).pages
     ]
-    return {"key": game, "title": _(cli_of(game).title), "tables": tables}
+    return {"key": game, "title": _(part_of("cli", game).TITLE), "tables": tables}
 
 
 def index_page() -> str:

@@ -9,13 +9,12 @@ from ipaddress import IPv4Address
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.files import cause_of
-from podarki.cli.framework.options import json_option
-from podarki.cli.text.encoding import can_show
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _, current_language
-from podarki.cli.text.output import emit_json, say, say_wrapped, warn
+from podarki.cli.commands import command
+from podarki.cli.files import cause_of
+from podarki.cli.formats import fill
+from podarki.cli.language import N_, _, can_show, current_language
+from podarki.cli.options import json_option
+from podarki.cli.render.terminal import emit_json, say, say_wrapped, warn
 from podarki.solvers.records import InvalidError
 
 LOOPBACK = "127.0.0.1"
@@ -23,13 +22,12 @@ _USUAL_PORT = 8777
 
 
 @command(
-    N_(
-        "Open every table in a browser, or on the phones at your table.\n\n"
-        "The games are those of the terminal: each can be begun in one and go on in the other. "
-        "It serves until Ctrl-C."
-    ),
     "podarki serve",
     "podarki serve --lan",
+    details=N_(
+        "The games are those of the terminal: each can be begun in one and go on in the other. It"
+        " serves until Ctrl-C."
+    ),
 )
 @click.option(
     "--port",

@@ -12,8 +12,8 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from podarki.cli.interactive.saved_game import games_folder
-from podarki.cli.text.language import _
+from podarki.cli.language import _
+from podarki.cli.table.saves import games_folder
 
 _COOKIE = "podarki"
 _PASS_SECONDS = 24 * 3600

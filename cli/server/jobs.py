@@ -7,14 +7,12 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from podarki.cli.framework.progress import Limits
-from podarki.cli.interactive.page import View
-from podarki.cli.interactive.searching import supervisor
-from podarki.cli.interactive.sitting import UnconfirmedError
-from podarki.cli.server.wording import error_view
-from podarki.cli.text.language import _
-from podarki.cli.text.page_text import writing_for_page
-from podarki.cli.text.records import words
+from podarki.cli.language import _, writing_for_page
+from podarki.cli.messages import words
+from podarki.cli.searching import Limits, supervisor
+from podarki.cli.table.messages import error_view
+from podarki.cli.table.page import View
+from podarki.cli.table.sitting import UnconfirmedError
 from podarki.solvers.budget import Budget
 from podarki.solvers.kernels import clock
 from podarki.solvers.records import InvalidError, PodarkiError, Record

@@ -7,13 +7,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from podarki.cli.interactive.game_file import GameFile
-from podarki.cli.interactive.page import View
-from podarki.cli.interactive.past_games import Listed, listed, pages
-from podarki.cli.interactive.saved_game import saved_paths
-from podarki.cli.interactive.sitting import Sitting
+from podarki.cli.language import current_language
 from podarki.cli.server.open_game import OpenGame
-from podarki.cli.text.language import current_language
+from podarki.cli.table.page import View
+from podarki.cli.table.past_games import Listed, listed, pages
+from podarki.cli.table.saves import GameFile, saved_paths
+from podarki.cli.table.sitting import Sitting
 from podarki.solvers.records import InvalidError
 
 _MOST_OPEN = 64

@@ -12,13 +12,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from podarki.cli.interactive import saved_game
-from podarki.cli.interactive.game_file import GameFile
-from podarki.cli.interactive.page import Page, View
-from podarki.cli.interactive.past_games import names_code, page_of
-from podarki.cli.interactive.sitting import Sitting
 from podarki.cli.server.jobs import Job
-from podarki.cli.server.wording import error_view
+from podarki.cli.table import saves
+from podarki.cli.table.messages import error_view
+from podarki.cli.table.page import Page, View
+from podarki.cli.table.past_games import names_code, page_of
+from podarki.cli.table.saves import GameFile
+from podarki.cli.table.sitting import Sitting
 from podarki.solvers.records import InvalidError, PodarkiError
 
 _JOBS_REMEMBERED = 16
@@ -93,7 +93,7 @@ class OpenGame:
             return
         self._loaded, self._shown = False, None
         text = self._file.read()
-        game, _lines = saved_game.parse(text, self._path)
+        game, _lines = saves.parse(text, self._path)
         if names_code(game):
             raise InvalidError("own-player-in-browser")
         self._page = page_of(game, self._path)

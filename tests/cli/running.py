@@ -7,8 +7,8 @@ import sys
 from dataclasses import dataclass
 from unittest import mock
 
+from podarki.cli.language import set_language
 from podarki.cli.main import run
-from podarki.cli.text.language import set_language
 
 
 @dataclass

@@ -8,11 +8,9 @@ import pytest
 
 from podarki.analysis.chess.checks import Blockades
 from podarki.analysis.experiment import Experiment
-from podarki.analysis.games import analysis_of
-from podarki.cli.framework.commands import Command
-from podarki.cli.games import cli_of
+from podarki.analysis.games import part_of
+from podarki.cli.commands import Command
 from podarki.solvers.games import GAMES
-from podarki.solvers.house_rules import HouseRules
 
 NEVER_STORED = {Blockades}
 every_game = pytest.mark.parametrize("game", GAMES)
@@ -26,13 +24,15 @@ def values_in(package):
 @every_game
 def test_every_command_is_declared_under_its_own_name(game):
     commands = {each for each in values_in(f"podarki.cli.{game}") if isinstance(each, Command)}
-    group = cli_of(game).group
+    group = part_of("cli", game).group
     assert group.name == game
-    assert {each.name: each.load() for each in group.entries} == {c.name: c for c in commands}
+    assert {group.get_command(None, each.name) for each in group.entries} == commands - {group}
 
 
 def test_a_command_has_one_russian_name_in_every_game():
-    names = {(each.name, each.russian) for game in GAMES for each in cli_of(game).group.entries}
+    names = {
+        (each.name, each.russian) for game in GAMES for each in part_of("cli", game).group.entries
+    }
     assert len(names) == len(dict(names))
 
 
@@ -42,27 +42,13 @@ def test_every_experiment_is_declared(game):
     experiments = {
         each for each in classes if issubclass(each, Experiment) and "kind" in vars(each)
     }
-    assert {each.load() for each in analysis_of(game).experiments} == experiments - NEVER_STORED
+    declared = {f"podarki.analysis.{game}.{name}" for name in part_of("analysis", game).EXPERIMENTS}
+    assert {each.__module__ for each in experiments - NEVER_STORED} == declared
     assert {each.kind.partition(".")[0] for each in experiments} == {game}
 
 
 @every_game
 def test_every_claim_and_result_has_its_words(game):
-    analysis, cli = analysis_of(game), cli_of(game)
-    assert {claim.name for claim in analysis.claims.load()} == set(cli.claims.load())
-    assert set(analysis.results) == set(cli.sections.load())
-    for topic, measure in analysis.results.items():
-        assert measure.load().__module__.startswith(f"podarki.analysis.{game}.")
-        assert measure.load().__name__ == topic.replace("-", "_")
-
-
-@every_game
-def test_the_rest_is_the_games_own(game):
-    rules, cli = analysis_of(game).rules.load(), cli_of(game)
-    assert issubclass(rules, HouseRules)
-    assert rules is importlib.import_module(f"podarki.solvers.{game}").Rules
-    for declared in (cli.words, cli.exhibits, cli.players):
-        assert declared.path.startswith(f"podarki.cli.{game}.")
-    assert all(isinstance(entry, str) or callable(entry) for entry in cli.words.load().values())
-    assert len(inspect.signature(cli.exhibits.load()).parameters) == 2
-    assert {type(how) for how in cli.players.load().values()} == {str}
+    words, claims = part_of("cli", game, "results"), part_of("analysis", game, "claims").CLAIMS
+    assert {claim.name for claim in claims} == set(words.CLAIMS)
+    assert set(part_of("analysis", game, "results").TOPICS) == set(words.SECTIONS)

@@ -11,11 +11,12 @@ import click
 import pytest
 
 from podarki.cli import main
-from podarki.cli.framework.commands import Group, Subcommand, command
-from podarki.cli.framework.progress import Limits
-from podarki.cli.text.catalogues import load_catalogue
-from podarki.cli.text.output import say
-from podarki.cli.welcome import FIRST_STEPS
+from podarki.cli.commands import Group, Subcommand, command
+from podarki.cli.document import Prose
+from podarki.cli.language import _catalogue
+from podarki.cli.main import FIRST_STEPS
+from podarki.cli.render.terminal import show
+from podarki.cli.searching import Limits
 from podarki.solvers.kernels import clock
 from podarki.solvers.records import record
 
@@ -51,10 +52,9 @@ def run_function(cli, monkeypatch):
     """Runs a function as a command."""
 
     def run(function, **how):
-        monkeypatch.setitem(globals(), "trial", command("Try.", "podarki trial")(function))
-        monkeypatch.setitem(
-            main.podarki._by_word, "trial", Subcommand("trial", "", f"{__name__}:trial")
-        )
+        trial = command("podarki trial", name="trial")(function)
+        monkeypatch.setattr(main, "trial", trial, raising=False)
+        monkeypatch.setitem(main.podarki._by_word, "trial", Subcommand("trial", "", "main", ""))
         return cli("trial", **how)
 
     return run
@@ -84,8 +84,12 @@ def test_help_has_a_true_example(cli, path):
 def test_help_is_all_in_russian(cli, path):
     found = COMMANDS[path]
     options = [option for option in found.params if isinstance(option, click.Option)]
-    texts = [found.help, *(option.help for option in options if not option.hidden)]
-    russian = load_catalogue("ru")
+    texts = [
+        found.summary,
+        *filter(None, [found.help]),
+        *(option.help for option in options if not option.hidden),
+    ]
+    russian = _catalogue("ru")
     assert [text for text in texts if russian.gettext(text) == text] == []
     assert cli("--lang", "ru", *path, "-h").out.startswith("Вызов:")
 
@@ -139,14 +143,12 @@ def test_help_imports_nothing_heavy(language):
         "for group in [], ['khrest'], ['khrendiki'], ['chess'], ['runs']: run([*group, '--help'])\n"
         "print(*sys.modules, file=sys.stderr)"
     )
-    load_catalogue("ru")
     environment = {**os.environ, "LANGUAGE": language}
     result = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, env=environment, check=True
     )
     loaded = set(result.stderr.split())
     assert loaded & {"numba", "numpy", "networkx", "matplotlib", "chess", "babel"} == set()
-    assert ("podarki.cli.text.catalogues" in loaded) == (language == "ru")
 
 
 def test_commands_with_no_search_import_nothing_heavy():
@@ -224,7 +226,7 @@ def test_the_first_ctrl_c_stops_the_search_and_the_second_the_program(
         with Limits().search() as budget:
             for _press in range(presses):
                 signal.raise_signal(signal.SIGINT)
-        say(f"stopped: {budget.spent()}")
+        show([Prose(f"stopped: {budget.spent()}")])
 
     result = run_function(search)
     assert (result.status, result.out) == (130, printed)

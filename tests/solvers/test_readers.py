@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from podarki.cli.text.records import words
+from podarki.cli.messages import words
 from podarki.solvers.records import PodarkiError
 from tests.solvers.readers import READERS
 

@@ -6,27 +6,26 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from podarki.cli.chess.start import dice_option, position_options
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import SECONDS, jobs_option, json_option, limit_options
-from podarki.cli.framework.progress import Limits
-from podarki.cli.framework.status import Status
-from podarki.cli.text.formats import fill, percent
-from podarki.cli.text.language import N_, _, ngettext
-from podarki.cli.text.output import emit_json, say, say_table, warn
+from podarki.cli.commands import command
+from podarki.cli.formats import fill, percent
+from podarki.cli.language import N_, _, ngettext
+from podarki.cli.options import SECONDS, json_option
+from podarki.cli.render.terminal import emit_json, say, say_table, warn
+from podarki.cli.searching import Limits, jobs_option, limit_options
+from podarki.cli.status import Status
 
 if TYPE_CHECKING:
     from podarki.solvers.chess import Analysis, Choice, Position
 
 
 @command(
-    N_(
-        "Rank every action on a roll, or judge a position before the roll.\n\n"
+    "podarki chess analyse --dice 6,1",
+    "podarki chess analyse --dice 2,2 --variant v2 --banks 20,20 --depth 3",
+    details=N_(
         "A win chance is the expected score of the side to move, a draw counting one half, if "
         "both sides play as the engine does. In version 2, each move for sale comes with its "
         "price, and with the highest bid that still pays each side."
     ),
-    "podarki chess analyse --dice 6,1",
-    "podarki chess analyse --dice 2,2 --variant v2 --banks 20,20 --depth 3",
 )
 @dice_option(required=False)
 @position_options

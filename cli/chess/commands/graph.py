@@ -5,25 +5,24 @@ from typing import TYPE_CHECKING
 import click
 
 from podarki.cli.chess.start import dice_option, position_options
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.status import Status
+from podarki.cli.commands import command
+from podarki.cli.language import N_
 from podarki.cli.runs.graphs import GraphPlan, graph_options
-from podarki.cli.text.language import N_
+from podarki.cli.status import Status
 
 if TYPE_CHECKING:
     from podarki.solvers.chess import Position
 
 
 @command(
-    N_(
-        "Map a search: its rolls with their chances, the actions, and the engine's values.\n\n"
-        "The values are those of analyse at the same depth. Above depth 1, the last roll is not "
-        "played out, but valued as a whole.\n\n"
-        "The extension of -o names the format: graphml, gexf, json (node-link), dot, or svg, "
-        "a picture of up to 3,000 nodes."
-    ),
     "podarki chess graph --dice 2,3 --depth 3 -o search.svg",
     "podarki chess graph --depth 3 --name start -o start.graphml",
+    details=N_(
+        "The values are those of analyse at the same depth. Above depth 1, the last roll is not "
+        "played out, but valued as a whole.\n\n"
+        "The extension of -o names the format: graphml, gexf, json (node-link), dot, or svg, a "
+        "picture of up to 3,000 nodes."
+    ),
 )
 @dice_option(required=False)
 @click.option(

@@ -5,22 +5,20 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from podarki.cli.chess.start import dice_option, position_options
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import SECONDS, jobs_option, json_option
-from podarki.cli.framework.progress import Limits
-from podarki.cli.framework.status import Status
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _, ngettext
-from podarki.cli.text.output import emit_json, say
+from podarki.cli.commands import command
+from podarki.cli.formats import fill
+from podarki.cli.language import N_, _, ngettext
+from podarki.cli.options import SECONDS, json_option
+from podarki.cli.render.terminal import emit_json, say
+from podarki.cli.searching import Limits, jobs_option
+from podarki.cli.status import Status
 
 if TYPE_CHECKING:
     from podarki.solvers.chess import Position
 
 
 @command(
-    N_("List what a roll allows: the dice moves, a pass, and the moves for sale."),
-    "podarki chess moves --dice 6,1",
-    "podarki chess moves --dice 2,2 --variant v2 --banks 5,0",
+    "podarki chess moves --dice 6,1", "podarki chess moves --dice 2,2 --variant v2 --banks 5,0"
 )
 @dice_option(required=True)
 @position_options
@@ -55,12 +53,11 @@ def _moves_as_json(position: "Position", dice: tuple[int, int]) -> dict[str, Any
 
 
 @command(
-    N_(
-        "Count the sequences of DEPTH moves, to check the rules.\n\n"
-        "Dice, banks and draws are ignored, and a king's capture can only be the last move. "
-        "In version 2 the counts are those of ordinary chess."
-    ),
     "podarki chess perft 5 --variant v2",
+    details=N_(
+        "Dice, banks and draws are ignored, and a king's capture can only be the last move. In "
+        "version 2 the counts are those of ordinary chess."
+    ),
 )
 @click.argument("depth", type=int)
 @position_options

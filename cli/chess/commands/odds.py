@@ -5,14 +5,15 @@ from typing import TYPE_CHECKING
 import click
 
 from podarki.cli.chess.start import position_options, two_names
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import SECONDS, jobs_option, json_option, seed_option
-from podarki.cli.framework.progress import Limits
-from podarki.cli.framework.status import Status
+from podarki.cli.commands import command
+from podarki.cli.files import PLAYERS
+from podarki.cli.formats import chance, fill, percent
+from podarki.cli.language import N_, _, ngettext, pgettext
+from podarki.cli.options import SECONDS, json_option, seed_option
+from podarki.cli.render.terminal import emit_json, say, say_table, say_wrapped, warn
 from podarki.cli.runs.batch import progress_bar
-from podarki.cli.text.formats import chance, fill, percent
-from podarki.cli.text.language import N_, _, ngettext, pgettext
-from podarki.cli.text.output import emit_json, say, say_table, say_wrapped, warn
+from podarki.cli.searching import Limits, jobs_option
+from podarki.cli.status import Status
 
 if TYPE_CHECKING:
     from podarki.analysis.chess.odds import Rollouts
@@ -26,17 +27,17 @@ class _StoppedError(Exception):
 
 
 @command(
-    N_(
-        "Estimate the odds of a position, by playing it out many times.\n\n"
+    "podarki chess odds",
+    'podarki chess odds --fen "4k3/8/8/8/8/8/8/3QK3 w" --players engine:2,greedy',
+    details=N_(
         "Between engines, the luck of every roll is subtracted from each game's result. That "
         "leaves the mean as it is, and narrows the interval."
     ),
-    "podarki chess odds",
-    'podarki chess odds --fen "4k3/8/8/8/8/8/8/3QK3 w" --players engine:2,greedy',
 )
 @position_options
 @click.option(
     "--players",
+    type=PLAYERS,
     default="engine:1,engine:1",
     show_default=True,
     metavar="A,B",

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from podarki.cli.chess.start import position_options, two_names
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import OUTPUT_FILE, html_option
-from podarki.cli.framework.progress import Limits
-from podarki.cli.interactive.chance import table_seed_option
-from podarki.cli.interactive.loop import SessionOptions, session_options
-from podarki.cli.text.language import N_
+from podarki.cli.commands import command
+from podarki.cli.files import OUTPUT_FILE, PLAYERS
+from podarki.cli.language import N_
+from podarki.cli.options import html_option
+from podarki.cli.searching import Limits
+from podarki.cli.table.terminal import SessionOptions, session_options, table_seed_option
 
 if TYPE_CHECKING:
     from podarki.cli.chess.interactive.live_session import ChessSession
@@ -30,13 +30,13 @@ _pgn_option = click.option(
 
 
 @command(
-    N_("Play against the computer, or against each other, with the dice rolled for you."),
     "podarki chess play",
     "podarki chess play --variant v2 --players easy,human --seed 7",
     "podarki chess play --resume",
 )
 @click.option(
     "--players",
+    type=PLAYERS,
     default="human,engine:3",
     show_default=True,
     metavar="W,B",
@@ -65,13 +65,12 @@ def play(options: SessionOptions, pgn: Path | None, html: Path | None, **setup: 
 
 
 @command(
-    N_(
-        "Be the banker for a game on a real board.\n\n"
-        "It takes the dice, or rolls them; lists what can be played or bought; runs the auctions, "
-        "offers and fines; keeps the banks; and writes the PGN."
-    ),
     "podarki chess referee --variant v2 --pgn game.pgn",
     "podarki chess referee --resume",
+    details=N_(
+        "It takes the dice, or rolls them; lists what can be played or bought; runs the auctions,"
+        " offers and fines; keeps the banks; and writes the PGN."
+    ),
 )
 @position_options
 @_names_option

@@ -7,21 +7,15 @@ from typing import TYPE_CHECKING
 import click
 
 from podarki.cli.chess.start import position_options
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.files import read_source, write_file
-from podarki.cli.framework.options import (
-    OUTPUT_FILE,
-    html_option,
-    jobs_option,
-    json_option,
-    limit_options,
-)
-from podarki.cli.framework.progress import Limits
-from podarki.cli.framework.status import Status
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import emit_json, warn
-from podarki.cli.text.records import words
+from podarki.cli.commands import command
+from podarki.cli.files import INPUT, OUTPUT_FILE, read_source, write_file
+from podarki.cli.formats import fill
+from podarki.cli.language import N_, _
+from podarki.cli.messages import words
+from podarki.cli.options import html_option, json_option
+from podarki.cli.render.terminal import emit_json, warn
+from podarki.cli.searching import Limits, jobs_option, limit_options
+from podarki.cli.status import Status
 from podarki.solvers.records import InvalidError, PodarkiError
 
 if TYPE_CHECKING:
@@ -29,16 +23,15 @@ if TYPE_CHECKING:
 
 
 @command(
-    N_(
-        "Find a game's blunders and its luck, and see which decided it.\n\n"
-        "PGN is a file, the text itself, or - for standard input. Each move needs its dice, as in "
-        "1. e4 {[%dice 6,1]}. --variant, --fen, --banks and --rule stand in for tags that the "
-        "game lacks. A saved game will do too, and without an argument it is the latest."
-    ),
     "podarki chess review game.pgn --html game.html",
     "podarki chess review '1. e4 {[%dice 6,1]} -- {[%dice 2,2]}'",
+    details=N_(
+        "PGN is a file, the text itself, or - for standard input. Each move needs its dice, as in"
+        " 1. e4 {[%dice 6,1]}. --variant, --fen, --banks and --rule stand in for tags that the "
+        "game lacks. A saved game will do too, and without an argument it is the latest."
+    ),
 )
-@click.argument("source", required=False, metavar="[PGN]")
+@click.argument("source", type=INPUT, required=False, metavar="[PGN]")
 @click.option(
     "--game",
     "number",
@@ -119,7 +112,7 @@ def review(
 def _as_pgn(source: str | None) -> str:
     """The argument as it is, unless it stands for a saved game."""
     from podarki.cli.chess.interactive.live_session import ChessSession, RefereeSession
-    from podarki.cli.interactive.past_games import saved_session
+    from podarki.cli.table.past_games import saved_session
     from podarki.solvers.chess import write_pgn
 
     session = saved_session([ChessSession, RefereeSession], source)

@@ -1,10 +1,12 @@
 """`podarki chess rules`."""
 
-from podarki.cli.framework.rules_command import rules_command
-from podarki.cli.text.language import N_
+from podarki.cli.language import N_
+from podarki.cli.rules import rules_command
+from podarki.solvers.chess.rules import Rules
 
 rules = rules_command(
     "chess",
+    Rules,
     sections=[
         (
             N_("The dice and the bank"),

@@ -3,21 +3,20 @@
 from typing import TYPE_CHECKING
 
 from podarki.cli.chess.start import position_options
-from podarki.cli.framework.commands import command
+from podarki.cli.commands import command
+from podarki.cli.language import N_
 from podarki.cli.runs.batch import Plan, run_options
 from podarki.cli.runs.contests import entrants_option
-from podarki.cli.text.language import N_
 
 if TYPE_CHECKING:
     from podarki.solvers.chess import Position
 
 
 @command(
-    N_(
-        "Rate players by a round-robin tournament, and keep it as a run.\n\n"
+    "podarki chess tournament --players random,greedy,engine:1 -n 200",
+    details=N_(
         "Each pair plays -n games in duplicate: the same dice twice, with the colours swapped."
     ),
-    "podarki chess tournament --players random,greedy,engine:1 -n 200",
 )
 @entrants_option
 @position_options

@@ -2,19 +2,18 @@
 
 from pathlib import Path
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import seed_option
-from podarki.cli.framework.training import run_training, weights_option
-from podarki.cli.text.language import N_
+from podarki.cli.commands import command
+from podarki.cli.language import N_
+from podarki.cli.options import seed_option
+from podarki.cli.training import run_training, weights_option
 
 
 @command(
-    N_(
-        "Train the engine's networks from nothing, for both versions.\n\n"
-        "This is for developers. It takes about two hours, and makes weights like those that "
-        "come with the program."
-    ),
     "podarki chess train -o weights.npz",
+    details=N_(
+        "This is for developers. It takes about two hours, and makes weights like those that come"
+        " with the program."
+    ),
 )
 @seed_option
 @weights_option

@@ -2,11 +2,10 @@
 
 from podarki.cli.chess.text.drawing import say_choices
 from podarki.cli.chess.text.names import side_name
-from podarki.cli.framework.progress import Limits
-from podarki.cli.interactive.searching import searching
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import _
-from podarki.cli.text.output import say
+from podarki.cli.formats import fill
+from podarki.cli.language import _
+from podarki.cli.render.terminal import say
+from podarki.cli.searching import Limits, searching
 from podarki.solvers.chess import Game, Referee, Review, Seat, analyse, review
 from podarki.solvers.records import IllegalError
 

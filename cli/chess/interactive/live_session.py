@@ -10,10 +10,11 @@ from podarki.cli.chess.interactive.scoresheet import Scoresheet
 from podarki.cli.chess.interactive.talk import typed_move
 from podarki.cli.chess.pgn_output import add_game
 from podarki.cli.chess.text.names import move_text, outcome_text, side_name
-from podarki.cli.framework.progress import Limits
-from podarki.cli.interactive.searching import searching, unless_stopped
-from podarki.cli.interactive.session import CORRECT, Session, Settings, Verb, correction, verb_of
-from podarki.cli.interactive.talk import (
+from podarki.cli.formats import fill
+from podarki.cli.language import N_, _
+from podarki.cli.searching import Limits, searching, unless_stopped
+from podarki.cli.table.session import CORRECT, Session, Settings, Verb, correction, verb_of
+from podarki.cli.table.talk import (
     HUMAN,
     HUMAN_WORDS,
     in_digits,
@@ -22,8 +23,6 @@ from podarki.cli.interactive.talk import (
     seat_named,
     sum_in_digits,
 )
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _
 from podarki.solvers.card_words import folded
 from podarki.solvers.chess import (
     PASS,

@@ -11,8 +11,8 @@ from dataclasses import replace
 
 from podarki.cli.chess.text.names import dice_text, move_text
 from podarki.cli.chess.text.narration import settlement_text
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import _
+from podarki.cli.formats import fill
+from podarki.cli.language import _
 from podarki.solvers.chess import PASS, Action, Position, Referee, read_move
 from podarki.solvers.chess.notation.amounts import read_dice, read_sum
 from podarki.solvers.chess.rules import SIDE_NAMES, Side, check_banks

@@ -11,11 +11,11 @@ from podarki.cli.chess.text.drawing import say_board, say_options
 from podarki.cli.chess.text.names import dice_text, outcome_text, side_name, version_text
 from podarki.cli.chess.text.narration import settlement_text
 from podarki.cli.chess.text.verdicts import say_review
-from podarki.cli.interactive.screen import Screen
-from podarki.cli.interactive.session import Verb
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import say, say_wrapped
+from podarki.cli.formats import fill
+from podarki.cli.language import N_, _
+from podarki.cli.render.terminal import say, say_wrapped
+from podarki.cli.table.session import Verb
+from podarki.cli.table.terminal import Screen
 from podarki.solvers.chess import write_pgn
 from podarki.solvers.chess.rules import MAX_BANK
 from podarki.solvers.records import InvalidError
@@ -53,7 +53,7 @@ class ChessScreen(Screen[C]):
         name = session.names[referee.speaker] or side_name(referee.speaker)
         return "" if session.is_over() else f"{name}, {asked[referee.phase]}"
 
-    def show(self) -> None:
+    def present(self) -> None:
         session, referee = self.session, self.session.referee
         last, side = (
             referee.rolls[-1].played if referee.rolls else None,

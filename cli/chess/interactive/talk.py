@@ -2,7 +2,7 @@
 
 import re
 
-from podarki.cli.interactive.talk import in_digits
+from podarki.cli.table.talk import in_digits
 from podarki.solvers.card_words import folded
 from podarki.solvers.chess import Move, Position, read_move
 from podarki.solvers.chess.rules import Dice

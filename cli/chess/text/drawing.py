@@ -4,10 +4,9 @@ import sys
 from collections.abc import Sequence
 
 from podarki.cli.chess.text.names import action_text, move_text, piece_name, side_name
-from podarki.cli.text.encoding import can_show
-from podarki.cli.text.formats import fill, number, percent
-from podarki.cli.text.language import _, current_language, pgettext
-from podarki.cli.text.output import has_colour, say, say_table, say_wrapped
+from podarki.cli.formats import fill, number, percent
+from podarki.cli.language import _, can_show, current_language, pgettext
+from podarki.cli.render.terminal import has_colour, say, say_table, say_wrapped
 from podarki.solvers.chess import Choice, Move, Position
 from podarki.solvers.chess.rules import Dice, Side
 

@@ -1,9 +1,9 @@
 """What an analysis expects next, and how far it can be believed."""
 
 from podarki.cli.chess.text.names import action_text, dice_text, side_name
-from podarki.cli.text.formats import fill, number, points
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import say, say_table, say_wrapped
+from podarki.cli.formats import fill, number, points
+from podarki.cli.language import N_, _
+from podarki.cli.render.terminal import say, say_table, say_wrapped
 from podarki.solvers.chess import Action, Analysis, Choice, Position
 from podarki.solvers.chess.accuracy import kind_of
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from podarki.cli.text.encoding import can_show
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import _, current_language, pgettext
+from podarki.cli.formats import fill
+from podarki.cli.language import _, can_show, current_language, pgettext
 from podarki.solvers.chess import Action, Ending, Game, Move, Position, write_san
 from podarki.solvers.chess.notation.san import RUSSIAN_LETTERS
 from podarki.solvers.chess.rules import STANDARD, Dice, Piece, Side

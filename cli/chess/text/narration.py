@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from podarki.cli.chess.text.names import move_text, side_name
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import _
+from podarki.cli.formats import fill
+from podarki.cli.language import _
 from podarki.solvers.chess import Position, Roll
 
 

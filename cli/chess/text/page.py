@@ -6,9 +6,9 @@ from typing import Any
 from podarki.cli.chess.text.names import dice_text, outcome_text, side_name, version_text
 from podarki.cli.chess.text.narration import settlement_text
 from podarki.cli.chess.text.verdicts import remarks, roll_text
+from podarki.cli.formats import fill, number, percent, points
+from podarki.cli.language import _
 from podarki.cli.pages.replay import write_replay
-from podarki.cli.text.formats import fill, number, percent, points
-from podarki.cli.text.language import _
 from podarki.solvers.chess import Review
 
 

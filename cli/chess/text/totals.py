@@ -5,9 +5,9 @@ from typing import Any
 
 from podarki.cli.chess.text.names import side_name
 from podarki.cli.chess.text.verdicts import decisive_text, review_as_json
-from podarki.cli.text.formats import fill, number, points
-from podarki.cli.text.language import _, pgettext
-from podarki.cli.text.output import say, say_table, say_wrapped
+from podarki.cli.formats import fill, number, points
+from podarki.cli.language import _, pgettext
+from podarki.cli.render.terminal import say, say_table, say_wrapped
 from podarki.solvers.chess import Review
 from podarki.solvers.chess.review_totals import PlayerTotals, player_totals
 from podarki.solvers.chess.rules import SIDE_NAMES

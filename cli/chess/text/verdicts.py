@@ -9,9 +9,9 @@ from podarki.cli.chess.text.names import (
     side_name,
     version_text,
 )
-from podarki.cli.text.formats import fill, percent, points
-from podarki.cli.text.language import _, pgettext
-from podarki.cli.text.output import say, say_table, say_wrapped
+from podarki.cli.formats import fill, percent, points
+from podarki.cli.language import _, pgettext
+from podarki.cli.render.terminal import say, say_table, say_wrapped
 from podarki.solvers.chess import Position, Review, Roll
 from podarki.solvers.chess.notation.pgn_annotation import WrittenGame
 from podarki.solvers.chess.reviews import Loss, ReviewedRoll

@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import jobs_option, json_option, seed_option, time_limit_option
-from podarki.cli.framework.progress import Limits
-from podarki.cli.framework.status import Status
+from podarki.cli.commands import command
+from podarki.cli.files import INPUT
+from podarki.cli.formats import chance, fill, number, percent
 from podarki.cli.khrendiki.agreement import (
     Agreement,
     Standing,
@@ -16,27 +15,28 @@ from podarki.cli.khrendiki.agreement import (
     standing_options,
 )
 from podarki.cli.khrendiki.text.terms import action_text, player_text
-from podarki.cli.text.formats import chance, fill, number, percent
-from podarki.cli.text.language import N_, _, ngettext
-from podarki.cli.text.output import emit_json, say, say_table, say_wrapped
+from podarki.cli.language import N_, _, ngettext
+from podarki.cli.options import json_option, seed_option
+from podarki.cli.render.terminal import emit_json, say, say_table, say_wrapped
+from podarki.cli.searching import Limits, jobs_option, time_limit_option
+from podarki.cli.status import Status
 
 if TYPE_CHECKING:
     from podarki.solvers.khrendiki import Hint
 
 
 @command(
-    N_(
-        "Rank every legal action in a position.\n\n"
+    'podarki khrendiki hint "field: 7H ? KS / 9D 9C ? / 8S QH 6S; me: QS QD 8H; opponent: JC ?"',
+    "podarki khrendiki hint position.txt --totals 677,540 --tries 2,0",
+    details=N_(
         "POSITION has the lines field, me and opponent (one for each, in turn order); ? is a "
         "face-down or unseen card, and - an empty cell. A * marks a card that you drew and have "
         "not shown. Optional lines: turn (what you have done in this turn, as in: flip 7H), "
         "passes (how many have just passed) and bonus (who played a pair).\n\n"
         "With --totals, yours first, the actions are ranked by your chance in the match."
     ),
-    'podarki khrendiki hint "field: 7H ? KS / 9D 9C ? / 8S QH 6S; me: QS QD 8H; opponent: JC ?"',
-    "podarki khrendiki hint position.txt --totals 677,540 --tries 2,0",
 )
-@click.argument("source", nargs=-1, required=True, metavar="POSITION")
+@click.argument("source", type=INPUT, nargs=-1, required=True, metavar="POSITION")
 @click.option(
     "--simulations",
     type=int,

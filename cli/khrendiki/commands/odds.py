@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import jobs_option, json_option, seed_option, time_limit_option
-from podarki.cli.framework.progress import Limits
-from podarki.cli.framework.status import Status
+from podarki.cli.commands import command
+from podarki.cli.files import INPUT
+from podarki.cli.formats import chance, fill
 from podarki.cli.khrendiki.agreement import (
     Agreement,
     Standing,
@@ -16,9 +15,11 @@ from podarki.cli.khrendiki.agreement import (
     standing_options,
 )
 from podarki.cli.khrendiki.text.terms import player_text, setup_text
-from podarki.cli.text.formats import chance, fill
-from podarki.cli.text.language import N_, _, ngettext, pgettext
-from podarki.cli.text.output import emit_json, say, say_table, say_wrapped
+from podarki.cli.language import N_, _, ngettext, pgettext
+from podarki.cli.options import json_option, seed_option
+from podarki.cli.render.terminal import emit_json, say, say_table, say_wrapped
+from podarki.cli.searching import Limits, jobs_option, time_limit_option
+from podarki.cli.status import Status
 
 if TYPE_CHECKING:
     from podarki.solvers.khrendiki import Match, Odds
@@ -27,15 +28,14 @@ _USUAL_PLAYER = "shrewd"
 
 
 @command(
-    N_(
-        "Give each seat's chance in the deal and in the match.\n\n"
-        "The deal is a fresh one, or goes on from POSITION (see hint), where you are seat 0. "
-        "The match is at its start, or at --totals and --tries."
-    ),
     "podarki khrendiki odds --totals 540,677 --tries 0,1",
     "podarki khrendiki odds position.txt --players mc:100,greedy",
+    details=N_(
+        "The deal is a fresh one, or goes on from POSITION (see hint), where you are seat 0. The "
+        "match is at its start, or at --totals and --tries."
+    ),
 )
-@click.argument("source", nargs=-1, metavar="[POSITION]")
+@click.argument("source", type=INPUT, nargs=-1, metavar="[POSITION]")
 @standing_options
 @players_option(
     N_("Who plays in each seat (see batch), or one name for all; or the people's own names."),
@@ -95,8 +95,8 @@ def odds(
 
 
 def _is_person(name: str) -> bool:
-    from podarki.cli.interactive.talk import HUMAN_WORDS
     from podarki.cli.khrendiki.interactive.seats import is_computer
+    from podarki.cli.table.talk import HUMAN_WORDS
 
     named = name[:1].isupper() or not name.isascii() or name in HUMAN_WORDS
     return named and ":" not in name and not is_computer(name)

@@ -4,10 +4,7 @@ from pathlib import Path
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import html_option
-from podarki.cli.interactive.chance import table_seed_option
-from podarki.cli.interactive.loop import SessionOptions, session_options
+from podarki.cli.commands import command
 from podarki.cli.khrendiki.agreement import (
     Agreement,
     Standing,
@@ -15,17 +12,18 @@ from podarki.cli.khrendiki.agreement import (
     players_option,
     standing_options,
 )
-from podarki.cli.text.language import N_
+from podarki.cli.language import N_
+from podarki.cli.options import html_option
+from podarki.cli.table.terminal import SessionOptions, session_options, table_seed_option
 
 
 @command(
-    N_(
-        "Play a match here, against our players or between people.\n\n"
+    "podarki khrendiki play --players me,easy",
+    "podarki khrendiki play --players Anna,Boris,greedy --deck 54 --one-deal --html deal.html",
+    details=N_(
         "In --players, a person is human, or a name with a capital letter. The computer is easy, "
         "normal or hard, or any player of batch."
     ),
-    "podarki khrendiki play --players me,easy",
-    "podarki khrendiki play --players Anna,Boris,greedy --deck 54 --one-deal --html deal.html",
 )
 @players_option(N_("Who plays in each seat: 2 to 8 names."), "human,mc:1000")
 @click.option("--one-deal", is_flag=True, help=N_("Play a single deal, not a match."))

@@ -4,34 +4,27 @@ from pathlib import Path
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import (
-    html_option,
-    jobs_option,
-    json_option,
-    seed_option,
-    time_limit_option,
-    trust_option,
-)
-from podarki.cli.framework.progress import Limits
-from podarki.cli.framework.status import Status
+from podarki.cli.commands import command
+from podarki.cli.files import INPUT
+from podarki.cli.formats import fill
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options
+from podarki.cli.language import N_, _
+from podarki.cli.options import html_option, json_option, seed_option, trust_option
+from podarki.cli.render.terminal import emit_json, warn
 from podarki.cli.runs.batch import store_option
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import emit_json, warn
+from podarki.cli.searching import Limits, jobs_option, time_limit_option
+from podarki.cli.status import Status
 
 
 @command(
-    N_(
-        "Find a game's mistakes and its luck.\n\n"
-        "GAME is a saved game, by default the latest; or the name of a stored batch; or "
-        "a file of its exported rows. Each action is judged by what its player could see."
-    ),
     "podarki khrendiki review --html review.html",
     "podarki khrendiki review sets --index 17",
+    details=N_(
+        "GAME is a saved game, by default the latest; or the name of a stored batch; or a file of"
+        " its exported rows. Each action is judged by what its player could see."
+    ),
 )
-@click.argument("source", required=False, metavar="[GAME]")
+@click.argument("source", type=INPUT, required=False, metavar="[GAME]")
 @click.option(
     "--index",
     type=click.IntRange(0, 10**12),
@@ -67,9 +60,6 @@ def review(
     jobs: int,
     as_json: bool,
 ) -> Status:
-    from podarki.cli.interactive.past_games import saved_session
-    from podarki.cli.interactive.saved_game import latest_path
-    from podarki.cli.interactive.session import Session
     from podarki.cli.khrendiki.interactive.coach_session import CoachSession
     from podarki.cli.khrendiki.interactive.play_session import PlaySession
     from podarki.cli.khrendiki.interactive.reviews import review_real_cards
@@ -77,6 +67,9 @@ def review(
     from podarki.cli.khrendiki.past_games import find_game
     from podarki.cli.khrendiki.text.page import write_review_page
     from podarki.cli.khrendiki.text.verdicts import say_review
+    from podarki.cli.table.past_games import saved_session
+    from podarki.cli.table.saves import latest_path
+    from podarki.cli.table.session import Session
     from podarki.solvers import khrendiki
 
     kinds: list[type[Session]] = [PlaySession, CoachSession, SheetSession]

@@ -2,25 +2,22 @@
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.files import read_input
-from podarki.cli.framework.options import json_option
+from podarki.cli.commands import command
+from podarki.cli.files import INPUT, read_input
+from podarki.cli.formats import cards_text
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options
 from podarki.cli.khrendiki.text.terms import points_text, set_names
-from podarki.cli.text.formats import cards_text
-from podarki.cli.text.language import N_
-from podarki.cli.text.output import emit_json, say, say_table, telling_notices
+from podarki.cli.language import N_
+from podarki.cli.options import json_option
+from podarki.cli.render.terminal import emit_json, say, say_table, telling_notices
 from podarki.solvers.cards import JOKERS
 
 
 @command(
-    N_(
-        "Count the points of a hand, with its sets.\n\n"
-        "Any card of the 54 is accepted, unless --deck is given."
-    ),
     'podarki khrendiki score "JH JD JC QH QD QC QS KH KD AS 10S"',
+    details=N_("Any card of the 54 is accepted, unless --deck is given."),
 )
-@click.argument("source", nargs=-1, required=True, metavar="CARDS")
+@click.argument("source", type=INPUT, nargs=-1, required=True, metavar="CARDS")
 @agreement_options
 @json_option
 def score(source: tuple[str, ...], agreement: Agreement, as_json: bool) -> None:

@@ -4,8 +4,7 @@ from typing import Any
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.interactive.loop import SessionOptions, session_options
+from podarki.cli.commands import command
 from podarki.cli.khrendiki.agreement import (
     Agreement,
     Standing,
@@ -13,17 +12,17 @@ from podarki.cli.khrendiki.agreement import (
     players_option,
     standing_options,
 )
-from podarki.cli.text.language import N_
+from podarki.cli.language import N_
+from podarki.cli.table.terminal import SessionOptions, session_options
 
 
 @command(
-    N_(
-        "Keep the score of a match that is played with real cards.\n\n"
+    "podarki khrendiki sheet --players Anna,Boris,Vera",
+    "podarki khrendiki sheet --resume",
+    details=N_(
         "Type each hand as cards or as points. The sheet keeps the mountain and the tries, and "
         "shows everyone's odds."
     ),
-    "podarki khrendiki sheet --players Anna,Boris,Vera",
-    "podarki khrendiki sheet --resume",
 )
 @players_option(N_("The players' names, in the order of play, or just their number."))
 @standing_options
@@ -39,14 +38,13 @@ def sheet(
 
 
 @command(
-    N_(
-        "Be coached through a match with real cards.\n\n"
-        "Type what changes on the table, a card or two a turn. You are told what to do in your "
-        "turns, and each deal's scores go onto the sheet."
-    ),
     "podarki khrendiki coach",
     "podarki khrendiki coach --players Anna,Boris,Vera --me Boris",
     "podarki khrendiki coach --resume",
+    details=N_(
+        "Type what changes on the table, a card or two a turn. You are told what to do in your "
+        "turns, and each deal's scores go onto the sheet."
+    ),
 )
 @players_option(N_("The players' names, in the order of play, or just their number."))
 @click.option("--me", metavar="NAME", help=N_("Who is coached; by default the first player."))
@@ -60,9 +58,9 @@ def coach(
     agreement: Agreement,
     options: SessionOptions,
 ) -> None:
-    from podarki.cli.interactive.talk import HUMAN, HUMAN_WORDS, seat_named
     from podarki.cli.khrendiki.interactive.coach_session import CoachSession
     from podarki.cli.khrendiki.interactive.screens import CoachScreen
+    from podarki.cli.table.talk import HUMAN, HUMAN_WORDS, seat_named
 
     def settings() -> dict[str, Any]:
         named = tuple(HUMAN if name.lower() in HUMAN_WORDS else name for name in players)
@@ -74,8 +72,8 @@ def coach(
 
 
 def _settings(players: tuple[str, ...], standing: Standing, agreement: Agreement) -> dict[str, Any]:
-    from podarki.cli.interactive.talk import HUMAN
     from podarki.cli.khrendiki.interactive.seats import people
+    from podarki.cli.table.talk import HUMAN
 
     counted = len(players) == 1 and players[0].isdecimal() and len(players[0]) < 100
     seats = int(players[0]) if counted else len(players or standing.totals) or 2

@@ -1,20 +1,19 @@
 """`podarki khrendiki tournament`."""
 
-from podarki.cli.framework.commands import command
+from podarki.cli.commands import command
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options
-from podarki.cli.khrendiki.commands.batch import matches_option
+from podarki.cli.khrendiki.batch import matches_option
+from podarki.cli.language import N_
 from podarki.cli.runs.batch import Plan, run_options
 from podarki.cli.runs.contests import entrants_option
-from podarki.cli.text.language import N_
 
 
 @command(
-    N_(
-        "Rate players by a round-robin tournament, and keep it as a run.\n\n"
+    "podarki khrendiki tournament --players random,pips,greedy,shrewd -n 2000",
+    details=N_(
         "Each pair plays -n games at a table for two, in duplicate: each deck is begun once by "
         "either player."
     ),
-    "podarki khrendiki tournament --players random,pips,greedy,shrewd -n 2000",
 )
 @entrants_option
 @matches_option

@@ -2,19 +2,18 @@
 
 from pathlib import Path
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import seed_option
-from podarki.cli.framework.training import run_training, weights_option
-from podarki.cli.text.language import N_
+from podarki.cli.commands import command
+from podarki.cli.language import N_
+from podarki.cli.options import seed_option
+from podarki.cli.training import run_training, weights_option
 
 
 @command(
-    N_(
-        "Train the networks of shrewd and mc from nothing, by self-play.\n\n"
+    "podarki khrendiki train -o weights.npz",
+    details=N_(
         "This is for developers. It takes about seven minutes, and makes weights like those that "
         "come with the program."
     ),
-    "podarki khrendiki train -o weights.npz",
 )
 @seed_option
 @weights_option

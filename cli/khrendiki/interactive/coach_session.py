@@ -9,15 +9,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from podarki.cli.framework.progress import Limits
-from podarki.cli.interactive.searching import searching
-from podarki.cli.interactive.session import CORRECT, Settings, Verb, correction
-from podarki.cli.interactive.talk import HUMAN
+from podarki.cli.formats import cards_text, fill
 from podarki.cli.khrendiki.interactive.sheet_session import SheetSession
 from podarki.cli.khrendiki.interactive.talk import action_verbs, cards_in, typed_action
 from podarki.cli.khrendiki.text.terms import action_text
-from podarki.cli.text.formats import cards_text, fill
-from podarki.cli.text.language import N_, _
+from podarki.cli.language import N_, _
+from podarki.cli.searching import Limits, searching
+from podarki.cli.table.session import CORRECT, Settings, Verb, correction
+from podarki.cli.table.talk import HUMAN
 from podarki.solvers.card_reader import read_cards
 from podarki.solvers.card_words import SUIT_WORDS, folded
 from podarki.solvers.cards import JOKERS, Card, card_name, card_named

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from podarki.cli.framework.progress import Limits
-from podarki.cli.interactive.searching import searching, unless_stopped
-from podarki.cli.interactive.session import Session, Settings, Verb
 from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
 from podarki.cli.khrendiki.interactive.seats import is_computer, labels, levels, people_and_players
 from podarki.cli.khrendiki.interactive.talk import action_verbs, typed_action
 from podarki.cli.khrendiki.text.story import action_line, opening_line, result_lines
+from podarki.cli.searching import Limits, searching, unless_stopped
+from podarki.cli.table.session import Session, Settings, Verb
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.khrendiki import (
     Deal,

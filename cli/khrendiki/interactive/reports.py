@@ -1,12 +1,11 @@
 """What a table of Khrendiki tells on request, in the terminal or in the browser."""
 
-from podarki.cli.framework.progress import Limits
-from podarki.cli.interactive.searching import searching
+from podarki.cli.formats import chance, fill
 from podarki.cli.khrendiki.interactive.play_session import PlaySession
 from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
-from podarki.cli.text.formats import chance, fill
-from podarki.cli.text.language import _, pgettext
-from podarki.cli.text.output import say, say_table, say_wrapped
+from podarki.cli.language import _, pgettext
+from podarki.cli.render.terminal import say, say_table, say_wrapped
+from podarki.cli.searching import Limits, searching
 from podarki.solvers.khrendiki import Hint, Match, Position, hint, odds
 from podarki.solvers.khrendiki.chances import quick_match_chances
 

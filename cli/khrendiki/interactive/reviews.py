@@ -3,9 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from podarki.cli.framework.progress import Limits
-from podarki.cli.framework.status import Status
-from podarki.cli.interactive.searching import searching
+from podarki.cli.formats import fill, points
 from podarki.cli.khrendiki.interactive.coach_session import CoachSession, Decision
 from podarki.cli.khrendiki.interactive.play_session import PlaySession
 from podarki.cli.khrendiki.interactive.reports import say_match_review
@@ -13,9 +11,10 @@ from podarki.cli.khrendiki.interactive.sheet_session import SheetSession
 from podarki.cli.khrendiki.text.page import write_review_page
 from podarki.cli.khrendiki.text.terms import action_text
 from podarki.cli.khrendiki.text.verdicts import say_review
-from podarki.cli.text.formats import fill, points
-from podarki.cli.text.language import _, pgettext
-from podarki.cli.text.output import emit_json, say, say_table, say_wrapped
+from podarki.cli.language import _, pgettext
+from podarki.cli.render.terminal import emit_json, say, say_table, say_wrapped
+from podarki.cli.searching import Limits, searching
+from podarki.cli.status import Status
 from podarki.solvers.khrendiki import Action, Hint, hint, review
 from podarki.solvers.marks import mark_of
 from podarki.solvers.records import IllegalError, record

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import _, ngettext
+from podarki.cli.formats import fill
+from podarki.cli.language import _, ngettext
 from podarki.solvers.khrendiki import Match
 from podarki.solvers.khrendiki.rules import TRIES
 

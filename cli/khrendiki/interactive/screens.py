@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from podarki.cli.interactive.screen import Screen
-from podarki.cli.interactive.session import Verb
+from podarki.cli.formats import fill
 from podarki.cli.khrendiki.commands.hint import say_hint
 from podarki.cli.khrendiki.interactive import reports, reviews
 from podarki.cli.khrendiki.interactive.coach_session import CoachSession
@@ -12,9 +11,10 @@ from podarki.cli.khrendiki.interactive.play_session import PlaySession
 from podarki.cli.khrendiki.interactive.sheet_session import SheetSession
 from podarki.cli.khrendiki.text.drawing import say_choices, say_field, say_hands
 from podarki.cli.khrendiki.text.terms import action_text, setup_text
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import say, say_wrapped
+from podarki.cli.language import N_, _
+from podarki.cli.render.terminal import say, say_wrapped
+from podarki.cli.table.session import Verb
+from podarki.cli.table.terminal import Screen
 from podarki.solvers.khrendiki import position_text
 from podarki.solvers.records import IllegalError
 
@@ -56,7 +56,7 @@ class PlayScreen(Screen[PlaySession]):
     def prompt(self) -> str:
         return "" if self.session.is_over() else self.session.names[self.session.deal.seat]
 
-    def show(self) -> None:
+    def present(self) -> None:
         session, deal = self.session, self.session.deal
         say_field(deal)
         say_hands(deal, session.names, deal.seat)
@@ -115,7 +115,7 @@ class SheetScreen(Screen[Sheet]):
         name = session.names[session.waiting[0]]
         return fill(_("Deal {n}, {name}"), n=session.deal_number, name=name)
 
-    def show(self) -> None:
+    def present(self) -> None:
         session = self.session
         if session.is_over() or (not session.scores and session.outright is None):
             self._say_sheet("")
@@ -149,10 +149,10 @@ class CoachScreen(SheetScreen[CoachSession]):
         session = self.session
         return session.names[session.deal.seat] if session.following else super().prompt()
 
-    def show(self) -> None:
+    def present(self) -> None:
         session, deal = self.session, self.session.deal
         if session.is_over():
-            super().show()
+            super().present()
         elif not session.following:
             say(_("Type the hands that were not seen, as points or as cards."))
         else:

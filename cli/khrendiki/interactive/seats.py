@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from podarki.cli.interactive.talk import HUMAN, HUMAN_WORDS, level_name, level_of
-from podarki.cli.text.language import _
+from podarki.cli.language import _
+from podarki.cli.table.talk import HUMAN, HUMAN_WORDS, level_name, level_of
 from podarki.solvers.khrendiki.players.names import plain_name
 from podarki.solvers.own_players.player import OwnPlayer
 from podarki.solvers.records import InvalidError

@@ -9,14 +9,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from podarki.cli.interactive.session import CORRECT, Session, Settings, Verb, correction
-from podarki.cli.interactive.talk import seat_named
+from podarki.cli.formats import fill
 from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
 from podarki.cli.khrendiki.interactive.seats import labels, people
 from podarki.cli.khrendiki.interactive.typed_scores import NUMBERS, by_player, read_hand
 from podarki.cli.khrendiki.text.story import hand_line
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _
+from podarki.cli.language import N_, _
+from podarki.cli.table.session import CORRECT, Session, Settings, Verb, correction
+from podarki.cli.table.talk import seat_named
 from podarki.solvers.card_reader import check_deck
 from podarki.solvers.cards import Card, card_named, card_names
 from podarki.solvers.khrendiki import Match, Rules, Setup

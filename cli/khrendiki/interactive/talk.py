@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from podarki.cli.interactive.session import Verb
-from podarki.cli.text.language import N_
+from podarki.cli.language import N_
+from podarki.cli.table.session import Verb
 from podarki.solvers.card_reader import read_cards
 from podarki.solvers.card_words import folded
 from podarki.solvers.cards import JOKERS, Card, card_name

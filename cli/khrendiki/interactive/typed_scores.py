@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from podarki.cli.interactive.talk import in_digits, seat_named, sum_in_digits
+from podarki.cli.table.talk import in_digits, seat_named, sum_in_digits
 from podarki.solvers.card_reader import read_cards
 from podarki.solvers.card_words import RANK_WORDS, folded
 from podarki.solvers.cards import JOKERS, SUITS, Card, rank_of

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from podarki.cli.formats import card_text, fill
 from podarki.cli.khrendiki.text.terms import action_text, setup_text, verb_text
-from podarki.cli.text.encoding import can_show
-from podarki.cli.text.formats import card_text, fill
-from podarki.cli.text.language import _
-from podarki.cli.text.output import say, say_table, say_wrapped
+from podarki.cli.language import _, can_show
+from podarki.cli.render.terminal import say, say_table, say_wrapped
 from podarki.solvers.khrendiki import Action, Deal, Position, score
 from podarki.solvers.khrendiki.position import Cell
 from podarki.solvers.khrendiki.scoring import PAIR_BONUS

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from podarki.cli.formats import card_face, fill, percent, points
 from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
 from podarki.cli.khrendiki.text.story import action_line, opening_line, verdict
 from podarki.cli.khrendiki.text.terms import setup_text
 from podarki.cli.khrendiki.text.verdicts import aim_text, remark
+from podarki.cli.language import _
 from podarki.cli.pages.replay import write_replay
-from podarki.cli.text.formats import card_face, fill, percent, points
-from podarki.cli.text.language import _
 from podarki.solvers.cards import card_name
 from podarki.solvers.khrendiki import Deal, Review
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from podarki.cli.formats import card_text, fill
 from podarki.cli.khrendiki.text.terms import action_text, points_text, set_names
-from podarki.cli.text.formats import card_text, fill
-from podarki.cli.text.language import _
+from podarki.cli.language import _
 from podarki.solvers.cards import Card
 from podarki.solvers.khrendiki import Action, Deal, score
 from podarki.solvers.khrendiki.scoring import PAIR_BONUS

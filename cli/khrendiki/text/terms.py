@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from podarki.cli.text.formats import card_text, fill
-from podarki.cli.text.language import _, ngettext, pgettext
+from podarki.cli.formats import card_text, fill
+from podarki.cli.language import _, ngettext, pgettext
 from podarki.solvers.cards import Card
 
 if TYPE_CHECKING:

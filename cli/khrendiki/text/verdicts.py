@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
+from podarki.cli.formats import card_text, fill, percent, points
 from podarki.cli.khrendiki.text.story import action_line, opening_line, verdict
 from podarki.cli.khrendiki.text.terms import action_text, setup_text
-from podarki.cli.text.formats import card_text, fill, percent, points
-from podarki.cli.text.language import _, pgettext
-from podarki.cli.text.output import say, say_table, say_wrapped
+from podarki.cli.language import _, pgettext
+from podarki.cli.render.terminal import say, say_table, say_wrapped
 from podarki.solvers.cards import Card
 from podarki.solvers.khrendiki import Review, ReviewedAction
 from podarki.solvers.marks import MARKS

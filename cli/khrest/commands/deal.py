@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import jobs_option, json_option, limit_options, seed_option
-from podarki.cli.framework.progress import Limits
+from podarki.cli.commands import command
+from podarki.cli.formats import cards_text
 from podarki.cli.khrest.difficulty import (
     RATING_SECONDS,
     Difficulty,
@@ -14,9 +13,10 @@ from podarki.cli.khrest.difficulty import (
     with_difficulty,
 )
 from podarki.cli.khrest.start import Start, start_options
-from podarki.cli.text.formats import cards_text
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import emit_json, say, warn
+from podarki.cli.language import _
+from podarki.cli.options import json_option, seed_option
+from podarki.cli.render.terminal import emit_json, say, warn
+from podarki.cli.searching import Limits, jobs_option, limit_options
 from podarki.solvers.cards import card_names
 
 _DEALS_OF_A_SEED = 1000
@@ -24,7 +24,6 @@ _LAST_SEED = 10**16
 
 
 @command(
-    N_("List a numbered deal's cards, in the order that they are turned."),
     "podarki khrest deal --deal 1",
     "podarki khrest deal --deal 32001 --deck 52",
     "podarki khrest deal --difficulty hard --seed 7",

@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.status import Status
+from podarki.cli.commands import command
+from podarki.cli.files import INPUT
 from podarki.cli.khrest.start import Start, moves_argument, start_options
+from podarki.cli.language import N_, _
+from podarki.cli.messages import words
+from podarki.cli.render.terminal import warn
 from podarki.cli.runs.graphs import GraphPlan, graph_options
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import warn
-from podarki.cli.text.records import words
+from podarki.cli.status import Status
 from podarki.solvers.records import IllegalError, Record, record
 
 if TYPE_CHECKING:
@@ -23,18 +24,17 @@ _PROVED_CARDS = 12
 
 
 @command(
-    N_(
-        "Map the positions that can be reached, and the moves between them.\n\n"
-        "A node is one exact position, and an edge is one legal move. The nearest positions come "
-        "first. A full deal has far too many: map those --around its solution instead.\n\n"
-        "The extension of -o names the format: graphml, gexf, json (node-link), dot, or svg, "
-        "a picture of up to 3,000 positions."
-    ),
     "podarki khrest graph --deal 1 --deck 8",
     "podarki khrest graph --deal 1 --deck 8 --around 2 -o near.svg",
     "podarki khrest graph --deal 1 --around 3 --name first -o first.graphml",
+    details=N_(
+        "A node is one exact position, and an edge is one legal move. The nearest positions come "
+        "first. A full deal has far too many: map those --around its solution instead.\n\n"
+        "The extension of -o names the format: graphml, gexf, json (node-link), dot, or svg, a "
+        "picture of up to 3,000 positions."
+    ),
 )
-@click.argument("source", nargs=-1, metavar="[DEAL-or-POSITION]")
+@click.argument("source", type=INPUT, nargs=-1, metavar="[DEAL-or-POSITION]")
 @start_options
 @click.option(
     "--around",
@@ -44,6 +44,7 @@ _PROVED_CARDS = 12
 )
 @click.option(
     "--moves",
+    type=INPUT,
     metavar="MOVES",
     help=N_("Map around these moves instead of a solution; the radius is 1 by default."),
 )

@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import json_option, limit_options
-from podarki.cli.framework.progress import Limits
-from podarki.cli.framework.status import Status
+from podarki.cli.commands import command
+from podarki.cli.files import INPUT
+from podarki.cli.formats import fill
 from podarki.cli.khrest.start import Start, start_options
 from podarki.cli.khrest.text.places import move_text, spells_places
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _, ngettext
-from podarki.cli.text.output import emit_json, say, say_wrapped
-from podarki.cli.text.records import words
+from podarki.cli.language import N_, _, ngettext
+from podarki.cli.messages import words
+from podarki.cli.options import json_option
+from podarki.cli.render.terminal import emit_json, say, say_wrapped
+from podarki.cli.searching import Limits, limit_options
+from podarki.cli.status import Status
 
 if TYPE_CHECKING:
     from podarki.solvers.khrest import Hint, Move
@@ -25,18 +26,17 @@ _STATUSES = {"go-on": Status.DONE, "stuck": Status.NO, "unknown": Status.UNDECID
 
 
 @command(
-    N_(
-        "Say what to do next, without looking at the stock.\n\n"
-        "A position has the lines N:, E:, S:, W: and centre:, each bottom card first, and "
-        "stock: ?. The moves go as far as the one that turns a card, or to the win. A hint is "
-        "safe if it is proved that following the hints wins, whatever the order of the stock.\n\n"
-        "The exit status is 0 if there are moves, 1 if it is proved that the game is stuck, "
-        "and 3 if a limit was reached first."
-    ),
     'podarki khrest hint "N: 9H; E: JD; S: 7C; centre: KH; stock: ?"',
     "podarki khrest hint position.txt --rule aces=wild",
+    details=N_(
+        "A position has the lines N:, E:, S:, W: and centre:, each bottom card first, and stock: "
+        "?. The moves go as far as the one that turns a card, or to the win. A hint is safe if it"
+        " is proved that following the hints wins, whatever the order of the stock.\n\n"
+        "The exit status is 0 if there are moves, 1 if it is proved that the game is stuck, and 3"
+        " if a limit was reached first."
+    ),
 )
-@click.argument("source", nargs=-1, metavar="[POSITION]")
+@click.argument("source", type=INPUT, nargs=-1, metavar="[POSITION]")
 @start_options
 @limit_options(seconds=20)
 @json_option

@@ -4,27 +4,23 @@ from typing import TYPE_CHECKING
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import (
-    Decorator,
-    jobs_option,
-    json_option,
-    limit_options,
-    seed_option,
-)
-from podarki.cli.framework.progress import Limits
-from podarki.cli.framework.status import Status
+from podarki.cli.commands import command
+from podarki.cli.files import INPUT, PLAYERS
+from podarki.cli.formats import chance, fill, percent
 from podarki.cli.khrest.start import Start, start_options
-from podarki.cli.text.formats import chance, fill, percent
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import emit_json, say, say_wrapped
-from podarki.cli.text.records import words
+from podarki.cli.language import N_, _
+from podarki.cli.messages import words
+from podarki.cli.options import Decorator, json_option, seed_option
+from podarki.cli.render.terminal import emit_json, say, say_wrapped
+from podarki.cli.searching import Limits, jobs_option, limit_options
+from podarki.cli.status import Status
 
 if TYPE_CHECKING:
     from podarki.solvers.khrest import Odds
 
 player_option: Decorator = click.option(
     "--player",
+    type=PLAYERS,
     metavar="NAME",
     help=N_(
         "The blind player. safe, the default, follows the hints. casual:N takes a shortest way "
@@ -35,15 +31,14 @@ player_option: Decorator = click.option(
 
 
 @command(
-    N_(
-        "Give a blind player's chance of winning, over the orders of the unseen cards.\n\n"
-        "The game is a fresh one, or goes on from POSITION (see hint). The chance is exact if the "
-        "game is proved safe or stuck; otherwise it is estimated from games."
-    ),
     "podarki khrest odds --player casual:10 --deck 16",
     "podarki khrest odds position.txt -n 200",
+    details=N_(
+        "The game is a fresh one, or goes on from POSITION (see hint). The chance is exact if the"
+        " game is proved safe or stuck; otherwise it is estimated from games."
+    ),
 )
-@click.argument("source", nargs=-1, metavar="[POSITION]")
+@click.argument("source", type=INPUT, nargs=-1, metavar="[POSITION]")
 @start_options
 @player_option
 @click.option(

@@ -5,15 +5,16 @@ from pathlib import Path
 
 import click
 
-from podarki.analysis.khrest import ANALYSIS
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import bundled, html_option, rule_option
-from podarki.cli.interactive.chance import NumberOrRandom, usual_number
-from podarki.cli.interactive.loop import SessionOptions, session_options
-from podarki.cli.interactive.session import Settings
+from podarki.cli.commands import command
+from podarki.cli.files import INPUT
 from podarki.cli.khrest.difficulty import Difficulty, difficulty_option, with_difficulty
 from podarki.cli.khrest.start import Start, deck_option
-from podarki.cli.text.language import N_, _
+from podarki.cli.language import N_, _
+from podarki.cli.options import bundled, html_option
+from podarki.cli.rules import rule_option
+from podarki.cli.table.session import Settings
+from podarki.cli.table.terminal import NumberOrRandom, SessionOptions, session_options, usual_number
+from podarki.solvers.khrest.rules import Rules
 
 _deal_option = click.option(
     "--deal",
@@ -24,17 +25,16 @@ _deal_option = click.option(
 
 
 @command(
-    N_(
-        "Play the patience here, with the stock face down.\n\n"
-        "The deal is a random one, unless you give its number or cards of your own; in a "
-        "script it is deal 1."
-    ),
     "podarki khrest play --deal 7 --deck 16",
     "podarki khrest play --difficulty easy",
     "podarki khrest play --resume",
+    details=N_(
+        "The deal is a random one, unless you give its number or cards of your own; in a script "
+        "it is deal 1."
+    ),
 )
-@click.argument("source", nargs=-1, metavar="[DEAL-or-POSITION]")
-@bundled("start", Start, _deal_option, deck_option, rule_option(ANALYSIS.rules))
+@click.argument("source", type=INPUT, nargs=-1, metavar="[DEAL-or-POSITION]")
+@bundled("start", Start, _deal_option, deck_option, rule_option(Rules))
 @difficulty_option
 @html_option
 @session_options

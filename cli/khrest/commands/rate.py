@@ -4,16 +4,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import jobs_option, json_option, limit_options
-from podarki.cli.framework.progress import Limits
-from podarki.cli.framework.status import Status
+from podarki.cli.commands import command
+from podarki.cli.files import INPUT
+from podarki.cli.formats import fill
 from podarki.cli.khrest.difficulty import RATING_SECONDS
 from podarki.cli.khrest.start import Start, start_options
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _, ngettext
-from podarki.cli.text.output import emit_json, say, say_wrapped
-from podarki.cli.text.records import words
+from podarki.cli.language import N_, _, ngettext
+from podarki.cli.messages import words
+from podarki.cli.options import json_option
+from podarki.cli.render.terminal import emit_json, say, say_wrapped
+from podarki.cli.searching import Limits, jobs_option, limit_options
+from podarki.cli.status import Status
 
 if TYPE_CHECKING:
     from podarki.solvers.khrest import Rating
@@ -22,17 +23,15 @@ _GRADES = [(10, N_("Easy")), (35, N_("Fairly easy")), (65, N_("Middling")), (90,
 
 
 @command(
-    N_(
-        "Say how hard a deal is: the length of its solution, and its percentile among the deals "
-        "of that deck and rules.\n\n"
-        "The first time that an unusual deck is rated, a hundred of its deals are solved.\n\n"
-        "The exit status is 0 if it is rated, 1 if it is proved that it cannot be won, "
-        "and 3 if a limit was reached first."
-    ),
     "podarki khrest rate --deal 1",
     "podarki khrest rate my-deal.txt --rule aces=wild",
+    details=N_(
+        "The first time that an unusual deck is rated, a hundred of its deals are solved.\n\n"
+        "The exit status is 0 if it is rated, 1 if it is proved that it cannot be won, and 3 if a"
+        " limit was reached first."
+    ),
 )
-@click.argument("source", nargs=-1, metavar="[DEAL]")
+@click.argument("source", type=INPUT, nargs=-1, metavar="[DEAL]")
 @start_options
 @jobs_option
 @limit_options(seconds=RATING_SECONDS)

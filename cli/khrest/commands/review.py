@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import json_option, limit_options
-from podarki.cli.framework.progress import Limits
-from podarki.cli.framework.status import Status
+from podarki.cli.commands import command
+from podarki.cli.files import INPUT
 from podarki.cli.khrest.commands.hint import say_fatal, say_numbered
 from podarki.cli.khrest.start import Start, moves_argument, start_options
 from podarki.cli.khrest.text.places import move_text
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import emit_json, say, say_wrapped
-from podarki.cli.text.records import words
+from podarki.cli.language import N_, _
+from podarki.cli.messages import words
+from podarki.cli.options import json_option
+from podarki.cli.render.terminal import emit_json, say, say_wrapped
+from podarki.cli.searching import Limits, limit_options
+from podarki.cli.status import Status
 
 if TYPE_CHECKING:
     from podarki.solvers.khrest import Better, Move, Review, Seen
@@ -23,18 +24,17 @@ REVIEW_LIMITS = Limits(seconds=60)
 
 
 @command(
-    N_(
-        "Find the move that first took a risk, the move that lost, and what to play instead.\n\n"
+    'podarki khrest review "6H 7H 8H 9H 6D ?" "6H-N 7H-E 8H-S 9H-W"',
+    "podarki khrest review --deal 1 my-moves.txt",
+    details=N_(
         "Each argument is text, a file, or - for standard input. The deal may be just the cards "
         "that were seen, and then ?; the game counts as lost once no order of the others can be "
         "won. A saved game will do too, and without an argument it is the latest.\n\n"
-        "The exit status is 0 if the answer is proved, 1 if a move is illegal, "
-        "and 3 if a limit was reached first."
+        "The exit status is 0 if the answer is proved, 1 if a move is illegal, and 3 if a limit "
+        "was reached first."
     ),
-    'podarki khrest review "6H 7H 8H 9H 6D ?" "6H-N 7H-E 8H-S 9H-W"',
-    "podarki khrest review --deal 1 my-moves.txt",
 )
-@click.argument("arguments", nargs=-1, metavar="[DEAL-or-POSITION] [MOVES]")
+@click.argument("arguments", type=INPUT, nargs=-1, metavar="[DEAL-or-POSITION] [MOVES]")
 @start_options
 @limit_options(seconds=60)
 @json_option
@@ -54,9 +54,9 @@ def review(arguments: tuple[str, ...], start: Start, limits: Limits, as_json: bo
 def _game(arguments: tuple[str, ...], start: Start) -> tuple["Seen", Sequence["Move"]]:
     """A saved game has its own deck and rules."""
     if start.deal is None and len(arguments) < 2:
-        from podarki.cli.interactive.past_games import saved_session
         from podarki.cli.khrest.interactive.coach_session import CoachSession
         from podarki.cli.khrest.interactive.play_session import KhrestSession
+        from podarki.cli.table.past_games import saved_session
 
         if session := saved_session([KhrestSession, CoachSession], next(iter(arguments), None)):
             return session.seen(), session.moves

@@ -1,6 +1,7 @@
 """`podarki khrest solve`."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -9,24 +10,18 @@ from typing import TYPE_CHECKING, Literal
 import click
 from click.core import ParameterSource
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.files import replacing
-from podarki.cli.framework.options import (
-    OUTPUT_FILE,
-    SECONDS,
-    Decorator,
-    html_option,
-    jobs_option,
-    json_option,
-    limit_options,
-)
-from podarki.cli.framework.progress import Limits, compile_with_progress
-from podarki.cli.framework.status import Status
+from podarki.cli.commands import command
+from podarki.cli.files import INPUT, OUTPUT_FILE, replacing
+from podarki.cli.formats import fill
 from podarki.cli.khrest.start import Start, start_options
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _, ngettext
-from podarki.cli.text.output import emit_json, say, say_wrapped, warn
-from podarki.cli.text.records import words
+from podarki.cli.language import N_, _, ngettext
+from podarki.cli.messages import words
+from podarki.cli.options import SECONDS, Decorator, html_option, json_option
+from podarki.cli.progress import ProgressLine
+from podarki.cli.render.terminal import emit_json, say, say_wrapped, warn
+from podarki.cli.searching import Limits, jobs_option, limit_options
+from podarki.cli.status import Status
+from podarki.solvers.records import record
 
 if TYPE_CHECKING:
     from podarki.solvers.khrest import Answer, Move, Position
@@ -54,19 +49,18 @@ def effort_options(default: str) -> Decorator:
 
 
 @command(
-    N_(
-        "Say whether a deal or a position can be won, and show how.\n\n"
-        "Give the cards as text, as a file, or as - for standard input. A deal lists them in the "
-        "order that they are turned. A position has the lines N:, E:, S:, W: and centre:, each "
-        "bottom card first, and stock:, next card first.\n\n"
-        "The exit status is 0 if it can be won, 1 if it is proved that it cannot, "
-        "and 3 if a limit was reached first."
-    ),
     "podarki khrest solve --deal 1",
     'podarki khrest solve "KH AS KC AD AH KD AC KS" --optimal',
     "podarki khrest solve my-deal.txt --rule aces=wild --html solution.html",
+    details=N_(
+        "Give the cards as text, as a file, or as - for standard input. A deal lists them in the "
+        "order that they are turned. A position has the lines N:, E:, S:, W: and centre:, each "
+        "bottom card first, and stock:, next card first.\n\n"
+        "The exit status is 0 if it can be won, 1 if it is proved that it cannot, and 3 if a "
+        "limit was reached first."
+    ),
 )
-@click.argument("source", nargs=-1, metavar="[DEAL-or-POSITION]")
+@click.argument("source", type=INPUT, nargs=-1, metavar="[DEAL-or-POSITION]")
 @start_options
 @effort_options(default="normal")
 @click.option(
@@ -183,3 +177,13 @@ def _write_page(path: Path, answer: "Answer", deal: int | None) -> None:
     if answer.moves is None and answer.length is not None:
         warn(_("The moves are too many for a page, which shows only the start."))
     write_page(path, answer.position, answer.moves or (), _headline(answer), deal)
+
+
+def compile_with_progress(kernels: Sequence[object], jobs: int) -> None:
+    from podarki.solvers.kernels.ahead import compile_ahead
+
+    line = ProgressLine(time.monotonic)
+    try:
+        compile_ahead(kernels, jobs, lambda done: line(record("compiling", done=int(100 * done))))
+    finally:
+        line.clear()

@@ -4,19 +4,18 @@ from pathlib import Path
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import seed_option
-from podarki.cli.framework.training import run_training, weights_option
-from podarki.cli.text.language import N_
+from podarki.cli.commands import command
+from podarki.cli.language import N_
+from podarki.cli.options import seed_option
+from podarki.cli.training import run_training, weights_option
 
 
 @command(
-    N_(
-        "Train the solver's beam search from nothing, for both ace rules.\n\n"
-        "This is for developers. The defaults take half an hour, and make weights like those that "
-        "come with the program."
-    ),
     "podarki khrest train -o beam_weights.npz",
+    details=N_(
+        "This is for developers. The defaults take half an hour, and make weights like those that"
+        " come with the program."
+    ),
 )
 @click.option(
     "--steps",

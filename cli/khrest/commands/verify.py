@@ -2,28 +2,28 @@
 
 import click
 
-from podarki.cli.framework.commands import command
-from podarki.cli.framework.options import json_option
-from podarki.cli.framework.status import Status
+from podarki.cli.commands import command
+from podarki.cli.files import INPUT
+from podarki.cli.formats import fill
 from podarki.cli.khrest.start import Start, moves_argument, start_options
 from podarki.cli.khrest.text.places import move_text
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _, ngettext
-from podarki.cli.text.output import emit_json, say, say_wrapped
-from podarki.cli.text.records import words
+from podarki.cli.language import N_, _, ngettext
+from podarki.cli.messages import words
+from podarki.cli.options import json_option
+from podarki.cli.render.terminal import emit_json, say, say_wrapped
+from podarki.cli.status import Status
 
 
 @command(
-    N_(
-        "Check moves against the rules, and say whether they win.\n\n"
+    'podarki khrest verify --deal 1 "JD-E 9H-N JC-S"',
+    "podarki khrest solve --deal 1 | podarki khrest verify --deal 1 -",
+    details=N_(
         "Each argument is text, a file, or - for standard input. MOVES are written as 9H-N 9H-C, "
         "or are whatever solve printed.\n\n"
         "The exit status is 0 if every move is legal, won or not, and 1 if one is not."
     ),
-    'podarki khrest verify --deal 1 "JD-E 9H-N JC-S"',
-    "podarki khrest solve --deal 1 | podarki khrest verify --deal 1 -",
 )
-@click.argument("arguments", nargs=-1, metavar="[DEAL-or-POSITION] MOVES")
+@click.argument("arguments", type=INPUT, nargs=-1, metavar="[DEAL-or-POSITION] MOVES")
 @start_options
 @json_option
 def verify(arguments: tuple[str, ...], start: Start, as_json: bool) -> Status:

@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from podarki.cli.framework.progress import Limits
-from podarki.cli.interactive.searching import searching
+from podarki.cli.formats import fill
 from podarki.cli.khrest.commands.hint import HINT_LIMITS
 from podarki.cli.khrest.text.places import move_text
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import _
+from podarki.cli.language import _
+from podarki.cli.searching import Limits, searching
 from podarki.solvers import khrest
 from podarki.solvers.khrest.blind.hints import Hint, blinded
 from podarki.solvers.khrest.plans import play_step

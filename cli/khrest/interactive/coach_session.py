@@ -11,12 +11,12 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from podarki.cli.interactive.session import CORRECT, Settings, Verb, correction
+from podarki.cli.formats import fill
 from podarki.cli.khrest.interactive.advice import Adviser
 from podarki.cli.khrest.interactive.play_session import ENDING, KhrestSession
 from podarki.cli.khrest.interactive.talk import typed_moves
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _
+from podarki.cli.language import N_, _
+from podarki.cli.table.session import CORRECT, Settings, Verb, correction
 from podarki.solvers.card_reader import CardReader, read_cards
 from podarki.solvers.card_words import SUIT_WORDS, folded
 from podarki.solvers.cards import Card, card_name, card_named, card_names

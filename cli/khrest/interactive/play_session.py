@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
-from podarki.cli.framework.progress import Limits
-from podarki.cli.interactive.searching import searching
-from podarki.cli.interactive.session import Session, Settings, Verb
+from podarki.cli.formats import card_text, fill
 from podarki.cli.khrest.interactive.advice import Adviser
 from podarki.cli.khrest.interactive.talk import typed_moves
 from podarki.cli.khrest.interactive.walk import Walk
 from podarki.cli.khrest.text.places import move_text
-from podarki.cli.text.formats import card_text, fill
-from podarki.cli.text.language import N_, _, ngettext
+from podarki.cli.language import N_, _, ngettext
+from podarki.cli.searching import Limits, searching
+from podarki.cli.table.session import Session, Settings, Verb
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.khrest import (

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from podarki.cli.interactive.screen import Screen
-from podarki.cli.interactive.session import Verb, verb_of
+from podarki.cli.formats import fill
 from podarki.cli.khrest.commands.hint import say_verdict
 from podarki.cli.khrest.commands.review import say_review
 from podarki.cli.khrest.interactive.advice import stuck_proof
 from podarki.cli.khrest.interactive.coach_session import CoachSession
 from podarki.cli.khrest.interactive.play_session import KhrestSession
 from podarki.cli.khrest.interactive.walk import Gesture, Walk
+from podarki.cli.khrest.messages import cause_of
 from podarki.cli.khrest.text.drawing import say_moves, seen_text, table_text
 from podarki.cli.khrest.text.places import move_text
-from podarki.cli.khrest.text.proof_wording import cause_of
-from podarki.cli.text.formats import fill
-from podarki.cli.text.language import N_, _
-from podarki.cli.text.output import say, say_wrapped
+from podarki.cli.language import N_, _
+from podarki.cli.render.terminal import say, say_wrapped
+from podarki.cli.table.session import Verb, verb_of
+from podarki.cli.table.terminal import Screen
 from podarki.solvers.records import IllegalError, InvalidError
 
 K = TypeVar("K", bound=KhrestSession)
@@ -62,7 +62,7 @@ class KhrestScreen(Screen[K]):
     def has_ended(self) -> bool:
         return self.session.is_over() and self.session.ending() is None
 
-    def show(self) -> None:
+    def present(self) -> None:
         session, self._walk = self.session, None
         if ending := session.ending():
             say(table_text(ending.start))
@@ -186,13 +186,13 @@ class CoachScreen(KhrestScreen[CoachSession]):
             return f"after {self._made_on_paper()} {line}"
         return super().meaning(line)
 
-    def show(self) -> None:
+    def present(self) -> None:
         if self.session.awaits_card:
             self._walk = None
             say(table_text(self.session.visible()))
             say(_("Turn the top card of the stock, and type it."))
         else:
-            super().show()
+            super().present()
 
     def _say_prospects(self) -> None:
         self._say_advice()

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from podarki.cli.formats import card_text
 from podarki.cli.khrest.text.places import place_name
-from podarki.cli.text.formats import card_text
 from podarki.solvers.cards import Card
 from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Place, Position
 

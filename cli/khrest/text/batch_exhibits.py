@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from podarki.analysis.reports.exhibits import Curve, Distribution, Exhibit, Table
-from podarki.cli.text.formats import fill, interval, number, percent
-from podarki.cli.text.language import _
+from podarki.cli.document import Block, Curve, Distribution, Table
+from podarki.cli.formats import fill, interval, number, percent
+from podarki.cli.language import _
 
 if TYPE_CHECKING:
     from podarki.analysis.khrest.outcomes import DealExperiment
@@ -22,10 +22,10 @@ def outcome_exhibits(
     verdicts: Sequence[str],
     note: str,
     length_note: str,
-) -> list[Exhibit]:
+) -> list[Block]:
     """`verdicts` are the words for the experiment's own; the notes go under their tables."""
     summary = experiment.summary(tally)
-    exhibits: list[Exhibit] = [_verdicts(experiment, tally, summary, verdicts, note)]
+    exhibits: list[Block] = [_verdicts(experiment, tally, summary, verdicts, note)]
     if summary["lengths"] is None:
         return exhibits
     lengths = tally.histograms["length"]

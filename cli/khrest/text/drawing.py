@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import zip_longest
 
+from podarki.cli.formats import card_text, cards_text
 from podarki.cli.khrest.text.places import move_text, place_label, place_name, spells_places
-from podarki.cli.text.encoding import as_shown, can_show
-from podarki.cli.text.formats import card_text, cards_text
-from podarki.cli.text.language import _, pgettext
-from podarki.cli.text.output import say, say_wrapped
-from podarki.cli.text.page_text import current_page
+from podarki.cli.language import _, as_shown, can_show, current_page, pgettext
+from podarki.cli.render.terminal import say, say_wrapped
 from podarki.solvers.cards import Card
 from podarki.solvers.khrest.notation.positions import position_text
 from podarki.solvers.khrest.rules import (

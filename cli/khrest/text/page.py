@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from podarki.cli.formats import card_face
 from podarki.cli.khrest.text.places import place_name
+from podarki.cli.language import _
 from podarki.cli.pages.replay import write_replay
-from podarki.cli.text.formats import card_face
-from podarki.cli.text.language import _
 from podarki.solvers.cards import card_names
 from podarki.solvers.khrest.rules import CENTRE, STANDARD, Move, MutablePosition, Position
 

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from podarki.cli.text.formats import card_text, shows_suit_signs
-from podarki.cli.text.language import _, current_language
+from podarki.cli.formats import card_text, shows_suit_signs
+from podarki.cli.language import _, current_language
 
 if TYPE_CHECKING:
     from podarki.solvers.khrest import Move

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from podarki.cli.chess.interactive.live_session import ChessSession
-from podarki.cli.interactive.saved_game import parse
+from podarki.cli.table.saves import parse
 from podarki.solvers.chess import Seat, read_pgn, write_san
 from podarki.solvers.chess.notation.san import RUSSIAN_LETTERS
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from podarki.cli.khrendiki.text.terms import action_text
-from podarki.cli.text.language import set_language
+from podarki.cli.language import set_language
 from podarki.solvers.cards import card_names
 from podarki.solvers.khrendiki import Setup, read_action, shuffled_deck
 

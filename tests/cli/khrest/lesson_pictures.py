@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from podarki.cli.formats import card_face
 from podarki.cli.khrest.text.places import place_name
-from podarki.cli.text.formats import card_face
-from podarki.cli.text.language import LANGUAGES, set_language
+from podarki.cli.language import LANGUAGES, set_language
 from podarki.solvers.khrest import read_moves, read_seen
 
 FOLDER = Path(__file__).parents[3] / "docs" / "by-hand"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from podarki.cli.khrest.text.proof_wording import WORDS
+from podarki.cli.khrest.messages import WORDS
 
 HEARTS_ON_TOP = (
     "N: KH 8C 8H 7C 7H; E: QH 8S 8D 7S 7D; S: JH 6C 6H AC AH; W: TH 6S 6D AS AD; centre: 9D;"

@@ -1,9 +1,9 @@
 import pytest
 
 from podarki.analysis.claims import Criterion
-from podarki.cli.games import cli_of
+from podarki.analysis.games import part_of
+from podarki.cli import formats
 from podarki.cli.results import findings
-from podarki.cli.text import figures
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.games import GAMES
 
@@ -12,7 +12,7 @@ def test_all_ten_claims_in_json(cli):
     result = cli("claims", "--quick", "--json")
     assert result.status == 0
     found = result.json["claims"]
-    worded = [claim for game in GAMES for claim in cli_of(game).claims.load()]
+    worded = [claim for game in GAMES for claim in part_of("cli", game, "results").CLAIMS]
     assert [each["claim"] for each in found] == worded
     assert [each["game"] for each in found] == 3 * ["khrest"] + 3 * ["khrendiki"] + 4 * ["chess"]
     assert result.json["rules"]["khrest"]["aces"] == "strict"
@@ -75,4 +75,4 @@ def test_only_a_contrary_verdict_is_an_exception(verdicts, text):
     ],
 )
 def test_a_figure_has_the_digits_that_its_interval_bears(estimate, sign, text):
-    assert figures.amount(estimate, sign) == text
+    assert formats.amount(estimate, sign) == text

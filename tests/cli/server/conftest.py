@@ -1,8 +1,8 @@
 import pytest
 
-from podarki.cli.chess.interactive import pages as chess_pages
-from podarki.cli.khrendiki.interactive import pages as khrendiki_pages
-from podarki.cli.khrest.interactive import pages as khrest_pages
+from podarki.cli.chess import pages as chess_pages
+from podarki.cli.khrendiki import pages as khrendiki_pages
+from podarki.cli.khrest import pages as khrest_pages
 from tests.cli.server.serving import serving
 
 

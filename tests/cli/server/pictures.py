@@ -10,7 +10,7 @@ from unittest import mock
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from podarki.cli.khrendiki.interactive import pages
+from podarki.cli.khrendiki import pages
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
 from tests.cli.server.serving import serving

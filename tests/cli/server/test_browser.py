@@ -2,7 +2,7 @@
 
 import pytest
 
-from podarki.cli.interactive.saved_game import saved_paths
+from podarki.cli.table.saves import saved_paths
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_name, card_names
 from podarki.solvers.khrendiki import Deal, Setup, decide, shuffled_deck

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from podarki.cli.interactive.saved_game import games_folder, saved_paths
 from podarki.cli.server import command, guard, jobs
 from podarki.cli.server.app import MAX_REQUEST_BYTES
 from podarki.cli.server.guard import Admission
+from podarki.cli.table.saves import games_folder, saved_paths
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
 from podarki.solvers.khrendiki import Setup, shuffled_deck

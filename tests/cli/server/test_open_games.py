@@ -1,7 +1,6 @@
 import time
 
-from podarki.cli.interactive.game_file import GameFile
-from podarki.cli.interactive.saved_game import saved_paths
+from podarki.cli.table.saves import GameFile, saved_paths
 from podarki.solvers.chess import Action
 from podarki.solvers.chess.seat import Seat
 

@@ -1,0 +1,151 @@
+"""Cards and numbers as text for people, in the language in force. All of it can be typed back."""
+
+import difflib
+import math
+import string
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from podarki.cli.language import _, can_show, current_language, current_page
+from podarki.solvers.cards import JOKERS, Card, card_name, card_named, rank_of, suit_of
+from podarki.solvers.estimates import Estimate
+
+SUIT_SIGNS = "♥♦♣♠"
+_PIPS = [str(pips) for pips in range(2, 11)]
+_RANK_LABELS = {"en": ["A", *_PIPS, "J", "Q", "K"], "ru": ["Т", *_PIPS, "В", "Д", "К"]}
+
+
+def rank_labels() -> list[str]:
+    """What stands in a card's corner, from the ace to the king."""
+    return _RANK_LABELS[current_language()]
+
+
+def shows_suit_signs() -> bool:
+    """English text in a pipe keeps to the plain names, which scripts can search for."""
+    if current_page.get() is not None:
+        return True
+    return can_show(SUIT_SIGNS) and (current_language() == "ru" or sys.stdout.isatty())
+
+
+def card_face(card: Card) -> str:
+    """`Q♠` or `Д♠`, whatever the terminal: for pages."""
+    if card in JOKERS:
+        return card_name(card)
+    return rank_labels()[rank_of(card)] + SUIT_SIGNS[suit_of(card)]
+
+
+def card_text(card: Card | str) -> str:
+    """`Q♠`, `Д♠` or `QS`, from a card or its JSON name. At most three characters."""
+    card = card_named(card) if isinstance(card, str) else card
+    return card_face(card) if shows_suit_signs() else card_name(card)
+
+
+def cards_text(cards: Iterable[Card | str]) -> str:
+    return " ".join(map(card_text, cards))
+
+
+def number(value: float, digits: int = 0, sign: bool = False) -> str:
+    """`12,345.6` or `12 345,6`."""
+    text = f"{value:{'+' if sign else ''}z,.{digits}f}"
+    return text.replace(",", "\u00a0").replace(".", ",") if current_language() == "ru" else text
+
+
+def points(chance: float, sign: bool = False) -> str:
+    """A change in a chance, in percentage points."""
+    return number(100 * chance, 1, sign)
+
+
+def percent(share: float, digits: int = 1) -> str:
+    """`51.2%`. Only a certainty is shown as 0% or 100%."""
+    step = 10.0**-digits
+    if 0 < 100 * share < step / 2:
+        return f"<{number(step, digits)}%"
+    if 100 - step / 2 <= 100 * share < 100:
+        return f">{number(100 - step, digits)}%"
+    return f"{number(100 * share, digits)}%"
+
+
+def interval(ends: Sequence[float], digits: int = 1) -> str:
+    """`49.0%–53.4%`."""
+    return f"{percent(ends[0], digits)}–{percent(ends[1], digits)}"
+
+
+def chance(estimate: Estimate, digits: int = 1) -> str:
+    """`51.2% (49.0%–53.4%)`."""
+    return f"{percent(estimate.value, digits)} ({interval(estimate.interval, digits)})"
+
+
+def quoted(text: object) -> str:
+    return f"«{text}»" if current_language() == "ru" else f"'{text}'"
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """` Did you mean 'solve'?` with its leading space, or nothing if no word is close."""
+    return did_you_mean(difflib.get_close_matches(typed.lower()[:40], list(known), 1, 0.65))
+
+
+def did_you_mean(words: Sequence[str]) -> str:
+    offer = " / ".join(map(quoted, words))
+    return " " + _("Did you mean {word}?").format(word=offer) if words else ""
+
+
+class _Filler(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> Any:
+        match format_spec:
+            case "card":
+                return card_text(value)
+            case "cards":
+                return cards_text(value)
+            case "list":
+                return ", ".join(map(str, value))
+            case "number":
+                return number(value)
+            case "percent":
+                return percent(value)
+            case "quoted":
+                return quoted(value)
+        return format(value, format_spec)
+
+
+def fill(template: str, /, **fields: Any) -> str:
+    """`str.format`, with the specs `card`, `cards`, `list`, `number`, `percent` and `quoted`."""
+    return _Filler().vformat(template, (), fields)
+
+
+NOTHING = "–"
+
+
+def _digits(estimate: Estimate) -> int:
+    """As many as the interval can vouch for, and enough that only nought looks like nought."""
+    least = next((n for n in (0, 1) if estimate.half_width >= 1.5 / 10**n), 2)
+    ends = [end for end in estimate.interval if end and math.isfinite(end)]
+    return next((n for n in range(least, 9) if all(round(end, n) for end in ends)), least)
+
+
+def _number(value: float, digits: int, sign: bool) -> str:
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    return number(value, digits, sign)
+
+
+def amount(estimate: Estimate | None, sign: bool = False) -> str:
+    """`4.93 (4.91–4.95)`, or `+35 (-2…+72)`."""
+    if estimate is None:
+        return NOTHING
+    value, low, high = (
+        _number(each, _digits(estimate), sign) for each in (estimate.value, *estimate.interval)
+    )
+    return f"{value} ({low}{'…' if sign else '–'}{high})"
+
+
+def share(estimate: Estimate) -> str:
+    """As `chance`, with a second decimal where one would hide the interval."""
+    return chance(estimate, 2 if estimate.half_width < 0.001 else 1)
+
+
+def share_difference(estimate: Estimate) -> str:
+    """`+3.1 (+2.0…+4.2) pp`."""
+    low, high = estimate.interval
+    points = Estimate(100 * estimate.value, (100 * low, 100 * high))
+    return _("{points} pp").format(points=amount(points, sign=True))

@@ -1,1 +1,0 @@
-"""What every command is built from: options, files, progress and exit statuses."""

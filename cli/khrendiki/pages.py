@@ -1,0 +1,239 @@
+"""Khrendiki's tables in the browser."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from podarki.cli.formats import interval, percent
+from podarki.cli.khrendiki.commands.hint import say_hint
+from podarki.cli.khrendiki.interactive import reports, reviews
+from podarki.cli.khrendiki.interactive.coach_session import CoachSession
+from podarki.cli.khrendiki.interactive.play_session import PlaySession, settings_of
+from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
+from podarki.cli.khrendiki.interactive.seats import people
+from podarki.cli.khrendiki.interactive.sheet_session import SheetSession
+from podarki.cli.khrendiki.text.story import verdict
+from podarki.cli.khrendiki.text.terms import action_text, setup_text
+from podarki.cli.language import N_, _
+from podarki.cli.table.page import (
+    Answers,
+    Field,
+    Page,
+    Report,
+    Tables,
+    View,
+    choice,
+    level_field,
+)
+from podarki.cli.table.session import Settings
+from podarki.cli.table.talk import HUMAN
+from podarki.cli.table.terminal import fresh_number
+from podarki.solvers.cards import card_name, card_names
+from podarki.solvers.khrendiki import Action, Deal, Match, Setup
+from podarki.solvers.khrendiki.chances import quick_match_chances
+from podarki.solvers.khrendiki.rules import GOAL, MOST_SEATS
+
+Sheet = TypeVar("Sheet", bound=SheetSession)
+
+_RULES = ("mountain", "draw", "ending", "four-sevens", "leap")
+
+
+def _table_fields() -> list[Field]:
+    no_yes = {"off": _("no"), "on": _("yes")}
+    decks = {36: "36", 38: _("36 and jokers"), 52: "52", 54: _("52 and jokers")}
+    draws = {"open-field": _("when the field is open"), "any-time": _("at any time")}
+    endings = {"play-on": _("when all have passed"), "literal": _("when the stock runs out")}
+    return [
+        choice("deck", _("Cards in the deck"), decks),
+        choice(
+            "mountain", _("The mountain"), {100: "100", "auto": _("as in the essay")}, rare=True
+        ),
+        choice("draw", _("One may draw"), draws, rare=True),
+        choice("ending", _("A deal ends"), endings, rare=True),
+        choice("four-sevens", _("Four sevens win at once"), no_yes, rare=True),
+        choice("leap", _("One may leap over the mountain"), no_yes, rare=True),
+    ]
+
+
+def _match(seats: int, answers: Answers) -> Match:
+    rules = [f"{rule}={answers[rule]}" for rule in _RULES]
+    return Match.at(Setup.parse(seats, answers["deck"], rules))
+
+
+def _board(board: Scoreboard) -> View:
+    match = board.match
+    return {
+        "names": list(board.names),
+        "opening": board.opening.totals,
+        "deals": [
+            {"scores": entry.scores, "totals": entry.after.totals} for entry in board.entries
+        ],
+        "totals": match.totals,
+        "tries": [board.tries_left(seat) for seat in range(match.setup.seats)],
+        "first": match.first,
+        "foot": match.setup.foot,
+        "goal": GOAL,
+        "winners": match.winners,
+        "outcome": board.outcome() if match.winners else None,
+    }
+
+
+def _actions(actions: Iterable[Action]) -> list[View]:
+    return [
+        {
+            "verb": action.verb,
+            "cell": action.cell,
+            "card": None if action.card is None else card_name(action.card),
+            "line": str(action),
+        }
+        for action in actions
+    ]
+
+
+def _deal(deal: Deal, viewer: int | None, actions: Iterable[Action]) -> View:
+    hands = [(hand, 0) for hand in deal.hands] if deal.over else deal.known_hands(viewer)
+    return {
+        "field": [cell if isinstance(cell, str) else card_name(cell) for cell in deal.field],
+        "stock": deal.stock,
+        "seat": None if deal.over else deal.seat,
+        "viewer": viewer,
+        "hands": [
+            {"cards": card_names(known), "hidden": hidden, "points": deal.points(seat, known)}
+            for seat, (known, hidden) in enumerate(hands)
+        ],
+        "secret": [] if viewer is None else card_names(deal.secrets[viewer]),
+        "actions": _actions(actions),
+    }
+
+
+def _hint(session: PlaySession | CoachSession) -> None:
+    say_hint(reports.advice(session.position(), session.match_in_view()))
+
+
+class PlayPage(Page[PlaySession]):
+    key, kind = "khrendiki-play", PlaySession
+    title, purpose = N_("Play"), N_("against the computer")
+
+    def form(self) -> Sequence[Field]:
+        return [
+            level_field(),
+            choice("opponents", _("Opponents"), {n: str(n) for n in range(1, 5)}),
+            choice(
+                "one_deal", _("What to play"), {False: _("a match to 777"), True: _("one deal")}
+            ),
+            *_table_fields(),
+        ]
+
+    def settings(self, answers: Answers) -> Settings:
+        players = [HUMAN, *[answers["level"]] * answers["opponents"]]
+        return settings_of(
+            players, _match(len(players), answers), fresh_number(), answers["one_deal"]
+        )
+
+    def view(self, session: PlaySession) -> View:
+        """Between several people it is an onlooker's; the one to act asks for his `hand`."""
+        alone, deal = len(session.people) == 1, session.deal
+        return {
+            "title": setup_text(session.setup),
+            "board": _board(session.board),
+            "one_deal": session.one_deal,
+            "deal": self._seen_by(session.people[0] if alone else None, deal),
+            "covered": not alone and not deal.over and deal.seat in session.people,
+            "outcome": verdict(deal, session.names) if session.one_deal and deal.over else None,
+        }
+
+    def _seen_by(self, viewer: int | None, deal: Deal) -> View:
+        acts = not deal.over and deal.seat == viewer
+        return _deal(deal, viewer, deal.legal_actions() if acts else [])
+
+    def reports(self, session: PlaySession) -> Mapping[str, Report]:
+        def hand() -> View:
+            session.position()
+            return self._seen_by(session.deal.seat, session.deal)
+
+        return {
+            "hint": lambda: _hint(session),
+            "odds": lambda: reports.say_deal_odds(session),
+            "hand": hand,
+        }
+
+    def review(self, session: PlaySession, replay: Path) -> None:
+        reviews.say_play_review(session, replay)
+
+
+class _SheetPage(Page[Sheet]):
+    def form(self) -> Sequence[Field]:
+        boxes = [("", _("Player {n}").format(n=n)) for n in range(1, MOST_SEATS + 1)]
+        names = Field("players", "names", _("The players, in the order of play"), ["", ""], boxes)
+        return [names, *_table_fields()]
+
+    def settings(self, answers: Answers) -> Settings:
+        players = people([" ".join(name.split()) or HUMAN for name in answers["players"]])
+        return {"players": players, **_match(len(players), answers).as_json()}
+
+    def view(self, session: Sheet) -> View:
+        sheet = {
+            "deal": session.deal_number,
+            "scores": [session.scores.get(seat) for seat in range(session.setup.seats)],
+            "outright": session.allows_outright,
+            "essay_mountain": session.essay_mountain(),
+        }
+        return {
+            "title": setup_text(session.setup),
+            "deck": card_names(session.setup.cards),
+            "board": _board(session.board),
+            "sheet": None if session.is_over() else sheet,
+        }
+
+    def reports(self, session: Sheet) -> Mapping[str, Report]:
+        def chances() -> View:
+            seats = quick_match_chances(session.board.match).seats
+            return {"seats": [[percent(one.value, 0), interval(one.interval, 0)] for one in seats]}
+
+        return {} if session.is_over() else {"chances": chances}
+
+    def review(self, session: Sheet, replay: Path) -> None:
+        reviews.review_real_cards(session)
+
+
+class SheetPage(_SheetPage[SheetSession]):
+    key, kind = "khrendiki-sheet", SheetSession
+    title, purpose = N_("Score sheet"), N_("real cards: the totals, the mountain and the odds")
+
+
+class CoachPage(_SheetPage[CoachSession]):
+    key, kind = "khrendiki-coach", CoachSession
+    title, purpose = N_("Coach"), N_("real cards: tap what changes, and get advice")
+
+    def form(self) -> Sequence[Field]:
+        names, *others = super().form()
+        boxes = [("", _("You")), *names.options[1:]]
+        firsts = {seat: str(seat + 1) if seat else _("You") for seat in range(MOST_SEATS)}
+        return [names._replace(options=boxes), choice("first", _("Who begins"), firsts), *others]
+
+    def settings(self, answers: Answers) -> Settings:
+        return {**super().settings(answers), "first": answers["first"], "me": 0}
+
+    def view(self, session: CoachSession) -> View:
+        view, deal = super().view(session), session.deal
+        if not session.following:
+            return view
+        return {
+            **view,
+            "sheet": None,
+            "deal": _deal(deal, session.me, deal.possible_actions()),
+            "unseen": card_names(deal.unseen),
+            "late": {"seat": session.drawer, "actions": _actions(session.late_beats())},
+        }
+
+    def reports(self, session: CoachSession) -> Mapping[str, Report]:
+        def best() -> View | None:
+            action = session.best_action()
+            return (
+                None if action is None else {**_actions([action])[0], "text": action_text(action)}
+            )
+
+        return {**super().reports(session), "hint": lambda: _hint(session), "best": best}
+
+
+TABLES = Tables([SheetPage(), CoachPage(), PlayPage()])

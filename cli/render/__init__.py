@@ -1,0 +1,1 @@
+"""The renderers of a document: one each for the terminal, the page and the report."""

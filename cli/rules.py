@@ -1,0 +1,118 @@
+"""House rules at the command line: `--rule`, their Russian names, and `podarki GAME rules`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Protocol
+
+import click
+
+from podarki.cli.commands import Command, command
+from podarki.cli.document import Document, Headline, Prose
+from podarki.cli.language import N_, _, current_language
+from podarki.cli.messages import words
+from podarki.cli.options import RULES_READ, Decorator, json_option
+from podarki.cli.render.terminal import emit_json, show, warn
+from podarki.solvers.card_words import folded
+from podarki.solvers.house_rules import HouseRules
+from podarki.solvers.typed_text import contradictions
+
+_YES_NO = {"off": "нет", "on": "да"}
+_RUSSIAN: dict[str, tuple[str, dict[str, str]]] = {
+    "aces": ("тузы", {"strict": "строгие", "wild": "дикие"}),
+    "sides": ("стороны", {}),
+    "jokers": ("джокеры", {}),
+    "draw": ("тянуть", {"open-field": "при-открытом-поле", "any-time": "всегда"}),
+    "ending": ("конец", {"play-on": "доигрывать", "literal": "сразу"}),
+    "four-sevens": ("четыре-семёрки", _YES_NO),
+    "mountain": ("гора", {"auto": "авто"}),
+    "leap": ("прыжок", _YES_NO),
+    "bank": ("банк", {"extends": "удлиняет", "castling-only": "только-рокировка"}),
+    "pass": ("пас", {"restricted": "ограничен", "free": "свободный"}),
+    "fine": ("штраф", {}),
+}
+_JOKERS = {"да": "2", "нет": "0"}
+
+
+def in_english(setting: str) -> str:
+    """`тузы=дикие` as `aces=wild`. What it does not know is left for the rules to refuse."""
+    name, equals, value = setting.partition("=")
+    for rule, (russian, values) in _RUSSIAN.items():
+        if equals and _plain(name) in (rule, _plain(russian)):
+            known = _JOKERS if rule == "jokers" else {word: key for key, word in values.items()}
+            return f"{rule}={known.get(_plain(value), value)}"
+    return setting
+
+
+def in_russian(rule: str, values: list[str]) -> str:
+    name, words = _RUSSIAN.get(rule, (rule, {}))
+    return f"{name}={'|'.join(words.get(value, value) for value in values)}"
+
+
+def _plain(word: str) -> str:
+    return "-".join(folded(word).split())
+
+
+class ReadsRules(Protocol):
+    def parse(self, settings: Iterable[str]) -> object: ...
+
+    def choices(self) -> dict[str, list[str]]: ...
+
+
+def rule_option(rules_class: ReadsRules) -> Decorator:
+    """`--rule NAME=VALUE`."""
+
+    def parse(ctx: click.Context, _option: click.Parameter, settings: tuple[str, ...]) -> Any:
+        if ctx.resilient_parsing:
+            return None
+        settings = tuple(map(in_english, settings))
+        rules = rules_class.parse(settings)
+        for contradiction in contradictions(settings):
+            warn(words(contradiction) + " " + _("The last one holds."))
+        ctx.ensure_object(dict)[RULES_READ] = rules
+        return rules
+
+    def complete(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
+        choices = rules_class.choices()
+        settings = (f"{name}={value}" for name, values in choices.items() for value in values)
+        return [
+            setting for setting in settings if setting.startswith(typed) and ".." not in setting
+        ]
+
+    return click.option(
+        "--rule",
+        "rules",
+        multiple=True,
+        metavar="NAME=VALUE",
+        callback=parse,
+        shell_complete=complete,
+        help=N_("Set a house rule; may be repeated. The command `rules` lists them."),
+    )
+
+
+def rules_command(
+    game: str,
+    rules_class: type[HouseRules],
+    sections: Sequence[tuple[str, str]],
+    house_rules: Mapping[str, str],
+) -> Command:
+    """`sections` are headings with their prose; `house_rules` explains each rule by its name."""
+
+    @command(f"podarki {game} rules", name="rules")
+    @rule_option(rules_class)
+    @json_option
+    def explain(rules: HouseRules, as_json: bool) -> None:
+        choices = rules.choices()
+        if as_json:
+            emit_json({"choices": choices}, rules)
+            return
+        document: Document = []
+        for heading, prose in sections:
+            document += [Headline(_(heading)), Prose(_(prose))]
+        how = _("Set them with --rule NAME=VALUE. The first value is the default.")
+        document += [Headline(_("House rules")), Prose(how)]
+        for name, values in choices.items():
+            russian = f", {in_russian(name, values)}" * (current_language() == "ru")
+            setting = f"{name}={'|'.join(values)}{russian}"
+            document += [Headline(setting), Prose(_(house_rules[name]))]
+        show(document)
+
+    return explain

@@ -1,0 +1,46 @@
+"""Words for the records of the tables and of the server."""
+
+from typing import Any
+
+from podarki.cli.language import N_, _
+from podarki.cli.messages import Fields, Wording, words, words_of_json
+from podarki.solvers.records import Record
+
+
+def _correction_breaks(fields: Fields) -> str:
+    text = _("A later entry would then be impossible. {why} Go back to it with undo.")
+    return text.format(why=words_of_json(fields["why"]))
+
+
+def error_view(reason: Record) -> dict[str, Any]:
+    if reason.code == "save-in-use":
+        text = _("This game is open in the terminal. Leave it there to play here.")
+    elif reason.code in ("cannot-write", "save-changed"):
+        text = _("The game cannot be saved on the computer.")
+    elif "path" in reason.fields:  # A damaged line might show the face-down cards.
+        text = _("This saved game cannot be read. The terminal will tell why.")
+    else:
+        text = words(Record(reason.code, {**reason.fields, "just_typed": True}))
+    return {"error": text, "code": reason.code}
+
+
+WORDS: Wording = {
+    "caution": "{text}",
+    "nothing-to-redo": N_("There is nothing to redo."),
+    "step-count": N_("Give a number of steps from 1, or the word all; not {text:quoted}."),
+    "save-in-use": N_("{path:quoted} is being played in another window. Leave it there first."),
+    "save-changed": N_("Another program has changed {path:quoted}, so it is left as it is."),
+    "not-your-turn": N_("It is not your turn."),
+    "correction-breaks": _correction_breaks,
+    "who-is-it": N_("Who is {name:quoted}? The players are: {names:list}."),
+    "cannot-listen": N_("Cannot listen on port {port}: {cause}."),
+    "port-in-use": N_("Port {port} is in use. Give another, or --port 0 for any free one."),
+    "bad-request": N_("The server did not understand the request."),
+    "bad-answer": N_("This cannot be used as it is: {label}."),
+    "request-too-large": N_("The request is larger than the limit of {limit:number} bytes."),
+    "no-such-saved-game": N_("There is no such saved game."),
+    "game-changed": N_("The game has moved on, on another screen. Look at it again."),
+    "too-many-searches": N_("The computer is busy at other tables. Try again in a moment."),
+    "own-player-in-browser": N_("A game with a player of your own goes on only in the terminal."),
+    "server-fault": N_("Something went wrong in the program. The game is as it was last saved."),
+}

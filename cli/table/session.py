@@ -1,0 +1,104 @@
+"""A table's logic. It prints nothing: a `Screen` draws it in the terminal, a `Page` in the browser.
+
+A game is its settings and a list of *events*: short lines of text in no language, such as `9H-N`
+or `roll 6 1`. Only `apply` changes the game. A `Sitting` saves the events, and undoes, resumes and
+recovers from a mistake by making a new session and applying them again; so `apply` must be quick
+and draw no random number. Dice and computer players go in `automatic`, whose events are saved.
+
+Both faces send the lines that a person would type. A line that raises `PodarkiError` changes
+nothing. `Counting`, in `tests/cli/table/test_loop.py`, is a small and whole example.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from podarki.cli.language import as_shown
+from podarki.solvers.card_words import folded
+from podarki.solvers.records import InvalidError
+
+Settings = Mapping[str, Any]
+"""All that a game starts from, as JSON can hold it: rules, players, the seed, the deal."""
+
+CORRECT = "correct"
+"""Begins an event that changes an earlier one. It may come after the game's end too."""
+
+
+@dataclass(frozen=True)
+class Verb:
+    """A command at the table.
+
+    `english` and `russian` are its names, separated by spaces; `help` lists the first of each.
+    `usage` (its arguments, or "") and `purpose` are marked by `N_`. `act` gets the rest of the
+    line. A session's verb returns the events to apply; a screen's only prints.
+    """
+
+    english: str
+    russian: str
+    usage: str
+    purpose: str
+    act: Callable[[str], Iterable[str] | None]
+
+    @property
+    def words(self) -> list[str]:
+        # A terminal without Cyrillic shows the Russian names in Latin letters.
+        return folded(f"{self.english} {self.russian} {as_shown(self.russian)}").split()
+
+
+def verb_of(line: str, verbs: Iterable[Verb]) -> tuple[Verb | None, str]:
+    """The first of the verbs that the line begins with, and the rest of the line."""
+    word, _space, rest = line.partition(" ")
+    return next((verb for verb in verbs if folded(word) in verb.words), None), rest
+
+
+def correction(usage: str, purpose: str, act: Callable[[str], Iterable[str]]) -> Verb:
+    return Verb("correct fix", "исправить поправить исправь", usage, purpose, act)
+
+
+class Session(ABC):
+    name: ClassVar[str]
+    """The command, as `khrest play`. It names the saved games."""
+
+    @abstractmethod
+    def __init__(self, settings: Settings) -> None: ...
+
+    @abstractmethod
+    def apply(self, event: str) -> str | None:
+        """Change the game, and tell what happened."""
+
+    @abstractmethod
+    def as_json(self) -> Mapping[str, Any]:
+        """What `--json` prints on leaving, with the rules in force under `rules`."""
+
+    def verbs(self) -> Sequence[Verb]:
+        return ()
+
+    def understand(self, line: str) -> Iterable[str]:
+        """The events of a line that starts with no verb, such as a bare move.
+
+        A generator sees each of its events applied before it makes the next.
+        """
+        raise InvalidError("unknown-command", word=line.split()[0])
+
+    def caution(self, event: str) -> str | None:
+        """Why a person might regret the event that he has just asked for."""
+        return None
+
+    def automatic(self) -> str | None:
+        """The next event that nobody types, or None when it is a person's turn."""
+        return None
+
+    def is_over(self) -> bool:
+        """Once it is, every event but a correction is refused."""
+        return False
+
+    def summary(self) -> str:
+        """Who plays and how the game stands, in a line for the list of saved games."""
+        return ""
+
+    def take_over(self, earlier: Self) -> None:  # noqa: B027
+        """Keep what is dear to work out again, from the session that this one replaces."""
+
+    def note_resumed(self) -> None:  # noqa: B027
+        """The steps so far were those of earlier sittings."""

@@ -1,1 +1,0 @@
-"""Text for people: languages, formats, and the words of records."""
