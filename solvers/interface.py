@@ -1,21 +1,26 @@
-"""The one interface of the three games: a state, a seat's view of it, and a player.
+"""The one interface of the three games: a state, a seat's view of it, a player, and their driver.
 
-Each game's `interface/` implements it on the kernels of its rules. This loads without numba.
+Each game implements it on the kernels of its rules. This loads without numba.
 """
 
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, Self, TypeAlias, TypeVar, cast
+from itertools import islice
+from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.solvers.budget import Budget
 from podarki.solvers.kernels.structs import Struct, Structs
-from podarki.solvers.records import IllegalError
+from podarki.solvers.records import IllegalError, PodarkiError
 
 A = TypeVar("A")
 S = TypeVar("S", bound=Struct)
+T = TypeVar("T")
+
+_MOST_LISTED = 8
 
 Observation = NDArray[np.float32]
 Mask = NDArray[np.bool_]
@@ -102,14 +107,87 @@ Player: TypeAlias = Callable[[Any, np.random.Generator], Any]
 """Given a `View` and a random stream, it returns one of the view's legal actions."""
 
 
+class NamedPlayer(Protocol):
+    """A `Player` whose `str` is its name. Its answer means nothing once the budget is spent."""
+
+    def __call__(
+        self, view: View[Any], rng: np.random.Generator, budget: Budget | None = None
+    ) -> Any: ...
+
+
+Entrant: TypeAlias = str | NamedPlayer
+"""Whoever has a seat: one of ours by its name, for the game's kernels to play, or a callable."""
+
+
+class Driver:
+    """Asks the Python players of one game. `index` is the game's in a batch, if it is in one."""
+
+    def __init__(
+        self,
+        players: Sequence[Entrant],
+        seed: int,
+        index: int | None = None,
+        budget: Budget | None = None,
+    ) -> None:
+        self._index, self._budget = index, budget or Budget()
+        self._seats = {
+            seat: (player, _stream_of(seed, index or 0, seat))
+            for seat, player in enumerate(players)
+            if callable(player)
+        }
+
+    def run(
+        self,
+        play_compiled: Callable[[], int | None],
+        view: Callable[[], View[Any]],
+        play: Callable[[Any], object],
+    ) -> bool:
+        """Play to the end. False if the budget was spent first.
+
+        `play_compiled` plays our seats until a Python one must act, and gives it; None at the end.
+        """
+        while (seat := play_compiled()) is not None:
+            if self._budget.spent():
+                return False
+            self.ask(seat, view(), play)
+        return not self._budget.stopped
+
+    def ask(self, seat: int, view: View[Any], play: Callable[[Any], T]) -> T:
+        """Hand the seat's answer, which may be anything, to `play`, which raises `IllegalError`."""
+        player, rng = self._seats[seat]
+        try:
+            action = player(view, rng, self._budget)
+        except PodarkiError as error:
+            fields = {**error.reason.fields, "game": self._index}
+            raise type(error)(error.reason.code, **fields) from error.__cause__
+        try:
+            return play(action)
+        except IllegalError as error:
+            actions = view.legal_actions()
+            legal = [*map(str, islice(actions, _MOST_LISTED))]
+            legal += ["…"] * (len(actions) > _MOST_LISTED)
+            fields = {"player": str(player), "game": self._index, **error.reason.fields}
+            raise PodarkiError("player-illegal", **fields, legal=legal) from None
+
+
+def _stream_of(seed: int, index: int, seat: int) -> np.random.Generator:
+    # Not `[seed, index, seat]`: for seat 0 that is the very stream that shuffles a stock.
+    key = np.random.SeedSequence(seed % 2**64, spawn_key=(index, seat))
+    return np.random.Generator(np.random.PCG64(key))
+
+
 def thawed(kind: type[S], frozen: bytes) -> Box[S]:
     """A fresh struct from its bytes, which states keep since they compare and pickle."""
     return cast("Box[S]", np.frombuffer(bytearray(frozen), kind.layout))
 
 
+def is_ours(action: object) -> bool:
+    return type(action).__module__.startswith("podarki.")
+
+
 def illegal_action(action: object) -> IllegalError:
-    is_ours = type(action).__module__.startswith("podarki.")
-    return IllegalError("illegal-action", action=str(action) if is_ours else reprlib.repr(action))
+    shown = str(action) if is_ours(action) else reprlib.repr(action)
+    return IllegalError("illegal-action", action=shown)
 
 
 def checked_number(number: object, count: int) -> int:
