@@ -24,10 +24,11 @@ from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
+from podarki.solvers import processes
 from podarki.solvers.budget import Budget
 from podarki.solvers.games import Roster
 from podarki.solvers.interface import Entrant, Player, View, is_ours
-from podarki.solvers.parallel import ProcessDiedError, Processes
+from podarki.solvers.processes import ProcessDiedError, Processes
 from podarki.solvers.records import InvalidError, PodarkiError
 
 Task = TypeVar("Task")
@@ -43,7 +44,6 @@ _SEATING = ("player", "players")
 
 _RUNNING = threading.RLock()
 """Held while a named player's code runs, since its imports and its output are the process's."""
-_apart: Processes | None = None
 
 
 @dataclass(eq=False)  # TRANSITION unsafe_hash=True
@@ -90,9 +90,9 @@ class OwnPlayer(str):
     ) -> Any:
         if self.given is not None:
             return self._answer(self.given, view, rng)
-        if _apart is not None:
+        if processes.apart is not None:
             self._check_source()
-            answer = _call(_apart, partial(_answer_apart, self, view, rng), [self], budget)
+            answer = _call(processes.apart, partial(_answer_apart, self, view, rng), [self], budget)
             if answer is None:
                 return view.legal_actions()[0]
             action, rng.bit_generator.state = answer
@@ -101,13 +101,13 @@ class OwnPlayer(str):
         with imports.in_force():
             return self._answer(function, view, rng)
 
-    def load(self, budget: Budget | None = None, processes: Processes | None = None) -> None:
+    def load(self, budget: Budget | None = None, pool: Processes | None = None) -> None:
         """Refuse one that cannot play, and learn its digest."""
         if self.given is not None:
             return
         self._check_source()
-        if processes := processes or _apart:
-            found = _call(processes, partial(_load_apart, self), [self], budget)
+        if pool := pool or processes.apart:
+            found = _call(pool, partial(_load_apart, self), [self], budget)
             self.file, self.digest = found or (self.file, self.digest)
         elif self._loaded is None:
             self._import()
@@ -403,18 +403,6 @@ def load_if_trusted(settings: object, trusted: bool, budget: Budget | None = Non
 
 
 @contextmanager
-def players_apart() -> Iterator[None]:
-    """Meanwhile no named player's code runs in this process, which it could hang, end or spoil."""
-    global _apart
-    before, _apart = _apart, Processes(1)
-    try:
-        with closing(_apart):
-            yield
-    finally:
-        _apart = before
-
-
-@contextmanager
 def on_all_cores(
     job: Callable[[Task, Budget], Result], players: object, jobs: int, budget: Budget
 ) -> Iterator[Callable[[Task], Result | None]]:
@@ -423,16 +411,16 @@ def on_all_cores(
     Python holds the GIL, so if `players` holds one's own, each thread waits for a process.
     """
     own = list(own_players_in(players))
-    if not own or (jobs == 1 and _apart is None):
+    if not own or (jobs == 1 and processes.apart is None):
         for player in own:
             player.load(budget)
         yield lambda task: job(task, budget)
         return
-    with closing(Processes(jobs)) as processes:
+    with closing(Processes(jobs)) as pool:
         for player in own:
-            player.load(budget, _apart and processes)
+            player.load(budget, processes.apart and pool)
         work = partial(_work, pickled(job, own), own_names(own))
-        yield lambda task: _call(processes, partial(work, task), own, budget)
+        yield lambda task: _call(pool, partial(work, task), own, budget)
 
 
 def pickled(value: object, players: object) -> bytes:
@@ -454,10 +442,10 @@ def _not_portable(names: list[str], error: Exception) -> PodarkiError:
 
 
 def _call(
-    processes: Processes, job: Callable[[], Result], players: list[OwnPlayer], budget: Budget | None
+    pool: Processes, job: Callable[[], Result], players: list[OwnPlayer], budget: Budget | None
 ) -> Result | None:
     try:
-        return processes.call(job, budget or Budget())
+        return pool.call(job, (budget or Budget()).spent)
     except ProcessDiedError as death:
         raise PodarkiError("player-died", players=own_names(players), status=death.status) from None
 

@@ -13,7 +13,8 @@ from podarki.solvers import plugins
 from podarki.solvers.budget import Budget
 from podarki.solvers.games import Roster
 from podarki.solvers.interface import Driver, illegal_action
-from podarki.solvers.plugins import on_all_cores, own_player, players_apart
+from podarki.solvers.plugins import on_all_cores, own_player
+from podarki.solvers.processes import players_apart
 from podarki.solvers.records import PodarkiError
 
 NOBODY = Roster((), {}, pytest.fail)
