@@ -45,7 +45,7 @@ def khrest_table(
 
 def khrendiki_table(seats: int = 2, deck: int = 36, rules: RulesGiven = None) -> Table:
     from podarki.solvers import khrendiki
-    from podarki.solvers.khrendiki.interface.encoding import batch_of
+    from podarki.solvers.khrendiki.encoding import batch_of
 
     if isinstance(rules, Mapping):
         setup = khrendiki.Setup.parse(seats, deck, [f"{name}={rules[name]}" for name in rules])

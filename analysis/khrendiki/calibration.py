@@ -13,8 +13,7 @@ from podarki.solvers import khrendiki
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Z95, Estimate
 from podarki.solvers.khrendiki import Action, Deal, Setup
-from podarki.solvers.khrendiki.rollouts.games import Simulation
-from podarki.solvers.khrendiki.rollouts.shares import WHOLE, shares_of
+from podarki.solvers.khrendiki.simulation import WHOLE, Simulation, shares_of
 
 TENTHS = 10
 COMMANDS = ("hint", "odds")
@@ -68,9 +67,7 @@ def _forecasts(deal: Deal, seed: int) -> dict[str, list[float]]:
 def _outcomes(deal: Deal, player: str, seed: int) -> NDArray[np.float64]:
     """By seat, from the one to act. The hands are the true ones, which no forecast has seen."""
     seats = deal.setup.seats
-    game = Simulation(
-        deal.setup, (player,) * seats, seed, position=deal.as_struct(), true_hands=True
-    )
+    game = Simulation(deal.setup, (player,) * seats, seed, start=deal)
     winners = game.play(range(ENDINGS[player]), Budget())["deal_winners"]
     won = [shares_of(winners, (deal.seat + later) % seats).mean() for later in range(seats)]
     return np.array([share / WHOLE for share in won])

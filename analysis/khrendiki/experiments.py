@@ -15,15 +15,12 @@ from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
 from podarki.solvers.estimates import Estimate
-from podarki.solvers.khrendiki.actions import Action
-from podarki.solvers.khrendiki.core.lookups import members_of
 from podarki.solvers.khrendiki.deal import shuffled_deck
-from podarki.solvers.khrendiki.interface.own_games import play_games
+from podarki.solvers.khrendiki.lookups import members_of
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.players.names import ROSTER
-from podarki.solvers.khrendiki.rollouts.games import Simulation
-from podarki.solvers.khrendiki.rules import Rules, Setup
-from podarki.solvers.khrendiki.scoring import SETS
+from podarki.solvers.khrendiki.rules import SETS, Action, Rules, Setup
+from podarki.solvers.khrendiki.simple_players import ROSTER
+from podarki.solvers.khrendiki.simulation import Simulation, first_deals
 from podarki.solvers.own_players.player import player_name
 
 
@@ -53,8 +50,8 @@ class Games(Experiment):
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> Self:
-        duplicate = settings.get("duplicate", False)
-        return cls(Setup.from_json(settings), tuple(settings["players"]), duplicate=duplicate)
+        players, duplicate = tuple(settings["players"]), settings["duplicate"]
+        return cls(Setup.from_json(settings), players, duplicate=duplicate)
 
     def play(self, indices: range, budget: Budget) -> Rows:
         simulation = Simulation(
@@ -66,7 +63,7 @@ class Games(Experiment):
             keep_actions=self.keep_moves,
             duplicate=self.duplicate,
         )
-        return play_games(simulation, indices, budget)
+        return simulation.play(indices, budget)
 
     def tally(self, indices: range, rows: Rows) -> Tally:
         return figures.tally_of(indices, rows, self.group_size)
@@ -114,8 +111,7 @@ class Games(Experiment):
         """Of a match: the best score in any deal, the margin of the totals, and its deals."""
         scores = final = rows["scores"]
         if self.whole_matches:
-            starts = np.cumsum(rows["played"], dtype=np.int64) - rows["played"]
-            scores, final = np.maximum.reduceat(scores, starts), rows["totals"]
+            scores, final = np.maximum.reduceat(scores, first_deals(rows)), rows["totals"]
         ranked = np.sort(final)
         return {
             "length": rows["played" if self.whole_matches else "lengths"],

@@ -13,9 +13,8 @@ from podarki.analysis.experiment import Rows
 from podarki.analysis.inference import duplicate
 from podarki.analysis.tally import Histogram, Tally
 from podarki.solvers.estimates import Estimate, Interval, share
-from podarki.solvers.khrendiki.rollouts.shares import WHOLE, shares_of
-from podarki.solvers.khrendiki.rules import MOST_DEALS, Setup
-from podarki.solvers.khrendiki.scoring import COURTS, SET_KINDS
+from podarki.solvers.khrendiki.rules import COURTS, MOST_DEALS, SET_KINDS, Setup
+from podarki.solvers.khrendiki.simulation import WHOLE, shares_of
 
 QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
 

@@ -1,21 +1,109 @@
-"""The graph of an ending of Khrendiki, with the exact value of every node."""
+"""The graph of an ending, with the exact value of every node.
 
-from collections.abc import Iterator
+In an ending the stock is empty, and no player knows more than another.
+"""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from podarki.analysis.value_graphs import Edge, Node, ValueGraph
 from podarki.solvers.budget import Budget
-from podarki.solvers.cards import Card, card_name
-from podarki.solvers.khrendiki.actions import Action
-from podarki.solvers.khrendiki.interface.endings import (
-    Expectimax,
-    Value,
-    ending_at,
-    identity,
-    outcomes,
-)
-from podarki.solvers.khrendiki.interface.states import State
+from podarki.solvers.cards import JOKERS, Card, card_name
+from podarki.solvers.khrendiki.lookups import mask_of, members_of
 from podarki.solvers.khrendiki.position import Position, position_text
+from podarki.solvers.khrendiki.rules import Action
+from podarki.solvers.khrendiki.state import State
+from podarki.solvers.records import InvalidError, PodarkiError, record
+
+_POSITIONS_IN_A_MEGABYTE = 1000
+# Values that agree to so many digits differ by rounding alone.
+_DIGITS = 12
+
+
+class _Value(NamedTuple):
+    """By seat: the expected share of the win, and the expected lead over the best other score."""
+
+    shares: tuple[float, ...]
+    leads: tuple[float, ...]
+
+    def for_seat(self, seat: int) -> tuple[float, float]:
+        """What the seat plays for, in that order."""
+        return round(self.shares[seat], _DIGITS), round(self.leads[seat], _DIGITS)
+
+
+def _ending_at(position: Position) -> State:
+    """The position with the hands laid open, if every player can work them out."""
+    if position.stock:
+        raise InvalidError("khrendiki-no-ending", stock=position.stock)
+    holders = sum(map(bool, (position.secret, *position.hidden[1:])))
+    if holders and ("?" in position.field or (holders > 1 and position.setup.seats > 2)):
+        raise InvalidError("khrendiki-ending-hidden")
+    game = position.as_struct()
+    # An unseen joker stays marked, since only such a one can make a pair.
+    game[0].deal.secret[:] &= mask_of(JOKERS)
+    return State(position.setup, game.tobytes())
+
+
+def _identity(state: State) -> Hashable:
+    """Equal for states that play alike, however their face-down cards lie."""
+    deal = state._game()[0].deal
+    cards = deal.up.tobytes(), deal.down, deal.hands.tobytes(), deal.secret.tobytes()
+    turn = deal.seat, deal.passes, deal.mid_turn, deal.line_offered, deal.drawn
+    return *cards, *turn, deal.joker_flipped, deal.sevens, deal.paired, deal.outright, deal.over
+
+
+def _outcomes(state: State, action: Action) -> dict[Card | None, State]:
+    """What may follow, with equal chances: for a flip, by the card that it turns."""
+    if action.verb != "flip" or action.cell is None:
+        return {None: state.play(action)}
+    turned, cell = {}, action.cell - 1
+    for other in members_of(state._game()[0].deal.down):
+        game = state._game()
+        field = game[0].deal.field
+        field[[cell, other]] = field[[other, cell]]
+        turned[int(field[cell])] = replace(state, _frozen=game.tobytes()).play(action)
+    return dict(sorted(turned.items()))
+
+
+class _Expectimax:
+    """Solves endings, and remembers their values. With more than two seats it is max-n."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._values: dict[Hashable, _Value] = {}
+
+    def value(self, state: State) -> _Value:
+        key = _identity(state)
+        if key not in self._values:
+            if self._budget.spent():
+                raise PodarkiError("graph-stopped")
+            if len(self._values) >= self._budget.memory_mb * _POSITIONS_IN_A_MEGABYTE:
+                raise PodarkiError("memory-limit", megabytes=self._budget.memory_mb)
+            self._budget.report(record("khrendiki-solving-ending", positions=len(self._values)))
+            self._values[key] = _final(state) if state.over else self.ranked(state)[0][1]
+        return self._values[key]
+
+    def ranked(self, state: State) -> list[tuple[Action, _Value]]:
+        """The legal actions, best first for the seat that is to act."""
+        actions, seat = state.legal_actions(), state.seat
+        valued = [(action, self._action_value(state, action)) for action in actions]
+        return sorted(valued, key=lambda pair: pair[1].for_seat(seat), reverse=True)
+
+    def _action_value(self, state: State, action: Action) -> _Value:
+        values = [self.value(after) for after in _outcomes(state, action).values()]
+        shares, leads = (
+            tuple(sum(seat) / len(values) for seat in zip(*part, strict=True))
+            for part in zip(*values, strict=True)
+        )
+        return _Value(shares, leads)
+
+
+def _final(state: State) -> _Value:
+    scores = state.scores
+    leads = (own - max(scores[:seat] + scores[seat + 1 :]) for seat, own in enumerate(scores))
+    return _Value(state.result(), tuple(map(float, leads)))
 
 
 def ending_graph(
@@ -24,11 +112,11 @@ def ending_graph(
     """The whole ending is solved first, so the values are exact even if the graph is cut."""
     budget, setup = budget or Budget(), position.setup
     about = {"kind": "khrendiki.graph", "exact": True, **setup.as_json()}
-    start = _state_node(Expectimax(budget), ending_at(position))
+    start = _state_node(_Expectimax(budget), _ending_at(position))
     return ValueGraph.explore(start, max_nodes, budget, about)
 
 
-def _figures(value: Value) -> dict[str, float]:
+def _figures(value: _Value) -> dict[str, float]:
     return {"value": value.shares[0], "lead": value.leads[0]}
 
 
@@ -38,30 +126,30 @@ def _text(state: State) -> str:
     return position_text(state.view().position).replace("\n", "; ")
 
 
-def _state_node(solver: Expectimax, state: State) -> Node:
+def _state_node(solver: _Expectimax, state: State) -> Node:
     figures, text = _figures(solver.value(state)), partial(_text, state)
     if state.over:
-        return Node(identity(state), "end", "", figures, text)
+        return Node(_identity(state), "end", "", figures, text)
     actions = partial(_actions, solver, state)
-    return Node(identity(state), "decision", str(state.seat), figures, text, actions)
+    return Node(_identity(state), "decision", str(state.seat), figures, text, actions)
 
 
-def _actions(solver: Expectimax, state: State) -> Iterator[Edge]:
+def _actions(solver: _Expectimax, state: State) -> Iterator[Edge]:
     ranked, seat = solver.ranked(state), state.seat
     for action, value in ranked:
         best = value.for_seat(seat) == ranked[0][1].for_seat(seat)
         yield Edge(str(action), _action_node(solver, state, action, value), best=best)
 
 
-def _action_node(solver: Expectimax, state: State, action: Action, value: Value) -> Node:
-    following = outcomes(state, action)
+def _action_node(solver: _Expectimax, state: State, action: Action, value: _Value) -> Node:
+    following = _outcomes(state, action)
     if len(following) == 1:
         return _state_node(solver, *following.values())
     cards, text = partial(_cards, solver, following), partial(_text, state)
-    return Node((identity(state), action), "chance", str(state.seat), _figures(value), text, cards)
+    return Node((_identity(state), action), "chance", str(state.seat), _figures(value), text, cards)
 
 
-def _cards(solver: Expectimax, following: dict[Card | None, State]) -> Iterator[Edge]:
+def _cards(solver: _Expectimax, following: dict[Card | None, State]) -> Iterator[Edge]:
     for card, state in following.items():
         assert card is not None
         yield Edge(card_name(card), _state_node(solver, state), 1 / len(following))

@@ -13,9 +13,8 @@ from podarki.analysis.lab import Lab
 from podarki.analysis.tally import Histogram
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, share
-from podarki.solvers.khrendiki.network.exploitation import TEST_DECKS, best_response
-from podarki.solvers.khrendiki.network.training import DEALS
 from podarki.solvers.khrendiki.rules import SEATS, USUAL_DECK, Rules, Setup
+from podarki.solvers.khrendiki.training import DEALS, TEST_DECKS, best_response
 from podarki.solvers.records import Record
 
 # Each with the deals that he plays against each one before him.

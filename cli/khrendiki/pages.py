@@ -30,7 +30,7 @@ from podarki.cli.table.talk import HUMAN
 from podarki.cli.table.terminal import fresh_number
 from podarki.solvers.cards import card_name, card_names
 from podarki.solvers.khrendiki import Action, Deal, Match, Setup
-from podarki.solvers.khrendiki.chances import quick_match_chances
+from podarki.solvers.khrendiki.advice import quick_match_chances
 from podarki.solvers.khrendiki.rules import GOAL, MOST_SEATS
 
 Sheet = TypeVar("Sheet", bound=SheetSession)

@@ -1,69 +1,62 @@
-"""A deal with every card known, as a referee has it."""
+"""A deal as a referee has it, and as one seat follows it at a table with real cards."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, Self
 
 from podarki.solvers.card_reader import check_deck
 from podarki.solvers.cards import JOKERS, Card, card_name, card_names
+from podarki.solvers.interface import Box
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Ints
-from podarki.solvers.khrendiki.actions import VACATED_SHIFT, Action
-from podarki.solvers.khrendiki.core import queries
-from podarki.solvers.khrendiki.core.dealing import apply_setup
-from podarki.solvers.khrendiki.core.lookups import NO_CARD, members_of
-from podarki.solvers.khrendiki.core.rules import NOBODY, DealState
-from podarki.solvers.khrendiki.position import Cell, Position, Step, field_text
-from podarki.solvers.khrendiki.rules import CELLS, Setup
-from podarki.solvers.khrendiki.scoring import PAIR_BONUS, score
-from podarki.solvers.records import IllegalError
+from podarki.solvers.khrendiki import steps
+from podarki.solvers.khrendiki.encoding import packed_action
+from podarki.solvers.khrendiki.lookups import NO_CARD, mask_of, members_of
+from podarki.solvers.khrendiki.position import Cell, Position, field_text
+from podarki.solvers.khrendiki.rules import CELLS, PAIR_BONUS, VACATED_SHIFT, Action, Setup, score
+from podarki.solvers.khrendiki.state import KnownHand, State
+from podarki.solvers.khrendiki.steps import NOBODY, DealInPlay, DealState, apply_setup
+from podarki.solvers.records import IllegalError, InvalidError
 
 
 def shuffled_deck(setup: Setup, seed: int = 1, game: int = 0, number: int = 0) -> tuple[Card, ...]:
     """The deck of deal `number` in game `game` of a batch with this seed."""
-    deal = DealState.new()
+    box = DealInPlay.zeros(1)
+    deal = box[0].deal
     apply_setup(deal, setup)
-    queries.shuffle_deck(deal, signed(seed), game, number)
+    steps.begin_deal(box, signed(seed), game, number, 0)
     return tuple(deal.deck[: setup.deck].tolist())
 
 
-@dataclass(init=False, unsafe_hash=True)
-class Deal:
-    """It never changes: `play` gives a new one. Hand a player `position()`, not this."""
+@dataclass(frozen=True, init=False, repr=False)
+class Deal(State):
+    """A `State` that shows every card, keeps its history, and says why an action is illegal.
 
-    setup: Setup
-    deck: tuple[Card, ...]
-    first: int
-    actions: tuple[Action, ...]
+    Hand a player `position()`, not this.
+    """
+
+    deck: tuple[Card, ...] = ()
+    first: int = 0
+    actions: tuple[Action, ...] = ()
 
     def __init__(self, setup: Setup, deck: Sequence[Card], first: int = 0) -> None:
         """`deck` is cells 1 to 9, then the stock from the top."""
         check_deck(deck, setup.cards)
         setup.check_seat(first)
-        self.setup, self.deck, self.first, self.actions = setup, tuple(deck), first, ()
-        self._turn: tuple[Step, ...] = ()
-        self._state = DealState.new()
-        apply_setup(self._state, setup)
-        self._state.deck[: setup.deck] = deck
-        queries.begin(self._state, first)
+        game = DealInPlay.zeros(1)
+        apply_setup(game[0].deal, setup)
+        game[0].deal.deck[: setup.deck] = deck
+        steps.lay_out_deck(game, first)
+        vars(self).update(setup=setup, _frozen=game.tobytes(), deck=tuple(deck), first=first)
 
     def __repr__(self) -> str:
         state = "over" if self.over else f"seat {self.seat} to act"
         return f"<Deal, {state}; {field_text(self.field)}; scores: {self.scores}>"
 
     @property
-    def seat(self) -> int:
-        """Who is to act."""
-        return self._state.seat
-
-    @property
-    def over(self) -> bool:
-        return self._state.over
-
-    @property
     def field(self) -> tuple[Cell, ...]:
-        cells = zip(self._state.field.tolist(), self._state.up.tolist(), strict=False)
-        return tuple("-" if card == NO_CARD else "?" if up == NO_CARD else up for card, up in cells)
+        return self._field()
 
     @property
     def stock(self) -> int:
@@ -90,23 +83,16 @@ class Deal:
         return _seat_or_none(self._state.outright)
 
     @property
-    def scores(self) -> tuple[int, ...]:
-        return tuple(self.points(seat, hand) for seat, hand in enumerate(self.hands))
-
-    @property
     def winners(self) -> tuple[int, ...]:
         """None until the deal is over."""
-        if self.outright is not None:
-            return (self.outright,)
-        scores = self.scores if self.over else ()
-        return tuple(seat for seat, points in enumerate(scores) if points == max(scores))
+        return members_of(steps.winners(self._game())) if self.over else ()
 
     def points(self, seat: int, cards: Sequence[Card]) -> int:
         """What these of the seat's cards score, with its bonus."""
         return score(cards).points + PAIR_BONUS * (seat == self.bonus)
 
     def legal_actions(self) -> list[Action]:
-        return list(self._legal())
+        return list(super().legal_actions())
 
     def cells_cleared_by(self, action: Action) -> tuple[int, ...]:
         """From 1 to 9; none, unless it is a take, a beat or a pair."""
@@ -114,13 +100,11 @@ class Deal:
 
     def play(self, *actions: Action) -> Self:
         """The deal after these actions. An illegal one raises `IllegalError`, with the reason."""
-        deal = object.__new__(type(self))
-        vars(deal).update(vars(self), _state=self._state.copy())
+        deal = self
         for action in actions:
-            packed, step = deal._packed(action), Step(action.verb, deal._card_shown_by(action))
-            queries.carry_out(deal._state, packed)
-            deal._turn = (*deal._turn, step) if deal._state.mid_turn else ()
-            deal.actions += (action,)
+            game = deal._game()
+            steps.carry_out(game, deal._packed(action))
+            deal = deal._with(game, actions=(*deal.actions, action))
         return deal
 
     def steps(self) -> Iterator[tuple[Self, Action, Self]]:
@@ -134,18 +118,7 @@ class Deal:
         """What the player to act can see, with his seat as seat 0."""
         if self.over:
             raise IllegalError("khrendiki-deal-over")
-        seats = [(self.seat + later) % self.setup.seats for later in range(self.setup.seats)]
-        known = self.known_hands(self.seat)
-        return Position(
-            self.setup,
-            self.field,
-            hands=tuple(known[seat][0] for seat in seats),
-            hidden=tuple(known[seat][1] for seat in seats),
-            secret=self.secrets[self.seat],
-            turn=self._turn,
-            passes=self._state.passes,
-            bonus=None if self.bonus is None else seats.index(self.bonus),
-        )
+        return self._position()
 
     def as_json(self) -> dict[str, Any]:
         """A batch's row, less `index`. It gives away every card."""
@@ -158,36 +131,35 @@ class Deal:
             "outright": self.outright is not None,
         }
 
-    def as_struct(self) -> DealState:
+    def as_struct(self) -> Box[DealInPlay]:
         """For kernels. It gives away every card."""
-        return self._state.copy()
+        return self._game()
 
-    def known_hands(self, viewer: int | None) -> list[tuple[tuple[Card, ...], int]]:
-        """By seat, the cards that the viewer knows, and how many more; None is an onlooker."""
-        hands = []
-        for seat, (hand, secret) in enumerate(zip(self.hands, self.secrets, strict=True)):
-            unseen = () if seat == viewer else secret
-            hands.append((tuple(card for card in hand if card not in unseen), len(unseen)))
-        return hands
+    def known_hands(self, viewer: int | None) -> list[KnownHand]:
+        """By seat, as the viewer knows them; None is an onlooker."""
+        return self._known_hands(viewer)
+
+    def shows_secrets(self, seat: int, audience: Collection[int]) -> bool:
+        """Whether the seat's drawn cards may be told where the seats of `audience` can read it."""
+        return self.over or set(audience) <= {seat}
+
+    @property
+    def _state(self) -> DealState:
+        return self._game()[0].deal
+
+    def _with(self, game: Box[DealInPlay], **changes: object) -> Self:
+        deal = copy(self)
+        vars(deal).update(changes, _frozen=game.tobytes())
+        return deal
 
     def _by_seat(self, masks: Ints) -> tuple[tuple[Card, ...], ...]:
         return tuple(map(members_of, masks[: self.setup.seats].tolist()))
 
-    def _legal(self) -> dict[Action, int]:
-        return {Action.unpacked(packed): packed for packed in queries.legal_actions(self._state)}
-
     def _packed(self, action: Action) -> int:
-        legal = self._legal()
-        if action not in legal:
-            raise self._fault(action)
-        return legal[action]
-
-    def _card_shown_by(self, action: Action) -> Card | None:
-        if action.verb == "draw":
-            return self.deck[-self.stock]
-        if action.verb == "flip" and action.cell is not None:
-            return int(self._state.field[action.cell - 1])
-        return None
+        try:
+            return packed_action(self._game(), action)
+        except IllegalError:
+            raise self._fault(action) from None
 
     def _fault(self, action: Action) -> IllegalError:
         """Why the action is illegal, from nothing that its player cannot see."""
@@ -222,6 +194,96 @@ class Deal:
         if self.field[(cell - 1) % CELLS] == "-":
             return IllegalError("khrendiki-beat-empty", cell=cell)
         return IllegalError("khrendiki-makes-no-line", card=card_name(card), cell=cell)
+
+
+class FollowedDeal(Deal):
+    """A deal with real cards, as one seat sees it. Go on by `after`, naming each card that shows.
+
+    `hands` hold the known cards, and `hidden` counts the others. The face-down cells and the stock
+    hold stand-ins, which no rule looks at before they are named.
+    """
+
+    viewer: int
+    hidden: tuple[int, ...]
+
+    def __init__(self, setup: Setup, viewer: int, first: int) -> None:
+        super().__init__(setup, setup.cards, first)
+        vars(self).update(viewer=viewer, hidden=(0,) * setup.seats)
+
+    @property
+    def unseen(self) -> list[Card]:
+        seen = set(self.field).union(*self.hands)
+        return [card for card in self.setup.cards if card not in seen]
+
+    def _known_hands(self, viewer: int | None) -> list[KnownHand]:
+        return list(map(KnownHand, self.hands, self.hidden))
+
+    def possible_actions(self, *, with_drawn_card: bool = False) -> list[Action]:
+        """Those that are legal for some hand that the player may hold."""
+        hides = self.hidden[self.seat] or with_drawn_card
+        return self._holding(self.seat, self.unseen if hides else [], 0).legal_actions()
+
+    def after(self, action: Action, card: Card | None = None) -> Self:
+        """`card` is the one that is flipped, or that is drawn; another's draw may go unnamed."""
+        if action.verb == "flip" or (action.verb == "draw" and self.seat == self.viewer):
+            self._packed(action)  # An illegal action is the graver fault.
+            if card is None:
+                raise InvalidError("khrendiki-name-the-card", verb=action.verb)
+        if card is not None:
+            self._check_unseen(card)
+        if action.verb == "draw":
+            deal = self._after_draw(card)
+        elif action.cell is not None and card is not None:
+            game = self._game()
+            game[0].deal.field[action.cell - 1] = card
+            deal = self._with(game).play(action)
+        else:
+            deal = self._revealing(action).play(action)
+        return deal._with_deductions()
+
+    def _check_unseen(self, card: Card) -> None:
+        if card not in self.setup.cards:
+            raise IllegalError("khrendiki-not-in-deck", card=card_name(card))
+        if card not in self.unseen:
+            raise IllegalError("khrendiki-card-seen", card=card_name(card))
+
+    def _after_draw(self, card: Card | None) -> Self:
+        self._packed(Action("draw"))
+        game, seat, drawn = self._game(), self.seat, self.unseen[0] if card is None else card
+        game[0].deal.deck[self._state.top] = drawn
+        deal = self._with(game).play(Action("draw"))
+        if card is not None:
+            return deal
+        if deal._state.mid_turn and not deal.over:  # The stand-in could have beaten.
+            deal = deal.play(Action("pass"))
+        game = deal._game()
+        game[0].deal.hands[seat] &= ~(1 << drawn)
+        game[0].deal.secret[seat] &= ~(1 << drawn)
+        return deal._with(game, hidden=self._hidden_with(seat, 1))
+
+    def _revealing(self, action: Action) -> Self:
+        """The deal with the hidden card that this beat or pair shows, if it needs one."""
+        needed = JOKERS if action.verb == "pair" else (action.card,)
+        cards = [card for card in self.unseen if card in needed][:1]
+        if not cards or not self.hidden[self.seat]:
+            return self
+        return self._holding(self.seat, cards, -1)
+
+    def _with_deductions(self) -> Self:
+        """Once nothing lies face down, a lone hidden hand holds all that is unseen."""
+        hiding = [seat for seat, count in enumerate(self.hidden) if count]
+        if self.stock or "?" in self.field or len(hiding) != 1:
+            return self
+        return self._holding(hiding[0], self.unseen, -self.hidden[hiding[0]])
+
+    def _holding(self, seat: int, cards: list[Card], more_hidden: int) -> Self:
+        game = self._game()
+        game[0].deal.hands[seat] |= mask_of(cards)
+        game[0].deal.secret[seat] |= mask_of(cards)
+        return self._with(game, hidden=self._hidden_with(seat, more_hidden))
+
+    def _hidden_with(self, seat: int, more: int) -> tuple[int, ...]:
+        return tuple(count + more * (at == seat) for at, count in enumerate(self.hidden))
 
 
 def _seat_or_none(seat: int) -> int | None:

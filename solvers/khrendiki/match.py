@@ -1,15 +1,56 @@
-"""A match to 777, between two deals."""
+"""A match to 777: its rules as kernels, and how it stands between two deals."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from podarki.solvers.kernels.jit import jit
-from podarki.solvers.khrendiki.core.lookups import mask_of, members_of
-from podarki.solvers.khrendiki.core.match import MatchState, enter_scores
-from podarki.solvers.khrendiki.core.rules import NOBODY
-from podarki.solvers.khrendiki.rules import TRIES, Setup
+from podarki.solvers.kernels.jit import inline, inner, jit
+from podarki.solvers.kernels.structs import Ints, Struct, array
+from podarki.solvers.khrendiki.lookups import mask_of, members_of
+from podarki.solvers.khrendiki.rules import GOAL, MOST_SEATS, TRIES, Setup
+from podarki.solvers.khrendiki.steps import NOBODY, DealState, score_of
 from podarki.solvers.records import IllegalError, InvalidError
+
+
+class MatchState(Struct):
+    totals: Ints = array(MOST_SEATS)
+    tries: Ints = array(MOST_SEATS)  # failed so far
+    scores: Ints = array(MOST_SEATS)  # of the deal to be entered
+    outright: int  # its outright winner, or NOBODY
+    winners: int  # a bit for each seat
+    seats: int
+    mountain: int
+    leap: bool
+
+
+@inner
+def enter_scores(match: MatchState) -> None:
+    """Move the totals and tries on by `match.scores`, and find the winners."""
+    foot, best = GOAL - match.mountain, 0
+    for seat in range(match.seats):
+        total, score = match.totals[seat], match.scores[seat]
+        if total + score >= GOAL and (total == foot or match.leap):
+            if score > best:
+                best, match.winners = score, 0
+            match.winners |= (score == best) << seat
+        elif total == foot:
+            match.tries[seat] += 1
+        match.totals[seat] = min(foot, total + score)
+        if match.tries[seat] == TRIES:
+            match.totals[seat], match.tries[seat] = foot - match.mountain, 0
+    if match.outright != NOBODY:
+        match.winners = 1 << match.outright
+    for seat in range(match.seats):
+        if match.winners >> seat & 1:
+            match.totals[seat], match.tries[seat] = GOAL, 0
+
+
+@inline
+def enter_deal(match: MatchState, deal: DealState) -> None:
+    for seat in range(match.seats):
+        match.scores[seat] = score_of(deal, seat)
+    match.outright = deal.outright
+    enter_scores(match)
 
 
 @jit
@@ -54,6 +95,11 @@ class Match:
     def from_json(cls, values: Mapping[str, Any]) -> Self:
         return cls.at(Setup.from_json(values), values["totals"], values["tries"], values["first"])
 
+    @classmethod
+    def from_struct(cls, setup: Setup, match: MatchState, first: int) -> Self:
+        totals, tries = (tuple(row[: setup.seats].tolist()) for row in (match.totals, match.tries))
+        return cls(setup, totals, tries, first, members_of(match.winners))
+
     def as_json(self) -> dict[str, Any]:
         standing = {"totals": list(self.totals), "tries": list(self.tries), "first": self.first}
         return {**self.setup.as_json(), **standing}
@@ -73,9 +119,7 @@ class Match:
             self.setup.check_seat(outright)
             match.outright = outright
         _enter(match)
-        totals, tries = (tuple(row[:seats].tolist()) for row in (match.totals, match.tries))
-        winners = members_of(match.winners)
-        return type(self)(self.setup, totals, tries, (self.first + 1) % seats, winners)
+        return self.from_struct(self.setup, match, (self.first + 1) % seats)
 
     def seen_from(self, seat: int) -> Self:
         """The same match with this seat as seat 0, as a `Position` counts them."""

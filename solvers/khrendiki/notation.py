@@ -1,17 +1,19 @@
-"""Positions and actions as people write them, in English or in Russian."""
+"""Positions and actions as people write them, in English or in Russian.
+
+Only `?` counts an unseen card. Any other mark for one is refused, never dropped.
+"""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from podarki.solvers.card_reader import CardReader, Passage, Token
-from podarki.solvers.card_words import folded
+from podarki.solvers.card_words import CARD_BACK, INVISIBLE, WORD, folded
 from podarki.solvers.cards import JOKERS, Card
-from podarki.solvers.khrendiki.actions import Action
 from podarki.solvers.khrendiki.position import Cell, Position, Step
-from podarki.solvers.khrendiki.rules import USUAL_DECK, Rules, Setup
-from podarki.solvers.khrendiki.unseen_marks import counted_tokens, refuse_bare_x
-from podarki.solvers.records import InvalidError, Record
+from podarki.solvers.khrendiki.rules import USUAL_DECK, Action, Rules, Setup
+from podarki.solvers.records import InvalidError, Record, record
 
 VERB_SPELLINGS = {
     "flip": ("flip f turn flipped", "открыть о открываю открыл открыла перевернуть"),
@@ -35,6 +37,19 @@ LABELS = {
     "passes": ("пасы", "пасов"),
     "bonus": ("бонус", "премия"),
 }
+
+_RUN_OF_UNSEEN = re.compile("[?？]+")
+_ITEM = re.compile(rf"{WORD}|[?？{CARD_BACK}]")
+_EMPTY_PAIR = r"""\[ ?\]|\( ?\)|< ?>|\{ ?\}|""|''"""
+_SIGNS = re.compile(rf"""{_EMPTY_PAIR}|[^\s,;:/|│№"'“”„«»‘’`\[\](){{}}<>*{INVISIBLE}]+""")
+_JOINING_SIGNS = set("-‐‑‒–—−+&.·•\\=→⇒")
+_NONE = ("[]", "{}", '""', "''")
+_BARE_X = re.compile(r"(?<![^\W_])[xх]++(?![^\W_])", re.IGNORECASE)
+_TIMES = re.compile(r"[?？](?:[XХ]|\s*[xх])\d")
+_HASH_MARKS = re.compile(
+    r"(?:[^#]*[^#\s]\s*+(?=##|#[\s,]*+(?:[#?;/]|$))|\s*+(?=#++[\s,]++#[#\s,]*+$))(#+)"
+)
+"""What would be a comment, but looks like cards: `JC ## ##`, `JC #; me: QS`, or `## ##` alone."""
 
 
 def read_action(text: str) -> Action:
@@ -66,16 +81,17 @@ def read_position(
     to the deck. A title that is skipped is noted in `notices`.
     """
     reader = CardReader(source, jokers=True, notices=notices)
+    refuse_hash_marks(reader.commented_text)
     passages = reader.labelled(LABELS, repeatable=["opponent"])
     lines = {passage.label: passage for passage in passages}
     for label in ("field", "me", "opponent"):
         if label not in lines:
             raise InvalidError("khrendiki-line-missing", label=label)
-    refuse_bare_x(lines["field"])
+    _refuse_bare_x(lines["field"])
     field = tuple(map(_cell, reader.tokens(lines["field"], marks="?-")))
     mine, secret = _my_hand(reader.tokens(lines["me"], marks="*"))
     theirs = [
-        _their_hand(counted_tokens(reader, line, marks="*"))
+        _their_hand(_counted_tokens(reader, line, marks="*"))
         for line in passages
         if line.label == "opponent"
     ]
@@ -178,3 +194,62 @@ def _seat(line: Passage) -> int:
     if word in ("opponent", *LABELS["opponent"]):
         return _number(replace(line, text=rest[0])) if rest else 1
     return _number(line)
+
+
+def refuse_hash_marks(text: str) -> None:
+    """Call it before the comments are dropped, or hidden cards would be dropped with them."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if marks := _HASH_MARKS.match(line):
+            raise Token(marks[1], number, marks.start(1) + 1).error("unknown-mark")
+
+
+def _refuse_bare_x(passage: Passage) -> None:
+    """An X with no number may be a joker, or a card that is face down."""
+    for down, line in enumerate(passage.text.split("\n")):
+        if mark := _BARE_X.search(line):
+            raise _token(passage, down, mark).error("unknown-mark")
+
+
+def _counted_tokens(reader: CardReader, hand: Passage, marks: str = "") -> list[Token]:
+    """The hand's cards, `marks`, and a `?` for each unseen card."""
+    for doubtful in _doubtful_marks(hand):
+        raise doubtful.error("unknown-mark")
+    _refuse_bare_x(hand)
+    tokens = reader.tokens(hand, f"?{marks}")
+    runs = _RUN_OF_UNSEEN.findall(hand.text)
+    if len(runs) == 1 and len(runs[0]) > 1:
+        reader.notices.append(record("marks-counted", token=runs[0][:24], count=len(runs[0])))
+    return tokens
+
+
+def _token(passage: Passage, down: int, mark: re.Match[str]) -> Token:
+    return Token(mark[0], passage.line + down, mark.start() + (1 if down else passage.column))
+
+
+def _doubtful_marks(hand: Passage) -> Iterator[Token]:
+    several_runs = len(_RUN_OF_UNSEEN.findall(hand.text)) > 1
+    for down, line in enumerate(hand.text.split("\n")):
+        found = [*_TIMES.finditer(line)]
+        # Beside another, `??` may be one card as well as two.
+        found += (run for run in _RUN_OF_UNSEEN.finditer(line) if several_runs and run[0][1:])
+        if not down or _ITEM.search(line):  # Any other line is a rule, or the next one's bullet.
+            found += _stray_signs(line)
+        yield from (_token(hand, down, mark) for mark in found)
+
+
+def _stray_signs(line: str) -> Iterator[re.Match[str]]:
+    """The signs that neither join two cards, nor open or close the list, nor stand for nothing."""
+    items = [item.span() for item in _ITEM.finditer(line)]
+    blanked = _ITEM.sub(lambda item: ":" * len(item[0]), line)
+    starts = [start for start, _stop in items]
+    seen_gaps = set()
+    for sign in _SIGNS.finditer(blanked):
+        gap = bisect_left(starts, sign.start())
+        glued = blanked[sign.start() - 1 : sign.end() + 1] == f":{sign[0]}:"
+        if gap < len(items) or not items:
+            harmless = glued or sign[0] in _JOINING_SIGNS or (not items and sign[0] in _NONE)
+        else:
+            harmless = sign[0] in ".!" and blanked[sign.start() - 1] != " "
+        if not harmless or gap in seen_gaps:
+            yield sign
+        seen_gaps.add(gap)

@@ -1,17 +1,17 @@
 """What the player to act can see. Seat 0 is his, and the others follow in turn order."""
 
 from dataclasses import dataclass
-from itertools import takewhile
-from typing import Literal, NamedTuple
+from itertools import starmap, takewhile
+from typing import Literal, NamedTuple, Self
 
 from podarki.solvers.card_reader import check_deck
 from podarki.solvers.cards import JOKERS, Card, card_name, rank_of
-from podarki.solvers.khrendiki.actions import Action
-from podarki.solvers.khrendiki.core import queries
-from podarki.solvers.khrendiki.core.dealing import apply_setup
-from podarki.solvers.khrendiki.core.lookups import NO_CARD, mask_of
-from podarki.solvers.khrendiki.core.rules import NOBODY, SEVEN, DealState
-from podarki.solvers.khrendiki.rules import CELLS, Setup
+from podarki.solvers.interface import Box
+from podarki.solvers.khrendiki import steps
+from podarki.solvers.khrendiki.encoding import ACTIONS, legal_numbers
+from podarki.solvers.khrendiki.lookups import NO_CARD, mask_of
+from podarki.solvers.khrendiki.rules import CARD_SHIFT, CELLS, VERB_MASK, VERBS, Action, Setup
+from podarki.solvers.khrendiki.steps import NOBODY, SEVEN, DealInPlay, DealState, apply_setup
 from podarki.solvers.records import InvalidError
 
 Cell = Card | Literal["?", "-"]
@@ -23,6 +23,15 @@ class Step(NamedTuple):
 
     verb: str
     card: Card | None = None
+
+    @classmethod
+    def unpacked(cls, packed: int) -> Self:
+        card = packed >> CARD_SHIFT
+        return cls(VERBS[packed & VERB_MASK], None if card == NO_CARD else card)
+
+    @property
+    def packed(self) -> int:
+        return VERBS.index(self.verb) | (NO_CARD if self.card is None else self.card) << CARD_SHIFT
 
 
 @dataclass(frozen=True)
@@ -48,10 +57,10 @@ class Position:
         # A hand has no order, so equal positions must not differ by it.
         hands, secret = tuple(tuple(sorted(hand)) for hand in self.hands), sorted(self.secret)
         vars(self).update(field=tuple(self.field), hands=hands, secret=tuple(secret))
-        vars(self).update(hidden=tuple(self.hidden), turn=tuple(self.turn))
+        vars(self).update(hidden=tuple(self.hidden), turn=tuple(starmap(Step, self.turn)))
         self._check_cards()
         self._check_turn()
-        deal = self.as_struct()
+        deal = self.as_struct()[0].deal
         if deal.over:
             raise InvalidError("khrendiki-position-over")
         self._check_last_step(deal)
@@ -82,11 +91,12 @@ class Position:
         return self.setup.seats == 2 and not self.stock and "?" not in self.field
 
     def legal_actions(self) -> list[Action]:
-        return [Action.unpacked(packed) for packed in queries.legal_actions(self.as_struct())]
+        return [ACTIONS[number] for number in legal_numbers(self.as_struct())]
 
-    def as_struct(self) -> DealState:
-        """A `DealState` that looks like this, with the unseen cards dealt in rising order."""
-        deal = DealState.new()
+    def as_struct(self) -> Box[DealInPlay]:
+        """A deal that looks like this to seat 0, with the unseen cards dealt in rising order."""
+        game = DealInPlay.zeros(1)
+        deal = game[0].deal
         apply_setup(deal, self.setup)
         seen = set(self.face_up).union(*self.hands)
         unseen = [card for card in reversed(self.setup.cards) if card not in seen]
@@ -105,11 +115,14 @@ class Position:
         deal.deck[deal.top : self.setup.deck] = unseen
         deal.passes, deal.outright = self.passes, NOBODY
         deal.paired = NOBODY if self.bonus is None else self.bonus
-        self._enter_turn(deal)
-        queries.settle(deal)
-        return deal
+        self._enter_turn(game[0])
+        steps.settle(deal)
+        return game
 
-    def _enter_turn(self, deal: DealState) -> None:
+    def _enter_turn(self, game: DealInPlay) -> None:
+        # A typed turn may be longer than any real one; the rules read only its end.
+        deal, turn = game.deal, self.turn[-steps.LONGEST_TURN :]
+        game.turn_length, game.turn[: len(turn)] = len(turn), [step.packed for step in turn]
         verb, card = self.turn[-1] if self.turn else ("", None)
         deal.mid_turn, deal.line_offered = bool(self.turn), verb == "flip"
         deal.drawn = card if verb == "draw" and card is not None else NO_CARD
@@ -117,8 +130,8 @@ class Position:
         deal.sevens = self._sevens_in_a_row()
 
     def _jokers_in_a_row(self) -> int:
-        steps = (step for step in reversed(self.turn) if step.verb != "pass")
-        return len(list(takewhile(lambda step: step.verb == "flip" and step.card in JOKERS, steps)))
+        acts = (step for step in reversed(self.turn) if step.verb != "pass")
+        return len(list(takewhile(lambda step: step.verb == "flip" and step.card in JOKERS, acts)))
 
     def _sevens_in_a_row(self) -> int:
         if self.setup.rules.four_sevens == "off":
@@ -152,7 +165,8 @@ class Position:
             elif verb == "draw":
                 possible = card in self.hands[0] and following in (None, "beat")
             else:
-                possible = verb != "pass" or (before.verb == "flip" and before.card in JOKERS)
+                after_joker = before.verb == "flip" and before.card in JOKERS
+                possible = verb in VERBS and (verb != "pass" or after_joker)
             if not possible or (card is not None and Step(verb, card) in self.turn[:at]):
                 raise self._impossible_step(at)
         if self._jokers_in_a_row() == len(JOKERS) or self._sevens_in_a_row() >= 4:
@@ -162,7 +176,7 @@ class Position:
         verb, card = self.turn[-1] if self.turn else ("", None)
         if verb == "flip" and not (deal.standing or card in JOKERS):
             raise self._impossible_step(len(self.turn) - 1)
-        if verb == "draw" and not queries.drawn_card_alone_beats(deal):
+        if verb == "draw" and not steps.drawn_card_alone_beats(deal):
             raise self._impossible_step(len(self.turn) - 1)
 
     def _impossible_step(self, at: int) -> InvalidError:
@@ -184,10 +198,10 @@ def position_text(position: Position) -> str:
         held = " ".join(cards + ["?"] * position.hidden[seat]) or "-"
         lines.append(f"{'opponent' if seat else 'me'}: {held}")
     if position.turn:
-        steps = (
+        turn = (
             verb if card is None else f"{verb} {card_name(card)}" for verb, card in position.turn
         )
-        lines.append("turn: " + ", ".join(steps))
+        lines.append("turn: " + ", ".join(turn))
     if position.passes:
         lines.append(f"passes: {position.passes}")
     if position.bonus is not None:

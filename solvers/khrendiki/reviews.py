@@ -1,7 +1,8 @@
 """Whether luck or skill decided a game: each card's luck, and what each decision lost."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,17 +10,17 @@ import numpy as np
 from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.estimates import Estimate, Interval, mean
 from podarki.solvers.kernels.bits import signed
-from podarki.solvers.khrendiki.actions import Action
+from podarki.solvers.khrendiki.advice import alike_actions
 from podarki.solvers.khrendiki.deal import Deal
-from podarki.solvers.khrendiki.hints import alike_actions
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.network.value import NO_ACTION
-from podarki.solvers.khrendiki.rollouts.truncated import Chances, TruncatedRollouts
+from podarki.solvers.khrendiki.rollouts import SampledChances, TruncatedRollouts
+from podarki.solvers.khrendiki.rules import Action
+from podarki.solvers.khrendiki.shrewd import NO_ACTION
 from podarki.solvers.marks import MARKS, mark_of
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.records import InvalidError, Record, record
 
-DEFAULT_SIMULATIONS = 1000
+_USUAL_SIMULATIONS = 1000
 _MOST_SIMULATIONS = 100_000
 _LEAST_LOSS = 1e-4
 """Below this lie only the tie-breaks between results that are equal."""
@@ -29,6 +30,8 @@ _LEAST_LOSS = 1e-4
 class ReviewedAction:
     deal: int
     """Which of the reviewed deals, from 0."""
+    step: int
+    """Which of that deal's actions, from 0."""
     seat: int
     action: Action
     best: Action
@@ -57,19 +60,36 @@ class Review:
     """As it stood before the first deal. With one, every chance is in the match."""
     simulations: int
     opening: tuple[float, ...]
-    """Every seat's chance before the first action; empty if none was reviewed."""
+    """Every seat's chance before the first action that was judged; empty if none was."""
     actions: tuple[ReviewedAction, ...]
+    audience: tuple[int, ...] = ()
+    """The seats that may read it while they still play."""
 
     def __repr__(self) -> str:
         seats = range(self.deals[0].setup.seats)
         luck = " ".join(f"{self.luck(seat):+.3f}" for seat in seats)
         lost = " ".join(f"{self.lost(seat):.3f}" for seat in seats)
-        return f"<Review of {len(self.actions)} actions, luck {luck}, lost {lost}>"
+        stopped = "" if self.complete else ", stopped,"
+        return f"<Review{stopped} of {len(self.actions)} actions, luck {luck}, lost {lost}>"
 
     @property
     def complete(self) -> bool:
         """If the budget ran out, the review covers only the first actions."""
-        return len(self.actions) == sum(len(deal.actions) for deal in self.deals)
+        return len(self.actions) == self.planned
+
+    @property
+    def planned(self) -> int:
+        return sum(len(deal.actions) for deal in self.deals) - self.withheld
+
+    @cached_property
+    def withheld(self) -> int:
+        """How many actions are left out, since judging them would betray a card to the audience."""
+        return sum(
+            _would_betray(deal, before, action, self.audience)
+            for deal in self.deals
+            if not deal.over
+            for before, action, _after in deal.steps()
+        )
 
     def luck(self, seat: int) -> float:
         return sum((action.luck for action in self.actions if action.seat == seat), 0.0)
@@ -86,6 +106,7 @@ class Review:
             "aim": "match" if self.match else "deal",
             "simulations": self.simulations,
             "complete": self.complete,
+            "withheld": self.withheld,
             "opening": self.opening,
             "actions": [action.as_json() for action in self.actions],
             "seats": [
@@ -113,7 +134,8 @@ def review(
     game: Deal | Sequence[Deal],
     match: Match | None = None,
     *,
-    simulations: int = DEFAULT_SIMULATIONS,
+    audience: Collection[int] = (),
+    simulations: int = _USUAL_SIMULATIONS,
     seed: int = 1,
     jobs: int | None = None,
     budget: Budget | None = None,
@@ -121,14 +143,15 @@ def review(
     """Judge each action by what its seat could see, with `simulations` of each of its options.
 
     With `match`, as it stood before the first deal, the deals are played for it; without, each is
-    played for its own sake.
+    played for its own sake. Of an unfinished deal, it tells the seats of `audience` nothing that
+    any of them has not seen.
     """
     deals = (game,) if isinstance(game, Deal) else tuple(game)
     if not deals:
         raise InvalidError("khrendiki-nothing-to-review")
     if not 2 <= simulations <= _MOST_SIMULATIONS:
         raise InvalidError("khrendiki-review-simulations", most=_MOST_SIMULATIONS)
-    limits, decisions = budget or Budget(), list(_decisions(deals, match))
+    limits, decisions = budget or Budget(), list(_decisions(deals, match, audience))
     if limits.nodes is not None:
         costs = np.cumsum([(len(each.options) + each.shows_a_card) for each in decisions])
         decisions = decisions[: np.searchsorted(costs * simulations, limits.nodes, "right")]
@@ -143,17 +166,28 @@ def review(
 
     found = map_in_order(judge, decisions, range(thread_count(jobs)), limits, progress)
     opening = found[0][0] if found else ()
-    return Review(deals, match, simulations, opening, tuple(action for _, action in found))
+    actions = tuple(action for _, action in found)
+    return Review(deals, match, simulations, opening, actions, tuple(audience))
 
 
-def _decisions(deals: Sequence[Deal], match: Match | None) -> Iterator[_Decision]:
+def _would_betray(deal: Deal, before: Deal, action: Action, audience: Collection[int]) -> bool:
+    """A judgement rests on the actor's whole hand, and a draw's luck on its card."""
+    rests_on_secret = action.verb == "draw" or bool(before.secrets[before.seat])
+    return rests_on_secret and not deal.shows_secrets(before.seat, audience)
+
+
+def _decisions(
+    deals: Sequence[Deal], match: Match | None, audience: Collection[int]
+) -> Iterator[_Decision]:
     for number, deal in enumerate(deals):
         if match is not None:
             match.check_open(deal.setup)
         elif deal.setup != deals[0].setup:
             raise InvalidError("khrendiki-other-table")
         for before, action, after in deal.steps():
-            yield _Decision(number, match, before, action, after, alike_actions(before.position()))
+            if not _would_betray(deal, before, action, audience):
+                options = alike_actions(before.position())
+                yield _Decision(number, match, before, action, after, options)
         if match is not None and deal.over:
             match = match.after(deal.scores, deal.outright)
 
@@ -170,18 +204,19 @@ def _judge(
         for option, group in enumerate(decision.options)
         if action in map(Action.unpacked, group)
     )
-    chances = rollouts.run(before.as_struct(), seat, leaders, stream)
+    chances = rollouts.run(before, seat, leaders, stream)
     best = int(chances[:, :, seat].mean(axis=0).argmax())
     loss = _mean(chances[:, best, seat] - chances[:, played, seat])
     if loss.interval[0] < _LEAST_LOSS:
         best, loss = played, Estimate(0.0, (0.0, max(0.0, loss.interval[1])))
     after, luck = chances[:, played], Estimate(0.0, (0.0, 0.0))
     if decision.shows_a_card or decision.after.over:
-        after = rollouts.run(decision.after.as_struct(), seat, [NO_ACTION], stream)[:, 0]
+        after = rollouts.run(decision.after, seat, [NO_ACTION], stream)[:, 0]
     if decision.shows_a_card:
         luck = _mean(after[:, seat] - chances[:, played, seat])
     return _by_seat(chances[:, best]), ReviewedAction(
         decision.number,
+        len(before.actions),
         seat,
         action,
         action if best == played else Action.unpacked(leaders[best]),
@@ -193,12 +228,12 @@ def _judge(
     )
 
 
-def _mean(differences: Chances) -> Estimate:
+def _mean(differences: SampledChances) -> Estimate:
     return mean(
         float(differences.sum()), float(differences @ differences), len(differences), (-1, 1)
     )
 
 
-def _by_seat(chances: Chances) -> tuple[float, ...]:
+def _by_seat(chances: SampledChances) -> tuple[float, ...]:
     # An endgame's tie-break may pass 0 or 1 by a hair.
     return tuple(chances.mean(axis=0).clip(0, 1).tolist())

@@ -1,4 +1,4 @@
-"""What is agreed before play: the seats, the deck and the house rules.
+"""The table, the house rules, the actions, and what a hand scores. This loads without numba.
 
 The words of the game:
 
@@ -10,13 +10,24 @@ outright  a win of the deal and the match at once, by two jokers or four sevens
 mountain  the last points of a match, to be scored in one deal, starting from its foot
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, Self
 
-from podarki.solvers.cards import JOKERS, Card, deck_of
+from podarki.solvers.cards import (
+    JACK,
+    JOKERS,
+    KING,
+    QUEEN,
+    Card,
+    card_name,
+    card_names,
+    deck_of,
+    rank_of,
+)
 from podarki.solvers.house_rules import HouseRules, house_rule
-from podarki.solvers.khrendiki.scoring import PAIR_BONUS, pips, score
 from podarki.solvers.records import InvalidError
 
 CELLS = 9
@@ -29,6 +40,24 @@ MOST_DEALS = 200
 SEATS = range(2, MOST_SEATS + 1)
 DECKS = range(24, 55, 2)
 USUAL_DECK = 36
+
+VERBS = ("flip", "take", "beat", "pair", "draw", "pass")
+FLIP, TAKE, BEAT, PAIR, DRAW, PASS = range(6)
+
+# A packed action is verb | cell | card | the cells that it vacates. The first three name it.
+VERB_MASK = 7
+CELL_SHIFT = 3
+CARD_SHIFT = 7
+VACATED_SHIFT = 13
+NAME_MASK = (1 << VACATED_SHIFT) - 1
+
+PAIR_BONUS = 100
+COURTS = {JACK: "khrendiki", QUEEN: "mumuliki", KING: "nachainiki"}
+SET_KINDS = {3: "triad", 4: "four"}
+SETS = tuple(f"{court}-{kind}" for court in COURTS.values() for kind in SET_KINDS.values())
+
+_PIPS = (11, 2, 3, 4, 5, 6, 7, 8, 9, 10, 2, 3, 4, 1)
+_MULTIPLIERS = {3: 5, 4: 10}
 
 
 @dataclass(frozen=True)
@@ -106,3 +135,89 @@ class Setup:
     def most_points(self) -> int:
         """No deal gives more, even to all the players together."""
         return score(self.cards).points + (PAIR_BONUS if self.rules.jokers else 0)
+
+
+@dataclass(frozen=True)
+class Action:
+    """`str` gives the name that JSON uses: `flip 5`, `take`, `beat 5 QH`."""
+
+    verb: str
+    cell: int | None = None
+    """From 1 to 9, for a flip, a beat or a pair."""
+    card: Card | None = None
+    """The card that beats."""
+
+    @classmethod
+    def unpacked(cls, packed: int) -> Self:
+        verb = packed & VERB_MASK
+        cell = (packed >> CELL_SHIFT & 15) + 1 if verb in (FLIP, BEAT, PAIR) else None
+        return cls(VERBS[verb], cell, packed >> CARD_SHIFT & 63 if verb == BEAT else None)
+
+    def __repr__(self) -> str:
+        return f"<Action {self}>"
+
+    def __str__(self) -> str:
+        card = None if self.card is None else card_name(self.card)
+        return " ".join(str(part) for part in (self.verb, self.cell, card) if part is not None)
+
+
+def pips(card: Card) -> int:
+    """What the card counts outside a set."""
+    return _PIPS[rank_of(card)]
+
+
+@dataclass(frozen=True)
+class ScoreItem:
+    """The cards of one rank in a hand."""
+
+    cards: tuple[Card, ...]
+
+    def __repr__(self) -> str:
+        return f"<ScoreItem {' '.join(card_names(self.cards))}: {self.points}>"
+
+    @property
+    def multiplier(self) -> int:
+        return _MULTIPLIERS.get(len(self.cards), 1) if rank_of(self.cards[0]) in COURTS else 1
+
+    @property
+    def points(self) -> int:
+        return self.multiplier * sum(map(pips, self.cards))
+
+    @property
+    def set(self) -> str | None:
+        """One of `SETS`, such as `mumuliki-triad`, or None."""
+        if self.multiplier == 1:
+            return None
+        return f"{COURTS[rank_of(self.cards[0])]}-{SET_KINDS[len(self.cards)]}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "cards": card_names(self.cards),
+            "set": self.set,
+            "multiplier": self.multiplier,
+            "points": self.points,
+        }
+
+
+@dataclass(frozen=True)
+class Score:
+    items: tuple[ScoreItem, ...]
+    """The sets first, then the other ranks; the dearest first within each."""
+
+    @property
+    def points(self) -> int:
+        return sum(item.points for item in self.items)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"points": self.points, "items": [item.as_json() for item in self.items]}
+
+
+def score(cards: Iterable[Card]) -> Score:
+    """The points of a hand, rank by rank."""
+    hand = sorted(cards)
+    if hand and not 0 <= hand[0] <= hand[-1] < 54:
+        raise InvalidError("unknown-card-name", name=str(hand[0] if hand[0] < 0 else hand[-1]))
+    if doubled := [card_name(card) for card, count in Counter(hand).items() if count > 1]:
+        raise InvalidError("wrong-cards", size=54, missing=[], doubled=doubled, foreign=[])
+    items = [ScoreItem(tuple(same)) for _, same in groupby(hand, rank_of)]
+    return Score(tuple(sorted(items, key=lambda item: (item.set is None, -item.points))))

@@ -13,8 +13,8 @@ from podarki.analysis.khrest.samples import deals
 from podarki.analysis.lab import Lab
 from podarki.analysis.tally import Tally
 from podarki.solvers.estimates import Estimate
-from podarki.solvers.khrendiki.rollouts.shares import WHOLE
 from podarki.solvers.khrendiki.rules import Setup
+from podarki.solvers.khrendiki.simulation import WHOLE
 from tests.analysis.dice import Throws
 
 CLAIMS = {claim.name: claim for game in (khrest, khrendiki, chess) for claim in game.CLAIMS}

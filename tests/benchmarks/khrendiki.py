@@ -70,17 +70,6 @@ def strength(quick):
         yield Figure("  a deal", 1000 * seconds / part, "{:.3g} ms")
 
 
-@slow_measurement
-def against_the_release(quick):
-    # Only now, since it reaches inside today's package.
-    from tests.benchmarks.khrendiki_released import against_released
-
-    for player, decks in ("shrewd", 100_000), ("mc:100", 4000):
-        decks //= 50 if quick else 1
-        name = f"{player} against the released one, {decks:,} decks"
-        yield share_figure(name, against_released(player, player, decks))
-
-
 @measurement
 def house_rules(quick):
     games = 1000 if quick else 10_000

@@ -6,8 +6,8 @@ import numpy as np
 
 from podarki.solvers.chess.search.searcher import WEIGHTS
 from podarki.solvers.chess.training import rounds as chess
-from podarki.solvers.khrendiki.network import training as khrendiki
-from podarki.solvers.khrendiki.network.value import WEIGHTS_FILE
+from podarki.solvers.khrendiki import training as khrendiki
+from podarki.solvers.khrendiki.shrewd import WEIGHTS_FILE
 
 
 def layout(path):

@@ -44,7 +44,7 @@ def play(
     from podarki.cli.khrendiki.interactive.play_session import PlaySession, settings_of
     from podarki.cli.khrendiki.interactive.screens import PlayScreen
     from podarki.cli.khrendiki.text.page import write_page
-    from podarki.solvers.khrendiki.players.names import ROSTER
+    from podarki.solvers.khrendiki.simple_players import ROSTER
     from podarki.solvers.own_players.player import own_player
 
     players = tuple(own_player(name, ROSTER) or name for name in players)

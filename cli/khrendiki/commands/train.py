@@ -18,6 +18,6 @@ from podarki.cli.training import run_training, weights_option
 @seed_option
 @weights_option
 def train(seed: int, output: Path) -> None:
-    from podarki.solvers.khrendiki.network import training
+    from podarki.solvers.khrendiki import training
 
     run_training(training.train(seed=seed), output)

@@ -21,8 +21,8 @@ from podarki.solvers.card_reader import read_cards
 from podarki.solvers.card_words import SUIT_WORDS, folded
 from podarki.solvers.cards import JOKERS, Card, card_name, card_named
 from podarki.solvers.khrendiki import Action, Match, Position, hint, position_text, read_action
-from podarki.solvers.khrendiki.actions import VERBS
-from podarki.solvers.khrendiki.followed_deal import FollowedDeal
+from podarki.solvers.khrendiki.deal import FollowedDeal
+from podarki.solvers.khrendiki.rules import VERBS
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
 
 _FLIP = re.compile(r"(?:flip )?([1-9])(?:[ :,=-]+(.+))?")

@@ -7,7 +7,7 @@ from podarki.cli.language import _, pgettext
 from podarki.cli.render.terminal import say, say_table, say_wrapped
 from podarki.cli.searching import Limits, searching
 from podarki.solvers.khrendiki import Hint, Match, Position, hint, odds
-from podarki.solvers.khrendiki.chances import quick_match_chances
+from podarki.solvers.khrendiki.advice import quick_match_chances
 
 _THINKING = Limits(seconds=60)
 _COLUMNS = 80

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from podarki.cli.language import _
 from podarki.cli.table.talk import HUMAN, HUMAN_WORDS, level_name, level_of
-from podarki.solvers.khrendiki.players.names import plain_name
+from podarki.solvers.khrendiki.simple_players import plain_name
 from podarki.solvers.own_players.player import OwnPlayer
 from podarki.solvers.records import InvalidError
 

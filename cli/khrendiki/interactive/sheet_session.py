@@ -20,7 +20,7 @@ from podarki.cli.table.talk import seat_named
 from podarki.solvers.card_reader import check_deck
 from podarki.solvers.cards import Card, card_named, card_names
 from podarki.solvers.khrendiki import Match, Rules, Setup
-from podarki.solvers.khrendiki.chances import quick_match_chances
+from podarki.solvers.khrendiki.advice import quick_match_chances
 from podarki.solvers.records import IllegalError, InvalidError
 
 

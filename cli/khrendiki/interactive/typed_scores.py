@@ -10,7 +10,7 @@ from podarki.solvers.card_reader import read_cards
 from podarki.solvers.card_words import RANK_WORDS, folded
 from podarki.solvers.cards import JOKERS, SUITS, Card, rank_of
 from podarki.solvers.khrendiki import Setup, score
-from podarki.solvers.khrendiki.scoring import PAIR_BONUS
+from podarki.solvers.khrendiki.rules import PAIR_BONUS
 from podarki.solvers.records import IllegalError, InvalidError
 
 NUMBERS = re.compile(r"-?[0-9]{1,9}(?:[ ,;]+-?[0-9]{1,9})*")

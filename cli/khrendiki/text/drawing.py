@@ -9,7 +9,7 @@ from podarki.cli.language import _, can_show
 from podarki.cli.render.terminal import say, say_table, say_wrapped
 from podarki.solvers.khrendiki import Action, Deal, Position, score
 from podarki.solvers.khrendiki.position import Cell
-from podarki.solvers.khrendiki.scoring import PAIR_BONUS
+from podarki.solvers.khrendiki.rules import PAIR_BONUS
 
 _CORNERS = "┌┬┐├┼┤└┴┘"
 

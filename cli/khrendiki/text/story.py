@@ -7,7 +7,7 @@ from podarki.cli.khrendiki.text.terms import action_text, points_text, set_names
 from podarki.cli.language import _
 from podarki.solvers.cards import Card
 from podarki.solvers.khrendiki import Action, Deal, score
-from podarki.solvers.khrendiki.scoring import PAIR_BONUS
+from podarki.solvers.khrendiki.rules import PAIR_BONUS
 
 
 def action_line(

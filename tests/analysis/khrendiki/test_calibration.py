@@ -1,7 +1,7 @@
 from podarki.analysis.khrendiki import calibration
 from podarki.solvers.budget import Budget
-from podarki.solvers.khrendiki import Deal, Setup, hint, read_action, score, shuffled_deck
-from podarki.solvers.khrendiki.rollouts.games import Simulation
+from podarki.solvers.khrendiki import Deal, Setup, hint, read_action, shuffled_deck
+from podarki.solvers.khrendiki.simulation import Simulation
 
 
 def test_a_false_forecast_is_found_out(monkeypatch):
@@ -24,9 +24,7 @@ def test_a_rare_tenth_gets_as_many_positions_as_a_common_one(monkeypatch):
 def test_a_deal_is_finished_from_the_true_hands():
     setup = Setup.parse(2, 24, ["draw=any-time"])
     deal = Deal(setup, shuffled_deck(setup)).play(*[read_action("draw")] * 15)
-    for true_hands in (True, False):
-        game = Simulation(
-            setup, ["passive"] * 2, 1, position=deal.as_struct(), true_hands=true_hands
-        )
-        scores = set(game.play(range(20), Budget())["scores"][:, 0].tolist())
-        assert (scores == {score(deal.hands[0]).points}) == true_hands
+    for start in (deal, deal.position()):
+        log = Simulation(setup, ["passive"] * 2, 1, start=start).play(range(20), Budget())
+        scores = set(log["scores"].max(axis=1).tolist())
+        assert (scores == {max(deal.scores)}) == (start is deal)

@@ -1,40 +1,17 @@
 """The loops that seat players of one's own, held to the kernels that seat ours."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from podarki.solvers import chess, khrendiki, khrest
 from podarki.solvers.budget import Budget
-from podarki.solvers.khrendiki.interface.own_games import OwnGames
-from podarki.solvers.khrendiki.rollouts.games import Simulation
 from podarki.solvers.records import PodarkiError
 from tests.solvers.interface.tables import anything
 
 THREE = khrendiki.Setup(3, 26)
-OURS = Simulation(THREE, ("greedy", "random", "pips"), 3, keep_actions=True)
 MID_TURN = khrendiki.read_position(
     "field: 9H 9D 9C / ? ? ? / ? ? ?; me: KH; opponent: ?; opponent: QS; turn: flip 9C", 26
 )
-
-
-@pytest.mark.parametrize(
-    "simulation",
-    [
-        OURS,
-        replace(OURS, duplicate=True, keep_actions=False),
-        replace(OURS, match=khrendiki.Match.at(THREE, (677, 600, 0), (2, 0, 0)), whole_match=True),
-        replace(OURS, first=1, position=MID_TURN.as_struct()),
-    ],
-)
-def test_khrendiki_logs_what_the_kernel_does(simulation):
-    start = None if simulation.position is None else MID_TURN
-    expected = simulation.play(range(3, 21), Budget())
-    log = OwnGames(simulation, Budget(), start).play(range(3, 21))
-    assert {name: (rows.dtype, rows.tolist()) for name, rows in log.items()} == {
-        name: (rows.dtype, rows.tolist()) for name, rows in expected.items()
-    }
 
 
 @pytest.mark.parametrize("match", [None, khrendiki.Match.at(THREE, (677, 677, 677))])

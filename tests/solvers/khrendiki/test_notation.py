@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given, settings
 
 from podarki.solvers.khrendiki import position_text, read_action, read_position
-from podarki.solvers.khrendiki.actions import VACATED_SHIFT
-from podarki.solvers.khrendiki.core import queries
-from podarki.solvers.khrendiki.core.lookups import members_of
+from podarki.solvers.khrendiki.encoding import packed_action
+from podarki.solvers.khrendiki.lookups import members_of
+from podarki.solvers.khrendiki.rules import VACATED_SHIFT
 from podarki.solvers.records import InvalidError
+from tests.refusals import reason
 from tests.solvers.khrendiki.tables import ENDGAME, MIDDLE, random_walk, seeds, setups
 
 LINE = "field: 6D 8D AD / ? 9S 7H / 8C ? KH; me: QS; opponent: JC ?"
@@ -48,7 +49,7 @@ def test_an_empty_cell_is_in_no_line_and_cannot_be_beaten():
 )
 def test_a_take_clears_every_line_each_taken_alone(text, actions, taken):
     text = f"field: {text}; me: QS; opponent: ?"
-    take = queries.legal_actions(read_position(text).as_struct())[0]
+    take = packed_action(read_position(text).as_struct(), read_action("take"))
     assert (legal(text), [cell + 1 for cell in members_of(take >> VACATED_SHIFT)]) == (
         actions,
         taken,
@@ -72,7 +73,7 @@ def test_a_position_keeps_all_that_bears_on_the_deal(setup, seed):
             break
         position = read_position(position_text(deal.position()), setup.deck, setup.rules)
         assert position == deal.position()
-        rebuilt = position.as_struct()
+        rebuilt = position.as_struct()[0].deal
         for name in (
             "up",
             "down",
@@ -158,3 +159,62 @@ def test_actions_as_people_type_them(typed, action):
 def test_what_is_no_action_is_refused(typed):
     with pytest.raises(InvalidError):
         read_action(typed)
+
+
+TABLE = "field: 6D 8D AD / 7C 9S 7H / 8C 6S KH\nme: QS\nopponent: "
+
+
+@pytest.mark.parametrize(
+    "mark", ["??", "???", "_", "__", "x", "XX", "хх", "##", "#", "-", "..", "…", "[]", "( )", "•"]
+)
+def test_no_other_mark_counts_as_a_card_or_as_none(mark):
+    fault = reason(read_position, f"{TABLE}JC {mark} {mark}")
+    assert (fault["code"], fault["token"], fault["column"]) == ("unknown-mark", mark, 14)
+
+
+@pytest.mark.parametrize(
+    "hand", ["JC _ JD", "JC ? x2", "_", "JC ...", "JC ? ??", '"JC", ""', "JC <>"]
+)
+def test_one_doubtful_mark_is_enough(hand):
+    assert reason(read_position, TABLE + hand)["code"] == "unknown-mark"
+
+
+def test_a_bare_x_on_the_field_is_no_joker():
+    assert reason(read_position, TABLE.replace("9S", "x") + "?")["token"] == "x"
+
+
+@pytest.mark.parametrize(
+    ("hand", "hidden"),
+    [
+        ("JC - JD + ? + ?.", 2),
+        ('["JC", "?", "?"]}', 2),
+        ("JC_JD 🂠🂠 # two\n-----\n- passes: 0", 2),
+        ("\n- JC\n- ?", 1),
+        ("1. JC 2. JD", 0),
+        ("-", 0),
+        ('""', 0),
+        ("<JC> -> <JD> => ? → ?", 2),
+    ],
+)
+def test_punctuation_still_only_separates(hand, hidden):
+    assert read_position(TABLE + hand).hidden == (0, hidden)
+
+
+def test_one_run_of_marks_is_counted_aloud():
+    notices = []
+    assert read_position(f"{TABLE}JC ??", notices=notices).hidden == (0, 2)
+    assert [notice.as_json() for notice in notices] == [
+        {"code": "marks-counted", "token": "??", "count": 2}
+    ]
+
+
+@pytest.mark.parametrize(
+    "hand", ["JC ## ##; passes: 0", "JC ## JD", "JC # ?", "JC #; passes: 0", "JC\n## ##", "##"]
+)
+def test_hidden_cards_are_not_lost_as_a_comment(hand):
+    assert reason(read_position, TABLE + hand)["code"] == "unknown-mark"
+
+
+def test_a_comment_is_still_a_comment():
+    text = f"## Deal 2\n########\n{TABLE}JC ? # he drew; why?"
+    assert read_position(text) == read_position(TABLE + "JC ?")

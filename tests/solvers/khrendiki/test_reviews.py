@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrendiki import Deal, Match, Setup, decide, hint, odds, review, shuffled_deck
 from podarki.solvers.records import InvalidError
-from tests.solvers.khrendiki.tables import random_walk, seeds, setups
+from tests.solvers.khrendiki.tables import played, random_walk, seeds, setups
 
 
 def played_by(players, seed, setup=None):
@@ -84,6 +84,24 @@ def test_a_rivals_secret_card_changes_no_judgement():
     ours, theirs = (review(Deal(setup, each).play(draw, draw)).actions for each in (deck, other))
     assert ours[0].luck != theirs[0].luck
     assert ours[1] == theirs[1]
+
+
+@pytest.mark.parametrize(("audience", "judged"), [([1], [0, 1, 3]), ([0, 1], [0, 1])])
+def test_an_unfinished_deal_betrays_no_card_to_the_audience(audience, judged):
+    setup = Setup.parse(2, 36, ["draw=any-time"])
+    deck, actions = shuffled_deck(setup), "flip 1, flip 2, draw, draw, flip 3"
+    other = [*deck[:9], deck[-1], *deck[10:-1], deck[9]]
+    ours, theirs = (
+        review(played(Deal(setup, each), actions), audience=audience, simulations=20)
+        for each in (deck, other)
+    )
+    assert ours.as_json() == theirs.as_json()
+    assert [action.step for action in ours.actions] == judged
+    assert (ours.complete, ours.withheld) == (True, 5 - len(judged))
+
+
+def test_a_finished_deal_has_no_secrets(reviews):
+    assert review(reviews[0].deals, audience=[0], simulations=200).actions == reviews[0].actions
 
 
 def test_in_a_match_the_chances_are_the_matchs():

@@ -1,0 +1,456 @@
+"""What to do in a position, and what its odds are: `decide`, `hint` and `odds`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.budget import Budget, thread_count
+from podarki.solvers.cards import JOKERS
+from podarki.solvers.estimates import Estimate, mean, share
+from podarki.solvers.interface import Player
+from podarki.solvers.kernels.bits import signed, stream_for
+from podarki.solvers.kernels.jit import jit
+from podarki.solvers.kernels.structs import Ints, Structs
+from podarki.solvers.khrendiki.encoding import packed_action
+from podarki.solvers.khrendiki.match import Match
+from podarki.solvers.khrendiki.match_equity import resampled_winners
+from podarki.solvers.khrendiki.position import Position
+from podarki.solvers.khrendiki.rollouts import OptionRollouts, Outcome
+from podarki.solvers.khrendiki.rules import CELLS, VACATED_SHIFT, Action, Setup
+from podarki.solvers.khrendiki.search import Context, choose, context_for
+from podarki.solvers.khrendiki.simple_players import ROSTER, is_search, player_code
+from podarki.solvers.khrendiki.simulation import (
+    WHOLE,
+    Simulation,
+    first_deals,
+    shares_of,
+)
+from podarki.solvers.khrendiki.state import view_of
+from podarki.solvers.khrendiki.steps import ActionList, DealState
+from podarki.solvers.own_players.player import OwnPlayer, own_player, own_players_in, player_name
+from podarki.solvers.own_players.processes import on_all_cores
+from podarki.solvers.own_players.seated import Seated
+from podarki.solvers.parallel import run_in_order
+from podarki.solvers.records import InvalidError, record
+
+T = TypeVar("T")
+
+_MOST_SAMPLES = 10**9
+
+_PRECISION = 0.01
+_ENOUGH = 10_000
+"""Simulations that bring any chance within `_PRECISION`."""
+_HINT_BLOCK, _ODDS_BLOCK = 500, 250
+_SEARCHED, _SEARCHED_BLOCK = 400, 4
+"""With an `mc` player, who is hundreds of times slower: within five points."""
+_LIKE_FLIPS = (0, 1, 0, 1, 4, 1, 0, 1, 0)
+"""While all nine cards are face down, the corners are alike, and so are the edges."""
+
+Winners = NDArray[np.uint8]
+"""By game, a bit for each seat that won it."""
+_NO_GAMES: Winners = np.zeros(0, np.uint8)
+
+_QUICK_GAMES = 40_000
+"""Within half a point. Matches with `shrewd`, who is ten times slower, get only `_ENOUGH`."""
+_GROUPS, _GROUP_MATCHES = 40, 2500
+
+
+@jit
+def _decide(
+    player: int,
+    deal: DealState,
+    choices: ActionList,
+    context: Context | None,
+    seed: int,
+    flag: Ints,
+) -> int:
+    deal.rng = stream_for(seed, 0)
+    return choose(player, deal, choices, context, flag)
+
+
+def decide(
+    position: Position,
+    player: str | Player = "mc:1000",
+    match: Match | None = None,
+    *,
+    seed: int = 1,
+    budget: Budget | None = None,
+) -> Action:
+    """What the player would do. Given a match, `mc:N` plays for it rather than for the deal."""
+    if match is not None:
+        match.check_open(position.setup)
+    game = position.as_struct()
+    if own := own_player(player, ROSTER):
+        view = view_of(game, position.setup, match)
+        return Action.unpacked(Seated(own, seed, None, 0).act(view, partial(packed_action, game)))
+    code, limits = player_code(str(player)), budget or Budget()
+    if code > 0 and limits.nodes is not None:
+        code = max(1, min(code, limits.nodes))
+    state = game[0].deal, ActionList.new(), context_for([code], position.setup, match)
+    (packed,) = limits.watch([lambda: _decide(code, *state, signed(seed), limits.flag)])
+    return Action.unpacked(packed)
+
+
+@dataclass(frozen=True)
+class Advice:
+    action: Action
+    win: Estimate
+    """Of this deal, ties shared."""
+    score: float
+    """My mean final score."""
+    rival_score: float
+    """The mean of the best final score among the others."""
+    match: Estimate | None
+
+    def __repr__(self) -> str:
+        match = f", match {_percent(self.match)}" if self.match else ""
+        return f"<Advice {self.action}: deal {_percent(self.win)}{match}, score {self.score:.1f}>"
+
+    def as_json(self) -> dict[str, Any]:
+        match = self.match and {"win": self.match.value, "interval": list(self.match.interval)}
+        return {
+            "action": str(self.action),
+            "win": self.win.value,
+            "interval": list(self.win.interval),
+            "score": self.score,
+            "rival_score": self.rival_score,
+            **({"match": match} if match else {}),
+        }
+
+
+@dataclass(frozen=True)
+class Hint:
+    actions: tuple[Advice, ...]
+    """Best first: by the chance in the match, if one was given, or else in the deal."""
+    alike: tuple[Action, ...]
+    """The other actions that have the very effect of the best."""
+    too_close: tuple[Action, ...]
+    """The actions with another effect whose chance cannot be told from the best one's, at 95%."""
+    exact: bool
+    """Whether the deal was solved, for best play by both. Otherwise `players` play on."""
+    simulations: int
+    """Of each action."""
+    complete: bool
+    """False if the budget was spent first."""
+    players: tuple[str, str] = ("shrewd", "shrewd")
+    """Who plays on for me, and who for the others."""
+
+    def __repr__(self) -> str:
+        basis = "exact" if self.exact else f"{self.simulations} simulations"
+        basis = basis if self.complete else f"stopped after {basis}"
+        return "\n  ".join([f"<Hint, {basis}:", *map(repr, self.actions)]) + ">"
+
+    @property
+    def best(self) -> Action:
+        return self.actions[0].action
+
+    @property
+    def later_players(self) -> tuple[str, ...]:
+        """As `players`, for the later deals of a match, where `shrewd` stands in for `mc:N`."""
+        played_on_by_own = not self.exact and any(own_players_in(self.players))
+        return self.players if played_on_by_own else tuple(map(_quick, self.players))
+
+    def as_json(self) -> dict[str, Any]:
+        me, opponents = ("perfect", "perfect") if self.exact else self.players
+        later_players = ",".join(dict.fromkeys(self.later_players))
+        later = {"later_deals": later_players} if self.actions[0].match else {}
+        measured = self.exact or self.simulations
+        blanks: dict[str, Any] = {} if measured else dict.fromkeys(("win", "score", "rival_score"))
+        if self.actions[0].match and not self.simulations:
+            blanks["match"] = {"win": None, "interval": [0, 1]}
+        return {
+            "actions": [advice.as_json() | blanks for advice in self.actions],
+            "alike": list(map(str, self.alike)),
+            "too_close": list(map(str, self.too_close)),
+            "exact": self.exact,
+            "simulations": self.simulations,
+            "complete": self.complete,
+            "players": {"me": me, "opponents": opponents, **later},
+        }
+
+
+def hint(
+    position: Position,
+    match: Match | None = None,
+    *,
+    players: str | Player | Sequence[str | Player] = "shrewd",
+    simulations: int | None = None,
+    seed: int = 1,
+    jobs: int | None = None,
+    budget: Budget | None = None,
+) -> Hint:
+    """Each action gets `simulations`; by default, enough to bring each chance within one point.
+
+    `players` are who plays on for me, and who for the others; one name serves for all.
+    """
+    if match is not None:
+        match.check_open(position.setup)
+    budget, groups = budget or Budget(), alike_actions(position)
+    names, exact = _me_and_others(players), position.is_endgame
+    me, others = map(_quick, names) if exact else names
+    own = list(own_players_in([me, others]))
+    searching = bool(own) or is_search(me) or is_search(others)
+    usual, block = (_SEARCHED, _SEARCHED_BLOCK) if searching else (_ENOUGH, _HINT_BLOCK)
+    planned = usual if simulations is None else simulations
+    if exact and match is None:
+        planned = min(planned, 1)
+    seated = (me, *[others] * (position.setup.seats - 1))
+    rollouts = OptionRollouts(position, match, [group[0] for group in groups], seated, seed)
+    sums = _Sums(len(groups), exact, match is not None)
+
+    def add(outcomes: Structs[Outcome]) -> bool:
+        sums.add(outcomes)
+        return simulations is None and sums.precise()
+
+    with on_all_cores(rollouts.run, own, thread_count(jobs), budget) as roll_out:
+        _run_blocks(roll_out, add, planned, block, jobs, budget, nodes_each=len(groups))
+    best, *rest = order = sums.ranking()
+    named = [[Action.unpacked(packed) for packed in group] for group in groups]
+    close = [other for other in rest if not sums.tells_apart(best, other)]
+    return Hint(
+        actions=tuple(sums.advice(option, action) for option in order for action in named[option]),
+        alike=tuple(named[best][1:]),
+        too_close=tuple(action for option in close for action in named[option]),
+        exact=exact and sums.samples > 0,
+        simulations=sums.samples,
+        complete=sums.samples == planned or (simulations is None and sums.precise()),
+        players=names,
+    )
+
+
+def _quick(name: str) -> str:
+    return "shrewd" if isinstance(name, OwnPlayer) or is_search(name) else name
+
+
+def _me_and_others(players: str | Player | Sequence[str | Player]) -> tuple[str, str]:
+    given = [players] if callable(players) or isinstance(players, OwnPlayer) else players
+    names = given.split(",") if isinstance(given, str) else given
+    if len(names) not in (1, 2):
+        raise InvalidError("khrendiki-hint-players", given=len(names))
+    return player_name(names[0], ROSTER), player_name(names[-1], ROSTER)
+
+
+def alike_actions(position: Position) -> list[list[int]]:
+    """The packed actions, grouped by effect. In a group, beats that show no secret card lead."""
+    groups: dict[object, list[int]] = {}
+    game = position.as_struct()
+    for action in sorted(position.legal_actions(), key=lambda one: one.card in position.secret):
+        packed = packed_action(game, action)
+        effect: object = action
+        if action.verb == "beat":
+            spends_joker = action.card in JOKERS and action.card in position.secret
+            effect = (packed >> VACATED_SHIFT, spends_joker)
+        elif action.verb == "flip" and action.cell and position.field.count("?") == CELLS:
+            effect = _LIKE_FLIPS[action.cell - 1]
+        groups.setdefault(effect, []).append(packed)
+    return list(groups.values())
+
+
+class _Sums:
+    """Of the rollouts so far, by option. The *aim* is the match, if any, or else the deal."""
+
+    def __init__(self, options: int, exact: bool, in_match: bool) -> None:
+        self.samples, self._exact, self._in_match = 0, exact, in_match
+        self._wins, self._aims, self._mine, self._theirs = np.zeros((4, options), np.int64)
+        self._aim_products = np.zeros((options, options), np.int64)
+
+    def add(self, outcomes: Structs[Outcome]) -> None:
+        aims = shares_of(outcomes["match_winners" if self._in_match else "deal_winners"], 0)
+        self.samples += len(outcomes)
+        self._wins += shares_of(outcomes["deal_winners"], 0).sum(axis=0)
+        self._aims += aims.sum(axis=0)
+        self._mine += outcomes["my_score"].sum(axis=0)
+        self._theirs += outcomes["rival_score"].sum(axis=0)
+        self._aim_products += aims.T @ aims
+
+    def precise(self) -> bool:
+        sampled = (*(() if self._exact else self._wins), *self._aims)
+        return all(_margin(self._share(won)) <= _PRECISION for won in sampled)
+
+    def ranking(self) -> list[int]:
+        keys = (self._mine, self._mine - self._theirs, self._wins, self._aims)
+        return [int(option) for option in np.lexsort([-key for key in keys])]
+
+    def tells_apart(self, best: int, other: int) -> bool:
+        """By their difference sample by sample, which is far steadier than either chance."""
+        if self._exact and not self._in_match:
+            return self.samples > 0
+        products = self._aim_products
+        squares = products[best, best] + products[other, other] - 2 * products[best, other]
+        lead = int(self._aims[best] - self._aims[other])
+        return mean(lead / WHOLE, int(squares) / WHOLE**2, self.samples, (-1, 1)).interval[0] > 0
+
+    def advice(self, option: int, action: Action) -> Advice:
+        win = self._share(self._wins[option])
+        if self._exact and self.samples:
+            win = Estimate(win.value, (win.value, win.value))
+        mine, theirs = (
+            int(sums[option]) / max(1, self.samples) for sums in (self._mine, self._theirs)
+        )
+        match = self._share(self._aims[option]) if self._in_match else None
+        return Advice(action, win, mine, theirs, match)
+
+    def _share(self, won: int) -> Estimate:
+        return share(int(won) / WHOLE, self.samples)
+
+
+def _percent(estimate: Estimate) -> str:
+    return "{:.1%} ({:.1%} to {:.1%})".format(estimate.value, *estimate.interval)
+
+
+def _margin(estimate: Estimate) -> float:
+    return max(abs(end - estimate.value) for end in estimate.interval)
+
+
+@dataclass(frozen=True)
+class Chances:
+    seats: tuple[Estimate, ...]
+    """A shared win is split."""
+    games: int
+    unfinished: int
+    """Matches that nobody had won after 200 deals."""
+
+    def as_json(self) -> list[dict[str, Any]]:
+        return [
+            {"win": seat.value if self.games else None, "interval": list(seat.interval)}
+            for seat in self.seats
+        ]
+
+
+@dataclass(frozen=True)
+class Odds:
+    players: tuple[str, ...]
+    deal: Chances
+    match: Chances
+    """Of no games, if the deal was played alone."""
+    complete: bool
+    """False if the budget was spent before all the games were played."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "deal": self.deal.as_json(),
+            "match": self.match.as_json(),
+            "players": list(self.players),
+            "deals": self.deal.games,
+            "matches": self.match.games,
+            "unfinished": self.match.unfinished,
+            "complete": self.complete,
+        }
+
+
+def odds(
+    start: Position | Setup,
+    match: Match | None = None,
+    players: Sequence[str | Player] = ("shrewd",),
+    *,
+    games: int | None = None,
+    first: int = 0,
+    one_deal: bool = False,
+    seed: int = 1,
+    jobs: int | None = None,
+    budget: Budget | None = None,
+) -> Odds:
+    """The odds from a position, or from a fresh deal. One player's name stands for every seat.
+
+    Without `match`, the deal is played for its own sake, and the match is one that `first` begins
+    with it. With `match`, the deal is the one that `match.first` begins, or has begun. With
+    `one_deal`, the match is not played out.
+    """
+    setup = start if isinstance(start, Setup) else start.setup
+    names = tuple(player_name(player, ROSTER) for player in players)
+    names *= setup.seats if len(names) == 1 else 1
+    setup.check_count("players", len(names))
+    standing = match or Match.at(setup, first=first)
+    standing.check_open(setup)
+    own = list(own_players_in(names))
+    # A player of one's own may be as slow as a search, and may play for the match as one does.
+    searching = bool(own) or any(map(is_search, names))
+    if games is None:
+        games = _SEARCHED if searching else _QUICK_GAMES
+        games = min(games, _ENOUGH) if "shrewd" in names and not one_deal else games
+    position = None if isinstance(start, Setup) else start
+    of_deal = Simulation(setup, names, seed, match, first=standing.first, start=position)
+    of_match = replace(of_deal, match=standing, whole_match=True)
+    budget, tallies = budget or Budget(), (_Wins(setup.seats), _Wins(setup.seats))
+
+    def work(indices: range, budget: Budget) -> tuple[Winners, Winners]:
+        """Of the deals, and of the matches."""
+        if one_deal:
+            return of_deal.play(indices, budget)["deal_winners"], _NO_GAMES
+        log = of_match.play(indices, budget)
+        # A block that was cut short would favour the short matches.
+        matches = log["winners"] if len(log["winners"]) == len(indices) else _NO_GAMES
+        if searching and match is None:
+            return of_deal.play(indices, budget)["deal_winners"], matches
+        return log["deal_winners"][first_deals(log)], matches
+
+    def add(winners: tuple[Winners, Winners]) -> None:
+        for tally, masks in zip(tallies, winners, strict=True):
+            tally.add(masks)
+
+    with on_all_cores(work, own, thread_count(jobs), budget) as play:
+        _run_blocks(play, add, games, _SEARCHED_BLOCK if searching else _ODDS_BLOCK, jobs, budget)
+    of_deals, of_matches = (tally.chances() for tally in tallies)
+    complete = of_deals.games == games and (one_deal or of_matches.games == games)
+    return Odds(names, of_deals, of_matches, complete)
+
+
+def quick_match_chances(match: Match) -> Chances:
+    """Between `shrewd` players, in a few milliseconds once the table's sample of deals is made."""
+    match.check_open(match.setup)
+    winners = resampled_winners(match, _GROUPS, _GROUP_MATCHES)
+    seats = []
+    for seat in range(match.setup.seats):
+        by_group = shares_of(winners, seat).mean(axis=1) / WHOLE
+        spread = mean(float(by_group.sum()), float(by_group @ by_group), _GROUPS, (0, 1))
+        # Groups that agree, as when none has a win, do not make the chance certain.
+        ends = (*spread.interval, *share(spread.value * winners.size, winners.size).interval)
+        seats.append(Estimate(spread.value, (min(ends), max(ends))))
+    return Chances(tuple(seats), winners.size, int(np.count_nonzero(winners == 0)))
+
+
+class _Wins:
+    def __init__(self, seats: int) -> None:
+        self.games = self.unfinished = 0
+        self.shares = [0] * seats
+
+    def add(self, winners: Winners) -> None:
+        self.games += len(winners)
+        self.unfinished += int(np.count_nonzero(winners == 0))
+        for seat in range(len(self.shares)):
+            self.shares[seat] += int(shares_of(winners, seat).sum())
+
+    def chances(self) -> Chances:
+        seats = tuple(share(won / WHOLE, self.games) for won in self.shares)
+        return Chances(seats, self.games, self.unfinished)
+
+
+def _run_blocks(
+    work: Callable[[range], T | None],
+    add: Callable[[T], bool | None],
+    count: int,
+    block: int,
+    jobs: int | None,
+    budget: Budget,
+    nodes_each: int = 1,
+) -> None:
+    """When the budget is spent, `work` gives the samples that it has finished, and they count.
+
+    A node of the budget is a playout, and a sample takes `nodes_each` of them.
+    """
+    if not 1 <= count <= _MOST_SAMPLES:
+        raise InvalidError("khrendiki-samples", most=_MOST_SAMPLES)
+    if budget.nodes is not None:
+        count = min(count, budget.nodes // nodes_each)
+    run_in_order(
+        lambda _, start: None if budget.stopped else work(range(count)[start : start + block]),
+        range(0, count, block),
+        range(thread_count(jobs)),
+        add,
+        budget,
+        lambda done: record("khrendiki-sampling", done=min(done * block, count), planned=count),
+    )

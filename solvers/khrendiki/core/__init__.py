@@ -1,1 +1,0 @@
-"""The rules of a deal and of a match, as kernels."""

@@ -1,1 +1,0 @@
-"""The value network: its features, its forward pass and its training."""

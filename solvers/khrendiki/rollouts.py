@@ -1,0 +1,298 @@
+"""The kernels under hints and reviews: every option of a position, tried in the same samples.
+
+A hint plays each to the end. A review stops where `mc:N` does, and asks the network.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.kernels.bits import popcount, signed, stream_for
+from podarki.solvers.kernels.jit import inline, inner, jit, raised
+from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
+from podarki.solvers.khrendiki import steps
+from podarki.solvers.khrendiki.deal import Deal
+from podarki.solvers.khrendiki.match import Match, MatchState, enter_deal
+from podarki.solvers.khrendiki.match_equity import (
+    SAMPLED_DEALS,
+    Resampler,
+    finish_match,
+    load_sample,
+)
+from podarki.solvers.khrendiki.position import Position
+from podarki.solvers.khrendiki.rules import CELLS, MOST_DEALS, MOST_SEATS, Setup
+from podarki.solvers.khrendiki.search import (
+    Context,
+    choose,
+    determinize,
+    new_context,
+    play_perfectly,
+    roll_out,
+)
+from podarki.solvers.khrendiki.shrewd import MOST_OPTIONS, NO_ACTION, chance_after, shrewd_action
+from podarki.solvers.khrendiki.simple_players import SHREWD, player_code
+from podarki.solvers.khrendiki.simulation import Simulation, first_deals
+from podarki.solvers.khrendiki.steps import ActionList, DealState
+from podarki.solvers.own_players.player import own_players_in
+
+SampledChances = NDArray[np.float64]
+
+_OPEN_FIELD, _END, _END_OF_LATER_DEAL = range(3)
+"""How far a rollout is played."""
+_ENDINGS = 24
+"""Of the match, after each rollout, over the number of seats: larger tables play longer matches."""
+
+
+class Outcome(Struct):
+    deal_winners: int  # a bit for each seat
+    match_winners: int
+    my_score: int
+    rival_score: int  # the best among the others
+
+
+class _Comparison(Struct):
+    position: DealState
+    sample: DealState
+    rollout: DealState
+    choices: ActionList
+    options: Ints = array(MOST_OPTIONS)
+    players: Ints = array(MOST_SEATS)
+    match: MatchState
+    first: int
+    in_match: bool
+    # By option: the deal when its field is next open, the deal at its end, and the match after it.
+    opened: Structs[DealState] = array(MOST_OPTIONS)
+    ends: Structs[DealState] = array(MOST_OPTIONS)
+    matches: Structs[MatchState] = array(MOST_OPTIONS)
+
+
+@inner
+def _play_on(comparison: _Comparison, context: Context, until: int, flag: Ints) -> None:
+    deal = comparison.rollout
+    while not deal.over and (deal.down or until != _OPEN_FIELD):
+        player = comparison.players[deal.seat]
+        player = SHREWD if player > 0 and until == _END_OF_LATER_DEAL else player
+        steps.play(deal, choose(player, deal, comparison.choices, context, flag))
+
+
+@inline
+def _is_transposition(a: DealState, b: DealState) -> bool:
+    """Whether two open fields of one sample have the same future."""
+    same = (a.rng, a.top, a.seat, a.sevens, a.paired) == (b.rng, b.top, b.seat, b.sevens, b.paired)
+    same &= (a.mid_turn, a.joker_flipped) == (b.mid_turn, b.joker_flipped)
+    same &= a.line_offered == b.line_offered and a.drawn == b.drawn and a.passes == b.passes
+    for seat in range(a.seats):
+        same &= a.hands[seat] == b.hands[seat] and a.secret[seat] == b.secret[seat]
+    for cell in range(CELLS):
+        same &= a.up[cell] == b.up[cell]
+    return same and not (a.over or b.over)
+
+
+@inner
+def _roll_out(comparison: _Comparison, context: Context, option: int, flag: Ints) -> None:
+    """Flips in another order mostly lead to the same open field, which is played on only once."""
+    comparison.rollout = comparison.sample
+    steps.play(comparison.rollout, comparison.options[option])
+    _play_on(comparison, context, _OPEN_FIELD, flag)
+    comparison.opened[option] = comparison.rollout
+    for earlier in range(option):
+        if _is_transposition(comparison.opened[earlier], comparison.rollout):
+            comparison.rollout = comparison.ends[earlier]
+            return
+    _play_on(comparison, context, _END, flag)
+
+
+@inner
+def _finish_matches(
+    comparison: _Comparison, context: Context, count: int, seed: int, sample: int, flag: Ints
+) -> None:
+    """The same later deals finish the match of every option.
+
+    So nobody can play them for the match, and `shrewd` stands in for `mc:N`.
+    """
+    deal = comparison.rollout
+    for number in range(1, MOST_DEALS):
+        unfinished = False
+        for option in range(count):
+            unfinished |= not comparison.matches[option].winners
+        if not unfinished:
+            return
+        steps.shuffle(deal, seed, sample, number)
+        steps.lay_out(deal, (comparison.first + number) % deal.seats)
+        _play_on(comparison, context, _END_OF_LATER_DEAL, flag)
+        for option in range(count):
+            if not comparison.matches[option].winners:
+                enter_deal(comparison.matches[option], deal)
+
+
+@jit
+def _roll_out_options(
+    comparison: _Comparison,
+    context: Context,
+    seed: int,
+    start: int,
+    outcomes: Structs[Outcome],
+    flag: Ints,
+) -> int:
+    rollout, (samples, count) = comparison.rollout, outcomes.shape
+    for sample in range(samples):
+        determinize(context, comparison.position, stream_for(seed, start + sample))
+        comparison.sample = context.sample
+        for option in range(count):
+            if not steps.is_endgame(comparison.sample):
+                _roll_out(comparison, context, option, flag)
+                comparison.ends[option] = comparison.rollout
+            elif sample == 0:  # An endgame ends alike in every sample.
+                play_perfectly(context, comparison.options[option])
+                comparison.ends[option] = context.rollout
+            comparison.rollout = comparison.ends[option]
+            outcome = outcomes[sample, option]
+            outcome.deal_winners, outcome.my_score = (
+                steps.winners_of(rollout),
+                steps.score_of(rollout, 0),
+            )
+            for rival in range(1, rollout.seats):
+                outcome.rival_score = max(outcome.rival_score, steps.score_of(rollout, rival))
+            if comparison.in_match:
+                comparison.matches[option] = comparison.match
+                enter_deal(comparison.matches[option], rollout)
+        if comparison.in_match:
+            _finish_matches(comparison, context, count, seed, start + sample, flag)
+            for option in range(count):
+                outcomes[sample, option].match_winners = comparison.matches[option].winners
+        if raised(flag):
+            return int(sample)
+    return int(samples)
+
+
+@dataclass(frozen=True)
+class OptionRollouts:
+    position: Position
+    match: Match | None
+    options: list[int]
+    """Packed actions."""
+    players: Sequence[str]
+    """By seat."""
+    seed: int
+
+    def run(self, samples: range, budget: Budget) -> Structs[Outcome]:
+        """By sample and option; of the first few samples, if the budget is spent."""
+        if any(own_players_in(self.players)):
+            return self._simulated(samples, budget)
+        comparison, codes = _Comparison.new(), list(map(player_code, self.players))
+        comparison.position = self.position.as_struct()[0].deal
+        comparison.options[: len(self.options)] = self.options
+        comparison.players[: len(codes)] = codes
+        if self.match:
+            comparison.in_match, comparison.first = True, self.match.first
+            comparison.match = self.match.as_struct()
+        # The table of match equity takes a while to make, and only a search reads it.
+        searching = max(codes) > 0 or self.position.is_endgame
+        context = new_context(self.position.setup, self.match if searching else None)
+        outcomes = Outcome.zeros(len(samples), len(self.options))
+        done = _roll_out_options(
+            comparison, context, signed(self.seed), samples.start, outcomes, budget.flag
+        )
+        return outcomes[:done]
+
+    def _simulated(self, samples: range, budget: Budget) -> Structs[Outcome]:
+        """Only a `Simulation` can stop for a Python seat. The same players finish the match."""
+        match, outcomes = self.match, Outcome.zeros(len(samples), len(self.options))
+        table = self.position.setup, self.players, self.seed, match, match is not None
+        for option, action in enumerate(self.options):
+            simulation = Simulation(*table, match.first if match else 0, self.position, action)
+            log = simulation.play(samples, budget)
+            if budget.stopped:
+                return outcomes[:0]
+            scores = log["scores"][first_deals(log)]
+            outcomes["deal_winners"][:, option] = log["deal_winners"][first_deals(log)]
+            outcomes["match_winners"][:, option] = log.get("winners", 0)
+            outcomes["my_score"][:, option] = scores[:, 0]
+            outcomes["rival_score"][:, option] = scores[:, 1:].max(axis=1)
+        return outcomes
+
+
+class _Request(Struct):
+    deal: DealState
+    viewer: int
+    next_first: int  # who begins the deal after this one
+    resampler: Resampler
+
+
+@inner
+def _judge_rollout(request: _Request, context: Context, rng: int, chances: SampledChances) -> None:
+    deal, resampler, total = context.rollout, request.resampler, 0.0
+    if context.in_match:
+        context.next_match = context.match
+        enter_deal(context.next_match, deal)
+        for ending in range(_ENDINGS // deal.seats):
+            resampler.match, resampler.rng = context.next_match, stream_for(rng, ending)
+            finish_match(resampler, request.next_first, 0, SAMPLED_DEALS)
+            winners, total = resampler.match.winners, total + 1
+            for seat in range(deal.seats):
+                chances[seat] += (winners >> seat & 1) / max(1, popcount(winners))
+    else:
+        for seat in range(deal.seats):
+            if deal.over:
+                chances[seat] = steps.share_of(deal, seat)
+            else:
+                chances[seat] = chance_after(context.network, deal, seat, NO_ACTION)
+            total += chances[seat]
+    for seat in range(deal.seats):
+        chances[seat] /= total
+
+
+@jit
+def _sample_chances(
+    request: _Request,
+    context: Context,
+    actions: Ints,
+    seed: int,
+    chances: SampledChances,
+    flag: Ints,
+) -> None:
+    sample = context.sample
+    for index in range(len(chances)):
+        if raised(flag):
+            return
+        context.sample = request.deal
+        sample.rng, sample.seat = stream_for(seed, index), request.viewer
+        if not sample.over:
+            steps.redeal_unseen(sample)
+        sample.seat = request.deal.seat
+        for option in range(len(actions)):
+            action = actions[option]
+            if sample.over:
+                context.rollout = sample
+            elif action == NO_ACTION:
+                roll_out(context, shrewd_action(sample, context.choices, context.network))
+            elif steps.is_endgame(sample):
+                play_perfectly(context, action)
+            else:
+                roll_out(context, action)
+            _judge_rollout(request, context, sample.rng, chances[index, option])
+
+
+@dataclass(frozen=True)
+class TruncatedRollouts:
+    """They are those of `mc:N`. In a match they run to the deal's end, and give its chances."""
+
+    setup: Setup
+    match: Match | None
+    samples: int
+    budget: Budget
+
+    def run(self, deal: Deal, viewer: int, actions: list[int], seed: int) -> SampledChances:
+        """By sample, action and seat. `NO_ACTION` leaves the choice to `shrewd`."""
+        request = _Request.new()
+        request.deal, request.viewer = deal.as_struct()[0].deal, viewer
+        if self.match:
+            request.next_first = self.match.first + 1
+            load_sample(request.resampler, self.setup)
+        chances = np.zeros((self.samples, len(actions), self.setup.seats))
+        context = new_context(self.setup, self.match)
+        _sample_chances(request, context, np.array(actions), seed, chances, self.budget.flag)
+        return chances

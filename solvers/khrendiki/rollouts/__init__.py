@@ -1,1 +1,0 @@
-"""Games played out in bulk, for batches, odds and hints."""

@@ -1,0 +1,291 @@
+"""Whole deals and matches between any players: the kernel under every batch and all odds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.interface import Box
+from podarki.solvers.kernels.bits import signed
+from podarki.solvers.kernels.jit import inline, inner, jit, raised
+from podarki.solvers.kernels.structs import Ints, Struct, array
+from podarki.solvers.khrendiki import steps
+from podarki.solvers.khrendiki.deal import Deal
+from podarki.solvers.khrendiki.encoding import packed_action
+from podarki.solvers.khrendiki.lookups import FIRST_COURT
+from podarki.solvers.khrendiki.match import Match, MatchState, enter_deal
+from podarki.solvers.khrendiki.position import Position
+from podarki.solvers.khrendiki.rules import MOST_DEALS, MOST_SEATS, NAME_MASK, Setup
+from podarki.solvers.khrendiki.search import Context, choose, context_for
+from podarki.solvers.khrendiki.shrewd import NO_ACTION
+from podarki.solvers.khrendiki.simple_players import player_code
+from podarki.solvers.khrendiki.state import view_of
+from podarki.solvers.khrendiki.steps import (
+    NOBODY,
+    ActionList,
+    DealInPlay,
+)
+from podarki.solvers.own_players.player import OwnPlayer
+from podarki.solvers.own_players.seated import Seated
+
+_LONGEST_DEAL = 192
+"""54 flips or draws, as many answers, 27 captures, and six rounds of eight passes."""
+_LOGGED_DEALS = 1024
+
+
+WHOLE = 840
+"""A win. Any number of winners divides it, so their parts add up to the same in any order."""
+
+_SHARES = np.array(
+    [
+        [(mask >> seat & 1) * WHOLE // max(1, mask.bit_count()) for seat in range(8)]
+        for mask in range(256)
+    ]
+)
+
+
+Log = dict[str, NDArray[Any]]
+"""Games that were played. Winners are masks of seats, and `courts` masks of twelve cards.
+
+By deal: `scores` and `courts` (by seat), `outright`, `deal_winners`, `lengths`.
+By action, if they are kept: `actions`, packed.
+By match: `played` (its deals), `totals` (by seat), `winners`.
+"""
+
+
+class _Games(Struct):
+    game: DealInPlay
+    choices: ActionList
+    match: MatchState
+    # What is asked:
+    seed: int
+    start: int
+    stop: int
+    players: Ints = array(MOST_SEATS)
+    python_seats: int  # a bit for each
+    opening: MatchState
+    most_deals: int
+    first: int
+    first_moves_on: bool  # from game to game
+    games_per_deck: int
+    from_position: bool
+    position: DealInPlay
+    true_hands: bool
+    first_action: int
+    # Where play stands, in game `start + done`:
+    done: int
+    number: int  # of the deal
+    in_deal: bool
+    # The log, by deal:
+    deals: int
+    scores: NDArray[np.int16] = array(_LOGGED_DEALS, MOST_SEATS)
+    courts: NDArray[np.int16] = array(_LOGGED_DEALS, MOST_SEATS)
+    outright: NDArray[np.int8] = array(_LOGGED_DEALS)
+    deal_winners: NDArray[np.uint8] = array(_LOGGED_DEALS)
+    lengths: NDArray[np.uint8] = array(_LOGGED_DEALS)
+    # by action:
+    length: int
+    length_before_deal: int
+    actions: NDArray[np.uint16] = array(_LOGGED_DEALS * _LONGEST_DEAL)
+    # and by game:
+    played: NDArray[np.uint8] = array(_LOGGED_DEALS)
+    totals: NDArray[np.int16] = array(_LOGGED_DEALS, MOST_SEATS)
+    winners: NDArray[np.uint8] = array(_LOGGED_DEALS)
+
+
+@inline
+def _first_seat(games: _Games) -> int:
+    first = games.first + (games.start + games.done if games.first_moves_on else 0)
+    return (first + games.number) % games.game.deal.seats
+
+
+@inner
+def _deal_around_position(games: _Games) -> None:
+    deal, position = games.game.deal, games.position.deal
+    position.rng = deal.rng
+    games.game = games.position
+    for seat in range(deal.seats if games.true_hands else 0):
+        deal.secret[seat] = 0
+    steps.redeal_unseen(deal)
+    for seat in range(deal.seats if games.true_hands else 0):
+        deal.secret[seat] = position.secret[seat]
+    if games.first_action != NO_ACTION:
+        steps.advance(games.game, games.first_action)
+
+
+@inline
+def _begin_deal(games: _Games, context: Context | None) -> None:
+    deal, decks = games.game.deal, (games.start + games.done) // games.games_per_deck
+    if games.number == 0:
+        games.match = games.opening
+    if context is not None:
+        context.match = games.match
+    steps.shuffle(deal, games.seed, decks, games.number)
+    if games.number == 0 and games.from_position:
+        _deal_around_position(games)
+    else:
+        steps.lay_out(deal, _first_seat(games))
+    games.in_deal, games.length_before_deal = True, games.length
+
+
+@inner
+def _play_compiled_seats(games: _Games, context: Context | None, flag: Ints) -> None:
+    deal, length, python_seats = games.game.deal, games.length, games.python_seats
+    while not (deal.over or python_seats >> deal.seat & 1):
+        action = choose(games.players[deal.seat], deal, games.choices, context, flag)
+        games.actions[length] = action & NAME_MASK
+        length += 1
+        # Not `advance`: nobody is shown the turn of a compiled seat.
+        steps.play(deal, action)
+    games.length = length
+
+
+@inline
+def _end_deal(games: _Games) -> None:
+    deal, match, row = games.game.deal, games.match, games.deals
+    for seat in range(deal.seats):
+        games.scores[row, seat] = steps.score_of(deal, seat)
+        games.courts[row, seat] = deal.hands[seat] >> FIRST_COURT & 0xFFF
+    games.outright[row], games.deal_winners[row] = deal.outright, steps.winners_of(deal)
+    games.lengths[row] = games.length - games.length_before_deal
+    games.deals, games.number, games.in_deal = row + 1, games.number + 1, False
+    if games.most_deals > 1:
+        enter_deal(match, deal)
+    if match.winners or games.number == games.most_deals:
+        games.played[games.done], games.winners[games.done] = games.number, match.winners
+        for seat in range(deal.seats):
+            games.totals[games.done, seat] = match.totals[seat]
+        games.done, games.number = games.done + 1, 0
+
+
+@inline
+def _may_begin_game(games: _Games) -> bool:
+    return games.start + games.done < games.stop and games.deals + games.most_deals <= _LOGGED_DEALS
+
+
+@jit
+def _play_on(box: Box[_Games], context: Context | None, action: int, flag: Ints) -> int:
+    """Play a Python seat's action, if any, and go on until such a seat must act; return that seat.
+
+    It is `NOBODY` once the games are done, the log is full or the flag is raised.
+    """
+    games = box[0]
+    deal = games.game.deal
+    if action != NO_ACTION:
+        games.actions[games.length] = action & NAME_MASK
+        games.length += 1
+        steps.advance(games.game, action)
+    while games.in_deal or games.number or _may_begin_game(games):
+        if not games.in_deal:
+            _begin_deal(games, context)
+        _play_compiled_seats(games, context, flag)
+        if raised(flag):
+            break
+        if not deal.over:
+            if not deal.mid_turn:
+                steps.forget_turn(games.game)
+            return deal.seat
+        _end_deal(games)
+    return NOBODY
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """Numbered games, each of which depends on these settings and its number alone."""
+
+    setup: Setup
+    players: Sequence[str]
+    seed: int
+    match: Match | None = None
+    """The match that the players play for; without one, each plays to win the deal."""
+    whole_match: bool = False
+    first: int | None = None
+    """Who begins. By default, game `index` begins with seat `index mod seats`."""
+    start: Position | Deal | None = None
+    """The first deal goes on from here, with the unseen cards dealt afresh.
+
+    A `Deal`'s hands stay as they are, and only its field and its stock are dealt afresh.
+    """
+    first_action: int = NO_ACTION
+    """Packed. It is played at the `start`, before anyone is asked, and is not logged."""
+    keep_actions: bool = False
+    duplicate: bool = False
+    """Game `index` takes the decks of game `index // seats`, so each is begun by every seat."""
+
+    def play(self, indices: range, budget: Budget) -> Log:
+        """The games, or the first few of them if the budget is spent."""
+        box = self._new_games(indices)
+        games = box[0]
+        context = context_for(games.players[: self.setup.seats].tolist(), self.setup, self.match)
+        parts = [self._logged(games)]
+        while games.start < games.stop and not budget.stopped:
+            self._fill_log(box, context, budget)
+            parts.append(self._logged(games))
+            games.start += games.done
+            games.done = games.deals = games.length = 0
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+    def _fill_log(self, box: Box[_Games], context: Context | None, budget: Budget) -> None:
+        games, game, action = box[0], cast("Box[DealInPlay]", box["game"]), NO_ACTION
+
+        @cache
+        def seated(index: int, seat: int) -> Seated:
+            return Seated(cast(OwnPlayer, self.players[seat]), self.seed, index, seat)
+
+        @cache
+        def standing(index: int, number: int) -> Match:
+            first = (index if self.first is None else self.first) + number
+            return Match.from_struct(self.setup, games.match, first % self.setup.seats)
+
+        while (seat := _play_on(box, context, action, budget.flag)) != NOBODY:
+            index = games.start + games.done
+            view = view_of(game, self.setup, self.match and standing(index, games.number))
+            action = seated(index, seat).act(view, partial(packed_action, game))
+
+    def _new_games(self, indices: range) -> Box[_Games]:
+        self.setup.check_count("players", len(self.players))
+        box = _Games.zeros(1)
+        games = box[0]
+        steps.apply_setup(games.game.deal, self.setup)
+        games.seed, games.start, games.stop = signed(self.seed), indices.start, indices.stop
+        for seat, player in enumerate(self.players):
+            if isinstance(player, OwnPlayer):
+                games.python_seats |= 1 << seat
+            else:
+                games.players[seat] = player_code(player)
+        games.most_deals = MOST_DEALS if self.whole_match else 1
+        games.first, games.first_moves_on = self.first or 0, self.first is None
+        games.games_per_deck = self.setup.seats if self.duplicate else 1
+        games.opening = (self.match or Match.at(self.setup)).as_struct()
+        if self.start is not None:
+            games.from_position, games.position = True, self.start.as_struct()[0]
+            games.true_hands, games.first_action = isinstance(self.start, Deal), self.first_action
+        return box
+
+    def _logged(self, games: _Games) -> Log:
+        deals = int(games.played[: games.done].sum())
+        rows = dict.fromkeys(("scores", "courts", "outright", "deal_winners", "lengths"), deals)
+        if self.keep_actions:
+            rows["actions"] = int(games.lengths[:deals].sum())
+        if self.whole_match:
+            rows |= dict.fromkeys(("played", "totals", "winners"), games.done)
+        log = {name: getattr(games, name)[:count] for name, count in rows.items()}
+        return {
+            name: (array if array.ndim == 1 else array[:, : self.setup.seats]).copy()
+            for name, array in log.items()
+        }
+
+
+def first_deals(log: Log) -> Ints:
+    """Where each game's first deal lies in the log."""
+    played = log.get("played", np.ones(len(log["lengths"]))).astype(np.int64)
+    return np.cumsum(played) - played
+
+
+def shares_of(winners: NDArray[Any], seat: int | NDArray[Any]) -> Ints:
+    """The seat's part in each game, from the masks of the seats that won."""
+    return np.asarray(_SHARES[winners, seat], np.int64)

@@ -1,0 +1,165 @@
+"""One deal as a `State`, and a seat's `View` of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from podarki.solvers import interface
+from podarki.solvers.cards import Card
+from podarki.solvers.interface import Box, Mask, Observation, checked_number, illegal_action, thawed
+from podarki.solvers.kernels.bits import signed
+from podarki.solvers.khrendiki import encoding, steps
+from podarki.solvers.khrendiki.encoding import ACTION_COUNT, ACTIONS, legal_numbers, packed_action
+from podarki.solvers.khrendiki.lookups import NO_CARD, members_of
+from podarki.solvers.khrendiki.match import Match
+from podarki.solvers.khrendiki.position import Cell, Position, Step, position_text
+from podarki.solvers.khrendiki.rules import Action, Setup
+from podarki.solvers.khrendiki.steps import NOBODY, DealInPlay, apply_setup
+
+
+class KnownHand(NamedTuple):
+    cards: tuple[Card, ...]
+    hidden: int
+    """How many more the hand holds."""
+
+
+@dataclass(frozen=True, repr=False)
+class _Table:
+    setup: Setup
+    _frozen: bytes
+    match: Match | None = None
+    """The match that the deal is played for, if any, before this deal is entered."""
+
+    @property
+    def seat(self) -> int:
+        return self._game()[0].deal.seat
+
+    def legal_actions(self) -> Sequence[Action]:
+        return tuple([ACTIONS[number] for number in legal_numbers(self._game())])
+
+    def _game(self) -> Box[DealInPlay]:
+        return thawed(DealInPlay, self._frozen)
+
+    def _field(self) -> tuple[Cell, ...]:
+        deal = self._game()[0].deal
+        return tuple(
+            card if card != NO_CARD else "?" if deal.down >> cell & 1 else "-"
+            for cell, card in enumerate(deal.up[:-1].tolist())
+        )
+
+    def _known_hands(self, viewer: int | None) -> list[KnownHand]:
+        deal, hands = self._game()[0].deal, []
+        for seat in range(self.setup.seats):
+            unseen = 0 if seat == viewer else int(deal.secret[seat])
+            hands.append(KnownHand(members_of(int(deal.hands[seat]) & ~unseen), unseen.bit_count()))
+        return hands
+
+    def _position(self) -> Position:
+        game, count = self._game()[0], self.setup.seats
+        deal = game.deal
+        seats = [(deal.seat + later) % count for later in range(count)]
+        known = self._known_hands(deal.seat)
+        return Position(
+            self.setup,
+            self._field(),
+            hands=tuple(known[seat].cards for seat in seats),
+            hidden=tuple(known[seat].hidden for seat in seats),
+            secret=members_of(int(deal.secret[deal.seat])),
+            turn=tuple(map(Step.unpacked, game.turn[: game.turn_length].tolist())),
+            passes=deal.passes,
+            bonus=None if deal.paired == NOBODY else seats.index(deal.paired),
+        )
+
+    def _observed_by(self, seat: int) -> Observation:
+        out = np.zeros(encoding.observation_size(self.setup.seats), np.float32)
+        encoding.observe(self._game(), seat, out)
+        return out
+
+
+class View(_Table, interface.View[Action]):
+    """`State.view` makes it. Seats keep their numbers, except in `position`."""
+
+    def __repr__(self) -> str:
+        return f"<View of seat {self.seat}; {position_text(self.position)}>".replace("\n", "; ")
+
+    @cached_property
+    def position(self) -> Position:
+        """The field and the hands, with this seat as seat 0."""
+        return self._position()
+
+    def sample(self, rng: np.random.Generator) -> "State":
+        game = self._game()
+        steps.determinize(game, int(rng.integers(2**63)))
+        return State(self.setup, game.tobytes(), self.match)
+
+    def observation(self) -> Observation:
+        return self._observed_by(self.seat)
+
+    def action_mask(self) -> Mask:
+        mask = np.zeros(ACTION_COUNT, np.bool_)
+        mask[legal_numbers(self._game())] = True
+        return mask
+
+    def action(self, number: int) -> Action:
+        number = checked_number(number, ACTION_COUNT)
+        if number not in legal_numbers(self._game()):
+            raise illegal_action(number)
+        return ACTIONS[number]
+
+
+class State(_Table, interface.State[Action]):
+    """One deal. `new_game` and `View.sample` make it."""
+
+    def __repr__(self) -> str:
+        stage = "over" if self.over else f"seat {self.seat} to act"
+        return f"<State, {stage}; scores: {self.scores}>"
+
+    @property
+    def seats(self) -> int:
+        return self.setup.seats
+
+    @property
+    def over(self) -> bool:
+        return self._game()[0].deal.over
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """The points of each hand as it stands."""
+        game = self._game()
+        return tuple(steps.score(game, seat) for seat in range(self.seats))
+
+    def view(self) -> View:
+        self._expect_over(False)
+        return view_of(self._game(), self.setup, self.match)
+
+    def play(self, action: Action) -> Self:
+        game = self._game()
+        steps.carry_out(game, packed_action(game, action))
+        return type(self)(self.setup, game.tobytes(), self.match)
+
+    def result(self) -> tuple[float, ...]:
+        self._expect_over(True)
+        winners = steps.winners(self._game())
+        return tuple((winners >> seat & 1) / winners.bit_count() for seat in range(self.seats))
+
+    def observation(self, seat: int) -> Observation:
+        self.setup.check_seat(seat)
+        return self._observed_by(seat)
+
+
+def new_game(setup: Setup | None = None, seed: int = 1, index: int = 0) -> State:
+    """The deal with this index in a batch with this seed. Seat `index mod seats` begins."""
+    setup, game = setup or Setup(), DealInPlay.zeros(1)
+    apply_setup(game[0].deal, setup)
+    steps.begin_deal(game, signed(seed), signed(index), 0, index % setup.seats)
+    return State(setup, game.tobytes())
+
+
+def view_of(game: Box[DealInPlay], setup: Setup, match: Match | None) -> View:
+    # The unseen cards are dealt in one fixed way, which tells nothing of where they lay.
+    blind = thawed(DealInPlay, game.tobytes())
+    steps.determinize(blind, 0)
+    return View(setup, blind.tobytes(), match)
