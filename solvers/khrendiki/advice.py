@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.budget import Budget, thread_count
+from podarki.solvers.budget import Budget as Budget
+from podarki.solvers.budget import thread_count
 from podarki.solvers.cards import JOKERS
-from podarki.solvers.estimates import Estimate, mean, share
+from podarki.solvers.estimates import Estimate as Estimate
+from podarki.solvers.estimates import mean, share
 from podarki.solvers.interface import Player
 from podarki.solvers.kernels.bits import signed, stream_for
 from podarki.solvers.kernels.jit import jit

@@ -135,8 +135,8 @@ class Deal(State):
         """For kernels. It gives away every card."""
         return self._game()
 
-    def known_hands(self, viewer: int | None) -> list[KnownHand]:
-        """By seat, as the viewer knows them; None is an onlooker."""
+    def known_hands(self, viewer: int | None) -> Sequence[tuple[tuple[Card, ...], int]]:
+        """By seat, the cards that the viewer knows, and how many more; None is an onlooker."""
         return self._known_hands(viewer)
 
     def shows_secrets(self, seat: int, audience: Collection[int]) -> bool:

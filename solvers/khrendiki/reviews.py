@@ -18,7 +18,8 @@ from podarki.solvers.khrendiki.rules import Action
 from podarki.solvers.khrendiki.shrewd import NO_ACTION
 from podarki.solvers.marks import MARKS, mark_of
 from podarki.solvers.parallel import map_in_order
-from podarki.solvers.records import InvalidError, Record, record
+from podarki.solvers.records import InvalidError, record
+from podarki.solvers.records import Record as Record
 
 _USUAL_SIMULATIONS = 1000
 _MOST_SIMULATIONS = 100_000
