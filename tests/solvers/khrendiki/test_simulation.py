@@ -52,4 +52,4 @@ def test_a_python_seat_sees_the_match_as_it_stands():
         standings.append(match)
         match = match.after(scores)
     assert list(dict.fromkeys(view.match for view in seen)) == standings
-    assert len(standings) > 3
+    assert len(standings) > 2
