@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, cast
+from typing import Literal, cast
 
+from podarki.analysis.experiment import Json
 from podarki.analysis.games import part_of
+from podarki.analysis.lab import Lab
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.games import GAMES
 from podarki.solvers.house_rules import HouseRules
 from podarki.solvers.records import Record
-
-if TYPE_CHECKING:
-    from podarki.analysis.experiment import Json
-    from podarki.analysis.lab import Lab
-
 
 Verdict = Literal["holds", "fails", "undecided"]
 Unit = Literal["share", "share-difference", "number"]
@@ -51,7 +48,7 @@ class Figure:
     """The sample; for a difference, the smaller of the two."""
     unit: Unit = "share"
 
-    def as_json(self) -> "Json":
+    def as_json(self) -> Json:
         return {
             "estimate": self.estimate.value,
             "interval": list(self.estimate.interval),
@@ -74,11 +71,11 @@ class Evidence:
 class Claim:
     name: str
     criterion: Criterion
-    experiment: Callable[["Lab"], Evidence]
+    experiment: Callable[[Lab], Evidence]
 
 
-def finding(game: str, claim: Claim, evidence: Evidence) -> "Json":
-    def judged(figure: Figure) -> "Json":
+def finding(game: str, claim: Claim, evidence: Evidence) -> Json:
+    def judged(figure: Figure) -> Json:
         return {"verdict": claim.criterion.verdict(figure.estimate), **figure.as_json()}
 
     return {
@@ -91,7 +88,7 @@ def finding(game: str, claim: Claim, evidence: Evidence) -> "Json":
     }
 
 
-def examine(lab: "Lab", games: Sequence[str] = GAMES) -> Iterator["Json"]:
+def examine(lab: Lab, games: Sequence[str] = GAMES) -> Iterator[Json]:
     """Test the claims about these games, one after another."""
     for game in games:
         for claim in part_of("analysis", game, "claims").CLAIMS:

@@ -17,11 +17,11 @@ from typing import Any, ClassVar, Self, TypeAlias
 from numpy.typing import NDArray
 
 from podarki.analysis.games import part_of
-from podarki.analysis.storage.own_players import with_sources, with_untrusted_players
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.games import GAMES
+from podarki.solvers.plugins import with_sources, with_untrusted_players
 from podarki.solvers.records import InvalidError
 
 Json = dict[str, Any]

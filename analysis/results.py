@@ -4,17 +4,15 @@ import json
 import math
 import zlib
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from podarki.analysis.claims import examine
 from podarki.analysis.games import part_of
+from podarki.analysis.lab import Lab
 from podarki.analysis.upgrade import upgraded_results
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.games import GAMES
 from podarki.solvers.records import InvalidError
-
-if TYPE_CHECKING:
-    from podarki.analysis.lab import Lab
 
 Row = dict[str, Any]
 """Plain values and `Estimate`s."""
@@ -61,7 +59,7 @@ class Part:
         raise InvalidError("results-damaged", part=name)
 
 
-def measure(name: str, lab: "Lab") -> Part:
+def measure(name: str, lab: Lab) -> Part:
     game, _dash, topic = name.partition("-")
     rows = part_of("analysis", game, "results").TOPICS[topic](lab) if topic else examine(lab)
     return Part(name, lab.seed, list(rows))

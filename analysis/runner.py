@@ -5,19 +5,20 @@ import shlex
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import suppress
 
-from podarki.analysis.execution.goal import Goal
-from podarki.analysis.execution.workers import Chunk, Workers, make_workers
+from podarki.analysis.database import unpack
 from podarki.analysis.experiment import Experiment
+from podarki.analysis.exploration.single_games import unrepeatable
+from podarki.analysis.goal import Goal
 from podarki.analysis.inference.sprt import Sprt
-from podarki.analysis.storage.own_players import load_if_trusted
-from podarki.analysis.storage.packing import unpack
 from podarki.analysis.store import Run, Sitting, Store
 from podarki.analysis.tally import Tally
+from podarki.analysis.workers import Chunk, Workers, make_workers
 from podarki.solvers.budget import Budget
 from podarki.solvers.kernels import clock
+from podarki.solvers.plugins import load_if_trusted
 from podarki.solvers.records import InvalidError, PodarkiError
 
 Progress = Callable[[Tally, int], None]
@@ -49,7 +50,7 @@ def run(
     """
     goal, tally = Goal(games, precision, sprt), Tally()
     goal.check(experiment)
-    with make_workers(experiment, jobs, scheduler) as workers:
+    with make_workers(experiment, jobs, scheduler, budget) as workers, suppress(CancelledError):
         dispatcher = _Dispatcher(workers, experiment.group_size, keep_rows=False)
         while (planned := goal.next_stage(experiment, tally)) > tally.games:
             for chunks in _in_order(dispatcher, range(tally.games, planned)):
@@ -172,7 +173,7 @@ def _go_on(
 
 
 def _check_by_replay(store: Store, stored: Run, workers: Workers) -> None:
-    """Catches a solver that was changed while its revision was not."""
+    """Catches a player that is not repeatable, or a solver changed under the same revision."""
     records, began = stored.experiment.records, clock.now()
     for indices, rows in store.chunks(stored):
         future = workers.submit(indices, keep_rows=True)
@@ -181,7 +182,10 @@ def _check_by_replay(store: Store, stored: Run, workers: Workers) -> None:
         fresh = unpack(workers.collect(future).packed_rows)
         for old, new in zip(records(indices, rows), records(indices, fresh), strict=True):
             if old != new:
-                raise PodarkiError("run-other-answers", name=stored.entry.name, index=old["index"])
+                index = old["index"]
+                if players := unrepeatable(*stored.experiment.locate(index), Budget()):
+                    raise PodarkiError("player-unrepeatable", players=players, index=index)
+                raise PodarkiError("run-other-answers", name=stored.entry.name, index=index)
         if indices.stop >= _REPLAYED_GAMES or clock.now() - began > _REPLAY_SECONDS:
             return
 

@@ -11,19 +11,17 @@ from datetime import UTC, datetime
 from itertools import count
 from typing import TYPE_CHECKING, Any, Self
 
-from podarki.analysis import export
-from podarki.analysis.execution.goal import Goal
-from podarki.analysis.execution.workers import Chunk
-from podarki.analysis.experiment import Experiment, Json, Rows, load_experiment
-from podarki.analysis.graphs import Graph, MoveGraph
-from podarki.analysis.inference.duplicate import group_scores
+from podarki.analysis import database, export
+from podarki.analysis.database import pack, unpack
+from podarki.analysis.experiment import Experiment, Json, Rows, experiment_class, load_experiment
+from podarki.analysis.goal import Goal
+from podarki.analysis.graphs import Graph, MoveGraph, ValueGraph
 from podarki.analysis.inference.sprt import Sprt
 from podarki.analysis.installation import product_version
-from podarki.analysis.storage import database
-from podarki.analysis.storage.packing import pack, unpack
+from podarki.analysis.statistics import group_scores
 from podarki.analysis.tally import Tally
 from podarki.analysis.upgrade import RUN_FORMAT, upgraded_run
-from podarki.analysis.value_graphs import ValueGraph
+from podarki.analysis.workers import Chunk
 from podarki.solvers.records import InvalidError, PodarkiError
 
 if TYPE_CHECKING:
@@ -140,13 +138,18 @@ class Store:
         entry, (revision, games, precision, tally, settings) = _entry(row), row[-5:]
         if entry.is_graph:
             raise InvalidError("run-is-graph", name=name)
+        experiment_class(entry.kind)  # An unknown kind is no fault of the store.
         with database.damage_explained(self.path):
             stored = upgraded_run(entry.kind, json.loads(settings))
             if (theirs := stored["format"]) > RUN_FORMAT:
                 path = str(self.path)
                 raise PodarkiError("store-newer", path=path, theirs=theirs, ours=RUN_FORMAT)
-            experiment = load_experiment(entry.kind, stored["experiment"])
-            goal = Goal(games, precision, stored["sprt"] and Sprt(*stored["sprt"]))
+            try:
+                experiment = load_experiment(entry.kind, stored["experiment"])
+                goal = Goal(games, precision, stored["sprt"] and Sprt(*stored["sprt"]))
+            except InvalidError as error:
+                cause = error.reason.as_json()
+                raise PodarkiError("store-unreadable", path=str(self.path), cause=cause) from error
             return Run(entry, experiment, goal, revision, Tally.from_json(json.loads(tally)))
 
     def chunks(self, run: Run) -> Iterator[tuple[range, Rows]]:

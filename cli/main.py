@@ -40,7 +40,10 @@ COMMANDS = [
     Subcommand("games", "игры", "table.games", N_("The games that the tables have saved.")),
     Subcommand("runs", "серии", "runs", N_("The stored runs of `batch`, and stored graphs.")),
     Subcommand(
-        "claims", "утверждения", "results.claims", N_("Test what the essay claims about its games.")
+        "claims",
+        "утверждения",
+        "results.commands",
+        N_("Test what the essay claims about its games."),
     ),
     Subcommand("results", "итоги", "results.commands", N_("Measure the published results again.")),
     Subcommand(

@@ -3,8 +3,8 @@
 from podarki.analysis.chess.checks import ENDLESS, TERMS, Blockades
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.claims import Claim, Criterion, Evidence, Figure
-from podarki.analysis.comparisons import difference
 from podarki.analysis.lab import Lab
+from podarki.analysis.statistics import difference
 from podarki.analysis.tally import Histogram, Tally
 from podarki.solvers.chess import Pairing, Position
 from podarki.solvers.estimates import Estimate, share

@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.analysis import statistics
 from podarki.analysis.experiment import Column, Experiment, Json, Rows
-from podarki.analysis.inference import duplicate
-from podarki.analysis.inference.scores import mean_score
+from podarki.analysis.statistics import mean_score
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Ending, Game, Match, Pairing, Position, Roll, Rules, write_pgn
@@ -119,9 +119,9 @@ class Duel(Experiment):
         tally.measure("bank", rows["banks"])
         if self.pairing.duplicate:
             pairs = np.full(len(indices) // 2, 2)
-            duplicate.observe_scores(tally, halves / 2, 2)
-            duplicate.measure_by_group(tally, "white", rows["halves"], pairs)
-            duplicate.measure_by_group(tally, "rolls", rows["rolls"], pairs)
+            statistics.observe_scores(tally, halves / 2, 2)
+            statistics.measure_by_group(tally, "white", rows["halves"], pairs)
+            statistics.measure_by_group(tally, "rolls", rows["rolls"], pairs)
         return tally
 
     def estimate(self, tally: Tally) -> Estimate:
@@ -129,8 +129,8 @@ class Duel(Experiment):
 
     def score(self, tally: Tally, colour: str = "") -> Estimate:
         """The first player's: in all the games, or in those with `white` or with `black`."""
-        if duplicate.is_duplicate(tally) and not colour:
-            return mean_score(*duplicate.sums_of(duplicate.group_scores(tally)))
+        if statistics.is_duplicate(tally) and not colour:
+            return mean_score(*statistics.sums_of(statistics.group_scores(tally)))
         prefix = f"{colour}:" if colour else ""
         wins, losses, draws, unfinished = (
             tally.counts[prefix + name] for name in ("wins", "losses", "draws", "unfinished")
@@ -139,16 +139,16 @@ class Duel(Experiment):
 
     def white_score(self, tally: Tally) -> Estimate:
         """Whoever played White."""
-        if duplicate.is_duplicate(tally):
-            return duplicate.group_share(tally, "white", whole=2)
+        if statistics.is_duplicate(tally):
+            return statistics.group_share(tally, "white", whole=2)
         counts = tally.counts
         wins = counts["white:wins"] + counts["black:losses"]
         halves = counts["draws"] + counts["unfinished"]
         return _score(wins, halves, tally.games - wins - halves)
 
     def mean_rolls(self, tally: Tally) -> Estimate:
-        if duplicate.is_duplicate(tally):
-            return duplicate.group_mean(tally, "rolls", (0, MAX_ROLLS))
+        if statistics.is_duplicate(tally):
+            return statistics.group_mean(tally, "rolls", (0, MAX_ROLLS))
         return tally.histograms["rolls"].mean((0, MAX_ROLLS))
 
     def summary(self, tally: Tally) -> Json:

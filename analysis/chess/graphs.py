@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from podarki.analysis.value_graphs import Edge, Node, ValueGraph
+from podarki.analysis.graphs import Edge, Node, ValueGraph
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Position, Roll, analyse
 from podarki.solvers.chess.core.dice import CHANCES, ROLLS

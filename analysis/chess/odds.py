@@ -8,7 +8,7 @@ import numpy as np
 
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.experiment import Json, Rows
-from podarki.analysis.inference.scores import mean_score
+from podarki.analysis.statistics import mean_score
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, Position

@@ -8,10 +8,10 @@ import chess
 
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
-from podarki.analysis.comparisons import added, difference, rating, scaled
-from podarki.analysis.designs import tournament
 from podarki.analysis.experiment import Json
 from podarki.analysis.lab import Lab
+from podarki.analysis.lab import ladder as ladder_of
+from podarki.analysis.statistics import added, difference, rating, scaled
 from podarki.solvers.chess import Pairing, Position, Rules
 from podarki.solvers.chess.rules import VARIANTS
 from podarki.solvers.estimates import share
@@ -85,7 +85,7 @@ def _meeting(start: Position, first: str, second: str) -> Duel:
 def ladder(lab: Lab) -> Iterator[Json]:
     for variant in VARIANTS:
         meeting = partial(_meeting, Position.from_fen(variant=variant))
-        for rung in tournament.ladder(lab, _LADDER, meeting):
+        for rung in ladder_of(lab, _LADDER, meeting):
             yield {"variant": variant, **rung}
 
 

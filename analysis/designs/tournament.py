@@ -1,29 +1,40 @@
 """A round-robin tournament in duplicate, with Bradley-Terry ratings and a crosstable."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
-from podarki.analysis.comparisons import finite_ends
+import numpy as np
+from numpy.typing import NDArray
+
 from podarki.analysis.designs.cells import MOST_CELLS, Cells
 from podarki.analysis.experiment import Experiment, Json
-from podarki.analysis.inference.duplicate import group_scores, sums_of
-from podarki.analysis.inference.ratings import bradley_terry
-from podarki.analysis.inference.scores import mean_score
+from podarki.analysis.statistics import (
+    Scores,
+    effective_games,
+    finite_ends,
+    group_scores,
+    mean_score,
+    sums_of,
+)
 from podarki.analysis.tally import Tally
-from podarki.solvers.estimates import Estimate
+from podarki.solvers.estimates import Z95, Estimate
 from podarki.solvers.records import InvalidError
-
-if TYPE_CHECKING:
-    from podarki.analysis.lab import Lab
 
 MOST_PLAYERS = 32
 _SEEDS = 2**63
 
 Meeting = Callable[[Any, Any], Experiment]
 """Two players give the experiment in which they meet, in duplicate."""
+
+Floats = NDArray[np.float64]
+Results = Mapping[tuple[int, int], Scores]
+"""By two players' numbers, the first one's scores in their duplicate pairs of games."""
+
+_ELO_PER_LOGIT = 400 / math.log(10)
+_MOST_STEPS, _TOLERANCE = 500, 1e-10
 
 
 @dataclass(frozen=True)
@@ -43,7 +54,7 @@ class Tournament(Cells):
             raise InvalidError("run-not-duplicate")
         # The first player meets all the others first. The cells know how each name is spelt.
         met = [cell.settings()["players"] for cell in cells[: len(players) - 1]]
-        names = (met[0][0], *(second for _first, second in met))
+        names = tuple(map(str, (met[0][0], *(second for _first, second in met))))
         for name in names:
             if names.count(name) > 1:
                 raise InvalidError("tournament-twice", name=name)
@@ -54,7 +65,7 @@ class Tournament(Cells):
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> Self:
-        return cls(cls.templates_from(settings), tuple(settings["players"]))
+        return cls(cls.templates_from(settings), tuple(map(str, settings["players"])))
 
     @property
     def pairs(self) -> list[tuple[int, int]]:
@@ -106,27 +117,74 @@ class Tournament(Cells):
         }
 
 
-def ladder(lab: "Lab", games: Mapping[str, int], meeting: Meeting) -> Iterator[Json]:
-    """A row of the published results for each player but the first, who is rated 0.
+def bradley_terry(players: int, results: Results, anchor: int | None = None) -> list[Estimate]:
+    """Each player's rating. The pairs must be independent, and must connect all the players.
 
-    `games` lists the players from the weakest, each with the games that he plays against everyone
-    before him: a slow player can afford fewer.
+    Ratings are counted from the `anchor`, or else from their mean. That mean leaves out those who
+    won or lost every game against the rest: the far end of their interval is infinite.
     """
-    tournament = Tournament.of(list(games), meeting)
-    players, samples = tournament.players, list(games.values())
-    tallies = [
-        lab.play(cell, samples[later], stream)
-        for stream, (cell, (_earlier, later)) in enumerate(
-            zip(tournament.cells, tournament.pairs, strict=True)
-        )
+    groups, points, effective = np.zeros((3, len(results)))
+    design = np.zeros((len(results), players))
+    for row, ((first, second), scores) in enumerate(results.items()):
+        total, squares, count = sums_of(scores)
+        groups[row], points[row] = count, total
+        effective[row] = effective_games(total, squares, count)
+        design[row, [first, second]] = 1, -1
+    games, wins = 2 * groups, 2 * points
+    logits, inverse_information, leverages = _firth_fit(design, games, wins)
+
+    # The sandwich estimator: the model's own variance knows nothing of draws and shared luck.
+    smoothed = (wins + leverages / 2) / (games + leverages)
+    variances = games**2 * smoothed * (1 - smoothed) / effective
+    covariance = inverse_information @ (design.T * variances) @ design @ inverse_information
+
+    reaches = _reachability(design, wins > 0, wins < games)
+    reference = _main_group(reaches) if anchor is None else np.arange(players) == anchor
+    contrasts = np.eye(players) - reference / reference.sum()
+    values = _ELO_PER_LOGIT * contrasts @ logits
+    errors = Z95 * _ELO_PER_LOGIT * np.sqrt(np.abs(np.diag(contrasts @ covariance @ contrasts.T)))
+    lows = np.where(reaches[:, reference].all(axis=1), values - errors, -np.inf)
+    highs = np.where(reaches[reference].all(axis=0), values + errors, np.inf)
+    return [
+        Estimate(value, (low, high))
+        for value, low, high in zip(values.tolist(), lows.tolist(), highs.tolist(), strict=True)
     ]
-    ratings, table = tournament.ratings(tallies, anchor=0), tournament.crosstable(tallies)
-    for rung, player in enumerate(players[1:], 1):
-        yield {
-            "player": player,
-            "opponent": players[rung - 1],
-            "score": table[player, players[rung - 1]],
-            "elo": ratings[player],
-            "games": tallies[tournament.pairs.index((0, rung))].games,
-            **{f"against {other}": table[player, other] for other in players[:rung]},
-        }
+
+
+def _firth_fit(design: Floats, games: Floats, wins: Floats) -> tuple[Floats, Floats, Floats]:
+    """Logistic regression with Firth's penalty, which keeps it finite after a clean sweep."""
+    from scipy.special import expit
+
+    logits = np.zeros(design.shape[1])
+    for _ in range(_MOST_STEPS):
+        chances = expit(design @ logits)
+        weights = games * chances * (1 - chances)
+        # Only differences count. The added constant fixes the mean, and changes no contrast.
+        inverse_information = np.linalg.inv((design.T * weights) @ design + 1)
+        leverages = weights * ((design @ inverse_information) * design).sum(axis=1)
+        residuals = wins + leverages / 2 - (games + leverages) * chances
+        step = inverse_information @ design.T @ residuals
+        # Damped, since the penalty can double the curvature that Fisher's scoring counts on.
+        logits += step / max(1.5, np.abs(step).max())
+        if np.abs(step).max() < _TOLERANCE:
+            break
+    return logits, inverse_information, leverages
+
+
+def _reachability(
+    design: Floats, first_scored: NDArray[np.bool_], second_scored: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """Whether one player scored against another, directly or through a chain of others."""
+    from scipy.sparse.csgraph import shortest_path
+
+    firsts, seconds = design.argmax(axis=1), design.argmin(axis=1)
+    scored = np.zeros((design.shape[1],) * 2)
+    scored[firsts, seconds], scored[seconds, firsts] = first_scored, second_scored
+    return np.asarray(np.isfinite(shortest_path(scored)))
+
+
+def _main_group(reaches: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The largest strongly connected component; or everybody, if each is alone in his."""
+    components = reaches & reaches.T
+    largest: NDArray[np.bool_] = components[components.sum(axis=1).argmax()]
+    return largest if largest.sum() > 1 else np.ones_like(largest)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.analysis.comparisons import difference
-from podarki.analysis.inference.scores import mean_score
+from podarki.analysis.statistics import difference, mean_score
 from podarki.analysis.store import Run, Store
 from podarki.solvers import estimates
 from podarki.solvers.estimates import Estimate

@@ -1,1 +1,1 @@
-"""Statistics for comparing players: duplicate groups, ratings, sequential and paired tests."""
+"""Tests of hypotheses about players."""

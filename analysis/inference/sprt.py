@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from podarki.analysis.inference.duplicate import Scores
+from podarki.analysis.statistics import Scores
 from podarki.solvers.records import InvalidError
 
 ERROR = 0.05

@@ -1,10 +1,10 @@
 """What the essay claims about Khrendiki."""
 
 from podarki.analysis.claims import Claim, Criterion, Evidence, Figure
-from podarki.analysis.comparisons import difference
 from podarki.analysis.khrendiki.experiments import Deals, Matches
 from podarki.analysis.khrendiki.figures import mean_score, win_rate
 from podarki.analysis.lab import Lab
+from podarki.analysis.statistics import difference
 from podarki.solvers.khrendiki.rules import MOST_DEALS, MOST_SEATS, USUAL_DECK, Rules, Setup
 from podarki.solvers.records import record
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.analysis import statistics
 from podarki.analysis.experiment import Rows
-from podarki.analysis.inference import duplicate
 from podarki.analysis.tally import Histogram, Tally
 from podarki.solvers.estimates import Estimate, Interval, share
 from podarki.solvers.khrendiki.rules import COURTS, MOST_DEALS, SET_KINDS, Setup
@@ -28,14 +28,14 @@ def tally_of(indices: range, rows: Rows, group_size: int = 1) -> Tally:
 
     def by_group(name: str, values: NDArray[Any], sizes: NDArray[Any]) -> None:
         if group_size > 1:
-            duplicate.measure_by_group(tally, name, values, sizes)
+            statistics.measure_by_group(tally, name, values, sizes)
 
     def count(name: str, values: NDArray[Any], sizes: NDArray[Any]) -> None:
         tally.count(name, values)
         by_group(name, values, sizes)
 
     if group_size > 1:
-        duplicate.observe_scores(tally, first_players_scores(rows), group_size)
+        statistics.observe_scores(tally, first_players_scores(rows), group_size)
     tally.count("deals", len(rows["scores"]))
     tally.count("outright", rows["outright"] >= 0)
     tally.count("shared", np.bitwise_count(winners) > 1)
@@ -62,14 +62,14 @@ def first_players_scores(rows: Rows) -> NDArray[np.float64]:
 
 
 def _rate(tally: Tally, name: str, trials: int, whole: int = 1) -> Estimate:
-    if duplicate.is_duplicate(tally):
-        return duplicate.group_share(tally, name, whole)
+    if statistics.is_duplicate(tally):
+        return statistics.group_share(tally, name, whole)
     return share(tally.counts[name] / whole, trials)
 
 
 def _mean(tally: Tally, name: str, bounds: Interval) -> Estimate:
-    if duplicate.is_duplicate(tally):
-        return duplicate.group_mean(tally, name, bounds)
+    if statistics.is_duplicate(tally):
+        return statistics.group_mean(tally, name, bounds)
     return tally.histograms[name].mean(bounds)
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from podarki.analysis.value_graphs import Edge, Node, ValueGraph
+from podarki.analysis.graphs import Edge, Node, ValueGraph
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import JOKERS, Card, card_name
 from podarki.solvers.khrendiki.lookups import mask_of, members_of

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from itertools import product
 
-from podarki.analysis.designs import tournament
 from podarki.analysis.experiment import Json
 from podarki.analysis.khrendiki.calibration import misses_by_tenth
 from podarki.analysis.khrendiki.experiments import Deals, Matches
 from podarki.analysis.khrendiki.figures import mean_length, scores, win_rate, win_rate_by_turn
 from podarki.analysis.lab import Lab
+from podarki.analysis.lab import ladder as ladder_of
 from podarki.analysis.tally import Histogram
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, share
@@ -67,7 +67,7 @@ def _at_least(points: Histogram, least: int) -> Estimate:
 
 
 def ladder(lab: Lab) -> Iterator[Json]:
-    return tournament.ladder(lab, _LADDER, lambda *pair: Deals(Setup(), pair, duplicate=True))
+    return ladder_of(lab, _LADDER, lambda *pair: Deals(Setup(), pair, duplicate=True))
 
 
 def rules(lab: Lab) -> Iterator[Json]:

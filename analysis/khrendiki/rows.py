@@ -5,7 +5,7 @@ from typing import Any
 
 from podarki.analysis.designs.cells import cell_record
 from podarki.analysis.experiment import Json
-from podarki.analysis.exploration.replays import row_at, rows_in
+from podarki.analysis.exploration.single_games import row_at, rows_in
 from podarki.solvers.cards import card_named
 from podarki.solvers.khrendiki import Deal, Setup, read_action
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError

@@ -1,10 +1,10 @@
 """What the essay claims about Khrest."""
 
 from podarki.analysis.claims import Claim, Criterion, Evidence, Figure
-from podarki.analysis.comparisons import difference
 from podarki.analysis.khrest.experiments import SolvedDeals
 from podarki.analysis.khrest.samples import ACES, blind_games, deals, mean_moves, share_of
 from podarki.analysis.lab import Lab
+from podarki.analysis.statistics import difference
 from podarki.analysis.tally import Tally
 from podarki.solvers.khrest.rules import Rules
 from podarki.solvers.records import record

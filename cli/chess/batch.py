@@ -6,14 +6,12 @@ import click
 from click.core import ParameterSource
 
 from podarki.cli.chess.start import position_options, two_names
-from podarki.cli.commands import command
 from podarki.cli.document import Bars, Block, Distribution, Table
 from podarki.cli.files import INPUT, PLAYERS, read_input
 from podarki.cli.formats import chance, fill, number
 from podarki.cli.language import N_, _, pgettext
-from podarki.cli.runs.batch import Plan, batch_options
-from podarki.cli.runs.contests import duplicate_option, sprt_option
-from podarki.cli.runs.sweeps import Headline
+from podarki.cli.runs.batch import Batch, Plan, batch_command, duplicate_option, sprt_option
+from podarki.cli.runs.present import KeyFigure
 
 if TYPE_CHECKING:
     from podarki.analysis.chess.experiments import Duel
@@ -22,7 +20,7 @@ if TYPE_CHECKING:
     from podarki.solvers.chess import Position
 
 
-@command(
+@batch_command(
     "podarki chess batch -n 1000 --players engine:2,greedy",
     "podarki chess batch -n 500 --variant v2 --players checker,engine:1 --player-banks 200,0",
     "podarki chess batch -n 1000 --players mine.py:strategy,greedy",
@@ -57,7 +55,6 @@ if TYPE_CHECKING:
 @duplicate_option
 @sprt_option
 @position_options
-@batch_options
 def batch(
     players: tuple[str, str],
     player_banks: str | None,
@@ -67,7 +64,7 @@ def batch(
     sprt: "Sprt | None",
     position: "Position",
     plan: Plan,
-) -> None:
+) -> Batch:
     from podarki.analysis.chess.experiments import Duel
     from podarki.solvers.chess import Pairing
     from podarki.solvers.chess.notation.amounts import read_banks
@@ -86,14 +83,14 @@ def batch(
         if banks is not None and any(any(start.banks) for start in starts):
             raise click.UsageError(_("Give --player-banks, or banks with the positions, not both."))
     pairing = Pairing(starts[0], players, not same_colours, banks, duplicate, starts[1:])
-    plan.carry_out(Duel(pairing), sprt)
+    return Batch(Duel(pairing), sprt)
 
 
-def headlines(duel: "Duel", tally: "Tally") -> list[Headline]:
+def headlines(duel: "Duel", tally: "Tally") -> list[KeyFigure]:
     return [
-        Headline(_("First player's score"), duel.score(tally)),
-        Headline(_("White's score"), duel.white_score(tally)),
-        Headline(_("Mean rolls"), duel.mean_rolls(tally), is_share=False),
+        KeyFigure(_("First player's score"), duel.score(tally)),
+        KeyFigure(_("White's score"), duel.white_score(tally)),
+        KeyFigure(_("Mean rolls"), duel.mean_rolls(tally), is_share=False),
     ]
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from podarki.analysis.chess.experiments import game_of_row
-from podarki.analysis.exploration.replays import reading_row
+from podarki.analysis.exploration.single_games import reading_row
 from podarki.cli.chess.text.drawing import say_board
 from podarki.cli.chess.text.names import dice_text, outcome_text, version_text
 from podarki.cli.chess.text.narration import settlement_text

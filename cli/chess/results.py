@@ -6,7 +6,7 @@ from podarki.analysis.results import Row
 from podarki.cli.document import Bars, Table
 from podarki.cli.formats import amount, fill, number, share
 from podarki.cli.language import N_, _
-from podarki.cli.results.sections import (
+from podarki.cli.results.present import (
     ClaimWords,
     Section,
     Sections,

@@ -5,15 +5,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from podarki.cli.commands import command
 from podarki.cli.document import Bars, Block, Distribution, Table
 from podarki.cli.formats import chance, fill, number
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options, players_option
 from podarki.cli.khrendiki.text.terms import set_names, setup_text
 from podarki.cli.language import N_, _, pgettext
-from podarki.cli.runs.batch import Plan, batch_options
-from podarki.cli.runs.contests import duplicate_option, sprt_option
-from podarki.cli.runs.sweeps import Headline
+from podarki.cli.runs.batch import Batch, Plan, batch_command, duplicate_option, sprt_option
+from podarki.cli.runs.present import KeyFigure
 from podarki.solvers.estimates import Estimate
 
 if TYPE_CHECKING:
@@ -26,7 +24,7 @@ matches_option = click.option(
 )
 
 
-@command(
+@batch_command(
     "podarki khrendiki batch -n 1000 --players mc:100,greedy",
     "podarki khrendiki batch -n 10000 --players greedy,greedy,random --matches --deck 54",
     "podarki khrendiki batch -n 1000 --players mine.py:strategy,greedy",
@@ -42,7 +40,6 @@ matches_option = click.option(
 @duplicate_option
 @sprt_option
 @agreement_options
-@batch_options
 def batch(
     players: tuple[str, ...],
     matches: bool,
@@ -50,22 +47,22 @@ def batch(
     sprt: "Sprt | None",
     agreement: Agreement,
     plan: Plan,
-) -> None:
+) -> Batch:
     from podarki.analysis.khrendiki.experiments import Deals, Matches
 
     kind, setup = Matches if matches else Deals, agreement.setup(len(players))
-    plan.carry_out(kind(setup, players, duplicate=duplicate), sprt)
+    return Batch(kind(setup, players, duplicate=duplicate), sprt)
 
 
-def headlines(experiment: "Games", tally: "Tally") -> list[Headline]:
+def headlines(experiment: "Games", tally: "Tally") -> list[KeyFigure]:
     from podarki.analysis.khrendiki import figures
 
     if experiment.whole_matches:
         label, mean = _("Deals in a match"), figures.mean_length(tally)
     else:
         label, mean = _("Score in a deal"), figures.mean_score(tally, 0, experiment.setup)
-    wins = Headline(_("First player's wins"), figures.win_rate(tally, 0))
-    return [wins, Headline(label, mean, is_share=False)]
+    wins = KeyFigure(_("First player's wins"), figures.win_rate(tally, 0))
+    return [wins, KeyFigure(label, mean, is_share=False)]
 
 
 def exhibits(experiment: "Games", tally: "Tally") -> list[Block]:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from podarki.analysis.designs.cells import cell_record
 from podarki.analysis.experiment import Json
-from podarki.analysis.exploration.replays import has_moves
+from podarki.analysis.exploration.single_games import has_moves
 from podarki.analysis.khrendiki.rows import deals_of, find_row, players_of
 from podarki.cli.files import read_input
 from podarki.cli.khrendiki.agreement import Agreement
 from podarki.cli.khrendiki.interactive.play_session import PlaySession
 from podarki.cli.khrendiki.interactive.seats import labels
 from podarki.cli.runs.commands import existing_store
-from podarki.cli.runs.replay import with_moves
+from podarki.cli.runs.explore import with_moves
 from podarki.cli.table.saves import GameFile
 from podarki.cli.table.sitting import Sitting
 from podarki.cli.table.talk import HUMAN

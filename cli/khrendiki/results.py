@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from podarki.analysis.comparisons import scaled
 from podarki.analysis.results import Row
+from podarki.analysis.statistics import scaled
 from podarki.cli.document import Lines, Table
 from podarki.cli.formats import amount, fill, number, percent, share, share_difference
 from podarki.cli.language import N_, _
-from podarki.cli.results.sections import (
+from podarki.cli.results.present import (
     ClaimWords,
     Section,
     Sections,

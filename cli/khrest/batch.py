@@ -2,13 +2,11 @@
 
 import math
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from podarki.cli.commands import command
 from podarki.cli.document import Block
 from podarki.cli.files import INPUT, read_file, read_input
 from podarki.cli.formats import fill
@@ -20,8 +18,8 @@ from podarki.cli.language import N_, _, pgettext
 from podarki.cli.progress import ProgressLine
 from podarki.cli.render.terminal import telling_notices
 from podarki.cli.rules import rule_option
-from podarki.cli.runs.batch import Plan, batch_options
-from podarki.cli.runs.sweeps import Headline
+from podarki.cli.runs.batch import Batch, Plan, batch_command
+from podarki.cli.runs.present import KeyFigure
 from podarki.solvers.cards import Card
 from podarki.solvers.khrest.rules import Rules
 from podarki.solvers.records import record
@@ -43,7 +41,7 @@ def _lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ..
     return tuple(sorted(set(map(int, words))))
 
 
-@command(
+@batch_command(
     "podarki khrest batch -n 1000",
     "podarki khrest batch -n 100 --deck 12 --optimal --name twelve",
     "podarki khrest batch --from my-deals.txt --keep-moves",
@@ -92,7 +90,6 @@ def _lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ..
     metavar="MB",
     help=N_("The most memory that each job's search may take."),
 )
-@batch_options
 def batch(
     first: int | None,
     source: str | None,
@@ -106,7 +103,7 @@ def batch(
     node_limit: int,
     memory_limit: int,
     plan: Plan,
-) -> None:
+) -> Batch:
     from podarki.analysis.khrest.experiments import BlindDeals, SolvedDeals
 
     if player is not None and not blind:
@@ -117,15 +114,14 @@ def batch(
         series = _numbered(deck, 1 if first is None else first, plan)
     elif first is None and plan.games is None:
         series = _listed(source, deck, rules)
-        plan = replace(plan, games=series.size)
     else:
         raise click.UsageError(_("--from takes every deal of its file: leave out -n and --first."))
     # What any way of playing the deals takes: the fields of `DealExperiment`.
     deals = (series, rules, node_limit, memory_limit, within)
+    games = None if source is None else series.size
     if blind:
-        plan.carry_out(BlindDeals(*deals, player=player or "safe"))
-    else:
-        plan.carry_out(SolvedDeals(*deals, effort=effort, optimal=optimal))
+        return Batch(BlindDeals(*deals, player=player or "safe"), games=games)
+    return Batch(SolvedDeals(*deals, effort=effort, optimal=optimal), games=games)
 
 
 def _numbered(deck: tuple[Card, ...] | None, first: int, plan: Plan) -> "Series":
@@ -165,15 +161,15 @@ def _listed(source: str, deck: tuple[Card, ...] | None, rules: "Rules") -> "Seri
             line.clear()
 
 
-def headlines(experiment: "SolvedDeals | BlindDeals", tally: "Tally") -> list[Headline]:
+def headlines(experiment: "SolvedDeals | BlindDeals", tally: "Tally") -> list[KeyFigure]:
     from podarki.analysis.khrest.experiments import BlindDeals
 
     lengths, share = tally.histograms["length"], experiment.estimate(tally)
     mean = lengths.mean((0, math.inf)) if lengths else None
-    length = Headline(_("Moves in a win"), mean, is_share=False)
+    length = KeyFigure(_("Moves in a win"), mean, is_share=False)
     if isinstance(experiment, BlindDeals):
-        return [Headline(pgettext("khrest", "Won"), share), length]
-    return [length, Headline(_("Solvable"), share)]
+        return [KeyFigure(pgettext("khrest", "Won"), share), length]
+    return [length, KeyFigure(_("Solvable"), share)]
 
 
 def exhibits(experiment: "SolvedDeals | BlindDeals", tally: "Tally") -> list[Block]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from podarki.analysis.exploration.replays import reading_row
+from podarki.analysis.exploration.single_games import reading_row
 from podarki.cli.formats import fill
 from podarki.cli.khrest.text.drawing import say_moves
 from podarki.cli.khrest.text.page import write_page

@@ -7,7 +7,7 @@ from podarki.cli.document import Lines, Table
 from podarki.cli.formats import amount, fill, number, share
 from podarki.cli.language import N_, _, pgettext
 from podarki.cli.results.messages import ACES
-from podarki.cli.results.sections import ClaimWords, Section, Sections, grouped
+from podarki.cli.results.present import ClaimWords, Section, Sections, grouped
 
 CLAIMS = {
     "won-with-strict-aces": ClaimWords(

@@ -3,8 +3,11 @@
 import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import resources
+from typing import Any
 
-from podarki.analysis.reports.templating import render
+import jinja2
+
 from podarki.cli.document import Block, Plot
 from podarki.cli.render.plots import plot_svg
 
@@ -27,3 +30,11 @@ def _picture_address(plot: Plot) -> str:
 
 def report_html(report: Report) -> str:
     return render("report.html", report=report, picture_address=_picture_address)
+
+
+def render(template: str, **values: Any) -> str:
+    environment = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    source = resources.files("podarki.cli.render") / "templates" / template
+    return environment.from_string(source.read_text(encoding="utf-8")).render(values)

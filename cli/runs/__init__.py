@@ -31,7 +31,7 @@ group = Group(
         Subcommand(
             "replay",
             "повтор",
-            "replay",
+            "explore",
             N_("Go through one game of a run, or of its export, as text or as a page."),
         ),
         Subcommand("compare", "сравнить", "explore", N_("Measure how run A differs from run B.")),

@@ -1,61 +1,60 @@
-"""What every game's `batch` shares: its options, the progress bar, and the summary.
+"""What every game's `batch` and `tournament` share: their options, sweeps, and playing a run.
 
-A game's `commands/batch.py` holds the command, and the function `exhibits`:
+A game's `batch.py` holds the command, which only says what to play, and two functions:
 
-    @command(N_("Throw many dice."), "podarki dice batch -n 1000")
+    @batch_command("podarki dice batch -n 1000")
     @rule_option(Rules)
-    @batch_options
-    def batch(rules: Rules, plan: Plan) -> None:
-        from podarki.analysis.dice.experiments import Throws
+    def batch(rules: Rules, plan: Plan) -> Batch:
+        return Batch(Throws(rules))               # the seed and --keep-moves are added for it
 
-        plan.carry_out(Throws(rules))          # adds the seed and --keep-moves itself
+    def exhibits(experiment: Throws, tally: Tally) -> Document: ...
+    def headlines(experiment: Throws, tally: Tally) -> list[KeyFigure]: ...
 
-    def exhibits(experiment: Throws, tally: Tally) -> list[Block]:
-        return [Table(_("Throws"), [], [[_("Sixes"), chance(experiment.estimate(tally))]])]
-
-`exhibits` serves `batch`, `runs show` and `runs report`, and is never asked about no games.
-A command that needs no store, such as `odds`, shows the same bar:
-
-    with progress_bar(experiment) as progress:
-        tally = runner.run(experiment, games, jobs=jobs, progress=progress)
+`exhibits` serves `batch`, `runs show` and `runs report`, and `headlines` makes a row of a sweep.
+Neither is ever asked about no games.
 """
 
-import functools
+import math
+import re
 import shlex
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import click
+from click.core import ParameterSource
 
+from podarki.analysis import runner
+from podarki.analysis.database import StoreError, store_path
+from podarki.analysis.designs.cells import MOST_CELLS
+from podarki.analysis.designs.sweep import Setting, Sweep
+from podarki.analysis.experiment import Experiment
 from podarki.analysis.games import part_of
-from podarki.analysis.storage.database import store_path
-from podarki.cli.commands import TYPED_ARGUMENTS
-from podarki.cli.document import Block, Table
-from podarki.cli.files import StoreFile
+from podarki.analysis.goal import Goal
+from podarki.analysis.inference.sprt import Sprt
+from podarki.analysis.store import Run, Store
+from podarki.analysis.tally import Tally
+from podarki.analysis.workers import ClusterError
+from podarki.cli.commands import TYPED_ARGUMENTS, Command, command
+from podarki.cli.files import PLAYERS, StoreFile
 from podarki.cli.formats import chance, fill, number
-from podarki.cli.language import N_, _, can_show, ngettext
+from podarki.cli.language import N_, _, can_show
 from podarki.cli.options import Decorator, bundled, json_option, seed_option
 from podarki.cli.progress import ProgressLine
-from podarki.cli.render.terminal import emit_json, say, say_table, say_wrapped, warn
-from podarki.cli.runs.contests import duplicate_note, sprt_table, tournament_exhibits
-from podarki.cli.runs.sweeps import cell_arguments, sweep_exhibits, vary_option
+from podarki.cli.render.terminal import emit_json, show, warn
+from podarki.cli.runs.present import present, standing
 from podarki.cli.searching import jobs_option
+from podarki.solvers.plugins import has_sources
 from podarki.solvers.records import InvalidError, PodarkiError, record
-
-if TYPE_CHECKING:
-    from podarki.analysis.experiment import Experiment
-    from podarki.analysis.inference.sprt import Sprt
-    from podarki.analysis.runner import Progress
-    from podarki.analysis.store import Run, Store
-    from podarki.analysis.tally import Tally
 
 # The options that say where and how the work is done, and cannot change its result.
 _INCIDENTAL = ("jobs", "name", "scheduler", "store", "as_json", "output")
-_NOTED_CELLS = "podarki.cells"
+_FIRST_PLAYER = "player"
+_NUMBER = r"\s*([-+]?[0-9]{1,9}(?:\.[0-9]+)?)\s*"
 
 store_option: Decorator = click.option(
     "--store",
@@ -88,6 +87,74 @@ _OPTIONS: list[Decorator] = [
 ]
 
 
+_vary_option: Decorator = click.option(
+    "--vary",
+    multiple=True,
+    metavar="NAME=V1,V2",
+    help=N_(
+        "Play a batch for each value of this house rule or option, as one run. If repeated, for "
+        "each combination."
+    ),
+)
+
+
+def _hypotheses(ctx: click.Context, _option: click.Parameter, typed: str | None) -> Sprt | None:
+    if typed is None or ctx.resilient_parsing:
+        return None
+    if not (found := re.fullmatch(f"{_NUMBER}[,;]{_NUMBER}", typed)):
+        message = _("{text:quoted} is not two leads in Elo, such as 0,10.")
+        raise click.BadParameter(fill(message, text=typed[:60]))
+    return Sprt(float(found[1]), float(found[2]))
+
+
+def _in_duplicate(duplicate: bool) -> bool:
+    return duplicate or click.get_current_context().params["sprt"] is not None
+
+
+sprt_option: Decorator = click.option(
+    "--sprt",
+    metavar="ELO0,ELO1",
+    callback=_hypotheses,
+    help=N_(
+        "Play in duplicate until a sequential test tells whether the first player leads by ELO0 "
+        "or by ELO1, in logistic Elo. Either error has a chance of at most 5%."
+    ),
+)
+duplicate_option = bundled(
+    "duplicate",
+    _in_duplicate,
+    click.option(
+        "--duplicate",
+        is_flag=True,
+        help=N_("Play each deck, or sequence of dice, from every seat, so that luck cancels."),
+    ),
+)
+"""Passed as `duplicate`, which `sprt_option` turns on too."""
+
+
+def _names(_ctx: click.Context, _option: click.Parameter, typed: str | None) -> tuple[str, ...]:
+    return tuple(name.strip() for name in re.split("[,;]", typed or ""))
+
+
+entrants_option: Decorator = click.option(
+    "--players",
+    type=PLAYERS,
+    required=True,
+    metavar="A,B,…",
+    callback=_names,
+    help=N_("Two or more different players, named as for batch."),
+)
+
+
+class Batch(NamedTuple):
+    """What a `batch` command asks to have played."""
+
+    experiment: Experiment
+    sprt: Sprt | None = None
+    games: int | None = None
+    """In place of -n, where the input says how many."""
+
+
 @dataclass(frozen=True)
 class Plan:
     """The options that every `batch` takes."""
@@ -102,11 +169,8 @@ class Plan:
     scheduler: str | None
     as_json: bool
 
-    def carry_out(self, experiment: "Experiment", sprt: "Sprt | None" = None) -> None:
+    def carry_out(self, experiment: Experiment, sprt: Sprt | None = None) -> None:
         """Play the experiment into the store, and print its summary."""
-        from podarki.analysis import runner
-        from podarki.analysis.execution.goal import Goal
-        from podarki.analysis.store import Store
 
         experiment = replace(experiment, seed=self.seed, keep_moves=self.keep_moves)
         goal = Goal(self.games, self.precision, sprt)
@@ -133,58 +197,101 @@ class Plan:
         show_run(run, self.as_json)
 
 
-@dataclass(frozen=True)
-class _CellPlan(Plan):
-    """Notes down what a command would play, for a sweep to play it."""
-
-    noted: list[tuple[Plan, "Experiment"]]
-
-    def carry_out(self, experiment: "Experiment", sprt: "Sprt | None" = None) -> None:
-        if sprt is not None:
-            raise InvalidError("sprt-cells")
-        self.noted.append((self, experiment))
-
-
 run_options = bundled("plan", Plan, *_OPTIONS)
 
 
-def batch_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    """`run_options`, and `--vary`, for which the command is called once for each cell."""
+def batch_command(*examples: str, details: str = "") -> Callable[[Callable[..., Batch]], Command]:
+    """`command`, with `run_options` and `--vary`. A sweep calls the function for each cell."""
 
-    @functools.wraps(function)
-    def sweeping(vary: tuple[str, ...], plan: Plan, **values: Any) -> Any:
-        ctx = click.get_current_context()
-        if _NOTED_CELLS in ctx.meta:
-            plan = _CellPlan(**vars(plan), noted=ctx.meta[_NOTED_CELLS])
-        elif vary:
-            return _sweep(ctx, vary, plan)
-        return function(plan=plan, **values)
+    def decorate(declare: Callable[..., Batch]) -> Command:
+        @run_options
+        @_vary_option
+        def batch(vary: tuple[str, ...], plan: Plan, **values: Any) -> None:
+            if vary:
+                cells = _cells(vary, values)
+                asked = _sweep([(settings, declare(plan=plan, **own)) for settings, own in cells])
+            else:
+                asked = declare(plan=plan, **values)
+            replace(plan, games=asked.games or plan.games).carry_out(asked.experiment, asked.sprt)
 
-    return run_options(vary_option(sweeping))
+        vars(batch)["__click_params__"] += vars(declare)["__click_params__"]
+        return command(*examples, details=details)(batch)
+
+    return decorate
 
 
-def _sweep(ctx: click.Context, vary: tuple[str, ...], plan: Plan) -> None:
-    from podarki.analysis.designs.sweep import Sweep
+def _sweep(cells: Sequence[tuple[dict[str, Setting], Batch]]) -> Batch:
+    batches = [batch for _settings, batch in cells]
+    sweep = Sweep.of((settings, batch.experiment) for settings, batch in cells)
+    games = min((batch.games for batch in batches if batch.games), default=None)
+    return Batch(sweep, batches[0].sprt, games)
 
-    if "-" in ctx.params.values():
+
+def _cells(
+    varied: Sequence[str], values: dict[str, Any]
+) -> Iterator[tuple[dict[str, Setting], dict[str, Any]]]:
+    """Each cell's settings, and the command's `values` under them."""
+    ctx = click.get_current_context()
+    assert ctx.parent is not None
+    if "-" in values.values():
         raise InvalidError("sweep-standard-input")
-    typed, fixed = ctx.meta[TYPED_ARGUMENTS], ["sprt", *(each.name for each in fields(Plan))]
-    noted: list[tuple[Plan, Experiment]] = ctx.meta.setdefault(_NOTED_CELLS, [])
-    cells = []
-    for settings, arguments in cell_arguments(ctx, vary, fixed):
-        # Parsed as if typed last, so a value is checked just as the option's own is.
-        with ctx.command.make_context(ctx.info_name, [*typed, *arguments], ctx.parent) as cell:
-            ctx.command.invoke(cell)
-        cells.append((settings, noted[-1][1]))
-    ctx.meta[TYPED_ARGUMENTS] = typed
-    games = min((each.games for each, _cell in noted if each.games is not None), default=None)
-    replace(plan, games=games).carry_out(Sweep.of(cells))
+    rules = part_of("solvers", ctx.parent.command.name or "").Rules.choices()
+    options = {
+        max(option.opts, key=len).removeprefix("--"): option
+        for option in ctx.command.params
+        if isinstance(option, click.Option) and option.name in values and not option.is_flag
+    }
+    single = [name for name, option in options.items() if not option.multiple and name != "sprt"]
+    axes = _axes(varied, list(dict.fromkeys([*rules, *single, _FIRST_PLAYER])))
+    if math.prod(map(len, axes.values())) > MOST_CELLS:
+        raise InvalidError("sweep-cells", most=MOST_CELLS)
+    if {_FIRST_PLAYER, "players"} <= axes.keys():
+        raise InvalidError("sweep-twice", name=_FIRST_PLAYER)
+    typed_rules = _as_typed(ctx).get(options["rule"].name or "")
+    typed_rules = typed_rules if isinstance(typed_rules, list) else []
+
+    for combination in product(*axes.values()):
+        settings, typed = dict(zip(axes, combination, strict=True)), dict[str, Any]()
+        for name, value in settings.items():
+            if name in rules:
+                typed["rule"] = (*typed.get("rule", typed_rules), f"{name}={value}")
+            elif name in options:
+                typed[name] = str(value)
+            else:
+                typed["players"] = ",".join([str(value), *values["players"][1:]])
+        own = dict(values)
+        for name, text in typed.items():
+            # Through its option, so that a value is checked just as one that was typed.
+            parameter = options[name].name or ""
+            own[parameter] = options[name].process_value(ctx, text)
+            ctx.set_parameter_source(parameter, ParameterSource.COMMANDLINE)
+        yield settings, own
+
+
+def _axes(varied: Sequence[str], names: list[str]) -> dict[str, list[Setting]]:
+    axes: dict[str, list[Setting]] = {}
+    for typed in varied:
+        name, _equals, listed = typed.partition("=")
+        name, words = name.strip().lower().lstrip("-"), list(map(str.strip, listed.split(",")))
+        if name not in names:
+            raise InvalidError("sweep-name", name=name[:60], names=names)
+        if not all(words):
+            raise InvalidError("sweep-form", name=name)
+        values = [int(word) if word.isdecimal() and len(word) < 19 else word for word in words]
+        if name in axes or len(set(values)) < len(values):
+            raise InvalidError("sweep-twice", name=name)
+        axes[name] = values
+    return axes
+
+
+def _as_typed(ctx: click.Context) -> dict[str, Any]:
+    return ctx.command.make_parser(ctx).parse_args(list(ctx.meta[TYPED_ARGUMENTS]))[0]
 
 
 def command_to_repeat() -> str:
     """The running command as it was typed, less the options that cannot change its result."""
     ctx = click.get_current_context()
-    typed, _rest, _order = ctx.command.make_parser(ctx).parse_args(list(ctx.meta[TYPED_ARGUMENTS]))
+    typed = _as_typed(ctx)
     words = ["podarki", ctx.parent.command.name or "" if ctx.parent else "", ctx.command.name or ""]
     for parameter in ctx.command.params:
         value = typed.get(parameter.name or "")
@@ -200,16 +307,16 @@ def command_to_repeat() -> str:
 
 
 @contextmanager
-def progress_bar(experiment: "Experiment", done_before: int = 0) -> Iterator["Progress"]:
+def progress_bar(experiment: Experiment, done_before: int = 0) -> Iterator[runner.Progress]:
     """The runner's `progress`: a bar on a terminal, and a line now and then in a log."""
     from tqdm import tqdm
 
     line = ProgressLine()
 
-    def estimate(tally: "Tally") -> str:
+    def estimate(tally: Tally) -> str:
         return chance(experiment.estimate(tally), 2) if tally.games else "…"
 
-    def to_log(tally: "Tally", planned: int) -> None:
+    def to_log(tally: Tally, planned: int) -> None:
         line(record("playing", games=tally.games, planned=planned, estimate=estimate(tally)))
 
     if not sys.stderr.isatty():
@@ -226,7 +333,7 @@ def progress_bar(experiment: "Experiment", done_before: int = 0) -> Iterator["Pr
         bar_format="|{bar}| {n}/{total}  {elapsed}<{remaining}  {desc}",
     ) as bar:
 
-        def to_bar(tally: "Tally", planned: int) -> None:
+        def to_bar(tally: Tally, planned: int) -> None:
             bar.total = planned
             bar.set_description_str(estimate(tally), refresh=False)
             bar.update(tally.games - bar.n)
@@ -235,25 +342,23 @@ def progress_bar(experiment: "Experiment", done_before: int = 0) -> Iterator["Pr
 
 
 @contextmanager
-def telling_how_to_resume(store: "Store", names: list[str], as_json: bool) -> Iterator[None]:
+def telling_how_to_resume(store: Store, names: list[str], as_json: bool) -> Iterator[None]:
     """If the run stops early, say what is kept. `names` gets the run's name once it is stored."""
     try:
         yield
-    except (KeyboardInterrupt, PodarkiError) as error:
-        code = error.reason.code if isinstance(error, PodarkiError) else ""
-        # Resuming would only meet these again.
-        if names and not code.startswith(("run-", "player-")):
+    except (KeyboardInterrupt, StoreError, ClusterError) as error:
+        # Resuming would only meet any other error again.
+        if names:
             with suppress(PodarkiError):
                 run = store.run(names[0])
                 if not run.entry.finished:
-                    warn(f"{standing(run)} {_how_to_resume(store, run)}")
+                    warn(f"{standing(run).text} {_how_to_resume(store, run)}")
                 if as_json and isinstance(error, KeyboardInterrupt):
                     emit_json(run.summary())
         raise
 
 
-def _how_to_resume(store: "Store", run: "Run") -> str:
-    from podarki.analysis.storage.own_players import has_sources
+def _how_to_resume(store: Store, run: Run) -> str:
 
     name = run.entry.name
     words = ["podarki", "runs", "resume"]
@@ -265,60 +370,12 @@ def _how_to_resume(store: "Store", run: "Run") -> str:
     return fill(_("To go on: {command}"), command=shlex.join(words))
 
 
-def standing(run: "Run") -> str:
-    """`Run 'a': 500 games.`, and whether that is all."""
-    games, planned = run.tally.games, run.entry.planned or 0
-    if run.entry.finished:
-        text = ngettext(
-            "Run {name:quoted}: {n:number} game.", "Run {name:quoted}: {n:number} games.", games
-        )
-    elif run.goal.precision is None and run.goal.sprt is None:
-        text = _("Run {name:quoted} is unfinished. Games kept: {n:number} of {planned:number}.")
-    else:
-        text = _("Run {name:quoted} is unfinished. Games kept: {n:number}.")
-    return fill(text, name=run.entry.name, n=games, planned=planned)
-
-
-def exhibits_of(run: "Run") -> list[Block]:
-    from podarki.analysis.designs.sweep import Sweep
-    from podarki.analysis.designs.tournament import Tournament
-
-    experiment, tally = run.experiment, run.tally
-    if not tally.games:
-        return []
-    if isinstance(experiment, Sweep):
-        return sweep_exhibits(experiment, tally)
-    if isinstance(experiment, Tournament):
-        return tournament_exhibits(experiment, tally)
-    first, *others = part_of("cli", experiment.game, "batch").exhibits(experiment, tally)
-    if experiment.group_size > 1 and isinstance(first, Table):
-        note = duplicate_note(tally.games // experiment.group_size)
-        first = replace(first, note=f"{first.note} {note}")
-    if run.goal.sprt is not None:
-        others.append(sprt_table(run.summary()["sprt"], run.entry.finished))
-    return [first, *others]
-
-
-def say_exhibits(exhibits: Iterable[Block]) -> None:
-    """The tables alone: plots are for `runs report`."""
-    for table in exhibits:
-        if isinstance(table, Table) and table.rows:
-            say()
-            if table.title:
-                say(table.title, "heading")
-            right = range(1, len(table.header))
-            say_table(table.header, table.rows, right=right)
-            if table.note:
-                say_wrapped(table.note)
-
-
-def show_run(run: "Run", as_json: bool) -> None:
+def show_run(run: Run, as_json: bool) -> None:
     width, precision = 2 * run.experiment.estimate(run.tally).half_width, run.goal.precision
     if as_json:
         emit_json(run.summary())
     else:
-        say(standing(run))
-        say_exhibits(exhibits_of(run))
+        show(present(run))
     if run.entry.finished and precision is not None and width > precision:
         if run.tally.games == run.goal.last_stage(run.experiment):
             text = _("The games ran out while the interval was still {width} wide.")

@@ -1,27 +1,28 @@
 """`podarki runs`: the store's runs and graphs."""
 
-import hashlib
-import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from podarki.analysis import runner
+from podarki.analysis.database import damage_explained
+from podarki.analysis.export import export as export_rows
+from podarki.analysis.export import write_csv
+from podarki.analysis.store import Entry, Store
 from podarki.cli.commands import command
-from podarki.cli.document import Table
 from podarki.cli.files import OUTPUT_FILE
 from podarki.cli.formats import fill, number
 from podarki.cli.language import N_, _, current_language
 from podarki.cli.options import json_option, trust_option
 from podarki.cli.progress import writing
+from podarki.cli.render.report import Report, report_html
 from podarki.cli.render.terminal import emit_json, say, say_table, warn
 from podarki.cli.runs.batch import (
-    exhibits_of,
     progress_bar,
     scheduler_option,
     show_run,
-    standing,
     store_option,
     telling_how_to_resume,
 )
@@ -33,28 +34,23 @@ from podarki.cli.runs.graphs import (
     show_graph,
     write_graph_as,
 )
+from podarki.cli.runs.present import present, settings_of, settings_table, standing, started
 from podarki.cli.searching import jobs_option
 from podarki.solvers.records import InvalidError
 
-if TYPE_CHECKING:
-    from podarki.analysis.store import Entry, Run, Store
-
 _RUN_FORMATS = ("jsonl", "csv", "parquet", "pgn")
 _LISTED = ("name", "kind", "created", "version", "games", "planned", "finished", "nodes", "command")
-# Longer than any deck written out; a file's worth of deals is shown by its digest.
-_LONGEST_SETTING = 200
 
 
 _name_argument = click.argument("name")
 
 
-def existing_store(path: Path | None) -> "Store":
-    from podarki.analysis.store import Store
+def existing_store(path: Path | None) -> Store:
 
     return Store(path, create=False)
 
 
-def _size_and_state(entry: "Entry") -> tuple[str, str]:
+def _size_and_state(entry: Entry) -> tuple[str, str]:
     if entry.is_graph:
         return number(entry.nodes or 0), _("graph")
     return number(entry.games or 0), _("finished") if entry.finished else _("unfinished")
@@ -65,7 +61,6 @@ def _size_and_state(entry: "Entry") -> tuple[str, str]:
 @store_option
 @json_option
 def list_entries(as_csv: bool, store: Path | None, as_json: bool) -> None:
-    from podarki.analysis.export import write_csv
 
     with existing_store(store) as opened:
         entries = opened.entries()
@@ -75,14 +70,10 @@ def list_entries(as_csv: bool, store: Path | None, as_json: bool) -> None:
     elif as_csv:
         write_csv(_LISTED, records, sys.stdout.buffer)
     elif entries:
-        rows = [[each.name, each.kind, *_size_and_state(each), _when(each)] for each in entries]
+        rows = [[each.name, each.kind, *_size_and_state(each), started(each)] for each in entries]
         say_table([_("Name"), _("Kind"), _("Size"), _("State"), _("Started")], rows, right=[2])
     else:
         say(fill(_("There are no runs in {path}."), path=opened.path))
-
-
-def _when(entry: "Entry") -> str:
-    return f"{entry.created[:16].replace('T', ' ')} UTC"
 
 
 @command("podarki runs show khrest-1")
@@ -90,7 +81,6 @@ def _when(entry: "Entry") -> str:
 @store_option
 @json_option
 def show(name: str, store: Path | None, as_json: bool) -> None:
-    from podarki.analysis.storage.database import damage_explained
 
     with existing_store(store) as opened, damage_explained(opened.path):
         if not opened.entry(name).is_graph:
@@ -113,7 +103,6 @@ def show(name: str, store: Path | None, as_json: bool) -> None:
 @trust_option
 @json_option
 def resume(name: str, store: Path | None, as_json: bool, **how: Any) -> None:
-    from podarki.analysis import runner
 
     with existing_store(store) as opened:
         run = opened.run(name)
@@ -142,7 +131,6 @@ def resume(name: str, store: Path | None, as_json: bool, **how: Any) -> None:
 @trust_option
 @json_option
 def extend(name: str, games: int, store: Path | None, as_json: bool, **how: Any) -> None:
-    from podarki.analysis import runner
 
     with existing_store(store) as opened:
         run = opened.run(name)
@@ -178,7 +166,6 @@ def extend(name: str, games: int, store: Path | None, as_json: bool, **how: Any)
 )
 @store_option
 def export(name: str, format: str | None, output: Path | None, store: Path | None) -> None:
-    from podarki.analysis.export import export as export_rows
 
     with existing_store(store) as opened:
         is_graph = opened.entry(name).is_graph
@@ -195,7 +182,7 @@ def export(name: str, format: str | None, output: Path | None, store: Path | Non
             run = opened.run(name)
             export_rows(run.experiment, opened.records(run), format, file)
     if not run.entry.finished:
-        warn(standing(run))
+        warn(standing(run).text)
 
 
 @command("podarki runs report khrest-1 -o report.html")
@@ -205,8 +192,6 @@ def export(name: str, format: str | None, output: Path | None, store: Path | Non
 )
 @store_option
 def report(name: str, output: Path, store: Path | None) -> None:
-    from podarki.analysis.storage.database import damage_explained
-    from podarki.cli.render.report import Report, report_html
 
     with existing_store(store) as opened, damage_explained(opened.path):
         entry = opened.entry(name)
@@ -216,42 +201,14 @@ def report(name: str, output: Path, store: Path | None) -> None:
             settings = summary["rules"]
         else:
             run = opened.run(name)
-            subtitle, exhibits, settings = standing(run), exhibits_of(run), _settings_of(run)
-        exhibits.append(_settings_table(entry, settings))
+            subtitle, exhibits, settings = standing(run).text, present(run)[1:], settings_of(run)
+        exhibits.append(settings_table(entry, settings))
     page = Report(
         current_language(), name, subtitle, exhibits, _("To make it again"), entry.command
     )
     with writing(output) as file:
         file.write(report_html(page).encode())
     say(fill(_("Written: {path}"), path=output))
-
-
-def _settings_of(run: "Run") -> dict[str, Any]:
-    settings = run.experiment.as_json()
-    rules = settings.pop("rules")
-    settings.pop("own_players", None)  # A report is passed around, and these are local paths.
-    if run.goal.sprt is not None:
-        settings["sprt"] = [run.goal.sprt.elo0, run.goal.sprt.elo1]
-    if cells := settings.pop("cells", None):
-        settings.pop("values", None)
-        settings |= {k: v for k, v in cells[0].items() if all(cell[k] == v for cell in cells)}
-        settings.pop("rules", None)
-    return {"games": run.goal.games, "precision": run.goal.precision, **rules, **settings}
-
-
-def _setting_text(value: Any) -> str:
-    if isinstance(value, list):
-        return " ".join(map(_setting_text, value))
-    text = value if isinstance(value, str) else json.dumps(value)
-    if len(text) > _LONGEST_SETTING:
-        return f"sha256 {hashlib.sha256(text.encode()).hexdigest()[:16]}…"
-    return text
-
-
-def _settings_table(entry: "Entry", settings: dict[str, Any]) -> Table:
-    rows = [[_("Kind"), entry.kind], [_("Version"), entry.version], [_("Started"), _when(entry)]]
-    rows += [[key, _setting_text(v)] for key, v in settings.items() if v is not None and v != []]
-    return Table(_("Settings"), [], rows)
 
 
 @command("podarki runs delete khrest-1")

@@ -1,22 +1,31 @@
 """`podarki runs top` and `compare`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from podarki.analysis.designs.cells import cell_record
+from podarki.analysis.experiment import Experiment
+from podarki.analysis.exploration import differences, single_games
+from podarki.analysis.exploration.differences import Comparison
+from podarki.analysis.exploration.single_games import row_at, rows_in
+from podarki.analysis.games import part_of
+from podarki.analysis.statistics import finite_ends
+from podarki.analysis.store import Run
 from podarki.cli import formats
 from podarki.cli.commands import command
+from podarki.cli.files import INPUT, read_file, read_input
 from podarki.cli.formats import fill, number
 from podarki.cli.language import N_, _
-from podarki.cli.options import json_option
+from podarki.cli.options import html_option, json_option, trust_option
 from podarki.cli.render.terminal import emit_json, say, say_table, say_wrapped, warn
-from podarki.cli.runs.batch import standing, store_option
+from podarki.cli.runs.batch import store_option
 from podarki.cli.runs.commands import existing_store
-
-if TYPE_CHECKING:
-    from podarki.analysis.exploration.differences import Comparison
-    from podarki.analysis.store import Run
+from podarki.cli.runs.present import standing
+from podarki.cli.searching import Limits, unless_stopped
+from podarki.solvers.plugins import load_if_trusted
+from podarki.solvers.records import InvalidError
 
 # What tells one game from another at a glance, as far as a row has it.
 _BRIEF = ("white", "black", "result", "ending", "verdict", "scores", "totals", "winners", "deal")
@@ -45,11 +54,10 @@ _BRIEF = ("white", "black", "result", "ending", "verdict", "scores", "totals", "
 @store_option
 @json_option
 def top(name: str, by: str, count: int, lowest: bool, store: Path | None, as_json: bool) -> None:
-    from podarki.analysis.exploration import notable
 
     with existing_store(store) as opened:
         run = opened.run(name)
-        games = notable.top(opened, run, by, count, lowest=lowest)
+        games = single_games.top(opened, run, by, count, lowest=lowest)
     if as_json:
         listed = [{"value": value, **row} for value, row in games]
         emit_json({"run": name, "by": by, "lowest": lowest, "games": listed})
@@ -69,9 +77,9 @@ def _brief(value: Any) -> str:
     return " ".join(map(str, value)) if isinstance(value, list) else str(value or "")
 
 
-def _warn_if_unfinished(run: "Run") -> None:
+def _warn_if_unfinished(run: Run) -> None:
     if not run.entry.finished:
-        warn(standing(run))
+        warn(standing(run).text)
 
 
 @command(
@@ -86,8 +94,6 @@ def _warn_if_unfinished(run: "Run") -> None:
 @store_option
 @json_option
 def compare(first: str, second: str, store: Path | None, as_json: bool) -> None:
-    from podarki.analysis.comparisons import finite_ends
-    from podarki.analysis.exploration import differences
 
     with existing_store(store) as opened:
         runs = opened.run(first), opened.run(second)
@@ -107,7 +113,7 @@ def compare(first: str, second: str, store: Path | None, as_json: bool) -> None:
         _warn_if_unfinished(run)
 
 
-def _say_comparison(found: "Comparison", first: str, second: str) -> None:
+def _say_comparison(found: Comparison, first: str, second: str) -> None:
     if found.measure == "score":
         label, gap = _("First player's score"), formats.share_difference(found.difference)
         means = formats.share(found.first), formats.share(found.second)
@@ -129,3 +135,80 @@ def _say_comparison(found: "Comparison", first: str, second: str) -> None:
     if found.measure == "length" and any(found.left_out):
         notes.append(_("Only deals that were won have a length: compare the shares won too."))
     say_wrapped(" ".join(notes))
+
+
+# `podarki runs replay`.
+
+_MOST_BYTES = 128_000_000
+
+
+@command(
+    "podarki runs replay khrest-1 --index 17 --html game.html",
+    "podarki runs replay --from rows.jsonl --index 17",
+    details=N_("If its moves were not kept, the game is played again, and must end as it did."),
+)
+@click.argument("name", required=False)
+@click.option(
+    "--index",
+    type=click.IntRange(0, 10**15),
+    metavar="N",
+    help=N_("Which game, counting from 0; by default the first."),
+)
+@click.option(
+    "--from",
+    "source",
+    type=INPUT,
+    metavar="FILE",
+    help=N_("Take the game from this export in JSONL, not from the store; - is standard input."),
+)
+@html_option
+@store_option
+@trust_option
+@json_option
+def replay(
+    name: str | None,
+    index: int | None,
+    source: str | None,
+    html: Path | None,
+    store: Path | None,
+    trust_players: bool,
+    as_json: bool,
+) -> None:
+
+    cell, revised = None, False
+    if name is not None and source is None:
+        with existing_store(store) as opened:
+            run = opened.run(name)
+            (row,) = opened.rows_at(run, [index or 0])
+        cell = run.experiment.locate(row["index"])[0]
+        revised = run.revision != cell.revision
+    elif name is None and source is not None:
+        row = _row_of_file(source, index)
+    else:
+        raise click.UsageError(_("Give either a run's name or --from FILE."))
+    show_row = part_of("cli", single_games.game_of(row), "replay").show_row
+    if again := not single_games.has_moves(row):
+        row = with_moves(cell or single_games.experiment_of(row), row, trust_players, revised)
+    show_row(cell_record(row), html, not as_json)
+    if as_json:
+        emit_json({"run": name, **row, "played_again": again})
+
+
+def _row_of_file(source: str, index: int | None) -> dict[str, Any]:
+
+    text = read_input("-", _MOST_BYTES) if source == "-" else read_file(Path(source), _MOST_BYTES)
+    if (row := row_at(text, index)) is not None:
+        return row
+    if any(rows_in(text)):
+        raise InvalidError("export-no-such-row", index=index)
+    raise InvalidError("export-row")
+
+
+def with_moves(
+    cell: Experiment, row: dict[str, Any], trusted: bool, revised: bool = False
+) -> dict[str, Any]:
+    with Limits().search() as budget:
+        load_if_trusted(cell.settings(), trusted, budget)
+        (played,) = budget.watch([lambda: single_games.played_again(cell, row, budget, revised)])
+    unless_stopped(budget)
+    return played

@@ -1,30 +1,30 @@
 """What every game's `graph` shares: its options, its files, and its figures as tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
+from podarki.analysis.graph_files import write_graph
+from podarki.analysis.graphs import Graph, MoveGraph, ValueGraph
+from podarki.analysis.store import Store
 from podarki.cli.document import Block, Distribution, Table
 from podarki.cli.files import OUTPUT_FILE
 from podarki.cli.formats import fill, number, percent
-from podarki.cli.language import N_, _, ngettext
+from podarki.cli.language import N_, _, ngettext, pgettext
 from podarki.cli.messages import words
 from podarki.cli.options import Decorator, bundled, json_option
 from podarki.cli.progress import writing
-from podarki.cli.render.terminal import emit_json, say_wrapped, warn
-from podarki.cli.runs.batch import command_to_repeat, say_exhibits, store_option
-from podarki.cli.runs.value_graphs import values_exhibits, values_picture, values_verdict
+from podarki.cli.render.graph_pictures import picture_svg, tree_svg
+from podarki.cli.render.terminal import emit_json, say_wrapped, show, warn
+from podarki.cli.runs.batch import command_to_repeat, store_option
 from podarki.cli.searching import Limits, limit_options
 from podarki.cli.status import Status
+from podarki.solvers.budget import Budget
+from podarki.solvers.house_rules import HouseRules
 from podarki.solvers.records import InvalidError, PodarkiError, Record, record
-
-if TYPE_CHECKING:
-    from podarki.analysis.graphs import Graph
-    from podarki.solvers.budget import Budget
-    from podarki.solvers.house_rules import HouseRules
 
 GRAPH_FORMATS = ("graphml", "gexf", "json", "dot", "svg")
 
@@ -41,10 +41,9 @@ class GraphPlan:
     as_json: bool
 
     def carry_out(
-        self, make: Callable[["Budget"], "Graph | tuple[Status, Record]"], rules: "HouseRules"
+        self, make: Callable[[Budget], Graph | tuple[Status, Record]], rules: "HouseRules"
     ) -> Status:
         """Make the graph, then keep, write and show it. `make` may say why there is none."""
-        from podarki.analysis.store import Store
 
         format = format_of(self.output, GRAPH_FORMATS) if self.output else ""
         if self.name is not None:
@@ -71,8 +70,8 @@ class GraphPlan:
         return Status.DONE
 
     def _within_limits(
-        self, make: Callable[["Budget"], "Graph | tuple[Status, Record]"]
-    ) -> "Graph | tuple[Status, Record]":
+        self, make: Callable[[Budget], Graph | tuple[Status, Record]]
+    ) -> Graph | tuple[Status, Record]:
         with self.limits.search() as budget:
             try:
                 return make(budget)
@@ -123,15 +122,10 @@ def format_of(path: Path, formats: tuple[str, ...]) -> str:
     return extension
 
 
-def write_graph_as(graph: "Graph", format: str, output: BinaryIO) -> None:
+def write_graph_as(graph: Graph, format: str, output: BinaryIO) -> None:
     if format != "svg":
-        from podarki.analysis.graph_files import write_graph
-
         write_graph(graph, format, output)
         return
-    from podarki.analysis.graphs import MoveGraph
-    from podarki.analysis.reports.graph_picture import picture_svg
-    from podarki.analysis.value_graphs import ValueGraph
 
     if isinstance(graph, ValueGraph):
         output.write(values_picture(graph).encode())
@@ -154,7 +148,7 @@ def show_graph(summary: dict[str, Any], name: str | None, as_json: bool) -> None
         emit_json({"run": name, **summary})
     else:
         say_wrapped(graph_verdict(summary))
-        say_exhibits(graph_exhibits(summary))
+        show(graph_exhibits(summary))
 
 
 def graph_verdict(summary: dict[str, Any]) -> str:
@@ -216,3 +210,79 @@ def graph_exhibits(summary: dict[str, Any]) -> list[Block]:
         Table("", [_("Shape"), ""], shape),
         Distribution(_("Branching"), _("Legal moves"), _("Positions"), counts),
     ]
+
+
+# The graphs of Khrendiki and chess for people: their figures as tables, and their picture.
+
+
+def _value_text(summary: Mapping[str, Any]) -> str:
+    if summary["exact"]:
+        return _("Solved: with the best play by all, your share of the win is {value:percent}.")
+    return _("At depth {depth}, the engine gives the side to move {value:percent}.")
+
+
+def values_verdict(summary: Mapping[str, Any]) -> str:
+    if summary["complete"]:
+        extent = _("The graph is whole.")
+    else:
+        extent = _("The graph is cut to its nearest nodes; that changes no value.")
+    return f"{fill(_value_text(summary), **summary)} {extent}"
+
+
+def values_exhibits(summary: Mapping[str, Any]) -> list[Block]:
+    is_roll = any(choice["chance"] < 1 for choice in summary["choices"])
+    header = [pgettext("graph", "Roll") if is_roll else pgettext("graph", "Action")]
+    header += [pgettext("graph", "Chance")] * is_roll + [pgettext("graph", "Value")]
+    header += [_("Lead in points")] * ("lead" in summary)
+    choices = [
+        [
+            choice["move"],
+            *[percent(choice["chance"])] * is_roll,
+            percent(choice["value"]),
+            *([_lead_text(choice["lead"])] if "lead" in choice else []),
+        ]
+        for choice in summary["choices"]
+    ]
+    kinds = [(f"  {words}", summary["kinds"][kind]) for kind, words in _kind_names().items()]
+    counts = [(_("Nodes"), summary["nodes"]), *(row for row in kinds if row[1])]
+    shape = [[label, number(count)] for label, count in (*counts, (_("Edges"), summary["edges"]))]
+    return [Table("", header, choices), Table("", [_("Shape"), ""], shape)]
+
+
+def _lead_text(lead: float) -> str:
+    return number(lead, 0 if lead.is_integer() else 1, sign=True)
+
+
+def _kind_names() -> dict[str, str]:
+    return {
+        "decision": pgettext("graph", "decision"),
+        "chance": pgettext("graph", "chance"),
+        "end": pgettext("graph", "end of the game"),
+        "estimate": pgettext("graph", "estimate"),
+    }
+
+
+def values_picture(graph: ValueGraph) -> str:
+
+    sides = {"white": "♔", "black": "♚"}
+
+    def label(node: Mapping[str, Any]) -> str:
+        player = sides.get(node["player"], f"{node['player']}:") if node["player"] else ""
+        if "lead" not in node:
+            return f"{player} {percent(node['value'])}"
+        return f"{player} {percent(node['value'], 0)} {number(node['lead'], sign=True)}"
+
+    if graph.summary["exact"]:
+        meaning = _(
+            "In a node: the seat to act, then seat 0's share of the win and lead in points."
+        )
+    else:
+        meaning = _("In a node: the side to act, and the value for the side that moves first.")
+    legend = {
+        **_kind_names(),
+        "value": meaning,
+        "best": _("a best action"),
+        "repeat": _("drawn in full elsewhere: click to go there"),
+        "cut": _("edges are cut"),
+    }
+    return tree_svg(graph, legend, label)

@@ -44,6 +44,11 @@ WORDS: Wording = {
         "The run {name:quoted} was started by podarki {version}, whose solver answers differently. "
         "Its games are kept. Finish it with that version, or start a new run."
     ),
+    "player-unrepeatable": N_(
+        "Game {index} comes out differently now: {players:list} does not play as before. A player "
+        "must take all its chance from rng, keep nothing from game to game, and import nothing "
+        "that has changed. The stored games are kept."
+    ),
     "run-other-answers": N_(
         "The solver now plays game {index} of the run {name:quoted} differently, so nothing is "
         "added. Its games are kept. Finish it with the solver that began it, or start a new run."

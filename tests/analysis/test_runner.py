@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from podarki.analysis import runner
-from podarki.analysis.execution.workers import Threads, play_chunk
 from podarki.analysis.store import Store
+from podarki.analysis.workers import Threads, play_chunk
 from podarki.solvers.budget import Budget
 from podarki.solvers.records import InvalidError, PodarkiError
 from tests.analysis import dice

@@ -7,9 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis.extra import numpy as arrays
 
-from podarki.analysis import runner
-from podarki.analysis.storage import database
-from podarki.analysis.storage.packing import pack, unpack
+from podarki.analysis import database, runner
+from podarki.analysis.database import pack, unpack
 from podarki.analysis.store import Store
 from podarki.solvers.records import InvalidError, PodarkiError
 from tests.analysis.dice import Throws, expected_records

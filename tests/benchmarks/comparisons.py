@@ -5,10 +5,9 @@ from itertools import product
 import numpy as np
 
 from podarki.analysis import runner
-from podarki.analysis.inference.duplicate import sums_of
-from podarki.analysis.inference.scores import mean_score
 from podarki.analysis.inference.sprt import Sprt
 from podarki.analysis.khrendiki.experiments import Deals
+from podarki.analysis.statistics import mean_score, sums_of
 from podarki.solvers.estimates import share
 from podarki.solvers.khrendiki import Setup
 from tests.analysis.inference import simulations

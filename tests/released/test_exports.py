@@ -17,7 +17,7 @@ import pyarrow.parquet
 import pytest
 
 from podarki.analysis import runner
-from podarki.analysis.storage.database import SCHEMA_VERSION
+from podarki.analysis.database import SCHEMA_VERSION
 from podarki.analysis.store import Store
 from podarki.analysis.upgrade import RUN_FORMAT
 from podarki.solvers.chess import Pgn

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from podarki.analysis import runner
-from podarki.analysis.storage.database import SCHEMA_VERSION
+from podarki.analysis.database import SCHEMA_VERSION
 from podarki.analysis.store import Store
 from tests.analysis.dice import Throws, expected_records
 

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 from podarki.cli.chess.start import position_options
 from podarki.cli.commands import command
 from podarki.cli.language import N_
-from podarki.cli.runs.batch import Plan, run_options
-from podarki.cli.runs.contests import entrants_option
+from podarki.cli.runs.batch import Plan, entrants_option, run_options
 
 if TYPE_CHECKING:
     from podarki.solvers.chess import Position

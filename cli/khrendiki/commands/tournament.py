@@ -4,8 +4,7 @@ from podarki.cli.commands import command
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options
 from podarki.cli.khrendiki.batch import matches_option
 from podarki.cli.language import N_
-from podarki.cli.runs.batch import Plan, run_options
-from podarki.cli.runs.contests import entrants_option
+from podarki.cli.runs.batch import Plan, entrants_option, run_options
 
 
 @command(

@@ -7,7 +7,7 @@ from podarki.analysis import runner
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
 from podarki.analysis.experiment import load_experiment
-from podarki.analysis.inference.scores import mean_score
+from podarki.analysis.statistics import mean_score
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, read_pgn

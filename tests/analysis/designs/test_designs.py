@@ -2,13 +2,13 @@ import pytest
 
 from podarki.analysis import runner
 from podarki.analysis.designs.sweep import Sweep
-from podarki.analysis.designs.tournament import Tournament, ladder
+from podarki.analysis.designs.tournament import Tournament
 from podarki.analysis.inference.sprt import Sprt
 from podarki.analysis.khrendiki.experiments import Deals
-from podarki.analysis.lab import Lab
+from podarki.analysis.lab import Lab, ladder
 from podarki.solvers.khrendiki import Setup
 from podarki.solvers.records import InvalidError
-from tests.analysis.execution.machines import Machines
+from tests.analysis.machines import Machines
 from tests.analysis.test_runner import start_and_interrupt
 
 

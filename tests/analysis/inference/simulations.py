@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
+from podarki.analysis.designs.tournament import bradley_terry
 from podarki.analysis.exploration.differences import paired_difference
-from podarki.analysis.inference.ratings import bradley_terry
 from podarki.analysis.inference.sprt import expected_score
 
 PAIR_SCORES = np.linspace(0, 1, 5)

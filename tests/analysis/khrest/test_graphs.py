@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from podarki.analysis.graph_files import write_graph
 from podarki.analysis.khrest.graphs import move_graph, neighbourhood
-from podarki.analysis.reports.graph_picture import picture_svg
 from podarki.analysis.store import Store
+from podarki.cli.render.graph_pictures import picture_svg
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_named
 from podarki.solvers.khrest import Move, Position, Rules, numbered_deal

@@ -3,7 +3,7 @@ import pytest
 from podarki.analysis.claims import Criterion
 from podarki.analysis.games import part_of
 from podarki.cli import formats
-from podarki.cli.results import findings
+from podarki.cli.results import present as findings
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.games import GAMES
 

@@ -12,7 +12,7 @@ from podarki.analysis.khrest.symmetry import distinct_deals
 from podarki.analysis.lab import Lab
 from podarki.analysis.results import PARTS, Part, measure
 from podarki.cli.results import commands
-from podarki.cli.results.page import PAGE_NAMES, page
+from podarki.cli.results.present import PAGE_NAMES, page
 from podarki.solvers.cards import card_named
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.khrest import Position, Rules, solve

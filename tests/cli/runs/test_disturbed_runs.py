@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from podarki.analysis.store import Store
-from tests.analysis.execution.machines import Machines
+from tests.analysis.machines import Machines
 
 # A deck on two sides: deals of both verdicts, each decided in milliseconds.
 DEALS = ("khrest", "batch", "--deck", "A234:HD", "--rule", "sides=2", "--keep-moves")
@@ -93,7 +93,7 @@ def test_one_job_two_jobs_and_dask_export_the_same_bytes(cli, tmp_path, monkeypa
 
         machines.kill_worker()
         machines.kill_worker()
-        monkeypatch.setattr("podarki.analysis.execution.cluster.TIMEOUT_SECONDS", 1)
+        monkeypatch.setattr("podarki.analysis.workers.TIMEOUT_SECONDS", 1)
         deserted = cli(*DEALS, "-n", 60, *ways["c"])
     assert deserted.status == 2
     assert "has no workers" in deserted.err

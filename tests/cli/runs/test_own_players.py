@@ -15,7 +15,7 @@ from podarki.analysis.khrendiki.experiments import Deals
 from podarki.analysis.store import Store
 from podarki.solvers import khrendiki
 from podarki.solvers.records import PodarkiError
-from tests.analysis.execution.machines import Machines
+from tests.analysis.machines import Machines
 from tests.cli.runs.test_disturbed_runs import exports, games_kept, playing
 from tests.solvers.interface.tables import anything
 

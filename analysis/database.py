@@ -1,6 +1,8 @@
-"""The store's SQLite file: its schema, how it is opened, and what its failures mean."""
+"""The store's SQLite file: its schema, its packed rows, how it is opened, and how it fails."""
 
 import errno
+import io
+import json
 import os
 import sqlite3
 import time
@@ -11,7 +13,10 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 from urllib.parse import quote
 
-from podarki.solvers.records import InvalidError, PodarkiError
+import numpy as np
+
+from podarki.analysis.experiment import Rows
+from podarki.solvers.records import PodarkiError
 
 DEFAULT_PATH = Path("results", "runs.sqlite")
 APPLICATION_ID = int.from_bytes(b"Pdrk")
@@ -83,6 +88,13 @@ _FOLDER_FAILURES = {
     errno.ENOSPC: "store-full",
 }
 
+# The quickest level: cheap games come by the million, and the higher levels save little more.
+_COMPRESSION = 1
+
+
+class StoreError(PodarkiError):
+    """The file or its disk failed."""
+
 
 def store_path(named: str | os.PathLike[str] | None) -> Path:
     return Path(named or os.environ.get("PODARKI_STORE") or DEFAULT_PATH)
@@ -99,16 +111,16 @@ def failures_explained(path: Path) -> Iterator[None]:
     except sqlite3.ProgrammingError as error:
         for words, code in _MISUSES.items():
             if words in str(error):
-                raise PodarkiError(code, path=str(path)) from error
+                raise StoreError(code, path=str(path)) from error
         raise
     except sqlite3.DatabaseError as error:
         code = _FAILURES.get(_primary_code(error), "store-damaged")
-        raise PodarkiError(code, path=str(path)) from error
+        raise StoreError(code, path=str(path)) from error
     except UnicodeDecodeError as error:
-        raise PodarkiError("store-damaged", path=str(path)) from error
+        raise StoreError("store-damaged", path=str(path)) from error
     except OSError as error:
         code = _FOLDER_FAILURES.get(error.errno or 0, "store-unopenable")
-        raise PodarkiError(code, path=str(path)) from error
+        raise StoreError(code, path=str(path)) from error
 
 
 @contextmanager
@@ -116,13 +128,10 @@ def damage_explained(path: Path) -> Iterator[None]:
     """For turning stored values into objects: a flipped bit may leave JSON of any other shape."""
     try:
         yield
-    except InvalidError as error:
-        if error.reason.code.startswith(("run-", "player-")):
-            raise
-        cause = error.reason.as_json()
-        raise PodarkiError("store-unreadable", path=str(path), cause=cause) from error
+    except PodarkiError:
+        raise
     except _MISSHAPEN as error:
-        raise PodarkiError("store-damaged", path=str(path)) from error
+        raise StoreError("store-damaged", path=str(path)) from error
 
 
 @contextmanager
@@ -210,9 +219,9 @@ def _is_blank(connection: sqlite3.Connection, path: Path) -> bool:
     if (application, version, tables) == (0, 0, 0) and path.stat().st_size != 1:
         return True
     if application != APPLICATION_ID:
-        raise PodarkiError("store-foreign", path=str(path))
+        raise StoreError("store-foreign", path=str(path))
     if version > SCHEMA_VERSION:
-        raise PodarkiError("store-newer", path=str(path), theirs=version, ours=SCHEMA_VERSION)
+        raise StoreError("store-newer", path=str(path), theirs=version, ours=SCHEMA_VERSION)
     return False
 
 
@@ -232,3 +241,18 @@ def _lay_out(connection: sqlite3.Connection, path: Path) -> None:
         if _is_blank(connection, path):
             for statement in _SCHEMA:
                 connection.execute(statement)
+
+
+def pack(arrays: Rows) -> bytes:
+    """zlib around a line of JSON with the names, and then each array as `.npy`."""
+    plain = io.BytesIO()
+    plain.write(json.dumps(list(arrays)).encode() + b"\n")
+    for array in arrays.values():
+        np.save(plain, array, allow_pickle=False)
+    return zlib.compress(plain.getbuffer(), _COMPRESSION)
+
+
+def unpack(packed: bytes) -> Rows:
+    """The inverse of `pack`. Damaged bytes fail zlib's checksum, with `zlib.error`."""
+    plain = io.BytesIO(zlib.decompress(packed))
+    return {name: np.load(plain, allow_pickle=False) for name in json.loads(plain.readline())}

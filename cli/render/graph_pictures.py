@@ -1,13 +1,15 @@
 """A small move graph as an SVG picture: a row for each distance from the start."""
 
 import math
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from statistics import fmean
+from typing import Any
 
 import networkx
 
-from podarki.analysis.graphs import Graph, MoveGraph
-from podarki.analysis.reports.templating import render
+from podarki.analysis.graphs import Graph, MoveGraph, ValueGraph
+from podarki.cli.render.report import render
 from podarki.solvers.records import InvalidError
 
 # Enough for the positions one move off a full deal's solution.
@@ -77,3 +79,65 @@ def picture_svg(moves: MoveGraph, legend: Mapping[str, str]) -> str:
         lines=sorted(lines, key=lambda line: line["style"] == "solution"),
         nodes=[{**data, "point": points[node]} for node, data in graph.nodes(data=True)],
     )
+
+
+# A small graph of values as an SVG picture: a tree that grows to the right, best lines on top.
+
+_ROW, _COLUMN, _BOX = 24, 210, 92
+_TREE_MARGIN, _TREE_TOP, _TREE_WIDTH = 16, 110, 760
+_LONGEST_MOVE = 15
+# From a certain loss, through an even game, to a certain win; colour-blind readers can tell them.
+_LOSS, _EVEN, _WIN = (240, 160, 100), (255, 255, 255), (120, 185, 235)
+
+
+def _colour(value: float) -> str:
+    end, part = _WIN if value > 0.5 else _LOSS, min(1.0, abs(2 * value - 1))
+    return "#" + "".join(
+        f"{round(a + part * (b - a)):02x}" for a, b in zip(_EVEN, end, strict=True)
+    )
+
+
+def tree_svg(
+    graph: ValueGraph, legend: Mapping[str, str], label: Callable[[Mapping[str, Any]], str]
+) -> str:
+    """A node with several parents is drawn in full under the first, and links to that elsewhere.
+
+    `legend` has the words for each kind, and for `value`, `best`, `repeat` and `cut`.
+    """
+    check_drawable(graph)
+    nodes = [dict(zip(graph.node_attributes, row[1:], strict=True)) for row in graph.nodes()]
+    children, parents = defaultdict(list), {0: -1}
+    for source, target, move, chance, best in graph.edges():
+        children[source].append((target, move, chance, best))
+        parents.setdefault(target, source)
+
+    boxes, lines, row = [], [], 0
+
+    def place(number: int, column: int, is_repeat: bool) -> None:
+        nonlocal row
+        node, x, y = nodes[number], _TREE_MARGIN + column * _COLUMN, _TREE_TOP + row * _ROW
+        look = {"label": label(node), "fill": _colour(node["value"]), "repeat": is_repeat}
+        boxes.append({**node, **look, "number": number, "x": x, "y": y})
+        for order, (target, move, chance, best) in enumerate(() if is_repeat else children[number]):
+            row += order > 0
+            short = move if len(move) <= _LONGEST_MOVE else move.partition(", ")[0] + " …"
+            text = f"{short} ({_fraction(chance)})" if node["kind"] == "chance" else short
+            route = {"x": x + _BOX, "y": y, "down": _TREE_TOP + row * _ROW, "end": x + _COLUMN}
+            lines.append({**route, "text": text, "move": move, "best": best})
+            place(target, column + 1, parents[target] != number)
+
+    place(0, 0, False)
+    return render(
+        "tree.svg",
+        width=max(_TREE_WIDTH, max(box["x"] for box in boxes) + _BOX + 2 * _TREE_MARGIN),
+        height=_TREE_TOP + (row + 1) * _ROW,
+        box_width=_BOX,
+        legend=legend,
+        boxes=boxes,
+        lines=sorted(lines, key=lambda line: line["best"]),
+    )
+
+
+def _fraction(chance: float) -> str:
+    """Every roll and every card is one chance in so many."""
+    return f"1/{round(1 / chance)}"

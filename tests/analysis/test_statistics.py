@@ -1,18 +1,20 @@
+import math
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from podarki.analysis import runner
+from podarki.analysis import runner, statistics
 from podarki.analysis.chess.experiments import Duel
-from podarki.analysis.inference import duplicate
 from podarki.analysis.inference.sprt import Sprt
 from podarki.analysis.khrendiki import figures
 from podarki.analysis.khrendiki.experiments import Deals, Matches
+from podarki.analysis.statistics import difference, rating, scaled
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Pairing, Position
+from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.khrendiki import Setup
 
 
@@ -23,15 +25,15 @@ def records(experiment, games):
 def test_a_mean_has_the_interval_of_its_groups_means():
     values, tally = np.random.default_rng(1).integers(0, 99, (30, 3)), Tally()
     for part in (values[:7], values[7:]):
-        duplicate.measure_by_group(tally, "x", part.ravel(), np.full(len(part), 3))
+        statistics.measure_by_group(tally, "x", part.ravel(), np.full(len(part), 3))
     expected = stats.ttest_1samp(values.mean(axis=1), 0).confidence_interval()
-    assert duplicate.group_mean(tally, "x", (0, 99)).interval == pytest.approx(tuple(expected))
+    assert statistics.group_mean(tally, "x", (0, 99)).interval == pytest.approx(tuple(expected))
 
 
 def test_groups_of_unequal_sizes_weigh_by_their_sizes():
     tally = Tally()
-    duplicate.measure_by_group(tally, "x", [1, 1, 1, 5], np.array([3, 1]))
-    assert duplicate.group_mean(tally, "x", (0, 9)).value == 2
+    statistics.measure_by_group(tally, "x", [1, 1, 1, 5], np.array([3, 1]))
+    assert statistics.group_mean(tally, "x", (0, 9)).value == 2
 
 
 def test_every_seat_begins_each_deck():
@@ -66,4 +68,26 @@ def test_a_sequential_test_stops_at_the_same_game_with_any_jobs():
     games = Deals(Setup(), ("greedy", "pips"), duplicate=True)
     one, three = (runner.run(games, sprt=Sprt(0, 5), jobs=jobs) for jobs in (1, 3))
     assert one.as_json() == three.as_json()
-    assert Sprt(0, 5).decision(duplicate.group_scores(one), 2) == "H1"
+    assert Sprt(0, 5).decision(statistics.group_scores(one), 2) == "H1"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "interval"),
+    [
+        ((56, 70), (48, 80), (0.0524, 0.3339)),
+        ((5, 56), (0, 29), (-0.0381, 0.1926)),
+        ((0, 10), (0, 20), (-0.1611, 0.2775)),
+    ],
+)
+def test_a_difference_of_shares_has_newcombes_interval(first, second, interval):
+    assert difference(share(*first), share(*second)).interval == pytest.approx(interval, abs=1e-4)
+
+
+def test_a_negative_factor_keeps_the_ends_in_order():
+    assert scaled(Estimate(2, (1, 4)), -2) == Estimate(-4, (-8, -2))
+
+
+def test_ratings():
+    lead = rating(Estimate(10 / 11, (0.5, 1.0)))
+    assert (lead.value, *lead.interval) == pytest.approx((400, 0, math.inf))
+    assert rating(Estimate(0, (0, 0.5))).value == -math.inf

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from distributed import Client
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[2]
 # Even with no dashboard, Dask serves HTTP, by default on every interface.
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 

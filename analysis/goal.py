@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 from podarki.analysis.experiment import MOST_GAMES, Experiment
-from podarki.analysis.inference.duplicate import group_scores
 from podarki.analysis.inference.sprt import Sprt
+from podarki.analysis.statistics import group_scores
 from podarki.analysis.tally import Tally
 from podarki.solvers.records import InvalidError
 

@@ -4,12 +4,11 @@ import socket
 
 import pytest
 
-from podarki.analysis import runner
-from podarki.analysis.execution import cluster
+from podarki.analysis import runner, workers
 from podarki.analysis.export import export
 from podarki.solvers.records import PodarkiError
 from tests.analysis.dice import Throws, expected_records
-from tests.analysis.execution.machines import Machines
+from tests.analysis.machines import Machines
 
 
 @pytest.fixture
@@ -29,9 +28,9 @@ def test_two_workers_then_one_then_none(machines, store, monkeypatch):
         export(run.experiment, store.records(run), "jsonl", exports[-1])
     assert exports[0].getvalue() == exports[1].getvalue() != b""
 
-    def leave(workers):
+    def leave(staying):
         def progress(tally, planned):
-            if tally.games >= 200 and len(machines.workers) > workers:
+            if tally.games >= 200 and len(machines.workers) > staying:
                 machines.kill_worker()
 
         return progress
@@ -41,7 +40,7 @@ def test_two_workers_then_one_then_none(machines, store, monkeypatch):
     assert len(machines.workers) == 1
     assert list(store.records(run)) == expected_records(2000)
 
-    monkeypatch.setattr(cluster, "TIMEOUT_SECONDS", 2)
+    monkeypatch.setattr(workers, "TIMEOUT_SECONDS", 2)
     with pytest.raises(PodarkiError, match="no-workers"):
         runner.start(store, slow, 3000, name="left", progress=leave(0), **remote)
     assert 200 <= store.run("left").tally.games < 3000
@@ -74,7 +73,7 @@ def test_workers_of_another_version_or_revision_are_refused(machines, store, tmp
 
 def test_a_frozen_worker_is_left_out_and_the_last_one_stops_the_run(machines, store, monkeypatch):
     machines.add_workers(2)
-    monkeypatch.setattr(cluster, "SILENT_SECONDS", 4)
+    monkeypatch.setattr(workers, "SILENT_SECONDS", 4)
 
     def freezing(worker):
         def progress(tally, planned):
@@ -94,8 +93,8 @@ def test_a_frozen_worker_is_left_out_and_the_last_one_stops_the_run(machines, st
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP])
 def test_a_lost_scheduler_stops_the_run(machines, store, monkeypatch, blow):
     machines.add_workers(1)
-    monkeypatch.setattr(cluster, "TIMEOUT_SECONDS", 2)
-    monkeypatch.setattr(cluster, "SILENT_SECONDS", 3)
+    monkeypatch.setattr(workers, "TIMEOUT_SECONDS", 2)
+    monkeypatch.setattr(workers, "SILENT_SECONDS", 3)
 
     def kill_scheduler(tally, planned):
         if tally.games >= 50:
@@ -110,7 +109,7 @@ def test_a_lost_scheduler_stops_the_run(machines, store, monkeypatch, blow):
 
 
 def test_an_address_with_no_scheduler_is_refused(store, monkeypatch):
-    monkeypatch.setattr(cluster, "TIMEOUT_SECONDS", 0.5)
+    monkeypatch.setattr(workers, "TIMEOUT_SECONDS", 0.5)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(PodarkiError, match="scheduler-unreachable"):

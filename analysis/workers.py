@@ -1,22 +1,25 @@
-"""Workers on other machines, through a Dask scheduler."""
+"""Who plays a run's games: threads here, or other machines through a Dask scheduler."""
 
 import importlib
 import logging
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
-from contextlib import suppress
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from functools import partial
 from importlib import metadata
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
-from distributed import Client, KilledWorker
-
-from podarki.analysis.execution.workers import Chunk, Workers, play_chunk
+from podarki.analysis.database import pack
 from podarki.analysis.experiment import Experiment, Json, load_experiment
-from podarki.analysis.installation import product_version
-from podarki.solvers.budget import Budget
+from podarki.analysis.installation import needs_extra, product_version
+from podarki.analysis.tally import Tally
+from podarki.solvers.budget import Budget, thread_count
+from podarki.solvers.kernels import clock
+from podarki.solvers.plugins import on_all_cores, own_players_in, pickled
 from podarki.solvers.records import PodarkiError
 
 TIMEOUT_SECONDS = 10.0
@@ -28,6 +31,97 @@ SILENT_SECONDS = 7.0
 _POLL_SECONDS = 1.0
 _VERSION_SECONDS = 3.0
 _CLOSING_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A range of games, played."""
+
+    indices: range
+    tally: Tally
+    packed_rows: bytes
+    seconds: float
+
+
+def play_chunk(experiment: Experiment, indices: range, keep_rows: bool, budget: Budget) -> Chunk:
+    began = clock.now()
+    rows = experiment.play(indices, budget)
+    if budget.spent():
+        raise CancelledError
+    tally = experiment.tally(indices, rows)
+    return Chunk(indices, tally, pack(rows) if keep_rows else b"", clock.now() - began)
+
+
+def _play_task(experiment: Experiment, task: tuple[range, bool], budget: Budget) -> Chunk:
+    return play_chunk(experiment, *task, budget)
+
+
+class Workers(ABC):
+    """Plays chunks of one experiment. Leaving its `with` block abandons those in hand."""
+
+    chunk_seconds: ClassVar[float]
+    """How long a chunk should take: well under the 5 s of work that a crash may cost."""
+
+    @abstractmethod
+    def threads(self) -> int:
+        """How many chunks can be played at once, now. Raises if none ever will be."""
+
+    @abstractmethod
+    def submit(self, indices: range, keep_rows: bool) -> Future[Chunk]: ...
+
+    @abstractmethod
+    def collect(self, future: Future[Chunk]) -> Chunk: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Threads(Workers):
+    """The kernels release the GIL, so threads fill the cores, and share one compiled copy.
+
+    With a player of one's own, each thread waits for a process instead.
+    """
+
+    chunk_seconds = 0.25
+
+    def __init__(
+        self, experiment: Experiment, jobs: int | None = None, budget: Budget | None = None
+    ) -> None:
+        """Once `budget` is spent, `collect` raises `CancelledError`."""
+        self._jobs = thread_count(jobs)
+        self._budget = Budget() if budget is None else budget.child()
+        self._closing = ExitStack()
+        job, players = partial(_play_task, experiment), experiment.settings()
+        play = self._closing.enter_context(on_all_cores(job, players, self._jobs, self._budget))
+        # It gives None only once the budget is spent.
+        self._play = cast(Callable[[tuple[range, bool]], Chunk], play)
+        self._pool = ThreadPoolExecutor(self._jobs)
+
+    def threads(self) -> int:
+        return self._jobs
+
+    def submit(self, indices: range, keep_rows: bool) -> Future[Chunk]:
+        return self._pool.submit(self._play, (indices, keep_rows))
+
+    def collect(self, future: Future[Chunk]) -> Chunk:
+        if (chunk := future.result()) is None:
+            raise CancelledError
+        return chunk
+
+    def close(self) -> None:
+        self._budget.stop()
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        self._closing.close()
+
+
+class ClusterError(PodarkiError):
+    """The scheduler or a worker failed."""
 
 
 def _full_version(experiment: Experiment) -> str:
@@ -47,8 +141,11 @@ def _play_remotely(
     return play_chunk(experiment, indices, keep_rows, Budget())
 
 
-def _connect(address: str) -> Client:
+def _connect(address: str) -> Any:
     """On a thread, for Dask's own timeout does not cover the greeting of a frozen scheduler."""
+    with needs_extra("dask"):
+        from distributed import Client
+
     connected: Future[Client] = Future()
 
     def connect() -> None:
@@ -80,12 +177,12 @@ class Cluster(Workers):
         for logger in ("distributed", "tornado.application"):
             logging.getLogger(logger).setLevel(logging.CRITICAL)
         if not address.strip():
-            raise PodarkiError("scheduler-unreachable", address=address)
+            raise ClusterError("scheduler-unreachable", address=address)
         try:
             self._client = _connect(address)
         except (OSError, ValueError, TypeError) as error:
-            raise PodarkiError("scheduler-unreachable", address=address) from error
-        self._executor = self._client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+            raise ClusterError("scheduler-unreachable", address=address) from error
+        self._executor = self._client.get_executor(pure=False)
         self._threads = 0
         self._counted = 0.0
         self._empty_counts = 0
@@ -107,9 +204,9 @@ class Cluster(Workers):
             return  # A worker is slow or frozen. Each chunk's version is checked too.
         for worker, theirs in versions.items():
             if isinstance(theirs, ImportError):
-                raise PodarkiError("worker-not-installed", worker=worker)
+                raise ClusterError("worker-not-installed", worker=worker)
             if isinstance(theirs, str) and theirs != product_version():
-                raise PodarkiError("worker-version", theirs=theirs, ours=product_version())
+                raise ClusterError("worker-version", theirs=theirs, ours=product_version())
 
     def _count_threads(self) -> int:
         try:
@@ -117,17 +214,17 @@ class Cluster(Workers):
                 raise ConnectionError
             self._threads = self._answering_threads()
         except (OSError, AttributeError, RuntimeError) as error:
-            raise PodarkiError("scheduler-lost", address=self._address) from error
+            raise ClusterError("scheduler-lost", address=self._address) from error
         self._counted = time.monotonic()
         # Dask itself would wait for a worker for ever.
         self._empty_counts = 0 if self._threads else self._empty_counts + 1
         if self._empty_counts * _POLL_SECONDS > TIMEOUT_SECONDS:
-            raise PodarkiError("no-workers", address=self._address)
+            raise ClusterError("no-workers", address=self._address)
         return self._threads
 
     def _answering_threads(self) -> int:
         """Has a frozen worker's games played by the others. Dask would wait five minutes for it."""
-        scheduler: Any = self._client.scheduler
+        scheduler = self._client.scheduler
         workers = self._within(SILENT_SECONDS, scheduler.identity)["workers"]
         earlier, self._heartbeats = self._heartbeats, {}
         frozen = []
@@ -138,7 +235,7 @@ class Cluster(Workers):
             if polls * _POLL_SECONDS >= SILENT_SECONDS:
                 frozen.append(address)
         if frozen and len(frozen) == len(workers):
-            raise PodarkiError("no-workers", address=self._address)
+            raise ClusterError("no-workers", address=self._address)
         for address in frozen:
             drop = partial(scheduler.unregister, address=address, stimulus_id="frozen", close=False)
             self._within(SILENT_SECONDS, drop)
@@ -148,7 +245,7 @@ class Cluster(Workers):
 
     def _within(self, seconds: float, request: Callable[[], Any]) -> Any:
         """The answer, or `TimeoutError`: a frozen process keeps its connections open."""
-        return self._client.sync(request, callback_timeout=seconds)  # type: ignore[no-untyped-call]
+        return self._client.sync(request, callback_timeout=seconds)
 
     def threads(self) -> int:
         if time.monotonic() - self._counted >= _POLL_SECONDS:
@@ -157,32 +254,48 @@ class Cluster(Workers):
 
     def submit(self, indices: range, keep_rows: bool) -> Future[Chunk]:
         part = self._experiment.narrowed(indices)
-        task = (type(part).__module__, part.kind, part.as_json(), _full_version(part))
+        settings = part.as_json() | part.settings()  # With the players themselves, not their names.
+        task = (type(part).__module__, part.kind, settings, _full_version(part))
         try:
             future: Future[Chunk] = self._executor.submit(
                 partial(_play_remotely, *task, indices, keep_rows)
             )
         except Exception as error:
-            raise PodarkiError("scheduler-lost", address=self._address) from error
+            raise ClusterError("scheduler-lost", address=self._address) from error
         return future
 
     def collect(self, future: Future[Chunk]) -> Chunk:
+        from distributed import KilledWorker
+
         try:
             answer: Chunk | str = future.result()
         except KilledWorker as error:
-            raise PodarkiError("workers-keep-dying") from error
+            raise ClusterError("workers-keep-dying") from error
         except (CancelledError, ConnectionError) as error:
-            raise PodarkiError("scheduler-lost", address=self._address) from error
+            raise ClusterError("scheduler-lost", address=self._address) from error
+        except PodarkiError:
+            raise
         except Exception as error:
-            if isinstance(error, PodarkiError) and error.reason.code.startswith("player-"):
-                raise
-            raise PodarkiError("worker-failed", detail=repr(error)) from error
+            raise ClusterError("worker-failed", detail=repr(error)) from error
         if isinstance(answer, str):
-            raise PodarkiError(
+            raise ClusterError(
                 "worker-version", theirs=answer, ours=_full_version(self._experiment)
             )
         return answer
 
     def close(self) -> None:
         with suppress(TimeoutError):
-            self._client.close(timeout=_CLOSING_SECONDS)  # type: ignore[no-untyped-call]
+            self._client.close(timeout=_CLOSING_SECONDS)
+
+
+def make_workers(
+    experiment: Experiment, jobs: int | None, scheduler: str | None, budget: Budget | None = None
+) -> Workers:
+    """The workers of the Dask scheduler at this address, or else `jobs` threads."""
+    if scheduler is None:
+        return Threads(experiment, jobs, budget)
+    settings = experiment.settings()
+    for player in own_players_in(settings):
+        player.load(budget)
+        pickled(player, player)  # Dask would blame the connection for one that cannot be sent.
+    return Cluster(experiment, scheduler)

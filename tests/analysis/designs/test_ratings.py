@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from podarki.analysis.inference.ratings import bradley_terry
+from podarki.analysis.designs.tournament import bradley_terry
 from podarki.analysis.inference.sprt import expected_score
 from tests.analysis.inference.simulations import rating_coverage
 

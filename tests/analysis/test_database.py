@@ -11,13 +11,13 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 
-from podarki.analysis.storage.database import address_of
+from podarki.analysis.database import address_of
 from podarki.analysis.store import Store
 from podarki.solvers.records import PodarkiError
 from tests.analysis.dice import expected_records
 from tests.cli.running import run_in_process
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[2]
 KILLED_RUN = """
 import os, sqlite3, sys
 from podarki.analysis import runner

@@ -1,17 +1,19 @@
-"""Estimates from duplicate play. The games of a group share their luck, so only groups are
-independent, and every interval is over groups.
+"""Estimates from games: mean scores, their sums and differences, and means over duplicate groups.
+
+The games of a duplicate group share their luck. So only groups are independent, and every interval
+of duplicate play is over groups.
 """
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from podarki.analysis.inference.scores import mean_score
 from podarki.analysis.tally import Histogram, Tally
 from podarki.solvers import estimates
-from podarki.solvers.estimates import Estimate, Interval
+from podarki.solvers.estimates import Estimate, Interval, elo, share
 
 Scores = Mapping[float, int]
 """How many groups gave the first player each mean score, from 0 to 1."""
@@ -19,6 +21,61 @@ Scores = Mapping[float, int]
 _SCORES = "group-scores"
 # Any score of up to eight seats, each with up to eight winners, is a whole number of these.
 _SCORE_PARTS = 840 * 840
+
+
+def effective_games(total: float, squares: float, games: int) -> int:
+    """As many games as would give wins and losses alone the variance of this mean score."""
+    mean = min(1.0, max(0.0, total / games))
+    spread = max(0.0, squares - total * total / games)
+    # One more game's worth on both sides keeps the ratio sound where either is nought.
+    return max(1, round(games * (games * mean * (1 - mean) + 1) / (spread + 1)))
+
+
+def mean_score(total: float, squares: float, games: int) -> Estimate:
+    """The mean and its interval, from the sum of the scores and the sum of their squares.
+
+    It is Wilson's interval for the `effective_games`. Unlike the normal interval, it keeps a width
+    when every game ends alike.
+    """
+    if games == 0:
+        return Estimate(0.5, (0.0, 1.0))
+    mean, effective = min(1.0, max(0.0, total / games)), effective_games(total, squares, games)
+    return Estimate(mean, share(mean * effective, effective).interval)
+
+
+def added(first: Estimate, second: Estimate) -> Estimate:
+    """The sum of independent estimates. Each end comes from their own ends, as Newcombe's does."""
+    value = first.value + second.value
+    below, above = (
+        math.hypot(first.interval[end] - first.value, second.interval[end] - second.value)
+        for end in (0, 1)
+    )
+    return Estimate(value, (value - below, value + above))
+
+
+def scaled(estimate: Estimate, factor: float) -> Estimate:
+    low, high = sorted(end * factor for end in estimate.interval)
+    return Estimate(estimate.value * factor, (low, high))
+
+
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    """If the two rise and fall together, as on the same deals, the interval is a little wide."""
+    return added(first, scaled(second, -1))
+
+
+def rating(score: Estimate) -> Estimate:
+    """The lead in Elo that a score stands for. A score of 0 or 1 gives an infinite one."""
+
+    def lead(share: float) -> float:
+        bounded = elo(share)
+        return math.copysign(math.inf, share - 0.5) if bounded is None else bounded
+
+    return Estimate(lead(score.value), (lead(score.interval[0]), lead(score.interval[1])))
+
+
+def finite_ends(estimate: Estimate) -> list[float | None]:
+    """The interval for JSON, where an infinite end is null."""
+    return [end if math.isfinite(end) else None for end in estimate.interval]
 
 
 def observe_scores(tally: Tally, scores: NDArray[Any], group_size: int) -> None:

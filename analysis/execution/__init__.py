@@ -1,1 +1,0 @@
-"""Who plays a run's games, and when it is over."""
