@@ -28,8 +28,8 @@ def khrest_table(
 
     from podarki.solvers import khrest
     from podarki.solvers.khrest.board import board_of
-    from podarki.solvers.khrest.interface.encoding import batch_of
-    from podarki.solvers.khrest.interface.states import usual_max_moves
+    from podarki.solvers.khrest.state import usual_max_moves
+    from podarki.solvers.khrest.steps import batch_of
 
     cards, house = khrest.read_deck(str(deck)), _rules(khrest.Rules, rules) or khrest.Rules()
     start = khrest.Position.of(cards, rules=house)

@@ -1,16 +1,48 @@
-"""What the essay claims about Khrest."""
+"""What the essay claims about Khrest, and the samples of deals that the results share with it."""
+
+import math
+from collections.abc import Collection
 
 from podarki.analysis.claims import Claim, Criterion, Evidence, Figure
-from podarki.analysis.khrest.experiments import SolvedDeals
-from podarki.analysis.khrest.samples import ACES, blind_games, deals, mean_moves, share_of
+from podarki.analysis.khrest.experiments import BlindDeals, SolvedDeals
+from podarki.analysis.khrest.series import Series
 from podarki.analysis.lab import Lab
 from podarki.analysis.statistics import difference
 from podarki.analysis.tally import Tally
+from podarki.solvers.cards import Card
+from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.khrest.notation import LAST_DEAL
 from podarki.solvers.khrest.rules import Rules
 from podarki.solvers.records import record
 
+ACES = ("strict", "wild")
+BLIND_GAMES = {"casual:10": 800, "tidy:10": 400, "safe": 100}
+"""Fewer for a slower player. `safe` never loses, and is played for the length of his games."""
+
+_DEALS_OF_A_SEED = 10**6
+
 _DECK = 36
 _SOLVED_DEALS = 400
+
+
+def deals(lab: Lab, deck: int | Collection[Card]) -> Series:
+    """Seed 1 starts at deal 1, and each further seed a million deals on."""
+    first = 1 + (lab.seed - 1) * _DEALS_OF_A_SEED % (LAST_DEAL - _DEALS_OF_A_SEED)
+    return Series.numbered(deck, first)
+
+
+def blind_games(lab: Lab, player: str, deck: int, aces: str) -> Tally:
+    experiment = BlindDeals(deals(lab, deck), Rules(aces=aces), player=player)
+    return lab.play(experiment, BLIND_GAMES[player])
+
+
+def share_of(tally: Tally, verdict: str) -> Estimate:
+    return share(tally.counts[verdict], tally.games, tally.counts["unknown"])
+
+
+def mean_moves(tally: Tally, name: str = "length") -> Estimate:
+    """Over the games that were won."""
+    return tally.histograms[name].mean((0, math.inf))
 
 
 def _solved(lab: Lab, aces: str) -> Tally:

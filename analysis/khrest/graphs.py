@@ -9,10 +9,15 @@ from podarki.analysis.experiment import Json
 from podarki.analysis.graphs import LOST, OUTLOOKS, UNDECIDED, WINNABLE, MoveGraph
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
+from podarki.solvers.khrest.exact.bfs import OUTSIDE
 from podarki.solvers.khrest.exact.graph import FIRST_LABEL, ILLEGAL, LEAVES, WINS, Graph, explore
-from podarki.solvers.khrest.exact.state_table import OUTSIDE
-from podarki.solvers.khrest.plans import LIFT, Plan
-from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position
+from podarki.solvers.khrest.rules import (
+    CENTRE,
+    LIFT,
+    Move,
+    Position,
+    plan_of,
+)
 from podarki.solvers.records import InvalidError
 
 DEFAULT_NODES = 1_000_000
@@ -50,20 +55,11 @@ def neighbourhood(
 
     `shortest` says that the moves are a win, and that none is shorter.
     """
-    plan = _plan_of(position, islice(moves, max_nodes))
+    plan = plan_of(position, islice(moves, max_nodes))
     if len(plan) == max_nodes:
         raise InvalidError("graph-too-many-moves", nodes=max_nodes)
     graph = explore(position, max_nodes, budget or Budget(), plan, radius)
     return _move_graph(graph, position, shortest=shortest)
-
-
-def _plan_of(position: Position, moves: Iterable[Move]) -> Plan:
-    table, plan = MutablePosition(position), bytearray()
-    for move in moves:
-        source = table.place_of(move.card) or 0
-        table.play(move)
-        plan.append(LIFT + source if move.to == CENTRE else move.to)
-    return bytes(plan)
 
 
 def _move_graph(graph: Graph, position: Position, *, shortest: bool) -> MoveGraph:

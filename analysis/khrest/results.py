@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import permutations, product
 
 from podarki.analysis.experiment import Json
-from podarki.analysis.khrest.experiments import SolvedDeals
-from podarki.analysis.khrest.samples import (
+from podarki.analysis.khrest.claims import (
     ACES,
     BLIND_GAMES,
     blind_games,
@@ -14,25 +13,23 @@ from podarki.analysis.khrest.samples import (
     mean_moves,
     share_of,
 )
+from podarki.analysis.khrest.experiments import SolvedDeals
 from podarki.analysis.khrest.series import Series
-from podarki.analysis.khrest.symmetry import distinct_deals
 from podarki.analysis.lab import Lab
-from podarki.analysis.tally import Tally
-from podarki.solvers.cards import DECK_SIZES, card_names, deck_of, suit_of
-from podarki.solvers.khrest.deals import RENAMINGS
+from podarki.solvers.cards import DECK_SIZES, Card, card_names, deck_of
+from podarki.solvers.khrest.notation import deck_for
+from podarki.solvers.khrest.rating import RENAMINGS, twins
 from podarki.solvers.khrest.rules import Rules
-from podarki.solvers.khrest.solver import EffortName
 
-# A deck, the effort, the deals to solve, and how many of them also get a lower bound. Past 20
-# cards, a bound costs ten times as much as a solution, and varies far less from deal to deal.
-_LENGTH_SAMPLES: list[tuple[int, EffortName, int, int]] = [
-    (8, "quick", 200, 200),
-    (12, "quick", 100, 100),
-    (16, "quick", 60, 60),
-    (20, "quick", 30, 30),
-    *((deck, "quick", 100 if deck <= 40 else 50, 16) for deck in DECK_SIZES if deck > 20),
-    (36, "normal", 30, 0),
-]
+# By the deck: the deals to solve, and how many of them also get a lower bound. Past 20 cards, a
+# bound costs more than a solution, and varies far less from deal to deal.
+_LENGTH_SAMPLES = {
+    8: (200, 200),
+    12: (100, 100),
+    16: (60, 60),
+    20: (30, 30),
+    **{deck: (40 if deck <= 36 else 16, 10) for deck in DECK_SIZES if deck > 20},
+}
 # Positions to spend on a bound, by deck. For a larger deck, a long search gains only a few moves.
 _PROOF_NODES = {8: 20_000_000, 12: 20_000_000, 16: 300_000, 20: 300_000}
 _BOUND_NODES = 10_000
@@ -44,29 +41,35 @@ _SIDES_NODES = {"strict": 100_000_000, "wild": 1_000_000}
 
 def lengths(lab: Lab) -> Iterator[Json]:
     """The mean of the fewest moves lies between `lower_bound` and `length`."""
-    for aces, (deck, effort, games, bounded) in product(ACES, _LENGTH_SAMPLES):
-        solver = SolvedDeals(deals(lab, deck), Rules(aces=aces), effort=effort)
+    for aces, (deck, (games, bounded)) in product(ACES, _LENGTH_SAMPLES.items()):
+        solver = SolvedDeals(deals(lab, deck), Rules(aces=aces), effort="normal")
         prover = replace(solver, optimal=True, nodes=_PROOF_NODES.get(deck, _BOUND_NODES))
         found = lab.play(prover if bounded == games else solver, games)
-        proved = lab.play(prover, bounded) if bounded else Tally()
+        # A bound does not depend on the solution in hand, unless it meets it.
+        proved = found if bounded == games else lab.play(replace(prover, effort="quick"), bounded)
         yield {
             "aces": aces,
             "deck": deck,
-            "effort": effort,
+            "effort": solver.effort,
             "length": mean_moves(found),
             "solved": found.counts["solvable"],
             "games": found.games,
-            "lower_bound": mean_moves(proved, "lower_bound") if bounded else None,
+            "lower_bound": mean_moves(proved, "lower_bound"),
             "optimal": proved.counts["optimal"],
             "bounded": proved.games,
         }
+
+
+def distinct_deals(size: int) -> Iterator[tuple[Card, ...]]:
+    """The first of each set of twins, whose solutions are equally long."""
+    return (deal for deal in permutations(deck_of(size)) if deal == min(twins(deal)))
 
 
 def worst_deal(lab: Lab) -> Iterator[Json]:
     """Every deal of 8 cards by its fewest moves, whatever the scale; and the worst of them."""
     series = Series.listed(distinct_deals(8))
     for aces in ACES:
-        experiment = SolvedDeals(series, Rules(aces=aces), optimal=True)
+        experiment = SolvedDeals(series, Rules(aces=aces), effort="quick", optimal=True)
         tally = lab.play_exactly(experiment, series.size)
         if tally.counts["optimal"] != series.size:
             raise AssertionError("a solution of a small deck is not proved shortest")
@@ -95,7 +98,7 @@ def sides(lab: Lab) -> Iterator[Json]:
     for count, aces in product((3, 2), ACES):
         rules, nodes = Rules(aces=aces, sides=count), _SIDES_NODES[aces]
         for ranks, games in _SIDES_SAMPLES.items():
-            deck = [card for card in deck_of(4 * ranks) if suit_of(card) < count]
+            deck = deck_for(count * ranks, rules)
             sample = _MOST_WILD_DEALS.get(ranks, games) if aces == "wild" else games
             tally = lab.play(SolvedDeals(deals(lab, deck), rules, nodes), sample)
             yield {

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from podarki.analysis.experiment import Json
 from podarki.solvers.cards import Card, card_named, card_names, deck_of
-from podarki.solvers.khrest.deals import LAST_DEAL, numbered_deal
+from podarki.solvers.khrest.notation import LAST_DEAL, numbered_deal
 from podarki.solvers.records import InvalidError
 
 

@@ -1,20 +1,23 @@
-"""A position as the kernels hold it.
+"""A position as the kernels hold it: pile by pile, or rank by rank.
 
 Ranks are renumbered from 0 without gaps, so that a deck of any size looks alike. The centre's pile
 includes the stock, as it does on a real table; `face_down` counts those cards.
+
+arrangement   one of the ways that the cards of one rank, known by their suits, can lie on the five
+              places. Arrangement 0 has no card.
 """
 
 from functools import cache
 from itertools import pairwise
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.cards import ACE, Card, rank_of, suit_of
 from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.structs import Ints, Struct, array
-from podarki.solvers.khrest.plans import LIFT, Plan
-from podarki.solvers.khrest.rules import CENTRE, Position
+from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
+from podarki.solvers.khrest.rules import CENTRE, LIFT, Plan, Position
 
 MOST_CARDS = 52
 NO_CARD = 52
@@ -22,6 +25,14 @@ PLACES = 5
 
 Steps = NDArray[np.uint8]
 """A plan, as an array."""
+
+ARRANGEMENTS = 2721
+NO_SUIT = 4
+ABSENT = PLACES
+"""The place of a card that has not yet come out of the stock."""
+
+Stacks = tuple[tuple[int, ...], ...]
+"""The suits of one rank on each place, bottom first."""
 
 
 class Board(Struct):
@@ -144,10 +155,14 @@ def take_steps(board: Board, steps: Steps) -> None:
         take_step(board, step)
 
 
+def steps_of(plan: Plan) -> Steps:
+    return np.frombuffer(bytearray(plan), np.uint8)
+
+
 def board_after(board: Board, plan: Plan) -> Board:
     """A new board. The plan is trusted to be legal."""
     later = board.copy()
-    take_steps(later, np.frombuffer(bytearray(plan), np.uint8))
+    take_steps(later, steps_of(plan))
     return later
 
 
@@ -159,3 +174,84 @@ def pile_in_order(board: Board, place: int) -> bool:
 
 def in_order(board: Board) -> bool:
     return all(pile_in_order(board, place) for place in range(PLACES))
+
+
+class Arrangement(Struct):
+    after: NDArray[np.int16] = array(8)  # each step, whatever the clashes
+    exposing: NDArray[np.int16] = array(4)  # each absent suit on top of the centre
+    top: NDArray[np.uint8] = array(PLACES)
+    place: NDArray[np.uint8] = array(4)
+
+
+def _moved(stacks: Stacks, suit: int, source: int, target: int) -> Stacks:
+    changed = list(stacks)
+    if source != ABSENT:
+        changed[source] = stacks[source][:-1]
+    changed[target] += (suit,)
+    return tuple(changed)
+
+
+@cache
+def _enumerated() -> tuple[Structs[Arrangement], list[Stacks], dict[Stacks, int]]:
+    known: list[Stacks] = [((),) * PLACES]
+    numbers = {known[0]: 0}
+
+    def number_of(stacks: Stacks) -> int:
+        if stacks not in numbers:
+            numbers[stacks] = len(known)
+            known.append(stacks)
+        return numbers[stacks]
+
+    rows = []
+    for stacks in known:
+        tops = [stack[-1] if stack else NO_SUIT for stack in stacks]
+        places = {suit: place for place, stack in enumerate(stacks) for suit in stack}
+        after, exposing = [0] * 8, [0] * 4
+        for side in range(4):
+            if stacks[CENTRE]:
+                after[side] = number_of(_moved(stacks, tops[CENTRE], CENTRE, side))
+            if stacks[side]:
+                after[LIFT + side] = number_of(_moved(stacks, tops[side], side, CENTRE))
+        for suit in set(range(4)) - set(places):
+            exposing[suit] = number_of(_moved(stacks, suit, ABSENT, CENTRE))
+        rows.append((after, exposing, tops, [places.get(suit, ABSENT) for suit in range(4)]))
+    return cast(Structs[Arrangement], np.array(rows, Arrangement.layout)), known, numbers
+
+
+def arrangements() -> Structs[Arrangement]:
+    return _enumerated()[0]
+
+
+def stacks_by_number() -> list[Stacks]:
+    return _enumerated()[1]
+
+
+def arrangement_numbers() -> dict[Stacks, int]:
+    return _enumerated()[2]
+
+
+@inner
+def arrangement_of(table: Structs[Arrangement], board: Board, rank: int, floor: int) -> int:
+    """How the rank lies on the sides, and on the centre above so many of its cards."""
+    arrangement = 0
+    for place in range(PLACES):
+        for level in range(floor if place == CENTRE else 0, board.height[place]):
+            card = board.pile[place, level]
+            if rank_of(card) == rank:
+                arrangement = table[arrangement].exposing[suit_of(card)]
+                if place != CENTRE:
+                    arrangement = table[arrangement].after[place]
+    return arrangement
+
+
+@jit
+def _arrange(table: Structs[Arrangement], board: Board, numbers: Ints) -> None:
+    for rank in range(board.ranks):
+        numbers[rank] = arrangement_of(table, board, rank, board.face_down + 1)
+
+
+def arranged(board: Board) -> Ints:
+    """Each rank's arrangement, from the lowest up, without the stock and the turned card."""
+    numbers = np.empty(board.ranks, np.int64)
+    _arrange(arrangements(), board, numbers)
+    return numbers

@@ -1,21 +1,18 @@
 """Finds short plans with the beam and the planner. Neither proves anything when it fails."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from podarki.solvers.budget import Budget
+from podarki.solvers.khrest.beam import strict_search, wild_search
 from podarki.solvers.khrest.beam.layers import LONGEST, widest_within
-from podarki.solvers.khrest.beam.strict import search as strict
-from podarki.solvers.khrest.beam.strict.backtracking import STRICT_KERNELS, strict_beam
-from podarki.solvers.khrest.beam.wild import search as wild
 from podarki.solvers.khrest.board import Board, board_after, board_of, in_order
-from podarki.solvers.khrest.planner.planner import plan_turn, plan_win
-from podarki.solvers.khrest.planner.replan import shorten_stretches
+from podarki.solvers.khrest.planner.planner import plan_turn, plan_win, shorten_stretches
 from podarki.solvers.khrest.planner.workspace import RandomStream, Workspace, new_workspace
-from podarki.solvers.khrest.plans import Plan, follow
-from podarki.solvers.khrest.rules import Position
+from podarki.solvers.khrest.rules import Plan, Position, follow
 from podarki.solvers.khrest.split import Halves, place_plainly, sides_by_suit, win_plainly
 
 
@@ -24,36 +21,63 @@ class Found(NamedTuple):
     method: str
 
 
+class Widths(NamedTuple):
+    """Of the beams, in three stages. Within a stage, the next width is tried where one stalls."""
+
+    first: tuple[int, ...]
+    last: tuple[int, ...] = ()
+    """For when the planner has failed too."""
+    improving: tuple[int, ...] = ()
+    """For a plan shorter than the one found."""
+
+
 class Effort(NamedTuple):
     """How hard to try. All of it is counted in work, so that every machine finds the same plan."""
 
-    strict_width: int
-    """Of the beam."""
-    wild_width: int
-    retries: int
-    """Of a strict beam that stalls, each twice as wide as the last."""
+    strict: Widths
+    large_strict: Widths
+    wild: Widths
     attempts: int
     """Of the planner."""
-    polish: int
+    polish: int = 0
     """The states to spend on replanning stretches, for each move of the planner's plan."""
 
-    def width(self, board: Board) -> int:
-        return self.wild_width if board.wild else self.strict_width
+    def widths(self, board: Board) -> Widths:
+        if board.wild:
+            return self.wild
+        return self.large_strict if board.cards > _LARGE_DECK else self.strict
 
 
-EFFORTS = {"quick": Effort(14, 100, 2, 120, 0), "normal": Effort(1000, 2400, 1, 120, 3500)}
-MINIMAL = Effort(10, 30, 0, 3, 0)
+_STRICT = (14, 28, 56)
+_LARGE = (*_STRICT, 112)  # here the planner does so much worse that one more beam is worth its time
+_WILD = (100, 400)  # the planner makes no use of wild aces, so its plans are four times longer
+
+QUICK = Effort(Widths(_STRICT, (56,)), Widths(_LARGE, (56,)), Widths(_WILD), attempts=120)
+NORMAL = Effort(
+    Widths(_STRICT, (4000,), (1000, 2000)),
+    Widths(_LARGE, (4000,), (1000, 2000)),
+    Widths(_WILD, (9600,), (2400,)),
+    attempts=120,
+    polish=3500,
+)
+EFFORTS = {"quick": QUICK, "normal": NORMAL}
+
+# For a position that may be lost, on which more would be wasted.
+FIRST_TRY = Effort(Widths(_STRICT, (128,)), Widths(_LARGE, (128,)), Widths(_WILD), attempts=24)
+FROM_A_SET = Effort(Widths((12,), (48,)), Widths((12,), (48,)), Widths((30, 120)), attempts=12)
+MINIMAL = Effort(Widths((10,), (40,)), Widths((10,), (40,)), Widths((30, 120)), attempts=3)
 
 BEAM_REACH = 700
 """The longest ending of a plan that a beam is asked to better."""
 _MOST_POLISH = 6_000_000
-_LARGE_DECK = 40  # past it the planner does so much worse that one more beam is worth its time
+_LARGE_DECK = 40
+_SECOND_OPINION_WIDTH = 30
 _TIGHTENING = 500  # states for each move
 
 
 def beam_kernels(position: Position) -> list[object]:
     """All that nearly every whole deal needs."""
-    return [wild.search_layers] if board_of(position).wild else STRICT_KERNELS
+    return [wild_search.search_layers] if board_of(position).wild else strict_search.STRICT_KERNELS
 
 
 class Heuristics:
@@ -70,18 +94,17 @@ class Heuristics:
     def workspace(self) -> Workspace:
         return new_workspace(self.budget.memory_mb // 2, self.budget.flag)
 
-    def beam(
-        self, board: Board, width: int, longest: int = LONGEST, retries: int = 0
-    ) -> Plan | None:
+    def beam(self, board: Board, widths: Sequence[int], longest: int = LONGEST) -> Plan | None:
         longest, flag = min(longest, LONGEST), self.budget.flag
-        if longest <= 0:
+        if longest <= 0 or not widths:
             return None
-        node_bytes = wild.NODE_BYTES if board.wild else strict.NODE_BYTES
+        node_bytes = wild_search.NODE_BYTES if board.wild else strict_search.NODE_BYTES
         most = widest_within(self.budget.memory_mb // 2, longest, node_bytes)
-        if board.wild:
-            return wild.wild_beam(board, min(width, most), longest, flag)
-        widths = [min(width << retry, most) for retry in range(1 + retries)]
-        return strict_beam(board, widths, longest, flag, self._threads)
+        widths = [min(width, most) for width in widths]
+        if not board.wild:
+            return strict_search.strict_beam(board, widths, longest, flag, self._threads)
+        plans = (wild_search.wild_beam(board, width, longest, flag) for width in widths)
+        return next(filter(None, plans), None)
 
     def polish(self, board: Board, plan: Plan, work: int) -> Plan:
         """Replan stretches, which only a plan for strict aces allows."""
@@ -98,33 +121,27 @@ class Heuristics:
     def finish_anew(self, board: Board, plan: Plan, tail: int, width: int) -> Plan:
         """Replace the plan's last `tail` moves with a beam's, if those are fewer."""
         opening = plan[: max(0, len(plan) - tail)]
-        ending = self.beam(board_after(board, opening), width, len(plan) - len(opening) - 1)
+        ending = self.beam(board_after(board, opening), [width], len(plan) - len(opening) - 1)
         return plan if ending is None else opening + ending
 
     def _first(self, board: Board, effort: Effort) -> Found | None:
-        first = min(effort, EFFORTS["quick"], key=lambda each: each.width(board))
-        retries = first.retries + (first.retries > 0 and board.cards > _LARGE_DECK)
-        if plan := self.beam(board, first.width(board), retries=retries):
-            return Found(plan, "beam")
-        # The planner makes no use of wild aces, so its plans are some four times longer.
-        if board.wild and (plan := self.beam(board, 4 * first.width(board))):
+        widths = effort.widths(board)
+        if plan := self.beam(board, widths.first):
             return Found(plan, "beam")
         if in_order(board) and (plan := plan_win(self.workspace, board, effort.attempts, self.rng)):
             return Found(plan, "planner")
-        if board.wild and effort.wild_width == first.wild_width:
-            return None
-        plan = self.beam(board, 4 * effort.width(board))
+        plan = self.beam(board, widths.last)
         return Found(plan, "beam") if plan else None
 
     def improve(self, board: Board, found: Found, effort: Effort) -> Found:
-        if not effort.polish:
+        (plan, method), widths = found, effort.widths(board).improving
+        if not widths:
             return found
-        (plan, method), width = found, effort.width(board)
-        if wider := self.beam(board, width, len(plan), effort.retries):
+        if wider := self.beam(board, widths, len(plan)):
             return Found(wider, "beam")
         plan = self.polish(board, plan, min(effort.polish * len(plan), _MOST_POLISH))
         tail = min(BEAM_REACH, len(plan) // 2)
-        return Found(self.finish_anew(board, plan, tail, width // 2), method)
+        return Found(self.finish_anew(board, plan, tail, widths[0] // 2), method)
 
     def find(self, board: Board, effort: Effort) -> Found | None:
         """A plan that wins a board that is not yet won. The first comes soon, lest time run out."""
@@ -134,12 +151,12 @@ class Heuristics:
     def second_opinion(self, board: Board, found: Found) -> Found:
         """The wild beam keeps to the board's own rule, and its simpler score errs differently."""
         longest = min(len(found.plan), LONGEST)
-        plan = wild.wild_beam(board, MINIMAL.wild_width, longest, self.budget.flag)
+        plan = wild_search.wild_beam(board, _SECOND_OPINION_WIDTH, longest, self.budget.flag)
         return Found(plan, "beam") if plan else found
 
     def win_split(self, position: Position, halves: Halves) -> Found:
         """The split strategy, which cannot fail, with the planner's shortcuts while time lasts."""
-        plan, attempts = b"", EFFORTS["quick"].attempts
+        plan, attempts = b"", QUICK.attempts
         while position.stock and not self.budget.stopped:
             board, sides = board_of(position), sides_by_suit(halves)
             turn = plan_turn(self.workspace, board, sides, attempts, self.rng)

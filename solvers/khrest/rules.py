@@ -4,10 +4,13 @@ place   one of the four sides, or the centre
 pile    the face-up cards of a place, bottom card first
 stock   the face-down cards under the centre's pile, next card first
 home    the side where a suit must end: its number is the suit's number
+step    a move by its side and direction alone, since the card is whichever lies on top: 0 to 3 lay
+        the centre's card on that side, and 4 to 7 lift that side's card to the centre
+plan    moves as the searches make them: a step in each byte
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import index
@@ -19,9 +22,11 @@ from podarki.solvers.records import IllegalError, InvalidError, Record, record
 
 Place = int
 Pile = tuple[Card, ...]
+Plan = bytes
 
 NORTH, EAST, SOUTH, WEST, CENTRE = range(5)
 PLACE_NAMES = "NESWC"
+LIFT = 4
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,13 @@ def fits(card: Card, onto: Card, rules: Rules) -> bool:
 
 def _misfit(card: Card, onto: Card, place: Place) -> dict[str, str]:
     return {"card": card_name(card), "onto": card_name(onto), "place": PLACE_NAMES[place]}
+
+
+def check_suits(cards: Iterable[Card], rules: Rules) -> None:
+    """Refuses a suit whose home the rules have taken away."""
+    suits = sorted({suit_of(card) for card in cards if card not in JOKERS})
+    if homeless := [SUITS[suit] for suit in suits if suit >= rules.sides]:
+        raise InvalidError("khrest-suit-without-side", suits=homeless, sides=rules.sides)
 
 
 def layout_line(piles: Sequence[Pile], stock: Pile, rules: Rules, unseen: Pile = ()) -> str:
@@ -120,9 +132,7 @@ class Position:
             raise InvalidError(
                 "khrest-broken-deck", missing=card_names(missing), doubled=card_names(doubled)
             )
-        if max(suits) >= self.rules.sides:
-            homeless = [SUITS[suit] for suit in sorted(suits) if suit >= self.rules.sides]
-            raise InvalidError("khrest-suit-without-side", suits=homeless, sides=self.rules.sides)
+        check_suits(cards, self.rules)
 
     def _check_piles(self) -> None:
         for place, pile in enumerate(self.piles):
@@ -242,3 +252,36 @@ def verify(position: Position, moves: Iterable[Move]) -> Verification:
             return Verification(False, False, table.position(), number, error.reason)
     end = table.position()
     return Verification(True, end.won, end)
+
+
+def play_step(table: MutablePosition, step: int) -> Move:
+    """Make the step's move on the plain rules."""
+    source, to = (step - LIFT, CENTRE) if step >= LIFT else (CENTRE, step)
+    move = Move(table.piles[source][-1], to)
+    table.play(move)
+    return move
+
+
+def moves_of(position: Position, plan: Plan) -> Iterator[Move]:
+    """The plan's moves, each checked on the plain rules as it is given."""
+    table = MutablePosition(position)
+    for step in plan:
+        yield play_step(table, step)
+
+
+def follow(position: Position, plan: Plan) -> Position:
+    """The position that the plan leads to."""
+    table = MutablePosition(position)
+    for step in plan:
+        play_step(table, step)
+    return table.position()
+
+
+def plan_of(position: Position, moves: Iterable[Move]) -> Plan:
+    """Raises `IllegalError` at a move that breaks a rule."""
+    table, plan = MutablePosition(position), bytearray()
+    for move in moves:
+        source = table.place_of(move.card) or 0
+        table.play(move)
+        plan.append(LIFT + source if move.to == CENTRE else move.to)
+    return bytes(plan)

@@ -12,8 +12,7 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from podarki.solvers.cards import CLUBS, DIAMONDS, HEARTS, KING, SPADES, Card, rank_of, suit_of
-from podarki.solvers.khrest.plans import LIFT, Plan
-from podarki.solvers.khrest.rules import CENTRE, Place, Position
+from podarki.solvers.khrest.rules import CENTRE, LIFT, Place, Plan, Position
 
 
 class Half(NamedTuple):

@@ -9,7 +9,7 @@ from podarki.analysis.chess import claims as chess
 from podarki.analysis.claims import Criterion, finding
 from podarki.analysis.khrendiki import claims as khrendiki
 from podarki.analysis.khrest import claims as khrest
-from podarki.analysis.khrest.samples import deals
+from podarki.analysis.khrest.claims import deals
 from podarki.analysis.lab import Lab
 from podarki.analysis.tally import Tally
 from podarki.solvers.estimates import Estimate

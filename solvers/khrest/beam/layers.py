@@ -1,7 +1,11 @@
-"""What both beams do with a layer of scored positions, however they hold and score them."""
+"""What both beams share: the tables that their scores read, and a layer of scored positions.
 
+A fact about a position belongs to a family, and picks one of that family's rows of weights.
+"""
+
+from math import prod
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +29,37 @@ _MOST_VISITS = 16383
 _VISIT_PENALTY = np.rint(UNIT * np.log1p(np.arange(_MOST_VISITS + 1))).astype(np.int32)
 
 Marks = NDArray[np.uint32]
+
+
+class Axis(NamedTuple):
+    size: int
+    ordered: bool
+    """Whether neighbouring values are alike, so that training may share what it learns."""
+
+
+def amount(size: int) -> Axis:
+    return Axis(size, True)
+
+
+def kind(size: int) -> Axis:
+    return Axis(size, False)
+
+
+Family = tuple[int, int, int, int]
+"""Its first row, and the strides of its first three axes."""
+
+
+class WeightTable:
+    def __init__(self, rows: int = 0) -> None:
+        self.rows = rows
+        self.families: list[tuple[int, tuple[Axis, ...]]] = []
+        """Each one's first row and axes."""
+
+    def family(self, *axes: Axis) -> Family:
+        sizes, first = [axis.size for axis in axes], self.rows
+        self.rows += prod(sizes)
+        self.families.append((first, axes))
+        return first, prod(sizes[1:]), prod(sizes[2:]), prod(sizes[3:])
 
 
 class Search(Struct):

@@ -1,4 +1,4 @@
-"""The ways to end a turn, found breadth first.
+"""The ways to end a turn, found breadth first, and the few that deserve a close look.
 
 turn   the moves from one turned card to the next
 exit   the sides as they lie after a turn's last move, which turns a card
@@ -10,13 +10,18 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.solvers.kernels.bits import popcount
 from podarki.solvers.kernels.jit import inner, jit
 from podarki.solvers.kernels.structs import Ints, Structs
-from podarki.solvers.khrest.board import Board, take_step, take_steps
+from podarki.solvers.khrest.blind.halves import WAYS, cards_by_side, strays_of
+from podarki.solvers.khrest.board import Board, board_after, card_fits, take_step
 from podarki.solvers.khrest.exact.bfs import ANY_LENGTH, END_BRANCH, END_LAYER, Link, SearchTree
-from podarki.solvers.khrest.plans import Plan
+from podarki.solvers.khrest.rules import Plan
 
 Boards = Structs[Board]
+
+_MOST_EXITS = 5000
+_EACH = 3  # exits for each of the two measures
 
 
 @inner
@@ -34,15 +39,12 @@ def _lay_out(links: Structs[Link], numbers: Ints, boards: Boards, steps: NDArray
             take_step(boards[each], steps[time])
 
 
-def copies(board: Board, count: int) -> Boards:
-    return cast(Boards, np.frombuffer(bytearray(board.tobytes() * count), Board.layout))
+def _boards(packed: bytes) -> Boards:
+    return cast(Boards, np.frombuffer(bytearray(packed), Board.layout))
 
 
 def boards_after(board: Board, plans: list[Plan]) -> Boards:
-    boards = copies(board, len(plans))
-    for later, plan in zip(boards, plans, strict=True):
-        take_steps(later, np.frombuffer(bytearray(plan), np.uint8))
-    return boards
+    return _boards(b"".join(board_after(board, plan).tobytes() for plan in plans))
 
 
 def joined(parts: list[Boards]) -> Boards:
@@ -63,7 +65,7 @@ class Exits(SearchTree):
         return np.flatnonzero(self.turns)
 
     def boards(self, numbers: Ints) -> Boards:
-        boards = copies(self.start, len(numbers))
+        boards = _boards(self.start.tobytes() * len(numbers))
         _lay_out(self.links, numbers, boards, np.empty(self.links[-1].moves, np.uint8))
         return boards
 
@@ -73,3 +75,53 @@ def explore(
 ) -> Exits:
     """Search at most `limit` positions; with `nearest`, no further than the first exits."""
     return Exits.grow(board, limit, flag, END_LAYER if nearest else END_BRANCH, most_moves)
+
+
+@inner
+def _straying(board: Board) -> int:
+    """How far the sides are from split. The higher a stray, the fewer cards it can travel over."""
+    least, sides = 1 << 30, cards_by_side(board)
+    for way in range(WAYS):
+        total, strays = 0, strays_of(sides, way)
+        for rank in range(board.ranks):
+            total += (1 + rank) * popcount(strays >> 4 * rank & 0b1111)
+        least = min(least, total)
+    return least
+
+
+@inner
+def _digging(board: Board, unseen: Ints) -> int:
+    """For all the unseen cards together, the fewest cards to lift before each fits somewhere."""
+    total = 0
+    for card in unseen:
+        least = board.cards
+        for side in range(board.sides):
+            level = board.height[side]
+            while level and not card_fits(card, board.pile[side, level - 1], board.wild):
+                level -= 1
+            least = min(least, board.height[side] - level)
+        total += least
+    return total
+
+
+@jit
+def _measure(boards: Boards, unseen: Ints, measures: Ints) -> None:
+    for number in range(len(boards)):
+        measures[0, number] = _straying(boards[number])
+        measures[1, number] = _digging(boards[number], unseen)
+
+
+def shortlist(exits: Exits, planned: list[Plan]) -> list[Plan]:
+    """The turns that end nearest to split, and those that leave the most room."""
+    start, numbers = exits.start, exits.numbers[:_MOST_EXITS]
+    boards = joined([exits.boards(numbers), boards_after(start, planned)])
+    lengths = np.array([*exits.links["moves"][numbers].tolist(), *map(len, planned)])
+    measures = np.zeros((2, len(boards)), np.int64)
+    _measure(boards, start.pile[-1, : start.face_down].astype(np.int64), measures)
+    straying, digging = measures
+    orders = np.lexsort((lengths, digging, straying)), np.lexsort((lengths, straying, digging))
+    chosen = dict.fromkeys(np.column_stack(orders)[:_EACH].ravel().tolist())
+    return [
+        exits.plan_to(numbers[each]) if each < len(numbers) else planned[each - len(numbers)]
+        for each in chosen
+    ]

@@ -16,8 +16,7 @@ from podarki.solvers.cards import KING, rank_of, suit_of
 from podarki.solvers.kernels.bits import leading_zeros
 from podarki.solvers.kernels.jit import inline
 from podarki.solvers.khrest.board import MOST_CARDS, Board
-from podarki.solvers.khrest.plans import Plan, follow
-from podarki.solvers.khrest.rules import CENTRE, Pile, Position
+from podarki.solvers.khrest.rules import CENTRE, Pile, Plan, Position, follow
 from podarki.solvers.khrest.split import (
     ALL_HALVES,
     Halves,

@@ -1,15 +1,57 @@
-"""What a blind player is told to do next."""
+"""What a blind player is told to do next. `halves` and `exits` have the words.
 
-from dataclasses import dataclass
+sure       a turn, found by a bounded search, after which the hints must win
+prospect   what each unseen card would bring after some exit
+
+A hint depends on the blinded position alone, and always tries `_sure` first. So once `_sure` has
+answered every card that could come next, it is proved that the later hints will do so too.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from podarki.solvers.cards import Card, card_names
-from podarki.solvers.khrest.plans import Plan, moves_of
-from podarki.solvers.khrest.rules import Move, Position
-from podarki.solvers.records import Record
+from podarki.solvers.budget import Budget
+from podarki.solvers.cards import SUITS, Card, card_name, card_names
+from podarki.solvers.khrest.blind.exits import Exits, explore, shortlist
+from podarki.solvers.khrest.blind.halves import split_halves
+from podarki.solvers.khrest.blind.network import trained_network
+from podarki.solvers.khrest.blind.safety import ALL_RANKS, SafetyProver, TurnPlanner
+from podarki.solvers.khrest.blind.turns import Turn, TurnChooser, find_ending
+from podarki.solvers.khrest.board import board_of
+from podarki.solvers.khrest.exact.bfs import bfs, most_positions, what_ran_out
+from podarki.solvers.khrest.exact.prover import (
+    SMALL_SEARCH,
+    Loss,
+    Prover,
+    is_plainly_stuck,
+    loss_by_exhaustion,
+    turn_prover,
+)
+from podarki.solvers.khrest.exact.symbolic import UNLIMITED
+from podarki.solvers.khrest.heuristics import NORMAL, QUICK, Found, Heuristics
+from podarki.solvers.khrest.notation import Seen
+from podarki.solvers.khrest.planner.workspace import new_workspace
+from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, Move, Plan, Position, follow, moves_of
+from podarki.solvers.khrest.solver import Portfolio
+from podarki.solvers.khrest.split import ALL_HALVES
+from podarki.solvers.records import InvalidError, Record, record
+
+HINT_SECONDS = 20
 
 _MOST_SHOWN = 12
+
+T = TypeVar("T")
+
+_LARGE_SEARCH = 200_000  # positions
+_GROWTH = 8
+_FREE_TRIES = 12
+_SYMBOLIC_EXITS = 3
+_LAST_TURN_WIDTH = 48
+_FEW_UNSEEN = 2  # so few that every order can be solved within a hint's time
+_UNSURE = 0.5  # the guessed chance after a card that can be laid, but not safely
+_REMEMBERED = 4096
 
 
 def blinded(position: Position) -> Position:
@@ -33,10 +75,10 @@ class Hint:
     proof: Record | None = None
     """For `stuck`: `stuck`, as in `Answer`."""
     reason: Record | None = None
-    """For `unknown`, what ran out, as in `Answer`."""
+    """For `unknown`, what ran out, as in `Answer`; for a risky hint, what cut its search short."""
 
     def __repr__(self) -> str:
-        if why := self.proof or self.reason:
+        if why := self.verdict != "go-on" and (self.proof or self.reason):
             return f"<Hint {self.verdict}: {why.as_json()}>"
         shown = [str(move) for move in islice(moves_of(self.position, self.plan), _MOST_SHOWN)]
         more = [f"and {len(self.plan) - len(shown)} more"] * (len(self.plan) > len(shown))
@@ -58,3 +100,261 @@ class Hint:
             "reason": self.reason and self.reason.as_json(),
             "rules": self.position.rules.as_json(),
         }
+
+
+class Prospect(NamedTuple):
+    answered: tuple[Card, ...]
+    fatal: tuple[Card, ...]
+    chance: float
+    """A guess, good only for comparing exits; it is 1 exactly if every card is answered."""
+
+    @property
+    def safe(self) -> bool:
+        return self.chance == 1
+
+
+def _next_positions(after: Position) -> Iterator[tuple[Card, Position]]:
+    """`after` has just turned a card; these are all that it might have been."""
+    unseen = sorted(after.piles[CENTRE] + after.stock)
+    for card in unseen:
+        stock = tuple(other for other in unseen if other != card)
+        yield card, Position((*after.piles[:CENTRE], (card,)), stock, after.rules)
+
+
+def first_turn(position: Position, plan: Plan) -> Plan:
+    """The plan up to the move that turns a card; all of it, if none does."""
+    height = len(position.piles[CENTRE])
+    for length, step in enumerate(plan, 1):
+        height += 1 if step >= CENTRE else -1
+        if position.stock and not height:
+            return plan[:length]
+    return plan
+
+
+def _remembered(known: dict[Position, T], find: Callable[[Position], T], position: Position) -> T:
+    if position not in known:
+        found = find(position)
+        if len(known) >= _REMEMBERED:
+            known.clear()
+        known[position] = found
+    return known[position]
+
+
+class HintSearch:
+    """Works on one thread, and ends its searches when the budget is stopped."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self._workspace = new_workspace(1 + budget.memory_mb // 4, budget.flag)
+        self._safety = SafetyProver(self._workspace)
+        # Not `lru_cache` on a method, whose cycle would keep the workspace until a collection.
+        self._turns: dict[Position, Turn | None] = {}
+        self._hints: dict[Position, Hint] = {}
+        self._positions = 0
+        self._prover: Prover | None = None
+
+    def progress(self) -> Record:
+        prover = self._prover
+        return prover.progress() if prover else record("searching", positions=self._positions)
+
+    def hint(self, position: Position) -> Hint:
+        return self._hint(blinded(position))
+
+    def is_sure_win(self, position: Position) -> bool:
+        """Far quicker than the hint, for an ending. False proves nothing."""
+        return self._sure(blinded(position)) is not None
+
+    def _hint(self, position: Position) -> Hint:
+        return _remembered(self._hints, self._find_hint, position)
+
+    def _sure(self, position: Position) -> Turn | None:
+        return _remembered(self._turns, self._find_sure, position)
+
+    def prospect(self, after: Position, to_beat: float = -1) -> Prospect:
+        """Judge the exit that led to `after`, without looking at the card that it turned.
+
+        It stops short once the chance is sure to be no more than `to_beat`.
+        """
+        count, lost = len(after.stock) + 1, 0.0
+        answered: list[Card] = []
+        fatal: list[Card] = []
+        if split_halves(after) or self._safety.is_safe(board_of(after)):
+            return Prospect(tuple(sorted(after.piles[CENTRE] + after.stock)), (), 1)
+        for card, position in _next_positions(after):
+            if 1 - lost / count <= to_beat or self.budget.stopped:
+                return Prospect(tuple(answered), tuple(fatal), 0)
+            if self._sure(position):
+                answered.append(card)
+            elif is_plainly_stuck(position, self.budget):
+                fatal.append(card)
+                lost += 1
+            elif 0 < len(position.stock) <= _FEW_UNSEEN and self._hint(position).safe:
+                answered.append(card)
+            else:
+                lost += 1 - _UNSURE
+        return Prospect(tuple(answered), tuple(fatal), 1 - lost / count)
+
+    def _explore(self, position: Position, limit: int, nearest: bool = False) -> Exits:
+        exits = explore(board_of(position), limit, self.budget.flag, nearest=nearest)
+        self._positions = max(self._positions, exits.positions)
+        return exits
+
+    def _chooser(self, position: Position) -> TurnChooser:
+        return TurnChooser(self._workspace, self._safety, trained_network(position.rules.aces))
+
+    def _find_sure(self, position: Position) -> Turn | None:
+        if not position.stock:
+            if not split_halves(position) and bfs(position, SMALL_SEARCH, self.budget).exhausted:
+                return None
+            plan = find_ending(position, self.budget, self._safety)
+            return None if plan is None else Turn(plan)
+        if len(position.stock) == 1 and (last := self._last_turn(position)):
+            return last
+        return self._chooser(position).choose(position)
+
+    def _last_turn(self, position: Position) -> Turn | None:
+        """The last card is known by elimination, so the beam may plan to the win."""
+        board = board_of(position)
+        if win := Heuristics(self.budget).beam(board, [_LAST_TURN_WIDTH]):
+            plan = first_turn(position, win)
+            # The next hint starts afresh, and must find a win of its own.
+            if self._sure(follow(position, plan)):
+                return Turn(plan)
+        return None
+
+    def _shortened(self, position: Position, ending: Turn) -> Turn:
+        """A quick ending shows that there is one. Only one that is to be played needs more."""
+        heuristics, found = Heuristics(self.budget), Found(ending.plan, "beam")
+        return Turn(heuristics.improve(board_of(position), found, NORMAL).plan)
+
+    def _find_hint(self, position: Position) -> Hint:
+        # 1. Most positions are won, split, or safe with a few strays.
+        if position.won:
+            return Hint(position, "go-on", safe=True, purpose=record("won"))
+        if turn := self._sure(position):
+            return _safe_hint(position, turn if position.stock else self._shortened(position, turn))
+        # 2. With no stock nothing is hidden, and the solver has the last word.
+        if not position.stock:
+            return self._solved_hint(position)
+        # 3. A wider search may reach a split exit.
+        most = most_positions(position, self.budget)
+        exits = self._explore(position, min(most, _LARGE_SEARCH))
+        if turn := self._chooser(position).choose_distant(exits):
+            return _safe_hint(position, turn)
+        # 4. Find any exit at all, or prove that there is none.
+        planned = self._any_turns(position, exits)
+        if not (planned or len(exits.numbers) or exits.exhausted):
+            loss, planned = self._search_sets(position, exits)
+            if loss:
+                return Hint(position, "stuck", proof=loss.as_record(position))
+        while not (planned or len(exits.numbers) or exits.exhausted):
+            if exits.positions >= most or self.budget.stopped:
+                return Hint(position, "unknown", reason=what_ran_out(position, self.budget))
+            exits = self._explore(position, min(most, _GROWTH * exits.positions), nearest=True)
+        if not planned and not len(exits.numbers):
+            loss = loss_by_exhaustion(position, exits, self.budget)
+            return Hint(position, "stuck", proof=loss.as_record(position))
+        # 5. Take the exit with the best prospect.
+        return self._best_chance(position, shortlist(exits, planned))
+
+    def _any_turns(self, position: Position, exits: Exits) -> list[Plan]:
+        planner = TurnPlanner(self._workspace, exits.start)
+        tries = ((0, ALL_RANKS, attempt) for attempt in range(_FREE_TRIES))
+        plans = [] if exits.exhausted else planner.plans(tries)
+        if len(position.stock) == 1 and (len(exits.numbers) or not exits.exhausted):
+            # The last card is known by elimination.
+            portfolio = Portfolio(position, self.budget.child(nodes=_LARGE_SEARCH))
+            portfolio.decide(QUICK)
+            plans += [first_turn(position, portfolio.found.plan)] if portfolio.found else []
+        return plans
+
+    def _search_sets(self, position: Position, exits: Exits) -> tuple[Loss | None, list[Plan]]:
+        """A proof that there is no exit, or some turns; or neither, as wild aces may leave it."""
+        if (prover := turn_prover(position, self.budget)) is None:
+            return None, []
+        self._prover = prover
+        prover.play_rounds(UNLIMITED)
+        self._prover, search, heuristics = None, prover.whole, Heuristics(self.budget)
+        if len(search.entries) < 2:
+            return prover.loss(), []
+        prover.space.allow(UNLIMITED)
+        ends = search.near_to_split(1, heuristics.rng)[:_SYMBOLIC_EXITS]
+        plans = filter(None, (search.plan_to_entry(1, end) for end in ends))
+        # The last move stays last: after it, the planner would know a card that is face down.
+        return None, [heuristics.tighten(exits.start, plan[:-1]) + plan[-1:] for plan in plans]
+
+    def _best_chance(self, position: Position, plans: list[Plan]) -> Hint:
+        best_plan, best = plans[0], self.prospect(follow(position, plans[0]))
+        for plan in plans[1:]:
+            prospect = self.prospect(follow(position, plan), best.chance)
+            if prospect.chance > best.chance:
+                best_plan, best = plan, prospect
+        if best.safe:
+            return _safe_hint(position, Turn(best_plan))
+        counts = {"unseen": len(position.stock), "answered": len(best.answered)}
+        purpose = record("best-chance", **_laying(position, best_plan), **counts)
+        return Hint(position, "go-on", best_plan, False, purpose, best.fatal)
+
+    def _solved_hint(self, position: Position) -> Hint:
+        portfolio = Portfolio(position, self.budget)
+        portfolio.decide(NORMAL)
+        if portfolio.found:
+            return _safe_hint(position, Turn(portfolio.found.plan))
+        if portfolio.disproof:
+            return Hint(position, "stuck", proof=portfolio.disproof)
+        return Hint(position, "unknown", reason=portfolio.why_undecided())
+
+
+def _laying(position: Position, plan: Plan) -> dict[str, str]:
+    return {"card": card_name(position.piles[CENTRE][0]), "place": PLACE_NAMES[plan[-1]]}
+
+
+def _safe_hint(position: Position, turn: Turn) -> Hint:
+    if not position.stock:
+        purpose = record("finish")
+    elif turn.way is None or turn.strays:
+        purpose = record("every-card-answered", **_laying(position, turn.plan))
+    else:
+        halves = [
+            {
+                "sides": [PLACE_NAMES[side] for side in half.sides],
+                "suits": [SUITS[suit] for suit in half.suits],
+            }
+            for half in ALL_HALVES[turn.way]
+        ]
+        fields = {**_laying(position, turn.plan), "halves": halves}
+        was_split = split_halves(position) is not None
+        purpose = record("keep-split", **fields) if was_split else record("restore-split", **fields)
+    return Hint(position, "go-on", turn.plan, True, purpose)
+
+
+def as_seen(start: Position | Seen) -> Seen:
+    return start if isinstance(start, Seen) else Seen(start.piles, start.stock, (), start.rules)
+
+
+def face_up(start: Position | Seen) -> Seen:
+    """What lies face up, with the first card turned if it is known. The rest is forgotten."""
+    seen = as_seen(start)
+    if not seen.piles[-1] and not seen.stock and len(seen.unseen) > 1:
+        return seen
+    position = seen.position()
+    return Seen(position.piles, (), tuple(sorted(position.stock)), seen.rules)
+
+
+def hint(start: Position | Seen, *, budget: Budget | None = None) -> Hint:
+    """The next moves for a player who sees only the face-up cards.
+
+    The default budget is 20 seconds and 1 GB. Progress records are those of `solve`.
+    """
+
+    seen = face_up(start)
+    if seen.unseen and not seen.piles[-1]:
+        raise InvalidError("khrest-turned-card-missing")
+    limits = budget or Budget(seconds=HINT_SECONDS)
+    hints = HintSearch(limits)
+    limits.spent()
+    (found,) = limits.watch(
+        [lambda: hints.hint(seen.position())], lambda: limits.report(hints.progress())
+    )
+    is_risky = found.verdict == "go-on" and not found.safe
+    return replace(found, reason=limits.reason) if is_risky else found

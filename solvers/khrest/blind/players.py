@@ -1,20 +1,40 @@
-"""The blind players, and whole games by them. Each sees only the blinded position."""
+"""The blind players, whole games by them, and their odds. Each sees only the face-up cards."""
 
-from typing import Any
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.cards import rank_of
+from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.games import Numbered, PlayerName, Roster
-from podarki.solvers.khrest.blind.answers import Game, Verdict
+from podarki.solvers.interface import Player
 from podarki.solvers.khrest.blind.exits import Boards, explore
-from podarki.solvers.khrest.blind.hint_search import HintSearch
-from podarki.solvers.khrest.blind.hints import blinded
+from podarki.solvers.khrest.blind.halves import split_halves
+from podarki.solvers.khrest.blind.hints import HintSearch, blinded, face_up
 from podarki.solvers.khrest.board import MOST_CARDS, board_of
 from podarki.solvers.khrest.exact.bfs import most_positions
-from podarki.solvers.khrest.plans import Plan, play_step
-from podarki.solvers.khrest.rules import CENTRE, MutablePosition, Position
-from podarki.solvers.records import InvalidError
+from podarki.solvers.khrest.notation import Seen
+from podarki.solvers.khrest.rules import (
+    CENTRE,
+    Move,
+    MutablePosition,
+    Plan,
+    Position,
+    moves_of,
+    play_step,
+)
+from podarki.solvers.khrest.state import State, new_game, step_of
+from podarki.solvers.own_players.player import OwnPlayer, own_player
+from podarki.solvers.own_players.processes import on_all_cores
+from podarki.solvers.own_players.seated import Seated
+from podarki.solvers.parallel import map_in_order
+from podarki.solvers.records import InvalidError, Record, record
+
+GameVerdict = Literal["won", "lost", "unknown"]
 
 USUAL_PATIENCE = 10
 MOST_PATIENCE = 1000
@@ -27,6 +47,57 @@ PLAYERS = Roster(
     lambda name, _kind: InvalidError("khrest-player", name=name, most=MOST_PATIENCE),
 )
 """`safe` follows the hints. `casual:N` and `tidy:N` look N moves ahead, and may give up."""
+
+_GAME_NODES = 2_000_000  # for one search, so that no single game takes all the time
+
+DEFAULT_SECONDS = 60
+USUAL_GAMES = 1000
+MOST_GAMES = 1_000_000
+
+
+class Game(NamedTuple):
+    start: Position
+    verdict: GameVerdict
+    """`lost` is stuck, or given up; `unknown`, that a search reached its limit."""
+    plan: Plan
+    end: Position
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(moves_of(self.start, self.plan))
+
+    def __repr__(self) -> str:
+        return f"<Game {self.verdict} after {len(self.plan)} moves>"
+
+
+@dataclass(frozen=True)
+class Odds:
+    player: str
+    win: Estimate
+    """Undecided games count as lost in the value, and against both ends of the interval."""
+    won: int = 0
+    lost: int = 0
+    unknown: int = 0
+    proof: Record | None = None
+    """`hints-win` or `stuck` (positions), if the chance is exact and no game was played."""
+    complete: bool = True
+    """Whether all the games asked for were played."""
+    reason: Record | None = None
+    """If not, what cut them short: `interrupted` or `time-limit` (seconds)."""
+
+    @property
+    def games(self) -> int:
+        return self.won + self.lost + self.unknown
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "win": self.win.value if self.games or self.proof else None,
+            "interval": list(self.win.interval),
+            **{key: getattr(self, key) for key in ("player", "games", "won", "lost", "unknown")},
+            "proof": self.proof and self.proof.as_json(),
+            "complete": self.complete,
+            "reason": self.reason and self.reason.as_json(),
+        }
 
 
 def tidiness(boards: Boards) -> np.ndarray:
@@ -41,7 +112,7 @@ def tidiness(boards: Boards) -> np.ndarray:
 
 def _short_turn(
     position: Position, player: PlayerName, hints: HintSearch, rng: np.random.Generator
-) -> Plan | Verdict:
+) -> Plan | GameVerdict:
     """The turn of `casual` or `tidy`, or why there is none."""
     board, budget, limit = board_of(position), hints.budget, _FIRST_SEARCH
     most, nearest = most_positions(position, budget), player.kind == "casual"
@@ -76,7 +147,7 @@ def play_out(
     """Play on the plain rules. With `until_safe`, a game that the hints must win ends as won."""
     table, position, plan = MutablePosition(start), start, bytearray()
     while not position.won:
-        turn: Plan | Verdict
+        turn: Plan | GameVerdict
         if position.stock and player.kind != "safe":
             turn = _short_turn(blinded(position), player, hints, rng)
         elif until_safe and hints.is_sure_win(position):
@@ -92,3 +163,126 @@ def play_out(
         plan += turn
         position = table.position()
     return Game(start, "won", bytes(plan), position)
+
+
+def _exact(seen: Seen, player: PlayerName, budget: Budget) -> Odds | None:
+    position, follows_hints = seen.position(), player.kind == "safe"
+    safe = split_halves(position) is not None
+    if not safe and (seen.piles[CENTRE] or len(seen.unseen) < 2):
+        hint = HintSearch(budget.child(nodes=_GAME_NODES)).hint(position)
+        if hint.verdict == "stuck":
+            return Odds(str(player), Estimate(0.0, (0.0, 0.0)), proof=hint.proof)
+        safe = hint.safe
+    if safe and (follows_hints or not position.stock):
+        return Odds(str(player), Estimate(1.0, (1.0, 1.0)), proof=record("hints-win"))
+    return None
+
+
+def odds_of(
+    seen: Seen, player: PlayerName, games: int, seed: int, jobs: int, budget: Budget
+) -> Odds:
+    """`seen` has no known stock."""
+    if exact := budget.watch([lambda: _exact(seen, player, budget)])[0]:
+        return exact
+
+    def play(hints: HintSearch, index: int) -> str | None:
+        rng = np.random.default_rng([seed, index])
+        start = Position.of(rng.permutation(seen.unseen).tolist(), seen.piles, seen.rules)
+        verdict = play_out(start, player, hints, rng, until_safe=True).verdict
+        return None if budget.stopped else verdict
+
+    def progress(done: int) -> Record:
+        return record("playing-orders", done=done, games=games)
+
+    workers = [HintSearch(budget.child(nodes=_GAME_NODES)) for _ in range(min(jobs, games))]
+    played = Counter(map_in_order(play, range(games), workers, budget, progress))
+    won, lost, unknown = played["won"], played["lost"], played["unknown"]
+    win = share(won, played.total(), unknown)
+    return Odds(str(player), win, won, lost, unknown, complete=played.total() == games)
+
+
+def play_own_game(
+    start: Position, player: OwnPlayer, seed: int, index: int, budget: Budget
+) -> Game:
+    """At the limit of moves it has given up, as `casual` does. A spent budget is unknown."""
+    state, seated, plan = new_game(start), Seated(player, seed, index, 0), bytearray()
+
+    def play(move: Move) -> State:
+        plan.append(step_of(state, move))
+        return state.play(move)
+
+    while not state.over and not budget.spent():
+        state = seated.act(state.view(), play)
+    verdict: GameVerdict = "unknown" if not state.over else "won" if state.result()[0] else "lost"
+    return Game(start, verdict, bytes(plan), state.position)
+
+
+def own_odds(
+    seen: Seen, player: OwnPlayer, games: int, seed: int, jobs: int, budget: Budget
+) -> Odds:
+    """`seen` has no known stock."""
+    with on_all_cores(partial(_verdict, seen, player, seed), [player], jobs, budget) as play:
+        verdicts = map_in_order(
+            lambda _, index: play(index),
+            range(games),
+            range(jobs),
+            budget,
+            lambda done: record("playing-orders", done=done, games=games),
+        )
+    played = Counter(verdicts)
+    won, lost, unknown = played["won"], played["lost"], played["unknown"]
+    win = share(won, len(verdicts), unknown)
+    return Odds(str(player), win, won, lost, unknown, complete=len(verdicts) == games)
+
+
+def _verdict(
+    seen: Seen, player: OwnPlayer, seed: int, index: int, budget: Budget
+) -> GameVerdict | None:
+    order = np.random.default_rng([seed, index]).permutation(seen.unseen).tolist()
+    game = play_own_game(Position.of(order, seen.piles, seen.rules), player, seed, index, budget)
+    return None if budget.stopped else game.verdict
+
+
+def play_blind(
+    start: Position,
+    player: str | Player = "safe",
+    *,
+    seed: int = 1,
+    index: int = 0,
+    budget: Budget | None = None,
+) -> Game:
+    """One game by `safe`, `casual:N`, `tidy:N` or a player of one's own.
+
+    Its choices come from `seed` and `index`.
+    """
+
+    limits = budget or Budget(seconds=DEFAULT_SECONDS)
+    limits.spent()
+    if own := own_player(player, PLAYERS):
+        return play_own_game(start, own, seed, index, limits)
+    who, rng = PLAYERS.parse(str(player)), np.random.default_rng([seed, index])
+    return limits.watch([lambda: play_out(start, who, HintSearch(limits), rng)])[0]
+
+
+def odds(
+    start: Position | Seen,
+    player: str | Player = "safe",
+    *,
+    games: int = USUAL_GAMES,
+    seed: int = 1,
+    jobs: int | None = None,
+    budget: Budget | None = None,
+) -> Odds:
+    """The player's chance, from games on random orders of the stock, unless it can be proved.
+
+    The default budget is a minute. Progress records are `playing-orders` (done, games).
+    """
+
+    if not 1 <= games <= MOST_GAMES:
+        raise InvalidError("khrest-game-count", games=games, most=MOST_GAMES)
+    limits = budget or Budget(seconds=DEFAULT_SECONDS)
+    limits.spent()
+    if own := own_player(player, PLAYERS):
+        return own_odds(face_up(start), own, games, seed, thread_count(jobs), limits)
+    who = PLAYERS.parse(str(player))
+    return odds_of(face_up(start), who, games, seed, thread_count(jobs), limits)

@@ -1,23 +1,79 @@
 """Where a game went wrong. Moves that turn no card can be undone, so only turning moves count."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, NamedTuple
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.cards import RANKS, card_name
-from podarki.solvers.khrest.blind.answers import Better, Review
+from podarki.solvers.cards import RANKS, Card, card_name, card_names
 from podarki.solvers.khrest.blind.halves import split_halves
-from podarki.solvers.khrest.blind.hint_search import HintSearch, first_turn
+from podarki.solvers.khrest.blind.hints import HintSearch, as_seen, first_turn
 from podarki.solvers.khrest.exact.bfs import most_positions, what_ran_out
-from podarki.solvers.khrest.heuristics import EFFORTS
-from podarki.solvers.khrest.notation.positions import Seen
-from podarki.solvers.khrest.plans import moves_of
-from podarki.solvers.khrest.portfolio import Portfolio
-from podarki.solvers.khrest.projection import from_rank
-from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position
+from podarki.solvers.khrest.exact.prover import from_rank
+from podarki.solvers.khrest.heuristics import QUICK
+from podarki.solvers.khrest.notation import Seen
+from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position, moves_of
+from podarki.solvers.khrest.solver import Portfolio
 from podarki.solvers.records import IllegalError, InvalidError, Record, record
 
+REVIEW_SECONDS = 60
+
 _FIRST_NODES = 120_000  # every order gets a short try before any gets a long one
+
+
+class Better(NamedTuple):
+    """What to play in place of a turn's moves."""
+
+    first: int
+    """The number of the first move that it replaces."""
+    position: Position
+    """The table before that move."""
+    moves: tuple[Move, ...]
+    safe: bool
+    """Whether a blind player could be sure of it; otherwise it takes hindsight."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {"from": self.first, "moves": list(map(str, self.moves)), "safe": self.safe}
+
+
+@dataclass(frozen=True)
+class Review:
+    won: bool = False
+    risk_at: int | None = None
+    """The first move, from 1, after which no blind win could be proved."""
+    fatal: tuple[Card, ...] = ()
+    """The cards that are proved to leave the player stuck, if that move turns them."""
+    safer: Better | None = None
+    lost_at: int | None = None
+    """The first move after which no order of the unseen cards could be won."""
+    lost_from_start: bool = False
+    rescue: Better | None = None
+    proved: bool = True
+    """Whether `lost_at` is exact. If not, a loss there is still proved, but it may be earlier."""
+    reason: Record | None = None
+    """What cut the review short. A risk, or a better move, may then be missing too."""
+    proof: Record | None = None
+    """Of the loss, as in `Answer`; None if the orders of the unseen cards needed several."""
+
+    def as_json(self) -> dict[str, Any]:
+        plain = ("lost_at", "proved", "lost_from_start", "won", "risk_at")
+        parts = {
+            "safer": self.safer,
+            "rescue": self.rescue,
+            "reason": self.reason,
+            "proof": self.proof,
+        }
+        return {
+            **{name: getattr(self, name) for name in plain},
+            "fatal": card_names(self.fatal),
+            **{name: part and part.as_json() for name, part in parts.items()},
+        }
+
+    def __repr__(self) -> str:
+        """Leaves out what is as usual, and names the cards."""
+        names = [each.name for each in fields(self) if getattr(self, each.name) != each.default]
+        values = {**vars(self), "fatal": card_names(self.fatal)}
+        return f"Review({', '.join(f'{name}={values[name]!r}' for name in names)})"
 
 
 class _Stage(NamedTuple):
@@ -70,7 +126,7 @@ def _stages(seen: Seen, moves: Sequence[Move]) -> tuple[list[_Stage], Position]:
     return stages, table.position()
 
 
-class Reviewer:
+class _Reviewer:
     """Works on one thread, while another may read `progress`."""
 
     def __init__(self, seen: Seen, moves: Sequence[Move], budget: Budget) -> None:
@@ -87,7 +143,7 @@ class Reviewer:
         if position.won:
             return _Outcome("alive")
         portfolio = Portfolio(position, budget)
-        portfolio.decide(EFFORTS["quick"])
+        portfolio.decide(QUICK)
         if portfolio.found:
             turn = first_turn(position, portfolio.found.plan)
             return _Outcome("alive", tuple(moves_of(position, turn)))
@@ -152,3 +208,19 @@ class Reviewer:
                 return Review(**risk, lost_at=lost_at, rescue=rescue, proof=proof)
             lost_at, proof = stage.moves, outcome.proof
         return Review(lost_at=1 if self.length else None, lost_from_start=True, proof=proof)
+
+
+def review(
+    start: Position | Seen, moves: Sequence[Move], *, budget: Budget | None = None
+) -> Review:
+    """The move that first took a risk, the move that lost, and what to play instead.
+
+    The stock need be known only as far as the moves go. The default budget is a minute and 1 GB.
+    Progress records are `reviewing` (move).
+    """
+
+    limits = budget or Budget(seconds=REVIEW_SECONDS)
+    reviewer = _Reviewer(as_seen(start), moves, limits)
+    limits.spent()
+    (found,) = limits.watch([reviewer.review], lambda: limits.report(reviewer.progress()))
+    return replace(found, reason=found.reason or limits.reason)

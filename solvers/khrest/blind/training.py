@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import deck_of
 from podarki.solvers.kernels.structs import Ints
-from podarki.solvers.khrest.blind.endings import find_ending
 from podarki.solvers.khrest.blind.exits import Boards, boards_after, joined
 from podarki.solvers.khrest.blind.hints import blinded
 from podarki.solvers.khrest.blind.network import (
@@ -22,12 +21,11 @@ from podarki.solvers.khrest.blind.network import (
     encode_all,
     evaluate,
 )
-from podarki.solvers.khrest.blind.turns.choice import TurnChooser
-from podarki.solvers.khrest.blind.turns.safety import SafetyProver
+from podarki.solvers.khrest.blind.safety import SafetyProver
+from podarki.solvers.khrest.blind.turns import TurnChooser, find_ending
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.planner.workspace import new_workspace
-from podarki.solvers.khrest.plans import follow
-from podarki.solvers.khrest.rules import Position, Rules
+from podarki.solvers.khrest.rules import Position, Rules, follow
 from podarki.solvers.learning import Adam, Checkpoint, Floats
 
 _DECKS = {"strict": (12, 20, 28, 32, 36, 36, 36, 40), "wild": (12, 20, 28, 36, 36, 36, 44, 52)}

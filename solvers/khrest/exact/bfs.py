@@ -1,31 +1,43 @@
-"""Breadth-first search over exact positions: the only source of "stuck" and "unsolvable"."""
+"""Breadth-first search, and its exact table of positions, numbered in the order that they came.
+
+A key holds six bits for each card, saying what it lies on, and six for the number of face-down
+cards. A move therefore changes one field, and two if it turns a card.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.kernels.jit import jit, raised
-from podarki.solvers.kernels.structs import Int32, Ints, Struct, Structs, UInt8
-from podarki.solvers.khrest.board import Board, board_of
-from podarki.solvers.khrest.exact.state_table import (
-    FIELD,
-    OUTSIDE,
-    Codec,
-    allows,
-    capacity_within,
-    holds,
-    key_after,
-    new_state_table,
-    number_of,
-    unpack,
+from podarki.solvers.cards import suit_of
+from podarki.solvers.kernels.bits import scramble, shift_right
+from podarki.solvers.kernels.jit import inline, inner, jit, raised
+from podarki.solvers.kernels.structs import Int32, Ints, Struct, Structs, UInt8, array
+from podarki.solvers.khrest.board import (
+    MOST_CARDS,
+    NO_CARD,
+    PLACES,
+    Board,
+    board_of,
+    card_fits,
+    side_of,
+    source_of,
+    target_of,
 )
-from podarki.solvers.khrest.plans import Plan
-from podarki.solvers.khrest.rules import Position
+from podarki.solvers.khrest.rules import CENTRE, Plan, Position
 from podarki.solvers.records import Record, record
+
+FIELD_BITS = 6
+FIELDS_IN_WORD = 10
+FIELD = (1 << FIELD_BITS) - 1
+GROUND = MOST_CARDS  # a bottom card lies on GROUND + its place
+MOST_WORDS = 6
+MOST_POSITIONS = 2**30
+OUTSIDE = -2
+"""The number of a position that the table leaves out."""
 
 Meter = Callable[[Callable[[], int]], None]
 """Is handed a function that another thread may call for the count of positions so far."""
@@ -36,6 +48,145 @@ GO_ON, END_SEARCH, END_BRANCH, END_LAYER = range(4)
 
 _FOUND, _EXHAUSTED, _SPENT = range(3)
 _BYTES_EACH = 15  # a link, and room to look through the links
+
+
+class Codec(Struct):
+    cards: int
+    words: int
+    sides: int
+    wild: int
+    count: int  # positions in the table
+    card: Ints = array(MOST_CARDS)  # the deck
+    word: Ints = array(MOST_CARDS)  # where each card's field lies
+    shift: Ints = array(MOST_CARDS)
+    won: Ints = array(MOST_WORDS)
+    key: Ints = array(MOST_WORDS)  # the key being built or looked up
+    face_down: int  # this and the rest are filled by `unpack`
+    top: Ints = array(PLACES)
+    under: NDArray[np.int8] = array(MOST_CARDS)
+    over: NDArray[np.int8] = array(64)
+    bottom: int  # the centre's lowest face-up card
+
+
+class StateTable(NamedTuple):
+    codec: Codec
+    keys: Ints
+    """A row of words for each position."""
+    slots: NDArray[np.int32]
+    """An open-addressed table of position numbers, plus one."""
+
+
+def words_for(cards: int) -> int:
+    return cards // FIELDS_IN_WORD + 1
+
+
+def capacity_within(board: Board, memory_mb: int, extra_bytes: int) -> int:
+    """How many positions fit, if the search keeps `extra_bytes` of its own for each."""
+    each = 8 * words_for(board.cards) + 8 + extra_bytes
+    return max(16, min(MOST_POSITIONS, memory_mb * 2**20 // each))
+
+
+def _lay_out(codec: Codec, piles: list[list[int]], face_down: int) -> Ints:
+    key = np.zeros(MOST_WORDS, np.int64)
+    key[0], words, shifts = face_down, codec.word.tolist(), codec.shift.tolist()
+    for place, pile in enumerate(piles):
+        for card, under in zip(pile, [GROUND + place, *pile], strict=False):
+            key[words[card]] |= under << shifts[card]
+    return key
+
+
+def new_state_table(board: Board, capacity: int) -> StateTable:
+    """An empty table for this deck, with the board's own key in `codec.key`."""
+    piles = [board.pile[place, : board.height[place]].tolist() for place in range(PLACES)]
+    deck = sorted(card for pile in piles for card in pile)
+    codec = Codec.new()
+    codec.cards, codec.sides, codec.wild = board.cards, board.sides, board.wild
+    codec.words = words_for(len(deck))
+    codec.card[: len(deck)] = deck
+    words, fields = np.divmod(np.arange(1, len(deck) + 1), FIELDS_IN_WORD)
+    codec.word[deck], codec.shift[deck] = words, fields * FIELD_BITS
+    homes = [[card for card in reversed(deck) if suit_of(card) == suit] for suit in range(4)]
+    codec.won = _lay_out(codec, homes, 0)
+    codec.key = _lay_out(codec, piles, board.face_down)
+    keys = np.empty((capacity, codec.words), np.int64)
+    return StateTable(codec, keys, np.zeros(2 * capacity, np.int32))
+
+
+@inner
+def unpack(codec: Codec, key: Ints) -> None:
+    """Read the top cards, and what each card lies on, from a key."""
+    for slot in range(len(codec.over)):
+        codec.over[slot] = NO_CARD
+    for slot in range(codec.cards):
+        card = codec.card[slot]
+        under = key[codec.word[card]] >> codec.shift[card] & FIELD
+        codec.under[card] = under
+        codec.over[under] = card
+    codec.face_down = key[0] & FIELD
+    for place in range(PLACES):
+        top, card, height = NO_CARD, codec.over[GROUND + place], 0
+        while card != NO_CARD:
+            if place == CENTRE and height == codec.face_down:
+                codec.bottom = card
+            top, card, height = card, codec.over[card], height + 1
+        codec.top[place] = top
+
+
+@inline
+def allows(codec: Codec, step: int) -> bool:
+    """Whether the step is legal in the unpacked position."""
+    card = codec.top[source_of(step)]
+    if card == NO_CARD or side_of(step) >= codec.sides:
+        return False
+    return card_fits(card, codec.top[target_of(step)], codec.wild)
+
+
+@inline
+def key_after(codec: Codec, key: Ints, step: int) -> None:
+    """Put in `codec.key` the key after a legal step from `key`, which must be unpacked."""
+    card, target = codec.top[source_of(step)], target_of(step)
+    onto = codec.top[target] if codec.top[target] != NO_CARD else GROUND + target
+    for word in range(codec.words):
+        codec.key[word] = key[word]
+    codec.key[codec.word[card]] ^= (codec.under[card] ^ onto) << codec.shift[card]
+    if codec.face_down and card == codec.bottom:
+        codec.key[0] -= 1
+
+
+@inline
+def holds(codec: Codec, key: Ints) -> bool:
+    """Whether `codec.key` equals this key."""
+    difference = 0
+    for word in range(codec.words):
+        difference |= codec.key[word] ^ key[word]
+    return difference == 0
+
+
+@inline
+def _slot_for(codec: Codec, keys: Ints, slots: NDArray[np.int32]) -> int:
+    """The slot of `slots` that holds `codec.key`, or the empty one where it belongs."""
+    digest = 0
+    for word in range(codec.words):
+        digest = scramble(digest ^ codec.key[word])
+    slot = shift_right(shift_right(digest, 32) * len(slots), 32)
+    while slots[slot] and not holds(codec, keys[slots[slot] - 1]):
+        slot = slot + 1 if slot + 1 < len(slots) else 0
+    return slot
+
+
+@inline
+def number_of(codec: Codec, keys: Ints, slots: NDArray[np.int32], may_add: bool) -> int:
+    """The number of `codec.key`. A new one is added, if allowed and there is room."""
+    slot = _slot_for(codec, keys, slots)
+    if not slots[slot]:
+        if not may_add or codec.count == len(keys):
+            return OUTSIDE
+        for word in range(codec.words):
+            keys[codec.count, word] = codec.key[word]
+        codec.count += 1
+        slots[slot] = codec.count
+    number: int = slots[slot] - 1
+    return number
 
 
 class Link(Struct):

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from podarki.solvers.budget import Budget
 from podarki.solvers.kernels.jit import inner, jit, raised
 from podarki.solvers.kernels.structs import Ints
-from podarki.solvers.khrest.board import NO_CARD, PLACES, board_of, renumbering
-from podarki.solvers.khrest.exact.state_table import (
+from podarki.solvers.khrest.board import NO_CARD, PLACES, board_of, renumbering, steps_of
+from podarki.solvers.khrest.exact.bfs import (
     FIELD,
     GROUND,
     OUTSIDE,
@@ -22,8 +22,7 @@ from podarki.solvers.khrest.exact.state_table import (
     number_of,
     unpack,
 )
-from podarki.solvers.khrest.plans import LIFT, Plan
-from podarki.solvers.khrest.rules import CENTRE, Position
+from podarki.solvers.khrest.rules import CENTRE, LIFT, Plan, Position
 from podarki.solvers.records import InvalidError, PodarkiError
 
 Numbers = NDArray[np.int32]
@@ -198,7 +197,7 @@ def explore(
         np.empty((limit, PLACES), np.uint8),
         np.empty((limit, len(position.cards) + PLACES + 1), np.uint8),
     )
-    steps, layers = np.array(list(plan), np.uint8), limit if radius is None else radius
+    steps, layers = steps_of(plan), limit if radius is None else radius
     (won,) = budget.watch(
         [lambda: _explore(codec, keys, index, steps, layers, card_of, arrays, budget.flag)]
     )

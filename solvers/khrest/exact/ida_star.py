@@ -21,14 +21,7 @@ from podarki.solvers.khrest.board import (
     target_of,
     top_of,
 )
-from podarki.solvers.khrest.exact.lower_bounds import (
-    MOST_GROUPS,
-    MOST_PARTITIONS,
-    Grouping,
-    bounds_for,
-)
-from podarki.solvers.khrest.exact.pattern_db import ON_CARD, distance_in
-from podarki.solvers.khrest.exact.state_table import (
+from podarki.solvers.khrest.exact.bfs import (
     GROUND,
     OUTSIDE,
     Codec,
@@ -37,7 +30,15 @@ from podarki.solvers.khrest.exact.state_table import (
     new_state_table,
     number_of,
 )
-from podarki.solvers.khrest.exact.tower_bounds import (
+from podarki.solvers.khrest.exact.pattern_db import (
+    MOST_GROUPS,
+    MOST_PARTITIONS,
+    ON_CARD,
+    Grouping,
+    bounds_for,
+    distance_in,
+)
+from podarki.solvers.khrest.exact.tower_db import (
     ByRank,
     TowerBounds,
     after_step,
@@ -45,8 +46,7 @@ from podarki.solvers.khrest.exact.tower_bounds import (
     tower_bound,
     tower_bounds,
 )
-from podarki.solvers.khrest.plans import LIFT, Plan
-from podarki.solvers.khrest.rules import CENTRE
+from podarki.solvers.khrest.rules import CENTRE, LIFT, Plan
 
 _TOO_SHORT, _SPENT = -1, -2
 _DEEPEST = 2000  # far past any length that can be proved

@@ -1,15 +1,27 @@
 """Inserts one rank's moves into the base plan: a shortest path over (time step, state).
 
-Costs are counted above what `cost_to_go` foresees, so the search goes almost straight, and a few
-labels at each time step are enough. See `workspace` for the words.
+A backward pass first finds what the rank meets at each time step, and what the rest of the way must
+cost it. Costs are counted above that, so the search goes almost straight, and a few labels at each
+time step are enough. See `workspace` for the words.
 """
 
 from podarki.solvers.cards import rank_of, suit_of
-from podarki.solvers.kernels.bits import leading_zeros, lowest_bit
+from podarki.solvers.kernels.bits import leading_zeros, lowest_bit, popcount, shift_right
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
-from podarki.solvers.khrest.board import Board
-from podarki.solvers.khrest.planner.arrangements import NO_SUIT, Arrangement
-from podarki.solvers.khrest.planner.cost_to_go import fill_time_steps, gathering_cost
+from podarki.solvers.khrest.board import (
+    ABSENT,
+    NO_CARD,
+    NO_SUIT,
+    PLACES,
+    Arrangement,
+    Board,
+    arrangement_of,
+    shift_card,
+    side_of,
+    source_of,
+    target_of,
+    top_of,
+)
 from podarki.solvers.khrest.planner.workspace import (
     BUCKETS,
     MOVE,
@@ -22,8 +34,9 @@ from podarki.solvers.khrest.planner.workspace import (
     TimeStep,
     Workspace,
 )
-from podarki.solvers.khrest.plans import LIFT
-from podarki.solvers.khrest.rules import CENTRE
+from podarki.solvers.khrest.rules import CENTRE, LIFT
+
+_RED, _BLACK = 0b0011, 0b1100
 
 _ANY = -1
 _NO_STEPS = 1
@@ -31,6 +44,143 @@ _FULL = 1 << 60  # twenty steps
 _DEAD_END_COST = 40 * MOVE  # so dear since a lower rank often cannot be inserted there
 _RESCUE_WIDTH = 20 * MOVE
 _RESCUE_TIME_STEPS = 10
+
+
+@inline
+def _tower_cost(planning: Planning, cards: int) -> int:
+    """Far less than moving a real tower: the lower cards are spread out, and most stay put."""
+    cost: int = cards * (20 + cards) * MOVE * planning.tower_weight // 2800
+    return cost
+
+
+@inline
+def _dead_end_suits(lower_cards: int, rank: int) -> int:
+    """The suits that clash with a high card of the tower that has nothing else to ride on."""
+    bare = 0
+    for each in range(rank - 1, -1, -1):
+        suits = bare | shift_right(lower_cards, 4 * each) & 15
+        if suits & _RED and suits & _BLACK:
+            break
+        bare = suits
+    return (bare & 0b0101) << 1 | (bare & 0b1010) >> 1
+
+
+@inline
+def _lower_cards_on(board: Board, place: int, rank: int) -> int:
+    cards = 0
+    for level in range(board.height[place]):
+        card = board.pile[place, level]
+        cards |= (rank_of(card) < rank) << card
+    return cards
+
+
+@inline
+def _gathering_cost(planning: Planning, board: Board, rank: int, side: int) -> int:
+    """The cost of bringing the other sides' lower cards to this side, or of the reverse."""
+    cards = 0
+    for other in range(4):
+        cards += popcount(_lower_cards_on(board, other, rank)) if other != side else 0
+    return _tower_cost(planning, cards)
+
+
+@inner
+def _replay_base_plan(workspace: Workspace, task: Task, planning: Planning, rank: int) -> None:
+    """Replay the base plan on the higher cards alone, and uncover the stock as it goes."""
+    start, higher = task.start, workspace.scratch
+    lower_cards = 0
+    for side in range(4):
+        lower_cards |= _lower_cards_on(start, side, rank)
+        height = 0
+        while height < start.height[side] and rank_of(start.pile[side, height]) > rank:
+            higher.pile[side, height] = start.pile[side, height]
+            height += 1
+        higher.height[side] = height
+    higher.height[CENTRE] = 0
+    stock, uncovered = start.height[CENTRE], True
+    for time in range(planning.length + 1):
+        now = workspace.time_steps[time]
+        exposures = 0
+        if uncovered:
+            covered = stock
+            while stock > task.floor and rank_of(start.pile[CENTRE, stock - 1]) <= rank:
+                stock -= 1
+            for level in range(stock, covered):
+                card = start.pile[CENTRE, level]
+                if rank_of(card) == rank:
+                    now.exposed[exposures] = suit_of(card)
+                    exposures += 1
+                else:
+                    lower_cards |= 1 << card
+            now.tower_cost = _tower_cost(planning, popcount(lower_cards))
+            now.dead_end_suits = _dead_end_suits(lower_cards, rank)
+        else:
+            last = workspace.time_steps[time - 1]
+            now.tower_cost, now.dead_end_suits = last.tower_cost, last.dead_end_suits
+        now.exposures, now.stock, now.shut, now.busy = exposures, stock, 0, 0
+        for place in range(PLACES):
+            top = top_of(higher, place)
+            now.base[place] = NO_SUIT if top == NO_CARD else suit_of(top)
+        on_stock = not higher.height[CENTRE]
+        if on_stock and stock:
+            turned = start.pile[CENTRE, stock - 1]
+            now.base[CENTRE], now.shut = suit_of(turned), rank_of(turned) < rank
+        if on_stock and stock == task.floor and task.sealed:
+            now.shut = 1
+        if time < planning.length:
+            step = workspace.plan[time]
+            now.busy = 1 << CENTRE | 1 << side_of(step)
+            uncovered = on_stock and source_of(step) == CENTRE
+            if uncovered:
+                stock -= 1
+                higher.pile[CENTRE, 0], higher.height[CENTRE] = start.pile[CENTRE, stock], 1
+            shift_card(higher, source_of(step), target_of(step))
+
+
+@inner
+def _cost_of_goal(task: Task, planning: Planning, end: TimeStep, rank: int) -> None:
+    goal = task.goal
+    for suit in range(4):
+        for place in range(PLACES):
+            allowed = not task.exact and task.allowed[suit] >> place & 1
+            end.to_go[suit, place] = 0 if allowed else NEVER
+        end.to_go[suit, ABSENT] = 0
+    for side in range(4):
+        end.tower_to_go[side] = task.exact * _gathering_cost(planning, goal, rank, side) // 2
+    for place in range(PLACES if task.exact else 0):
+        for level in range(goal.height[place]):
+            if rank_of(goal.pile[place, level]) == rank:
+                end.to_go[suit_of(goal.pile[place, level]), place] = 0
+    end.exposures = 0
+
+
+@inner
+def _back_up_costs(sides: int, planning: Planning, now: TimeStep, later: TimeStep) -> None:
+    """Each card's cost to come if nothing clashed with it, and the tower's likewise."""
+    penalties = planning.penalties[now.stock]
+    for suit in range(4):
+        to_go = now.to_go[suit]
+        for place in range(PLACES + 1):
+            to_go[place] = NEVER if now.busy >> place & 1 else later.to_go[suit, place]
+        for side in range(sides):
+            to_go[CENTRE] = min(to_go[CENTRE], to_go[side] + MOVE + penalties[side])
+        for side in range(sides):
+            to_go[side] = min(to_go[side], to_go[CENTRE] + MOVE + penalties[side])
+    moved = NEVER
+    for side in range(sides):
+        now.tower_to_go[side] = NEVER if now.busy >> side & 1 else later.tower_to_go[side]
+        moved = min(moved, now.tower_to_go[side] + now.tower_cost + penalties[side])
+    for side in range(sides):
+        now.tower_to_go[side] = min(now.tower_to_go[side], moved)
+
+
+@inner
+def _fill_time_steps(workspace: Workspace, task: Task, planning: Planning, rank: int) -> None:
+    """Fill in every time step of the base plan, and one more that stands for the goal."""
+    time_steps = workspace.time_steps
+    _replay_base_plan(workspace, task, planning, rank)
+    _cost_of_goal(task, planning, time_steps[planning.length + 1], rank)
+    for time in range(planning.length, -1, -1):
+        _back_up_costs(task.start.sides, planning, time_steps[time], time_steps[time + 1])
 
 
 @inline
@@ -181,34 +331,20 @@ def _pass_time_step(
 
 
 @inner
-def _arrangement_of(workspace: Workspace, board: Board, rank: int, floor: int) -> int:
-    """How the rank lies on the sides, and on the centre above the floor."""
-    arrangement = 0
-    for place in range(CENTRE + 1):
-        for level in range(floor if place == CENTRE else 0, board.height[place]):
-            card = board.pile[place, level]
-            if rank_of(card) == rank:
-                arrangement = workspace.arrangements[arrangement].exposing[suit_of(card)]
-                if place != CENTRE:
-                    arrangement = workspace.arrangements[arrangement].after[place]
-    return arrangement
-
-
-@inner
 def _start_labels(
     workspace: Workspace, task: Task, planning: Planning, rank: int, towered: bool
 ) -> None:
     """The first labels: one for each side where the tower might be gathered."""
     now, labels = workspace.time_steps[0], workspace.labels
     start = task.start
-    on_sides = _arrangement_of(workspace, start, rank, start.height[CENTRE])
+    on_sides = arrangement_of(workspace.arrangements, start, rank, start.height[CENTRE])
     arrangement = _exposing(workspace, now, on_sides)
     count = start.sides if towered else 1
     least = NEVER
     for side in range(count):
-        least = min(least, gathering_cost(planning, start, rank, side) + now.tower_to_go[side])
+        least = min(least, _gathering_cost(planning, start, rank, side) + now.tower_to_go[side])
     for side in range(count):
-        cost = gathering_cost(planning, start, rank, side) + now.tower_to_go[side] - least
+        cost = _gathering_cost(planning, start, rank, side) + now.tower_to_go[side] - least
         labels[side].state, labels[side].cost = _state(arrangement, side), cost
     now.first_label, workspace.time_steps[1].first_label = 0, count
 
@@ -242,9 +378,11 @@ def _trace_back(workspace: Workspace, planning: Planning) -> bool:
 def insert_rank(workspace: Workspace, task: Task, planning: Planning, rank: int) -> bool:
     """Add the rank's moves to the plan. On failure the plan is as it was."""
     towered = rank > 0
-    fill_time_steps(workspace, task, planning, rank)
+    _fill_time_steps(workspace, task, planning, rank)
     _start_labels(workspace, task, planning, rank, towered)
-    goal = _arrangement_of(workspace, task.goal, rank, task.floor) if task.exact else _ANY
+    goal = (
+        arrangement_of(workspace.arrangements, task.goal, rank, task.floor) if task.exact else _ANY
+    )
     time, planning.dead_end = 0, -1
     while time <= planning.length:
         # A label that has moved the tower early looks dear until the others must move it too.

@@ -18,9 +18,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from podarki.solvers.kernels.structs import Int16, Int32, Ints, Struct, Structs, UInt8, array
-from podarki.solvers.khrest.board import MOST_CARDS, PLACES, Board, Steps
-from podarki.solvers.khrest.planner.arrangements import ARRANGEMENTS, Arrangement, arrangements
-from podarki.solvers.khrest.plans import Plan
+from podarki.solvers.khrest.board import (
+    ARRANGEMENTS,
+    MOST_CARDS,
+    PLACES,
+    Arrangement,
+    Board,
+    Steps,
+    arrangements,
+)
+from podarki.solvers.khrest.rules import Plan
 
 MOVE = 8
 """The cost of one move. The other costs are fractions of it."""

@@ -6,8 +6,7 @@ import pytest
 
 from podarki.analysis import runner
 from podarki.analysis.experiment import load_experiment
-from podarki.analysis.khrest.experiments import SolvedDeals
-from podarki.analysis.khrest.outcomes import DealExperiment, Outcome
+from podarki.analysis.khrest.experiments import DealExperiment, Outcome, SolvedDeals
 from podarki.analysis.khrest.series import Series
 from podarki.analysis.store import Store
 from podarki.analysis.tally import Tally

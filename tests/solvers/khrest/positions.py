@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_named, deck_of
 from podarki.solvers.khrest import Position, Rules, numbered_deal
-from podarki.solvers.khrest.plans import moves_of
+from podarki.solvers.khrest.rules import moves_of
 from tests.oracles import khrest as oracle
 
 NO_STOP = np.zeros(1, np.int64)

@@ -56,9 +56,9 @@ def test_results_are_annotated_with_public_types():
         assert get_type_hints(getattr(khrest, name))["return"] is getattr(khrest, result)
 
 
-def test_the_library_loads_without_numba():
+def test_the_rules_and_the_notation_load_without_numba():
     code = (
-        "import sys; from podarki.solvers.khrest import solve, hint, odds, rate, review, verify;"
+        "import sys; from podarki.solvers.khrest import numbered_deal, read_seen, verify;"
         "sys.exit('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrest.exact.bfs import bfs
 from podarki.solvers.khrest.heuristics import Heuristics
-from podarki.solvers.khrest.plans import follow
+from podarki.solvers.khrest.rules import follow
 from podarki.solvers.khrest.split import (
     ALL_HALVES,
     halves_of,

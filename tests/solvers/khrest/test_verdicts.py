@@ -4,13 +4,13 @@ import pytest
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrest import Position, Seen, hint, read_moves, review, solve
-from podarki.solvers.khrest.blind import hint_search
+from podarki.solvers.khrest.blind import hints
+from podarki.solvers.khrest.exact.prover import quick_stuck_proof
 from podarki.solvers.khrest.heuristics import Heuristics
 from podarki.solvers.khrest.rules import Rules
-from podarki.solvers.khrest.stuck import quick_stuck_proof
 from tests.oracles import khrest as oracle
+from tests.solvers.khrest.exact.test_symbolic import three_sided
 from tests.solvers.khrest.positions import cards, table
-from tests.solvers.khrest.symbolic.test_search import three_sided
 
 # The low cards can lie in millions of ways, but no club takes a spade.
 LOW_CARDS = "8H 8S 7H 7S", "8D 8C 7D 7C", "6H 6S AH AS", "6D 6C AD AC"
@@ -61,9 +61,9 @@ def test_on_four_sides_the_moves_lead_to_a_split_position_and_on(monkeypatch):
 
 
 def test_a_hint_gets_its_turn_from_the_sets_when_all_else_fails(monkeypatch):
-    monkeypatch.setattr(hint_search, "_LARGE_SEARCH", 100)
-    monkeypatch.setattr(hint_search, "_FREE_TRIES", 0)
-    monkeypatch.setattr(hint_search, "_GROWTH", None)  # No larger search may be needed.
+    monkeypatch.setattr(hints, "_LARGE_SEARCH", 100)
+    monkeypatch.setattr(hints, "_FREE_TRIES", 0)
+    monkeypatch.setattr(hints, "_GROWTH", None)  # No larger search may be needed.
     position = table("KH", "KC QC JH JS TH", "8D 7S 7D 6C 6H", "QD TS AS AD", "JC TC")
     assert len(position.play(*hint(position).moves).stock) == len(position.stock) - 1
 

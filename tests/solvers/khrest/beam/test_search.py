@@ -3,15 +3,16 @@ from hypothesis import given
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrest import Position, Rules, numbered_deal, solve
-from podarki.solvers.khrest.beam.strict.backtracking import attempts, trained_network
+from podarki.solvers.khrest.beam.strict_search import attempts, trained_network
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.heuristics import Heuristics, beam_kernels
-from podarki.solvers.khrest.plans import follow
+from podarki.solvers.khrest.rules import follow
 from tests.solvers.khrest.positions import NO_STOP, deal, deck, whole_deals, wins
 
 
 def beam(position, width, longest=2000, retries=0, threads=1):
-    return Heuristics(Budget(), threads=threads).beam(board_of(position), width, longest, retries)
+    widths = [width << retry for retry in range(1 + retries)]
+    return Heuristics(Budget(), threads=threads).beam(board_of(position), widths, longest)
 
 
 @given(whole_deals())

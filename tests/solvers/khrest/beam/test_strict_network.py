@@ -8,15 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from podarki.solvers.kernels.jit import jit
+from podarki.solvers.khrest.beam import strict_network as network
 from podarki.solvers.khrest.beam.layers import UNIT
-from podarki.solvers.khrest.beam.strict import gradients, network
-from podarki.solvers.khrest.beam.strict.backtracking import attempts, trained_network
-from podarki.solvers.khrest.beam.strict.gradients import backpropagate
-from podarki.solvers.khrest.beam.strict.network import SIDE_UNITS, TABLE_UNITS, UNITS, evaluate
-from podarki.solvers.khrest.beam.strict.nodes import Node, set_out, step_node
-from podarki.solvers.khrest.beam.strict.training import train_strict
+from podarki.solvers.khrest.beam.strict_features import Node, set_out, step_node
+from podarki.solvers.khrest.beam.strict_network import SIDE_UNITS, TABLE_UNITS, UNITS, evaluate
+from podarki.solvers.khrest.beam.strict_search import attempts, trained_network
+from podarki.solvers.khrest.beam.training import train_strict
 from podarki.solvers.khrest.board import board_after, board_of, may_step
-from podarki.solvers.khrest.plans import LIFT
+from podarki.solvers.khrest.rules import LIFT
 from tests.solvers.khrest.positions import NO_STOP, deal
 
 
@@ -28,11 +27,6 @@ def walk(evaluator, board, node, steps):
         evaluate(evaluator, node)
         step_node(node, board, step)
     return evaluate(evaluator, node)
-
-
-@jit
-def take_gradient(evaluator, trainer, deltas):
-    backpropagate(evaluator, trainer, deltas)
 
 
 def scored(weights, board, plan=b"", free_homes=False, training=False):
@@ -114,27 +108,6 @@ def test_with_free_homes_the_sides_are_alike(game, names):
     board, plan = game
     renamed = bytes(step & LIFT | names[step % LIFT] for step in plan)
     assert score(board, renamed, True) == score(board, plan, True)
-
-
-def test_the_gradient_is_the_plain_networks():
-    (weights, whole), trainer = random_network(), gradients.Trainer.new()
-    trainer.side_from_side, trainer.side_from_table = (
-        weights.side_to_side.T,
-        weights.table_to_side.T,
-    )
-    trainer.table_from = weights.to_table.T
-    evaluator, number = scored(
-        whole, board_after(board_of(deal(1, 16)), bytes([0, 1, 2])), training=True
-    )
-    deltas = gradients.Delta.aligned_zeros(len(evaluator.states))
-    deltas[number].score = 1
-    take_gradient(evaluator, trainer, deltas)
-    for name in "side_rows", "centre_rows", "side_to_side", "table_to_side", "to_table":
-        gradient, before = trainer.gradient[name], plain_score(weights, evaluator, number)
-        length = np.linalg.norm(gradient)
-        weights[name] += 0.001 * gradient / length
-        slope = (plain_score(weights, evaluator, number) - before) / 0.001
-        assert slope == pytest.approx(length, rel=0.1), name
 
 
 def test_training_makes_the_beam_win():

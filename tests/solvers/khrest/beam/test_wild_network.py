@@ -5,9 +5,9 @@ from hypothesis import given, settings
 
 from podarki.solvers.kernels.jit import jit
 from podarki.solvers.khrest.beam.layers import trace_win
-from podarki.solvers.khrest.beam.wild.network import MOST_ROWS, list_rows, score_of
-from podarki.solvers.khrest.beam.wild.search import advance, begin, new_beam, trained_weights
-from podarki.solvers.khrest.beam.wild.training import train_wild
+from podarki.solvers.khrest.beam.training import train_wild
+from podarki.solvers.khrest.beam.wild_network import MOST_ROWS, list_rows, score_of
+from podarki.solvers.khrest.beam.wild_search import advance, begin, new_beam, trained_weights
 from podarki.solvers.khrest.board import board_of
 from tests.solvers.khrest.positions import deal, whole_deals
 

@@ -13,7 +13,7 @@ from podarki.solvers.khrest.blind.exits import copies, explore
 from podarki.solvers.khrest.blind.halves import free_floors, plain_turn, split_halves
 from podarki.solvers.khrest.blind.players import PLAYERS, tidiness
 from podarki.solvers.khrest.board import board_of, in_order
-from podarki.solvers.khrest.plans import follow
+from podarki.solvers.khrest.rules import follow
 from podarki.solvers.khrest.split import win_plainly
 from podarki.solvers.records import InvalidError
 from tests.benchmarks.khrest import sorted_decks

@@ -9,7 +9,7 @@ from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.exact.bfs import bfs
 from podarki.solvers.khrest.exact.ida_star import IdaStar
 from podarki.solvers.khrest.heuristics import Heuristics
-from podarki.solvers.khrest.plans import follow
+from podarki.solvers.khrest.rules import follow
 from tests.oracles import khrest as oracle
 from tests.solvers.khrest.positions import (
     deal,
@@ -41,7 +41,7 @@ def test_databases_allow_what_left_out_cards_allow(number, aces):
     """Groups of four leave out most of twelve cards; in one megabyte, larger ones are cut short."""
     rng = random.Random(number)
     start = deal(number, 12, aces)
-    plan = Heuristics(Budget()).beam(board_of(start), 50, 200)
+    plan = Heuristics(Budget()).beam(board_of(start), [50], 200)
     position = wander(
         follow(start, plan[: -11 if aces == "strict" else -9]), 3 if aces == "strict" else 1, rng
     )

@@ -7,13 +7,12 @@ from hypothesis import strategies as st
 
 from podarki.solvers.khrest import Position, Rules
 from podarki.solvers.khrest.board import board_of
-from podarki.solvers.khrest.planner.planner import plan_turn, plan_win
-from podarki.solvers.khrest.planner.replan import shorten_stretches
+from podarki.solvers.khrest.planner.planner import plan_turn, plan_win, shorten_stretches
 from podarki.solvers.khrest.planner.workspace import (
     RandomStream,
     new_workspace,
 )
-from podarki.solvers.khrest.plans import follow
+from podarki.solvers.khrest.rules import follow
 from podarki.solvers.khrest.split import (
     ALL_HALVES,
     halves_of,

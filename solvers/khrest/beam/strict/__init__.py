@@ -1,1 +1,0 @@
-"""The beam for strict aces, where every pile is in order."""

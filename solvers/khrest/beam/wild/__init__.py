@@ -1,1 +1,0 @@
-"""The beam for wild aces, where a pile may be in any order."""

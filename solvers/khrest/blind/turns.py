@@ -1,0 +1,202 @@
+"""Chooses a safe turn, for the fewest moves now and to come; and the ending, which hides nothing.
+
+About half of a blind game's moves are made in the ending.
+"""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.cards import rank_of
+from podarki.solvers.khrest.blind.exits import Exits, boards_after, explore
+from podarki.solvers.khrest.blind.halves import free_floors, plain_turn, split_halves
+from podarki.solvers.khrest.blind.network import Network, evaluate
+from podarki.solvers.khrest.blind.safety import ALL_RANKS, MOST_WORK, SafetyProver, TurnPlanner
+from podarki.solvers.khrest.board import Board, board_after, board_of
+from podarki.solvers.khrest.heuristics import NORMAL, QUICK, Heuristics
+from podarki.solvers.khrest.planner.planner import plan_win
+from podarki.solvers.khrest.planner.workspace import Workspace
+from podarki.solvers.khrest.rules import CENTRE, Plan, Position, follow
+from podarki.solvers.khrest.split import Halves, win_plainly
+
+_NEARBY = 600  # positions to search breadth first: they hold most turns of up to ten moves
+_SHORT = 4  # the planner seldom betters a turn of so few moves
+_TRIES = 6
+_TRIES_A_MOVE, _MOST_TRIES = 0.3, 40  # the longer a turn, the more another try may save
+_LOWER_UNSEEN = 3  # cards that may be lower than a stray: a proof must try them in every order
+_PROOFS = 4
+_PROOF_WORK = 2000  # for each move that the strays promise to save
+_SURE_MOVE = 1.5  # a move now outweighs one estimated, or moves would chase the network's errors
+_MOST_EXITS = 20_000
+_STARTS = 24
+
+
+class Turn(NamedTuple):
+    plan: Plan
+    to_come: float = 0
+    """The estimate of the moves after it."""
+    way: int | None = None
+    """The way to split that its exit is nearest to, as a number in `ALL_HALVES`."""
+    strays: int = 0
+    """A bit for each."""
+
+    @property
+    def highest_stray(self) -> int:
+        return self.strays.bit_length() - 1
+
+
+def _cost(turn: Turn) -> float:
+    return _SURE_MOVE * len(turn.plan) + turn.to_come
+
+
+def _free_ranks(board: Board) -> int:
+    unseen = np.sort(board.pile[CENTRE, : board.face_down]).tolist()
+    return rank_of(unseen[_LOWER_UNSEEN]) + 1 if len(unseen) > _LOWER_UNSEEN else board.ranks
+
+
+def _movable_ranks(board: Board) -> int:
+    return rank_of(int(board.pile[CENTRE, board.face_down])) + 1
+
+
+def _left_free(attempt: int, most: int) -> int:
+    """Half of the attempts end split, and the others leave ever fewer ranks free."""
+    return (attempt >> 1 & 1) * (most - (attempt >> 2) % most)
+
+
+class TurnChooser:
+    def __init__(self, workspace: Workspace, prover: SafetyProver, network: Network) -> None:
+        self._workspace, self._prover, self._network = workspace, prover, network
+
+    def choose(self, position: Position) -> Turn | None:
+        """For a blinded position with a stock. None proves nothing.
+
+        There is always a turn if the position is split, or follows an exit that was proved safe.
+        """
+        board = board_of(position)
+        exits = explore(board, _NEARBY, self._workspace.flag)
+        turn = self._best_safe(board, self._candidates(exits, _free_ranks(board)))
+        if turn or self._workspace.stopped:
+            return turn
+        if halves := split_halves(position):
+            return self._confined(board, plain_turn(position, halves))
+        if (answer := self._prover.answer(board)) is None:
+            return None
+        after = follow(position, answer)
+        if after.stock != position.stock:
+            return self._planned(board, [answer], ALL_RANKS)[0]
+        rest = self.choose(after)
+        return rest and rest._replace(plan=answer + rest.plan)
+
+    def choose_distant(self, exits: Exits) -> Turn | None:
+        """A split exit. It also plans from all over the search, to pass what stops the planner."""
+        if searched := self._searched(exits, 0):
+            return searched[0]
+        if exits.exhausted:
+            return None
+        inside = np.flatnonzero(~exits.turns)
+        numbers = inside[np.geomspace(1, len(inside), _STARTS).astype(np.int64) - 1]
+        for number, board in zip(numbers, exits.boards(numbers), strict=True):
+            planner = TurnPlanner(self._workspace, board)
+            if turns := self._planned(board, planner.plans(product(planner.ways, [0], [0])), 0):
+                turn = min(turns, key=_cost)
+                return turn._replace(plan=exits.plan_to(number) + turn.plan)
+        return None
+
+    def _planned(self, board: Board, plans: list[Plan], free_ranks: int) -> list[Turn]:
+        estimates = evaluate(boards_after(board, plans), self._network, free_ranks)
+        turns = map(Turn, plans, *(column.tolist() for column in estimates))
+        return [turn for turn in turns if turn.to_come < np.inf]
+
+    def _searched(self, exits: Exits, free_ranks: int) -> list[Turn]:
+        """The best exit with each highest stray, as far as the best split one."""
+        numbers = exits.numbers[:_MOST_EXITS]
+        if not len(numbers):
+            return []
+        to_come, ways, strays = evaluate(exits.boards(numbers), self._network, free_ranks)
+        costs = to_come + _SURE_MOVE * exits.links["moves"][numbers]
+        turns: dict[int, Turn] = {}
+        for each in np.argsort(costs, kind="stable")[: np.isfinite(costs).sum()].tolist():
+            if (key := int(strays[each]).bit_length()) not in turns:
+                plan = exits.plan_to(numbers[each])
+                turns[key] = Turn(plan, float(to_come[each]), int(ways[each]), int(strays[each]))
+            if not key:
+                break
+        return list(turns.values())
+
+    def _candidates(self, exits: Exits, free_ranks: int) -> list[Turn]:
+        board, turns = exits.start, self._searched(exits, free_ranks)
+        all_short = all(len(turn.plan) <= _SHORT for turn in turns)
+        if exits.exhausted or (turns and all_short and not turns[-1].strays):
+            return turns
+        planner = TurnPlanner(self._workspace, board)
+        most_free = min(free_ranks, _movable_ranks(board))
+
+        def plan(ways: list[int], attempts: range) -> list[Turn]:
+            tries = ((way, _left_free(each, most_free), each) for each in attempts for way in ways)
+            return self._planned(board, planner.plans(tries), free_ranks)
+
+        turns += plan(planner.ways, range(1))
+        if not turns:
+            return plan(planner.ways, range(1, _TRIES))
+        best = min(turns, key=lambda turn: (turn.strays > 0, _cost(turn)))
+        tries = min(round(_TRIES_A_MOVE * len(best.plan)), _MOST_TRIES)
+        return turns + plan([best.way or 0], range(1, 4 + tries))
+
+    def _best_safe(self, board: Board, turns: list[Turn]) -> Turn | None:
+        split = min((turn for turn in turns if not turn.strays), key=_cost, default=None)
+        # Exits with the same highest stray mostly fail alike.
+        failed: set[int] = set()
+        for turn in sorted(turns, key=_cost):
+            if not turn.strays or len(failed) == _PROOFS:
+                break
+            if turn.highest_stray in failed:
+                continue
+            saved = _cost(split) - _cost(turn) if split else np.inf
+            work = int(min(_PROOF_WORK * saved, MOST_WORK))
+            if self._prover.is_safe(board_after(board, turn.plan), work):
+                return turn
+            failed.add(turn.highest_stray)
+        return split
+
+    def _confined(self, board: Board, plain: Plan) -> Turn:
+        """Keep ever more high ranks to their half, where they lead the low ones into no dead end.
+
+        The plain turn keeps them all there, and may take a thousand times as many moves.
+        """
+        (fallback,) = self._planned(board, [plain], 0)
+        turns: list[Turn] = []
+        for ranks in range(1, _movable_ranks(board) + 1):
+            planner, enough = TurnPlanner(self._workspace, board, ranks), bool(turns)
+            plans = planner.plans(product([fallback.way or 0], [0], range(_TRIES)))
+            turns += self._planned(board, plans, 0)
+            if enough:
+                break
+        return min([fallback, *turns], key=_cost)
+
+
+def find_ending(position: Position, budget: Budget, safety: SafetyProver) -> Plan | None:
+    """A winning plan, at quick effort. A split or safe position has one, if the budget lasts."""
+    board, heuristics = board_of(position), Heuristics(budget)
+    if found := heuristics.find(board, QUICK):
+        return found.plan
+    if halves := split_halves(position):
+        return _last_resort(position, halves, heuristics)
+    if opening := safety.answer(board):
+        rest = find_ending(follow(position, opening), budget, safety)
+        return None if rest is None else opening + rest
+    return None
+
+
+def _last_resort(position: Position, halves: Halves, heuristics: Heuristics) -> Plan | None:
+    """The plain way cannot fail, but may take millions of moves, so much else is worth a try."""
+    board = board_of(position)
+    if plan := heuristics.beam(board, NORMAL.widths(board).improving[:1]):
+        return plan
+    if heuristics.budget.stopped:
+        return None
+    opening = free_floors(position, halves)
+    position = follow(position, opening)
+    plan = plan_win(heuristics.workspace, board_of(position), QUICK.attempts, heuristics.rng)
+    return None if heuristics.budget.stopped else opening + (plan or win_plainly(position, halves))

@@ -1,1 +1,0 @@
-"""One blind turn: planning candidates, proving them safe, and choosing among them."""

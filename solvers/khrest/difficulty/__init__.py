@@ -1,1 +1,0 @@
-"""How hard a deal is, among the deals of its deck and rules."""

@@ -1,1 +1,0 @@
-"""Blind Khrest behind the interface that the games share, and players of one's own."""

@@ -1,1 +1,0 @@
-"""Khrest as text: deals, positions, moves and lists of deals."""

@@ -1,0 +1,189 @@
+"""A blind game one step at a time, alone or in a batch, and what its player sees as an array."""
+
+from itertools import accumulate
+
+from podarki.solvers.cards import rank_of, suit_of
+from podarki.solvers.interface import Box, Mask, Observation
+from podarki.solvers.kernels.batched import (
+    ILLEGAL,
+    RUNNING,
+    TERMINATED,
+    TRUNCATED,
+    Batch,
+    Timestep,
+    batched_step,
+)
+from podarki.solvers.kernels.bits import random_below, stream_for
+from podarki.solvers.kernels.jit import inline, inner, jit
+from podarki.solvers.kernels.structs import Ints, Struct, Structs
+from podarki.solvers.khrest.board import PLACES, Board, may_step, source_of, take_step
+from podarki.solvers.khrest.rules import CENTRE
+
+STEPS = 8
+
+# Where each feature starts: within a place, within a card, and within the whole.
+_TOP_RANK, _TOP_SUIT, _HEIGHT, _PLACE_SIZE = accumulate((0, 13, 4, 1))
+_PLACE, _UNSEEN, _LEVEL, _ON_TOP, _CARD_SIZE = accumulate((0, PLACES, 1, 1, 1))
+_STOCK = PLACES * _PLACE_SIZE
+_CARDS = _STOCK + 1
+
+
+class GameInPlay(Struct):
+    board: Board
+    rng: int
+    moves_left: int
+
+
+@inner
+def is_won(board: Board) -> bool:
+    if board.height[CENTRE]:
+        return False
+    for side in range(CENTRE):
+        for place in range(board.height[side]):
+            if board.pile[side, place] != 4 * (board.ranks - 1 - place) + side:
+                return False
+    return True
+
+
+@inner
+def steps_allowed(board: Board) -> int:
+    """A bit for each legal step; none in a game that is won."""
+    allowed = 0
+    for step in range(STEPS):
+        allowed |= may_step(board, step) << step
+    return 0 if is_won(board) else allowed
+
+
+@inline
+def advance(board: Board, step: int) -> None:
+    take_step(board, step)
+    # Equal positions must have equal bytes.
+    board.pile[source_of(step), board.height[source_of(step)]] = 0
+
+
+@inner
+def deal_stock(game: GameInPlay, cards: int) -> None:
+    """Shuffle this set of cards into the bottom of the centre's pile."""
+    pile, place = game.board.pile, 0
+    for card in range(4 * game.board.ranks):
+        if cards >> card & 1:
+            other = random_below(game, place + 1)
+            pile[CENTRE, place] = pile[CENTRE, other]
+            pile[CENTRE, other] = card
+            place += 1
+
+
+@jit
+def legal_steps(board: Box[Board]) -> int:
+    return steps_allowed(board[0])
+
+
+@jit
+def has_won(board: Box[Board]) -> bool:
+    return is_won(board[0])
+
+
+@jit
+def play_step(board: Box[Board], step: int) -> None:
+    advance(board[0], step)
+
+
+class _Deck(Struct):
+    cards: int  # a bit for each
+    most_moves: int
+
+
+def observation_size(board: Board) -> int:
+    return _CARDS + 4 * board.ranks * _CARD_SIZE
+
+
+@inner
+def _observe_board(board: Board, out: Observation) -> None:
+    per_card = 1 / board.cards
+    for level in range(board.face_down):
+        out[_CARDS + _CARD_SIZE * board.pile[CENTRE, level] + _UNSEEN] = 1
+    out[_STOCK] = board.face_down * per_card
+    for place in range(PLACES):
+        floor = board.face_down if place == CENTRE else 0
+        height = board.height[place] - floor
+        for level in range(height):
+            at = _CARDS + _CARD_SIZE * board.pile[place, floor + level]
+            out[at + _PLACE + place], out[at + _LEVEL] = 1, level * per_card
+        if height:
+            top, at = board.pile[place, floor + height - 1], place * _PLACE_SIZE
+            out[_CARDS + _CARD_SIZE * top + _ON_TOP] = 1
+            out[at + _TOP_RANK + rank_of(top)] = out[at + _TOP_SUIT + suit_of(top)] = 1
+            out[at + _HEIGHT] = height * per_card
+
+
+@inline
+def _observe(game: GameInPlay, _seat: int, out: Observation) -> None:
+    _observe_board(game.board, out)
+
+
+@inline
+def _mark_legal(game: GameInPlay, _deck: _Deck, mask: Mask) -> None:
+    allowed = steps_allowed(game.board)
+    for step in range(STEPS):
+        mask[step] = allowed >> step & 1
+
+
+@inline
+def _decode(game: GameInPlay, _deck: _Deck, step: int) -> int:
+    return step if 0 <= step < STEPS and may_step(game.board, step) else ILLEGAL
+
+
+@inline
+def _advance(game: GameInPlay, _deck: _Deck, step: int) -> None:
+    advance(game.board, step)
+    game.moves_left -= 1
+
+
+@inline
+def _restart(game: GameInPlay, deck: _Deck, seed: int, index: int) -> None:
+    board = game.board
+    for side in range(CENTRE):
+        board.height[side] = 0
+    board.height[CENTRE], board.face_down = board.cards, board.cards - 1
+    game.rng, game.moves_left = stream_for(seed, index), deck.most_moves
+    deal_stock(game, deck.cards)
+
+
+@inline
+def _status(game: GameInPlay) -> int:
+    if not steps_allowed(game.board):
+        return TERMINATED
+    return RUNNING if game.moves_left else TRUNCATED
+
+
+@inline
+def _share(game: GameInPlay, _seat: int) -> float:
+    return 1.0 * is_won(game.board)
+
+
+@inline
+def _seat(_game: GameInPlay) -> int:
+    return 0
+
+
+_step = batched_step(_restart, _decode, _advance, _status, _share, _seat, _observe, _mark_legal)
+
+
+@jit
+def _step_all(
+    games: Structs[GameInPlay], deck: _Deck, seed: int, indices: Ints, actions: Ints, out: Timestep
+) -> int:
+    return _step(games, deck, seed, indices, actions, out)
+
+
+@jit
+def observe(board: Box[Board], out: Observation) -> None:
+    _observe_board(board[0], out)
+
+
+def batch_of(start: Board, most_moves: int) -> Batch:
+    """Shuffled deals of the deck that lies on this board's centre."""
+    game, deck = GameInPlay.new(), _Deck.new()
+    game.board, deck.most_moves = start, most_moves
+    deck.cards = sum(1 << card for card in start.pile[CENTRE, : start.cards].tolist())
+    return Batch(game, deck, _step_all, 1, observation_size(start), STEPS)

@@ -1,1 +1,0 @@
-"""Exact verdicts for strict aces, from sets of positions held as decision diagrams."""
