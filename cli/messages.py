@@ -212,14 +212,6 @@ WORDS: Wording = {
     ),
     "marks-counted": N_("{token:quoted} is read as one unseen card for each ?: {count} in all."),
     # Lists of deals
-    "json-broken": N_("The JSON is broken at column {column}."),
-    "quote-not-closed": N_("A cell opens with a quote that is not closed."),
-    "row-length": N_(
-        "The row's cells ({cells}) do not match the header's ({headings}). "
-        "A cell that holds {delimiter:quoted} needs quotes around it."
-    ),
-    "totals-skipped": N_("Line {line} is skipped as a row of totals."),
-    "hash-in-name": N_("Line {line} is read as a deal. To make it a comment, put a space after #."),
     # Chess
     "fen-several": N_("The input holds several positions ({count:number}). Give one."),
     "pgn-tag": N_('{text:quoted} is not a tag. Tags look like [White "Anna"].'),

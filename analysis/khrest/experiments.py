@@ -16,12 +16,13 @@ from podarki.analysis.tally import Histogram, Tally
 from podarki.solvers.budget import Budget, all_cores
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.interface import Entrant
 from podarki.solvers.khrest.blind.players import PLAYERS, play_blind
 from podarki.solvers.khrest.rating import numbered_length, rated_length
 from podarki.solvers.khrest.rules import CENTRE, STANDARD, Move, Position, Rules
 from podarki.solvers.khrest.solver import EffortName, solve
-from podarki.solvers.own_players.player import player_name
 from podarki.solvers.parallel import map_in_order
+from podarki.solvers.plugins import entrant
 from podarki.solvers.records import InvalidError, record
 
 QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
@@ -334,21 +335,24 @@ class BlindDeals(DealExperiment):
     revision = 4
     verdicts = ("won", "lost", "unknown")
 
-    player: str = "safe"
+    player: Entrant = "safe"
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        object.__setattr__(self, "player", player_name(self.player, PLAYERS))
+        object.__setattr__(self, "player", entrant(self.player, PLAYERS))
 
     def settings(self) -> Json:
         return {**super().settings(), "player": self.player}
+
+    def provenance(self) -> list[Json]:
+        return [super().provenance()[0] | {"player": str(self.player)}]
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Self:
         return super().from_row({**row, "player": str(PLAYERS.parse(row["player"]))})
 
     def summary(self, tally: Tally) -> Json:
-        return {**super().summary(tally), "player": self.player}
+        return {**super().summary(tally), "player": str(self.player)}
 
     def outcome(self, position: Position, index: int, budget: Budget) -> Outcome:
         """A lost game has no length; its moves go as far as the player did."""

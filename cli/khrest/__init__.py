@@ -11,25 +11,23 @@ group = Group(
     "podarki khrest solve --deal 1",
     __name__,
     [
-        Subcommand(
-            "rules", "правила", "commands.rules", N_("Explain the game and its house rules.")
-        ),
+        Subcommand("rules", "правила", "basics", N_("Explain the game and its house rules.")),
         Subcommand(
             "deal",
             "расклад",
-            "commands.deal",
+            "basics",
             N_("List a numbered deal's cards, in the order that they are turned."),
         ),
         Subcommand(
             "solve",
             "решить",
-            "commands.solve",
+            "solving",
             N_("Say whether a deal or a position can be won, and show how."),
         ),
         Subcommand(
             "rate",
             "сложность",
-            "commands.rate",
+            "solving",
             N_(
                 "Say how hard a deal is: the length of its solution, and its percentile among the "
                 "deals of that deck and rules."
@@ -38,43 +36,41 @@ group = Group(
         Subcommand(
             "verify",
             "проверить",
-            "commands.verify",
+            "basics",
             N_("Check moves against the rules, and say whether they win."),
         ),
         Subcommand(
             "hint",
             "совет",
-            "commands.hint",
+            "blind",
             N_("Say what to do next, without looking at the stock."),
         ),
         Subcommand(
             "odds",
             "шансы",
-            "commands.odds",
+            "blind",
             N_("Give a blind player's chance of winning, over the orders of the unseen cards."),
         ),
         Subcommand(
             "review",
             "разбор",
-            "commands.review",
+            "tables",
             N_(
                 "Find the move that first took a risk, the move that lost, and what to play "
                 "instead."
             ),
         ),
-        Subcommand(
-            "coach", "тренер", "commands.coach", N_("Be coached through a game with real cards.")
-        ),
+        Subcommand("coach", "тренер", "tables", N_("Be coached through a game with real cards.")),
         Subcommand(
             "play",
             "играть",
-            "commands.play",
+            "tables",
             N_("Play the patience here, with the stock face down."),
         ),
         Subcommand(
             "graph",
             "граф",
-            "commands.graph",
+            "graph",
             N_("Map the positions that can be reached, and the moves between them."),
         ),
         Subcommand(
@@ -83,7 +79,7 @@ group = Group(
         Subcommand(
             "train",
             "обучить",
-            "commands.train",
+            "train",
             N_("Train the solver's beam search from nothing, for both ace rules."),
         ),
     ],

@@ -1,37 +1,39 @@
-"""`podarki khrest batch`."""
+"""`podarki khrest batch`, and the tables and plots of its runs."""
 
 import math
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import click
 
-from podarki.cli.document import Block
+from podarki.analysis.khrest.experiments import BlindDeals, SolvedDeals
+from podarki.analysis.khrest.series import Series
+from podarki.analysis.tally import Tally
+from podarki.cli.document import Curve, Distribution, Document, Table
 from podarki.cli.files import INPUT, read_file, read_input
-from podarki.cli.formats import fill
-from podarki.cli.khrest.commands.odds import player_option
-from podarki.cli.khrest.commands.solve import effort_options
-from podarki.cli.khrest.start import deck_option
-from podarki.cli.khrest.text.batch_exhibits import outcome_exhibits
+from podarki.cli.formats import fill, interval, number, percent
+from podarki.cli.khrest.blind import player_option
+from podarki.cli.khrest.start import Start, deck_option, effort_options
 from podarki.cli.language import N_, _, pgettext
 from podarki.cli.progress import ProgressLine
 from podarki.cli.render.terminal import telling_notices
 from podarki.cli.rules import rule_option
 from podarki.cli.runs.batch import Batch, Plan, batch_command
 from podarki.cli.runs.present import KeyFigure
+from podarki.cli.searching import Limits, searching, unless_stopped
 from podarki.solvers.cards import Card
-from podarki.solvers.khrest.rules import Rules
+from podarki.solvers.khrest import Rules
+from podarki.solvers.khrest.deal_lists import MAX_LIST_BYTES, read_deals
 from podarki.solvers.records import record
 
-if TYPE_CHECKING:
-    from podarki.analysis.khrest.experiments import BlindDeals, SolvedDeals
-    from podarki.analysis.khrest.series import Series
-    from podarki.analysis.tally import Tally
-    from podarki.solvers.khrest import Rules
+Summary = dict[str, Any]
+
+_DEALS_SHOWN = 5
 
 
-def _lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> Any:
+def _typed_lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> Any:
     words = " ".join(typed).replace(",", " ").split()
     for word in words:
         if not re.fullmatch("(?!0[0-9]{2})[0-9]{1,12}", word):  # 1,000 is not 1 and 0.
@@ -64,14 +66,14 @@ def _lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ..
 )
 @deck_option
 @rule_option(Rules)
-@effort_options(default="quick")
+@effort_options(default=None)
 @click.option("--blind", is_flag=True, help=N_("Play with the stock face down, and do not solve."))
 @player_option
 @click.option(
     "--within",
     multiple=True,
     metavar="L,L,...",
-    callback=_lengths,
+    callback=_typed_lengths,
     help=N_("Give the share won within each of these numbers of moves."),
 )
 @click.option(
@@ -93,9 +95,9 @@ def _lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ..
 def batch(
     first: int | None,
     source: str | None,
-    deck: tuple[Card, ...] | None,
-    rules: "Rules",
-    effort: Literal["quick", "normal"],
+    deck: str | None,
+    rules: Rules,
+    effort: Literal["quick", "normal"] | None,
     optimal: bool,
     blind: bool,
     player: str | None,
@@ -104,16 +106,15 @@ def batch(
     memory_limit: int,
     plan: Plan,
 ) -> Batch:
-    from podarki.analysis.khrest.experiments import BlindDeals, SolvedDeals
-
     if player is not None and not blind:
         raise click.UsageError(_("--player goes with --blind."))
-    if blind and (optimal or effort != "quick"):
+    if blind and (optimal or effort == "normal"):
         raise click.UsageError(_("--effort and --optimal are the solver's: leave out --blind."))
+    start = Start(None, deck, rules)
     if source is None:
-        series = _numbered(deck, 1 if first is None else first, plan)
+        series = _numbered(start.whole_deck, 1 if first is None else first, plan)
     elif first is None and plan.games is None:
-        series = _listed(source, deck, rules)
+        series = _listed(source, start.cards, rules)
     else:
         raise click.UsageError(_("--from takes every deal of its file: leave out -n and --first."))
     # What any way of playing the deals takes: the fields of `DealExperiment`.
@@ -124,24 +125,18 @@ def batch(
     return Batch(SolvedDeals(*deals, effort=effort, optimal=optimal), games=games)
 
 
-def _numbered(deck: tuple[Card, ...] | None, first: int, plan: Plan) -> "Series":
-    from podarki.analysis.khrest.series import Series
-    from podarki.solvers.khrest.notation.positions import USUAL_DECK
-
+def _numbered(deck: tuple[Card, ...], first: int, plan: Plan) -> Series:
     if plan.games is None and plan.precision is None:
         raise click.UsageError(
             _("Say which deals to play: -n N, --precision WIDTH or --from FILE.")
         )
-    series = Series.numbered(deck or USUAL_DECK, first)
+    series = Series.numbered(deck, first)
     if plan.games is not None and plan.games > 0:
         series.deal(plan.games - 1)  # Refuses a run that would pass the last deal.
     return series
 
 
-def _listed(source: str, deck: tuple[Card, ...] | None, rules: "Rules") -> "Series":
-    from podarki.analysis.khrest.series import Series
-    from podarki.solvers.khrest.notation.deal_lists import MAX_LIST_BYTES, read_deals
-
+def _listed(source: str, deck: tuple[Card, ...] | None, rules: Rules) -> Series:
     line = ProgressLine()
 
     def counted(count: int, deal: tuple[Card, ...]) -> tuple[Card, ...]:
@@ -161,35 +156,142 @@ def _listed(source: str, deck: tuple[Card, ...] | None, rules: "Rules") -> "Seri
             line.clear()
 
 
-def headlines(experiment: "SolvedDeals | BlindDeals", tally: "Tally") -> list[KeyFigure]:
-    from podarki.analysis.khrest.experiments import BlindDeals
+def headlines(experiment: SolvedDeals | BlindDeals, tally: Tally) -> list[KeyFigure]:
+    def mean(label: str, name: str) -> KeyFigure:
+        lengths = tally.histograms[name]
+        return KeyFigure(label, lengths.mean((0, math.inf)) if lengths else None, is_share=False)
 
-    lengths, share = tally.histograms["length"], experiment.estimate(tally)
-    mean = lengths.mean((0, math.inf)) if lengths else None
-    length = KeyFigure(_("Moves in a win"), mean, is_share=False)
+    share = experiment.estimate(tally)
     if isinstance(experiment, BlindDeals):
-        return [KeyFigure(pgettext("khrest", "Won"), share), length]
-    return [length, KeyFigure(_("Solvable"), share)]
+        return [KeyFigure(pgettext("khrest", "Won"), share), mean(_("Moves in a win"), "length")]
+    proved, solvable = tally.counts["optimal"], tally.counts["solvable"]
+    return [
+        mean(_("Moves found"), "length"),
+        *[mean(_("Lower bound"), "lower_bound")] * experiment.optimal,
+        KeyFigure(
+            _("Proved shortest"), fill(_("{n:number} of {all:number}"), n=proved, all=solvable)
+        ),
+        KeyFigure(_("Solvable"), share),
+    ]
 
 
-def exhibits(experiment: "SolvedDeals | BlindDeals", tally: "Tally") -> list[Block]:
-    """Each experiment brings the words for its three verdicts, and says who played."""
-    from podarki.analysis.khrest.experiments import BlindDeals
+def exhibits(experiment: SolvedDeals | BlindDeals, tally: Tally) -> Document:
+    # Rating the extreme deals takes a while. The summary then finds their lengths in the cache.
+    with searching(Limits()) as budget:
+        experiment.extremes(tally, budget)
+    unless_stopped(budget)
+    summary = experiment.summary(tally)
+    document: Document = [_verdicts(experiment, tally, summary)]
+    if summary["lengths"] is None:
+        return document
+    lengths, proved = tally.histograms["length"], _proved(experiment, tally)
+    steps = [(moves, experiment.share_of(tally, wins)) for moves, wins in lengths.cumulative()]
+    return [
+        *document,
+        _lengths(summary["lengths"], proved),
+        Distribution(_("Lengths of the wins"), _("Moves"), _("Deals"), {"": lengths}),
+        _within(summary, proved),
+        Curve(_("The share won within so many moves"), _("Moves"), _("Share of deals"), steps),
+        _extremes(experiment, summary),
+    ]
 
+
+def _proved(experiment: SolvedDeals | BlindDeals, tally: Tally) -> str:
     if isinstance(experiment, BlindDeals):
-        verdicts = (pgettext("khrest", "Won"), pgettext("khrest", "Lost"), _("Undecided"))
-        note = _("The player, {player}, sees only the face-up cards.")
-        return outcome_exhibits(
-            experiment, tally, verdicts, note.format(player=experiment.player), ""
-        )
-    verdicts = (_("Solvable"), _("Unsolvable"), _("Undecided"))
-    note = _("The solver knows the order of the stock.")
-    if tally.counts["optimal"] == tally.counts["solvable"]:
-        length_note = _("Every length is proved to be the shortest.")
+        return ""
+    proved, solvable = tally.counts["optimal"], tally.counts["solvable"]
+    if proved == solvable:
+        return _("Every length is proved to be the shortest.")
+    text = _(
+        "These are the solutions found with --effort {effort}; shorter ones may exist. "
+        "Proved shortest: {n:number} of {all:number}."
+    )
+    return fill(text, effort=experiment.effort, n=proved, all=solvable)
+
+
+def _verdicts(experiment: SolvedDeals | BlindDeals, tally: Tally, summary: Summary) -> Table:
+    if isinstance(experiment, BlindDeals):
+        labels = (pgettext("khrest", "Won"), pgettext("khrest", "Lost"), _("Undecided"))
+        text = _("The player, {player}, sees only the face-up cards.")
+        notes = [text.format(player=experiment.player)]
     else:
-        text = _(
-            "These are the solutions found with --effort {effort}; shorter ones may exist. "
-            "Proved shortest: {n:number}."
+        labels = (_("Solvable"), _("Unsolvable"), _("Undecided"))
+        notes = [_("The solver knows the order of the stock.")]
+    rows: list[list[str]] = []
+    for verdict, label in zip(experiment.verdicts, labels, strict=True):
+        count = summary[verdict]
+        span = "" if rows else interval(summary["interval"], 2)
+        rows.append([label, number(count), percent(count / tally.games, 2), span])
+        if examples := summary["examples"].get(verdict):
+            more = "…" if count > len(examples) else "."
+            notes.append(f"{label}: {', '.join(map(str, examples))}{more}")
+    if summary[experiment.verdicts[2]]:
+        notes.append(
+            _(
+                "Undecided deals count against both ends of each interval. "
+                "--node-limit and --memory-limit give the search more room."
+            )
         )
-        length_note = fill(text, effort=experiment.effort, n=tally.counts["optimal"])
-    return outcome_exhibits(experiment, tally, verdicts, note, length_note)
+    rules = " ".join(f"{name}={value}" for name, value in experiment.rules.as_json().items())
+    title = fill(_("Deck of {size}, {rules}"), size=len(summary["deck"]), rules=rules)
+    return Table(title, ["", _("Deals"), _("Share"), _("95% interval")], rows, "\n".join(notes))
+
+
+def _span(ends: Sequence[float | None], digits: int = 0) -> str:
+    """An end is None where the deals are too few to place it."""
+    low, high = ends
+    if low is None or high is None:
+        return ""
+    return f"{number(low, digits)}–{number(high, digits)}"
+
+
+def _lengths(lengths: Summary, note: str) -> Table:
+    quantiles = [
+        [
+            fill(_("{share} take at most"), share=percent(each["share"], 0)),
+            number(each["length"]),
+            _span(each["interval"]),
+        ]
+        for each in lengths["quantiles"]
+    ]
+    rows = [
+        [_("On average"), number(lengths["mean"], 1), _span(lengths["interval"], 1)],
+        [_("The shortest"), number(lengths["min"]), ""],
+        *quantiles,
+        [_("The longest"), number(lengths["max"]), ""],
+    ]
+    return Table(_("Moves in a win"), ["", _("Moves"), _("95% interval")], rows, note)
+
+
+def _within(summary: Summary, note: str) -> Table:
+    rows = [
+        [
+            number(each["moves"]),
+            number(each["games"]),
+            percent(each["share"], 2),
+            interval(each["interval"], 2),
+        ]
+        for each in summary["within"]
+    ]
+    header = [_("Moves"), _("Deals"), _("Share"), _("95% interval")]
+    return Table(_("Won within so many moves"), header, rows, note)
+
+
+def _extremes(experiment: SolvedDeals | BlindDeals, summary: Summary) -> Table:
+    pairs = zip(summary["hardest"][:_DEALS_SHOWN], summary["easiest"], strict=False)
+    rows = [
+        [text for deal in pair for text in (str(deal["number"]), number(deal["length"]))]
+        for pair in pairs
+    ]
+    if experiment.series.cards is None:
+        note = _("These are the numbers that --deal takes.")
+    else:
+        note = _("Deals are counted from 1, in the order of the file.")
+    if isinstance(experiment, BlindDeals):
+        header = [_("Deal"), _("Most moves"), _("Deal"), _("Fewest moves")]
+        return Table(_("The longest and the shortest wins"), header, rows, note)
+    if summary["optimal"] < summary["solvable"]:
+        text = _("The {n} longest and the {n} shortest were solved again, as `rate` solves them.")
+        note = f"{fill(text, n=len(summary['hardest']))} {note}"
+    header = [_("Hardest"), _("Moves"), _("Easiest"), _("Moves")]
+    return Table(_("The hardest and the easiest deals"), header, rows, note)

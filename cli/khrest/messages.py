@@ -4,7 +4,7 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from podarki.cli.formats import fill, rank_labels
-from podarki.cli.khrest.text.places import place_name
+from podarki.cli.khrest.drawing import place_name
 from podarki.cli.language import N_, _, ngettext
 from podarki.cli.messages import Fields, Wording, placed, words, words_of_json
 from podarki.solvers.cards import RANKS
@@ -163,13 +163,16 @@ WORDS: Wording = {
         "{text:quoted} is not a deck. Give a size, as 36, or ranks and suits, each once, "
         "as A2345:HD."
     ),
+    "khrest-deck-size": N_(
+        "With {sides} sides there is no deck of {size} cards. "
+        "The sizes are {least} to {most}, in steps of {sides}."
+    ),
     "khrest-deal-number": N_("There is no deal {number}. Deals are numbered from 1 to {last}."),
     "khrest-pile-count": N_("A position has five piles, not {count}."),
     "khrest-not-a-deck": N_("Khrest needs a deck of ordinary cards, without jokers."),
     "khrest-broken-deck": _broken_deck,
     "khrest-suit-without-side": N_(
-        "With {sides} sides there is no home for {suits:list}. "
-        "Give a deck without them, as --deck A2345:HD."
+        "With {sides} sides there is no home for {suits:list}. Give a deck without them."
     ),
     "khrest-pile-misfit": _with_places(
         N_(
@@ -187,6 +190,15 @@ WORDS: Wording = {
     "khrest-north-or-centre-label": N_(
         "The Cyrillic label «С:» could be север or the centre. Write «север:» or «центр:»."
     ),
+    # Lists of deals
+    "json-broken": N_("The JSON is broken at column {column}."),
+    "quote-not-closed": N_("A cell opens with a quote that is not closed."),
+    "row-length": N_(
+        "The row's cells ({cells}) do not match the header's ({headings}). "
+        "A cell that holds {delimiter:quoted} needs quotes around it."
+    ),
+    "totals-skipped": N_("Line {line} is skipped as a row of totals."),
+    "hash-in-name": N_("Line {line} is read as a deal. To make it a comment, put a space after #."),
     # Moves that cannot be read
     "khrest-north-or-centre": placed(
         N_("the Cyrillic «С» could be север or the centre. Write «север» or «центр».")
@@ -232,6 +244,7 @@ WORDS: Wording = {
     "few-solvable": N_("Too few deals of this deck can be won: {solvable} of {deals:number}."),
     # Progress
     "sampling-deals": N_("solving deals to compare with: {done} of {deals}"),
+    "rating-candidates": N_("rating the longest and the shortest deals: {done} of {deals}"),
     "trying-deals": N_("looking for such a deal; tried: {done:number}"),
     "proving": N_("the fewest moves are between {lower_bound} and {length}"),
     "training-beam": N_("deck {deck}: {won:.0%} won, in {length:.0f} moves"),

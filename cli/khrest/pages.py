@@ -5,17 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from podarki.cli.formats import fill
-from podarki.cli.khrest.commands.hint import say_verdict
-from podarki.cli.khrest.commands.review import say_review
-from podarki.cli.khrest.interactive import coach_session, play_session
-from podarki.cli.khrest.interactive.advice import stuck_proof
-from podarki.cli.khrest.interactive.coach_session import CoachSession
-from podarki.cli.khrest.interactive.play_session import KhrestSession
-from podarki.cli.khrest.interactive.walk import Walk
-from podarki.cli.khrest.text.page import write_page
-from podarki.cli.khrest.text.places import place_name
-from podarki.cli.language import N_, _, current_language, ngettext, writing_for_page
+from podarki.cli.document import Document
+from podarki.cli.khrest.advice import Walk, stuck_proof
+from podarki.cli.khrest.drawing import face_up_state, place_name
+from podarki.cli.khrest.present import hint_verdict, present_review, solvable_in
+from podarki.cli.khrest.replay import write_page
+from podarki.cli.khrest.sessions import CoachSession, KhrestSession, coach_settings, play_settings
+from podarki.cli.language import N_, _
 from podarki.cli.table.page import Answers, Field, Page, Report, Tables, View, choice
 from podarki.cli.table.session import Settings
 from podarki.cli.table.terminal import fresh_number
@@ -46,10 +42,6 @@ def _layout_field() -> Field:
     return Field("layout", "text", "", "?")
 
 
-def _table(position: Position) -> View:
-    return {"piles": [card_names(pile) for pile in position.piles], "stock": len(position.stock)}
-
-
 def _walk(walk: Walk, turns_cards: bool = False) -> View:
     """The cards that it turns are sent only for a solution, whose player gave them himself."""
     gestures = [
@@ -57,22 +49,17 @@ def _walk(walk: Walk, turns_cards: bool = False) -> View:
         for card, source, to, before in walk.gestures
     ]
     turned = card_names(walk.start.stock) if turns_cards else []
-    return {**_table(walk.start), "turned": turned, "gestures": gestures, "last": walk.last}
+    return {**face_up_state(walk.start), "turned": turned, "gestures": gestures, "last": walk.last}
 
 
-def _verdict(advice: Hint) -> list[View]:
-    with writing_for_page(current_language()) as page:
-        say_verdict(replace(advice, purpose=None) if advice.safe else advice)
-    return page.blocks
+def _verdict(advice: Hint) -> Document:
+    return hint_verdict(replace(advice, purpose=None) if advice.safe else advice)
 
 
 def _outcome(session: KhrestSession) -> str | None:
     """With an ending, the real cards have yet to get there."""
-    n = len(session.moves)
     if session.ending():
-        return fill(
-            ngettext("Solvable in {n:number} move.", "Solvable in {n:number} moves.", n), n=n
-        )
+        return solvable_in(len(session.moves))
     return session.outcome() if session.is_over() else None
 
 
@@ -82,17 +69,18 @@ class _KhrestPage(Page[K]):
         return {
             "title": session.deal and _("deal {n}").format(n=session.deal),
             "places": {at: place_name(at) for at in (*range(position.rules.sides), CENTRE)},
-            **_table(position),
+            **face_up_state(position),
             "move": len(session.moves) + 1,
             "outcome": _outcome(session),
             "walk": ending and _walk(ending, session.solving),
             "solving": session.solving,
         }
 
-    def review(self, session: K, replay: Path) -> None:
-        say_review(session.review(), session.moves)
+    def review(self, session: K, replay: Path) -> Document:
+        review = session.review()
         if not session.awaits_card:
             write_page(replay, session.start, session.moves, session.outcome(), session.deal)
+        return present_review(review, session.moves)
 
 
 class PlayPage(_KhrestPage[KhrestSession]):
@@ -105,7 +93,7 @@ class PlayPage(_KhrestPage[KhrestSession]):
     def settings(self, answers: Answers) -> Settings:
         deal = fresh_number() if answers["deal"] is None else answers["deal"]
         cards, rules = numbered_deal(deal, answers["deck"]), Rules(aces=answers["aces"])
-        return play_session.settings_of(Position.of(cards, rules=rules), deal)
+        return play_settings(Position.of(cards, rules=rules), deal)
 
     def shows(self, settings: Settings) -> bool:
         return bool(settings.get("solving")) == (self.key == SolvePage.key)
@@ -137,7 +125,7 @@ class SolvePage(PlayPage):
         if answers["deal"] is not None:
             return {**super().settings(answers), "solving": True}
         position = read_position(answers["layout"], answers["deck"], Rules(aces=answers["aces"]))
-        return {**play_session.settings_of(position, None), "solving": True}
+        return {**play_settings(position, None), "solving": True}
 
 
 class CoachPage(_KhrestPage[CoachSession]):
@@ -149,12 +137,12 @@ class CoachPage(_KhrestPage[CoachSession]):
 
     def settings(self, answers: Answers) -> Settings:
         deck, rules = deck_of(answers["deck"]), Rules(aces=answers["aces"])
-        return coach_session.settings_of(read_seen(answers["layout"], deck, rules))
+        return coach_settings(read_seen(answers["layout"], deck, rules))
 
     def view(self, session: CoachSession) -> View:
         view = {
             **super().view(session),
-            **_table(session.visible()),
+            **face_up_state(session.visible()),
             "deck": card_names(session.position.cards),
             "unseen": card_names(session.unseen()),
             "turned": card_names(session.turned),

@@ -1,17 +1,54 @@
-"""A row of a run of Khrest, for `runs replay`."""
+"""A game of Khrest shown again: as a replay page, and from a row of a run."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from podarki.analysis.exploration.single_games import reading_row
-from podarki.cli.formats import fill
-from podarki.cli.khrest.text.drawing import say_moves
-from podarki.cli.khrest.text.page import write_page
+from podarki.cli.document import Prose
+from podarki.cli.formats import card_face, fill
+from podarki.cli.khrest.drawing import face_up_state, place_name, present_moves
 from podarki.cli.language import _, ngettext
-from podarki.cli.render.terminal import say
-from podarki.solvers.cards import card_named
-from podarki.solvers.khrest import Position, Rules, read_moves, verify
+from podarki.cli.pages.replay import write_replay
+from podarki.cli.render.terminal import show
+from podarki.solvers.cards import card_named, card_names
+from podarki.solvers.khrest import Rules, read_moves, verify
+from podarki.solvers.khrest.rules import CENTRE, STANDARD, Move, MutablePosition, Position
 from podarki.solvers.records import IllegalError
+
+
+def write_page(
+    path: Path, position: Position, moves: Sequence[Move], outcome: str, deal: int | None = None
+) -> None:
+    """The page holds only the cards that get turned, so it gives no unfinished game away."""
+    table = MutablePosition(position)
+    captions, routes, turned_cards = [_("The start")], [], []
+    for move in moves:
+        routes.append(f"{table.place_of(move.card)}{move.to}")
+        caption = f"{card_face(move.card)} → {place_name(move.to)}"
+        if (turned := table.play(move)) is not None:
+            turned_cards.append(turned)
+            caption = _("{move}; {card} is turned").format(move=caption, card=card_face(turned))
+        captions.append(caption)
+    if table.position().won:
+        captions[-1] = _("{move}. Won!").format(move=captions[-1])
+    standard = STANDARD.as_json().items()
+    changed = [
+        f"{rule[0]}={rule[1]}" for rule in position.rules.as_json().items() if rule not in standard
+    ]
+    write_replay(
+        path,
+        "khrest",
+        title=_("Khrest") if deal is None else _("Khrest, deal {n}").format(n=deal),
+        subtitle=" · ".join([outcome, *changed]),
+        captions=captions,
+        data={
+            **face_up_state(position),
+            "turned": card_names(turned_cards),
+            "routes": "".join(routes),
+        },
+        places={place: place_name(place) for place in (*range(position.rules.sides), CENTRE)},
+    )
 
 
 def show_row(row: dict[str, Any], html: Path | None, as_text: bool) -> None:
@@ -32,5 +69,4 @@ def show_row(row: dict[str, Any], html: Path | None, as_text: bool) -> None:
     if html is not None:
         write_page(html, position, moves, outcome)
     if as_text:
-        say_moves(position, moves)
-        say(outcome)
+        show([*present_moves(position, moves), Prose(outcome)])

@@ -51,29 +51,39 @@ def _by_aces(rows: Sequence[Row]) -> dict[str, list[Row]]:
 
 
 def _lengths(rows: Sequence[Row]) -> Section:
-    header = [_("Cards"), _("Moves found"), "n", _("Lower bound"), "n", _("Proved shortest")]
+    header = [
+        _("Cards"),
+        "`--effort`",
+        _("Moves found"),
+        "n",
+        _("Lower bound"),
+        "n",
+        _("Proved shortest"),
+    ]
     tables, series = [], {}
     for aces, group in _by_aces(rows).items():
-        quick = grouped(group, "effort")["quick"]
-        series[aces] = [(row["deck"], row["length"]) for row in quick]
-        bounds = [(row["deck"], row["lower_bound"]) for row in quick]
+        bounded = [row for row in group if row["bounded"]]
+        series[aces] = [(row["deck"], row["length"]) for row in bounded]
+        bounds = [(row["deck"], row["lower_bound"]) for row in bounded]
         series[_("{aces}: lower bound").format(aces=aces)] = bounds
         lines = [
             [
-                str(row["deck"]) + ", `--effort normal`" * (row not in quick),
+                str(row["deck"]),
+                f"`{row['effort']}`",
                 amount(row["length"]),
                 number(row["solved"]),
                 amount(row["lower_bound"]),
-                *(number(row[key]) if row["bounded"] else "" for key in ("bounded", "optimal")),
+                number(row["bounded"]),
+                number(row["optimal"]),
             ]
             for row in sorted(group, key=lambda row: row["deck"])
         ]
         tables.append(Table(aces, header, lines))
     method = fill(
         _(
-            "The solver plays numbered deals at quick effort, and then looks for a shortest "
-            "solution for as long as its budget lasts. The mean of the fewest moves lies between "
-            "the two means shown; where every solution is proved shortest, they are the same. "
+            "The solver plays numbered deals, and then looks for a shortest solution for as long "
+            "as its budget lasts. The mean of the fewest moves lies between the two means shown; "
+            "where every solution is proved shortest, they are the same. "
             "Deals solved: {solved:number} of {games:number}."
         ),
         **{key: sum(row[key] for row in rows) for key in ("solved", "games")},
@@ -100,14 +110,15 @@ def _worst_deal(rows: Sequence[Row]) -> Section:
         ]
         for aces, group in groups.items()
     ]
-    method = _(
-        "All 40,320 deals of the aces and kings are solved in the fewest moves, with a proof, so "
+    text = _(
+        "All {deals:number} deals of the aces and kings are solved in the fewest moves, with a proof, so "
         "these figures are exact. Renaming the suits with their sides keeps the length, so one "
         "deal is solved for each eight."
     )
+    last = rows[-1]
     return Section(
-        _("The worst deal of 8 cards"),
-        method,
+        fill(_("The worst deal of {size} cards"), size=len(last["deal"])),
+        fill(text, deals=sum(row["deals"] for row in rows if row["aces"] == last["aces"])),
         [
             Table("", ["", _("Mean moves"), _("Most moves"), _("A deal that needs them")], worst),
             Table(_("Deals by their fewest moves"), [_("Fewest moves"), *counts], spread),
@@ -154,9 +165,13 @@ def _sides(rows: Sequence[Row]) -> Section:
         for aces, its_rows in _by_aces(group).items()
     }
     lines = [
-        [str(ranks), *(share(row["unsolvable"]) for row in group), number(group[0]["games"])]
+        [
+            str(ranks),
+            *(cell for row in group for cell in (share(row["unsolvable"]), number(row["games"]))),
+        ]
         for ranks, group in grouped(rows, "ranks").items()
     ]
+    budgets = dict.fromkeys(f"{number(row['nodes'])} ({_(ACES[row['aces']])})" for row in rows)
     series = {
         label.replace("`", ""): [(row["ranks"], row["unsolvable"]) for row in group]
         for label, group in groups.items()
@@ -165,17 +180,18 @@ def _sides(rows: Sequence[Row]) -> Section:
         _(
             "Three sides take hearts, diamonds and clubs; two, hearts and diamonds. A deal counts "
             "as unsolvable only when the solver has been through all its positions. Deals left "
-            "undecided after {nodes:number} positions raise the top of the interval; there are "
-            "{unknown:number} of them in all."
+            "undecided raise the top of the interval; there are {unknown:number} of them in all. "
+            "The most positions that one search may visit: {budgets}."
         ),
-        nodes=rows[0]["nodes"],
+        budgets="; ".join(budgets),
         unknown=sum(row["unknown"] for row in rows),
     )
     ranks = _("Cards in a suit")
     plot = Lines(
         _("Unsolvable deals on fewer sides"), ranks, _("Proved unsolvable"), series, "percent"
     )
-    return Section(plot.title, method, [plot, Table("", [ranks, *groups, "n"], lines)])
+    header = [ranks, *(heading for label in groups for heading in (label, "n"))]
+    return Section(plot.title, method, [plot, Table("", header, lines)])
 
 
 SECTIONS: Sections = {

@@ -1,4 +1,4 @@
-"""Where a Khrest command starts from: typed cards or `--deal`, with `--deck` and `--rule`.
+"""Where a command starts: typed cards, `--deal` or `--difficulty`, with `--deck` and `--rule`.
 
 @start_options
 def solve(start: Start, source: tuple[str, ...]) -> None:
@@ -6,8 +6,8 @@ def solve(start: Start, source: tuple[str, ...]) -> None:
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import click
 
@@ -16,32 +16,22 @@ from podarki.cli.language import N_, _
 from podarki.cli.options import Decorator, bundled
 from podarki.cli.render.terminal import telling_notices
 from podarki.cli.rules import rule_option
+from podarki.cli.searching import Limits, searching
+from podarki.solvers import khrest
 from podarki.solvers.cards import Card
-from podarki.solvers.khrest.rules import Rules
+from podarki.solvers.khrest import Move, Position, Rules, Seen, numbered_deal, read_deck, read_seen
+from podarki.solvers.khrest.notation import MAX_MOVES_BYTES, deck_for, read_moves
 from podarki.solvers.records import InvalidError
-
-if TYPE_CHECKING:
-    from podarki.solvers.khrest import Move, Position, Rules, Seen
-
-
-def _deck_cards(
-    ctx: click.Context, _option: click.Parameter, text: str | None
-) -> tuple[Card, ...] | None:
-    from podarki.solvers.khrest import read_deck
-
-    return None if text is None else read_deck(text)
-
 
 deck_option: Decorator = click.option(
     "--deck",
     metavar="DECK",
-    callback=_deck_cards,
     help=N_(
-        "The deck: a size from 8 to 52, or ranks and suits, as A2345:HD. "
-        "By default, the deck that the typed cards make, or else 36."
+        "The deck: a number of cards, or ranks and suits, as A2345:HD. By default, the deck that "
+        "the typed cards make, or else nine cards of a suit for each side: 36."
     ),
 )
-"""Passes `deck`: the cards in rising order, or None."""
+"""Passes `deck` as it was typed, since a size means other cards on fewer sides."""
 
 _deal_option = click.option(
     "--deal",
@@ -52,8 +42,6 @@ _deal_option = click.option(
 
 
 def _names_no_stock(text: str) -> bool:
-    from podarki.solvers.khrest import read_seen
-
     try:
         read_seen(f"{text}\nstock: ?")
     except InvalidError as error:
@@ -64,17 +52,23 @@ def _names_no_stock(text: str) -> bool:
 @dataclass(frozen=True)
 class Start:
     deal: int | None
-    deck: tuple[Card, ...] | None
-    rules: "Rules"
+    deck: str | None
+    rules: Rules
 
-    def seen(self, source: Sequence[str], *, whole: bool = False) -> "Seen":
+    @property
+    def cards(self) -> tuple[Card, ...] | None:
+        """Those of `--deck`, in rising order."""
+        return None if self.deck is None else read_deck(self.deck, self.rules)
+
+    @property
+    def whole_deck(self) -> tuple[Card, ...]:
+        return deck_for(self.cards, self.rules)
+
+    def seen(self, source: Sequence[str], *, whole: bool = False) -> Seen:
         """`source` is the words of the input argument: none, if `--deal` stands for it.
 
         Unless it must be `whole`, a position that names no stock has the missing cards there.
         """
-        from podarki.solvers.khrest import Seen, numbered_deal, read_seen
-        from podarki.solvers.khrest.notation.positions import USUAL_DECK
-
         if (self.deal is None) == (not source):
             raise click.UsageError(
                 _("Give either cards or --deal N, not both.")
@@ -82,25 +76,21 @@ class Start:
                 else _("Give the cards (as text, a file, or - for standard input), or --deal N.")
             )
         if self.deal is not None:
-            return Seen(
-                ((),) * 5, numbered_deal(self.deal, self.deck or USUAL_DECK), (), self.rules
-            )
+            return Seen(((),) * 5, numbered_deal(self.deal, self.whole_deck), (), self.rules)
         with telling_notices() as notices:
             text = read_input(source)
             try:
-                return read_seen(text, self.deck, self.rules, notices)
+                return read_seen(text, self.cards, self.rules, notices)
             except InvalidError as error:
                 if whole or error.reason.code != "wrong-cards" or not _names_no_stock(text):
                     raise
-            return read_seen(f"{text}\nstock: ?", self.deck, self.rules)
+            return read_seen(f"{text}\nstock: ?", self.cards, self.rules)
 
-    def unknown_deal(self) -> "Seen":
+    def unknown_deal(self) -> Seen:
         """A shuffled deck, of which no card has been seen."""
-        from podarki.solvers.khrest import read_seen
+        return read_seen("?", self.cards, self.rules)
 
-        return read_seen("?", self.deck, self.rules)
-
-    def position(self, source: Sequence[str]) -> "Position":
+    def position(self, source: Sequence[str]) -> Position:
         return self.seen(source, whole=True).known_position()
 
     def split(self, arguments: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
@@ -118,8 +108,52 @@ class Start:
 start_options = bundled("start", Start, _deal_option, deck_option, rule_option(Rules))
 
 
-def moves_argument(words: Sequence[str]) -> list["Move"]:
-    from podarki.solvers.khrest.notation.moves import MAX_MOVES_BYTES, read_moves
-
+def moves_argument(words: Sequence[str]) -> list[Move]:
     with telling_notices() as notices:
         return read_moves(read_input(words, MAX_MOVES_BYTES), notices)
+
+
+Difficulty = Literal["easy", "hard"]
+
+RATING_SECONDS = 120
+_USUAL_LIMITS = Limits(RATING_SECONDS)
+
+difficulty_option: Decorator = click.option(
+    "--difficulty",
+    type=click.Choice(["easy", "hard"]),
+    help=N_("Take a deal from the easiest or the hardest tenth: the first such, from --deal N on."),
+)
+
+
+def with_difficulty(
+    start: Start,
+    difficulty: Difficulty | None,
+    limits: Limits = _USUAL_LIMITS,
+    jobs: int | None = None,
+) -> Start:
+    """The start of the first such deal, from the given one on."""
+    if difficulty is None or start.deal is None:
+        return start
+    deck, rules = start.whole_deck, start.rules
+    with searching(limits) as budget:
+        number = khrest.find_deal(
+            difficulty, deck, rules, first=start.deal, jobs=jobs, budget=budget
+        )
+    return replace(start, deal=number)
+
+
+def effort_options(default: str | None) -> Decorator:
+    """`--effort` and `--optimal`."""
+    effort_option = click.option(
+        "--effort",
+        type=click.Choice(["quick", "normal"]),
+        default=default,
+        show_default=True if default else N_("quick, or normal with --optimal"),
+        help=N_("How hard to look for a short solution."),
+    )
+    optimal_option = click.option(
+        "--optimal",
+        is_flag=True,
+        help=N_("Look for the fewest moves, and prove it. This is for small decks and endgames."),
+    )
+    return lambda function: effort_option(optimal_option(function))

@@ -2,8 +2,10 @@
 
 from itertools import accumulate
 
+import numpy as np
+from numpy.typing import NDArray
+
 from podarki.solvers.cards import rank_of, suit_of
-from podarki.solvers.interface import Box, Mask, Observation
 from podarki.solvers.kernels.batched import (
     ILLEGAL,
     RUNNING,
@@ -18,6 +20,8 @@ from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Ints, Struct, Structs
 from podarki.solvers.khrest.board import PLACES, Board, may_step, source_of, take_step
 from podarki.solvers.khrest.rules import CENTRE
+
+Floats = NDArray[np.float32]
 
 STEPS = 8
 
@@ -74,17 +78,17 @@ def deal_stock(game: GameInPlay, cards: int) -> None:
 
 
 @jit
-def legal_steps(board: Box[Board]) -> int:
+def legal_steps(board: Structs[Board]) -> int:
     return steps_allowed(board[0])
 
 
 @jit
-def has_won(board: Box[Board]) -> bool:
+def has_won(board: Structs[Board]) -> bool:
     return is_won(board[0])
 
 
 @jit
-def play_step(board: Box[Board], step: int) -> None:
+def play_step(board: Structs[Board], step: int) -> None:
     advance(board[0], step)
 
 
@@ -98,7 +102,7 @@ def observation_size(board: Board) -> int:
 
 
 @inner
-def _observe_board(board: Board, out: Observation) -> None:
+def _observe_board(board: Board, out: Floats) -> None:
     per_card = 1 / board.cards
     for level in range(board.face_down):
         out[_CARDS + _CARD_SIZE * board.pile[CENTRE, level] + _UNSEEN] = 1
@@ -117,12 +121,12 @@ def _observe_board(board: Board, out: Observation) -> None:
 
 
 @inline
-def _observe(game: GameInPlay, _seat: int, out: Observation) -> None:
+def _observe(game: GameInPlay, _seat: int, out: Floats) -> None:
     _observe_board(game.board, out)
 
 
 @inline
-def _mark_legal(game: GameInPlay, _deck: _Deck, mask: Mask) -> None:
+def _mark_legal(game: GameInPlay, _deck: _Deck, mask: NDArray[np.bool_]) -> None:
     allowed = steps_allowed(game.board)
     for step in range(STEPS):
         mask[step] = allowed >> step & 1
@@ -177,7 +181,7 @@ def _step_all(
 
 
 @jit
-def observe(board: Box[Board], out: Observation) -> None:
+def observe(board: Structs[Board], out: Floats) -> None:
     _observe_board(board[0], out)
 
 

@@ -1,9 +1,10 @@
 """The blind players, whole games by them, and their odds. Each sees only the face-up cards."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.cards import rank_of
 from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.games import Numbered, PlayerName, Roster
-from podarki.solvers.interface import Player
+from podarki.solvers.interface import Driver, NamedPlayer, Player
 from podarki.solvers.khrest.blind.exits import Boards, explore
 from podarki.solvers.khrest.blind.halves import split_halves
 from podarki.solvers.khrest.blind.hints import HintSearch, blinded, face_up
@@ -27,13 +28,12 @@ from podarki.solvers.khrest.rules import (
     moves_of,
     play_step,
 )
-from podarki.solvers.khrest.state import State, new_game, step_of
-from podarki.solvers.own_players.player import OwnPlayer, own_player
-from podarki.solvers.own_players.processes import on_all_cores
-from podarki.solvers.own_players.seated import Seated
+from podarki.solvers.khrest.state import new_game, step_of
 from podarki.solvers.parallel import map_in_order
+from podarki.solvers.plugins import entrant, on_all_cores
 from podarki.solvers.records import InvalidError, Record, record
 
+Worker = TypeVar("Worker")
 GameVerdict = Literal["won", "lost", "unknown"]
 
 USUAL_PATIENCE = 10
@@ -178,69 +178,55 @@ def _exact(seen: Seen, player: PlayerName, budget: Budget) -> Odds | None:
     return None
 
 
-def odds_of(
-    seen: Seen, player: PlayerName, games: int, seed: int, jobs: int, budget: Budget
-) -> Odds:
-    """`seen` has no known stock."""
-    if exact := budget.watch([lambda: _exact(seen, player, budget)])[0]:
-        return exact
-
-    def play(hints: HintSearch, index: int) -> str | None:
-        rng = np.random.default_rng([seed, index])
-        start = Position.of(rng.permutation(seen.unseen).tolist(), seen.piles, seen.rules)
-        verdict = play_out(start, player, hints, rng, until_safe=True).verdict
-        return None if budget.stopped else verdict
-
-    def progress(done: int) -> Record:
-        return record("playing-orders", done=done, games=games)
-
-    workers = [HintSearch(budget.child(nodes=_GAME_NODES)) for _ in range(min(jobs, games))]
-    played = Counter(map_in_order(play, range(games), workers, budget, progress))
-    won, lost, unknown = played["won"], played["lost"], played["unknown"]
-    win = share(won, played.total(), unknown)
-    return Odds(str(player), win, won, lost, unknown, complete=played.total() == games)
-
-
-def play_own_game(
-    start: Position, player: OwnPlayer, seed: int, index: int, budget: Budget
-) -> Game:
+def _play_own(start: Position, player: NamedPlayer, seed: int, index: int, budget: Budget) -> Game:
     """At the limit of moves it has given up, as `casual` does. A spent budget is unknown."""
-    state, seated, plan = new_game(start), Seated(player, seed, index, 0), bytearray()
+    state, plan = new_game(start), bytearray()
 
-    def play(move: Move) -> State:
+    def play(move: Move) -> None:
+        nonlocal state
         plan.append(step_of(state, move))
-        return state.play(move)
+        state = state.play(move)
 
-    while not state.over and not budget.spent():
-        state = seated.act(state.view(), play)
+    driver = Driver([player], seed, index, budget)
+    driver.run(lambda: None if state.over else state.seat, lambda: state.view(), play)
     verdict: GameVerdict = "unknown" if not state.over else "won" if state.result()[0] else "lost"
     return Game(start, verdict, bytes(plan), state.position)
 
 
-def own_odds(
-    seen: Seen, player: OwnPlayer, games: int, seed: int, jobs: int, budget: Budget
-) -> Odds:
-    """`seen` has no known stock."""
-    with on_all_cores(partial(_verdict, seen, player, seed), [player], jobs, budget) as play:
-        verdicts = map_in_order(
-            lambda _, index: play(index),
-            range(games),
-            range(jobs),
-            budget,
-            lambda done: record("playing-orders", done=done, games=games),
-        )
-    played = Counter(verdicts)
-    won, lost, unknown = played["won"], played["lost"], played["unknown"]
-    win = share(won, len(verdicts), unknown)
-    return Odds(str(player), win, won, lost, unknown, complete=len(verdicts) == games)
+def _shuffled(seen: Seen, rng: np.random.Generator) -> Position:
+    return Position.of(rng.permutation(seen.unseen).tolist(), seen.piles, seen.rules)
 
 
-def _verdict(
-    seen: Seen, player: OwnPlayer, seed: int, index: int, budget: Budget
+def _our_verdict(
+    seen: Seen, player: PlayerName, seed: int, hints: HintSearch, index: int
 ) -> GameVerdict | None:
-    order = np.random.default_rng([seed, index]).permutation(seen.unseen).tolist()
-    game = play_own_game(Position.of(order, seen.piles, seen.rules), player, seed, index, budget)
+    rng = np.random.default_rng([seed, index])
+    game = play_out(_shuffled(seen, rng), player, hints, rng, until_safe=True)
+    return None if hints.budget.stopped else game.verdict
+
+
+def _own_verdict(
+    seen: Seen, player: NamedPlayer, seed: int, index: int, budget: Budget
+) -> GameVerdict | None:
+    start = _shuffled(seen, np.random.default_rng([seed, index]))
+    game = _play_own(start, player, seed, index, budget)
     return None if budget.stopped else game.verdict
+
+
+def _sampled_odds(
+    name: str,
+    play: Callable[[Worker, int], GameVerdict | None],
+    workers: Sequence[Worker],
+    games: int,
+    budget: Budget,
+) -> Odds:
+    def progress(done: int) -> Record:
+        return record("playing-orders", done=done, games=games)
+
+    played = Counter(map_in_order(play, range(games), workers, budget, progress))
+    won, lost, unknown = played["won"], played["lost"], played["unknown"]
+    win, complete = share(won, played.total(), unknown), played.total() == games
+    return Odds(name, win, won, lost, unknown, None, complete, None if complete else budget.reason)
 
 
 def play_blind(
@@ -258,9 +244,9 @@ def play_blind(
 
     limits = budget or Budget(seconds=DEFAULT_SECONDS)
     limits.spent()
-    if own := own_player(player, PLAYERS):
-        return play_own_game(start, own, seed, index, limits)
-    who, rng = PLAYERS.parse(str(player)), np.random.default_rng([seed, index])
+    if callable(seated := entrant(player, PLAYERS)):
+        return _play_own(start, seated, seed, index, limits)
+    who, rng = PLAYERS.parse(seated), np.random.default_rng([seed, index])
     return limits.watch([lambda: play_out(start, who, HintSearch(limits), rng)])[0]
 
 
@@ -282,7 +268,16 @@ def odds(
         raise InvalidError("khrest-game-count", games=games, most=MOST_GAMES)
     limits = budget or Budget(seconds=DEFAULT_SECONDS)
     limits.spent()
-    if own := own_player(player, PLAYERS):
-        return own_odds(face_up(start), own, games, seed, thread_count(jobs), limits)
-    who = PLAYERS.parse(str(player))
-    return odds_of(face_up(start), who, games, seed, thread_count(jobs), limits)
+    seen, threads = face_up(start), min(thread_count(jobs), games)
+    if callable(seated := entrant(player, PLAYERS)):
+        with on_all_cores(
+            partial(_own_verdict, seen, seated, seed), [seated], threads, limits
+        ) as play:
+            return _sampled_odds(
+                str(seated), lambda _, index: play(index), range(threads), games, limits
+            )
+    who = PLAYERS.parse(seated)
+    if exact := limits.watch([lambda: _exact(seen, who, limits)])[0]:
+        return exact
+    searches = [HintSearch(limits.child(nodes=_GAME_NODES)) for _ in range(threads)]
+    return _sampled_odds(seated, partial(_our_verdict, seen, who, seed), searches, games, limits)

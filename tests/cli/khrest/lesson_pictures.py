@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from podarki.cli.formats import card_face
-from podarki.cli.khrest.text.places import place_name
+from podarki.cli.khrest.drawing import place_name
 from podarki.cli.language import LANGUAGES, set_language
 from podarki.solvers.khrest import read_moves, read_seen
 

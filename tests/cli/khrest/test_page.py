@@ -2,7 +2,7 @@
 
 import pytest
 
-from podarki.cli.khrest.text.page import write_page
+from podarki.cli.khrest.replay import write_page
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
 from tests.cli.conftest import VIEWPORTS

@@ -1,19 +1,23 @@
-"""Hints at the tables, where a person may ask again halfway through one."""
+"""Hints at the tables: kept to while a person follows one, and walked a few moves at a time."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
-from podarki.cli.formats import fill
-from podarki.cli.khrest.commands.hint import HINT_LIMITS
-from podarki.cli.khrest.text.places import move_text
+from podarki.cli.formats import card_text, fill
+from podarki.cli.khrest.drawing import move_text, place_name
 from podarki.cli.language import _
 from podarki.cli.searching import Limits, searching
 from podarki.solvers import khrest
-from podarki.solvers.khrest.blind.hints import Hint, blinded
-from podarki.solvers.khrest.plans import play_step
-from podarki.solvers.khrest.rules import Move, MutablePosition, Position
+from podarki.solvers.cards import Card
+from podarki.solvers.khrest.blind.hints import HINT_SECONDS, Hint, HintSearch, blinded
+from podarki.solvers.khrest.exact.prover import quick_stuck_proof
+from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Place, Position, play_step
 from podarki.solvers.khrest.split import halves_of
 from podarki.solvers.records import Record
 
+_HINT_LIMITS = Limits(seconds=HINT_SECONDS)
 _CAUTION_LIMITS = Limits(seconds=3)
 
 
@@ -26,7 +30,7 @@ class Adviser:
     def advice(self, position: Position) -> Hint:
         self._last = self._rest_of_last(blinded(position))
         if self._last is None:
-            with searching(HINT_LIMITS) as budget:
+            with searching(_HINT_LIMITS) as budget:
                 self._last = khrest.hint(position, budget=budget)
         return self._last
 
@@ -44,8 +48,6 @@ class Adviser:
         self._last = shown  # The move may yet be thought better of.
         if not advice.safe or advice.moves[:1] == (move,):
             return None
-        from podarki.solvers.khrest.blind.hint_search import HintSearch
-
         with searching(_CAUTION_LIMITS) as budget:
             hints = HintSearch(budget)
             (prospect,) = budget.watch([lambda: hints.prospect(after)])
@@ -72,6 +74,47 @@ def stuck_proof(position: Position) -> Record | None:
     """The proof that the position is stuck, if a search too short to notice finds one."""
     if position.won or halves_of(position):
         return None
-    from podarki.solvers.khrest.stuck import quick_stuck_proof
-
     return quick_stuck_proof(blinded(position))
+
+
+class Gesture(NamedTuple):
+    """One reach of the hand: a move, or the two that carry a card from side to side."""
+
+    card: Card
+    source: Place
+    to: Place
+    before: int
+    """How many of the walk's moves come before it."""
+
+    def __str__(self) -> str:
+        return f"{card_text(self.card)}: {place_name(self.source)} → {place_name(self.to)}"
+
+
+@dataclass(frozen=True)
+class Walk:
+    start: Position
+    moves: Sequence[Move]
+    first: int
+    """The number of its first move in the game."""
+
+    @property
+    def last(self) -> int:
+        return self.first + len(self.moves) - 1
+
+    @cached_property
+    def gestures(self) -> list[Gesture]:
+        table = MutablePosition(self.start)
+        gestures: list[Gesture] = []
+        for before, move in enumerate(self.moves):
+            source = table.place_of(move.card)
+            assert source is not None
+            table.play(move)
+            last = gestures[-1] if gestures else None
+            if last and (last.card, last.to) == (move.card, CENTRE) and last.source != move.to:
+                gestures[-1] = last._replace(to=move.to)
+            else:
+                gestures.append(Gesture(move.card, source, move.to, before))
+        return gestures
+
+    def position_after(self, count: int) -> Position:
+        return self.start.play(*self.moves[:count])

@@ -8,6 +8,8 @@ from podarki.cli.commands import command
 from podarki.cli.language import N_
 from podarki.cli.options import seed_option
 from podarki.cli.training import run_training, weights_option
+from podarki.solvers.khrest.beam.training import train as train_beam
+from podarki.solvers.khrest.blind.training import train as train_blind
 
 
 @command(
@@ -33,7 +35,4 @@ from podarki.cli.training import run_training, weights_option
 @seed_option
 @weights_option
 def train(steps: int, blind: bool, seed: int, output: Path) -> None:
-    from podarki.solvers.khrest.beam.training import train as train_beam
-    from podarki.solvers.khrest.blind.training import train as train_blind
-
     run_training((train_blind if blind else train_beam)(steps, seed), output)

@@ -1,20 +1,21 @@
-"""The table and lists of moves, in the terminal."""
+"""The places, the table and lists of moves, in words that can be typed back."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import zip_longest
+from typing import Any
 
-from podarki.cli.formats import card_text, cards_text
-from podarki.cli.khrest.text.places import move_text, place_label, place_name, spells_places
-from podarki.cli.language import _, as_shown, can_show, current_page, pgettext
-from podarki.cli.render.terminal import say, say_wrapped
-from podarki.solvers.cards import Card
-from podarki.solvers.khrest.notation.positions import position_text
+from podarki.cli.document import Board, Document, Notation, Prose
+from podarki.cli.formats import card_text, cards_text, shows_suit_signs
+from podarki.cli.language import _, as_shown, can_show, current_language, pgettext
+from podarki.solvers.cards import Card, card_names
+from podarki.solvers.khrest.notation import position_text
 from podarki.solvers.khrest.rules import (
     CENTRE,
     EAST,
     NORTH,
+    PLACE_NAMES,
     SOUTH,
     WEST,
     Move,
@@ -28,11 +29,37 @@ _MOVES_BETWEEN_TABLES = 60
 _MOST_TABLES = 30
 
 
-def table_text(position: Position) -> str:
-    """The cross. Each pile reads from its bottom card to its top one."""
-    if current_page.get() is not None:  # A phone is too narrow for the frames.
-        piles = ((place_name(at), pile) for at, pile in enumerate(position.piles) if pile)
-        return "\n".join(f"{name}: {cards_text(pile)}" for name, pile in piles)
+def place_name(place: int | str) -> str:
+    """`north`, from a place or its letter."""
+    names = (_("north"), _("east"), _("south"), _("west"), _("centre"))
+    return names[PLACE_NAMES.index(place) if isinstance(place, str) else place]
+
+
+def spells_places() -> bool:
+    """Russian has no letter for the north that is not also the centre's, so it uses words."""
+    return current_language() == "ru" and shows_suit_signs()
+
+
+def place_label(place: int) -> str:
+    """A place as it stands in a move."""
+    return place_name(place) if spells_places() else PLACE_NAMES[place]
+
+
+def move_text(move: Move) -> str:
+    return f"{card_text(move.card)}-{place_label(move.to)}"
+
+
+def present_table(position: Position) -> Board:
+    return Board(_cross(position), face_up_state(position))
+
+
+def face_up_state(position: Position) -> dict[str, Any]:
+    """For the page's scripts."""
+    return {"piles": [card_names(pile) for pile in position.piles], "stock": len(position.stock)}
+
+
+def _cross(position: Position) -> str:
+    """Each pile reads from its bottom card to its top one."""
     blank: list[str] = []
     boxes = [
         _box(position, place) if place < position.rules.sides or place == CENTRE else blank
@@ -73,13 +100,27 @@ def seen_text(position: Position) -> str:
     return "\n".join([*lines, pgettext("khrest", "stock") + (": ?" if position.stock else ": -")])
 
 
-def say_legend() -> None:
-    if not spells_places():
-        say_wrapped(_("A move is a card and where it goes: N, E, S, W, or C for the centre."))
-    say_wrapped(_("Each pile is drawn from its bottom card to its top one."))
+def legend() -> Prose:
+    moves = _("A move is a card and where it goes: N, E, S, W, or C for the centre.") + "\n"
+    piles = _("Each pile is drawn from its bottom card to its top one.")
+    return Prose(piles if spells_places() else moves + piles)
 
 
-def say_moves(position: Position, moves: Sequence[Move]) -> None:
+def _cells() -> tuple[int, int]:
+    """The width of a move in a row, and the moves in a full row."""
+    return (11, 5) if spells_places() else (6, 10)
+
+
+def numbered_moves(moves: Sequence[Move], first: int) -> Document:
+    """Rows as `solve` prints them, which can be typed back."""
+    (width, per_row), lines = _cells(), []
+    for at in range(0, len(moves), per_row):
+        cells = (move_text(move).ljust(width) for move in moves[at : at + per_row])
+        lines.append(f"{first + at:6} | {''.join(cells)}".rstrip())
+    return [Notation("\n".join(lines))] if lines else []
+
+
+def present_moves(position: Position, moves: Sequence[Move]) -> Document:
     """Rows of moves beside the card that is turned before them, with the table now and then.
 
     `read_moves` knows the rows by their `NUMBER |`, and the table by its frame.
@@ -87,10 +128,9 @@ def say_moves(position: Position, moves: Sequence[Move]) -> None:
     table = MutablePosition(position)
     fresh = not any(position.piles[:CENTRE]) and len(position.piles[CENTRE]) == 1
     between = max(_MOVES_BETWEEN_TABLES, len(moves) // _MOST_TABLES)
-    header = pgettext("khrest", "Turned").ljust(8) + pgettext("khrest", "Move").rjust(6)
-    if not fresh or not moves:
-        say(table_text(position))
-    cell_width, per_row = (11, 5) if spells_places() else (6, 10)
+    header = pgettext("khrest", "Turned").ljust(8) + pgettext("khrest", Move).rjust(6)
+    document: Document = [] if fresh and moves else [present_table(position)]
+    cell_width, per_row = _cells()
     cell = cache(lambda move: move_text(move).ljust(cell_width))
     turned = position.piles[CENTRE][0] if fresh else None
     made, drawn_at, lines = 0, 0, [header]
@@ -100,8 +140,9 @@ def say_moves(position: Position, moves: Sequence[Move]) -> None:
         made, turned = made + len(row), turns
         left = len(moves) - made
         if not left or (made - drawn_at >= between and 2 * left >= between):
-            say("\n".join([*lines, "", table_text(table.position())]))
+            document += [Notation("\n".join([*lines, ""])), present_table(table.position())]
             drawn_at, lines = made, ["", header]
+    return document
 
 
 def _rows(

@@ -1,9 +1,9 @@
 """`podarki khrest graph`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
+from podarki.analysis.graphs import MoveGraph
+from podarki.analysis.khrest.graphs import move_graph, neighbourhood
 from podarki.cli.commands import command
 from podarki.cli.files import INPUT
 from podarki.cli.khrest.start import Start, moves_argument, start_options
@@ -12,12 +12,10 @@ from podarki.cli.messages import words
 from podarki.cli.render.terminal import warn
 from podarki.cli.runs.graphs import GraphPlan, graph_options
 from podarki.cli.status import Status
+from podarki.solvers.budget import Budget
+from podarki.solvers.khrest import Move, Position, solve, verify
+from podarki.solvers.khrest.exact.graph import most_nodes
 from podarki.solvers.records import IllegalError, Record, record
-
-if TYPE_CHECKING:
-    from podarki.analysis.graphs import MoveGraph
-    from podarki.solvers.budget import Budget
-    from podarki.solvers.khrest import Move, Position
 
 # Up to this deck, proving the shortest solution takes seconds at most.
 _PROVED_CARDS = 12
@@ -56,7 +54,7 @@ def graph(
     path = None if moves is None else _legal_moves(position, moves)
     short_of_the_win = False
 
-    def make(budget: "Budget") -> "MoveGraph | tuple[Status, Record]":
+    def make(budget: Budget) -> MoveGraph | tuple[Status, Record]:
         nonlocal short_of_the_win
         mapped = _map(position, plan.max_nodes, around, path, budget)
         if not isinstance(mapped, tuple) and not mapped.summary["complete"]:
@@ -69,9 +67,7 @@ def graph(
     return status
 
 
-def _legal_moves(position: "Position", typed: str) -> list["Move"]:
-    from podarki.solvers.khrest import verify
-
+def _legal_moves(position: Position, typed: str) -> list[Move]:
     moves = moves_argument([typed])
     outcome = verify(position, moves)
     if outcome.reason is not None:
@@ -80,17 +76,13 @@ def _legal_moves(position: "Position", typed: str) -> list["Move"]:
 
 
 def _map(
-    position: "Position",
+    position: Position,
     max_nodes: int,
     radius: int | None,
-    moves: list["Move"] | None,
-    budget: "Budget",
-) -> "MoveGraph | tuple[Status, Record]":
+    moves: list[Move] | None,
+    budget: Budget,
+) -> MoveGraph | tuple[Status, Record]:
     """The graph, or why there is none."""
-    from podarki.analysis.khrest.graphs import move_graph, neighbourhood
-    from podarki.solvers.khrest import solve
-    from podarki.solvers.khrest.exact.graph import most_nodes
-
     limit = min(max_nodes, most_nodes(position, budget))
     if moves is not None:
         radius = 1 if radius is None else radius

@@ -1,0 +1,428 @@
+"""Khrest at the table: a deal played on the screen, or the coach beside real cards.
+
+An event is a move, as `9H-N`, or `ending`, before a win that is shown. The coach also has a turned
+card, as `turn 9H`, and `correct 9H 9D`. The advice is never an event until it is followed, so a
+saved game does not depend on the solver.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from typing import Any, Self
+
+from podarki.cli.formats import card_text, fill
+from podarki.cli.khrest.advice import Adviser, Walk
+from podarki.cli.khrest.drawing import move_text
+from podarki.cli.language import N_, _, ngettext
+from podarki.cli.searching import Limits, searching
+from podarki.cli.table.session import CORRECT, Session, Settings, Verb, correction
+from podarki.solvers import khrest
+from podarki.solvers.card_reader import CardReader, Token, read_cards
+from podarki.solvers.card_words import SUIT_WORDS, folded
+from podarki.solvers.cards import Card, card_name, card_named, card_names
+from podarki.solvers.khrest import (
+    Hint,
+    Move,
+    Position,
+    Review,
+    Rules,
+    Seen,
+    position_text,
+    read_moves,
+    read_position,
+)
+from podarki.solvers.khrest.notation import PLACE_SPELLINGS, read_place
+from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, MutablePosition, Place
+from podarki.solvers.records import IllegalError, InvalidError
+
+ENDING = "ending"
+_SEARCH_LIMITS = Limits(seconds=60)
+_LONGEST_SOLUTION = 20_000  # Nobody follows more with real cards.
+
+_TURN = "turn "
+
+_GENITIVES = ("севера", "востока", "юга", "запада", "центра")
+_PLACES = {
+    word: place
+    for place, words in enumerate(PLACE_SPELLINGS)
+    for word in (*words, _GENITIVES[place])
+}
+_PLACE = f"(?:the )?({'|'.join(_PLACES)})"
+_SPOKEN = re.compile(
+    rf"(?:(?P<card>.+?):? )??(?:(?:(?:с|со|из|от|from) )?{_PLACE} )?(?:на|в|to|→) {_PLACE}"
+)
+
+
+def play_settings(position: Position, deal: int | None) -> Settings:
+    return {
+        "deal": deal,
+        "deck": card_names(position.cards),
+        "position": position_text(position).replace("\n", "; "),
+        "rules": position.rules.as_json(),
+    }
+
+
+class KhrestSession(Session):
+    name = "khrest play"
+    deal: int | None = None
+    awaits_card = False
+    """Whether the centre's card has yet to be named, which only the coach needs."""
+    solving = False
+    """Whether the player gave every card in order to be shown a solution."""
+
+    def __init__(self, settings: Settings) -> None:
+        deck = [card_named(name) for name in settings["deck"]]
+        self.deal, self.solving = settings["deal"], bool(settings.get("solving"))
+        self.adviser = Adviser()
+        self.sit_down(read_position(settings["position"], deck, Rules.from_json(settings["rules"])))
+
+    def sit_down(self, start: Position) -> None:
+        self.start = self.position = start
+        self.moves: list[Move] = []
+        self._ending: tuple[Position, int] | None = None
+
+    def take_over(self, earlier: Self) -> None:
+        self.adviser = earlier.adviser
+
+    def seen(self) -> Seen:
+        """The start, with the cards that have been turned since."""
+        turned = len(self.start.stock) - len(self.position.stock)
+        unseen = tuple(sorted(self.position.stock))
+        return Seen(self.start.piles, self.start.stock[:turned], unseen, self.start.rules)
+
+    def shown(self) -> Position:
+        """The position, for a verb that needs to know the centre's card."""
+        return self.position
+
+    def advice(self) -> Hint:
+        return self.adviser.advice(self.shown())
+
+    def advised_walk(self) -> Walk:
+        advice = self.advice()
+        return Walk(advice.position, advice.moves, len(self.moves) + 1)
+
+    def ending(self) -> Walk | None:
+        """The moves to the win, which were entered at once and are still to be made by hand."""
+        if self._ending is None:
+            return None
+        position, made = self._ending
+        return Walk(position, self.moves[made:], made + 1)
+
+    def review(self) -> Review:
+        with searching(_SEARCH_LIMITS) as budget:
+            return khrest.review(self.seen(), self.moves, budget=budget)
+
+    def verbs(self) -> Sequence[Verb]:
+        done = Verb("done ok", "готово сделано", "", N_("make the advised moves"), self.follow)
+        solve = Verb("solve", "решить", "", N_("look at the stock, and win"), self._solve)
+        return [done, solve] if self.solving else [done]
+
+    def understand(self, line: str) -> Iterator[str]:
+        return map(str, _typed_moves(line, self.position))
+
+    def follow(self, _rest: str = "") -> Iterator[str]:
+        advice = self.advice()
+        if advice.verdict != "go-on":
+            raise IllegalError("khrest-no-advice")
+        return map(str, advice.moves)
+
+    def _solve(self, _rest: str) -> list[str]:
+        with searching(_SEARCH_LIMITS) as budget:
+            answer = khrest.solve(self.position, budget=budget)
+        if answer.length is None:
+            why = answer.proof or answer.reason
+            raise IllegalError("khrest-unsolved", verdict=answer.verdict, why=why and why.as_json())
+        if answer.moves is None or answer.length > _LONGEST_SOLUTION:
+            raise IllegalError("khrest-solution-too-long", length=answer.length)
+        return [ENDING, *map(str, answer.moves)]
+
+    def apply(self, event: str) -> str | None:
+        if event == ENDING:
+            self._ending = self.shown(), len(self.moves)
+            return None
+        (move,) = read_moves(event)
+        before, self.position = self.position, self.position.play(move)
+        self.moves.append(move)
+        if self.position.stock == before.stock or self._ending:
+            return None
+        turned = card_text(before.stock[0])
+        return _("{move}; {card} is turned").format(move=move_text(move), card=turned)
+
+    def is_over(self) -> bool:
+        return self.position.won
+
+    def title(self) -> str:
+        return _("Khrest") if self.deal is None else _("Khrest, deal {n}").format(n=self.deal)
+
+    def outcome(self) -> str:
+        n = len(self.moves)
+        if self.position.won:
+            return fill(ngettext("Won in {n:number} move!", "Won in {n:number} moves!", n), n=n)
+        return _("The game is not finished.")
+
+    def summary(self) -> str:
+        if self.is_over():
+            return self.outcome()
+        text = _("Cards face down: {stock} of {deck}")
+        return fill(text, stock=len(self.seen().unseen), deck=len(self.position.cards))
+
+    def as_json(self) -> Mapping[str, Any]:
+        return {
+            "won": self.position.won,
+            "moves": [str(move) for move in self.moves],
+            "position": position_text(self.position, hide_stock=True),
+            "deal": self.deal,
+            "rules": self.position.rules,
+        }
+
+
+def coach_settings(seen: Seen) -> Settings:
+    """Only what lies face up is kept."""
+    known = seen.piles[CENTRE] or seen.stock
+    piles = seen.position().piles if known else seen.piles
+    return {
+        "deck": card_names(seen.position().cards),
+        "piles": [card_names(pile) for pile in piles],
+        "rules": seen.rules.as_json(),
+    }
+
+
+class CoachSession(KhrestSession):
+    """Until a card is typed, some unseen card stands in its place in `position`."""
+
+    name = "khrest coach"
+
+    def __init__(self, settings: Settings) -> None:
+        piles = tuple(tuple(map(card_named, pile)) for pile in settings["piles"])
+        unseen = sorted(set(map(card_named, settings["deck"])) - set(sum(piles, ())))
+        self._first = Seen(piles, (), tuple(unseen), Rules.from_json(settings["rules"]))
+        self.adviser = Adviser()
+        self._begin()
+
+    def _begin(self) -> None:
+        self.turned: list[Card] = []
+        self.awaits_card = bool(self._first.unseen) and not self._first.piles[CENTRE]
+        self._events: list[str] = []
+        self.sit_down(self._first.position())
+
+    def verbs(self) -> Sequence[Verb]:
+        return [
+            Verb(
+                "done ok",
+                "готово сделано",
+                "",
+                N_("say that the moves shown are made"),
+                self.follow,
+            ),
+            Verb(
+                "after",
+                "после",
+                N_("N MOVE"),
+                N_("make your own move after N of the moves shown"),
+                self._after,
+            ),
+            correction(
+                N_("CARD CARD"), N_("change a card that was typed for the right one"), self._correct
+            ),
+        ]
+
+    def understand(self, line: str) -> Iterator[str]:
+        try:
+            reader = CardReader(line)
+            cards = reader.cards(reader.body())
+        except InvalidError:
+            if not self.awaits_card:
+                return super().understand(line)
+            if self.is_a_move(line):
+                raise InvalidError("khrest-card-first") from None
+            raise
+        if len(cards) != 1:
+            raise InvalidError("khrest-one-card")
+        return self._name_card(cards[0])
+
+    def is_a_move(self, line: str) -> bool:
+        try:
+            return bool(list(_typed_moves(line, self.position)))
+        except IllegalError:
+            return True
+        except InvalidError:
+            return False
+
+    def _after(self, rest: str) -> Iterator[str]:
+        count, _space, line = rest.partition(" ")
+        if not (count.isdecimal() and len(count) < 9 and line):
+            raise InvalidError("khrest-after-form")
+        yield from map(str, self.advice().moves[: int(count)])
+        yield from self.understand(line)
+
+    def _name_card(self, card: Card) -> Iterator[str]:
+        self._check_unseen(card)
+        follows_advice = not self.awaits_card
+        if follows_advice:
+            yield from self.follow()
+        yield _TURN + card_name(card)
+        if follows_advice and not self.position.stock and self.advice().verdict == "go-on":
+            yield ENDING
+            yield from self.follow()
+
+    def _correct(self, rest: str) -> Iterator[str]:
+        """The later cards stay; where the moves between them no longer fit, the advice is taken."""
+        old, new = self._cards_to_correct(rest)
+        turned = [{old: new, new: old}.get(card, card) for card in self.turned]
+        yield f"{CORRECT} {card_name(old)} {card_name(new)}"
+        for card in turned[len(self.turned) :]:
+            if not self.awaits_card and self.advice().verdict != "go-on":
+                return
+            yield from self._name_card(card)
+
+    def _cards_to_correct(self, rest: str) -> tuple[Card, Card]:
+        """`9H 9D`; `3 9D`, for the third card; or `9D` alone, for the last."""
+        rest = re.sub(r"\s(?:на|to)\s|-?>|→", " ", rest)
+        numbered = re.fullmatch(r"([0-9]{1,2}) +((\S+).*)", rest)
+        index = len(self.turned)
+        if numbered and folded(numbered[3]) not in (*SUIT_WORDS, "of"):
+            index, rest = int(numbered[1]), numbered[2]
+        cards = read_cards(rest) if rest else []
+        if len(cards) == 1 and 1 <= index <= len(self.turned):
+            cards.insert(0, self.turned[index - 1])
+        if len(cards) != 2:
+            raise InvalidError("khrest-correct-form")
+        return cards[0], cards[1]
+
+    def unseen(self) -> list[Card]:
+        return sorted(self.position.stock + self.position.piles[CENTRE] * self.awaits_card)
+
+    def visible(self) -> Position:
+        """The table as it lies: without the card that has yet to be named."""
+        if not self.awaits_card:
+            return self.position
+        piles = (*self.position.piles[:CENTRE], ())
+        return Position(piles, tuple(self.unseen()), self.position.rules)
+
+    def _check_unseen(self, card: Card) -> None:
+        if card not in self.position.cards:
+            raise IllegalError("khrest-not-in-deck", card=card_name(card))
+        if card not in self.unseen():
+            raise IllegalError("khrest-card-seen", card=card_name(card))
+
+    def caution(self, event: str) -> str | None:
+        if event.startswith((_TURN, ENDING, CORRECT)):
+            return None
+        return self.adviser.caution(self.shown(), read_moves(event)[0])
+
+    def apply(self, event: str) -> str | None:
+        if event.startswith(CORRECT):
+            _word, old, new = event.split()
+            return self._swap(old, new)
+        if event.startswith(_TURN):
+            self._turn(card_named(event.removeprefix(_TURN)))
+        else:
+            before = self.shown()
+            super().apply(event)
+            self.awaits_card = self.position.stock != before.stock
+        self._events.append(event)
+        return None
+
+    def _swap(self, old: str, new: str) -> str:
+        if card_named(old) not in self.turned:
+            raise IllegalError("khrest-not-typed", card=old)
+        if card_named(new) not in self.turned:
+            self._check_unseen(card_named(new))
+        # An ending was advised for the old cards, and may not have been made by hand yet.
+        events = list(takewhile(ENDING.__ne__, self._events))
+        told = fill(_("Corrected: {new:card}, not {old:card}."), old=old, new=new)
+        self._begin()
+        for event in events:
+            swapped = re.sub(f"{old}|{new}", lambda name: new if name[0] == old else old, event)
+            try:
+                self.apply(swapped)
+            except IllegalError:
+                text = _(
+                    "From move {n} on, the moves are new. Lay the cards out as they are shown."
+                )
+                return f"{told} {fill(text, n=len(self.moves) + 1)}"
+        return told
+
+    def _turn(self, card: Card) -> None:
+        self._check_unseen(card)
+        if not self.awaits_card:
+            raise IllegalError("khrest-face-down", card=card_name(card))
+        stock = [card, *(other for other in self.unseen() if other != card)]
+        self.position = Position.of(stock, self.visible().piles, self.position.rules)
+        self.turned.append(card)
+        self.awaits_card = False
+        self.start = self.seen().position()
+
+    def seen(self) -> Seen:
+        unseen = tuple(card for card in self._first.unseen if card not in self.turned)
+        return replace(self._first, stock=tuple(self.turned), unseen=unseen)
+
+    def shown(self) -> Position:
+        if self.awaits_card:
+            raise InvalidError("khrest-card-first")
+        return self.position
+
+    def as_json(self) -> Mapping[str, Any]:
+        return {
+            "won": self.position.won,
+            "cards": card_names(self.turned),
+            "moves": [str(move) for move in self.moves],
+            "rules": self.position.rules,
+        }
+
+
+def _typed_moves(line: str, position: Position) -> Iterator[Move]:
+    """The moves of a typed line, played on from this position.
+
+    Besides moves in full, one place takes the centre's card there, and two places take the top
+    card from the first to the second. A move from side to side is made as its two moves.
+    """
+    try:
+        moves = _written(line, position)
+    except InvalidError:
+        moves = _spoken(line, position)
+        if not moves:
+            raise
+    for move in moves:
+        on_other_side = move.to != CENTRE and any(
+            pile[-1:] == (move.card,)
+            for side, pile in enumerate(position.piles[:CENTRE])
+            if side != move.to
+        )
+        steps = [Move(move.card, CENTRE), move] if on_other_side else [move]
+        position = position.play(*steps)
+        yield from steps
+
+
+def _written(line: str, position: Position) -> list[Move]:
+    words = list(re.finditer(r"[^\s,>→-]+", line))
+    places = [read_place(Token(word[0], 1, word.start() + 1)) for word in words[:3]]
+    named = [place for place in places if place is not None]
+    if 1 <= len(named) == len(words) <= 2:
+        source, to = [CENTRE, *named][-2:]
+        return [_from_top(position, source, to)]
+    return read_moves(line)
+
+
+def _spoken(line: str, position: Position) -> list[Move]:
+    """`на запад`, `с юга на север`, or a gesture as it is shown: `7♥: юг → север`."""
+    said = _SPOKEN.fullmatch(" ".join(re.sub("-?>|→", " → ", folded(line[:200])).split()))
+    if said is None:
+        return []
+    source, to = _PLACES.get(said[2]), _PLACES[said[3]]
+    if said["card"] is None:
+        return [_from_top(position, CENTRE if source is None else source, to)]
+    cards = read_cards(said["card"])
+    if len(cards) != 1:
+        return []
+    lies = MutablePosition(position).place_of(cards[0])
+    if lies is not None and source not in (None, lies):
+        raise IllegalError("khrest-lies-elsewhere", card=cards[0], place=PLACE_NAMES[lies])
+    return [Move(cards[0], to)]
+
+
+def _from_top(position: Position, source: Place, to: Place) -> Move:
+    if not position.piles[source]:
+        raise IllegalError("khrest-empty-pile", place=PLACE_NAMES[source])
+    return Move(position.piles[source][-1], to)
