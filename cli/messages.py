@@ -211,7 +211,6 @@ WORDS: Wording = {
         )
     ),
     "marks-counted": N_("{token:quoted} is read as one unseen card for each ?: {count} in all."),
-    # Lists of deals
     # Chess
     "fen-several": N_("The input holds several positions ({count:number}). Give one."),
     "pgn-tag": N_('{text:quoted} is not a tag. Tags look like [White "Anna"].'),

@@ -23,6 +23,8 @@ _DEALS_OF_A_SEED = 10**6
 
 _DECK = 36
 _SOLVED_DEALS = 400
+MEASURED_DEALS = 40
+"""For a length, which is measured at normal effort."""
 
 
 def deals(lab: Lab, deck: int | Collection[Card]) -> Series:
@@ -45,10 +47,6 @@ def mean_moves(tally: Tally, name: str = "length") -> Estimate:
     return tally.histograms[name].mean((0, math.inf))
 
 
-def _solved(lab: Lab, aces: str) -> Tally:
-    return lab.play(SolvedDeals(deals(lab, _DECK), Rules(aces=aces)), _SOLVED_DEALS)
-
-
 def _won_blind(lab: Lab, player: str, aces: str, deck: int = _DECK) -> Figure:
     tally = blind_games(lab, player, deck, aces)
     measure = record("won-blind", player=player, deck=deck, aces=aces)
@@ -56,7 +54,8 @@ def _won_blind(lab: Lab, player: str, aces: str, deck: int = _DECK) -> Figure:
 
 
 def won_with_strict_aces(lab: Lab) -> Evidence:
-    tally, measure = _solved(lab, "strict"), record("deals-solved", deck=_DECK, aces="strict")
+    tally = lab.play(SolvedDeals(deals(lab, _DECK)), _SOLVED_DEALS)
+    measure = record("deals-solved", deck=_DECK, aces="strict")
     solved = Figure(measure, share_of(tally, "solvable"), tally.games)
     return Evidence(solved, [_won_blind(lab, "safe", "strict")])
 
@@ -64,8 +63,9 @@ def won_with_strict_aces(lab: Lab) -> Evidence:
 def hard_with_strict_aces(lab: Lab) -> Evidence:
     lengths = []
     for aces in ACES:
+        solver = SolvedDeals(deals(lab, _DECK), Rules(aces=aces), effort="normal")
         for measure, tally in (
-            (record("solution-length", deck=_DECK, aces=aces), _solved(lab, aces)),
+            (record("solver-length", deck=_DECK, aces=aces), lab.play(solver, MEASURED_DEALS)),
             (
                 record("blind-length", player="safe", deck=_DECK, aces=aces),
                 blind_games(lab, "safe", _DECK, aces),

@@ -8,6 +8,7 @@ from podarki.analysis.experiment import Json
 from podarki.analysis.khrest.claims import (
     ACES,
     BLIND_GAMES,
+    MEASURED_DEALS,
     blind_games,
     deals,
     mean_moves,
@@ -28,7 +29,7 @@ _LENGTH_SAMPLES = {
     12: (100, 100),
     16: (60, 60),
     20: (30, 30),
-    **{deck: (40 if deck <= 36 else 16, 10) for deck in DECK_SIZES if deck > 20},
+    **{deck: (MEASURED_DEALS if deck <= 36 else 16, 10) for deck in DECK_SIZES if deck > 20},
 }
 # Positions to spend on a bound, by deck. For a larger deck, a long search gains only a few moves.
 _PROOF_NODES = {8: 20_000_000, 12: 20_000_000, 16: 300_000, 20: 300_000}

@@ -288,7 +288,7 @@ def _extremes(experiment: SolvedDeals | BlindDeals, summary: Summary) -> Table:
     else:
         note = _("Deals are counted from 1, in the order of the file.")
     if isinstance(experiment, BlindDeals):
-        header = [_("Deal"), _("Most moves"), _("Deal"), _("Fewest moves")]
+        header = [_("The longest"), _("Moves"), _("The shortest"), _("Moves")]
         return Table(_("The longest and the shortest wins"), header, rows, note)
     if summary["optimal"] < summary["solvable"]:
         text = _("The {n} longest and the {n} shortest were solved again, as `rate` solves them.")

@@ -6,9 +6,8 @@ from decimal import Decimal
 from podarki.cli.formats import fill, rank_labels
 from podarki.cli.khrest.drawing import place_name
 from podarki.cli.language import N_, _, ngettext
-from podarki.cli.messages import Fields, Wording, placed, words, words_of_json
+from podarki.cli.messages import Fields, Wording, placed, words_of_json
 from podarki.solvers.cards import RANKS
-from podarki.solvers.records import Record
 
 
 def _positions(fields: Fields) -> str:
@@ -71,8 +70,8 @@ def _purpose(template: str, fields: Fields) -> str:
 
 
 def _illegal_move(fields: Fields) -> str:
-    reason = words(Record(fields["reason"]["code"], fields["reason"]))
-    return _("Move {move} is illegal.").format(move=fields["move"]) + " " + reason
+    text = _("Move {move} is illegal.").format(move=fields["move"])
+    return f"{text} {words_of_json(fields['reason'])}"
 
 
 def _with_places(template: str) -> Callable[[Fields], str]:
@@ -96,6 +95,19 @@ def _unsolved(fields: Fields) -> str:
     if fields["verdict"] == "unsolvable":
         return f"{_('Unsolvable.')} {words_of_json(fields['why'])}"
     return _("Unknown: neither a win nor a proof was found.")
+
+
+def _bad_line(fields: Fields) -> str:
+    cause = words_of_json(fields["cause"], line=fields["line"])
+    if "column" in fields["cause"]:
+        return cause
+    message = _("Line {line}: {cause} Each line must hold one whole deal, all of one deck.")
+    return message.format(line=fields["line"], cause=cause)
+
+
+def _bad_item(fields: Fields) -> str:
+    message = _("Deal {item} of the JSON array: {cause}")
+    return message.format(item=fields["item"], cause=words_of_json(fields["cause"]))
 
 
 WORDS: Wording = {
@@ -155,9 +167,6 @@ WORDS: Wording = {
     "khrest-card-seen": N_("{card:card} is already face up."),
     "khrest-one-card": N_("Type one card at a time: the one that is now turned."),
     "khrest-no-advice": N_("No moves were advised. Type a move of your own, review, or undo."),
-    # Progress
-    "playing-orders": N_("games played: {done:number} of {games:number}"),
-    "reviewing": N_("looking at move {move:number}"),
     # Decks, deals and positions
     "khrest-deck-form": N_(
         "{text:quoted} is not a deck. Give a size, as 36, or ranks and suits, each once, "
@@ -191,6 +200,14 @@ WORDS: Wording = {
         "The Cyrillic label «С:» could be север or the centre. Write «север:» or «центр:»."
     ),
     # Lists of deals
+    "reading-deals": N_("reading; deals so far: {count:number}"),
+    "khrest-bad-line": _bad_line,
+    "khrest-bad-item": _bad_item,
+    "khrest-deal-in-comment": N_("Line {line} begins with #, so its deal is skipped as a comment."),
+    "khrest-not-a-whole-deal": N_("This is a position, or only a part of a deal."),
+    "khrest-no-deals": N_("There are no deals. Write one deal a line."),
+    "khrest-mixed-decks": N_("The deal at index {index} is of another deck than the first."),
+    "khrest-too-few-deals": N_("The list has no more deals than {count:number}."),
     "json-broken": N_("The JSON is broken at column {column}."),
     "quote-not-closed": N_("A cell opens with a quote that is not closed."),
     "row-length": N_(
@@ -237,12 +254,12 @@ WORDS: Wording = {
     # Ratings
     "khrest-rate-position": N_("Only a whole deal can be rated. For a position, use khrest solve."),
     "khrest-no-such-deal": lambda fields: (
-        _("No deal of that difficulty was found.")
-        + " "
-        + words(Record(fields["reason"]["code"], fields["reason"]))
+        _("No deal of that difficulty was found.") + " " + words_of_json(fields["reason"])
     ),
     "few-solvable": N_("Too few deals of this deck can be won: {solvable} of {deals:number}."),
     # Progress
+    "playing-orders": N_("games played: {done:number} of {games:number}"),
+    "reviewing": N_("looking at move {move:number}"),
     "sampling-deals": N_("solving deals to compare with: {done} of {deals}"),
     "rating-candidates": N_("rating the longest and the shortest deals: {done} of {deals}"),
     "trying-deals": N_("looking for such a deal; tried: {done:number}"),

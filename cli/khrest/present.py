@@ -76,13 +76,15 @@ def answer_verdict(answer: khrest.Answer) -> list[CutShort | Headline]:
         text = _("Unknown: neither a win nor a proof was found.")
     elif answer.length == 0:
         text = _("Solvable: this position is already won.")
+    elif answer.optimal:
+        text = solvable_in(answer.length) + " " + _("No solution is shorter.")
     else:
-        text = solvable_in(answer.length) + f" {_('No solution is shorter.')}" * answer.optimal
+        text = solvable_in(answer.length)
     headline = Headline(text, _TONES[answer.verdict])
     if answer.reason is None:
         return [headline]
-    so_far = f" {_('This is the shortest solution found until then.')}" * bool(answer.length)
-    return [CutShort(words(answer.reason) + so_far), headline]
+    so_far = _("This is the shortest solution found until then.") if answer.length else ""
+    return [CutShort(f"{words(answer.reason)} {so_far}".strip()), headline]
 
 
 def present_answer(answer: khrest.Answer, *, with_bound: bool) -> Document:

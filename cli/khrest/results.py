@@ -111,9 +111,9 @@ def _worst_deal(rows: Sequence[Row]) -> Section:
         for aces, group in groups.items()
     ]
     text = _(
-        "All {deals:number} deals of the aces and kings are solved in the fewest moves, with a proof, so "
-        "these figures are exact. Renaming the suits with their sides keeps the length, so one "
-        "deal is solved for each eight."
+        "All {deals:number} deals of the aces and kings are solved in the fewest moves, with a "
+        "proof, so these figures are exact. Renaming the suits with their sides keeps the length, "
+        "so one deal is solved for each eight."
     )
     last = rows[-1]
     return Section(

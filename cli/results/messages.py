@@ -25,6 +25,7 @@ WORDS: Wording = {
     # Khrest
     "deals-solved": _naming_aces(N_("deals solved, deck of {deck}, {aces}")),
     "solution-length": _naming_aces(N_("moves of the quick solver, deck of {deck}, {aces}")),
+    "solver-length": _naming_aces(N_("moves of the solver, deck of {deck}, {aces}")),
     "won-blind": _naming_aces(N_("deals won by {player}, deck of {deck}, {aces}")),
     "blind-length": _naming_aces(N_("moves of {player}, deck of {deck}, {aces}")),
     "wins-gained": _naming_aces(

@@ -10,19 +10,6 @@ def _run_unknown(fields: Fields) -> str:
     return message + suggestion(fields["name"], fields["close"])
 
 
-def _bad_line(fields: Fields) -> str:
-    cause = words_of_json(fields["cause"], line=fields["line"])
-    if "column" in fields["cause"]:
-        return cause
-    message = _("Line {line}: {cause} Each line must hold one whole deal, all of one deck.")
-    return message.format(line=fields["line"], cause=cause)
-
-
-def _bad_item(fields: Fields) -> str:
-    message = _("Deal {item} of the JSON array: {cause}")
-    return message.format(item=fields["item"], cause=words_of_json(fields["cause"]))
-
-
 WORDS: Wording = {
     # Runs
     "playing": N_("games: {games:number} of {planned:number}, {estimate}"),
@@ -73,15 +60,6 @@ WORDS: Wording = {
     ),
     "store-too-big": N_("That is too big for the store {path:quoted}: the limit is 1 GB, packed."),
     "store-as-output": N_("{path:quoted} is the store itself. Write to another file."),
-    # Khrest's lists of deals
-    "reading-deals": N_("reading; deals so far: {count:number}"),
-    "khrest-bad-line": _bad_line,
-    "khrest-bad-item": _bad_item,
-    "khrest-deal-in-comment": N_("Line {line} begins with #, so its deal is skipped as a comment."),
-    "khrest-not-a-whole-deal": N_("This is a position, or only a part of a deal."),
-    "khrest-no-deals": N_("There are no deals. Write one deal a line."),
-    "khrest-mixed-decks": N_("The deal at index {index} is of another deck than the first."),
-    "khrest-too-few-deals": N_("The list has no more deals than {count:number}."),
     # Exports
     "writing": N_("writing, {megabytes:number} MB"),
     "export-format": N_("This cannot be written as {format}. The formats are: {formats:list}."),
