@@ -249,7 +249,7 @@ class SolvedDeals(DealExperiment):
     """Each deal goes to the solver, which knows the order of the stock."""
 
     kind = "khrest.solved"
-    revision = 5
+    revision = 4
     verdicts = ("solvable", "unsolvable", "unknown")
 
     effort: EffortName | None = None

@@ -128,7 +128,7 @@ def present_moves(position: Position, moves: Sequence[Move]) -> Document:
     table = MutablePosition(position)
     fresh = not any(position.piles[:CENTRE]) and len(position.piles[CENTRE]) == 1
     between = max(_MOVES_BETWEEN_TABLES, len(moves) // _MOST_TABLES)
-    header = pgettext("khrest", "Turned").ljust(8) + pgettext("khrest", Move).rjust(6)
+    header = pgettext("khrest", "Turned").ljust(8) + pgettext("khrest", "Move").rjust(6)
     document: Document = [] if fresh and moves else [present_table(position)]
     cell_width, per_row = _cells()
     cell = cache(lambda move: move_text(move).ljust(cell_width))

@@ -26,7 +26,7 @@ def _khrest():
 
     three_suits = khrest.read_deck("A234:HDC")
     for aces in ("aces=strict", "aces=wild"):
-        yield deals(SolvedDeals, 8, aces, optimal=True), 3
+        yield deals(SolvedDeals, 8, aces, effort="quick", optimal=True), 3
         yield deals(SolvedDeals, 16, aces, effort="normal"), 2
         yield deals(SolvedDeals, 24, aces), 2
         yield deals(SolvedDeals, three_suits, aces, "sides=3"), 3

@@ -10,6 +10,7 @@ from podarki.analysis.khrest.experiments import DealExperiment, Outcome, SolvedD
 from podarki.analysis.khrest.series import Series
 from podarki.analysis.store import Store
 from podarki.analysis.tally import Tally
+from podarki.analysis.upgrade import upgraded_settings
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.estimates import share
@@ -124,3 +125,14 @@ def test_an_interruption_reaches_the_game_in_hand():
     threading.Timer(0.05, whole.stop).start()
     Endless(Series.numbered(8)).play(range(1), whole)
     assert heard.is_set()
+
+
+def test_a_run_from_before_the_bounds_exports_none():
+    today = SolvedDeals(Series.numbered(8), optimal=True)
+    stored = {name: value for name, value in today.as_json().items() if name != "with_bounds"}
+    old = load_experiment(today.kind, upgraded_settings(today.kind, stored))
+    played = today.play(range(1), Budget())
+    (row,), (old_row,) = (each.records(range(1), played) for each in (today, old))
+    assert row == {**old_row, "lower_bound": 8}
+    assert (list(old_row), list(row)) == (list(old.columns()), list(today.columns()))
+    assert "lower_bound" not in old_row

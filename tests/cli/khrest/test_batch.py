@@ -75,7 +75,7 @@ def test_a_bad_line_is_named_before_any_work(cli, bad, words):
         (("--from", "-"), "no deals"),
         (("--precision", "nan"), "precision"),
         (("-n", 1, "--within", "9,x"), "'x'"),
-        (("-n", 1, "--rule", "sides=3"), "no home"),
+        (("-n", 1, "--deck", "AK:HS", "--rule", "sides=3"), "no home"),
     ],
 )
 def test_bad_usage_stores_nothing(cli, options, words):
@@ -100,3 +100,34 @@ def test_a_spent_budget_is_undecided(cli):
     result = cli(*BATCH, *TWO_SIDES, "--from", "-", "--node-limit", 5, stdin=UNSOLVABLE)
     assert "Undecided: 1." in result.out
     assert "0.00%–100.00%" in result.out
+
+
+def test_asking_for_the_fewest_moves_gives_no_more_than_solve(cli):
+    cli(*BATCH, "-n", 1, "--optimal", "--node-limit", 1000, "--name", "a")
+    (row,) = rows(cli, "a")
+    assert row["length"] == cli("khrest", "solve", "--deal", 1, "--json").json["length"] == 210
+    assert (row["optimal"], 36 < row["lower_bound"] < 210) == (False, True)
+    assert "Proved shortest: 0 of 1." in cli("runs", "show", "a").out
+
+
+def test_a_sweep_says_how_many_lengths_are_proved(cli):
+    result = cli(*BATCH, "-n", 2, "--optimal", "--node-limit", 1000, "--vary", "deck=8,24")
+    heading, small, large = (line for line in result.out.splitlines() if "  " in line)
+    assert all(words in heading for words in ("Moves found", "Lower bound", "Proved shortest"))
+    assert ("2 of 2" in small, "0 of 2" in large) == (True, True)
+
+
+def test_the_hardest_and_the_easiest_deals_are_those_of_rate(cli):
+    summary = cli(*BATCH, "-n", 40, "--json").json
+    assert (summary["hardest"][0]["number"], summary["easiest"][0]["number"]) == (23, 25)
+    for deal, grade in (summary["hardest"][0], "Hard"), (summary["easiest"][0], "Easy"):
+        rated = cli("khrest", "rate", "--deal", deal["number"]).out
+        assert rated.startswith(f"{grade}: {deal['length']} moves.")
+
+
+def test_listed_deals_are_rated_before_they_are_ranked(cli):
+    deals = [" ".join(card_names(numbered_deal(number, 20))) for number in (1001, 1002, 1003)]
+    summary = cli(*BATCH, "--from", "-", "--json", stdin="\n".join(deals)).json
+    lengths = [cli("khrest", "rate", deal, "--json").json["length"] for deal in deals]
+    assert [deal["length"] for deal in summary["easiest"]] == sorted(lengths)
+    assert sorted(row["length"] for row in rows(cli, summary["run"])) != sorted(lengths)

@@ -185,3 +185,10 @@ def test_training_writes_weights_like_those_in_use(cli, monkeypatch):
                 load_weights(WEIGHTS_FILE, name).dtype,
             )
             assert np.isfinite(new[name]).all()
+
+
+def test_the_deck_that_was_assumed_is_named(cli):
+    position, named = "N: KH; centre: AS; stock: ?", "The deck is taken to be of 36 cards"
+    for arguments in ("hint", position), ("odds", position), ("review", *TRAP):
+        assert named in cli("khrest", *arguments).out.splitlines()[1]
+        assert named not in cli("khrest", *arguments, "--deck", 36).out

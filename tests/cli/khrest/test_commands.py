@@ -110,8 +110,8 @@ def test_giving_up_is_not_worded_as_a_proof(cli, monkeypatch):
     answer_with(monkeypatch, verdict="unknown", reason=record("time-limit", seconds=2.0))
     result = cli("khrest", "solve", *SMALL)
     assert result.status == 3
-    assert result.out.startswith("Unknown")
-    assert "--time-limit" in result.out
+    stop, verdict = result.out.splitlines()
+    assert ("--time-limit" in stop, verdict.startswith("Unknown")) == (True, True)
 
 
 def test_an_unproved_solution_is_done_and_states_its_bound(cli, monkeypatch):
@@ -164,7 +164,8 @@ def test_verify_follows_the_house_rules(cli):
         (["solve", "KH", "--deal", 1], "not both"),
         (["solve", "--deal", 0], "There is no deal 0"),
         (["solve", "--deal", 1, "--deck", 35], "no deck of 35"),
-        (["solve", "--deal", 1, "--rule", "sides=3"], "no home for S"),
+        (["solve", "KH AS AH KS", "--rule", "sides=3"], "no home for S"),
+        (["solve", "--deal", 1, "--deck", 28, "--rule", "sides=3"], "6 to 39, in steps of 3"),
         (["solve", "--deal", 1, "--rule", "ace=wild"], "Did you mean 'aces'?"),
         (["solve", "--deal", 1, "--rule", "aces=wlid"], "Did you mean 'wild'?"),
         (["solve", "--deal", 1, "--rule", "wild"], "NAME=VALUE"),
@@ -206,3 +207,49 @@ def test_rules(cli):
         "choices": {"aces": ["strict", "wild"], "sides": ["4", "3", "2"]},
         "rules": {"aces": "wild", "sides": 4},
     }
+
+
+@pytest.mark.parametrize("sides", [3, 2])
+@pytest.mark.parametrize("sized", [True, False], ids=["--deck", "the usual deck"])
+def test_every_command_takes_the_deck_of_fewer_sides(cli, sides, sized):
+    options = ("--rule", f"sides={sides}", *(("--deck", 9 * sides) if sized else ()))
+
+    def run(*arguments):
+        result = cli("khrest", *arguments, *options, "--json", stdin="")
+        assert "error" not in result.json, arguments
+        return result.json
+
+    cards = run("deal", "--deal", 1)["deal"]
+    assert sorted(cards) == sorted(rank + suit for rank in "A6789TJQK" for suit in "HDC"[:sides])
+    assert run("solve", " ".join(cards))["verdict"] == "unsolvable"
+    assert run("rate", "--deal", 1)["verdict"] == "unsolvable"
+    assert run("verify", "--deal", 1, "JD-N")["valid"]
+    assert not run("review", "JD ?", "JD-N", "--time-limit", 0)["won"]
+    assert len(run("hint", "centre: JD; stock: ?", "--time-limit", 0)["deck"]) == 9 * sides
+    assert len(run("odds", "--time-limit", 0)["deck"]) == 9 * sides
+    assert run("batch", "-n", 1, "--jobs", 1)["unsolvable"] == 1
+    assert run("graph", "--deal", 1, "--max-nodes", 2)["nodes"] == 2
+    assert run("play")["rules"]["sides"] == run("coach")["rules"]["sides"] == sides
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("solve", *SMALL),
+        ("rate", *SMALL),
+        ("hint", STUCK),
+        ("odds", "--player", "casual:10"),
+        ("review", "6H 7H 8H 9H 6D ?", "6H-N 7H-E 8H-S 9H-W"),
+    ],
+    ids=lambda arguments: arguments[0],
+)
+def test_a_search_that_was_stopped_says_so_first(cli, arguments):
+    stopped = ("khrest", *arguments, "--time-limit", 0)
+    assert cli(*stopped).out.startswith("The time ran out")
+    assert cli(*stopped, "--json").json["reason"]["code"] == "time-limit"
+
+
+def test_a_solution_found_in_haste_says_so_on_its_page_and_still_verifies(cli):
+    printed = cli("khrest", "solve", *SMALL, "--time-limit", 0, "--html", "page.html").out
+    assert "The time ran out" in Path("page.html").read_text("utf-8")
+    assert cli("khrest", "verify", *SMALL, "-", "--json", stdin=printed).json["won"]

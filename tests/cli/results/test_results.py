@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from podarki.analysis.khrest import results as khrest
-from podarki.analysis.khrest.symmetry import distinct_deals
+from podarki.analysis.khrest.results import distinct_deals
 from podarki.analysis.lab import Lab
 from podarki.analysis.results import PARTS, Part, measure
 from podarki.cli.results import commands
@@ -61,7 +61,7 @@ def shapes(part):
 @pytest.mark.parametrize("name", [name for name in PARTS if name != "claims"])
 def test_a_tiny_sample_has_the_published_shape(name, monkeypatch):
     monkeypatch.setattr(khrest, "distinct_deals", lambda size: islice(distinct_deals(size), 6))
-    monkeypatch.setattr(khrest, "_LENGTH_SAMPLES", khrest._LENGTH_SAMPLES[:5])
+    monkeypatch.setattr(khrest, "_LENGTH_SAMPLES", dict(islice(khrest._LENGTH_SAMPLES.items(), 5)))
     part = Part.from_text(name, measure(name, Lab(scale=0.002)).as_text())
     (published,) = commands.stored_parts(PUBLISHED, [name])
     assert shapes(part) == shapes(published)
