@@ -10,8 +10,9 @@ def test_each_sample_of_fewer_sides_has_its_own_size_and_budget():
         | {"games": games, "nodes": nodes}
         for aces, games, nodes in (("strict", 70, 5000), ("wild", 30, 200))
     ]
-    _title, method, (_plot, table) = SECTIONS["sides"](rows)
+    section = SECTIONS["sides"](rows)
+    _plot, table = section.exhibits
     assert [
         n for n, heading in zip(table.rows[0], table.header, strict=True) if heading == "n"
     ] == ["70", "30"]
-    assert "5,000 (strict aces); 200 (wild aces)" in method
+    assert "5,000 (strict aces); 200 (wild aces)" in section.method
