@@ -34,7 +34,7 @@ COMMANDS = [
     Subcommand(
         "serve",
         "сервер",
-        "server.command",
+        "table.server",
         N_("Open every table in a browser, or on the phones at your table."),
     ),
     Subcommand("games", "игры", "table.games", N_("The games that the tables have saved.")),

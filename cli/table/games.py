@@ -1,12 +1,28 @@
-"""`podarki games`."""
+"""`podarki games`, and the list of saved games that the server shows too."""
+
+import hashlib
+import json
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import click
 
+from podarki.analysis.installation import product_version
 from podarki.cli.commands import Group, Subcommand, command
+from podarki.cli.document import Document, Prose, Table
 from podarki.cli.formats import fill
-from podarki.cli.language import N_, _
+from podarki.cli.language import N_, _, current_language
 from podarki.cli.options import json_option
-from podarki.cli.render.terminal import emit_json, say, say_table
+from podarki.cli.render.terminal import emit_json, show
+from podarki.cli.table.page import page_of
+from podarki.cli.table.saves import GameFile, games_folder, saved_paths
+from podarki.cli.table.sitting import Sitting
+from podarki.solvers.kernels.cache import cache_root, read_entry, write_entry
+from podarki.solvers.records import PodarkiError
 
 group = Group(
     "games",
@@ -16,21 +32,70 @@ group = Group(
 )
 
 
+class Listed(NamedTuple):
+    path: Path
+    saved: datetime
+    table: str
+    page: str
+    steps: int
+    over: bool | None
+    """None if it was not opened."""
+    summary: str
+
+    def as_json(self) -> dict[str, Any]:
+        saved = self.saved.astimezone().isoformat(timespec="seconds")
+        state = {"steps": self.steps, "over": self.over}
+        return {"path": str(self.path), "table": self.table, "saved": saved, **state}
+
+
 @command("podarki games list", name="list")
 @click.option("-n", "most", type=click.IntRange(1), metavar="N", help=N_("Only the latest N."))
 @json_option
 def list_games(most: int | None, as_json: bool) -> None:
-    from podarki.cli.table.past_games import listed
-    from podarki.cli.table.saves import games_folder, saved_paths
-
-    games = [game for path in saved_paths()[:most] if (game := listed(path))]
+    games = listed(saved_paths()[:most])
     if as_json:
-        rows = [game.as_json() for game in games]
-        emit_json({"folder": str(games_folder()), "games": rows})
-    elif games:
-        say(fill(_("In {path}:"), path=games_folder()))
-        say_table([], [(game.when, game.path.name, game.summary) for game in games])
-        again = f"podarki {games[0].table} --resume"
-        say(fill(_("To go on with the first: {command}"), command=again))
+        emit_json({"folder": str(games_folder()), "games": [game.as_json() for game in games]})
     else:
-        say(_("No game has been saved yet."))
+        show(_present(games))
+
+
+def _present(games: Sequence[Listed]) -> Document:
+    if not games:
+        return [Prose(_("No game has been saved yet."))]
+    rows = [(f"{game.saved:%Y-%m-%d %H:%M}", game.path.name, game.summary) for game in games]
+    again = f"podarki {games[0].table} --resume"
+    note = fill(_("To go on with the first: {command}"), command=again)
+    return [Table(fill(_("In {path}:"), path=games_folder()), [], rows, note)]
+
+
+def listed(paths: Sequence[Path]) -> list[Listed]:
+    """Those that are saved games, even damaged. Only a file that has changed is played through."""
+    key = repr([os.path.realpath(games_folder()), current_language(), product_version()])
+    index = cache_root() / "lists" / hashlib.sha256(key.encode()).hexdigest()[:20]
+    before = json.loads(read_entry(index) or "{}")
+    known, games = dict(before), []
+    for path in paths:
+        with suppress(PodarkiError, OSError):
+            status = path.stat()
+            stamp = [status.st_mtime_ns, status.st_size, status.st_ino]
+            if path.name not in known or known[path.name][0] != stamp:
+                known[path.name] = stamp, _description(path)
+            games.append(
+                Listed(path, datetime.fromtimestamp(status.st_mtime), *known[path.name][1])
+            )
+    if known != before:
+        write_entry(index, json.dumps(known).encode())
+    return games
+
+
+def _description(path: Path) -> tuple[str, str, int, bool | None, str]:
+    game = GameFile(path).read()
+    page = page_of(game)
+    head = game.table, page.key, len(game.steps) - 1
+    if game.names_code():
+        return *head, None, _("With a player of your own.")
+    try:
+        session = Sitting(page.kind, game, GameFile()).session
+    except PodarkiError:
+        return *head, None, _("The file is damaged.")
+    return *head, session.is_over(), session.summary()

@@ -1,31 +1,21 @@
 """Words for the records of the tables and of the server."""
 
-from typing import Any
-
 from podarki.cli.language import N_, _
-from podarki.cli.messages import Fields, Wording, words, words_of_json
-from podarki.solvers.records import Record
+from podarki.cli.messages import Fields, Wording, words_of_json
 
 
 def _correction_breaks(fields: Fields) -> str:
-    text = _("A later entry would then be impossible. {why} Go back to it with undo.")
-    return text.format(why=words_of_json(fields["why"]))
-
-
-def error_view(reason: Record) -> dict[str, Any]:
-    if reason.code == "save-in-use":
-        text = _("This game is open in the terminal. Leave it there to play here.")
-    elif reason.code in ("cannot-write", "save-changed"):
-        text = _("The game cannot be saved on the computer.")
-    elif "path" in reason.fields:  # A damaged line might show the face-down cards.
-        text = _("This saved game cannot be read. The terminal will tell why.")
-    else:
-        text = words(Record(reason.code, {**reason.fields, "just_typed": True}))
-    return {"error": text, "code": reason.code}
+    text = _("{place}: this would then be impossible. {why} Go back to it with undo.")
+    return text.format(place=fields.get("place", "?"), why=words_of_json(fields["why"]))  # OLD
 
 
 WORDS: Wording = {
     "caution": "{text}",
+    "script-stopped": N_(
+        "The script stops at line {line}, {text:quoted}, which was refused. To go on past such "
+        "lines, add --keep-going."
+    ),
+    "run-of-other-game": N_("The run {name:quoted} is of another game."),
     "nothing-to-redo": N_("There is nothing to redo."),
     "step-count": N_("Give a number of steps from 1, or the word all; not {text:quoted}."),
     "save-in-use": N_("{path:quoted} is being played in another window. Leave it there first."),

@@ -6,21 +6,36 @@ type. It knows no rule, so a view lists what may be done. A view holds only what
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, NamedTuple, cast
 
+from podarki.analysis.games import part_of
+from podarki.cli.document import Block
 from podarki.cli.language import _
+from podarki.cli.table.saves import SavedGame
 from podarki.cli.table.session import Settings
 from podarki.cli.table.sitting import S
 from podarki.cli.table.talk import LEVELS, level_name
+from podarki.solvers.games import GAMES
 from podarki.solvers.records import InvalidError
 
 View = dict[str, Any]
 Answers = Mapping[str, Any]
-Report = Callable[[], View | None]
-"""What it says is shown in a dialogue; what it returns goes to the game's script."""
 
 _LONGEST_TEXT = 1000
+
+
+class Report(NamedTuple):
+    """A hint, a review or the like. It changes nothing, so it holds until the game's next step."""
+
+    document: Sequence[Block] = ()
+    """Shown in a dialogue."""
+    data: View | None = None
+    """For the game's script."""
+    replay: str | None = None
+    """A `replay_page`, which the dialogue links to."""
+
+
+Reports = Mapping[str, Callable[[], Report]]
 
 
 class Field(NamedTuple):
@@ -95,12 +110,9 @@ class Page(ABC, Generic[S]):
     def go_on(self, session: S) -> None:
         """Called when a person asks for stopped work to be taken up again."""
 
-    def reports(self, session: S) -> Mapping[str, Report]:
-        return {}
-
-    @abstractmethod
-    def review(self, session: S, replay: Path) -> None:
-        """Say the review, and write its replay page if it has one."""
+    def reports(self, session: S) -> Reports:
+        """By the names that the game's script asks for. Every table has a `review`."""
+        return {}  # OLD
 
 
 class Tables(NamedTuple):
@@ -111,3 +123,16 @@ class Tables(NamedTuple):
     """The scripts and styles of its templates that its replay page uses too."""
     markup: str = ""
     """SVG definitions for them."""
+
+
+def tables_of(game: str) -> Tables:
+    return cast(Tables, part_of("cli", game, "pages").TABLES)
+
+
+def page_of(game: SavedGame) -> Page[Any]:
+    """The page that shows a saved game. Only that game's modules are loaded."""
+    if (name := game.table.partition(" ")[0]) in GAMES:
+        for page in tables_of(name).pages:
+            if page.kind.name == game.table and page.shows(game.settings):
+                return page
+    raise InvalidError("not-a-saved-game", path=str(game.path))

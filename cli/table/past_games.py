@@ -1,97 +1,85 @@
-"""The saved games of every table, for a list or a review."""
+"""Finds a game that was played: a saved one, one of a stored run, or an exported row."""
 
-import re
 from collections.abc import Sequence
-from datetime import datetime
-from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
-from podarki.analysis.games import part_of
-from podarki.cli.files import is_saved_game
-from podarki.cli.language import _
+from podarki.analysis.experiment import Experiment, Json
+from podarki.analysis.exploration import single_games
+from podarki.analysis.store import Store
+from podarki.cli.files import is_saved_game, read_input
+from podarki.cli.searching import Limits, unless_stopped
 from podarki.cli.table import saves
-from podarki.cli.table.page import Page, Tables
-from podarki.cli.table.saves import GameFile, SavedGame
 from podarki.cli.table.sitting import S, Sitting
-from podarki.solvers.games import GAMES
-from podarki.solvers.records import InvalidError, PodarkiError
+from podarki.solvers.plugins import load_if_trusted
+from podarki.solvers.records import InvalidError
 
-_BUILT_IN_OR_PERSON = re.compile(r"[^:]*|[a-z]+:[0-9]+")
-
-
-def tables_of(game: str) -> Tables:
-    return cast(Tables, part_of("cli", game, "pages").TABLES)
+LARGEST_EXPORT = 128_000_000
 
 
-@cache
-def pages() -> list[Page[Any]]:
-    return [page for game in GAMES for page in tables_of(game).pages]
+class PastRow(NamedTuple):
+    row: Json
+    """As it is exported, and with its moves."""
+    played_again: bool
 
 
-def page_of(game: SavedGame, path: Path) -> Page[Any]:
-    for page in pages():
-        if page.kind.name == game.table and page.shows(game.settings):
-            return page
-    raise InvalidError("not-a-saved-game", path=str(path))
+def past_game(
+    kinds: Sequence[type[S]], source: str | None, index: int | None, store: Path | None, trust: bool
+) -> S | PastRow:
+    """What a review's argument stands for: a saved game, an export, or a run's name."""
+    if session := saved_session(kinds, source):
+        return session
+    text = read_input(source or "", LARGEST_EXPORT)
+    if text.lstrip().startswith(("{", "[")):
+        return exported_row(text, index, trust)
+    if text == source:
+        return stored_row(text, index, store, trust, game=kinds[0].name.split()[0])
+    return _session(kinds, Path(str(source)), text)
 
 
-def names_code(game: SavedGame) -> bool:
-    """Whether a player of one's own sits in it, so that opening it might run a program."""
-    players = game.settings.get("players", [])
-    return not isinstance(players, list) or not all(
-        isinstance(name, str) and _BUILT_IN_OR_PERSON.fullmatch(name) for name in players
-    )
-
-
-def saved_session(kinds: Sequence[type[S]], argument: str | None) -> S | None:
-    """The game that a review's argument names; without one, the latest of these tables.
-
-    None if the argument is anything but a saved game. The file is only read.
-    """
-    if argument is not None and not is_saved_game(Path(argument)):
+def saved_session(kinds: Sequence[type[S]], source: str | None) -> S | None:
+    """The saved game that `source` names, if it does; without one, the latest of these tables."""
+    if source is not None and not is_saved_game(Path(source)):
         return None
-    names = [kind.name for kind in kinds]
-    path = saves.latest_path(*names) if argument is None else Path(argument)
-    text = saves.read_text(path)
-    table = saves.parse(text, path)[0].table
-    kind = next((kind for kind in kinds if kind.name == table), kinds[0])
-    return Sitting.resumed(kind, path, text, GameFile()).session
+    path = saves.latest_path(*(kind.name for kind in kinds)) if source is None else Path(source)
+    return _session(kinds, path, saves.read_text(path))
 
 
-class Listed(NamedTuple):
-    path: Path
-    table: str
-    page: str
-    saved: float
-    steps: int
-    over: bool | None
-    """None if it was not opened."""
-    summary: str
-
-    @property
-    def when(self) -> str:
-        return f"{datetime.fromtimestamp(self.saved):%Y-%m-%d %H:%M}"
-
-    def as_json(self) -> dict[str, Any]:
-        saved = datetime.fromtimestamp(self.saved).astimezone().isoformat(timespec="seconds")
-        state = {"steps": self.steps, "over": self.over}
-        return {"path": str(self.path), "table": self.table, "saved": saved, **state}
+def _session(kinds: Sequence[type[S]], path: Path, text: str) -> S:
+    game = saves.parse(text, path)
+    kind = next((kind for kind in kinds if kind.name == game.table), kinds[0])
+    return Sitting(kind, game, saves.GameFile()).session
 
 
-def listed(path: Path) -> Listed | None:
-    """None for a file that is no saved game. A damaged one is still listed."""
-    try:
-        saved, text = path.stat().st_mtime, saves.read_text(path)
-        game, _lines = saves.parse(text, path)
-        page = page_of(game, path)
-    except (PodarkiError, OSError):
-        return None
-    head = path, game.table, page.key, saved, len(game.steps) - 1
-    if names_code(game):
-        return Listed(*head, None, _("With a player of your own."))
-    try:
-        session = Sitting.resumed(page.kind, path, text, GameFile()).session
-    except PodarkiError:
-        return Listed(*head, None, _("The file is damaged."))
-    return Listed(*head, session.is_over(), session.summary())
+def stored_row(
+    name: str, index: int | None, store: Path | None, trust: bool, game: str | None = None
+) -> PastRow:
+    with Store(store, create=False) as opened:
+        run = opened.run(name)
+        if game not in (None, run.entry.game):
+            raise InvalidError("run-of-other-game", name=name)
+        (row,) = opened.rows_at(run, [index or 0])
+    cell = run.experiment.locate(row["index"])[0]
+    return _with_moves(row, cell, trust, revised=run.revision != cell.revision)
+
+
+def exported_row(text: str, index: int | None, trust: bool) -> PastRow:
+    """The row with this index, or else the first."""
+    if (row := single_games.row_at(text, index)) is not None:
+        return _with_moves(row, None, trust)
+    if any(single_games.rows_in(text)):
+        raise InvalidError("export-no-such-row", index=index)
+    raise InvalidError("export-row")
+
+
+def _with_moves(row: Json, cell: Experiment | None, trust: bool, revised: bool = False) -> PastRow:
+    if single_games.has_moves(row):
+        return PastRow(row, played_again=False)
+    experiment = cell or single_games.experiment_of(row)
+    with Limits().search() as budget:
+        load_if_trusted(experiment.settings(), trust, budget)
+        (played,) = budget.watch(
+            [lambda: single_games.played_again(experiment, row, budget, revised)]
+        )
+    unless_stopped(budget)
+    return PastRow(played, played_again=True)

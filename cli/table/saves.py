@@ -14,51 +14,74 @@ Steps that await `redo` follow as comments: `# undone > JD-N`.
 import hashlib
 import json
 import os
+import re
+import stat
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
-from podarki.cli.files import cause_of, read_file, write_file
+from filelock import BaseFileLock, FileLock, Timeout
+from platformdirs import user_data_path
+
+from podarki.cli.files import cause_of, read_bytes, read_file, write_file
 from podarki.solvers.kernels.cache import cache_root
-from podarki.solvers.records import InvalidError, PodarkiError, Record
-from podarki.solvers.typed_text import as_json
+from podarki.solvers.plugins import has_sources, with_sources, with_untrusted_players
+from podarki.solvers.records import InvalidError, PodarkiError
+from podarki.solvers.typed_text import as_json, as_text
 
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
-FORMAT = 1
+_FORMAT = "1"
 _MAGIC = "podarki-game"
 _UNDONE = "# undone "
 _MAX_BYTES = 20_000_000  # Two million events; no game played by hand comes near.
+_BUILT_IN_OR_PERSON = re.compile(r"[^:]*|[a-z]+:[0-9]+")
+_PATIENCE_SECONDS = 0.3  # The server holds a game only while it plays a step.
+
+Step = Sequence[str]
 
 
-@dataclass
-class SavedGame:
+class NotSavedError(InvalidError):
+    """The file could not be written."""
+
+
+class InUseError(InvalidError):
+    """Another sitting holds the file."""
+
+
+class SavedGame(NamedTuple):
     table: str
-    settings: dict[str, Any]
-    steps: list[list[str]] = field(default_factory=lambda: [[]])
+    settings: Mapping[str, Any]
+    steps: Sequence[Step] = ((),)
     """The first step is what happened before anyone typed, and cannot be undone."""
-    undone: list[list[str]] = field(default_factory=list)
+    undone: Sequence[Step] = ()
     """The steps that `redo` would make, the next one first."""
+    path: Path = Path()
+    lines: Sequence[int] = ()
+    """Where the settings and each event were read, in `path`."""
+
+    def names_code(self) -> bool:
+        """Whether a player of one's own sits in it, so that opening it might run a program."""
+        players = self.settings.get("players", [])
+        return not isinstance(players, list) or not all(
+            isinstance(name, str) and _BUILT_IN_OR_PERSON.fullmatch(name) for name in players
+        )
 
     def as_text(self) -> str:
         # A line separator or a control character in a name must not break the line.
         settings = "".join(
             letter if letter.isprintable() else json.dumps(letter)[1:-1]
-            for letter in json.dumps(self.settings, ensure_ascii=False)
+            for letter in json.dumps(with_sources(self.settings), ensure_ascii=False)
         )
-        lines = [f"{_MAGIC} {FORMAT}", f"table: {self.table}", f"settings: {settings}"]
+        lines = [f"{_MAGIC} {_FORMAT}", f"table: {self.table}", f"settings: {settings}"]
         lines += [f"+ {event}" for event in self.steps[0]]
         lines += _step_lines(self.steps[1:])
         lines += [_UNDONE + line for line in _step_lines(self.undone)]
         return "\n".join(lines) + "\n"
 
 
-def _step_lines(steps: Sequence[Sequence[str]]) -> list[str]:
+def _step_lines(steps: Sequence[Step]) -> list[str]:
     return [f"{'+' if at else '>'} {event}" for step in steps for at, event in enumerate(step)]
 
 
@@ -66,8 +89,7 @@ def read_text(path: Path) -> str:
     return read_file(path, _MAX_BYTES)
 
 
-def parse(text: str, path: Path, table: str | None = None) -> tuple[SavedGame, list[int]]:
-    """The game, and the line of its settings and of each event. It must be of `table`, if given."""
+def parse(text: str, path: Path) -> SavedGame:
     lines = [
         (number, line.strip())
         for number, line in enumerate(text.split("\n"), 1)
@@ -76,33 +98,37 @@ def parse(text: str, path: Path, table: str | None = None) -> tuple[SavedGame, l
     magic, _space, version = lines[0][1].partition(" ") if lines else ("", "", "")
     if magic != _MAGIC or len(lines) < 3:
         raise InvalidError("not-a-saved-game", path=str(path))
-    if version != str(FORMAT):
+    if version != _FORMAT:
         raise InvalidError("save-too-new", path=str(path), version=version)
-    saved_table = lines[1][1].removeprefix("table:").strip()
-    if table not in (None, saved_table):
-        raise InvalidError("save-of-other-table", path=str(path), table=saved_table)
+    table = lines[1][1].removeprefix("table:").strip()
     settings = as_json(lines[2][1].removeprefix("settings:"))
     if not isinstance(settings, dict):
         raise damaged(path, *lines[2])
-    game = SavedGame(saved_table, _with_players(settings))
+    steps: list[list[str]] = [[]]
     for number, line in lines[3:]:
         if line[0] not in ">+":
             raise damaged(path, number, line)
         if line[0] == ">":
-            game.steps.append([])
-        game.steps[-1].append(line[1:].strip())
+            steps.append([])
+        steps[-1].append(line[1:].strip())
+    undone: list[list[str]] = []
     for line in text.split("\n"):
         if line.startswith(_UNDONE + ">"):
-            game.undone.append([])
-        if line.startswith(_UNDONE) and game.undone:
-            game.undone[-1].append(line[len(_UNDONE) + 1 :].strip())
-    return game, [number for number, _line in lines[2:]]
+            undone.append([])
+        if line.startswith(_UNDONE) and undone:
+            undone[-1].append(line[len(_UNDONE) + 1 :].strip())
+    settings = with_untrusted_players(settings) if has_sources(settings) else settings
+    numbers = [number for number, _line in lines[2:]]
+    return upgrade(SavedGame(table, settings, steps, undone, path, numbers))
 
 
-def _with_players(settings: dict[str, Any]) -> dict[str, Any]:
-    from podarki.analysis.storage.own_players import has_sources, with_untrusted_players
-
-    return with_untrusted_players(settings) if has_sources(settings) else settings
+def upgrade(game: SavedGame) -> SavedGame:
+    """The game as it would be saved today. Nothing else knows of older files."""
+    players = game.settings.get("players")
+    has_levels = game.table in ("chess play", "chess referee", "khrendiki play")
+    if has_levels and "levels" not in game.settings and isinstance(players, list):
+        return game._replace(settings={**game.settings, "levels": [None] * len(players)})
+    return game
 
 
 def damaged(path: Path, line: int, text: str) -> InvalidError:
@@ -110,24 +136,7 @@ def damaged(path: Path, line: int, text: str) -> InvalidError:
 
 
 def games_folder() -> Path:
-    from platformdirs import user_data_path
-
     return Path(os.environ.get("PODARKI_GAMES") or user_data_path("podarki") / "games")
-
-
-def fresh_path(table: str) -> Path:
-    """Claim a name in the games folder, so that two games begun together do not share one."""
-    games_folder().mkdir(parents=True, exist_ok=True)
-    stem = f"{table.replace(' ', '-')}-{time.strftime('%Y%m%d-%H%M%S')}"
-    copies = count(2)
-    path = games_folder() / f"{stem}.txt"
-    while True:
-        try:
-            path.touch(exist_ok=False)
-        except FileExistsError:
-            path = path.with_stem(f"{stem}-{next(copies)}")
-        else:
-            return path
 
 
 def saved_paths(tables: Sequence[str] = ("",)) -> list[Path]:
@@ -136,8 +145,9 @@ def saved_paths(tables: Sequence[str] = ("",)) -> list[Path]:
     for table in tables:
         for path in games_folder().glob(f"{table.replace(' ', '-')}*.txt"):
             with suppress(OSError):
-                if path.is_file() and path.stat().st_size and not path.name.startswith("."):
-                    written.append((path.stat().st_mtime_ns, path))
+                status = path.stat()
+                if stat.S_ISREG(status.st_mode) and status.st_size and path.name[0] != ".":
+                    written.append((status.st_mtime_ns, path))
     return [path for _time, path in sorted(written, reverse=True)]
 
 
@@ -147,35 +157,14 @@ def latest_path(*tables: str) -> Path:
     raise InvalidError("no-saved-game", table=", ".join(tables))
 
 
-# The file that a game is being saved in. Only one sitting at a time may write it.
-
-_PATIENCE_SECONDS = 0.3  # The server holds a game only while it plays a step.
-
-
-def _lock(path: Path) -> "BaseFileLock | None":
-    """The lock lies in the cache, so the user's folder gets no litter. None if it cannot."""
-    from filelock import FileLock, Timeout
-
-    name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:20]
-    try:
-        lock = FileLock(cache_root() / "locks" / name, thread_local=False)
-        lock.acquire(_PATIENCE_SECONDS)
-    except Timeout:
-        raise InvalidError("save-in-use", path=str(path)) from None
-    except OSError:
-        return None  # `save` still sees another's writing.
-    return lock
-
-
 class GameFile:
-    """Without a path, it takes a fresh one in the games folder when it is first saved."""
+    """Where a game is being saved. Without a path, the first save takes one in the games folder."""
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path
         self.written = False
-        self.fault: Record | None = None
-        """Why the last save failed. The game goes on all the same."""
-        self._text: str | None = None
+        """Whether the last save succeeded."""
+        self._data: bytes | None = None
         self._lock: BaseFileLock | None = None
 
     @contextmanager
@@ -187,24 +176,27 @@ class GameFile:
         finally:
             self._release()
 
-    def read(self) -> str:
+    def read(self) -> SavedGame:
         assert self.path is not None
-        self._text = read_text(self.path)
-        return self._text
+        self._data = read_bytes(self.path, _MAX_BYTES + 1)
+        return parse(as_text(self._data, _MAX_BYTES), self.path)
 
     def changed_by_another(self) -> bool:
-        if self.path is None or self._text is None or not self.path.is_file():
+        if self.path is None or self._data is None or not self.path.is_file():
             return False
-        return read_text(self.path) != self._text
+        return read_bytes(self.path, _MAX_BYTES + 1) != self._data
 
     def save(self, game: SavedGame) -> None:
+        self.written = False
         try:
-            self.path = self.path or self._fresh_path(game.table)
+            if self.path is None:
+                self.path = _fresh_path(game.table)
+                self._lock = _lock(self.path)
             if self.changed_by_another():
                 raise InvalidError("save-changed", path=str(self.path))
             self._write(self.path, game)
         except PodarkiError as error:
-            self.written, self.fault = False, error.reason
+            raise NotSavedError(error.reason.code, **error.reason.fields) from None
 
     def move(self, path: Path, game: SavedGame) -> None:
         """Save the game under this name from now on."""
@@ -219,20 +211,39 @@ class GameFile:
         self.path, self._lock = path, lock
 
     def _write(self, path: Path, game: SavedGame) -> None:
-        text = game.as_text()
-        write_file(path, text, with_game=True)
-        self._text, self.written, self.fault = text, True, None
-
-    def _fresh_path(self, table: str) -> Path:
-        try:
-            path = fresh_path(table)
-        except OSError as error:
-            folder = str(games_folder())
-            raise InvalidError("cannot-write", path=folder, cause=cause_of(error)) from None
-        self._lock = _lock(path)
-        return path
+        data = game.as_text().encode(errors="replace")
+        write_file(path, data, with_game=True)
+        self._data, self.written = data, True
 
     def _release(self) -> None:
         if self._lock is not None:
             self._lock.release()
             self._lock = None
+
+
+def _fresh_path(table: str) -> Path:
+    """Claim a name, so that two games begun together do not share one."""
+    folder, stem = games_folder(), f"{table.replace(' ', '-')}-{time.strftime('%Y%m%d-%H%M%S')}"
+    path, copies = folder / f"{stem}.txt", count(2)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        while True:
+            with suppress(FileExistsError):
+                path.touch(exist_ok=False)
+                return path
+            path = path.with_stem(f"{stem}-{next(copies)}")
+    except OSError as error:
+        raise InvalidError("cannot-write", path=str(folder), cause=cause_of(error)) from None
+
+
+def _lock(path: Path) -> BaseFileLock | None:
+    """The lock lies in the cache, so the user's folder gets no litter. None if it cannot."""
+    name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:20]
+    try:
+        lock = FileLock(cache_root() / "locks" / name, thread_local=False)
+        lock.acquire(_PATIENCE_SECONDS)
+    except Timeout:
+        raise InUseError("save-in-use", path=str(path)) from None
+    except OSError:
+        return None  # `save` still sees another's writing.
+    return lock

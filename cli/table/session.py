@@ -14,15 +14,22 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
+from podarki.cli.document import Document
 from podarki.cli.language import as_shown
 from podarki.solvers.card_words import folded
-from podarki.solvers.records import InvalidError
+from podarki.solvers.records import IllegalError, InvalidError
 
 Settings = Mapping[str, Any]
 """All that a game starts from, as JSON can hold it: rules, players, the seed, the deal."""
 
 CORRECT = "correct"
-"""Begins an event that changes an earlier one. It may come after the game's end too."""
+
+Rewrite = Callable[[Iterable[str]], None]
+"""`Sitting.rewrite`. A generator sees each of its events applied before it makes the next."""
+
+
+class BrokenCorrectionError(IllegalError):
+    """An event no longer fits. The field `fitting` counts those before it."""
 
 
 @dataclass(frozen=True)
@@ -31,14 +38,14 @@ class Verb:
 
     `english` and `russian` are its names, separated by spaces; `help` lists the first of each.
     `usage` (its arguments, or "") and `purpose` are marked by `N_`. `act` gets the rest of the
-    line. A session's verb returns the events to apply; a screen's only prints.
+    line. A session's verb returns the events to apply; a screen's, a document.
     """
 
     english: str
     russian: str
     usage: str
     purpose: str
-    act: Callable[[str], Iterable[str] | None]
+    act: Callable[[str], Iterable[str] | Document | None]
 
     @property
     def words(self) -> list[str]:
@@ -59,6 +66,8 @@ def correction(usage: str, purpose: str, act: Callable[[str], Iterable[str]]) ->
 class Session(ABC):
     name: ClassVar[str]
     """The command, as `khrest play`. It names the saved games."""
+    corrections: ClassVar[tuple[str, ...]] = (CORRECT,)
+    """What begins an event that changes earlier ones. It may come after the game's end too."""
 
     @abstractmethod
     def __init__(self, settings: Settings) -> None: ...
@@ -80,6 +89,18 @@ class Session(ABC):
         A generator sees each of its events applied before it makes the next.
         """
         raise InvalidError("unknown-command", word=line.split()[0])
+
+    def correct(self, event: str, events: Sequence[str], rewrite: Rewrite) -> str | None:
+        """Apply a correction, and tell what happened.
+
+        `events` are the game so far. To change them, call `rewrite` with the right ones: this
+        session is then that game. A correction that rewrites nothing joins them instead.
+        """
+        return self.apply(event)
+
+    def place(self) -> str:
+        """Where the next event falls, as `Roll 3`, to name the one that a correction breaks."""
+        return ""
 
     def caution(self, event: str) -> str | None:
         """Why a person might regret the event that he has just asked for."""

@@ -1,8 +1,6 @@
 """A table's face in the terminal. Its logic is a `Session`."""
 
-import codecs
 import os
-import re
 import secrets
 import shlex
 import sys
@@ -10,27 +8,35 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
+from io import BufferedReader
 from pathlib import Path
 from typing import Any, Generic, cast
 
 import click
 from click.core import ParameterSource
 
-from podarki.cli.document import Document
+from podarki.cli.document import Document, Notation, Prose, Table
 from podarki.cli.files import INPUT, OUTPUT_FILE
 from podarki.cli.formats import fill, suggestion
 from podarki.cli.language import N_, _, current_language
-from podarki.cli.messages import words
+from podarki.cli.messages import words, words_of_json
 from podarki.cli.options import Decorator, bundled, json_option, trust_option
-from podarki.cli.render.terminal import emit_json, say, say_table, say_wrapped, show, warn
+from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.status import interrupted
 from podarki.cli.table import saves
-from podarki.cli.table.saves import GameFile
+from podarki.cli.table.saves import GameFile, NotSavedError, SavedGame
 from podarki.cli.table.session import Settings, Verb, verb_of
 from podarki.cli.table.sitting import S, Sitting, UnconfirmedError
 from podarki.solvers.card_words import folded
-from podarki.solvers.records import IllegalError, InvalidError, PodarkiError, record
-from podarki.solvers.typed_text import MAX_BYTES, as_text
+from podarki.solvers.plugins import load_if_trusted, own_players_in
+from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
+from podarki.solvers.typed_text import _decoded, as_text, without_controls
+
+_LATEST = "latest"
+_YES = ("yes", "y", "да")
+_RANDOM = ("random", "случайный", "случайно", "случайное")
+_ASKED_FOR_RANDOM = "podarki.random"
+_LONGEST_SCRIPT = 10_000_000
 
 
 class Screen(ABC, Generic[S]):
@@ -46,7 +52,7 @@ class Screen(ABC, Generic[S]):
         """The table as it stands. It is shown at the start and after every step."""
 
     def verbs(self) -> Sequence[Verb]:
-        """Those that only print. One named `review` is also run where the game ends."""
+        """Those that only return a document. One named `review` is also run where the game ends."""
         return ()
 
     def introduction(self) -> str:
@@ -66,12 +72,6 @@ class Screen(ABC, Generic[S]):
         return self.session.is_over()
 
 
-# `random` for a seed or a deal. A person gets a new game each time, and a script the same one.
-
-_ASKED_FOR = "podarki.random"
-_WORDS = ("random", "случайный", "случайно", "случайное")
-
-
 def fresh_number() -> int:
     """Short enough to tell a friend, and too many to meet one twice."""
     return 1 + secrets.randbelow(999_999_999)
@@ -82,18 +82,19 @@ def at_keyboard() -> bool:
 
 
 def usual_number() -> int:
+    """A person gets a new game each time, and a script the same one."""
     return fresh_number() if at_keyboard() else 1
 
 
 def random_was_asked_for() -> bool:
-    return _ASKED_FOR in click.get_current_context().meta
+    return _ASKED_FOR_RANDOM in click.get_current_context().meta
 
 
 class NumberOrRandom(click.types.IntParamType):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if str(value).lower() in _WORDS:
+        if str(value).lower() in _RANDOM:
             if ctx is not None:
-                ctx.meta[_ASKED_FOR] = True
+                ctx.meta[_ASKED_FOR_RANDOM] = True
             return fresh_number()
         try:
             return int(value)
@@ -120,66 +121,13 @@ table_seed_option: Decorator = click.option(
 )
 
 
-# The lines of an interactive game, from a keyboard or from a script on standard input.
-
-_MAX_UTF16_SCRIPT = 100 * MAX_BYTES
-# A stray key must spoil only its own line, and not end the game.
-_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1b-\x1f]")
-
-
-def typed_lines(prompt: Callable[[], str]) -> Iterator[str]:
-    """Each line but the comments, and a script's blank ones. A script is echoed, as if typed."""
-    if sys.stdin is None:
-        return
-    at_keyboard = sys.stdin.isatty()
-    for typed in _from_keyboard(prompt) if at_keyboard else _from_script():
-        line = " ".join(typed.split())
-        if (line or at_keyboard) and not line.startswith("#"):
-            if not at_keyboard:
-                say(prompt() + line)
-            yield line.partition(" #")[0]
-            sys.stdout.flush()
-
-
-def _from_keyboard(prompt: Callable[[], str]) -> Iterator[str]:
-    with suppress(ImportError):
-        import readline  # noqa: F401  (gives `input` history and editing)
-    while True:
-        try:
-            yield input(prompt())
-        except UnicodeDecodeError as error:  # Backspace over half of a Russian letter.
-            yield error.object.decode(errors="ignore")
-        except KeyboardInterrupt:
-            say()
-            raise
-        except EOFError:
-            say()
-            return
-
-
-def _from_script() -> Iterator[str]:
-    """A line at a time, so that another program can play by answering what it reads."""
-    sys.stdout.flush()
-    while data := sys.stdin.buffer.readline(MAX_BYTES + 1):
-        if b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            data += sys.stdin.buffer.read(_MAX_UTF16_SCRIPT)
-            yield from as_text(data, _MAX_UTF16_SCRIPT).split("\n")
-        else:
-            yield from as_text(_CONTROL.sub(b"?", data)).split("\n")
-
-
-# The terminal's loop over a table. See `session` for a game's logic, `screen` for its face.
-
-_LATEST = "latest"
-_YES = ("yes", "y", "да")
-
-
 @dataclass(frozen=True)
 class SessionOptions:
     """The options that every interactive command has."""
 
     save: Path | None = None
     resume: str | None = None
+    keep_going: bool = False
     as_json: bool = False
     trust_players: bool = False
 
@@ -193,35 +141,29 @@ class SessionOptions:
 
         `settings` is called only for a new game; a resumed one has its own.
         """
-        from podarki.analysis.storage.own_players import load_if_trusted, with_sources
-
-        source = self._source(kind.name)
+        source = None if self.resume is None else Path(self.resume)
+        if self.resume == _LATEST:
+            source = saves.latest_path(kind.name)
         in_place = source is not None and source.resolve() == (self.save or source).resolve()
         if self.save is not None and self.save.is_file() and not in_place:
             raise InvalidError("save-exists", path=str(self.save))
-        file = GameFile(self.save or source)
+        file = _PatientFile(self.save or source)
         with file.held(), redirect_stdout(sys.stderr if self.as_json else sys.stdout):
             if source is None:
                 load_if_trusted(typed := settings(), trusted=True)
-                sitting = Sitting.new(kind, with_sources(typed), file)
-                if random_was_asked_for():
-                    sitting.save()
+                sitting = Sitting.new(kind, typed, file)
             else:
-                text = file.read() if in_place else saves.read_text(source)
-                sitting = Sitting.resumed(kind, source, text, file)
-                load_if_trusted(sitting.game.settings, self.trust_players)
-                say(fill(_("Resuming the game in {path}."), path=source))
+                game = file.read() if in_place else saves.parse(saves.read_text(source), source)
+                sitting = Sitting(kind, game, file)
+                load_if_trusted(game.settings, self.trust_players)
+                show([Prose(fill(_("Resuming the game in {path}."), path=source))])
+            if source is not None or random_was_asked_for():
                 sitting.save()
-            _Loop(sitting, screen(sitting)).run()
+            _Loop(sitting, screen(sitting), file, self.keep_going).run()
         if self.as_json:
             saved = str(file.path) if file.written else None
             emit_json({**sitting.session.as_json(), "saved": saved})
         return sitting.session
-
-    def _source(self, table: str) -> Path | None:
-        if self.resume is None:
-            return None
-        return saves.latest_path(table) if self.resume == _LATEST else Path(self.resume)
 
 
 session_options = bundled(
@@ -241,63 +183,59 @@ session_options = bundled(
         metavar="[FILE]",
         help=N_("Go on with a saved game, under its own settings; without FILE, the latest."),
     ),
+    click.option("--keep-going", is_flag=True, help=N_("Let a script go on past a refused line.")),
     trust_option,
     json_option,
 )
 
 
+class _PatientFile(GameFile):
+    """The terminal lets a game go on unsaved, since it can hand over its text on leaving."""
+
+    failing = False
+
+    def save(self, game: SavedGame) -> None:
+        told = self.failing and not self.written
+        try:
+            super().save(game)
+        except NotSavedError as error:
+            if not told:
+                warn(words(error.reason) + " " + _("The game is not being saved; try: save FILE"))
+        self.failing = not self.written
+
+
 class _Loop(Generic[S]):
-    def __init__(self, sitting: Sitting[S], screen: Screen[S]) -> None:
-        self.sitting, self.screen, self.file = sitting, screen, sitting.file
+    def __init__(
+        self, sitting: Sitting[S], screen: Screen[S], file: _PatientFile, keep_going: bool
+    ) -> None:
+        self.sitting, self.screen, self.file = sitting, screen, file
+        self._keep_going = keep_going or at_keyboard()
         self._held_back: str | None = None
         """The line that was just answered by a caution."""
-        self._fault_told = False
         self._leaving = False
 
     def run(self) -> None:
-        from podarki.analysis.storage.own_players import has_sources
-
-        if introduction := self.screen.introduction():
-            say_wrapped(introduction)
-        say(_("Type help for the commands, undo to take a step back, quit to leave."))
+        how = _("Type help for the commands, undo to take a step back, quit to leave.")
+        show([Prose(self.screen.introduction()), Prose(how)])
         try:
             self._go_on()
-            for line in typed_lines(lambda: f"{self.screen.prompt()}> "):
+            for number, line in _typed_lines(lambda: f"{self.screen.prompt()}> "):
                 try:
-                    self._obey(line)
+                    self._obey(as_text(line))
                 except PodarkiError as error:
-                    if error.reason.code.startswith("player-"):  # No line could mend it.
-                        raise
-                    reason = record(error.reason.code, **error.reason.fields, just_typed=True)
-                    say(words(reason) + self._suggestion(line, error), "bad")
+                    self._refuse(number, line, error)
                 if self._leaving:
                     break
                 interrupted.clear()  # Ctrl-C during a hint ended only the hint.
         finally:
-            if self.file.written:
-                table, path = self.sitting.game.table, shlex.quote(str(self.file.path))
-                trust = " --trust-players" * has_sources(self.sitting.game.settings)
-                again = f"podarki {table} --resume {path}{trust}"
-                warn(_("The game is saved. To go on: {command}").format(command=again))
-
-    def _printing_verbs(self) -> list[Verb]:
-        return [
-            *self.screen.verbs(),
-            Verb("show table", "стол показать", "", N_("draw the table again"), self._show),
-            Verb("save", "сохранить", N_("FILE"), N_("save the game under this name"), self._move),
-            Verb("help ?", "помощь справка", "", N_("show this list"), self._help),
-            Verb("quit exit", "выход выйти", "", N_("leave; the game stays saved"), self._quit),
-        ]
-
-    def _verbs(self) -> list[Verb]:
-        return [*self.sitting.verbs(), *self._printing_verbs()]
+            self._take_leave()
 
     def _obey(self, typed: str) -> None:
         held_back, self._held_back = self._held_back, None
         line = self.screen.meaning(typed)
         if held_back is not None and folded(typed) in _YES:
             line = held_back
-        verb, rest = verb_of(line, self._printing_verbs())
+        verb, rest = verb_of(line, self._showing_verbs())
         if verb is not None:
             show(cast(Document, verb.act(rest) or []))
         elif line:
@@ -309,67 +247,126 @@ class _Loop(Generic[S]):
         try:
             changed = self.sitting.play(line, heed=heed)
         except UnconfirmedError as error:
-            say_wrapped(error.reason.fields["text"])
-            say(_("Nothing is played yet. To go ahead, type yes."), "unsure")
+            waiting = _("Nothing is played yet. To go ahead, type yes.")
+            show([Prose(error.reason.fields["text"]), Prose(waiting, "unsure")])
             self._held_back = line
             return
         if changed:
-            for told in self.sitting.news:
-                say(told)
+            show(map(Prose, self.sitting.news))
             self._go_on()
             if self.screen.has_ended() and not had_ended:
                 self._review()
 
+    def _go_on(self) -> None:
+        for told in self.sitting.go_on():
+            show([Prose(told or "")])
+            if interrupted.is_set():
+                raise KeyboardInterrupt
+        show(self.screen.present() or [])
+
     def _review(self) -> None:
         verb, _rest = verb_of("review", self.screen.verbs())
         if verb is not None and at_keyboard():
-            say()
-            show(cast(Document, verb.act("") or []))
+            show([Notation(""), *cast(Document, verb.act("") or [])])
         elif verb is not None:
-            say(_("Type review to look back over the game."))
+            show([Prose(_("Type review to look back over the game."))])
 
-    def _suggestion(self, line: str, error: PodarkiError) -> str:
+    def _refuse(self, number: int, line: str, error: PodarkiError) -> None:
+        if error.reason.code.startswith("player-"):  # No line could mend it.
+            raise error
         word = folded(line.partition(" ")[0])
         known = [name for verb in self._verbs() for name in verb.words]
-        return "" if isinstance(error, IllegalError) or word in known else suggestion(word, known)
+        hint = "" if isinstance(error, IllegalError) or word in known else suggestion(word, known)
+        show([Prose(words_of_json(error.reason.as_json(), just_typed=True) + hint, "bad")])
+        if not self._keep_going:
+            saved = str(self.file.path) if self.file.written else None
+            why = error.reason.as_json()
+            raise InvalidError("script-stopped", line=number, text=line[:60], why=why, saved=saved)
 
-    def _go_on(self) -> None:
-        for told in self.sitting.go_on():
-            if told:
-                say(told)
-            if interrupted.is_set():
-                raise KeyboardInterrupt
-        self._tell_fault()
-        show(self.screen.present() or [])
+    def _take_leave(self) -> None:
+        game = self.sitting.game
+        if self.file.failing and not self.file.written:
+            self.sitting.save()
+        if self.file.written:
+            trust = " --trust-players" * any(own_players_in(game.settings))
+            again = f"podarki {game.table} --resume {shlex.quote(str(self.file.path))}{trust}"
+            warn(_("The game is saved. To go on: {command}").format(command=again))
+        elif self.file.failing:
+            warn(_("The game could not be saved. To keep it, put these lines into a file:"))
+            warn(game.as_text())
 
-    def _tell_fault(self) -> None:
-        """A game that cannot be saved goes on, with one warning."""
-        fault = self.file.fault
-        if fault is not None and not self._fault_told:
-            warn(words(fault) + " " + _("The game is not being saved; try: save FILE"))
-        self._fault_told = fault is not None
+    def _verbs(self) -> list[Verb]:
+        return [*self.sitting.verbs(), *self._showing_verbs()]
 
-    def _show(self, _rest: str) -> None:
-        show(self.screen.present() or [])
+    def _showing_verbs(self) -> list[Verb]:
+        return [
+            *self.screen.verbs(),
+            Verb("show table", "стол показать", "", N_("draw the table again"), self._table),
+            Verb("save", "сохранить", N_("FILE"), N_("save the game under this name"), self._save),
+            Verb("help ?", "помощь справка", "", N_("show this list"), self._help),
+            Verb("quit exit", "выход выйти", "", N_("leave; the game stays saved"), self._quit),
+        ]
 
-    def _move(self, name: str) -> None:
+    def _table(self, _rest: str) -> Document | None:
+        return self.screen.present()
+
+    def _save(self, name: str) -> Document:
         if name:
             self.file.move(Path(os.path.expanduser(name.strip("'\""))), self.sitting.game)
         else:
             self.sitting.save()
-        self._tell_fault()
-        if self.file.written:
-            say(fill(_("Saved in {path}."), path=self.file.path))
+        return [Prose(fill(_("Saved in {path}."), path=self.file.path))] * self.file.written
 
-    def _help(self, _rest: str) -> None:
-        if introduction := self.screen.introduction():
-            say_wrapped(introduction)
+    def _help(self, _rest: str) -> Document:
         rows = []
         for verb in self._verbs():
             names = verb.russian if current_language() == "ru" else verb.english
-            usage = _(verb.usage) if verb.usage else ""
-            rows.append((f"  {names.split()[0]} {usage}", _(verb.purpose)))
-        say_table([], rows)
+            rows.append((f"  {names.split()[0]} {_(verb.usage)}", _(verb.purpose)))
+        return [Prose(self.screen.introduction()), Table("", [], rows)]
 
     def _quit(self, _rest: str) -> None:
         self._leaving = True
+
+
+def _typed_lines(prompt: Callable[[], str]) -> Iterator[tuple[int, str]]:
+    """By their numbers: all but comments and a script's blanks. A script is echoed, as if typed."""
+    if sys.stdin is None:
+        return
+    is_script = not sys.stdin.isatty()
+    for number, typed in enumerate(_from_script() if is_script else _from_keyboard(prompt), 1):
+        line = " ".join(without_controls(typed).split())
+        if (line or not is_script) and not line.startswith("#"):
+            show([Notation(prompt() + line)] * is_script)
+            yield number, line.partition(" #")[0]
+
+
+def _from_keyboard(prompt: Callable[[], str]) -> Iterator[str]:
+    with suppress(ImportError):
+        import readline  # noqa: F401  (gives `input` history and editing)
+    while True:
+        try:
+            yield input(prompt())
+        except UnicodeDecodeError as error:  # Backspace over half of a Russian letter.
+            yield error.object.decode(errors="ignore")
+        except KeyboardInterrupt:
+            show([Notation("")])
+            raise
+        except EOFError:
+            show([Notation("")])
+            return
+
+
+def _from_script() -> Iterator[str]:
+    """The lines that have come so far, so that a program can play by answering what it reads."""
+    stream, data = cast(BufferedReader, sys.stdin.buffer), b""
+    while True:
+        sys.stdout.flush()
+        data += (more := stream.read1(_LONGEST_SCRIPT))
+        if len(data) > _LONGEST_SCRIPT:
+            raise InvalidError("input-too-large", limit=_LONGEST_SCRIPT)
+        # In UTF-16, a nought follows the line's end.
+        if data and (not more or data.rstrip(b"\0").endswith(b"\n")):
+            yield from without_controls(_decoded(data)).removesuffix("\n").split("\n")
+            data = b""
+        if not more:
+            return

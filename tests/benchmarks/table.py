@@ -17,7 +17,7 @@ from tests.benchmarks.measuring import PODARKI, Figure, measurement
 
 @contextmanager
 def served():
-    from tests.cli.server.serving import Client
+    from tests.cli.table.server.serving import Client
 
     command = [*PODARKI, "serve", "--port", "0", "--no-browser", "--json"]
     with tempfile.TemporaryDirectory() as folder:
@@ -67,7 +67,7 @@ def taps(quick):
     """The clicks that the page hears."""
     from playwright.sync_api import sync_playwright
 
-    from tests.cli.server.visitor import visiting
+    from tests.cli.table.server.visitor import visiting
 
     deeds = {
         "a coached card": ("khrest-coach", lambda visitor: visitor.card("9H")),

@@ -102,7 +102,7 @@ def faults(messages, entries):
 
 def area_of(file):
     folder = Path(file).parts[0]
-    return folder if folder in AREAS else "table" if folder in ("server", "pages") else "shared"
+    return folder if folder in AREAS else "shared"
 
 
 def main():

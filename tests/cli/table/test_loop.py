@@ -6,9 +6,9 @@ import pytest
 
 from podarki.cli import main
 from podarki.cli.commands import Subcommand, command
-from podarki.cli.render.terminal import say
+from podarki.cli.document import Prose
 from podarki.cli.table import terminal as loop
-from podarki.cli.table.saves import GameFile, SavedGame
+from podarki.cli.table.saves import GameFile, NotSavedError, SavedGame
 from podarki.cli.table.session import Session, Verb
 from podarki.cli.table.terminal import Screen, session_options
 from podarki.solvers.records import InvalidError
@@ -47,7 +47,7 @@ class Counting(Session):
 
 class CountingScreen(Screen):
     def present(self):
-        say(f"total {sum(self.session.added)}")
+        return [Prose(f"total {sum(self.session.added)}")]
 
 
 def die(how):
@@ -92,7 +92,7 @@ def play(cli, monkeypatch):
     ],
 )
 def test_scripts(play, script, added):
-    result = play(script)
+    result = play(script, "--keep-going")
     assert (result.status, result.json["added"]) == (0, added)
 
 
@@ -182,7 +182,7 @@ def test_a_bad_save_is_refused_and_left_alone(play, text, error):
 
 
 def test_a_stray_key_spoils_only_its_line(play):
-    assert play("3\n\x1b[A\n4\n").json["added"] == [3, 4]
+    assert play("3\n\x1b[A\n4\n", "--keep-going").json["added"] == [3, 4]
 
 
 def test_redo_outlives_the_sitting(play):
@@ -211,7 +211,8 @@ def test_a_game_that_is_being_played_is_not_opened_twice(play):
 def test_what_another_program_wrote_is_not_overwritten(play):
     play("3\n", "--save", "game.txt")
     file = GameFile(Path("game.txt"))
-    theirs = file.read() + "> 4\n"
+    theirs = file.read().as_text() + "> 4\n"
     Path("game.txt").write_text(theirs)
-    file.save(SavedGame("count", {"goal": 10}, [[], ["3"], ["5"]]))
-    assert (file.fault.code, Path("game.txt").read_text()) == ("save-changed", theirs)
+    with pytest.raises(NotSavedError, match="save-changed"):
+        file.save(SavedGame("count", {"goal": 10}, [[], ["3"], ["5"]]))
+    assert Path("game.txt").read_text() == theirs

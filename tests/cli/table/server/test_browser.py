@@ -6,8 +6,8 @@ from podarki.cli.table.saves import saved_paths
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_name, card_names
 from podarki.solvers.khrendiki import Deal, Setup, decide, shuffled_deck
-from tests.cli.server.serving import serving
-from tests.cli.server.visitor import visiting
+from tests.cli.table.server.serving import serving
+from tests.cli.table.server.visitor import visiting
 
 
 @pytest.fixture(params=[("phone", "ru"), ("desktop", "en")], ids=["phone", "desktop"])

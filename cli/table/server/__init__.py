@@ -1,24 +1,31 @@
-"""`podarki serve`."""
+"""`podarki serve`: the tables in a browser."""
 
 import errno
 import socket
 import sys
 import threading
-from contextlib import redirect_stdout
+import webbrowser
+from contextlib import redirect_stdout, suppress
 from ipaddress import IPv4Address
 
 import click
+import ifaddr
+import segno
 
 from podarki.cli.commands import command
+from podarki.cli.document import Prose
 from podarki.cli.files import cause_of
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, can_show, current_language
 from podarki.cli.options import json_option
-from podarki.cli.render.terminal import emit_json, say, say_wrapped, warn
+from podarki.cli.render.terminal import emit_json, show
+from podarki.cli.table.server.app import make_server
+from podarki.cli.table.server.guard import Admission
 from podarki.solvers.records import InvalidError
 
 LOOPBACK = "127.0.0.1"
 _USUAL_PORT = 8777
+_FAR_AWAY = "203.0.113.1", 9  # Kept for examples (RFC 5737), so it lies along the default route.
 
 
 @command(
@@ -39,11 +46,6 @@ _USUAL_PORT = 8777
 @click.option("--no-browser", is_flag=True, help=N_("Do not open a browser."))
 @json_option
 def serve(port: int | None, lan: bool, no_browser: bool, as_json: bool) -> None:
-    import webbrowser
-
-    from podarki.cli.server.app import make_server
-    from podarki.cli.server.guard import Admission
-
     addresses = _own_addresses() if lan else []
     admission = Admission() if lan else None
     with listen("0.0.0.0" if lan else LOOPBACK, port) as listener:
@@ -54,7 +56,7 @@ def serve(port: int | None, lan: bool, no_browser: bool, as_json: bool) -> None:
         if as_json:
             emit_json({"url": (links or [local])[0], "local_url": local})
         with redirect_stdout(sys.stderr if as_json else sys.stdout):
-            _say_links(local, links, lan)
+            _show_links(local, links, lan)
         sys.stdout.flush()
         if not no_browser:  # A browser in the terminal would not return.
             threading.Thread(target=webbrowser.open, args=[local], daemon=True).start()
@@ -76,27 +78,34 @@ def listen(host: str, port: int | None) -> socket.socket:
 
 
 def _own_addresses() -> list[str]:
-    """This computer's, with the likeliest for a home network first."""
-    import ifaddr
-
+    """This computer's: the default route's first, then the likeliest for a home network."""
     found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
     addresses = [IPv4Address(address) for address in found if isinstance(address, str)]
     usable = [str(one) for one in addresses if not (one.is_loopback or one.is_link_local)]
-    return sorted(usable, key=lambda one: (not one.startswith("192.168."), one.startswith("172.")))
+    routed = _address_of_default_route()
+    return sorted(
+        usable,
+        key=lambda one: (one != routed, not one.startswith("192.168."), one.startswith("172.")),
+    )
 
 
-def _say_links(local: str, links: list[str], lan: bool) -> None:
-    say(fill(_("On this computer: {url}"), url=local))
+def _address_of_default_route() -> str | None:
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect(_FAR_AWAY)  # For UDP this only chooses a route, and sends nothing.
+        return str(probe.getsockname()[0])
+    return None
+
+
+def _show_links(local: str, links: list[str], lan: bool) -> None:
+    lines = [fill(_("On this computer: {url}"), url=local)]
     if links:
-        import segno
-
-        say(fill(_("On a phone in the same network: {url}"), url=links[0]))
+        lines.append(fill(_("On a phone in the same network: {url}"), url=links[0]))
+        show(map(Prose, lines))
         segno.make(links[0], micro=False).terminal(sys.stdout, compact=can_show("▀▄█"), border=2)
-        for other in links[1:]:
-            say(fill(_("If that does not open, try: {url}"), url=other))
-        say_wrapped(_("Whoever has the link can see and play your saved games."))
+        lines = [fill(_("If that does not open, try: {url}"), url=url) for url in links[1:]]
+        lines.append(_("Whoever has the link can see and play your saved games."))
     elif lan:
-        warn(_("This computer is in no network, so no phone can reach it."))
+        lines.append(_("This computer is in no network, so no phone can reach it."))
     else:
-        say(_("For phones, start it with --lan."))
-    say(_("Ctrl-C stops it. Every game stays saved."))
+        lines.append(_("For phones, start it with --lan."))
+    show(map(Prose, [*lines, _("Ctrl-C stops it. Every game stays saved.")]))

@@ -1,11 +1,13 @@
 // What every table has: its bar, the link with the server, progress, cautions and reports.
-// A game's table.js exports mount(root, table), which gives { draw(game), tools(game) }.
+// A game's table.js exports mount(root, table), which gives { draw(game), tools(game) }, and perhaps
+// board(state) for the boards of its documents.
 import { api } from "./api.js";
 import { _, blocks, button, choose, dialog, el, fill, iconButton, kept, language, toast } from "./dom.js";
 import { tableOf } from "./home.js";
 
 const POLL_BUSY = 250, POLL_IDLE = 2000;
 const pause = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds));
+const isCutShort = block => block.kind === "CutShort";
 
 export function showGame(root, id, signal) {
   const [bar, main, status] = [el("header.bar"), el("main.table"), el(".status", { role: "status" })];
@@ -37,8 +39,8 @@ export function showGame(root, id, signal) {
       const text = busy.seconds ? _("{seconds} s: {work}", { seconds: busy.seconds, work: busy.text }) : busy.text;
       if (!status.querySelector(".spinner")) fill(status, el("i.spinner"), el("span"), button("", _("Stop"), () => exchange({ stop: true })));
       status.querySelector("span").textContent = text;
-    } else if (game?.paused && !busy) fill(status, el("span", {}, _("The computer was stopped.")), button(".primary", _("Go on"), () => table.send("")));
-    else fill(status, game?.unsaved && el("span.bad", {}, game.unsaved));
+    } else if (game?.paused && !busy) fill(status, el("span", {}, game.paused), button(".primary", _("Go on"), () => table.send("")));
+    else fill(status);
   }
 
   async function outcomeOf(body) {
@@ -69,16 +71,18 @@ export function showGame(root, id, signal) {
     async fetch(report, isQuiet = false) {
       const { revision } = game;
       quiet += isQuiet;
-      const { error, data } = await outcomeOf({ report });
+      const { error, data, blocks: said } = await outcomeOf({ report });
       quiet -= isQuiet;
-      if (!isQuiet) toast(error);
+      if (!isQuiet) toast(error ?? said?.find(isCutShort)?.text);
       return revision === game.revision ? data : null;
     },
     async show(report, title) {
-      const { error, blocks: said, data } = await outcomeOf({ report });
+      const { error, blocks: said, replay } = await outcomeOf({ report });
       toast(error);
-      const replay = data?.replay && el("a.button.primary", { href: `/api/games/${id}/replay?lang=${language}` }, _("Replay the game"));
-      if (said?.length) await dialog(title, () => el(".report", {}, replay, blocks(said)));
+      if (!said?.length) return;
+      const link = replay && el("a.button.primary", { href: `/api/games/${id}/replay?lang=${language}` }, _("Replay the game"));
+      const rest = said.filter(block => !isCutShort(block));
+      await dialog(title, () => el(".report", {}, blocks(said.filter(isCutShort)), link, blocks(rest, face.board)));
     },
     review: () => table.show("review", _("Review")),
     news(most = 3) {

@@ -3,7 +3,7 @@ import pytest
 from podarki.cli.chess import pages as chess_pages
 from podarki.cli.khrendiki import pages as khrendiki_pages
 from podarki.cli.khrest import pages as khrest_pages
-from tests.cli.server.serving import serving
+from tests.cli.table.server.serving import serving
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""`python -m tests.cli.server.pictures` makes the manual's pictures of the page again."""
+"""`python -m tests.cli.table.server.pictures` makes the manual's pictures of the page again."""
 
 import os
 import shutil
@@ -13,10 +13,10 @@ from playwright.sync_api import sync_playwright
 from podarki.cli.khrendiki import pages
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
-from tests.cli.server.serving import serving
-from tests.cli.server.visitor import visiting
+from tests.cli.table.server.serving import serving
+from tests.cli.table.server.visitor import visiting
 
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = Path(__file__).parents[4] / "docs"
 NAMES = {"en": ["Anna", "Boris", "Vera"], "ru": ["Аня", "Борис", "Вера"]}
 GAP = 24
 

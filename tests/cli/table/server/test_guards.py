@@ -5,14 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from podarki.cli.server import command, guard, jobs
-from podarki.cli.server.app import MAX_REQUEST_BYTES
-from podarki.cli.server.guard import Admission
+from podarki.cli.table import server as command
 from podarki.cli.table.saves import games_folder, saved_paths
+from podarki.cli.table.server import guard
+from podarki.cli.table.server import open_games as jobs
+from podarki.cli.table.server.app import MAX_REQUEST_BYTES
+from podarki.cli.table.server.guard import Admission
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
 from podarki.solvers.khrendiki import Setup, shuffled_deck
-from tests.cli.server.serving import serving
+from tests.cli.table.server.serving import serving
 
 SHEET = {"table": "khrendiki-sheet"}
 

@@ -83,15 +83,38 @@ export function toast(text) {
 
 const LONG_TABLE = 16;
 
-// What Python said: paragraphs and tables.
-export function blocks(said) {
-  return said.map(({ text, style, rows, headed, right }) => {
-    if (!rows) return text.includes("\n") ? el("pre", {}, text) : text && el(`p.${style.split(" ")[0]}`, {}, text);
-    const row = (cells, at) => el("tr", {}, cells.map((cell, column) =>
-      el(`${headed && !at ? "th" : "td"}.${right.includes(column) ? "right" : ""}`, {}, cell)));
-    const table = el(".scroll", { tabindex: 0 }, el("table", {}, rows.map(row)));
-    return rows.length > LONG_TABLE ? el("details", {}, el("summary", {}, _("Show all {n} lines", { n: rows.length - headed })), table) : table;
-  });
+// A table that is too wide for its box becomes rows of labelled values.
+function table({ title, header, rows, note, figures }) {
+  const cell = tag => (text, column) =>
+    el(`${tag}.${figures.includes(column) ? "right" : ""}`, { "data-label": header[column] || null }, text);
+  const grid = el("table", {}, header.length > 0 && el("tr.header", {}, header.map(cell("th"))),
+    rows.map(row => el("tr", {}, row.map(cell("td")))));
+  const box = el(".fitted", {}, grid);
+  let width = 0;
+  new ResizeObserver(() => {
+    if (width === (width = box.clientWidth)) return;
+    requestAnimationFrame(() => {
+      grid.classList.remove("stacked");
+      grid.classList.toggle("stacked", grid.offsetWidth > width);
+    });
+  }).observe(box);
+  const long = rows.length > LONG_TABLE && el("details", {}, el("summary", {}, _("Show all {n} lines", { n: rows.length })), box);
+  return [title && el("p.heading", {}, title), long || box, note && el("p.faint", {}, note)];
+}
+
+// A document, as `page_blocks` sends it. `board` is a game's own drawing of a board's state.
+export function blocks(document, board) {
+  const paragraphs = (text, style) => text.split("\n").map(line => line && el(`p.${style}`, {}, line));
+  const kinds = {
+    Headline: ({ text, tone }) => paragraphs(text, `heading.${tone}`),
+    Prose: ({ text, tone }) => paragraphs(text, tone),
+    CutShort: ({ text }) => el("p.cut-short", {}, text),
+    Notation: ({ text }) => el("pre", {}, text),
+    Board: ({ drawing, state }) => (state && board ? board(state) : el("pre.drawing", {}, drawing)),
+    Table: table,
+    undefined: ({ text, style, rows, headed, right }) => rows ? table({ header: headed ? rows[0] : [], rows: rows.slice(+headed), figures: right }) : paragraphs(text, style.split(" ")[0]), // OLD
+  };
+  return document.map(block => kinds[block.kind](block));
 }
 
 // What only this screen needs to get back after a reload. A private window may refuse to keep it.

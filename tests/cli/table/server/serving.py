@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from http.client import HTTPConnection
 from typing import NamedTuple
 
-from podarki.cli.server.app import make_server
-from podarki.cli.server.command import LOOPBACK, listen
+from podarki.cli.table.server import LOOPBACK, listen
+from podarki.cli.table.server.app import make_server
 
 
 class Reply(NamedTuple):

@@ -1,1 +1,0 @@
-"""`podarki serve`: the tables in a browser."""
