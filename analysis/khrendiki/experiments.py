@@ -15,13 +15,14 @@ from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
 from podarki.solvers.estimates import Estimate
+from podarki.solvers.interface import Entrant
 from podarki.solvers.khrendiki.deal import shuffled_deck
 from podarki.solvers.khrendiki.lookups import members_of
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.rules import SETS, Action, Rules, Setup
 from podarki.solvers.khrendiki.simple_players import ROSTER
 from podarki.solvers.khrendiki.simulation import Simulation, first_deals
-from podarki.solvers.own_players.player import player_name
+from podarki.solvers.plugins import entrant
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,13 @@ class Games(Experiment):
     whole_matches: ClassVar[bool]
 
     setup: Setup
-    players: tuple[str, ...]
-    """A player of one's own may be given as a callable. It is kept as its name."""
+    players: tuple[Entrant, ...]
+    """A player of one's own may be given by its name, or as a callable."""
     duplicate: bool = field(default=False, kw_only=True)
     """Whether each deck is played once for every seat that can begin it."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "players", tuple(player_name(one, ROSTER) for one in self.players))
+        object.__setattr__(self, "players", tuple(entrant(one, ROSTER) for one in self.players))
         self.setup.check_count("players", len(self.players))
 
     @property
@@ -88,7 +89,7 @@ class Games(Experiment):
     def _player(self, tally: Tally, seat: int) -> Json:
         scores, mean = figures.scores(tally, seat), figures.mean_score(tally, seat, self.setup)
         return {
-            "name": self.players[seat],
+            "name": str(self.players[seat]),
             **_rate(figures.win_rate(tally, seat), "win_rate"),
             "mean_score": mean.value,
             "score_interval": list(mean.interval),
@@ -97,7 +98,7 @@ class Games(Experiment):
         }
 
     def provenance(self) -> list[Json]:
-        own = {"players": list(self.players), "duplicate": self.duplicate}
+        own = {"players": list(map(str, self.players)), "duplicate": self.duplicate}
         return [super().provenance()[0] | own]
 
     @classmethod

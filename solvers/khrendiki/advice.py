@@ -13,18 +13,17 @@ from podarki.solvers.budget import thread_count
 from podarki.solvers.cards import JOKERS
 from podarki.solvers.estimates import Estimate as Estimate
 from podarki.solvers.estimates import mean, share
-from podarki.solvers.interface import Player
-from podarki.solvers.kernels.bits import signed, stream_for
-from podarki.solvers.kernels.jit import jit
-from podarki.solvers.kernels.structs import Ints, Structs
+from podarki.solvers.interface import Driver, Entrant, Player
+from podarki.solvers.kernels.bits import signed
+from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.khrendiki.encoding import packed_action
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.match_equity import resampled_winners
 from podarki.solvers.khrendiki.position import Position
 from podarki.solvers.khrendiki.rollouts import OptionRollouts, Outcome
 from podarki.solvers.khrendiki.rules import CELLS, VACATED_SHIFT, Action, Setup
-from podarki.solvers.khrendiki.search import Context, choose, context_for
-from podarki.solvers.khrendiki.simple_players import ROSTER, is_search, player_code
+from podarki.solvers.khrendiki.search import choose_seeded, context_for
+from podarki.solvers.khrendiki.simple_players import ROSTER, player_code
 from podarki.solvers.khrendiki.simulation import (
     WHOLE,
     Simulation,
@@ -32,11 +31,9 @@ from podarki.solvers.khrendiki.simulation import (
     shares_of,
 )
 from podarki.solvers.khrendiki.state import view_of
-from podarki.solvers.khrendiki.steps import ActionList, DealState
-from podarki.solvers.own_players.player import OwnPlayer, own_player, own_players_in, player_name
-from podarki.solvers.own_players.processes import on_all_cores
-from podarki.solvers.own_players.seated import Seated
+from podarki.solvers.khrendiki.steps import ActionList
 from podarki.solvers.parallel import run_in_order
+from podarki.solvers.plugins import entrant, on_all_cores
 from podarki.solvers.records import InvalidError, record
 
 T = TypeVar("T")
@@ -61,19 +58,6 @@ _QUICK_GAMES = 40_000
 _GROUPS, _GROUP_MATCHES = 40, 2500
 
 
-@jit
-def _decide(
-    player: int,
-    deal: DealState,
-    choices: ActionList,
-    context: Context | None,
-    seed: int,
-    flag: Ints,
-) -> int:
-    deal.rng = stream_for(seed, 0)
-    return choose(player, deal, choices, context, flag)
-
-
 def decide(
     position: Position,
     player: str | Player = "mc:1000",
@@ -85,15 +69,15 @@ def decide(
     """What the player would do. Given a match, `mc:N` plays for it rather than for the deal."""
     if match is not None:
         match.check_open(position.setup)
-    game = position.as_struct()
-    if own := own_player(player, ROSTER):
-        view = view_of(game, position.setup, match)
-        return Action.unpacked(Seated(own, seed, None, 0).act(view, partial(packed_action, game)))
-    code, limits = player_code(str(player)), budget or Budget()
+    game, chooser, limits = position.as_struct(), entrant(player, ROSTER), budget or Budget()
+    if callable(chooser):
+        view, driver = view_of(game, position.setup, match), Driver([chooser], seed, budget=limits)
+        return Action.unpacked(driver.ask(0, view, partial(packed_action, game)))
+    code = player_code(chooser)
     if code > 0 and limits.nodes is not None:
         code = max(1, min(code, limits.nodes))
     state = game[0].deal, ActionList.new(), context_for([code], position.setup, match)
-    (packed,) = limits.watch([lambda: _decide(code, *state, signed(seed), limits.flag)])
+    (packed,) = limits.watch([lambda: choose_seeded(code, *state, signed(seed), limits.flag)])
     return Action.unpacked(packed)
 
 
@@ -138,8 +122,10 @@ class Hint:
     """Of each action."""
     complete: bool
     """False if the budget was spent first."""
-    players: tuple[str, str] = ("shrewd", "shrewd")
+    players: tuple[str, ...]
     """Who plays on for me, and who for the others."""
+    later_players: tuple[str, ...]
+    """The same for the later deals of a match, where `shrewd` stands in for `mc:N`."""
 
     def __repr__(self) -> str:
         basis = "exact" if self.exact else f"{self.simulations} simulations"
@@ -149,12 +135,6 @@ class Hint:
     @property
     def best(self) -> Action:
         return self.actions[0].action
-
-    @property
-    def later_players(self) -> tuple[str, ...]:
-        """As `players`, for the later deals of a match, where `shrewd` stands in for `mc:N`."""
-        played_on_by_own = not self.exact and any(own_players_in(self.players))
-        return self.players if played_on_by_own else tuple(map(_quick, self.players))
 
     def as_json(self) -> dict[str, Any]:
         me, opponents = ("perfect", "perfect") if self.exact else self.players
@@ -193,9 +173,9 @@ def hint(
         match.check_open(position.setup)
     budget, groups = budget or Budget(), alike_actions(position)
     names, exact = _me_and_others(players), position.is_endgame
-    me, others = map(_quick, names) if exact else names
-    own = list(own_players_in([me, others]))
-    searching = bool(own) or is_search(me) or is_search(others)
+    me, others = playing = tuple(map(_quick, names)) if exact else names
+    searching = any(map(_is_slow, playing))
+    later = playing if any(map(callable, playing)) else map(_quick, playing)
     usual, block = (_SEARCHED, _SEARCHED_BLOCK) if searching else (_ENOUGH, _HINT_BLOCK)
     planned = usual if simulations is None else simulations
     if exact and match is None:
@@ -208,7 +188,7 @@ def hint(
         sums.add(outcomes)
         return simulations is None and sums.precise()
 
-    with on_all_cores(rollouts.run, own, thread_count(jobs), budget) as roll_out:
+    with on_all_cores(rollouts.run, playing, thread_count(jobs), budget) as roll_out:
         _run_blocks(roll_out, add, planned, block, jobs, budget, nodes_each=len(groups))
     best, *rest = order = sums.ranking()
     named = [[Action.unpacked(packed) for packed in group] for group in groups]
@@ -220,20 +200,26 @@ def hint(
         exact=exact and sums.samples > 0,
         simulations=sums.samples,
         complete=sums.samples == planned or (simulations is None and sums.precise()),
-        players=names,
+        players=tuple(map(str, names)),
+        later_players=tuple(map(str, later)),
     )
 
 
-def _quick(name: str) -> str:
-    return "shrewd" if isinstance(name, OwnPlayer) or is_search(name) else name
+def _is_slow(player: Entrant) -> bool:
+    """A player of one's own may be as slow as a search, and may play for the match as one does."""
+    return callable(player) or player_code(player) > 0
 
 
-def _me_and_others(players: str | Player | Sequence[str | Player]) -> tuple[str, str]:
-    given = [players] if callable(players) or isinstance(players, OwnPlayer) else players
+def _quick(player: Entrant) -> Entrant:
+    return "shrewd" if _is_slow(player) else player
+
+
+def _me_and_others(players: str | Player | Sequence[str | Player]) -> tuple[Entrant, ...]:
+    given = [players] if callable(players) else players
     names = given.split(",") if isinstance(given, str) else given
     if len(names) not in (1, 2):
         raise InvalidError("khrendiki-hint-players", given=len(names))
-    return player_name(names[0], ROSTER), player_name(names[-1], ROSTER)
+    return entrant(names[0], ROSTER), entrant(names[-1], ROSTER)
 
 
 def alike_actions(position: Position) -> list[list[int]]:
@@ -363,14 +349,12 @@ def odds(
     `one_deal`, the match is not played out.
     """
     setup = start if isinstance(start, Setup) else start.setup
-    names = tuple(player_name(player, ROSTER) for player in players)
+    names = tuple(entrant(player, ROSTER) for player in players)
     names *= setup.seats if len(names) == 1 else 1
     setup.check_count("players", len(names))
     standing = match or Match.at(setup, first=first)
     standing.check_open(setup)
-    own = list(own_players_in(names))
-    # A player of one's own may be as slow as a search, and may play for the match as one does.
-    searching = bool(own) or any(map(is_search, names))
+    searching = any(map(_is_slow, names))
     if games is None:
         games = _SEARCHED if searching else _QUICK_GAMES
         games = min(games, _ENOUGH) if "shrewd" in names and not one_deal else games
@@ -394,11 +378,11 @@ def odds(
         for tally, masks in zip(tallies, winners, strict=True):
             tally.add(masks)
 
-    with on_all_cores(work, own, thread_count(jobs), budget) as play:
+    with on_all_cores(work, names, thread_count(jobs), budget) as play:
         _run_blocks(play, add, games, _SEARCHED_BLOCK if searching else _ODDS_BLOCK, jobs, budget)
     of_deals, of_matches = (tally.chances() for tally in tallies)
     complete = of_deals.games == games and (one_deal or of_matches.games == games)
-    return Odds(names, of_deals, of_matches, complete)
+    return Odds(tuple(map(str, names)), of_deals, of_matches, complete)
 
 
 def quick_match_chances(match: Match) -> Chances:

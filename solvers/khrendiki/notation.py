@@ -52,12 +52,16 @@ _HASH_MARKS = re.compile(
 """What would be a comment, but looks like cards: `JC ## ##`, `JC #; me: QS`, or `## ##` alone."""
 
 
+class UnknownVerbError(InvalidError):
+    """The text does not even begin as an action does."""
+
+
 def read_action(text: str) -> Action:
     """`flip 5`, `take`, `beat 5 QH`, `бить 5 Дч` and so on. A bare cell is a flip."""
     match = _ACTION.fullmatch(f"flip {text}" if text.strip().isdecimal() else text)
     verb = _VERBS.get(folded(match[1])) if match else None
     if match is None or verb is None:
-        raise InvalidError("khrendiki-action", text=text.strip()[:40])
+        raise UnknownVerbError("khrendiki-action", text=text.strip()[:40])
     cell, rest = int(match[2]) if match[2] else None, match[3].strip()
     cards = []
     if verb == "beat" and cell and rest:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
+from podarki.solvers.interface import Entrant
 from podarki.solvers.kernels.bits import popcount, signed, stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
@@ -36,7 +37,6 @@ from podarki.solvers.khrendiki.shrewd import MOST_OPTIONS, NO_ACTION, chance_aft
 from podarki.solvers.khrendiki.simple_players import SHREWD, player_code
 from podarki.solvers.khrendiki.simulation import Simulation, first_deals
 from podarki.solvers.khrendiki.steps import ActionList, DealState
-from podarki.solvers.own_players.player import own_players_in
 
 SampledChances = NDArray[np.float64]
 
@@ -174,15 +174,15 @@ class OptionRollouts:
     match: Match | None
     options: list[int]
     """Packed actions."""
-    players: Sequence[str]
+    players: Sequence[Entrant]
     """By seat."""
     seed: int
 
     def run(self, samples: range, budget: Budget) -> Structs[Outcome]:
         """By sample and option; of the first few samples, if the budget is spent."""
-        if any(own_players_in(self.players)):
+        if any(map(callable, self.players)):
             return self._simulated(samples, budget)
-        comparison, codes = _Comparison.new(), list(map(player_code, self.players))
+        comparison, codes = _Comparison.new(), [player_code(str(name)) for name in self.players]
         comparison.position = self.position.as_struct()[0].deal
         comparison.options[: len(self.options)] = self.options
         comparison.players[: len(codes)] = codes

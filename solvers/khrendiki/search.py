@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.kernels.bits import leading_zeros, random_bits
-from podarki.solvers.kernels.jit import inline, inner, raised
+from podarki.solvers.kernels.bits import leading_zeros, random_bits, stream_for
+from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 from podarki.solvers.khrendiki import steps
 from podarki.solvers.khrendiki.match import Match, MatchState, enter_deal
@@ -276,3 +276,16 @@ def choose(
     if PIPS <= player <= GREEDY:
         return greedy_action(deal, choices, player == GREEDY)
     return _other_choice(player, deal, choices, context, flag)
+
+
+@jit
+def choose_seeded(
+    player: int,
+    deal: DealState,
+    choices: ActionList,
+    context: Context | None,
+    seed: int,
+    flag: Ints,
+) -> int:
+    deal.rng = stream_for(seed, 0)
+    return choose(player, deal, choices, context, flag)

@@ -36,6 +36,9 @@ _CODES = {
     "hoarder": HOARDER,
     "shrewd": SHREWD,
 }
+_NTH_CELL = np.array(
+    [(*members_of(cells), *[0] * CELLS)[:CELLS] for cells in range(ALL_CELLS + 1)], np.uint8
+)
 
 
 def _refusal(name: str, kind: str) -> InvalidError:
@@ -50,19 +53,6 @@ ROSTER = Roster(tuple(_CODES), {"mc": Numbered(MOST_SIMULATIONS)}, _refusal)
 def player_code(name: str) -> int:
     kind, simulations = ROSTER.parse(name)
     return simulations or _CODES[kind]
-
-
-def plain_name(name: str) -> str:
-    return str(ROSTER.parse(name))
-
-
-def is_search(name: str) -> bool:
-    return player_code(name) > 0
-
-
-_NTH_CELL = np.array(
-    [(*members_of(cells), *[0] * CELLS)[:CELLS] for cells in range(ALL_CELLS + 1)], np.uint8
-)
 
 
 @inline

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.interface import Box
+from podarki.solvers.interface import Box, Driver, Entrant
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, array
@@ -29,8 +29,6 @@ from podarki.solvers.khrendiki.steps import (
     ActionList,
     DealInPlay,
 )
-from podarki.solvers.own_players.player import OwnPlayer
-from podarki.solvers.own_players.seated import Seated
 
 _LONGEST_DEAL = 192
 """54 flips or draws, as many answers, 27 captures, and six rounds of eight passes."""
@@ -168,17 +166,21 @@ def _may_begin_game(games: _Games) -> bool:
 
 
 @jit
-def _play_on(box: Box[_Games], context: Context | None, action: int, flag: Ints) -> int:
-    """Play a Python seat's action, if any, and go on until such a seat must act; return that seat.
+def _play_answer(box: Box[_Games], action: int) -> None:
+    games = box[0]
+    games.actions[games.length] = action & NAME_MASK
+    games.length += 1
+    steps.advance(games.game, action)
+
+
+@jit
+def _play_on(box: Box[_Games], context: Context | None, flag: Ints) -> int:
+    """Go on until a Python seat must act, and return that seat.
 
     It is `NOBODY` once the games are done, the log is full or the flag is raised.
     """
     games = box[0]
     deal = games.game.deal
-    if action != NO_ACTION:
-        games.actions[games.length] = action & NAME_MASK
-        games.length += 1
-        steps.advance(games.game, action)
     while games.in_deal or games.number or _may_begin_game(games):
         if not games.in_deal:
             _begin_deal(games, context)
@@ -198,7 +200,7 @@ class Simulation:
     """Numbered games, each of which depends on these settings and its number alone."""
 
     setup: Setup
-    players: Sequence[str]
+    players: Sequence[Entrant]
     seed: int
     match: Match | None = None
     """The match that the players play for; without one, each plays to win the deal."""
@@ -218,11 +220,13 @@ class Simulation:
 
     def play(self, indices: range, budget: Budget) -> Log:
         """The games, or the first few of them if the budget is spent."""
-        box = self._new_games(indices)
+        box = self._new_games(indices.start)
         games = box[0]
         context = context_for(games.players[: self.setup.seats].tolist(), self.setup, self.match)
         parts = [self._logged(games)]
-        while games.start < games.stop and not budget.stopped:
+        while games.start < indices.stop and not budget.stopped:
+            # A Python player's stream is one game's, so such games go one at a time.
+            games.stop = games.start + 1 if games.python_seats else indices.stop
             self._fill_log(box, context, budget)
             parts.append(self._logged(games))
             games.start += games.done
@@ -230,30 +234,31 @@ class Simulation:
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
     def _fill_log(self, box: Box[_Games], context: Context | None, budget: Budget) -> None:
-        games, game, action = box[0], cast("Box[DealInPlay]", box["game"]), NO_ACTION
+        games, game = box[0], cast("Box[DealInPlay]", box["game"])
+
+        def play_compiled() -> int | None:
+            seat = _play_on(box, context, budget.flag)
+            return None if seat == NOBODY else seat
 
         @cache
-        def seated(index: int, seat: int) -> Seated:
-            return Seated(cast(OwnPlayer, self.players[seat]), self.seed, index, seat)
-
-        @cache
-        def standing(index: int, number: int) -> Match:
-            first = (index if self.first is None else self.first) + number
+        def standing(number: int) -> Match:
+            first = (games.start if self.first is None else self.first) + number
             return Match.from_struct(self.setup, games.match, first % self.setup.seats)
 
-        while (seat := _play_on(box, context, action, budget.flag)) != NOBODY:
-            index = games.start + games.done
-            view = view_of(game, self.setup, self.match and standing(index, games.number))
-            action = seated(index, seat).act(view, partial(packed_action, game))
+        Driver(self.players, self.seed, games.start, budget).run(
+            play_compiled,
+            lambda: view_of(game, self.setup, self.match and standing(games.number)),
+            lambda action: _play_answer(box, packed_action(game, action)),
+        )
 
-    def _new_games(self, indices: range) -> Box[_Games]:
+    def _new_games(self, start: int) -> Box[_Games]:
         self.setup.check_count("players", len(self.players))
         box = _Games.zeros(1)
         games = box[0]
         steps.apply_setup(games.game.deal, self.setup)
-        games.seed, games.start, games.stop = signed(self.seed), indices.start, indices.stop
+        games.seed, games.start = signed(self.seed), start
         for seat, player in enumerate(self.players):
-            if isinstance(player, OwnPlayer):
+            if callable(player):
                 games.python_seats |= 1 << seat
             else:
                 games.players[seat] = player_code(player)

@@ -19,9 +19,8 @@ from podarki.solvers.khrendiki import (
     read_position,
     shuffled_deck,
 )
-from podarki.solvers.khrendiki.advice import _decide
-from podarki.solvers.khrendiki.search import context_for
-from podarki.solvers.khrendiki.simple_players import plain_name, player_code
+from podarki.solvers.khrendiki.search import choose_seeded, context_for
+from podarki.solvers.khrendiki.simple_players import ROSTER, player_code
 from podarki.solvers.khrendiki.steps import ActionList
 from podarki.solvers.records import InvalidError
 from tests.oracles import khrendiki as oracle
@@ -31,7 +30,7 @@ from tests.solvers.khrendiki.tables import ENDGAME, MIDDLE, oracle_of, random_wa
 def kernel_choice(player, deal, context, seed):
     """A batch hands the kernel the true cards, so it is the kernel that must not look at them."""
     state, flag = deal.as_struct()[0].deal, Budget().flag
-    return _decide(player_code(player), state, ActionList.new(), context, seed, flag)
+    return choose_seeded(player_code(player), state, ActionList.new(), context, seed, flag)
 
 
 @pytest.mark.parametrize("player", ["random", "greedy", "pips"])
@@ -146,8 +145,8 @@ def test_a_decision_follows_its_seed():
 
 
 def test_players_names():
-    assert [plain_name(name) for name in (" Greedy", "MC:007")] == ["greedy", "mc:7"]
+    assert [str(ROSTER.parse(name)) for name in (" Greedy", "MC:007")] == ["greedy", "mc:7"]
     for name in ("", "gredy", "mc", "mc:0", "mc:-1", "mc:1e3", "greedy:2", "mc:" + "9" * 5000):
         with pytest.raises(InvalidError) as refusal:
-            plain_name(name)
+            ROSTER.parse(name)
         assert refusal.value.reason.code == ("khrendiki-mc" if "mc" in name else "khrendiki-player")

@@ -6,7 +6,7 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.khrendiki import Match, Setup, decide, read_position
 from podarki.solvers.khrendiki.simple_players import ROSTER
 from podarki.solvers.khrendiki.simulation import Simulation
-from podarki.solvers.own_players.player import player_name
+from podarki.solvers.plugins import entrant
 
 THREE = Setup(3, 26)
 COMPILED = Simulation(THREE, ("shrewd", "greedy", "shrewd"), 3, keep_actions=True)
@@ -22,7 +22,7 @@ def with_python_seat(simulation, seat, seen):
         return decide(view.position, "shrewd")
 
     players = list(simulation.players)
-    players[seat] = player_name(shrewd_in_python, ROSTER)
+    players[seat] = entrant(shrewd_in_python, ROSTER)
     return replace(simulation, players=players)
 
 
