@@ -203,14 +203,6 @@ WORDS: Wording = {
     "store-other-thread": N_(
         "The store {path:quoted} was opened by another thread. Open it once in each."
     ),
-    # Cards
-    "unknown-mark": placed(
-        N_(
-            "{token:quoted} is not a card. Write one ? for each unseen card, with spaces between, "
-            "and a joker as X1 or X2."
-        )
-    ),
-    "marks-counted": N_("{token:quoted} is read as one unseen card for each ?: {count} in all."),
     # Chess
     "fen-several": N_("The input holds several positions ({count:number}). Give one."),
     "pgn-tag": N_('{text:quoted} is not a tag. Tags look like [White "Anna"].'),

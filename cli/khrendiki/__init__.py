@@ -13,38 +13,32 @@ group = Group(
     "podarki khrendiki play",
     __name__,
     [
-        Subcommand(
-            "rules", "правила", "commands.rules", N_("Explain the game and its house rules.")
-        ),
-        Subcommand(
-            "score", "очки", "commands.score", N_("Count the points of a hand, with its sets.")
-        ),
-        Subcommand("hint", "совет", "commands.hint", N_("Rank every legal action in a position.")),
+        Subcommand("rules", "правила", "rules", N_("Explain the game and its house rules.")),
+        Subcommand("score", "очки", "rules", N_("Count the points of a hand, with its sets.")),
+        Subcommand("hint", "совет", "advice", N_("Rank every legal action in a position.")),
         Subcommand(
             "odds",
             "шансы",
-            "commands.odds",
+            "advice",
             N_("Give each seat's chance in the deal and in the match."),
         ),
         Subcommand(
             "sheet",
             "счёт",
-            "commands.sheet",
+            "tables",
             N_("Keep the score of a match that is played with real cards."),
         ),
-        Subcommand(
-            "coach", "тренер", "commands.sheet", N_("Be coached through a match with real cards.")
-        ),
+        Subcommand("coach", "тренер", "tables", N_("Be coached through a match with real cards.")),
         Subcommand(
             "play",
             "играть",
-            "commands.play",
+            "tables",
             N_("Play a match here, against our players or between people."),
         ),
         Subcommand(
             "graph",
             "граф",
-            "commands.graph",
+            "advice",
             N_("Map an ending, with the exact value of every position."),
         ),
         Subcommand(
@@ -56,7 +50,7 @@ group = Group(
         Subcommand(
             "tournament",
             "турнир",
-            "commands.tournament",
+            "batch",
             N_("Rate players by a round-robin tournament, and keep it as a run."),
         ),
         Subcommand(
@@ -65,19 +59,17 @@ group = Group(
             "replay",
             N_("Go through one game, action by action, as text or as a page."),
         ),
-        Subcommand(
-            "review", "разбор", "commands.review", N_("Find a game's mistakes and its luck.")
-        ),
+        Subcommand("review", "разбор", "replay", N_("Find a game's mistakes and its luck.")),
         Subcommand(
             "exploit",
             "уязвимость",
-            "commands.exploit",
+            "training",
             N_("Train a player only to beat shrewd, and see what it wins."),
         ),
         Subcommand(
             "train",
             "обучить",
-            "commands.train",
+            "training",
             N_("Train the networks of shrewd and mc from nothing, by self-play."),
         ),
     ],

@@ -1,24 +1,22 @@
 """The options that say what was agreed before play, and how a match stands."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from podarki.cli.files import PLAYERS, read_input
+from podarki.cli.files import PLAYERS
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _
 from podarki.cli.options import Decorator, bundled
-from podarki.cli.render.terminal import telling_notices
 from podarki.cli.rules import rule_option
+from podarki.solvers import khrendiki
+from podarki.solvers.khrendiki import Rules, Setup
 
-if TYPE_CHECKING:
-    from podarki.solvers.khrendiki import Match, Position, Setup
 
-
-class TypedRules:
+class _TypedRules:
     """Keeps `--rule` as typed: whether there are jokers depends on what was left unsaid."""
 
     @staticmethod
@@ -27,7 +25,6 @@ class TypedRules:
 
     @staticmethod
     def choices() -> dict[str, list[str]]:
-        from podarki.solvers.khrendiki import Rules
 
         return Rules.choices()
 
@@ -37,16 +34,9 @@ class Agreement:
     deck: int
     rules: tuple[str, ...]
 
-    def setup(self, seats: int, *, jokers: bool = False) -> "Setup":
-        from podarki.solvers.khrendiki import Setup
+    def setup(self, seats: int, *, jokers: bool = False) -> Setup:
 
         return Setup.parse(seats, self.deck, self.rules, jokers=jokers)
-
-    def position(self, source: Sequence[str]) -> "Position":
-        from podarki.cli.khrendiki.position_talk import dictated_position
-
-        with telling_notices() as notices:
-            return dictated_position(read_input(source), self.deck, self.rules, notices)
 
 
 agreement_options = bundled(
@@ -60,7 +50,7 @@ agreement_options = bundled(
         metavar="N",
         help=N_("The number of cards: 24 to 52 in steps of 4, or 2 more with the jokers."),
     ),
-    rule_option(TypedRules),
+    rule_option(_TypedRules),
 )
 
 
@@ -76,7 +66,7 @@ def _numbers(ctx: click.Context, option: click.Parameter, text: str | None) -> t
     return tuple(map(int, words))
 
 
-def players_option(help: str, default: str | None = None, *, required: bool = False) -> Decorator:
+def players_option(help: str, default: str | None = None) -> Decorator:
     """`--players A,B`, passed as a tuple of names."""
     settings: dict[str, Any] = {"default": default, "show_default": True} if default else {}
     return click.option(
@@ -84,7 +74,6 @@ def players_option(help: str, default: str | None = None, *, required: bool = Fa
         type=PLAYERS,
         metavar="A,B,…",
         callback=_names,
-        required=required,
         help=help,
         **settings,
     )
@@ -100,10 +89,9 @@ class Standing:
     def given(self) -> bool:
         return bool(self.totals or self.tries)
 
-    def match(self, setup: "Setup") -> "Match":
-        from podarki.solvers.khrendiki import Match
+    def match(self, setup: Setup) -> "khrendiki.Match":  # Looked up late, since it loads numba.
 
-        return Match.at(setup, self.totals, self.tries, self.first)
+        return khrendiki.Match.at(setup, self.totals, self.tries, self.first)
 
 
 standing_options = bundled(

@@ -1,25 +1,33 @@
-"""`podarki khrendiki batch`, and the tables and plots of its runs."""
+"""`podarki khrendiki batch` and `tournament`, and the tables and plots of their runs."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
+from podarki.analysis.designs.tournament import Tournament
+from podarki.analysis.inference.sprt import Sprt
+from podarki.analysis.khrendiki import figures
+from podarki.analysis.khrendiki.experiments import Deals, Games, Matches
+from podarki.analysis.tally import Tally
+from podarki.cli.commands import command
 from podarki.cli.document import Bars, Block, Distribution, Table
 from podarki.cli.formats import chance, fill, number
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options, players_option
-from podarki.cli.khrendiki.text.terms import set_names, setup_text
+from podarki.cli.khrendiki.terms import set_names, setup_text
 from podarki.cli.language import N_, _, pgettext
-from podarki.cli.runs.batch import Batch, Plan, batch_command, duplicate_option, sprt_option
+from podarki.cli.runs.batch import (
+    Batch,
+    Plan,
+    batch_command,
+    duplicate_option,
+    entrants_option,
+    run_options,
+    sprt_option,
+)
 from podarki.cli.runs.present import KeyFigure
 from podarki.solvers.estimates import Estimate
 
-if TYPE_CHECKING:
-    from podarki.analysis.inference.sprt import Sprt
-    from podarki.analysis.khrendiki.experiments import Games
-    from podarki.analysis.tally import Tally
-
-matches_option = click.option(
+_matches_option = click.option(
     "--matches", is_flag=True, help=N_("Play whole matches to 777, not single deals.")
 )
 
@@ -36,7 +44,7 @@ matches_option = click.option(
     ),
 )
 @players_option(N_("Who plays in each seat: 2 to 8 names."), "greedy,greedy")
-@matches_option
+@_matches_option
 @duplicate_option
 @sprt_option
 @agreement_options
@@ -44,29 +52,50 @@ def batch(
     players: tuple[str, ...],
     matches: bool,
     duplicate: bool,
-    sprt: "Sprt | None",
+    sprt: Sprt | None,
     agreement: Agreement,
     plan: Plan,
 ) -> Batch:
-    from podarki.analysis.khrendiki.experiments import Deals, Matches
 
     kind, setup = Matches if matches else Deals, agreement.setup(len(players))
     return Batch(kind(setup, players, duplicate=duplicate), sprt)
 
 
-def headlines(experiment: "Games", tally: "Tally") -> list[KeyFigure]:
-    from podarki.analysis.khrendiki import figures
+@command(
+    "podarki khrendiki tournament --players random,pips,greedy,shrewd -n 2000",
+    details=N_(
+        "Each pair plays -n games at a table for two, in duplicate: each deck is begun once by "
+        "either player."
+    ),
+)
+@entrants_option
+@_matches_option
+@agreement_options
+@run_options
+def tournament(players: tuple[str, ...], matches: bool, agreement: Agreement, plan: Plan) -> None:
 
+    kind, setup = Matches if matches else Deals, agreement.setup(2)
+    plan.carry_out(Tournament.of(players, lambda *pair: kind(setup, pair, duplicate=True)))
+
+
+def headlines(experiment: Games, tally: Tally) -> list[KeyFigure]:
+
+    name = str(experiment.players[0])
+    player = name if list(map(str, experiment.players)).count(name) == 1 else _labels(experiment)[0]
     if experiment.whole_matches:
-        label, mean = _("Deals in a match"), figures.mean_length(tally)
+        size = KeyFigure(_("Deals in a match"), figures.mean_length(tally), is_share=False)
     else:
-        label, mean = _("Score in a deal"), figures.mean_score(tally, 0, experiment.setup)
-    wins = KeyFigure(_("First player's wins"), figures.win_rate(tally, 0))
-    return [wins, KeyFigure(label, mean, is_share=False)]
+        mean = figures.mean_score(tally, 0, experiment.setup)
+        size = KeyFigure(_("Score in a deal"), mean, is_share=False, about=player)
+    return [
+        KeyFigure(_won(experiment), figures.win_rate(tally, 0), about=player),
+        KeyFigure(_("The first to act wins"), figures.win_rate_by_turn(tally, 0)),
+        size,
+    ]
 
 
-def exhibits(experiment: "Games", tally: "Tally") -> list[Block]:
-    labels = [f"{seat}: {name}" for seat, name in enumerate(experiment.players)]
+def exhibits(experiment: Games, tally: Tally) -> list[Block]:
+    labels = _labels(experiment)
     return [
         *_wins(experiment, tally, labels),
         *(_lengths(tally) if experiment.whole_matches else ()),
@@ -75,15 +104,22 @@ def exhibits(experiment: "Games", tally: "Tally") -> list[Block]:
     ]
 
 
+def _labels(experiment: Games) -> list[str]:
+    return [f"{seat}: {name}" for seat, name in enumerate(experiment.players)]
+
+
+def _won(experiment: Games) -> str:
+    return _("Matches won") if experiment.whole_matches else _("Deals won")
+
+
 def _mean_text(mean: Estimate, digits: int) -> str:
     value, low, high = (number(figure, digits) for figure in (mean.value, *mean.interval))
     return f"{value} ({low}–{high})"
 
 
-def _wins(experiment: "Games", tally: "Tally", labels: list[str]) -> Iterator[Block]:
-    from podarki.analysis.khrendiki import figures
+def _wins(experiment: Games, tally: Tally, labels: list[str]) -> Iterator[Block]:
 
-    won = _("Matches won") if experiment.whole_matches else _("Deals won")
+    won = _won(experiment)
     by_player = [(label, figures.win_rate(tally, seat)) for seat, label in enumerate(labels)]
     notes = [_("A shared win is split. The intervals are at 95%.")]
     if unfinished := tally.counts["unfinished"]:
@@ -105,8 +141,7 @@ def _wins(experiment: "Games", tally: "Tally", labels: list[str]) -> Iterator[Bl
     yield Bars(_("Wins by place in the order of play"), won, by_turn)
 
 
-def _lengths(tally: "Tally") -> Iterator[Block]:
-    from podarki.analysis.khrendiki import figures
+def _lengths(tally: Tally) -> Iterator[Block]:
 
     lengths = tally.histograms["length"]
     row = [
@@ -126,8 +161,7 @@ def _lengths(tally: "Tally") -> Iterator[Block]:
     )
 
 
-def _scores(experiment: "Games", tally: "Tally", labels: list[str]) -> Iterator[Block]:
-    from podarki.analysis.khrendiki import figures
+def _scores(experiment: Games, tally: Tally, labels: list[str]) -> Iterator[Block]:
 
     spreads = {label: figures.scores(tally, seat) for seat, label in enumerate(labels)}
     rows = [
@@ -148,8 +182,7 @@ def _scores(experiment: "Games", tally: "Tally", labels: list[str]) -> Iterator[
     )
 
 
-def _sets(tally: "Tally", labels: list[str]) -> Table:
-    from podarki.analysis.khrendiki import figures
+def _sets(tally: Tally, labels: list[str]) -> Table:
 
     rows = [
         [words, *(chance(figures.set_rate(tally, seat, name)) for seat in range(len(labels)))]

@@ -1,7 +1,7 @@
 """The words of the records of Khrendiki."""
 
 from podarki.cli.formats import cards_text, fill, suggestion
-from podarki.cli.khrendiki.text.terms import verb_text
+from podarki.cli.khrendiki.terms import verb_text
 from podarki.cli.language import N_, _, ngettext
 from podarki.cli.messages import Fields, Wording, placed, words_of_json
 
@@ -131,6 +131,23 @@ WORDS: Wording = {
     ),
     "khrendiki-bonus": N_("The bonus for a pair needs both jokers, shown, in that hand."),
     "khrendiki-position-over": N_("In this position the deal is already over."),
+    "unknown-mark": placed(
+        N_(
+            "{token:quoted} is not a card. Write one ? for each unseen card, with spaces between, "
+            "and a joker as X1 or X2."
+        )
+    ),
+    "marks-counted": N_("{token:quoted} is read as one unseen card for each ?: {count} in all."),
+    # Endings
+    "khrendiki-solving-ending": N_("solving; positions so far: {positions:number}"),
+    "khrendiki-no-ending": N_(
+        "This is not an ending: by the count of cards, the stock still holds {stock}. For such a "
+        "position, use hint."
+    ),
+    "khrendiki-ending-hidden": N_(
+        "Here a player cannot work out where the unseen cards lie, so there are no exact values. "
+        "To map it with open hands, name every card in them, without ? or *."
+    ),
     # Actions
     "khrendiki-action": N_("{text:quoted} is not an action."),
     "khrendiki-action-form": _action_form,
@@ -165,7 +182,6 @@ WORDS: Wording = {
     "khrendiki-scores-in-line": N_(
         "Type one score, or just a number for each hand that is still wanted ({waiting})."
     ),
-    "khrendiki-who": N_("Who is {name:quoted}? The players are: {names:list}."),
     "khrendiki-no-jokers": N_("This deck has no jokers, so there is no bonus."),
     "khrendiki-no-outright": N_("An outright win needs jokers, or the rule four-sevens=on."),
     # Rows
@@ -184,7 +200,9 @@ WORDS: Wording = {
     "khrendiki-not-on-field": N_("{card:card} does not lie on the field."),
     "khrendiki-no-late-beat": N_("Nobody has just drawn a card that could beat there."),
     "khrendiki-scores-wanted": N_("This deal is no longer followed: type the hands that are left."),
-    "khrendiki-review-too-soon": N_("A review shows every hand, so it waits for the deal's end."),
+    "khrendiki-not-typed": N_("{card:card} is not among the cards that were typed."),
+    "khrendiki-one-card": N_("Name one card."),
+    "khrendiki-long-line": N_("A line of scores can have at most {most:number} characters."),
     "khrendiki-stock-count": N_(
         "The stock is given as {given:quoted}, but by the count of the other cards it holds "
         "{stock}. Is a card missing from a hand, or is --deck wrong?"
@@ -194,4 +212,13 @@ WORDS: Wording = {
     "khrendiki-correct-form": N_(
         "Give the deal, the name and the score, as in: correct 2 Anna 105"
     ),
+    # What the claims measure
+    "matches-won": N_("matches won by {player} against {opponent}, deck of {deck}"),
+    "matches-won-by-rule": N_("matches won by {player} against {opponent}, {rule}"),
+    "deals-won": N_("deals won by {player} against {opponent}, deck of {deck}"),
+    "points-scored": N_("points of {player} in a deal against {opponent}, deck of {deck}"),
+    "match-length": N_(
+        "deals in a match of {seats} × {player}, deck of {deck}, mountain {mountain}"
+    ),
+    "match-gap-narrowed": N_("deals by which the rule narrows the gap, {player}, deck of {deck}"),
 }

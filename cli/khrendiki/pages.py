@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import TypeVar
 
 from podarki.cli.formats import interval, percent
-from podarki.cli.khrendiki.commands.hint import say_hint
-from podarki.cli.khrendiki.interactive import reports, reviews
-from podarki.cli.khrendiki.interactive.coach_session import CoachSession
-from podarki.cli.khrendiki.interactive.play_session import PlaySession, settings_of
-from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
-from podarki.cli.khrendiki.interactive.seats import people
-from podarki.cli.khrendiki.interactive.sheet_session import SheetSession
-from podarki.cli.khrendiki.text.story import verdict
-from podarki.cli.khrendiki.text.terms import action_text, setup_text
+from podarki.cli.khrendiki import reviews
+from podarki.cli.khrendiki.play import AT_THE_TABLE, PlaySession, settings_of
+from podarki.cli.khrendiki.sheet import CoachSession, SheetSession
+from podarki.cli.khrendiki.story import Scoreboard, verdict
+from podarki.cli.khrendiki.tables import hint_for
+from podarki.cli.khrendiki.talk import people
+from podarki.cli.khrendiki.terms import setup_text
 from podarki.cli.language import N_, _
+from podarki.cli.render.terminal import show
+from podarki.cli.searching import searching
 from podarki.cli.table.page import (
     Answers,
     Field,
@@ -106,10 +106,6 @@ def _deal(deal: Deal, viewer: int | None, actions: Iterable[Action]) -> View:
     }
 
 
-def _hint(session: PlaySession | CoachSession) -> None:
-    say_hint(reports.advice(session.position(), session.match_in_view()))
-
-
 class PlayPage(Page[PlaySession]):
     key, kind = "khrendiki-play", PlaySession
     title, purpose = N_("Play"), N_("against the computer")
@@ -132,13 +128,13 @@ class PlayPage(Page[PlaySession]):
 
     def view(self, session: PlaySession) -> View:
         """Between several people it is an onlooker's; the one to act asks for his `hand`."""
-        alone, deal = len(session.people) == 1, session.deal
+        deal = session.deal
         return {
             "title": setup_text(session.setup),
             "board": _board(session.board),
             "one_deal": session.one_deal,
-            "deal": self._seen_by(session.people[0] if alone else None, deal),
-            "covered": not alone and not deal.over and deal.seat in session.people,
+            "deal": self._seen_by(session.lone_person, deal),
+            "covered": session.lone_person is None and session.person_to_act is not None,
             "outcome": verdict(deal, session.names) if session.one_deal and deal.over else None,
         }
 
@@ -152,13 +148,16 @@ class PlayPage(Page[PlaySession]):
             return self._seen_by(session.deal.seat, session.deal)
 
         return {
-            "hint": lambda: _hint(session),
-            "odds": lambda: reports.say_deal_odds(session),
+            "hint": lambda: show(hint_for(session)),
+            "odds": lambda: show(session.present_odds()),
             "hand": hand,
         }
 
     def review(self, session: PlaySession, replay: Path) -> None:
-        reviews.say_play_review(session, replay)
+        with searching(AT_THE_TABLE) as budget:
+            found = reviews.review_of(session.game, budget)
+        show(reviews.present_review(found, session.game))
+        reviews.write_page(replay, session.game, found)
 
 
 class _SheetPage(Page[Sheet]):
@@ -193,7 +192,8 @@ class _SheetPage(Page[Sheet]):
         return {} if session.is_over() else {"chances": chances}
 
     def review(self, session: Sheet, replay: Path) -> None:
-        reviews.review_real_cards(session)
+        with searching(AT_THE_TABLE) as budget:
+            show(reviews.present_sheet_review(reviews.review_sheet(session, budget)))
 
 
 class SheetPage(_SheetPage[SheetSession]):
@@ -228,12 +228,10 @@ class CoachPage(_SheetPage[CoachSession]):
 
     def reports(self, session: CoachSession) -> Mapping[str, Report]:
         def best() -> View | None:
-            action = session.best_action()
-            return (
-                None if action is None else {**_actions([action])[0], "text": action_text(action)}
-            )
+            glance = session.glance()
+            return glance and {**_actions([glance.best])[0], "text": glance.text()}
 
-        return {**super().reports(session), "hint": lambda: _hint(session), "best": best}
+        return {**super().reports(session), "hint": lambda: show(hint_for(session)), "best": best}
 
 
 TABLES = Tables([SheetPage(), CoachPage(), PlayPage()])

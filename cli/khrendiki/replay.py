@@ -1,21 +1,41 @@
-"""`podarki khrendiki replay`."""
+"""The commands that take a past game: `podarki khrendiki replay` and `review`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from podarki.analysis.designs.cells import cell_record
+from podarki.analysis.experiment import Json
+from podarki.analysis.exploration.single_games import has_moves
+from podarki.analysis.khrendiki.experiments import Deals, Matches
+from podarki.analysis.khrendiki.rows import deals_of, find_row, players_of
 from podarki.cli.commands import command
+from podarki.cli.document import Notation
 from podarki.cli.files import INPUT, read_input
+from podarki.cli.khrendiki import reviews
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options, players_option
-from podarki.cli.language import N_
-from podarki.cli.options import html_option, json_option, seed_option
-from podarki.cli.render.terminal import emit_json, say
-from podarki.cli.searching import Limits
-
-if TYPE_CHECKING:
-    from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
-    from podarki.solvers.khrendiki import Deal
+from podarki.cli.khrendiki.play import PlaySession
+from podarki.cli.khrendiki.present import present_sheet
+from podarki.cli.khrendiki.sheet import CoachSession, SheetSession
+from podarki.cli.khrendiki.story import PlayedGame
+from podarki.cli.khrendiki.talk import labels
+from podarki.cli.language import N_, _
+from podarki.cli.options import html_option, json_option, seed_option, trust_option
+from podarki.cli.render.terminal import emit_json, show
+from podarki.cli.runs.batch import store_option
+from podarki.cli.runs.commands import existing_store
+from podarki.cli.runs.explore import with_moves
+from podarki.cli.searching import Limits, jobs_option, time_limit_option
+from podarki.cli.status import Status
+from podarki.cli.table.past_games import saved_session
+from podarki.cli.table.saves import GameFile, latest_path
+from podarki.cli.table.session import Session
+from podarki.cli.table.sitting import Sitting
+from podarki.cli.table.talk import HUMAN
+from podarki.solvers.khrendiki import Match
+from podarki.solvers.plugins import load_if_trusted
+from podarki.solvers.records import InvalidError
 
 _MOST_BYTES = 50_000_000
 """An export of some fifty thousand deals."""
@@ -32,7 +52,7 @@ _MOST_BYTES = 50_000_000
 )
 @click.argument("source", type=INPUT, required=False, metavar="[FILE]")
 @players_option(N_("Who plays in each seat; by default mc:1000,greedy."))
-@click.option("--matches", "--match", is_flag=True, help=N_("A whole match, not a single deal."))
+@click.option("--matches", is_flag=True, help=N_("A whole match, not a single deal."))
 @click.option(
     "--index",
     type=click.IntRange(0, 10**12),
@@ -53,7 +73,6 @@ def replay(
     html: Path | None,
     as_json: bool,
 ) -> None:
-    from podarki.analysis.khrendiki.rows import find_row
 
     if source is None:
         row = _played_row(players or ("mc:1000", "greedy"), matches, index or 0, agreement, seed)
@@ -72,56 +91,131 @@ def show_row(
     rules: tuple[str, ...] = (),
 ) -> dict[str, Any]:
     """Returns the game as it was checked. `players` and `rules` override the row's own."""
-    from podarki.analysis.khrendiki.rows import deals_of, players_of
-    from podarki.cli.khrendiki.interactive.reports import say_sheet
-    from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
-    from podarki.cli.khrendiki.interactive.seats import labels
-    from podarki.cli.khrendiki.text.page import write_page
-    from podarki.cli.table.talk import HUMAN
-    from podarki.solvers.khrendiki import Match
 
+    game = _game_of(row, rules, players)
+    lines, board = game.told()
+    if html is not None:
+        reviews.write_page(html, game)
+    if as_text:
+        show([Notation("\n".join(lines).rstrip()), *(present_sheet(board) if board else [])])
+    rows = [{"index": number, **deal.as_json()} for number, deal in enumerate(game.deals)]
+    checked = {"deals": rows, **board.as_json()} if board else rows[0]
+    return {**checked, "rules": game.deals[0].setup.rules.as_json()}
+
+
+def _game_of(row: Json, rules: tuple[str, ...], players: tuple[str, ...] = ()) -> PlayedGame:
     deals = deals_of(row, rules)
     setup = deals[0].setup
     names = labels(players or players_of(row) or [HUMAN] * setup.seats)
     setup.check_count("players", len(names))
-    board = Scoreboard(names, Match.at(setup, first=deals[0].first)) if "deals" in row else None
-    story = _story(deals, names, board)
-    if html is not None:
-        write_page(html, deals, names, board)
-    if as_text:
-        say("\n".join(story))
-        if board:
-            say_sheet(board)
-    rows = [{"index": number, **deal.as_json()} for number, deal in enumerate(deals)]
-    game = {"deals": rows, **board.as_json()} if board else rows[0]
-    return {**game, "rules": setup.rules.as_json()}
+    return PlayedGame(
+        deals, names, Match.at(setup, first=deals[0].first) if "deals" in row else None
+    )
 
 
 def _played_row(
     players: tuple[str, ...], matches: bool, index: int, agreement: Agreement, seed: int
 ) -> dict[str, Any]:
-    from podarki.analysis.khrendiki.experiments import Deals, Matches
-    from podarki.solvers.own_players.player import own_players_in
-    from podarki.solvers.own_players.processes import running_players
 
     kind, indices = Matches if matches else Deals, range(index, index + 1)
     games = kind(agreement.setup(len(players)), players, seed=seed, keep_moves=True)
-    with running_players(own_players_in(games.players)), Limits().search() as budget:
+    with Limits().search() as budget:
+        load_if_trusted(games.players, True, budget)
         (rows,) = budget.watch([lambda: games.play(indices, budget)])
     if budget.interrupted:
         raise KeyboardInterrupt
     return next(games.records(indices, rows)) | games.provenance()[0]
 
 
-def _story(deals: list["Deal"], names: list[str], board: "Scoreboard | None") -> list[str]:
-    """The lines of text. The deals are entered on the board as they are told."""
-    from podarki.cli.khrendiki.text.story import action_line, opening_line, result_lines
+@command(
+    "podarki khrendiki review --html review.html",
+    "podarki khrendiki review sets --index 17",
+    details=N_(
+        "GAME is a saved game, by default the latest; or the name of a stored batch; or a file of"
+        " its exported rows. Each action is judged by what its player could see."
+    ),
+)
+@click.argument("source", type=INPUT, required=False, metavar="[GAME]")
+@click.option(
+    "--index",
+    type=click.IntRange(0, 10**12),
+    metavar="N",
+    help=N_("Which game, counting from 0; by default the first."),
+)
+@click.option(
+    "--simulations",
+    type=int,
+    default=1000,
+    show_default=True,
+    metavar="N",
+    help=N_("Playouts of each action."),
+)
+@agreement_options
+@store_option
+@trust_option
+@html_option
+@time_limit_option(300)
+@seed_option
+@jobs_option
+@json_option
+def review(
+    source: str | None,
+    index: int | None,
+    simulations: int,
+    agreement: Agreement,
+    store: Path | None,
+    trust_players: bool,
+    html: Path | None,
+    time_limit: float,
+    seed: int,
+    jobs: int,
+    as_json: bool,
+) -> Status:
 
-    lines = []
-    for number, played in enumerate(deals, 1):
-        lines.append(opening_line(played, number, names))
-        lines += [action_line(*step, names, tell_draw=True) for step in played.steps()]
-        lines += result_lines(played, names)
-        if board:
-            lines += [*board.enter(played.scores, played.outright), ""]
-    return lines
+    kinds: list[type[Session]] = [PlaySession, CoachSession, SheetSession]
+    source = source or str(latest_path(*(kind.name for kind in kinds)))
+    session = saved_session(kinds, source)
+    search = {"simulations": simulations, "seed": seed, "jobs": jobs}
+    if isinstance(session, SheetSession):
+        if html is not None:
+            raise click.UsageError(_("A game with real cards has no page: its deck is not known."))
+        with Limits(time_limit).search() as budget:
+            sheet = reviews.review_sheet(session, budget, **search)
+        if as_json:
+            emit_json(sheet.as_json())
+        else:
+            show(reviews.present_sheet_review(sheet))
+        return Status.DONE if sheet.complete else Status.UNDECIDED
+    game = session.game if session else find_game(source, index, agreement, store, trust_players)
+    with Limits(time_limit).search() as budget:
+        found = reviews.review_of(game, budget, **search)
+    if as_json:
+        setup = game.deals[0].setup
+        emit_json({**found.as_json(), "players": game.names, "deck": setup.deck}, setup.rules)
+    else:
+        show(reviews.present_review(found, game))
+    if html is not None:
+        reviews.write_page(html, game, found)
+    return Status.DONE if found.complete else Status.UNDECIDED
+
+
+def find_game(
+    source: str, index: int | None, agreement: Agreement, store: Path | None, trusted: bool
+) -> PlayedGame:
+    text = read_input(source, _MOST_BYTES)
+    if text.lstrip().startswith(("{", "[")):
+        return _game_of(find_row(text, index), agreement.rules)
+    if text == source:
+        return _game_of(_stored_row(source, index or 0, store, trusted), agreement.rules)
+    return Sitting.resumed(PlaySession, Path(source), text, GameFile()).session.game
+
+
+def _stored_row(name: str, index: int, store: Path | None, trusted: bool) -> Json:
+    with existing_store(store) as opened:
+        run = opened.run(name)
+        if run.entry.game != "khrendiki":
+            raise InvalidError("khrendiki-run-of-other-game", name=name)
+        (row,) = opened.rows_at(run, [index])
+    if not has_moves(row):
+        row = with_moves(run.experiment.locate(index)[0], row, trusted)
+    return cell_record(row)

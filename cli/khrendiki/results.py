@@ -138,21 +138,14 @@ def _ladder(rows: Sequence[Row]) -> Section:
 def _rules(all_rows: Sequence[Row]) -> Section:
     rows, *searched = grouped(all_rows, "player").values()
     usual = rows[0]
-    if "stronger" in usual:  # Data that was measured between `greedy` players.
-        pairs = {
-            "stronger_wins": (usual["stronger"], usual["player"]),
-            "against_weaker": (usual["player"], usual["weaker"]),
-        }
-    else:
-        beaten = (key for key in usual if key.startswith("beats "))
-        pairs = {key: (usual["player"], key.removeprefix("beats ")) for key in beaten}
+    beaten = {key: key.removeprefix("beats ") for key in usual if key.startswith("beats ")}
     beats = _("{winner} beats {loser}")
     columns = {
         "first_wins": _("The first to act wins"),
         "points": _("Points in a deal"),
         "outright": _("Deals won outright"),
         "length": _("Deals in a match"),
-        **{key: beats.format(winner=winner, loser=loser) for key, (winner, loser) in pairs.items()},
+        **{key: beats.format(winner=usual["player"], loser=loser) for key, loser in beaten.items()},
     }
     method = fill(
         _(

@@ -31,15 +31,6 @@ WORDS: Wording = {
     "wins-gained": _naming_aces(
         N_("wins of {player} less those of {other}, deck of {deck}, {aces}")
     ),
-    # Khrendiki
-    "matches-won": N_("matches won by {player} against {opponent}, deck of {deck}"),
-    "matches-won-by-rule": N_("matches won by {player} against {opponent}, {rule}"),
-    "deals-won": N_("deals won by {player} against {opponent}, deck of {deck}"),
-    "points-scored": N_("points of {player} in a deal against {opponent}, deck of {deck}"),
-    "match-length": N_(
-        "deals in a match of {seats} × {player}, deck of {deck}, mountain {mountain}"
-    ),
-    "match-gap-narrowed": N_("deals by which the rule narrows the gap, {player}, deck of {deck}"),
     # Chess
     "score": N_("score of {player} against {opponent}, {variant}"),
     "banked-score": N_("score of {player} with a bank of {bank} against {opponent}, {variant}"),

@@ -93,15 +93,6 @@ WORDS: Wording = {
         move=fields["move"], cause=words_of_json(fields["cause"])
     ),
     "graph-mapping": N_("mapping; nodes so far: {nodes:number}"),
-    "khrendiki-solving-ending": N_("solving; positions so far: {positions:number}"),
-    "khrendiki-no-ending": N_(
-        "This is not an ending: by the count of cards, the stock still holds {stock}. For such a "
-        "position, use hint."
-    ),
-    "khrendiki-ending-hidden": N_(
-        "Here a player cannot work out where the unseen cards lie, so there are no exact values. "
-        "To map it with open hands, name every card in them, without ? or *."
-    ),
     "graph-stopped": N_("The search was stopped before the graph was ready."),
     "graph-too-big-to-draw": N_(
         "A picture holds at most {most:number} nodes, and this graph has {nodes:number}. Use "

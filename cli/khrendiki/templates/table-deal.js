@@ -62,7 +62,7 @@ export function makeDeal(table) {
   function prompt(view, deal) {
     const name = view.board.names[late ? view.late.seat : deal.seat];
     if (late) return _("{name}: tap the cell that was beaten.", { name });
-    if (best) return _("Best: {action}.", { action: best.text });
+    if (best) return best.text;
     return deal.seat === deal.viewer ? _("Your turn.") : _("To act: {name}", { name });
   }
 

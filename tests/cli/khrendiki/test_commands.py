@@ -2,10 +2,14 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from podarki.solvers.khrendiki import read_position
+from podarki.cli.document import CutShort
+from podarki.cli.khrendiki.present import present_hint, present_odds
+from podarki.solvers.budget import Budget
+from podarki.solvers.khrendiki import Match, hint, odds, read_position
 from tests.solvers.khrendiki.tables import ENDGAME, MIDDLE
 
 
@@ -90,6 +94,31 @@ def test_a_batch_its_report_and_the_replay_of_its_rows(cli, tmp_path, lang):
         assert {key: again[key] for key in row} == row
 
 
+def test_a_sweep_names_the_player_and_gives_the_advantage_of_acting_first(cli):
+    options = ["--players", "shrewd,shrewd", "--vary", "draw=open-field,any-time", "--name", "a"]
+    text = cli("khrendiki", "batch", "-n", 1000, *options).out
+    header = next(line for line in text.splitlines() if "The first to act wins" in line)
+    assert "shrewd" in header
+    firsts = re.findall(r"(?m)^(?:open-field|any-time) .*?\) +(\d+)\.\d%", text)
+    assert list(map(int, firsts)) == pytest.approx([42, 78], abs=4)
+    cli("runs", "report", "a", "-o", "a.html")
+    assert "The first to act wins" in Path("a.html").read_text()
+
+
+def test_a_stopped_hint_or_odds_says_so_first():
+    position = read_position(MIDDLE)
+    advice, result = (
+        hint(position, budget=Budget(nodes=100)),
+        odds(position, budget=Budget(nodes=9)),
+    )
+    for document in (
+        present_hint(advice),
+        present_odds(result, Match.at(position.setup), ["Anna", "Boris"], one_deal=False),
+    ):
+        assert document[0] == CutShort("The search was stopped early.")
+        assert document[1].rows
+
+
 def test_a_batch_as_json(cli):
     arguments = ["khrendiki", "batch", "-n", 300, "--players", "mc:5,greedy", "--json"]
     alone, shared = (cli(*arguments, "--jobs", jobs).json for jobs in (1, 2))
@@ -115,6 +144,8 @@ def test_a_row_that_breaks_the_rules_is_refused(cli):
         (["hint", MIDDLE, "--deck", 38, "--rule", "jokers=0"], "jokers=0"),
         (["hint", MIDDLE, "--totals", "1,2,3"], "2 seats"),
         (["hint", MIDDLE, "--rule", "mountan=5"], "Did you mean 'mountain'"),
+        (["hint", MIDDLE.replace("? ?", "## ##")], "'##' is not a card"),
+        (["odds", "field 7H 6D KS 9D 9C AH 8S QH 6S; me QS; Boris JC ## ##"], "'##' is not"),
         (["hint", MIDDLE + "; turn: flip 7H"], "Step 1"),
         (["hint", "field: ? ? ? ? ? ? ? ? ?"], "'me:'"),
         (["hint", MIDDLE, "--players", "pips,pips,pips"], "yours and the others"),

@@ -32,7 +32,7 @@ def test_the_page_reaches_the_end_of_the_deal(cli, open_page, tmp_path, viewport
 
 def test_a_match_and_its_names_as_text(cli, open_page, tmp_path):
     name = "A</script><b>x"
-    options = ["--players", "greedy,pips", "--json", "--match"]
+    options = ["--players", "greedy,pips", "--json", "--matches"]
     row = cli("khrendiki", "replay", *options).json
     script = "\n".join(action for deal in row["deals"] for action in deal["actions"])
     cli("khrendiki", "play", "--players", f"{name},Boris", "--html", "match.html", stdin=script)

@@ -1,7 +1,16 @@
+import re
 import shutil
 from pathlib import Path
 
 import pytest
+
+from podarki.cli.document import CutShort
+from podarki.cli.khrendiki import reviews
+from podarki.cli.khrendiki.story import PlayedGame
+from podarki.solvers.budget import Budget
+from podarki.solvers.cards import card_names
+from podarki.solvers.khrendiki import Setup, shuffled_deck
+from tests.solvers.khrendiki.tables import random_walk
 
 SAVED = Path(__file__).parents[2] / "released/saved_games/khrendiki-play.txt"
 QUICK = ("--simulations", 20)
@@ -49,7 +58,42 @@ def test_a_time_limit_is_owned_up_to(cli):
     row = cli("khrendiki", "replay", "--players", "greedy,greedy", "--json").out
     slow = ["--simulations", 100_000, "--time-limit", 0.05, "--html", "a.html"]
     result = cli("khrendiki", "review", "-", *slow, stdin=row)
-    assert (result.status, "Actions reviewed: 0 of" in result.err) == (3, True)
+    assert (result.status, result.out.startswith("Stopped early.")) == (3, True)
+    assert "Lost by mistakes" not in result.out
+    assert "Actions reviewed: 0 of" in Path("a.html").read_text()
+
+
+def test_a_review_that_got_part_of_the_way_says_so_first():
+    deal = list(random_walk(Setup(), 1))[-1]
+    game = PlayedGame([deal], ["Anna", "Boris"], None)
+    found = reviews.review_of(game, Budget(nodes=300), simulations=10)
+    stopped, _table, actions, totals = reviews.present_review(found, game)
+    assert stopped == CutShort(
+        f"Stopped early. Actions reviewed: {len(actions.rows)} of {len(deal.actions)}."
+    )
+    assert totals.title == "In the actions that were reviewed"
+
+
+def test_an_unfinished_deal_shows_only_what_the_person_has_seen(cli):
+    options = ["--players", "me,passive", "--rule", "draw=any-time", "--save", "game.txt"]
+    cli("khrendiki", "play", *options, stdin="draw\n5")
+    mine, first, second = card_names(shuffled_deck(Setup())[9:12])
+    saved = Path("game.txt").read_text()
+    last = card_names(shuffled_deck(Setup()))[-1]
+    swap = {first: last, last: first}
+    Path("twin.txt").write_text(re.sub(f"{first}|{last}", lambda card: swap[card[0]], saved))
+
+    def shown(game):
+        text = cli("khrendiki", "review", game, *QUICK, "--html", "a.html").out
+        found = cli("khrendiki", "review", game, *QUICK, "--json").json
+        table = cli("khrendiki", "play", "--resume", game, stdin="review").out.split("\n", 1)[1]
+        return text, found, Path("a.html").read_text(), table
+
+    text, found, _page, table = ours = shown("game.txt")
+    assert ours == shown("twin.txt")
+    assert f"You: draw → {mine}" in text
+    assert "drawn card: 2." in table
+    assert (second in text, found["withheld"], found["complete"]) == (False, 2, True)
 
 
 def test_what_is_no_game_of_ours(cli):

@@ -1,11 +1,15 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 
-from podarki.cli.khrendiki.text.terms import action_text
+from podarki.cli.khrendiki.pages import PlayPage
+from podarki.cli.khrendiki.play import PlaySession, settings_of
+from podarki.cli.khrendiki.tables import PlayScreen
+from podarki.cli.khrendiki.terms import action_text
 from podarki.cli.language import set_language
 from podarki.solvers.cards import card_names
-from podarki.solvers.khrendiki import Setup, read_action, shuffled_deck
+from podarki.solvers.khrendiki import Match, Setup, read_action, shuffled_deck
 
 SHEETS = {
     "en": (
@@ -60,7 +64,9 @@ def test_jokers_on_the_sheet(cli):
 )
 def test_a_whole_match_between_people(cli, lang, winner):
     table = ["--deck", 38, "--seed", 3]
-    row = cli("khrendiki", "replay", "--players", "greedy,random", "--match", *table, "--json").json
+    row = cli(
+        "khrendiki", "replay", "--players", "greedy,random", "--matches", *table, "--json"
+    ).json
     set_language(lang)
     script = [action_text(read_action(text)) for deal in row["deals"] for text in deal["actions"]]
     script[20:20] = [
@@ -108,7 +114,7 @@ def test_a_deal_against_mc_resumed_at_every_turn(cli):
     in_one_go = cli(*options, "--json", stdin="\n".join(["hint", "odds", *script]))
     assert in_one_go.json["deals"] == result.json["deals"] != []
     assert "Best: flip" in in_one_go.err
-    assert "players of equal strength" in in_one_go.err
+    assert "10,000 deals were played" in in_one_go.err
 
 
 def test_the_table_and_its_page_keep_the_secrets(cli, tmp_path):
@@ -127,3 +133,31 @@ def test_the_table_and_its_page_keep_the_secrets(cli, tmp_path):
 def test_a_huge_number_of_players_is_not_taken_for_a_name(cli):
     result = cli("khrendiki", "sheet", "--players", 10**12)
     assert (result.status, "not 1000000000000" in result.err) == (2, True)
+
+
+def test_a_stopped_computer_shows_none_of_its_cards():
+    table = Setup.parse(2, 36, ["draw=any-time"])
+    session = PlaySession(settings_of(["human", "greedy"], Match.at(table), 1, True))
+    for event in (session.automatic(), "flip 1", "draw", "flip 2"):
+        session.apply(event)
+    (drawn,) = card_names(session.deal.secrets[1])
+    shown = PlayScreen(SimpleNamespace(session=session)).present()
+    assert session.deal.seat == 1
+    assert drawn not in f"{shown} {session.as_json()} {PlayPage().view(session)}"
+
+
+def test_a_long_line_of_hands_is_read_whole(cli):
+    ranks = "шестёрка семёрка восьмёрка девятка десятка валет дама король туз"
+    anna, boris = (
+        ", ".join(f"{rank} {suit}" for rank in ranks.split() for suit in suits)
+        for suits in (["червей", "бубен"], ["крестей", "пик"])
+    )
+    options = ["khrendiki", "sheet", "--players", "Anna,Boris", "--json"]
+    assert cli(*options, stdin=f"Anna: {anna}, Boris: {boris}").json["totals"] == [120, 120]
+    assert "at most 2,000" in cli(*options, stdin="1+" * 1000 + "1").err
+
+
+def test_an_outright_win_counts_as_a_deal_won(cli):
+    options = ["--players", "Anna,Boris", "--deck", 38]
+    text = cli("khrendiki", "sheet", *options, stdin="outright Anna\n10 50\nreview").out
+    assert re.findall(r"(?m)^(Anna|Boris) +\d+ +(\d) ", text) == [("Anna", "1"), ("Boris", "0")]

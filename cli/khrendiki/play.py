@@ -3,18 +3,27 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from podarki.cli.khrendiki.interactive.scoreboard import Scoreboard
-from podarki.cli.khrendiki.interactive.seats import is_computer, labels, levels, people_and_players
-from podarki.cli.khrendiki.interactive.talk import action_verbs, typed_action
-from podarki.cli.khrendiki.text.story import action_line, opening_line, result_lines
+from podarki.cli.document import Document
+from podarki.cli.khrendiki.present import present_odds
+from podarki.cli.khrendiki.story import PlayedGame, Scoreboard, opening_line, result_lines
+from podarki.cli.khrendiki.talk import (
+    action_verbs,
+    is_computer,
+    labels,
+    levels,
+    people_and_players,
+    typed_action,
+)
 from podarki.cli.searching import Limits, searching, unless_stopped
 from podarki.cli.table.session import Session, Settings, Verb
 from podarki.solvers.cards import card_named, card_names
+from podarki.solvers.interface import Entrant
 from podarki.solvers.khrendiki import (
     Deal,
     Match,
     Position,
     decide,
+    odds,
     position_text,
     read_action,
     shuffled_deck,
@@ -22,8 +31,12 @@ from podarki.solvers.khrendiki import (
 from podarki.solvers.khrendiki.rules import MOST_DEALS
 from podarki.solvers.records import IllegalError
 
+AT_THE_TABLE = Limits(seconds=60)
+"""For a hint, the odds or a review."""
+_GAMES = 10_000
 
-def settings_of(players: Sequence[str], match: Match, seed: int, one_deal: bool) -> Settings:
+
+def settings_of(players: Sequence[Entrant], match: Match, seed: int, one_deal: bool) -> Settings:
     return {
         "players": people_and_players(players),
         "levels": levels(players),
@@ -49,6 +62,19 @@ class PlaySession(Session):
     @property
     def deal(self) -> Deal:
         return self.deals[-1]
+
+    @property
+    def game(self) -> PlayedGame:
+        match = None if self.one_deal else self.board.opening
+        return PlayedGame(self.deals, self.names, match, self.people)
+
+    @property
+    def person_to_act(self) -> int | None:
+        return self.deal.seat if not self.deal.over and self.deal.seat in self.people else None
+
+    @property
+    def lone_person(self) -> int | None:
+        return self.people[0] if len(self.people) == 1 else None
 
     def position(self) -> Position:
         """What the person to act can see."""
@@ -89,9 +115,7 @@ class PlaySession(Session):
             return "\n" + opening_line(self.deal, len(self.deals), self.names)
         before, action = self.deal, read_action(event)
         self.deals[-1] = after = before.play(action)
-        # Between several people, the screen is everyone's.
-        tell_draw = self.people in ([before.seat], [])
-        lines = [action_line(before, action, after, self.names, tell_draw=tell_draw)]
+        lines = [self.game.line(after, before, action, after)]
         if after.over:
             lines += result_lines(after, self.names)
         if after.over and not self.one_deal:
@@ -110,13 +134,21 @@ class PlaySession(Session):
     def as_json(self) -> Mapping[str, Any]:
         finished = [deal for deal in self.deals if deal.over]
         return {
-            "players": self.players,
+            "players": list(map(str, self.players)),
             "seed": self.seed,
             "deals": [{"index": index, **deal.as_json()} for index, deal in enumerate(finished)],
-            "position": None if self.deal.over else position_text(self.deal.position()),
+            "position": None if self.person_to_act is None else position_text(self.position()),
             **self.board.as_json(),
             **({"winners": self.deal.winners} if self.one_deal else {}),
         }
 
     def match_in_view(self) -> Match | None:
         return None if self.one_deal else self.board.match.seen_from(self.deal.seat)
+
+    def present_odds(self) -> Document:
+        """From the seat of the person to act, who is listed first."""
+        position, match, seat = self.position(), self.match_in_view(), self.deal.seat
+        with searching(AT_THE_TABLE) as budget:
+            result = odds(position, match, games=_GAMES, one_deal=self.one_deal, budget=budget)
+        names = self.names[seat:] + self.names[:seat]
+        return present_odds(result, self.board.match.seen_from(seat), names, self.one_deal)

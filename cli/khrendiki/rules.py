@@ -1,7 +1,21 @@
-"""`podarki khrendiki rules`."""
+"""`podarki khrendiki rules` and `score`, which need no search, and start without numba."""
 
+import click
+
+from podarki.cli.commands import command
+from podarki.cli.document import Document, Headline, Table
+from podarki.cli.files import INPUT, read_input
+from podarki.cli.formats import cards_text
+from podarki.cli.khrendiki.agreement import Agreement, agreement_options
+from podarki.cli.khrendiki.terms import points_text, set_names
 from podarki.cli.language import N_
+from podarki.cli.options import json_option
+from podarki.cli.render.terminal import emit_json, show, telling_notices
 from podarki.cli.rules import rules_command
+from podarki.solvers import khrendiki
+from podarki.solvers.card_reader import check_deck, read_cards
+from podarki.solvers.cards import JOKERS
+from podarki.solvers.khrendiki import Score
 from podarki.solvers.khrendiki.rules import Rules
 
 rules = rules_command(
@@ -99,3 +113,39 @@ rules = rules_command(
         "leap": N_("With on, a total that would reach 777 wins, without stopping at the foot."),
     },
 )
+
+
+@command(
+    'podarki khrendiki score "JH JD JC QH QD QC QS KH KD AS 10S"',
+    details=N_("Any card of the 54 is accepted, unless --deck is given."),
+)
+@click.argument("source", type=INPUT, nargs=-1, required=True, metavar="CARDS")
+@agreement_options
+@json_option
+def score(source: tuple[str, ...], agreement: Agreement, as_json: bool) -> None:
+
+    text = read_input(source)
+    with telling_notices() as notices:
+        cards = read_cards(text, jokers=True, notices=notices)
+    deck_source = click.get_current_context().get_parameter_source("deck")
+    if deck_source is click.core.ParameterSource.DEFAULT:
+        agreement = Agreement(52, agreement.rules)
+    setup = agreement.setup(2, jokers=not set(JOKERS).isdisjoint(cards))
+    check_deck(cards, setup.cards, whole=False)
+    hand_score = khrendiki.score(cards)
+    if as_json:
+        emit_json(hand_score.as_json(), setup.rules)
+    else:
+        show(_present(hand_score))
+
+
+def _present(hand_score: Score) -> Document:
+    rows = [
+        [
+            cards_text(item.cards),
+            str(item.points),
+            f"{set_names()[item.set]}, ×{item.multiplier}" if item.set else "",
+        ]
+        for item in hand_score.items
+    ]
+    return [Table("", [], rows, figures=[1]), Headline(points_text(hand_score.points))]

@@ -1,18 +1,15 @@
-"""The game's words: sets, actions, seats and tables, in the language in force."""
+"""The game's words: sets, actions and tables, in the language in force. No numba is loaded."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from podarki.cli.formats import card_text, fill
 from podarki.cli.language import _, ngettext, pgettext
 from podarki.solvers.cards import Card
-
-if TYPE_CHECKING:
-    from podarki.solvers.khrendiki import Action, Setup
+from podarki.solvers.khrendiki import Action, Setup
 
 
 def set_names() -> dict[str, str]:
-    """The essay's name for each of `scoring.SETS`."""
+    """The essay's name for each of `SETS`."""
     return {
         "khrendiki-triad": _("Triad of Khrendiki"),
         "khrendiki-four": _("Four of Khrendiki"),
@@ -34,7 +31,7 @@ def verb_text(verb: str) -> str:
     }[verb]
 
 
-def action_text(action: "Action", show: Callable[[Card], str] = card_text) -> str:
+def action_text(action: Action, show: Callable[[Card], str] = card_text) -> str:
     """As it can be typed back."""
     card = None if action.card is None else show(action.card)
     return " ".join(str(part) for part in (verb_text(action.verb), action.cell, card) if part)
@@ -53,7 +50,7 @@ def points_text(n: int) -> str:
     return fill(ngettext("{n} point", "{n} points", n), n=n)
 
 
-def setup_text(setup: "Setup") -> str:
+def setup_text(setup: Setup) -> str:
     """`36 cards, mountain 100`, and the house rules that were changed."""
     usual = type(setup.rules)().as_json()
     changed = [

@@ -1,0 +1,155 @@
+"""A game in words: a line for each action, each deal's result, and the match's score sheet."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from podarki.cli.formats import card_text, fill
+from podarki.cli.khrendiki.terms import action_text, points_text, set_names
+from podarki.cli.language import _, ngettext
+from podarki.solvers.cards import Card
+from podarki.solvers.khrendiki import Action, Deal, Match, score
+from podarki.solvers.khrendiki.rules import PAIR_BONUS, TRIES
+
+
+def opening_line(deal: Deal, number: int, names: Sequence[str]) -> str:
+    return fill(_("Deal {n}. First to act: {name}."), n=number, name=names[deal.first])
+
+
+def verdict(deal: Deal, names: Sequence[str]) -> str:
+    winners = [names[seat] for seat in deal.winners]
+    if not winners:
+        return _("The deal is not finished.")
+    if deal.outright is not None:
+        return fill(_("An outright win, of the deal and the match: {name}!"), name=winners[0])
+    if len(winners) > 1:
+        return fill(_("The deal is shared: {names:list}."), names=winners)
+    return fill(_("The winner of the deal: {name}."), name=winners[0])
+
+
+def hand_line(name: str, points: int, cards: Sequence[Card]) -> str:
+    """`Anna: 84 points (Triad of Mumuliki 45)`."""
+    sets = [f"{set_names()[item.set]} {item.points}" for item in score(cards).items if item.set]
+    return f"{name}: {points_text(points)}" + f" ({', '.join(sets)})" * bool(sets)
+
+
+def result_lines(deal: Deal, names: Sequence[str]) -> list[str]:
+    hands = zip(names, deal.scores, deal.hands, strict=True)
+    return [*("  " + hand_line(*hand) for hand in hands), verdict(deal, names)]
+
+
+class Entry(NamedTuple):
+    scores: tuple[int, ...]
+    outright: int | None
+    after: Match
+
+    @property
+    def winners(self) -> list[int]:
+        if self.outright is not None:
+            return [self.outright]
+        return [seat for seat, points in enumerate(self.scores) if points == max(self.scores)]
+
+
+class Scoreboard:
+    def __init__(self, names: Sequence[str], match: Match) -> None:
+        self.names, self.opening = names, match
+        self.entries: list[Entry] = []
+
+    @property
+    def match(self) -> Match:
+        return self.entries[-1].after if self.entries else self.opening
+
+    def enter(self, scores: Sequence[int], outright: int | None = None) -> list[str]:
+        """Enter a deal. Returns what has happened on the mountain, in sentences."""
+        before = self.match
+        self.entries.append(Entry(tuple(scores), outright, before.after(scores, outright)))
+        if self.match.winners:
+            return []
+        return [news for seat in range(len(scores)) if (news := self._news(before, seat))]
+
+    def _news(self, before: Match, seat: int) -> str:
+        setup, total = before.setup, self.match.totals[seat]
+        if before.totals[seat] == setup.foot > total:
+            text = _("{name}: the third try has failed; back to {total}.")
+        elif self.match.tries[seat]:
+            text = ngettext(
+                "{name}: the try has failed; {n} is left.",
+                "{name}: the try has failed; {n} are left.",
+                TRIES - self.match.tries[seat],
+            )
+        elif total == setup.foot:
+            text = _("{name}: at the foot of the mountain. To win, score {mountain} in one deal.")
+        else:
+            return ""
+        left = TRIES - self.match.tries[seat]
+        return fill(text, name=self.names[seat], total=total, n=left, mountain=setup.mountain)
+
+    def outcome(self) -> str:
+        winners = [self.names[seat] for seat in self.match.winners]
+        if not winners:
+            return _("The match is not finished.")
+        if len(winners) > 1:
+            return fill(_("The match is shared: {names:list}!"), names=winners)
+        return fill(_("The winner of the match: {name}!"), name=winners[0])
+
+    def standing(self) -> str:
+        """`Anna 120, Boris 95`."""
+        totals = zip(self.names, self.match.totals, strict=True)
+        return ", ".join(f"{name} {total}" for name, total in totals)
+
+    def tries_left(self, seat: int) -> int | None:
+        """None below the foot of the mountain."""
+        match = self.match
+        climbs = match.totals[seat] == match.setup.foot and not match.winners
+        return TRIES - match.tries[seat] if climbs else None
+
+    def as_json(self) -> dict[str, Any]:
+        match = self.match
+        return {
+            "totals": match.totals,
+            "tries": match.tries,
+            "winners": match.winners,
+            "deck": match.setup.deck,
+            "mountain": match.setup.mountain,
+            "rules": match.setup.rules,
+        }
+
+
+class PlayedGame(NamedTuple):
+    """One deal, or the deals of a match. The last may be unfinished."""
+
+    deals: Sequence[Deal]
+    names: Sequence[str]
+    match: Match | None
+    """As it stood before the first deal, if they were played for one."""
+    people: Sequence[int] = ()
+    """Their seats. They must not learn each other's drawn cards, or the computer's."""
+
+    def told(self) -> tuple[list[str], Scoreboard | None]:
+        """Its lines of text, and the sheet after it."""
+        lines, board = [], self.match and Scoreboard(self.names, self.match)
+        for number, deal in enumerate(self.deals, 1):
+            lines.append(opening_line(deal, number, self.names))
+            lines += [self.line(deal, *step) for step in deal.steps()]
+            lines += result_lines(deal, self.names) if deal.over else []
+            if board and deal.over:
+                lines += [*board.enter(deal.scores, deal.outright), ""]
+        return lines, board
+
+    def line(
+        self,
+        played: Deal,
+        before: Deal,
+        action: Action,
+        after: Deal,
+        show: Callable[[Card], str] = card_text,
+    ) -> str:
+        """Who did what in the deal `played`, and the cards that it turned or gained."""
+        seat = before.seat
+        cards = [card for card in after.hands[seat] if card not in before.hands[seat]]
+        if action.verb == "flip":
+            cards = [card for card in after.field if isinstance(card, int)]
+            cards = [card for card in cards if card not in before.field]
+        line = f"{self.names[seat]}: {action_text(action, show)}"
+        if cards and (action.verb != "draw" or played.shows_secrets(seat, self.people)):
+            line += " → " + " ".join(map(show, cards))
+        return line + f" +{PAIR_BONUS}" * (action.verb == "pair")
