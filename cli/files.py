@@ -30,6 +30,10 @@ _LOOKS_LIKE_PATH = re.compile(r"(?:\.{0,2}/|~/|[A-Za-z]:\\)[^\n]*|[^\n:;]*\.[A-Z
 _SQLITE_HEADER = b"SQLite format 3\0"
 _SQLITE_SIDE_FILE = re.compile("-(?:wal|shm|journal)$")
 _HEAD_BYTES = 65_536
+_KNOWN_ENDINGS = {
+    *("csv", "tsv", "json", "jsonl", "parquet", "npz", "xls", "xlsx", "pgn"),
+    *("htm", "html", "md", "tex", "doc", "docx", "pdf", "svg", "png", "jpg", "jpeg", "gif"),
+}
 _INPUTS = "podarki.inputs"
 
 _SAVED_GAME_HEADER = re.compile(r"(?:\s|#.*+)*+podarki-game [0-9]")
@@ -212,14 +216,24 @@ class StoreFile(click.Path):
 
 
 class OutputFile(click.Path):
-    """The type of an option that names a file to write."""
+    """The type of an option that names a file to write.
+
+    Given the `endings` of its one format, it refuses a name that promises another.
+    """
+
+    def __init__(self, *endings: str) -> None:
+        super().__init__(dir_okay=False)
+        self._endings = endings
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         check_writable(path := Path(value))
+        ending = path.suffix.lower().removeprefix(".")
+        if self._endings and ending in _KNOWN_ENDINGS and ending not in self._endings:
+            raise InvalidError("other-format", path=str(path), ending=self._endings[0])
         return path
 
 
-INPUT, PLAYERS, OUTPUT_FILE = Input(), _Players(), OutputFile(dir_okay=False)
+INPUT, PLAYERS, OUTPUT_FILE = Input(), _Players(), OutputFile()
 
 
 def check_outputs(ctx: click.Context) -> None:

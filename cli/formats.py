@@ -116,11 +116,11 @@ def fill(template: str, /, **fields: Any) -> str:
 NOTHING = "–"
 
 
-def _digits(estimate: Estimate) -> int:
-    """As many as the interval can vouch for, and enough that only nought looks like nought."""
-    least = next((n for n in (0, 1) if estimate.half_width >= 1.5 / 10**n), 2)
-    ends = [end for end in estimate.interval if end and math.isfinite(end)]
-    return next((n for n in range(least, 9) if all(round(end, n) for end in ends)), least)
+def _digits_to_tell(ends: Iterable[float], bounds: Sequence[float], least: int) -> int:
+    """Enough that no end looks equal to a bound that it differs from."""
+    pairs = [(end, bound) for end in ends for bound in bounds if end != bound]
+    enough = (n for n in range(least, 9) if all(round(a, n) != round(b, n) for a, b in pairs))
+    return next(enough, least)
 
 
 def _number(value: float, digits: int, sign: bool) -> str:
@@ -129,19 +129,24 @@ def _number(value: float, digits: int, sign: bool) -> str:
     return number(value, digits, sign)
 
 
-def amount(estimate: Estimate | None, sign: bool = False) -> str:
-    """`4.93 (4.91–4.95)`, or `+35 (-2…+72)`."""
+def amount(
+    estimate: Estimate | None, sign: bool = False, apart_from: Sequence[float] = (0,)
+) -> str:
+    """`4.93 (4.91–4.95)`, or `+35 (-2…+72)`: the digits that the interval can vouch for."""
     if estimate is None:
         return NOTHING
+    least = next((n for n in (0, 1) if estimate.half_width >= 1.5 / 10**n), 2)
+    digits = _digits_to_tell(estimate.interval, apart_from, least)
     value, low, high = (
-        _number(each, _digits(estimate), sign) for each in (estimate.value, *estimate.interval)
+        _number(each, digits, sign) for each in (estimate.value, *estimate.interval)
     )
     return f"{value} ({low}{'…' if sign else '–'}{high})"
 
 
-def share(estimate: Estimate) -> str:
+def share(estimate: Estimate, apart_from: Sequence[float] = ()) -> str:
     """As `chance`, with a second decimal where one would hide the interval."""
-    return chance(estimate, 2 if estimate.half_width < 0.001 else 1)
+    least = 4 if estimate.half_width < 0.001 else 3
+    return chance(estimate, _digits_to_tell(estimate.interval, apart_from, least) - 2)
 
 
 def share_difference(estimate: Estimate) -> str:

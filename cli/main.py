@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any, NoReturn
 
 import click
@@ -27,6 +28,7 @@ from podarki.cli.progress import announcing_compilation
 from podarki.cli.render.terminal import emit_json, say, show, warn
 from podarki.cli.status import Status, interrupted, leave_interrupted, on_interrupt
 from podarki.solvers.games import GAMES
+from podarki.solvers.processes import players_apart
 from podarki.solvers.records import IllegalError, PodarkiError
 
 COMMANDS = [
@@ -65,6 +67,7 @@ FIRST_STEPS = [
     ("podarki --help", N_("all the commands")),
 ]
 
+_DEBUG_PLAYERS = "--debug-players"
 _SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
 
 
@@ -109,6 +112,12 @@ podarki = Group(
             help=N_("The language of the text; by default the locale's."),
         ),
         click.Option(
+            [_DEBUG_PLAYERS],
+            is_flag=True,
+            expose_value=False,
+            help=N_("Run the players of your own in this process, for a debugger; with --jobs 1."),
+        ),
+        click.Option(
             ["--version"],
             is_flag=True,
             is_eager=True,
@@ -131,8 +140,8 @@ def _language_asked(arguments: Sequence[str]) -> str:
     return language
 
 
-def _language_first(arguments: Sequence[str]) -> list[str]:
-    """`--lang` is the program's option, and people put it anywhere."""
+def _own_options_first(arguments: Sequence[str]) -> list[str]:
+    """People put the program's options anywhere."""
     first: list[str] = []
     others, words = list[str](), iter(arguments)
     for word in words:
@@ -141,7 +150,7 @@ def _language_first(arguments: Sequence[str]) -> list[str]:
         elif word == "--":
             others += [word, *words]
         else:
-            (first if word.startswith("--lang=") else others).append(word)
+            (first if word.startswith("--lang=") or word == _DEBUG_PLAYERS else others).append(word)
     return first + others
 
 
@@ -165,7 +174,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
             emit_json({"error": reason}, shared.get(RULES_READ))
 
     try:
-        with podarki.make_context("podarki", _language_first(arguments), obj=shared) as ctx:
+        with podarki.make_context("podarki", _own_options_first(arguments), obj=shared) as ctx:
             return int(podarki.invoke(ctx) or Status.DONE)
     except click.exceptions.Exit as leaving:
         return leaving.exit_code
@@ -189,8 +198,9 @@ def run(arguments: Sequence[str]) -> int:
     translate_click()
     set_language(_language_asked(arguments))
     interrupted.clear()
+    players = nullcontext() if _DEBUG_PLAYERS in arguments else players_apart()
     try:
-        with on_interrupt(), announcing_compilation():
+        with on_interrupt(), announcing_compilation(), players:
             status = _dispatch(arguments)
             sys.stdout.flush()
     except (KeyboardInterrupt, click.Abort):

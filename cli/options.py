@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from podarki.cli.files import OUTPUT_FILE
+from podarki.cli.files import OutputFile
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _
 
@@ -66,7 +66,7 @@ trust_option: Decorator = click.option(
 )
 html_option: Decorator = click.option(
     "--html",
-    type=OUTPUT_FILE,
+    type=OutputFile("html", "htm"),
     metavar="FILE",
     help=N_("Also write a page that replays the game in a browser."),
 )

@@ -10,7 +10,7 @@ import numpy as np
 from tqdm import tqdm
 
 from podarki.cli.document import Prose
-from podarki.cli.files import OUTPUT_FILE, replacing
+from podarki.cli.files import OutputFile, replacing
 from podarki.cli.language import N_, _
 from podarki.cli.messages import words
 from podarki.cli.options import Decorator
@@ -20,7 +20,12 @@ from podarki.solvers.learning import Checkpoint
 _CHECKPOINT_SECONDS = 60
 
 weights_option: Decorator = click.option(
-    "-o", "--output", type=OUTPUT_FILE, metavar="FILE", required=True, help=N_("The weights' file.")
+    "-o",
+    "--output",
+    type=OutputFile("npz"),
+    metavar="FILE",
+    required=True,
+    help=N_("The weights' file."),
 )
 
 

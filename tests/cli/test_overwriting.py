@@ -122,3 +122,12 @@ def test_a_write_by_no_option_is_guarded_too(tmp_path):
         with pytest.raises(InvalidError, match=code):
             write_file(tmp_path / name, "page")
     assert (tmp_path / "game").read_text().endswith("JD-N\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["khrest solve --deal 1 --html x.svg", "khrest train -o x.json", "chess play --html x.PGN"],
+)
+def test_no_format_is_written_under_anothers_name(cli, line):
+    result = cli(*line.split())
+    assert (result.status, "promises another format" in result.err, contents()) == (2, True, {})

@@ -3,7 +3,7 @@
 import pytest
 
 from podarki.cli.document import CutShort, Distribution, Headline, Notation, Prose, Table
-from podarki.cli.formats import amount
+from podarki.cli.formats import amount, share
 from podarki.cli.render.terminal import show
 from podarki.solvers.estimates import Estimate
 
@@ -40,3 +40,9 @@ def test_only_prose_is_folded_and_only_on_a_terminal(capsys, monkeypatch, termin
 )
 def test_only_nought_looks_like_nought(value, interval, shown):
     assert amount(Estimate(value, interval), sign=True) == shown
+
+
+def test_a_share_just_above_its_criterion_looks_so():
+    estimate = Estimate(0.51, (0.5002, 0.5198))
+    assert share(estimate) == "51.0% (50.0%–52.0%)"
+    assert share(estimate, apart_from=[0.5]) == "51.00% (50.02%–51.98%)"
