@@ -9,7 +9,8 @@ from podarki.analysis.statistics import group_scores
 from podarki.analysis.tally import Tally
 from podarki.solvers.records import InvalidError
 
-FINEST_PRECISION = 1e-6
+FINEST_PRECISION = 2e-6
+"""What `MOST_GAMES` can reach for an even chance."""
 
 # Fewer games than this say too little about how many more are needed.
 _FIRST_STAGE = 100

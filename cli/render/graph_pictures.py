@@ -1,16 +1,17 @@
-"""A small move graph as an SVG picture: a row for each distance from the start."""
+"""Small graphs as SVG pictures: a move graph in rows by distance, and one of values as a tree."""
 
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from statistics import fmean
-from typing import Any
-
-import networkx
+from typing import TYPE_CHECKING, Any
 
 from podarki.analysis.graphs import Graph, MoveGraph, ValueGraph
-from podarki.cli.render.report import render
+from podarki.cli.render.report import from_template
 from podarki.solvers.records import InvalidError
+
+if TYPE_CHECKING:
+    import networkx
 
 # Enough for the positions one move off a full deal's solution.
 MOST_NODES = 3000
@@ -24,9 +25,17 @@ _LEAST_WIDTH, _SCREEN_WIDTH = 520, 1200
 # Crossings stop falling after a few sweeps.
 _SWEEPS = 8
 
+_ROW, _COLUMN, _BOX = 24, 210, 92
+_TREE_MARGIN, _TREE_TOP, _TREE_WIDTH = 16, 110, 760
+_LONGEST_MOVE = 15
+# From a certain loss, through an even game, to a certain win; colour-blind readers can tell them.
+_LOSS, _EVEN, _WIN = (240, 160, 100), (255, 255, 255), (120, 185, 235)
+
 
 def _untangled_rows(graph: "networkx.DiGraph[int]") -> list[list[int]]:
     """Each node is moved towards the mean place of its neighbours, down the rows and up again."""
+    import networkx
+
     rows = [list(row) for row in networkx.bfs_layers(graph, 0)]
     place = {node: slot - len(row) / 2 for row in rows for slot, node in enumerate(row)}
     neighbours = graph.to_undirected(as_view=True)
@@ -43,14 +52,14 @@ def _short_of(start: Point, end: Point) -> Point:
     return start[0] + part * (end[0] - start[0]), start[1] + part * (end[1] - start[1])
 
 
-def check_drawable(graph: Graph) -> None:
+def _check_drawable(graph: Graph) -> None:
     if (count := graph.summary["nodes"]) > MOST_NODES:
         raise InvalidError("graph-too-big-to-draw", nodes=count, most=MOST_NODES)
 
 
 def picture_svg(moves: MoveGraph, legend: Mapping[str, str]) -> str:
     """`legend` has the words for each outlook, and for `solution`, `two-way` and `one-way`."""
-    check_drawable(moves)
+    _check_drawable(moves)
     graph = moves.to_networkx()
     rows = _untangled_rows(graph)
     widest = max(map(len, rows))
@@ -69,7 +78,7 @@ def picture_svg(moves: MoveGraph, legend: Mapping[str, str]) -> str:
         style = "solution" if edge["solution"] else "one-way" if back is None else "two-way"
         ends = (*points[source], *_short_of(points[source], points[target]))
         lines.append({"style": style, "move": edge["move"], "ends": [round(x, 1) for x in ends]})
-    return render(
+    return from_template(
         "graph.svg",
         width=width + 2 * _MARGIN,
         height=_LEGEND_HEIGHT + len(rows) * _ROW_HEIGHT,
@@ -79,15 +88,6 @@ def picture_svg(moves: MoveGraph, legend: Mapping[str, str]) -> str:
         lines=sorted(lines, key=lambda line: line["style"] == "solution"),
         nodes=[{**data, "point": points[node]} for node, data in graph.nodes(data=True)],
     )
-
-
-# A small graph of values as an SVG picture: a tree that grows to the right, best lines on top.
-
-_ROW, _COLUMN, _BOX = 24, 210, 92
-_TREE_MARGIN, _TREE_TOP, _TREE_WIDTH = 16, 110, 760
-_LONGEST_MOVE = 15
-# From a certain loss, through an even game, to a certain win; colour-blind readers can tell them.
-_LOSS, _EVEN, _WIN = (240, 160, 100), (255, 255, 255), (120, 185, 235)
 
 
 def _colour(value: float) -> str:
@@ -104,7 +104,7 @@ def tree_svg(
 
     `legend` has the words for each kind, and for `value`, `best`, `repeat` and `cut`.
     """
-    check_drawable(graph)
+    _check_drawable(graph)
     nodes = [dict(zip(graph.node_attributes, row[1:], strict=True)) for row in graph.nodes()]
     children, parents = defaultdict(list), {0: -1}
     for source, target, move, chance, best in graph.edges():
@@ -127,7 +127,7 @@ def tree_svg(
             place(target, column + 1, parents[target] != number)
 
     place(0, 0, False)
-    return render(
+    return from_template(
         "tree.svg",
         width=max(_TREE_WIDTH, max(box["x"] for box in boxes) + _BOX + 2 * _TREE_MARGIN),
         height=_TREE_TOP + (row + 1) * _ROW,

@@ -1,4 +1,4 @@
-"""`podarki claims`: the essay's claims, put to the test."""
+"""`podarki claims` tests the essay, and `podarki results` makes the published figures."""
 
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -7,49 +7,34 @@ from pathlib import Path
 import click
 
 from podarki.analysis.claims import examine, usual_rules
-from podarki.analysis.games import part_of
 from podarki.analysis.lab import QUICK, Lab
 from podarki.analysis.results import PARTS, Part, measure
 from podarki.cli.commands import command
+from podarki.cli.document import Notation, Prose
 from podarki.cli.files import cause_of, check_writable, read_file, write_file
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, current_language
 from podarki.cli.options import json_option, seed_option
 from podarki.cli.progress import ProgressLine
-from podarki.cli.render.terminal import emit_json, say, say_table, say_wrapped
-from podarki.cli.results import present as findings
-from podarki.cli.results.present import MARK, PAGE_NAMES, Finding, page_files
+from podarki.cli.render.terminal import emit_json, show
+from podarki.cli.results.present import (
+    MARK,
+    PAGE_NAMES,
+    Finding,
+    page_files,
+    present_finding,
+    present_verdicts,
+)
 from podarki.cli.searching import jobs_option
 from podarki.solvers.games import GAMES
 from podarki.solvers.records import InvalidError, record
 
-_STYLES = {"holds": "good", "fails": "bad", "undecided": "unsure"}
 
-
-def watcher(line: ProgressLine, work: Callable[[], str]) -> Callable[[int, int], None]:
+def _watcher(line: ProgressLine, work: Callable[[], str]) -> Callable[[int, int], None]:
     """What a `Lab` reports to. `work` names what it is busy with."""
     return lambda games, planned: line(
         record("measuring", work=work(), games=games, planned=planned)
     )
-
-
-def _say_finding(finding: Finding) -> None:
-    said, figures = findings.claim_words(finding), findings.all_figures(finding)
-    say(f"{_(part_of('cli', finding['game']).TITLE)}. {_(said.statement)}", "heading")
-    say_wrapped(f"«{said.quotation}»\n{_(said.method)}", "  ")
-    say("  " + findings.criterion_sentence(finding))
-    for figure in figures:
-        verdict = findings.own_verdict(figure)
-        text = fill(
-            "- {measure}: {figure}, n\u00a0=\u00a0{games:number}",
-            measure=findings.measure_text(figure),
-            figure=findings.figure_text(figure).replace(" ", "\u00a0"),
-            games=figure["games"],
-        )
-        say_wrapped(f"{text}; {verdict}" if verdict else text, "  ")
-    verdict = _("Verdict: {verdict}.").format(verdict=findings.verdict_text(finding))
-    say("  " + verdict, _STYLES[finding["verdict"]])
-    say()
 
 
 @command(
@@ -72,10 +57,9 @@ def _say_finding(finding: Finding) -> None:
 @jobs_option
 @json_option
 def claims(quick: bool, games: tuple[str, ...], seed: int, jobs: int, as_json: bool) -> None:
-
     found: list[Finding] = []
     line = ProgressLine()
-    watch = watcher(line, lambda: _("claim {n}").format(n=len(found) + 1))
+    watch = _watcher(line, lambda: _("claim {n}").format(n=len(found) + 1))
     try:
         for finding in examine(
             Lab(seed, QUICK if quick else 1, jobs, watch),
@@ -84,22 +68,14 @@ def claims(quick: bool, games: tuple[str, ...], seed: int, jobs: int, as_json: b
             found.append(finding)
             if not as_json:
                 line.clear()
-                _say_finding(finding)
+                show([*present_finding(finding), Notation("")])
     finally:
         line.clear()
     if as_json:
         rules = {finding["game"]: usual_rules(finding["game"]) for finding in found}
         emit_json({"claims": found, "quick": quick, "seed": seed}, rules)
         return
-    say_table(
-        [_("Claim"), _("Verdict")],
-        [[_(findings.claim_words(each).statement), findings.verdict_text(each)] for each in found],
-    )
-    say()
-    say_wrapped(findings.how_verdicts_are_reached())
-
-
-# `podarki results`: measures the published figures, and writes their data, plots and pages.
+    show(present_verdicts(found))
 
 
 def _data_path(folder: Path, name: str) -> Path:
@@ -130,9 +106,8 @@ def _prepare(folder: Path, wanted: Collection[str]) -> None:
 
 def _measured(names: Collection[str], seed: int, jobs: int) -> Iterator[tuple[Part, float]]:
     """Each part, with the seconds of processor time that it took."""
-
     line, name = ProgressLine(), ""
-    lab = Lab(seed, jobs=jobs, watcher=watcher(line, lambda: name))
+    lab = Lab(seed, jobs=jobs, watcher=_watcher(line, lambda: name))
     for name in names:
         began = time.process_time()
         try:
@@ -186,7 +161,7 @@ def results(
         write_file(written[-1], part.as_text())
         if not as_json:
             text = _("{path}: {seconds:number} s of processor time")
-            say(fill(text, path=written[-1], seconds=seconds))
+            show([Prose(fill(text, path=written[-1], seconds=seconds))])
     for name, content in page_files(stored_parts(folder)):
         written.append(folder / name)
         write_file(written[-1], content)
@@ -194,4 +169,5 @@ def results(
         rules = {game: usual_rules(game) for game in GAMES}
         emit_json({"parts": wanted, "files": list(map(str, written)), "seed": seed}, rules)
     else:
-        say(_("The page is {path}.").format(path=folder / PAGE_NAMES[current_language()]))
+        path = folder / PAGE_NAMES[current_language()]
+        show([Prose(_("The page is {path}.").format(path=path))])

@@ -1,4 +1,4 @@
-"""A section of the page of results, and what the games' sections share."""
+"""The tested claims and the published results as documents, and their page in Markdown."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,12 +9,21 @@ from podarki.analysis.games import part_of
 from podarki.analysis.results import Part, Row
 from podarki.analysis.statistics import difference
 from podarki.cli import formats
-from podarki.cli.document import Bars, Block, Plot, Table
+from podarki.cli.document import Bars, Block, Document, Headline, Plot, Prose, Table, Tone
 from podarki.cli.formats import fill, number, percent
 from podarki.cli.language import N_, _, current_language, set_language
 from podarki.cli.messages import words_of_json
 from podarki.cli.render.plots import plot_svg
+from podarki.cli.render.report import markdown
 from podarki.solvers.estimates import Estimate
+
+MARK = "<!-- Written by `podarki results`, which replaces any edit. -->"
+PAGE_NAMES = {"en": "README.md", "ru": "README.ru.md"}
+
+Finding = Mapping[str, Any]
+
+_VERDICTS = {"holds": N_("holds"), "fails": N_("fails"), "undecided": N_("undecided")}
+_TONES: dict[str, Tone] = {"holds": "good", "fails": "bad", "undecided": "unsure"}
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,9 @@ class Section:
     """How the figures were measured. Any result that it states is filled in from the data."""
     exhibits: Sequence[Block]
     """Tables, and at most one plot."""
+
+
+Sections = dict[str, Callable[[Sequence[Row]], Section]]
 
 
 class ClaimWords(NamedTuple):
@@ -49,20 +61,12 @@ def ladder_section(ladders: Mapping[str, Sequence[Row]]) -> Section:
         for rung in reversed(rungs)
         if rung["elo"]
     ]
-    lowest = next(iter(ladders.values()))[0]
-    if f"against {lowest['opponent']}" in lowest:
-        method = _(
-            "Each player meets every other in duplicate play. The table gives his score against "
-            "each one below him, over n games with each. The ratings are Bradley-Terry's, counted "
-            "from 0 for random. They fit all the scores at once, so for one pair they are only a "
-            "guide."
-        )
-    else:  # Data that was measured before the ladders were tournaments.
-        method = _(
-            "Each player meets the one below him, and the leads in Elo are added up from 0 for "
-            "random. A rating foretells the score between neighbours; between others it is only a "
-            "guide."
-        )
+    method = _(
+        "Each player meets every other in duplicate play. The table gives his score against "
+        "each one below him, over n games with each. The ratings are Bradley-Terry's, counted "
+        "from 0 for random. They fit all the scores at once, so for one pair they are only a "
+        "guide."
+    )
     plot = Bars(_("A ladder of the players"), _("Elo rating"), bars, percent=False)
     return Section(plot.title, method, [plot, *tables])
 
@@ -71,7 +75,7 @@ def _ladder_table(title: str, rungs: Sequence[Row]) -> Table:
     opponents = [rung["opponent"] for rung in reversed(rungs)]
 
     def score(rung: Row, opponent: str) -> str:
-        found = rung["score"] if opponent == rung["opponent"] else rung.get(f"against {opponent}")
+        found = rung.get(f"against {opponent}")
         return formats.share(found) if found else ""
 
     rows = [
@@ -111,21 +115,11 @@ def changes_table(
     return Table(title, [_("House rule"), *columns.values()], [first, *lines])
 
 
-Sections = dict[str, Callable[[Sequence[Row]], Section]]
-
-
-# A tested claim, from its JSON, as text for the terminal and for the page of results.
-
-Finding = Mapping[str, Any]
-
-_VERDICTS = {"holds": N_("holds"), "fails": N_("fails"), "undecided": N_("undecided")}
-
-
-def claim_words(finding: Finding) -> ClaimWords:
+def _claim_words(finding: Finding) -> ClaimWords:
     return cast(ClaimWords, part_of("cli", finding["game"], "results").CLAIMS[finding["claim"]])
 
 
-def how_verdicts_are_reached() -> str:
+def _how_verdicts_are_reached() -> str:
     return _(
         "A claim holds if the whole 95% interval of its figure meets the criterion, fails if none "
         "of it does, and is otherwise undecided. The first figure decides. Those after it that "
@@ -142,7 +136,7 @@ def verdict_text(finding: Finding) -> str:
     return text
 
 
-def criterion_text(finding: Finding) -> str:
+def _criterion_text(finding: Finding) -> str:
     def shown(bound: float) -> str:
         if finding["unit"] == "share":
             return percent(bound, 0 if round(100 * bound, 6).is_integer() else 1)
@@ -154,41 +148,65 @@ def criterion_text(finding: Finding) -> str:
     return fill(_("above {above}") if "above" in ends else _("below {below}"), **ends)
 
 
-def criterion_sentence(finding: Finding) -> str:
-    return _("Criterion: {criterion}.").format(criterion=criterion_text(finding))
-
-
-def figure_text(figure: Finding) -> str:
+def _figure_text(figure: Finding, finding: Finding) -> str:
+    """With enough digits to show on which side of the criterion each end lies."""
     estimate = Estimate(figure["estimate"], tuple(figure["interval"]))
+    criterion = finding["criterion"].values() if "verdict" in figure else ()
+    bounds = [bound for bound in criterion if bound is not None]
     if figure["unit"] == "number":
-        return formats.amount(estimate, sign=estimate.interval[0] < 0)
-    return (formats.share if figure["unit"] == "share" else formats.share_difference)(estimate)
+        return formats.amount(estimate, estimate.interval[0] < 0, apart_from=(0, *bounds))
+    if figure["unit"] == "share":
+        return formats.share(estimate, apart_from=bounds)
+    return formats.share_difference(estimate)
 
 
-def measure_text(figure: Finding) -> str:
-    return words_of_json(figure["measure"])
+def _figure_rows(finding: Finding) -> list[list[str]]:
+    """What was measured, the figure, its sample, and its verdict unless it is only context."""
+    return [
+        [
+            words_of_json(figure["measure"]),
+            _figure_text(figure, finding),
+            number(figure["games"]),
+            _(_VERDICTS[figure["verdict"]]) if "verdict" in figure else "",
+        ]
+        for figure in (finding, *finding["variants"], *finding["context"])
+    ]
 
 
-def all_figures(finding: Finding) -> list[Finding]:
-    return [finding, *finding["variants"], *finding["context"]]
+def _title(game: str) -> str:
+    return _(part_of("cli", game).TITLE)
 
 
-def own_verdict(figure: Finding) -> str:
-    """Nothing for a figure that is only context."""
-    return _(_VERDICTS[figure["verdict"]]) if "verdict" in figure else ""
+def _claim(finding: Finding) -> Document:
+    said = _claim_words(finding)
+    criterion = _("Criterion: {criterion}.").format(criterion=_criterion_text(finding))
+    return [
+        Headline(f"{_title(finding['game'])}. {_(said.statement)}"),
+        Prose(f"«{said.quotation}»\n{_(said.method)}\n{criterion}"),
+    ]
 
 
-# The page of results, in Markdown, made from the data files alone.
+def present_finding(finding: Finding) -> Document:
+    """Its figures are points, since their table would be too wide for a terminal."""
+    points = [
+        f"- {measure}: " + f"{figure}, n = {games}".replace(" ", "\u00a0") + (said and f"; {said}")
+        for measure, figure, games, said in _figure_rows(finding)
+    ]
+    verdict = _("Verdict: {verdict}.").format(verdict=verdict_text(finding))
+    return [*_claim(finding), Prose("\n".join(points)), Prose(verdict, _TONES[finding["verdict"]])]
 
-MARK = "<!-- Written by `podarki results`, which replaces any edit. -->"
-PAGE_NAMES = {"en": "README.md", "ru": "README.ru.md"}
+
+def present_verdicts(findings: Sequence[Finding]) -> Document:
+    rows = [[_(_claim_words(each).statement), verdict_text(each)] for each in findings]
+    return [Table("", [_("Claim"), _("Verdict")], rows, _how_verdicts_are_reached(), figures=())]
 
 
 def page_files(parts: Sequence[Part]) -> Iterator[tuple[str, str | bytes]]:
     """Each file of the pages in both languages, by its path in the folder."""
     for language, name in PAGE_NAMES.items():
         text, plots = page(parts, language)
-        yield from ((path, _picture(plot)) for path, plot in plots.items())
+        # Letters as text are a third of the size of their outlines.
+        yield from ((path, plot_svg(plot, outlines=False)) for path, plot in plots.items())
         yield name, text
 
 
@@ -198,18 +216,12 @@ def page(parts: Sequence[Part], language: str) -> tuple[str, dict[str, Plot]]:
     plots: dict[str, Plot] = {}
     set_language(language)
     try:
-        return "\n\n".join(filter(None, _blocks(parts, plots))) + "\n", plots
+        return "\n\n".join(_paragraphs(parts, plots)) + "\n", plots
     finally:
         set_language(spoken)
 
 
-def _picture(plot: Plot) -> bytes:
-
-    # Letters as text are a third of the size of their outlines.
-    return plot_svg(plot, outlines=False)
-
-
-def _blocks(parts: Sequence[Part], plots: dict[str, Plot]) -> Iterator[str]:
+def _paragraphs(parts: Sequence[Part], plots: dict[str, Plot]) -> Iterator[str]:
     yield f"{MARK}\n# " + _("The games of «Подарки», measured")
     yield f"[English]({PAGE_NAMES['en']}) · [Русский]({PAGE_NAMES['ru']})"
     yield _(
@@ -218,80 +230,45 @@ def _blocks(parts: Sequence[Part], plots: dict[str, Plot]) -> Iterator[str]:
         "are the usual ones unless others are named. `podarki results` makes all of this again."
     )
     for game, its_parts in groupby(parts, lambda part: part.name.partition("-")[0]):
-        if game == "claims":
-            for part in its_parts:
-                yield from _claims(part)
-            continue
-        yield f"## {_(part_of('cli', game).TITLE)}"
-        players = [
-            [f"`{name}`", _(how)] for name, how in part_of("cli", game, "results").PLAYERS.items()
-        ]
-        yield _table(Table("", [_("Player"), _("How he plays")], players), align="")
+        if game != "claims":
+            yield markdown(_players(game), 2)
         for part in its_parts:
-            section = part_of("cli", game, "results").SECTIONS[part.name.partition("-")[2]](
-                part.rows
+            yield from _claims(part) if game == "claims" else _section(part, plots)
+            command = f"podarki results --part {part.name}" + f" --seed {part.seed}" * (
+                part.seed != 1
             )
-            yield from _section(part, section, plots)
+            yield f"[{_('Data')}](data/{part.name}.json) · `{command}`"
 
 
-def _section(part: Part, section: Section, plots: dict[str, Plot]) -> Iterator[str]:
-    yield f"### {section.title}"
-    yield section.method
-    for exhibit in section.exhibits:
-        if isinstance(exhibit, Table):
-            yield from (exhibit.title and f"**{exhibit.title}**", _table(exhibit), exhibit.note)
-        elif isinstance(exhibit, Plot):
-            path = f"plots/{part.name}.{current_language()}.svg"
-            plots[path] = exhibit
-            yield f"![{exhibit.title}]({path})"
-    yield _source(part)
+def _players(game: str) -> Document:
+    rows = [[f"`{name}`", _(how)] for name, how in part_of("cli", game, "results").PLAYERS.items()]
+    header = [_("Player"), _("How he plays")]
+    return [Headline(_title(game)), Table("", header, rows, figures=())]
+
+
+def _section(part: Part, plots: dict[str, Plot]) -> Iterator[str]:
+    game, _dash, topic = part.name.partition("-")
+    section = part_of("cli", game, "results").SECTIONS[topic](part.rows)
+    path = f"plots/{part.name}.{current_language()}.svg"
+    plots |= {path: block for block in section.exhibits if isinstance(block, Plot)}
+    document = [Headline(section.title), Prose(section.method), *section.exhibits]
+    yield markdown(document, 3, lambda _plot: path)
 
 
 def _claims(part: Part) -> Iterator[str]:
-    yield "## " + _("The claims of the essay")
-    yield how_verdicts_are_reached()
-    summary = [
-        [
-            _(part_of("cli", row["game"]).TITLE),
-            _(claim_words(row).statement),
-            f"{measure_text(row)}: **{figure_text(row)}**",
-            criterion_text(row),
-            f"**{verdict_text(row)}**",
-        ]
-        for row in part.rows
-    ]
-    header = ["", _("Claim"), _("Estimate"), _("Criterion"), _("Verdict")]
-    yield _table(Table("", header, summary), align="")
-    for row in part.rows:
-        yield from _claim(row)
-    yield _source(part)
-
-
-def _claim(finding: Row) -> Iterator[str]:
-    said = claim_words(finding)
-    yield f"### {_(part_of('cli', finding['game']).TITLE)}. {_(said.statement).removesuffix('.')}"
-    yield f"> {said.quotation}"
-    yield f"{_(said.method)} {criterion_sentence(finding)}"
     rows = [
         [
-            measure_text(figure),
-            figure_text(figure),
-            number(figure["games"]),
-            own_verdict(figure),
+            _title(finding["game"]),
+            _(_claim_words(finding).statement),
+            ": ".join(_figure_rows(finding)[0][:2]),
+            _criterion_text(finding),
+            verdict_text(finding),
         ]
-        for figure in all_figures(finding)
+        for finding in part.rows
     ]
-    rows[0] = [f"**{cell}**" for cell in rows[0]]
-    yield _table(Table("", [_("Measured"), _("Estimate"), "n", _("Verdict")], rows))
-
-
-def _source(part: Part) -> str:
-    seed = f" --seed {part.seed}" * (part.seed != 1)
-    label = _("Data")
-    return f"[{label}](data/{part.name}.json) · `podarki results --part {part.name}{seed}`"
-
-
-def _table(table: Table, align: str = ":") -> str:
-    """Columns after the first are flush right, unless `align` is empty."""
-    rule = ["---", *[f"---{align}"] * (len(table.header) - 1)]
-    return "\n".join(f"| {' | '.join(row)} |" for row in (table.header, rule, *table.rows))
+    header = ["", _("Claim"), _("Estimate"), _("Criterion"), _("Verdict")]
+    opening = Headline(_("The claims of the essay")), Prose(_how_verdicts_are_reached())
+    yield markdown([*opening, Table("", header, rows, figures=())], 2)
+    header = [_("Measured"), _("Estimate"), "n", _("Verdict")]
+    for finding in part.rows:
+        yield markdown([*_claim(finding), Table("", header, _figure_rows(finding))], 3)

@@ -45,7 +45,7 @@ group = Group(
             "report",
             "отчёт",
             "commands",
-            N_("Write one self-contained page with a run's tables, plots and settings."),
+            N_("Write a run's tables, plots and settings to a file."),
         ),
         Subcommand("delete", "удалить", "commands", N_("Delete a run or a graph from the store.")),
     ],

@@ -8,17 +8,19 @@ import click
 
 from podarki.analysis import runner
 from podarki.analysis.database import damage_explained
+from podarki.analysis.export import FORMATS as RUN_FORMATS
 from podarki.analysis.export import export as export_rows
 from podarki.analysis.export import write_csv
 from podarki.analysis.store import Entry, Store
 from podarki.cli.commands import command
-from podarki.cli.files import OUTPUT_FILE
+from podarki.cli.document import CutShort, Headline, Notation, Prose, Table
+from podarki.cli.files import OUTPUT_FILE, write_file
 from podarki.cli.formats import fill, number
-from podarki.cli.language import N_, _, current_language
+from podarki.cli.language import N_, _
 from podarki.cli.options import json_option, trust_option
 from podarki.cli.progress import writing
-from podarki.cli.render.report import Report, report_html
-from podarki.cli.render.terminal import emit_json, say, say_table, warn
+from podarki.cli.render.report import REPORT_FORMATS, report_file
+from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.runs.batch import (
     progress_bar,
     scheduler_option,
@@ -29,8 +31,7 @@ from podarki.cli.runs.batch import (
 from podarki.cli.runs.graphs import (
     GRAPH_FORMATS,
     format_of,
-    graph_exhibits,
-    graph_verdict,
+    present_graph,
     show_graph,
     write_graph_as,
 )
@@ -38,7 +39,6 @@ from podarki.cli.runs.present import present, settings_of, settings_table, stand
 from podarki.cli.searching import jobs_option
 from podarki.solvers.records import InvalidError
 
-_RUN_FORMATS = ("jsonl", "csv", "parquet", "pgn")
 _LISTED = ("name", "kind", "created", "version", "games", "planned", "finished", "nodes", "command")
 
 
@@ -46,7 +46,6 @@ _name_argument = click.argument("name")
 
 
 def existing_store(path: Path | None) -> Store:
-
     return Store(path, create=False)
 
 
@@ -61,7 +60,6 @@ def _size_and_state(entry: Entry) -> tuple[str, str]:
 @store_option
 @json_option
 def list_entries(as_csv: bool, store: Path | None, as_json: bool) -> None:
-
     with existing_store(store) as opened:
         entries = opened.entries()
     records = [{key: getattr(entry, key) for key in _LISTED} for entry in entries]
@@ -71,17 +69,17 @@ def list_entries(as_csv: bool, store: Path | None, as_json: bool) -> None:
         write_csv(_LISTED, records, sys.stdout.buffer)
     elif entries:
         rows = [[each.name, each.kind, *_size_and_state(each), started(each)] for each in entries]
-        say_table([_("Name"), _("Kind"), _("Size"), _("State"), _("Started")], rows, right=[2])
+        header = [_("Name"), _("Kind"), _("Size"), _("State"), _("Started")]
+        show([Table("", header, rows, figures=[2])])
     else:
-        say(fill(_("There are no runs in {path}."), path=opened.path))
+        show([Prose(fill(_("There are no runs in {path}."), path=opened.path))])
 
 
-@command("podarki runs show khrest-1")
+@command("podarki runs show khrest-1", name="show")
 @_name_argument
 @store_option
 @json_option
-def show(name: str, store: Path | None, as_json: bool) -> None:
-
+def show_entry(name: str, store: Path | None, as_json: bool) -> None:
     with existing_store(store) as opened, damage_explained(opened.path):
         if not opened.entry(name).is_graph:
             show_run(opened.run(name), as_json)
@@ -103,7 +101,6 @@ def show(name: str, store: Path | None, as_json: bool) -> None:
 @trust_option
 @json_option
 def resume(name: str, store: Path | None, as_json: bool, **how: Any) -> None:
-
     with existing_store(store) as opened:
         run = opened.run(name)
         with (
@@ -131,7 +128,6 @@ def resume(name: str, store: Path | None, as_json: bool, **how: Any) -> None:
 @trust_option
 @json_option
 def extend(name: str, games: int, store: Path | None, as_json: bool, **how: Any) -> None:
-
     with existing_store(store) as opened:
         run = opened.run(name)
         with (
@@ -153,7 +149,7 @@ def extend(name: str, games: int, store: Path | None, as_json: bool, **how: Any)
 @_name_argument
 @click.option(
     "--format",
-    type=click.Choice(_RUN_FORMATS + GRAPH_FORMATS, case_sensitive=False),
+    type=click.Choice(RUN_FORMATS + GRAPH_FORMATS, case_sensitive=False),
     metavar="FORMAT",
     help=N_("By default the file's extension; with no file, jsonl for a run and json for a graph."),
 )
@@ -166,49 +162,53 @@ def extend(name: str, games: int, store: Path | None, as_json: bool, **how: Any)
 )
 @store_option
 def export(name: str, format: str | None, output: Path | None, store: Path | None) -> None:
-
     with existing_store(store) as opened:
         is_graph = opened.entry(name).is_graph
-        formats, usual = (GRAPH_FORMATS, "json") if is_graph else (_RUN_FORMATS, "jsonl")
+        formats, usual = (GRAPH_FORMATS, "json") if is_graph else (RUN_FORMATS, "jsonl")
         format = format or (format_of(output, formats) if output else usual)
         if format not in formats:
             raise InvalidError("export-format", format=format, formats=list(formats))
         if format == "parquet" and output is None and sys.stdout.isatty():
             raise InvalidError("export-binary")
-        with writing(output) as file:
-            if is_graph:
+        if is_graph:
+            with writing(output) as file:
                 write_graph_as(opened.graph(name), format, file)
-                return
-            run = opened.run(name)
+            return
+        run = opened.run(name)
+        if isinstance(notice := standing(run), CutShort):
+            warn(notice.text)
+        with writing(output) as file:
             export_rows(run.experiment, opened.records(run), format, file)
-    if not run.entry.finished:
-        warn(standing(run).text)
 
 
-@command("podarki runs report khrest-1 -o report.html")
+@command(
+    "podarki runs report khrest-1 -o report.html",
+    "podarki runs report khrest-1 -o plots.pdf",
+    details=N_(
+        "The file's extension names the format: html for one self-contained page, md or tex for "
+        "the tables, and svg or pdf for the plots."
+    ),
+)
 @_name_argument
 @click.option(
-    "-o", "--output", type=OUTPUT_FILE, metavar="FILE", required=True, help=N_("The page's file.")
+    "-o", "--output", type=OUTPUT_FILE, metavar="FILE", required=True, help=N_("The report's file.")
 )
 @store_option
 def report(name: str, output: Path, store: Path | None) -> None:
-
+    format = format_of(output, REPORT_FORMATS, usual="html")
     with existing_store(store) as opened, damage_explained(opened.path):
         entry = opened.entry(name)
         if entry.is_graph:
             summary = opened.graph_summary(name)
-            subtitle, exhibits = graph_verdict(summary), graph_exhibits(summary)
-            settings = summary["rules"]
+            document, settings = present_graph(summary), summary["rules"]
         else:
             run = opened.run(name)
-            subtitle, exhibits, settings = standing(run).text, present(run)[1:], settings_of(run)
-        exhibits.append(settings_table(entry, settings))
-    page = Report(
-        current_language(), name, subtitle, exhibits, _("To make it again"), entry.command
-    )
-    with writing(output) as file:
-        file.write(report_html(page).encode())
-    say(fill(_("Written: {path}"), path=output))
+            document, settings = present(run), settings_of(run)
+        document.append(settings_table(entry, settings))
+    if entry.command:
+        document += [Headline(_("To make it again")), Notation(entry.command)]
+    write_file(output, report_file(name, document, format))
+    show([Prose(fill(_("Written: {path}"), path=output))])
 
 
 @command("podarki runs delete khrest-1")
@@ -221,4 +221,4 @@ def delete(name: str, store: Path | None, as_json: bool) -> None:
     if as_json:
         emit_json({"deleted": name})
     else:
-        say(fill(_("Deleted {name:quoted}."), name=name))
+        show([Prose(fill(_("Deleted {name:quoted}."), name=name))])

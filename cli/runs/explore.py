@@ -1,4 +1,4 @@
-"""`podarki runs top` and `compare`."""
+"""Questions to stored runs: `podarki runs top`, `compare` and `replay`."""
 
 from pathlib import Path
 from typing import Any
@@ -6,20 +6,19 @@ from typing import Any
 import click
 
 from podarki.analysis.designs.cells import cell_record
-from podarki.analysis.experiment import Experiment
+from podarki.analysis.experiment import Experiment, Json
 from podarki.analysis.exploration import differences, single_games
 from podarki.analysis.exploration.differences import Comparison
-from podarki.analysis.exploration.single_games import row_at, rows_in
 from podarki.analysis.games import part_of
 from podarki.analysis.statistics import finite_ends
 from podarki.analysis.store import Run
-from podarki.cli import formats
 from podarki.cli.commands import command
+from podarki.cli.document import CutShort, Document, Prose, Table
 from podarki.cli.files import INPUT, read_file, read_input
-from podarki.cli.formats import fill, number
-from podarki.cli.language import N_, _
+from podarki.cli.formats import amount, fill, number, share, share_difference
+from podarki.cli.language import N_, _, pgettext
 from podarki.cli.options import html_option, json_option, trust_option
-from podarki.cli.render.terminal import emit_json, say, say_table, say_wrapped, warn
+from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.runs.batch import store_option
 from podarki.cli.runs.commands import existing_store
 from podarki.cli.runs.present import standing
@@ -29,6 +28,7 @@ from podarki.solvers.records import InvalidError
 
 # What tells one game from another at a glance, as far as a row has it.
 _BRIEF = ("white", "black", "result", "ending", "verdict", "scores", "totals", "winners", "deal")
+_MOST_BYTES = 128_000_000
 
 
 @command(
@@ -54,32 +54,40 @@ _BRIEF = ("white", "black", "result", "ending", "verdict", "scores", "totals", "
 @store_option
 @json_option
 def top(name: str, by: str, count: int, lowest: bool, store: Path | None, as_json: bool) -> None:
-
     with existing_store(store) as opened:
         run = opened.run(name)
         games = single_games.top(opened, run, by, count, lowest=lowest)
     if as_json:
+        _warn_if_unfinished(run)
         listed = [{"value": value, **row} for value, row in games]
-        emit_json({"run": name, "by": by, "lowest": lowest, "games": listed})
-    elif games:
-        varied = run.experiment.settings().get(
-            "vary", ["players"] * (run.experiment.cell_count > 1)
-        )
-        keys = [key for key in (*varied, *_BRIEF) if key in games[0][1]]
-        rows = [[row["index"], value, *(_brief(row[key]) for key in keys)] for value, row in games]
-        say_table(["index", "value", *keys], rows, right=[0, 1])
+        asked = {"run": name, "finished": run.entry.finished, "by": by, "lowest": lowest}
+        emit_json({**asked, "games": listed})
     else:
-        say(fill(_("No game of the run has a {key:quoted}."), key=by))
-    _warn_if_unfinished(run)
+        show([*_cut_short(run), _top_table(run, games, by)])
+
+
+def _top_table(run: Run, games: list[tuple[int, Json]], by: str) -> Table | Prose:
+    if not games:
+        return Prose(fill(_("No game of the run has a {key:quoted}."), key=by))
+    varied = run.experiment.settings().get("vary", ["players"] * (run.experiment.cell_count > 1))
+    keys = [key for key in dict.fromkeys((*varied, *_BRIEF)) if key in games[0][1]]
+    rows = [list(map(_brief, (row["index"], value, *map(row.get, keys)))) for value, row in games]
+    return Table("", ["index", "value", *keys], rows, figures=[0, 1])
 
 
 def _brief(value: Any) -> str:
-    return " ".join(map(str, value)) if isinstance(value, list) else str(value or "")
+    if isinstance(value, list):
+        return " ".join(map(str, value))
+    return "" if value is None else str(value)
 
 
-def _warn_if_unfinished(run: Run) -> None:
-    if not run.entry.finished:
-        warn(standing(run).text)
+def _cut_short(*runs: Run) -> list[CutShort]:
+    return [block for block in map(standing, runs) if isinstance(block, CutShort)]
+
+
+def _warn_if_unfinished(*runs: Run) -> None:
+    for block in _cut_short(*runs):
+        warn(block.text)
 
 
 @command(
@@ -94,35 +102,34 @@ def _warn_if_unfinished(run: Run) -> None:
 @store_option
 @json_option
 def compare(first: str, second: str, store: Path | None, as_json: bool) -> None:
-
     with existing_store(store) as opened:
         runs = opened.run(first), opened.run(second)
         found = differences.compare(opened, *runs)
     if as_json:
+        _warn_if_unfinished(*runs)
         sides = zip(runs, (found.first, found.second), found.samples, found.left_out, strict=True)
         each = [
             {"run": run.entry.name, "mean": mean.value, "interval": finite_ends(mean)}
-            | {"samples": samples, "left_out": left_out}
+            | {"samples": samples, "left_out": left_out, "finished": run.entry.finished}
             for run, mean, samples, left_out in sides
         ]
         gap = {"difference": found.difference.value, "interval": finite_ends(found.difference)}
         emit_json({"measure": found.measure, **gap, "paired": found.paired, "runs": each})
     else:
-        _say_comparison(found, first, second)
-    for run in runs:
-        _warn_if_unfinished(run)
+        show(_comparison(found, *runs))
 
 
-def _say_comparison(found: Comparison, first: str, second: str) -> None:
+def _comparison(found: Comparison, *runs: Run) -> Document:
+    names, means = [run.entry.name for run in runs], (found.first, found.second)
     if found.measure == "score":
-        label, gap = _("First player's score"), formats.share_difference(found.difference)
-        means = formats.share(found.first), formats.share(found.second)
+        label, gap = pgettext("runs", "Score"), share_difference(found.difference)
+        players = (run.experiment.settings()["players"][0] for run in runs)
+        texts = [f"{player}: {share(mean)}" for player, mean in zip(players, means, strict=True)]
     else:
-        label, gap = _("Moves in a win"), formats.amount(found.difference, sign=True)
-        means = formats.amount(found.first), formats.amount(found.second)
+        label, gap = _("Moves in a win"), amount(found.difference, sign=True)
+        texts = list(map(amount, means))
     counts = (map(number, found.samples), map(number, found.left_out))
-    rows = [*zip((first, second), means, *counts, strict=True), (_("Difference"), gap, "", "")]
-    say_table(["", label, "n", _("Left out")], rows, right=[1, 2, 3])
+    rows = [*zip(names, texts, *counts, strict=True), (_("Difference"), gap, "", "")]
     low, high = found.difference.interval
     notes = [
         _("The games are paired by their deals or dice.")
@@ -134,12 +141,7 @@ def _say_comparison(found: Comparison, first: str, second: str) -> None:
     ]
     if found.measure == "length" and any(found.left_out):
         notes.append(_("Only deals that were won have a length: compare the shares won too."))
-    say_wrapped(" ".join(notes))
-
-
-# `podarki runs replay`.
-
-_MOST_BYTES = 128_000_000
+    return [*_cut_short(*runs), Table("", ["", label, "n", _("Left out")], rows, " ".join(notes))]
 
 
 @command(
@@ -174,7 +176,6 @@ def replay(
     trust_players: bool,
     as_json: bool,
 ) -> None:
-
     cell, revised = None, False
     if name is not None and source is None:
         with existing_store(store) as opened:
@@ -194,19 +195,16 @@ def replay(
         emit_json({"run": name, **row, "played_again": again})
 
 
-def _row_of_file(source: str, index: int | None) -> dict[str, Any]:
-
+def _row_of_file(source: str, index: int | None) -> Json:
     text = read_input("-", _MOST_BYTES) if source == "-" else read_file(Path(source), _MOST_BYTES)
-    if (row := row_at(text, index)) is not None:
+    if (row := single_games.row_at(text, index)) is not None:
         return row
-    if any(rows_in(text)):
+    if any(single_games.rows_in(text)):
         raise InvalidError("export-no-such-row", index=index)
     raise InvalidError("export-row")
 
 
-def with_moves(
-    cell: Experiment, row: dict[str, Any], trusted: bool, revised: bool = False
-) -> dict[str, Any]:
+def with_moves(cell: Experiment, row: Json, trusted: bool, revised: bool = False) -> Json:
     with Limits().search() as budget:
         load_if_trusted(cell.settings(), trusted, budget)
         (played,) = budget.watch([lambda: single_games.played_again(cell, row, budget, revised)])

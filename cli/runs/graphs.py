@@ -1,4 +1,4 @@
-"""What every game's `graph` shares: its options, its files, and its figures as tables."""
+"""What every game's `graph` shares: its options, its files, and its document."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ import click
 from podarki.analysis.graph_files import write_graph
 from podarki.analysis.graphs import Graph, MoveGraph, ValueGraph
 from podarki.analysis.store import Store
-from podarki.cli.document import Block, Distribution, Table
+from podarki.cli.document import Distribution, Document, Prose, Table
 from podarki.cli.files import OUTPUT_FILE
 from podarki.cli.formats import fill, number, percent
 from podarki.cli.language import N_, _, ngettext, pgettext
@@ -18,13 +18,13 @@ from podarki.cli.messages import words
 from podarki.cli.options import Decorator, bundled, json_option
 from podarki.cli.progress import writing
 from podarki.cli.render.graph_pictures import picture_svg, tree_svg
-from podarki.cli.render.terminal import emit_json, say_wrapped, show, warn
+from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.runs.batch import command_to_repeat, store_option
 from podarki.cli.searching import Limits, limit_options
 from podarki.cli.status import Status
 from podarki.solvers.budget import Budget
 from podarki.solvers.house_rules import HouseRules
-from podarki.solvers.records import InvalidError, PodarkiError, Record, record
+from podarki.solvers.records import IllegalError, InvalidError, PodarkiError, Record, record
 
 GRAPH_FORMATS = ("graphml", "gexf", "json", "dot", "svg")
 
@@ -41,7 +41,7 @@ class GraphPlan:
     as_json: bool
 
     def carry_out(
-        self, make: Callable[[Budget], Graph | tuple[Status, Record]], rules: "HouseRules"
+        self, make: Callable[[Budget], Graph | tuple[Status, Record]], rules: HouseRules
     ) -> Status:
         """Make the graph, then keep, write and show it. `make` may say why there is none."""
 
@@ -58,14 +58,15 @@ class GraphPlan:
             return status
         if graph.summary.get("memory_bound"):
             warn(words(record("memory-limit", megabytes=self.limits.memory_mb)))
-        if self.output is not None:
-            with writing(self.output) as file:
-                write_graph_as(graph, format, file)
-            warn(fill(_("Written: {path}"), path=self.output))
+        # Kept first, since a picture may yet be refused as too big.
         if self.name is not None:
             with Store(self.store) as opened:
                 opened.add_graph(self.name, graph, command_to_repeat())
             warn(fill(_("Kept in {path} as {name:quoted}."), path=opened.path, name=self.name))
+        if self.output is not None:
+            with writing(self.output) as file:
+                write_graph_as(graph, format, file)
+            warn(fill(_("Written: {path}"), path=self.output))
         show_graph(graph.summary, self.name, self.as_json)
         return Status.DONE
 
@@ -75,13 +76,10 @@ class GraphPlan:
         with self.limits.search() as budget:
             try:
                 return make(budget)
-            except PodarkiError as error:
-                if error.reason.code == "memory-limit":
-                    return Status.UNDECIDED, error.reason
-                if error.reason.code != "graph-stopped":
-                    raise
-        late = record("time-limit", seconds=budget.seconds)
-        return Status.UNDECIDED, record("interrupted") if budget.interrupted else late
+            except (InvalidError, IllegalError):
+                raise
+            except PodarkiError as limit:
+                return Status.UNDECIDED, budget.reason or limit.reason
 
 
 def graph_options(max_nodes: int) -> Decorator:
@@ -125,21 +123,10 @@ def format_of(path: Path, formats: tuple[str, ...]) -> str:
 def write_graph_as(graph: Graph, format: str, output: BinaryIO) -> None:
     if format != "svg":
         write_graph(graph, format, output)
-        return
-
-    if isinstance(graph, ValueGraph):
-        output.write(values_picture(graph).encode())
-        return
-    assert isinstance(graph, MoveGraph)
-    legend = {
-        "winnable": _("can still be won"),
-        "lost": _("can no longer be won"),
-        "undecided": _("not decided within this graph"),
-        "solution": _("the shortest win in this graph"),
-        "one-way": _("a move that cannot be undone"),
-        "two-way": _("a move that can be undone"),
-    }
-    output.write(picture_svg(graph, legend).encode())
+    elif isinstance(graph, MoveGraph):
+        output.write(_moves_picture(graph).encode())
+    elif isinstance(graph, ValueGraph):
+        output.write(_values_picture(graph).encode())
 
 
 def show_graph(summary: dict[str, Any], name: str | None, as_json: bool) -> None:
@@ -147,14 +134,17 @@ def show_graph(summary: dict[str, Any], name: str | None, as_json: bool) -> None
     if as_json:
         emit_json({"run": name, **summary})
     else:
-        say_wrapped(graph_verdict(summary))
-        show(graph_exhibits(summary))
+        show(present_graph(summary))
 
 
-def graph_verdict(summary: dict[str, Any]) -> str:
-    """Whether the graph is whole, and what it shows about winning."""
+def present_graph(summary: Mapping[str, Any]) -> Document:
     if "value" in summary:
-        return values_verdict(summary)
+        return [Prose(_values_verdict(summary)), *_values_exhibits(summary)]
+    return [Prose(_moves_verdict(summary)), *_moves_exhibits(summary)]
+
+
+def _moves_verdict(summary: Mapping[str, Any]) -> str:
+    """Whether the graph is whole, and what it shows about winning."""
     distance = summary["won_distance"]
     if distance is None and summary["complete"]:
         win = _("None of them is the win.")
@@ -179,10 +169,7 @@ def graph_verdict(summary: dict[str, Any]) -> str:
     return f"{extent} {fill(win, n=distance)}"
 
 
-def graph_exhibits(summary: dict[str, Any]) -> list[Block]:
-    if "value" in summary:
-        return values_exhibits(summary)
-
+def _moves_exhibits(summary: Mapping[str, Any]) -> Document:
     def positions(label: str, key: str) -> list[str]:
         return [label, number(summary[key]), percent(summary[key] / summary["nodes"])]
 
@@ -212,7 +199,16 @@ def graph_exhibits(summary: dict[str, Any]) -> list[Block]:
     ]
 
 
-# The graphs of Khrendiki and chess for people: their figures as tables, and their picture.
+def _moves_picture(graph: MoveGraph) -> str:
+    legend = {
+        "winnable": _("can still be won"),
+        "lost": _("can no longer be won"),
+        "undecided": _("not decided within this graph"),
+        "solution": _("the shortest win in this graph"),
+        "one-way": _("a move that cannot be undone"),
+        "two-way": _("a move that can be undone"),
+    }
+    return picture_svg(graph, legend)
 
 
 def _value_text(summary: Mapping[str, Any]) -> str:
@@ -221,7 +217,7 @@ def _value_text(summary: Mapping[str, Any]) -> str:
     return _("At depth {depth}, the engine gives the side to move {value:percent}.")
 
 
-def values_verdict(summary: Mapping[str, Any]) -> str:
+def _values_verdict(summary: Mapping[str, Any]) -> str:
     if summary["complete"]:
         extent = _("The graph is whole.")
     else:
@@ -229,7 +225,7 @@ def values_verdict(summary: Mapping[str, Any]) -> str:
     return f"{fill(_value_text(summary), **summary)} {extent}"
 
 
-def values_exhibits(summary: Mapping[str, Any]) -> list[Block]:
+def _values_exhibits(summary: Mapping[str, Any]) -> Document:
     is_roll = any(choice["chance"] < 1 for choice in summary["choices"])
     header = [pgettext("graph", "Roll") if is_roll else pgettext("graph", "Action")]
     header += [pgettext("graph", "Chance")] * is_roll + [pgettext("graph", "Value")]
@@ -262,7 +258,7 @@ def _kind_names() -> dict[str, str]:
     }
 
 
-def values_picture(graph: ValueGraph) -> str:
+def _values_picture(graph: ValueGraph) -> str:
 
     sides = {"white": "♔", "black": "♚"}
 

@@ -66,6 +66,8 @@ WORDS: Wording = {
     "export-extension": N_(
         "The extension of {path:quoted} names no format. The formats are: {formats:list}."
     ),
+    "report-no-plots": N_("{name:quoted} has no plots. Write its tables as html, md or tex."),
+    "plots-settings": N_("matplotlib cannot use your matplotlibrc or MPLBACKEND: {detail}"),
     "export-no-pgn": N_("PGN is for chess, and this is a run of {game}."),
     "export-binary": N_("Parquet is not text. Name a file with -o."),
     "extra-missing": N_("This needs an extra. Install it: pip install 'podarki[{extra}]'"),
@@ -129,8 +131,8 @@ WORDS: Wording = {
     "compare-cells": N_("{name:quoted} is a sweep or a tournament. Compare two plain batches."),
     "compare-no-wins": N_("There are no lengths to compare: too few of the deals were won."),
     "replay-other-answer": N_(
-        "Game {index} was kept without its moves, and the solver now plays it differently. Replay "
-        "it with the version that made the run."
+        "Game {index} was kept without its moves, and now comes out differently. Either its row "
+        "was edited, or it needs the version of podarki that made the run."
     ),
     "export-row": N_(
         "This is not a whole row of `runs export --format jsonl`. If the export is old, make it "
