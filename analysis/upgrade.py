@@ -19,8 +19,17 @@ _IMPLIED_SETTINGS: dict[str, _Json] = {
     "chess": {"duplicate": False},
 }
 
+
+def _with_crosstable(rung: _Json) -> _Json:
+    """In the first ladders, a player met only the one below him."""
+    return rung | {f"against {rung['opponent']}": rung["score"]}
+
+
 # By the part: what makes a row of today from any earlier one.
-_RESULT_STEPS: dict[str, Callable[[_Json], _Json]] = {}
+_RESULT_STEPS: dict[str, Callable[[_Json], _Json]] = {
+    "khrendiki-ladder": _with_crosstable,
+    "chess-ladder": _with_crosstable,
+}
 
 
 def upgraded_run(kind: str, stored: _Json) -> _Json:

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any, NamedTuple, cast
 
 from podarki.analysis.games import part_of
 from podarki.analysis.results import Part, Row
 from podarki.analysis.statistics import difference
-from podarki.cli import formats
 from podarki.cli.document import Bars, Block, Document, Headline, Plot, Prose, Table, Tone
-from podarki.cli.formats import fill, number, percent
+from podarki.cli.formats import amount, chance, fill, number, percent, share, share_difference
 from podarki.cli.language import N_, _, current_language, set_language
 from podarki.cli.messages import words_of_json
 from podarki.cli.render.plots import plot_svg
@@ -62,10 +61,9 @@ def ladder_section(ladders: Mapping[str, Sequence[Row]]) -> Section:
         if rung["elo"]
     ]
     method = _(
-        "Each player meets every other in duplicate play. The table gives his score against "
-        "each one below him, over n games with each. The ratings are Bradley-Terry's, counted "
-        "from 0 for random. They fit all the scores at once, so for one pair they are only a "
-        "guide."
+        "The table gives each player's score against those below him, over n games with each "
+        "one that he met. The ratings are Bradley-Terry's, counted from 0 for random. They fit all "
+        "the scores at once, so for one pair they are only a guide."
     )
     plot = Bars(_("A ladder of the players"), _("Elo rating"), bars, percent=False)
     return Section(plot.title, method, [plot, *tables])
@@ -76,12 +74,12 @@ def _ladder_table(title: str, rungs: Sequence[Row]) -> Table:
 
     def score(rung: Row, opponent: str) -> str:
         found = rung.get(f"against {opponent}")
-        return formats.share(found) if found else ""
+        return share(found) if found else ""
 
     rows = [
         [
             rung["player"],
-            formats.amount(rung["elo"], sign=True),
+            amount(rung["elo"], sign=True),
             *(score(rung, opponent) for opponent in opponents),
             number(rung["games"]),
         ]
@@ -102,13 +100,13 @@ def changes_table(
     usual, *others = rows
 
     def figure(key: str) -> str:
-        return formats.amount(usual[key]) if key in amounts else formats.share(usual[key])
+        return amount(usual[key]) if key in amounts else share(usual[key])
 
     def change(row: Row, key: str) -> str:
         if row[key] == usual[key]:  # The seed is the same, so the rule never came into play.
             return _("no change seen")
         moved = difference(row[key], usual[key])
-        return formats.amount(moved, True) if key in amounts else formats.share_difference(moved)
+        return amount(moved, True) if key in amounts else share_difference(moved)
 
     lines = [[f"`{row['rule']}`", *(change(row, key) for key in columns)] for row in others]
     first = [_("the usual rules"), *map(figure, columns)]
@@ -149,15 +147,18 @@ def _criterion_text(finding: Finding) -> str:
 
 
 def _figure_text(figure: Finding, finding: Finding) -> str:
-    """With enough digits to show on which side of the criterion each end lies."""
+    """With enough digits that an end looks like a bound of the criterion only if it is one."""
     estimate = Estimate(figure["estimate"], tuple(figure["interval"]))
-    criterion = finding["criterion"].values() if "verdict" in figure else ()
-    bounds = [bound for bound in criterion if bound is not None]
     if figure["unit"] == "number":
-        return formats.amount(estimate, estimate.interval[0] < 0, apart_from=(0, *bounds))
-    if figure["unit"] == "share":
-        return formats.share(estimate, apart_from=bounds)
-    return formats.share_difference(estimate)
+        return amount(estimate, sign=estimate.interval[0] < 0)
+    if figure["unit"] == "share-difference":
+        return share_difference(estimate)
+    bounds = {*finding["criterion"].values()} - {None, *estimate.interval}
+    pairs = list(product(estimate.interval, bounds))
+    digits = next(
+        (n for n in range(1, 7) if all(percent(a, n) != percent(b, n) for a, b in pairs)), 1
+    )
+    return share(estimate) if digits == 1 else chance(estimate, digits)
 
 
 def _figure_rows(finding: Finding) -> list[list[str]]:
@@ -250,7 +251,9 @@ def _section(part: Part, plots: dict[str, Plot]) -> Iterator[str]:
     game, _dash, topic = part.name.partition("-")
     section = part_of("cli", game, "results").SECTIONS[topic](part.rows)
     path = f"plots/{part.name}.{current_language()}.svg"
-    plots |= {path: block for block in section.exhibits if isinstance(block, Plot)}
+    for block in section.exhibits:
+        if isinstance(block, Plot):
+            plots[path] = block
     document = [Headline(section.title), Prose(section.method), *section.exhibits]
     yield markdown(document, 3, lambda _plot: path)
 

@@ -39,6 +39,8 @@ from podarki.cli.runs.present import present, settings_of, settings_table, stand
 from podarki.cli.searching import jobs_option
 from podarki.solvers.records import InvalidError
 
+# The other extensions that a file of each format may have, unless it is just `txt`.
+_ALSO_NAMED = {"jsonl": ["json", "txt"], "graphml": ["xml"], "gexf": ["xml"], "parquet": []}
 _LISTED = ("name", "kind", "created", "version", "games", "planned", "finished", "nodes", "command")
 
 
@@ -168,6 +170,8 @@ def export(name: str, format: str | None, output: Path | None, store: Path | Non
         format = format or (format_of(output, formats) if output else usual)
         if format not in formats:
             raise InvalidError("export-format", format=format, formats=list(formats))
+        if output is not None:
+            format_of(output, (format, *_ALSO_NAMED.get(format, ["txt"])), usual=format)
         if format == "parquet" and output is None and sys.stdout.isatty():
             raise InvalidError("export-binary")
         if is_graph:

@@ -1,12 +1,14 @@
 """What every game's `graph` shares: its options, its files, and its document."""
 
-from collections.abc import Callable, Mapping
+import mimetypes
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
 
+from podarki.analysis.export import FORMATS
 from podarki.analysis.graph_files import write_graph
 from podarki.analysis.graphs import Graph, MoveGraph, ValueGraph
 from podarki.analysis.store import Store
@@ -111,13 +113,16 @@ def graph_options(max_nodes: int) -> Decorator:
     )
 
 
-def format_of(path: Path, formats: tuple[str, ...]) -> str:
-    """The format that the file's extension names."""
+def format_of(path: Path, formats: Sequence[str], usual: str | None = None) -> str:
+    """The format that the file's extension names. One that names none at all gets the `usual`."""
     extension = path.suffix.lower().removeprefix(".")
-    extension = {"gv": "dot", "ndjson": "jsonl"}.get(extension, extension)
-    if extension not in formats:
+    extension = {"gv": "dot", "htm": "html", "ndjson": "jsonl"}.get(extension, extension)
+    if extension in formats:
+        return extension
+    known = (*FORMATS, *GRAPH_FORMATS, "docx", "odt", "xlsx")
+    if usual is None or extension in known or f".{extension}" in mimetypes.types_map:
         raise InvalidError("export-extension", path=str(path), formats=list(formats))
-    return extension
+    return usual
 
 
 def write_graph_as(graph: Graph, format: str, output: BinaryIO) -> None:

@@ -64,7 +64,8 @@ WORDS: Wording = {
     "writing": N_("writing, {megabytes:number} MB"),
     "export-format": N_("This cannot be written as {format}. The formats are: {formats:list}."),
     "export-extension": N_(
-        "The extension of {path:quoted} names no format. The formats are: {formats:list}."
+        "The extension of {path:quoted} names no format that can be written here. Use: "
+        "{formats:list}."
     ),
     "report-no-plots": N_("{name:quoted} has no plots. Write its tables as html, md or tex."),
     "plots-settings": N_("matplotlib cannot use your matplotlibrc or MPLBACKEND: {detail}"),

@@ -1,11 +1,12 @@
 import pytest
 
-from podarki.analysis.claims import Criterion
+from podarki.analysis.claims import Claim, Criterion, Evidence, Figure, finding
 from podarki.analysis.games import part_of
 from podarki.cli import formats
-from podarki.cli.results import present as findings
+from podarki.cli.results.present import present_finding, verdict_text
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.games import GAMES
+from podarki.solvers.records import record
 
 
 def test_all_ten_claims_in_json(cli):
@@ -62,7 +63,7 @@ def test_json_depends_on_the_seed_alone(cli):
 )
 def test_only_a_contrary_verdict_is_an_exception(verdicts, text):
     first, *others = ({"verdict": verdict} for verdict in verdicts)
-    assert findings.verdict_text({**first, "variants": others}) == text
+    assert verdict_text({**first, "variants": others}) == text
 
 
 @pytest.mark.parametrize(
@@ -76,3 +77,15 @@ def test_only_a_contrary_verdict_is_an_exception(verdicts, text):
 )
 def test_a_figure_has_the_digits_that_its_interval_bears(estimate, sign, text):
     assert formats.amount(estimate, sign) == text
+
+
+@pytest.mark.parametrize(
+    ("low", "text"),
+    [(0.5002, "(50.02%–60.00%), n = 9; holds"), (0.4998, "(49.98%–60.00%), n = 9; undecided")],
+)
+def test_an_end_is_shown_on_its_own_side_of_the_criterion(low, text):
+    figure = Figure(record("any"), Estimate(0.55, (low, 0.6)), 9)
+    found = finding(
+        "khrendiki", Claim("hunting-pays", Criterion(above=0.5), None), Evidence(figure)
+    )
+    assert present_finding(found)[2].text.replace("\u00a0", " ").endswith(text)

@@ -54,7 +54,7 @@ def test_the_published_page_is_what_the_published_data_give(language):
 
 
 def shapes(part):
-    """A ladder's crosstable has a key for each opponent, and released ladders had none."""
+    """A ladder's crosstable has a key for each opponent."""
     return {tuple(key for key in row if not key.startswith("against ")) for row in part.rows}
 
 
@@ -146,3 +146,10 @@ def test_an_interruption_keeps_the_finished_parts(cli, monkeypatch):
     monkeypatch.setattr(commands, "measure", measure_one)
     assert cli("results", "--part", "chess-white", "--part", WORST).status == 130
     assert [part.name for part in commands.stored_parts(Path("results"))] == [WORST]
+
+
+def test_a_ladder_from_before_the_crosstables_is_read():
+    score = Estimate(0.7, (0.6, 0.8))
+    rung = {"player": "pips", "opponent": "random", "score": score, "elo": score, "games": 9}
+    part = Part.from_text("khrendiki-ladder", Part("khrendiki-ladder", 1, [rung]).as_text())
+    assert "| 70.0% (60.0%–80.0%) | 9 |" in page([part], "en")[0]

@@ -7,7 +7,9 @@ import pyarrow.parquet
 import pytest
 from scipy import stats
 
+from podarki.analysis.exploration import differences
 from podarki.analysis.store import Store
+from podarki.solvers.estimates import Estimate
 from tests.analysis.inference.simulations import paired_coverage
 
 BATCHES = {
@@ -141,3 +143,16 @@ def test_every_format_and_the_frame_say_how_the_games_were_played(cli, batch):
     with Store() as store:
         frame = store.frame("run")
     assert frame.to_dict("records") == rows
+
+
+@pytest.mark.parametrize(
+    ("high", "end", "verdict"),
+    [(-0.04, "-0.04)", "is not nought"), (0.04, "+0.04)", "may be nought")],
+)
+def test_the_ends_that_are_printed_agree_with_the_verdict(cli, monkeypatch, high, end, verdict):
+    play(cli, "solved", "a", 2)
+    mean, gap = Estimate(10, (5, 15)), Estimate(-4, (-8, high))
+    found = differences.Comparison("length", mean, mean, gap, True, (2, 2), (0, 0))
+    monkeypatch.setattr(differences, "compare", lambda *_: found)
+    shown = cli("runs", "compare", "a", "a").out
+    assert (end in shown, verdict in shown) == (True, True)

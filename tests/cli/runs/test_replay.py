@@ -51,3 +51,24 @@ def test_a_file_cannot_have_a_player_loaded(cli):
     row = json.dumps(rows_of(cli, "run")[0] | {"players": ["mine.py:play", "greedy", "pips"]})
     result = cli("runs", "replay", "--from", "-", "--trust-players", stdin=row)
     assert (result.status, "never trusted" in result.err, Path("ran").exists()) == (2, True, False)
+
+
+PLAYERS = """
+import random
+
+def steady(view, rng):
+    return view.legal_actions()[0]
+
+def wayward(view, rng):
+    return random.SystemRandom().choice(view.legal_actions())
+"""
+
+
+@pytest.mark.parametrize("command", ["replay run", "extend run -n 9 --jobs 1"])
+def test_a_game_that_differs_is_blamed_on_the_player_that_is_not_repeatable(cli, command):
+    Path("mine.py").write_text(PLAYERS)
+    play(cli, "khrendiki batch --players mine.py:steady,mine.py:wayward --matches", "run", 1)
+    result = cli("runs", *command.split(), "--trust-players")
+    assert (result.status, "mine.py:wayward does not play as before" in result.err) == (2, True)
+    assert "steady" not in result.err
+    assert "solver" not in result.err

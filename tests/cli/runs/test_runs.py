@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from podarki.analysis.khrendiki.experiments import Deals
 from podarki.analysis.store import Store
+from podarki.solvers.khrendiki import Setup
 from tests.analysis.dice import Throws
 from tests.analysis.test_runner import start_and_interrupt
 
@@ -85,3 +87,21 @@ def test_the_report_and_the_command_in_it(cli, open_page, lang, viewport):
     assert page.evaluate("[...document.images].map(plot => plot.naturalWidth > 0)") == [True] * 2
     assert cli(*shlex.split(page.inner_text("pre"))[1:], "--name", "again").status == 0
     assert cli("runs", "export", "again").out == cli("runs", "export", HOSTILE).out
+
+
+def test_an_unfinished_run_says_so_first_wherever_it_is_shown(cli):
+    with Store() as store:
+        start_and_interrupt(store, Deals(Setup(2, 24), ("greedy", "pips")), 10**9, 1, jobs=1)
+    cli("khrendiki", "batch", "-n", 4, "--deck", 24, "--name", "b")
+    for command in ("show a", "top a", "compare b a", "export a"):
+        shown = cli("runs", *command.split(), merged=True).out
+        assert shown.startswith("Run 'a' is unfinished."), command
+    assert not cli("runs", "top", "a", "--json").json["finished"]
+    compared = cli("runs", "compare", "b", "a", "--json").json["runs"]
+    assert [each["finished"] for each in compared] == [True, False]
+    for format, later in {"html": "<table", "md": "|", "tex": "tabular"}.items():
+        cli("runs", "report", "a", "-o", f"a.{format}")
+        text = Path(f"a.{format}").read_text(encoding="utf-8")
+        assert text.index("is unfinished") < text.index(later)
+    cli("runs", "report", "a", "-o", "a.svg")
+    assert "is unfinished" in Path("a.svg").read_text(encoding="utf-8")
