@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby, product
+from itertools import groupby
 from typing import Any, NamedTuple, cast
 
 from podarki.analysis.games import part_of
 from podarki.analysis.results import Part, Row
 from podarki.analysis.statistics import difference
 from podarki.cli.document import Bars, Block, Document, Headline, Plot, Prose, Table, Tone
-from podarki.cli.formats import amount, chance, fill, number, percent, share, share_difference
+from podarki.cli.formats import amount, fill, number, percent, share, share_difference
 from podarki.cli.language import N_, _, current_language, set_language
 from podarki.cli.messages import words_of_json
 from podarki.cli.render.plots import plot_svg
@@ -149,16 +149,10 @@ def _criterion_text(finding: Finding) -> str:
 def _figure_text(figure: Finding, finding: Finding) -> str:
     """With enough digits that an end looks like a bound of the criterion only if it is one."""
     estimate = Estimate(figure["estimate"], tuple(figure["interval"]))
+    bounds = [bound for bound in finding["criterion"].values() if bound is not None]
     if figure["unit"] == "number":
-        return amount(estimate, sign=estimate.interval[0] < 0)
-    if figure["unit"] == "share-difference":
-        return share_difference(estimate)
-    bounds = {*finding["criterion"].values()} - {None, *estimate.interval}
-    pairs = list(product(estimate.interval, bounds))
-    digits = next(
-        (n for n in range(1, 7) if all(percent(a, n) != percent(b, n) for a, b in pairs)), 1
-    )
-    return share(estimate) if digits == 1 else chance(estimate, digits)
+        return amount(estimate, estimate.interval[0] < 0, apart_from=(0, *bounds))
+    return share(estimate, bounds) if figure["unit"] == "share" else share_difference(estimate)
 
 
 def _figure_rows(finding: Finding) -> list[list[str]]:

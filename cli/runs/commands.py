@@ -14,7 +14,7 @@ from podarki.analysis.export import write_csv
 from podarki.analysis.store import Entry, Store
 from podarki.cli.commands import command
 from podarki.cli.document import CutShort, Headline, Notation, Prose, Table
-from podarki.cli.files import OUTPUT_FILE, write_file
+from podarki.cli.files import OUTPUT_FILE, OutputFile, write_file
 from podarki.cli.formats import fill, number
 from podarki.cli.language import N_, _
 from podarki.cli.options import json_option, trust_option
@@ -39,8 +39,6 @@ from podarki.cli.runs.present import present, settings_of, settings_table, stand
 from podarki.cli.searching import jobs_option
 from podarki.solvers.records import InvalidError
 
-# The other extensions that a file of each format may have, unless it is just `txt`.
-_ALSO_NAMED = {"jsonl": ["json", "txt"], "graphml": ["xml"], "gexf": ["xml"], "parquet": []}
 _LISTED = ("name", "kind", "created", "version", "games", "planned", "finished", "nodes", "command")
 
 
@@ -171,7 +169,7 @@ def export(name: str, format: str | None, output: Path | None, store: Path | Non
         if format not in formats:
             raise InvalidError("export-format", format=format, formats=list(formats))
         if output is not None:
-            format_of(output, (format, *_ALSO_NAMED.get(format, ["txt"])), usual=format)
+            OutputFile(format, *["json"] * (format == "jsonl")).convert(output, None, None)
         if format == "parquet" and output is None and sys.stdout.isatty():
             raise InvalidError("export-binary")
         if is_graph:
@@ -195,7 +193,12 @@ def export(name: str, format: str | None, output: Path | None, store: Path | Non
 )
 @_name_argument
 @click.option(
-    "-o", "--output", type=OUTPUT_FILE, metavar="FILE", required=True, help=N_("The report's file.")
+    "-o",
+    "--output",
+    type=OutputFile(*REPORT_FORMATS, "htm"),
+    metavar="FILE",
+    required=True,
+    help=N_("The report's file."),
 )
 @store_option
 def report(name: str, output: Path, store: Path | None) -> None:

@@ -1,6 +1,5 @@
 """What every game's `graph` shares: its options, its files, and its document."""
 
-import mimetypes
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +7,6 @@ from typing import Any, BinaryIO
 
 import click
 
-from podarki.analysis.export import FORMATS
 from podarki.analysis.graph_files import write_graph
 from podarki.analysis.graphs import Graph, MoveGraph, ValueGraph
 from podarki.analysis.store import Store
@@ -114,15 +112,12 @@ def graph_options(max_nodes: int) -> Decorator:
 
 
 def format_of(path: Path, formats: Sequence[str], usual: str | None = None) -> str:
-    """The format that the file's extension names. One that names none at all gets the `usual`."""
+    """The format that the file's extension names, or else the `usual` one, if there is one."""
     extension = path.suffix.lower().removeprefix(".")
-    extension = {"gv": "dot", "htm": "html", "ndjson": "jsonl"}.get(extension, extension)
-    if extension in formats:
-        return extension
-    known = (*FORMATS, *GRAPH_FORMATS, "docx", "odt", "xlsx")
-    if usual is None or extension in known or f".{extension}" in mimetypes.types_map:
-        raise InvalidError("export-extension", path=str(path), formats=list(formats))
-    return usual
+    extension = {"gv": "dot", "ndjson": "jsonl"}.get(extension, extension)
+    if format := extension if extension in formats else usual:
+        return format
+    raise InvalidError("export-extension", path=str(path), formats=list(formats))
 
 
 def write_graph_as(graph: Graph, format: str, output: BinaryIO) -> None:

@@ -1,6 +1,13 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
+
+from podarki.analysis.experiment import MOST_GAMES
+from podarki.analysis.goal import FINEST_PRECISION
+from podarki.cli.runs.present import KeyFigure
+from podarki.solvers.estimates import Estimate, share
 
 KHRENDIKI, CHESS = ("khrendiki", "batch"), ("chess", "batch", "--players", "greedy,random")
 
@@ -98,3 +105,44 @@ def test_bad_options_are_refused_before_any_run_is_made(cli, arguments, words):
     result = cli(*arguments, "-n", 4)
     assert (result.status, words in result.err) == (2, True), result.err
     assert cli("runs", "list", "--json").json["runs"] == []
+
+
+def test_a_sweep_shows_every_key_figure_in_its_table_and_its_plots(cli, monkeypatch):
+    def headlines(experiment, _tally):
+        deck = experiment.setup.deck
+        return [
+            KeyFigure("Even", Estimate(0.5, (0.4, 0.6)), about=experiment.players[1]),
+            KeyFigure("Own", Estimate(deck, (deck - 2, deck + 2)), False, experiment.players[0]),
+            *[KeyFigure("Proved", "3 of 10")] * (deck == 24),
+        ]
+
+    monkeypatch.setattr("podarki.cli.khrendiki.batch.headlines", headlines)
+    varied = ("--vary", "deck=24,36", "--vary", "player=pips,random")
+    lines = cli(*KHRENDIKI, "-n", 1, *varied, "--name", "s").out.splitlines()
+    header, first, *_others, last = (re.split("  +", line) for line in lines[2:7])
+    assert header == ["deck", "player", "Even, greedy", "Own", "Proved"]
+    assert first == ["24", "pips", "50.0% (40.0%–60.0%)", "pips: 24 (22–26)", "3 of 10"]
+    assert last[3:] == ["random: 36 (34–38)", "–"]
+    cli("runs", "report", "s", "-o", "s.html")
+    page = Path("s.html").read_text(encoding="utf-8")
+    assert re.findall('<img alt="(.*?)"', page) == ["Own", "Even, greedy"]
+    assert "<td>3 of 10</td>" in page
+
+
+@pytest.mark.parametrize(
+    ("batch", "heading", "key"),
+    [
+        ((*KHRENDIKI, "--vary", "draw=open-field,any-time"), "first to act", "by_turn"),
+        ((*CHESS, "--vary", "variant=v1,v2"), "White", "white_score"),
+        (("khrest", "batch", "--deck", 8, "--vary", "aces=strict,wild"), "Proved", "optimal"),
+    ],
+)
+def test_a_sweep_gives_the_first_movers_advantage_or_the_lengths_proved(cli, batch, heading, key):
+    assert heading in cli(*batch, "-n", 2, "--name", "s").out.splitlines()[2]
+    assert all(key in cell for cell in cli("runs", "show", "s", "--json").json["cells"])
+    cli("runs", "report", "s", "-o", "s.md")
+    assert heading in Path("s.md").read_text(encoding="utf-8")
+
+
+def test_the_finest_precision_is_within_the_most_games():
+    assert 2 * share(MOST_GAMES // 2, MOST_GAMES).half_width <= FINEST_PRECISION

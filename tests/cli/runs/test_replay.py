@@ -1,4 +1,5 @@
 import json
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -25,17 +26,30 @@ def test_a_game_replays_from_the_store_and_from_its_export(cli, batch):
     assert "no game with index 99" in cli("runs", "replay", "bare", "--index", 99).err
 
 
+# These keys only name the players, or say how the game came about.
+NAMES = {"players", "player", "white", "black"}
+PROVENANCE = {"index", "seed", "duplicate", "node_limit", "memory_limit", "optimal", "lower_bound"}
+
+
 @pytest.mark.parametrize("batch", ["blind", "deals", "chess batch --players greedy,checker"])
 @pytest.mark.parametrize("kept", [(), ("--keep-moves",)])
 def test_a_damaged_row_is_refused_in_words(cli, batch, kept):
+    def replay(**damage):
+        return cli("runs", "replay", "--from", "-", stdin=json.dumps(row | damage))
+
     play(cli, batch, "run", 2, *kept)
     row = rows_of(cli, "run")[0]
-    for key in row:
-        for value in (None, "mine.py:play", -1, [[]], {"a": 1}):
-            result = cli("runs", "replay", "--from", "-", stdin=json.dumps(row | {key: value}))
-            assert result.status == 0 or result.err.startswith("Error: "), (key, value, result.err)
-    reseeded = cli("runs", "replay", "--from", "-", stdin=json.dumps(row | {"seed": 8}))
-    assert kept or batch == "blind" or "differently" in reseeded.err
+    sound = replay()
+    assert sound.status == 0
+    needless = PROVENANCE | NAMES if kept else {"duplicate", "players"}
+    for key, value in product(row, (None, "mine.py:play", -1, [[]], {"a": 1})):
+        result = replay(**{key: value})
+        if result.status == 0 and (key in needless or value == row[key]):
+            assert result.out == sound.out or key in NAMES, (key, value)
+        else:
+            assert (result.status in (1, 2), result.err[:7]) == (True, "Error: "), (key, value)
+    if not kept and batch != "blind":  # The blind player draws no lots.
+        assert "differently" in replay(seed=8).err
 
 
 def test_khrendikis_own_replay_needs_no_rules_retyped(cli):

@@ -110,5 +110,5 @@ def test_a_report_is_in_the_format_that_its_name_says(cli, run, file, start):
 )
 def test_no_file_is_written_under_another_formats_name(cli, run, command):
     result = cli("runs", *command.split())
-    assert (result.status, "names no format" in result.err) == (2, True)
+    assert (result.status, "promises another format" in result.err) == (2, True)
     assert not list(Path().glob("r.*"))
