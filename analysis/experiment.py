@@ -5,7 +5,7 @@ extends `Experiment`, and lists its module in `EXPERIMENTS`, so that a stored ru
 `Throws`, in `tests/analysis/dice.py`, is a small and whole example.
 
 `runner.run(Throws(seed=7), 10_000)` plays it with no store, and returns the `Tally`.
-The words come from `exhibits`, in the game's `cli/GAME/batch.py`: the tables and plots that `batch`,
+The words come from `exhibits` in `cli/GAME/batch.py`: the tables and plots that `batch`,
 `runs show` and `runs report` all display.
 """
 

@@ -46,7 +46,7 @@ def present(run: Run) -> Document:
         note = fill(text, groups=tally.games // experiment.group_size)
         first = replace(first, note=f"{first.note} {note}")
     if run.goal.sprt is not None:
-        others.append(_sequential_test(run.summary()["sprt"], run.entry.finished))
+        others.append(_sequential_test(run))
     return [standing(run), first, *others]
 
 
@@ -65,14 +65,14 @@ def standing(run: Run) -> Prose | CutShort:
     return CutShort(fill(text, name=name, n=games, planned=run.entry.planned))
 
 
-def _sequential_test(test: Mapping[str, Any], finished: bool) -> Table:
-    """`test` is the `sprt` of a run's summary."""
+def _sequential_test(run: Run) -> Table:
+    test, player = run.summary()["sprt"], run.experiment.settings()["players"][0]
     null, other = (f"{elo:+g}" if elo else "0" for elo in test["elo"])
     if test["decision"] == "H1":
-        verdict = _("H1, {other} Elo, is accepted: the first player's lead is above {null}.")
+        verdict = _("H1, {other} Elo, is accepted: the lead of {player} is above {null}.")
     elif test["decision"] == "H0":
-        verdict = _("H0, {null} Elo, is accepted: the first player's lead is below {other}.")
-    elif finished:
+        verdict = _("H0, {null} Elo, is accepted: the lead of {player} is below {other}.")
+    elif run.entry.finished:
         verdict = _("The games ran out before the test could tell {null} Elo from {other}.")
     else:
         verdict = _("The test of {null} Elo against {other} has not ended.")
@@ -84,8 +84,8 @@ def _sequential_test(test: Mapping[str, Any], finished: bool) -> Table:
         [_("Log-likelihood ratio"), number(ratio, digits, sign=True)],
         [_("Its bounds"), " … ".join(number(bound, digits, sign=True) for bound in bounds)],
     ]
-    note = verdict.format(null=null, other=other) + f" {caution}" * bool(test["decision"])
-    return Table(_("The sequential test"), [], rows, note)
+    note = verdict.format(null=null, other=other, player=player)
+    return Table(_("The sequential test"), [], rows, note + f" {caution}" * bool(test["decision"]))
 
 
 def _tournament(tournament: Tournament, tally: Tally) -> Document:
