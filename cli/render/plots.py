@@ -27,7 +27,7 @@ _MOST_TICKS = 16
 _WARNING_COLUMNS = 70
 
 
-def _as_percent(share: float, _position: int) -> str:
+def _as_percent(share: float, _position: float) -> str:
     return f"{round(100 * share, 6):zg}%"
 
 
@@ -173,5 +173,5 @@ def plots_pdf(plots: Sequence[Plot], warning: str) -> bytes:
 
         with PdfPages(file, metadata={"CreationDate": None}) as pages:
             for plot in plots:
-                pages.savefig(_figure([plot], warning))  # type: ignore[no-untyped-call]
+                pages.savefig(_figure([plot], warning))
     return file.getvalue()

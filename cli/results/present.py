@@ -264,7 +264,7 @@ def _claims(part: Part) -> Iterator[str]:
         for finding in part.rows
     ]
     header = ["", _("Claim"), _("Estimate"), _("Criterion"), _("Verdict")]
-    opening = Headline(_("The claims of the essay")), Prose(_how_verdicts_are_reached())
+    opening: Document = [Headline(_("The claims of the essay")), Prose(_how_verdicts_are_reached())]
     yield markdown([*opening, Table("", header, rows, figures=())], 2)
     header = [_("Measured"), _("Estimate"), "n", _("Verdict")]
     for finding in part.rows:

@@ -202,7 +202,7 @@ def test_progress_hears_of_no_game_that_comes_after_an_unfinished_one():
 
     def progress(tally, planned):
         prefix = play_chunk(Throws(), range(tally.games), False, Budget()).tally
-        assert tally.games == 0 or tally.as_json() == prefix.as_json()
+        assert tally.as_json() == prefix.as_json()
 
     assert runner.run(FirstIsLong(), 500, jobs=2, progress=progress).games == 500
 
