@@ -1,11 +1,10 @@
 """Exported rows, read back into deals."""
 
+import operator
 from collections.abc import Iterable
-from typing import Any
 
-from podarki.analysis.designs.cells import cell_record
 from podarki.analysis.experiment import Json
-from podarki.analysis.exploration.single_games import row_at, rows_in
+from podarki.analysis.exploration.single_games import reading_row
 from podarki.solvers.cards import card_named
 from podarki.solvers.khrendiki import Deal, Setup, read_action
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
@@ -13,29 +12,18 @@ from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
 _MOST_DEALS = 1000
 
 
-def find_row(text: str, index: int | None) -> Json:
-    """The row with this index, or else the first, of one JSON object or of one a line."""
-    if (row := row_at(text, index)) is not None:
-        return cell_record(row) | {"index": row.get("index", 0)}
-    if any(rows_in(text)):
-        raise InvalidError("khrendiki-no-such-row", index=index)
-    raise InvalidError("khrendiki-row")
-
-
 def deals_of(row: Json, rules: Iterable[str]) -> list[Deal]:
     """The deals of a row of either kind, played as far as it goes and checked against it.
 
     `rules` are added to the row's own, which an old export lacks.
     """
-    parts = row.get("deals", [row])
-    if not (
-        isinstance(parts, list) and 0 < len(parts) <= _MOST_DEALS and all(map(_is_deal, parts))
-    ):
-        raise InvalidError("khrendiki-row")
-    own = row["rules"] if isinstance(row.get("rules"), dict) else {}
-    settings = [*(f"{name}={value}" for name, value in own.items()), *rules]
-    setup = Setup.parse(len(parts[0]["scores"]), len(parts[0]["deck"]), settings)
-    return [_played(part, number, setup) for number, part in enumerate(parts, 1)]
+    with reading_row():
+        parts = row.get("deals", [row])
+        if len(parts) > _MOST_DEALS:
+            raise InvalidError("export-row")
+        settings = [*(f"{name}={value}" for name, value in row["rules"].items()), *rules]
+        setup = Setup.parse(len(parts[0]["scores"]), len(parts[0]["deck"]), settings)
+        return [_played(part, number, setup) for number, part in enumerate(parts, 1)]
 
 
 def players_of(row: Json) -> tuple[str, ...]:
@@ -44,20 +32,8 @@ def players_of(row: Json) -> tuple[str, ...]:
     return tuple(map(str, names)) if isinstance(names, list) else ()
 
 
-def _is_deal(row: Any) -> bool:
-    def holds(key: str, kind: type) -> bool:
-        return isinstance(row.get(key), list) and all(type(item) is kind for item in row[key])
-
-    lists = (("deck", str), ("actions", str), ("scores", int))
-    return (
-        isinstance(row, dict)
-        and type(row.get("first")) is int
-        and all(holds(*pair) for pair in lists)
-    )
-
-
 def _played(row: Json, number: int, setup: Setup) -> Deal:
-    deal = Deal(setup, [card_named(name) for name in row["deck"]], row["first"])
+    deal = Deal(setup, [card_named(name) for name in row["deck"]], operator.index(row["first"]))
     for step, text in enumerate(row["actions"], 1):
         try:
             deal = deal.play(read_action(text))

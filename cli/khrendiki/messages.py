@@ -100,7 +100,6 @@ WORDS: Wording = {
     "khrendiki-responding": N_("learned from {done:number} of {total:number} deals"),
     "khrendiki-reviewing": N_("reviewed {done:number} of {total:number} actions"),
     "khrendiki-review-simulations": N_("A review takes from 2 to {most:number} simulations."),
-    "khrendiki-run-of-other-game": N_("The run {name:quoted} is not one of Khrendiki."),
     "khrendiki-nothing-to-review": N_("No deal has been begun, so there is nothing to review."),
     # Positions
     "khrendiki-line-missing": _line_missing,
@@ -185,11 +184,6 @@ WORDS: Wording = {
     "khrendiki-no-jokers": N_("This deck has no jokers, so there is no bonus."),
     "khrendiki-no-outright": N_("An outright win needs jokers, or the rule four-sevens=on."),
     # Rows
-    "khrendiki-row": N_(
-        "The input is not a row of a batch, with deck, first, actions and scores. Export a run "
-        "that was made with --keep-moves, as jsonl."
-    ),
-    "khrendiki-no-such-row": N_("The input has no row with the index {index}."),
     "khrendiki-row-action": _row_action,
     "khrendiki-row-result": N_(
         "Deal {deal} does not end with the scores of its row. Were the house rules the same?"

@@ -1,7 +1,6 @@
 """Khrendiki's tables in the browser."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from podarki.cli.formats import interval, percent
@@ -9,17 +8,17 @@ from podarki.cli.khrendiki import reviews
 from podarki.cli.khrendiki.play import AT_THE_TABLE, PlaySession, settings_of
 from podarki.cli.khrendiki.sheet import CoachSession, SheetSession
 from podarki.cli.khrendiki.story import Scoreboard, verdict
-from podarki.cli.khrendiki.tables import hint_for
+from podarki.cli.khrendiki.tables import hint_for, sheet_review_for
 from podarki.cli.khrendiki.talk import people
 from podarki.cli.khrendiki.terms import setup_text
 from podarki.cli.language import N_, _
-from podarki.cli.render.terminal import show
 from podarki.cli.searching import searching
 from podarki.cli.table.page import (
     Answers,
     Field,
     Page,
     Report,
+    Reports,
     Tables,
     View,
     choice,
@@ -142,22 +141,22 @@ class PlayPage(Page[PlaySession]):
         acts = not deal.over and deal.seat == viewer
         return _deal(deal, viewer, deal.legal_actions() if acts else [])
 
-    def reports(self, session: PlaySession) -> Mapping[str, Report]:
-        def hand() -> View:
+    def reports(self, session: PlaySession) -> Reports:
+        def hand() -> Report:
             session.position()
-            return self._seen_by(session.deal.seat, session.deal)
+            return Report(data=self._seen_by(session.deal.seat, session.deal))
+
+        def review() -> Report:
+            with searching(AT_THE_TABLE) as budget:
+                found = reviews.review_of(game := session.game, budget)
+            return Report(reviews.present_review(found, game), replay=reviews.page_of(game, found))
 
         return {
-            "hint": lambda: show(hint_for(session)),
-            "odds": lambda: show(session.present_odds()),
+            "hint": lambda: Report(hint_for(session)),
+            "odds": lambda: Report(session.present_odds()),
             "hand": hand,
+            "review": review,
         }
-
-    def review(self, session: PlaySession, replay: Path) -> None:
-        with searching(AT_THE_TABLE) as budget:
-            found = reviews.review_of(session.game, budget)
-        show(reviews.present_review(found, session.game))
-        reviews.write_page(replay, session.game, found)
 
 
 class _SheetPage(Page[Sheet]):
@@ -184,16 +183,14 @@ class _SheetPage(Page[Sheet]):
             "sheet": None if session.is_over() else sheet,
         }
 
-    def reports(self, session: Sheet) -> Mapping[str, Report]:
-        def chances() -> View:
+    def reports(self, session: Sheet) -> Reports:
+        def chances() -> Report:
             seats = quick_match_chances(session.board.match).seats
-            return {"seats": [[percent(one.value, 0), interval(one.interval, 0)] for one in seats]}
+            shown = [[percent(one.value, 0), interval(one.interval, 0)] for one in seats]
+            return Report(data={"seats": shown})
 
-        return {} if session.is_over() else {"chances": chances}
-
-    def review(self, session: Sheet, replay: Path) -> None:
-        with searching(AT_THE_TABLE) as budget:
-            show(reviews.present_sheet_review(reviews.review_sheet(session, budget)))
+        reports = {"review": lambda: Report(sheet_review_for(session))}
+        return reports if session.is_over() else {**reports, "chances": chances}
 
 
 class SheetPage(_SheetPage[SheetSession]):
@@ -226,12 +223,12 @@ class CoachPage(_SheetPage[CoachSession]):
             "late": {"seat": session.drawer, "actions": _actions(session.late_beats())},
         }
 
-    def reports(self, session: CoachSession) -> Mapping[str, Report]:
-        def best() -> View | None:
+    def reports(self, session: CoachSession) -> Reports:
+        def best() -> Report:
             glance = session.glance()
-            return glance and {**_actions([glance.best])[0], "text": glance.text()}
+            return Report(data=glance and {**_actions([glance.best])[0], "text": glance.text()})
 
-        return {**super().reports(session), "hint": lambda: show(hint_for(session)), "best": best}
+        return {**super().reports(session), "hint": lambda: Report(hint_for(session)), "best": best}
 
 
 TABLES = Tables([SheetPage(), CoachPage(), PlayPage()])

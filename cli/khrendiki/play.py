@@ -54,7 +54,7 @@ class PlaySession(Session):
         self.setup, self.players = match.setup, list(settings["players"])
         self.setup.check_count("players", len(self.players))
         self.one_deal, self.seed = bool(settings["one_deal"]), int(settings["seed"])
-        self.names = labels(self.players, settings.get("levels", ()))
+        self.names = labels(self.players, settings["levels"])
         self.people = [seat for seat, name in enumerate(self.players) if not is_computer(name)]
         self.board = Scoreboard(self.names, match)
         self.deals: list[Deal] = []

@@ -7,12 +7,11 @@ import click
 
 from podarki.analysis.designs.cells import cell_record
 from podarki.analysis.experiment import Json
-from podarki.analysis.exploration.single_games import has_moves
 from podarki.analysis.khrendiki.experiments import Deals, Matches
-from podarki.analysis.khrendiki.rows import deals_of, find_row, players_of
+from podarki.analysis.khrendiki.rows import deals_of, players_of
 from podarki.cli.commands import command
 from podarki.cli.document import Notation
-from podarki.cli.files import INPUT, read_input
+from podarki.cli.files import INPUT, read_input, write_file
 from podarki.cli.khrendiki import reviews
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options, players_option
 from podarki.cli.khrendiki.play import PlaySession
@@ -24,21 +23,17 @@ from podarki.cli.language import N_, _
 from podarki.cli.options import html_option, json_option, seed_option, trust_option
 from podarki.cli.render.terminal import emit_json, show
 from podarki.cli.runs.batch import store_option
-from podarki.cli.runs.commands import existing_store
-from podarki.cli.runs.explore import with_moves
 from podarki.cli.searching import Limits, jobs_option, time_limit_option
 from podarki.cli.status import Status
-from podarki.cli.table.past_games import saved_session
-from podarki.cli.table.saves import GameFile, latest_path
-from podarki.cli.table.session import Session
-from podarki.cli.table.sitting import Sitting
+from podarki.cli.table.past_games import (
+    LARGEST_EXPORT,
+    PastRow,
+    exported_row,
+    past_game,
+)
 from podarki.cli.table.talk import HUMAN
 from podarki.solvers.khrendiki import Match
 from podarki.solvers.plugins import load_if_trusted
-from podarki.solvers.records import InvalidError
-
-_MOST_BYTES = 50_000_000
-"""An export of some fifty thousand deals."""
 
 
 @command(
@@ -46,8 +41,8 @@ _MOST_BYTES = 50_000_000
     "podarki khrendiki replay rows.jsonl --index 17",
     details=N_(
         "Without FILE, it is the game that a batch with the same options has at --index. FILE "
-        "holds rows as runs export writes them for a batch with --keep-moves; they carry their "
-        "players and rules. Every action is checked."
+        "holds rows as runs export writes them; they carry their players and rules. Every action "
+        "is checked."
     ),
 )
 @click.argument("source", type=INPUT, required=False, metavar="[FILE]")
@@ -77,7 +72,8 @@ def replay(
     if source is None:
         row = _played_row(players or ("mc:1000", "greedy"), matches, index or 0, agreement, seed)
     else:
-        row = find_row(read_input(source, _MOST_BYTES), index)
+        exported = exported_row(read_input(source, LARGEST_EXPORT), index, trust=False).row
+        row = cell_record(exported) | {"index": exported.get("index", 0)}
     game = show_row(row, html, not as_json, players, agreement.rules)
     if as_json:
         emit_json({**row, **game, "index": row["index"]})
@@ -95,7 +91,7 @@ def show_row(
     game = _game_of(row, rules, players)
     lines, board = game.told()
     if html is not None:
-        reviews.write_page(html, game)
+        write_file(html, reviews.page_of(game))
     if as_text:
         show([Notation("\n".join(lines).rstrip()), *(present_sheet(board) if board else [])])
     rows = [{"index": number, **deal.as_json()} for number, deal in enumerate(game.deals)]
@@ -172,21 +168,22 @@ def review(
     as_json: bool,
 ) -> Status:
 
-    kinds: list[type[Session]] = [PlaySession, CoachSession, SheetSession]
-    source = source or str(latest_path(*(kind.name for kind in kinds)))
-    session = saved_session(kinds, source)
-    search = {"simulations": simulations, "seed": seed, "jobs": jobs}
-    if isinstance(session, SheetSession):
+    kinds: list[type[PlaySession | SheetSession]] = [PlaySession, CoachSession, SheetSession]
+    past = past_game(kinds, source, index, store, trust_players)
+    search: dict[str, Any] = {"simulations": simulations, "seed": seed, "jobs": jobs}
+    if isinstance(past, SheetSession):
         if html is not None:
             raise click.UsageError(_("A game with real cards has no page: its deck is not known."))
         with Limits(time_limit).search() as budget:
-            sheet = reviews.review_sheet(session, budget, **search)
+            sheet = reviews.review_sheet(past, budget, **search)
         if as_json:
             emit_json(sheet.as_json())
         else:
             show(reviews.present_sheet_review(sheet))
         return Status.DONE if sheet.complete else Status.UNDECIDED
-    game = session.game if session else find_game(source, index, agreement, store, trust_players)
+    game = (
+        _game_of(cell_record(past.row), agreement.rules) if isinstance(past, PastRow) else past.game
+    )
     with Limits(time_limit).search() as budget:
         found = reviews.review_of(game, budget, **search)
     if as_json:
@@ -195,27 +192,5 @@ def review(
     else:
         show(reviews.present_review(found, game))
     if html is not None:
-        reviews.write_page(html, game, found)
+        write_file(html, reviews.page_of(game, found))
     return Status.DONE if found.complete else Status.UNDECIDED
-
-
-def find_game(
-    source: str, index: int | None, agreement: Agreement, store: Path | None, trusted: bool
-) -> PlayedGame:
-    text = read_input(source, _MOST_BYTES)
-    if text.lstrip().startswith(("{", "[")):
-        return _game_of(find_row(text, index), agreement.rules)
-    if text == source:
-        return _game_of(_stored_row(source, index or 0, store, trusted), agreement.rules)
-    return Sitting.resumed(PlaySession, Path(source), text, GameFile()).session.game
-
-
-def _stored_row(name: str, index: int, store: Path | None, trusted: bool) -> Json:
-    with existing_store(store) as opened:
-        run = opened.run(name)
-        if run.entry.game != "khrendiki":
-            raise InvalidError("khrendiki-run-of-other-game", name=name)
-        (row,) = opened.rows_at(run, [index])
-    if not has_moves(row):
-        row = with_moves(run.experiment.locate(index)[0], row, trusted)
-    return cell_record(row)

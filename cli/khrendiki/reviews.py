@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from podarki.cli.document import CutShort, Document, Headline, Prose, Table
@@ -11,7 +10,7 @@ from podarki.cli.khrendiki.sheet import CoachSession, Decision, SheetSession
 from podarki.cli.khrendiki.story import PlayedGame, Scoreboard, opening_line, verdict
 from podarki.cli.khrendiki.terms import action_text, setup_text
 from podarki.cli.language import _, pgettext
-from podarki.cli.pages.replay import write_replay
+from podarki.cli.table.replay import replay_page
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card, card_name
 from podarki.solvers.khrendiki import Action, Deal, Hint, Review, ReviewedAction, hint, review
@@ -35,9 +34,9 @@ def _aim_text(found: Review) -> str:
     return _("Wins the match") if found.match else _("Wins the deal")
 
 
-def _stopped_text(done: int, total: int) -> str:
+def _stopped(done: int, total: int) -> CutShort | None:
     text = _("Stopped early. Actions reviewed: {done:number} of {total:number}.")
-    return fill(text, done=done, total=total) if done < total else ""
+    return CutShort(fill(text, done=done, total=total)) if done < total else None
 
 
 def _by_step(found: Review | None) -> dict[tuple[int, int], ReviewedAction]:
@@ -45,12 +44,12 @@ def _by_step(found: Review | None) -> dict[tuple[int, int], ReviewedAction]:
 
 
 def present_review(found: Review, game: PlayedGame) -> Document:
-    stopped = _stopped_text(len(found.actions), found.planned)
-    document: Document = [CutShort(stopped)] if stopped else []
+    stopped = _stopped(len(found.actions), found.planned)
+    document: Document = [stopped] if stopped else []
     if stopped and not found.actions:
         return document
     document.append(Headline(setup_text(game.deals[0].setup)))
-    header = ["", _("Action"), _("Luck"), _("Loss"), _aim_text(found), ""]
+    header = ["#", _("Action"), _("Luck"), _("Loss"), _aim_text(found), _("Remark")]
     judged = _by_step(found)
     last = max(judged) if stopped else (len(game.deals), 0)
     for number, deal in enumerate(game.deals[: last[0] + 1]):
@@ -157,8 +156,8 @@ def _judged(choice: Decision, advice: Hint) -> _Judged:
 
 def present_sheet_review(found: SheetReview) -> Document:
     document: Document = [_match_table(found.session.board)]
-    if not found.complete:
-        document.insert(0, CutShort(_stopped_text(len(found.judged), found.choices)))
+    if stopped := _stopped(len(found.judged), found.choices):
+        document.insert(0, stopped)
     if not found.choices:
         return document
     rows = [
@@ -188,7 +187,7 @@ def _match_table(board: Scoreboard) -> Table:
     return Table("", header, rows, note)
 
 
-def write_page(path: Path, game: PlayedGame, found: Review | None = None) -> None:
+def page_of(game: PlayedGame, found: Review | None = None) -> str:
     """The replay; with a review, also its curve of chances and its mistakes."""
     captions, frames, judged = [], [], _by_step(found)
     for number, deal in enumerate(game.deals):
@@ -208,8 +207,7 @@ def write_page(path: Path, game: PlayedGame, found: Review | None = None) -> Non
     totals = board and [board.opening.totals, *(entry.after.totals for entry in board.entries)]
     if board and board.match.winners and game.deals[-1].outright is None:
         captions[-1] += " " + board.outcome()
-    write_replay(
-        path,
+    return replay_page(
         "khrendiki",
         title=_("Khrendiki-Mumuliki"),
         subtitle=setup_text(game.deals[0].setup),
@@ -217,7 +215,7 @@ def write_page(path: Path, game: PlayedGame, found: Review | None = None) -> Non
         data={"frames": frames, "totals": totals},
         names=game.names,
         aim=_aim_text(found) if found and found.actions else None,
-        stopped=_stopped_text(len(found.actions), found.planned) if found else "",
+        cut_short=_stopped(len(found.actions), found.planned) if found else None,
     )
 
 

@@ -1,7 +1,8 @@
 """A match with real cards: its score sheet, and the coach who follows each deal from one seat.
 
-The sheet's events are `hand SEAT POINTS`, with the cards if they were typed; `outright SEAT`;
-`correct DEAL SEAT POINTS`, where deal 0 is the opening total; and `mountain VALUE`.
+The sheet's events are `hand SEAT POINTS`, with the cards if they were typed, and `outright SEAT`.
+`mountain VALUE` and `correct DEAL SEAT POINTS`, where deal 0 is the opening total, play the match
+again behind one more event: `opening MOUNTAIN TOTAL...` or `amended DEAL SEAT POINTS`.
 
 The coach adds each action, with the card that it shows: `flip 5 7H`, `draw 9S`, or `draw` for a
 card that another keeps to himself. `drew 9S` names that card after all, when he beats with it at
@@ -28,7 +29,7 @@ from podarki.cli.khrendiki.talk import (
 from podarki.cli.khrendiki.terms import action_text
 from podarki.cli.language import N_, _
 from podarki.cli.searching import Limits, searching
-from podarki.cli.table.session import CORRECT, Session, Settings, Verb, correction
+from podarki.cli.table.session import CORRECT, Rewrite, Session, Settings, Verb, correction
 from podarki.cli.table.talk import HUMAN, seat_named
 from podarki.solvers.card_reader import check_deck, read_cards
 from podarki.solvers.card_words import SUIT_WORDS, folded
@@ -46,10 +47,11 @@ from podarki.solvers.khrendiki import (
 from podarki.solvers.khrendiki.advice import quick_match_chances
 from podarki.solvers.khrendiki.deal import FollowedDeal
 from podarki.solvers.khrendiki.rules import VERBS
-from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
+from podarki.solvers.records import IllegalError, InvalidError
 
 _FLIP = re.compile(r"(?:flip )?([1-9])(?:[ :,=-]+(.+))?")
 _SKIP = "skip"
+_FOLLOWING = (*VERBS, "drew", _SKIP)
 _SIMULATIONS = 2000
 _GLANCE = Limits(seconds=2)
 
@@ -60,6 +62,7 @@ def _with_mountain(setup: Setup, mountain: int | str) -> Setup:
 
 class SheetSession(Session):
     name = "khrendiki sheet"
+    corrections = (CORRECT, "mountain")
 
     def __init__(self, settings: Settings) -> None:
         match = Match.from_json(settings)
@@ -67,8 +70,10 @@ class SheetSession(Session):
         match.setup.check_count("players", len(self.players))
         self.names = self._labels()
         self.board = Scoreboard(self.names, match)
-        self._played: list[tuple[list[int], int | None]] = []
-        """Each deal's scores and outright winner, even after a win that a correction brought."""
+        self._played: list[list[int]] = []
+        """Each deal's scores, even after a win that a correction brought."""
+        self._amended: dict[tuple[int, int], int] = {}
+        """The right points, by deal and seat."""
         self._begin_deal()
 
     def _labels(self) -> list[str]:
@@ -85,7 +90,7 @@ class SheetSession(Session):
 
     @property
     def deal_number(self) -> int:
-        return len(self.board.entries) + 1
+        return len(self._played) + 1
 
     @property
     def waiting(self) -> list[int]:
@@ -162,15 +167,18 @@ class SheetSession(Session):
                 return self.enter_hand(int(seat), int(points), list(map(card_named, cards)))
             case ["outright", seat]:
                 return self._enter_outright(int(seat))
-            case ["correct", deal, seat, points]:
-                return self._change_score(int(deal), int(seat), int(points))
-            case ["mountain", value]:
-                setup = _with_mountain(self.setup, int(value) if value.isdecimal() else value)
-                opening = self.board.opening
-                self._recount(Match.at(setup, opening.totals, opening.tries, opening.first))
-                text = _("The mountain is {mountain}, and its foot is at {foot}.")
-                return fill(text, mountain=setup.mountain, foot=setup.foot)
+            case ["amended", deal, seat, points]:
+                self._amended.setdefault((int(deal), int(seat)), int(points))  # The latest leads.
+                return ""
+            case ["opening", mountain, *totals]:
+                self.board = Scoreboard(self.names, self._opening(mountain, list(map(int, totals))))
+                self._begin_deal()
+                return ""
         raise ValueError(event)
+
+    def _opening(self, mountain: str, totals: Sequence[int]) -> Match:
+        setup = _with_mountain(self.setup, int(mountain) if mountain.isdecimal() else mountain)
+        return Match.at(setup, totals, self.board.opening.tries, self.board.opening.first)
 
     def _enter_outright(self, seat: int) -> str:
         self.setup.check_seat(seat)
@@ -189,8 +197,12 @@ class SheetSession(Session):
         self._check_scores(points, sum(self.scores.values()))
         said = [hand_line(self.names[seat], points, cards)]
         if not self.waiting:
-            self._played.append(([self.scores[at] for at in sorted(self.scores)], self.outright))
-            said += self.board.enter(*self._played[-1])
+            scores = [
+                self._amended.get((self.deal_number, at), typed)
+                for at, typed in sorted(self.scores.items())
+            ]
+            self._played.append(scores)
+            said += [] if self.is_over() else self.board.enter(scores, self.outright)
             self._begin_deal()
         return "\n".join(said)
 
@@ -201,32 +213,44 @@ class SheetSession(Session):
         if together > most:
             raise InvalidError("khrendiki-scores-sum", sum=together, most=most)
 
-    def _change_score(self, deal: int, seat: int, points: int) -> str:
+    def correct(self, event: str, events: Sequence[str], rewrite: Rewrite) -> str:
+        match event.split():
+            case ["correct", deal, seat, points]:
+                return self._change_score(int(deal), int(seat), int(points), events, rewrite)
+            case ["mountain", value]:
+                rewrite(self._reopened(value, self.board.opening.totals, events))
+                text = _("The mountain is {mountain}, and its foot is at {foot}.")
+                return fill(text, mountain=self.setup.mountain, foot=self.setup.foot)
+        raise ValueError(event)
+
+    def _reopened(self, mountain: str, totals: Sequence[int], events: Sequence[str]) -> list[str]:
+        self._opening(mountain, totals)  # Refuses an impossible one in its own words.
+        later = (event for event in events if not event.startswith("opening"))
+        return [" ".join(["opening", mountain, *map(str, totals)]), *later]
+
+    def _change_score(
+        self, deal: int, seat: int, points: int, events: Sequence[str], rewrite: Rewrite
+    ) -> str:
         self.setup.check_seat(seat)
-        opening = self.board.opening
         if deal == self.deal_number and seat in self.scores and not self.is_over():
-            return self.enter_hand(seat, points, [])
+            said = self.enter_hand(seat, points, [])
+            rewrite([*events, f"hand {seat} {points}"])
+            return said
         if not 0 <= deal <= len(self._played):
             raise InvalidError("khrendiki-no-such-deal", deal=deal, deals=len(self._played))
-        row = self._played[deal - 1][0] if deal else list(opening.totals)
+        row = list(self._played[deal - 1] if deal else self.board.opening.totals)
         before, row[seat] = row[seat], points
         if deal:
             self._check_scores(points, sum(row))
+            rewrite([f"amended {deal} {seat} {points}", *events])
         else:
-            opening = Match.at(self.setup, row, opening.tries, opening.first)
-        self._recount(opening)
+            rewrite(self._reopened(str(self.setup.rules.mountain), row, events))
         text = _("Corrected: {name} has {points} in deal {deal}, not {before}.")
         said = fill(text, name=self.names[seat], points=points, deal=deal, before=before)
         if len(self.board.entries) < len(self._played):
             text = _("The match then ends in deal {deal}, and the later deals do not count.")
             said += " " + fill(text, deal=len(self.board.entries))
         return said
-
-    def _recount(self, opening: Match) -> None:
-        self.board = Scoreboard(self.names, opening)
-        for scores, outright in self._played:
-            if not self.is_over():
-                self.board.enter(scores, outright)
 
     def as_json(self) -> Mapping[str, Any]:
         match = self.board.match
@@ -284,10 +308,11 @@ class CoachSession(SheetSession):
 
     def _begin_deal(self) -> None:
         super()._begin_deal()
-        self.deal = FollowedDeal(self.setup, self.me, self.board.match.first)
-        self._events: list[str] = []
+        first = (self.board.opening.first + len(self._played)) % self.setup.seats
+        self.deal = FollowedDeal(self.setup, self.me, first)
         self._before_draw: FollowedDeal | None = None
         self._skipped = False
+        self._named: set[str] = set()
 
     @property
     def following(self) -> bool:
@@ -397,13 +422,11 @@ class CoachSession(SheetSession):
 
     def apply(self, event: str) -> str:
         word, *rest = event.split()
-        if word == CORRECT and len(rest) == 2:
-            return self._swap(*rest)
-        if word not in (*VERBS, "drew", _SKIP):
+        if word not in _FOLLOWING:
             return super().apply(event)
-        if not self.following:
+        if self.deal.over or self._skipped:
             raise IllegalError("khrendiki-scores-wanted")
-        self._events.append(event)
+        self._named.update(rest)
         if word == _SKIP:
             self._skipped = True
             return ""
@@ -421,7 +444,7 @@ class CoachSession(SheetSession):
         before, self.deal = self.deal, self.deal.after(action, card)
         unnamed_draw = action.verb == "draw" and card is None
         self._before_draw = before if unnamed_draw and not self.deal.over else None
-        if before.seat == self.me:
+        if before.seat == self.me and not self.is_over():
             known = before.position(), self.match_in_view()
             self.decisions.append(Decision(self.deal_number, self.me, *known, action))
         # Not the hand's growth, which may include cards that were only deduced.
@@ -440,20 +463,26 @@ class CoachSession(SheetSession):
         known = [seat for seat, hidden in enumerate(deal.hidden) if not hidden]
         return [self.enter_hand(seat, deal.scores[seat], list(deal.hands[seat])) for seat in known]
 
-    def _swap(self, old: str, new: str) -> str:
-        if not any(old in event.split() for event in self._events):
+    def correct(self, event: str, events: Sequence[str], rewrite: Rewrite) -> str:
+        if len(cards := event.split()[1:]) != 2:
+            return super().correct(event, events, rewrite)
+        (old, new), number = cards, self.deal_number
+        if old not in self._named:
             raise IllegalError("khrendiki-not-typed", card=old)
-        events, number = self._events, self.deal_number
-        self.decisions = [decision for decision in self.decisions if decision.deal != number]
-        self._begin_deal()
-        told = fill(_("Corrected: {new:card}, not {old:card}."), old=old, new=new)
-        for event in events:
-            try:
-                self.apply(" ".join({old: new, new: old}.get(word, word) for word in event.split()))
-            except PodarkiError as error:
-                why = error.reason.as_json()
-                raise IllegalError("correction-breaks", why=why) from None
-        return told
+
+        def swapped() -> Iterator[str]:
+            for words in map(str.split, events):
+                if self.deal_number < number or words[0] in ("opening", "amended"):
+                    yield " ".join(words)
+                elif words[0] in _FOLLOWING:  # Hands that were typed after them are asked again.
+                    yield " ".join({old: new, new: old}.get(word, word) for word in words)
+
+        rewrite(swapped())
+        return fill(_("Corrected: {new:card}, not {old:card}."), old=old, new=new)
+
+    def place(self) -> str:
+        step = len(self.deal.actions) + 1
+        return fill(_("Deal {deal}, action {step}"), deal=self.deal_number, step=step)
 
     def as_json(self) -> Mapping[str, Any]:
         mine = self.following and self.deal.seat == self.me

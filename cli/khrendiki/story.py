@@ -126,7 +126,7 @@ class PlayedGame(NamedTuple):
 
     def told(self) -> tuple[list[str], Scoreboard | None]:
         """Its lines of text, and the sheet after it."""
-        lines, board = [], self.match and Scoreboard(self.names, self.match)
+        lines, board = [], Scoreboard(self.names, self.match) if self.match else None
         for number, deal in enumerate(self.deals, 1):
             lines.append(opening_line(deal, number, self.names))
             lines += [self.line(deal, *step) for step in deal.steps()]

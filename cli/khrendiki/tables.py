@@ -8,6 +8,7 @@ import click
 
 from podarki.cli.commands import command
 from podarki.cli.document import Document, Headline, Notation, Prose
+from podarki.cli.files import write_file
 from podarki.cli.formats import fill
 from podarki.cli.khrendiki import reviews
 from podarki.cli.khrendiki.agreement import (
@@ -47,6 +48,11 @@ def hint_for(session: PlaySession | CoachSession) -> Document:
     position = session.position()
     with searching(AT_THE_TABLE) as budget:
         return present_hint(hint(position, session.match_in_view(), budget=budget))
+
+
+def sheet_review_for(session: SheetSession) -> Document:
+    with searching(AT_THE_TABLE) as budget:
+        return reviews.present_sheet_review(reviews.review_sheet(session, budget))
 
 
 def _seat_verbs(session: PlaySession | CoachSession) -> list[Verb]:
@@ -157,8 +163,7 @@ class SheetScreen(Screen[Sheet]):
         return present_sheet(board) + ([] if board.match.winners else [match_odds(board)])
 
     def _review(self, _rest: str) -> Document:
-        with searching(AT_THE_TABLE) as budget:
-            return reviews.present_sheet_review(reviews.review_sheet(self.session, budget))
+        return sheet_review_for(self.session)
 
 
 class CoachScreen(SheetScreen[CoachSession]):
@@ -220,7 +225,7 @@ def play(
         lambda: settings_of(seated, standing.match(agreement.setup(len(players))), seed, one_deal),
     )
     if html is not None:
-        reviews.write_page(html, session.game)
+        write_file(html, reviews.page_of(session.game))
 
 
 @command(

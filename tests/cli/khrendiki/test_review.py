@@ -98,7 +98,7 @@ def test_an_unfinished_deal_shows_only_what_the_person_has_seen(cli):
 
 def test_what_is_no_game_of_ours(cli):
     cli("khrest", "batch", "-n", 1, "--deck", 8, "--name", "patience")
-    causes = {"patience": "not one of Khrendiki", "patiense": "patience", "gone.txt": "gone.txt"}
+    causes = {"patience": "another game", "patiense": "patience", "gone.txt": "gone.txt"}
     for source, cause in causes.items():
         result = cli("khrendiki", "review", source)
         assert (result.status, cause in result.err) == (2, True)

@@ -45,7 +45,7 @@ def test_a_whole_match_on_the_sheet(cli, lang):
 def test_mistakes_on_the_sheet_cost_nothing(cli):
     mistakes = ["KH 9S", "2H", "600", "-5", "1 2 3", "Vera: 5", "X1 X2 +100", "outright 1", "hm"]
     script = "\n".join(["KH KD", *mistakes, "30", "7 7", "undo"])
-    result = cli("khrendiki", "sheet", "--json", "--save", "s.txt", stdin=script)
+    result = cli("khrendiki", "sheet", "--json", "--save", "s.txt", "--keep-going", stdin=script)
     assert result.json["totals"] == [8, 30]
     resumed = cli("khrendiki", "sheet", "--json", "--resume", "s.txt", stdin="200 0").json
     assert resumed["totals"] == [208, 30]
@@ -54,7 +54,8 @@ def test_mistakes_on_the_sheet_cost_nothing(cli):
 
 def test_jokers_on_the_sheet(cli):
     script = "joker joker 7H +100\n0\n0\noutright 3\n10 20 0\n5\nodds"
-    result = cli("khrendiki", "sheet", "--players", 3, "--deck", 38, "--json", stdin=script)
+    options = ["--players", 3, "--deck", 38, "--json", "--keep-going"]
+    result = cli("khrendiki", "sheet", *options, stdin=script)
     assert (result.json["totals"], result.json["winners"]) == ([119, 20, 777], [2])
     assert "The game is over" in result.err
 
@@ -86,6 +87,7 @@ def test_a_whole_match_between_people(cli, lang, winner):
         "Anna,Boris",
         *table,
         "--json",
+        "--keep-going",
         stdin="\n".join(script),
         lang=lang,
     )
@@ -119,7 +121,7 @@ def test_a_deal_against_mc_resumed_at_every_turn(cli):
 
 def test_the_table_and_its_page_keep_the_secrets(cli, tmp_path):
     script = "\n".join([*map(str, range(1, 10)), "pass", "draw", "pass"] * 3 + ["position"])
-    options = ["--players", "passive,me", "--html", "deal.html", "--json"]
+    options = ["--players", "passive,me", "--html", "deal.html", "--json", "--keep-going"]
     result = cli("khrendiki", "play", *options, stdin=script)
     assert "passive: draw" in result.err
     position = result.json["position"]
@@ -161,3 +163,16 @@ def test_an_outright_win_counts_as_a_deal_won(cli):
     options = ["--players", "Anna,Boris", "--deck", 38]
     text = cli("khrendiki", "sheet", *options, stdin="outright Anna\n10 50\nreview").out
     assert re.findall(r"(?m)^(Anna|Boris) +\d+ +(\d) ", text) == [("Anna", "1"), ("Boris", "0")]
+
+
+def test_corrections_keep_the_deal_that_the_coach_follows(cli):
+    script = [
+        *("skip", "100 50", "1 7H", "2 8H", "correct 1 Anna 150", "mountain auto"),
+        *("correct 0 Anna 657", "correct 1 Anna 20", "correct 8H 9S", "correct 0 Anna 600"),
+    ]
+    options = ["--players", "Anna,Boris", "--me", "Boris", "--json"]
+    game = cli("khrendiki", "coach", *options, stdin="\n".join(script))
+    assert "The winner of the match: Anna" in game.err
+    assert (game.json["totals"], game.json["mountain"]) == ([620, 50], 120)
+    assert game.json["position"].startswith("field: 7H 9S ?")
+    assert cli("khrendiki", "coach", "--resume", "--json").json == game.json
