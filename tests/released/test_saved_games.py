@@ -1,10 +1,13 @@
-"""`saved_games/` was written by the first release, and is never made again.
+"""`saved_games/` was written by released versions, and is never made again.
 
-`states.json` has what each table printed as JSON on resuming its game, less estimates and PGN.
+Between them, the games hold every table and every kind of event. `states.json` has what each table
+printed as JSON on resuming its game, less estimates and PGN. The one later edit is the folder of
+the player's file in `chess-play-own.txt`.
 """
 
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -13,17 +16,20 @@ from tests.released import pinned
 
 GAMES = pinned.FOLDER / "saved_games"
 STATES = pinned.read("saved_games/states.json")
+BOT = b"def first(view, rng):\n    return view.legal_actions()[0]\n"
 
 
-@pytest.mark.parametrize("table", STATES)
-def test_a_saved_game_resumes_where_it_was_left(cli, table):
-    name = f"{table.replace(' ', '-')}.txt"
-    shutil.copy(GAMES / name, name)
-    resume = (*table.split(), "--resume", name, "--json")
+@pytest.mark.parametrize("name", STATES)
+def test_a_saved_game_resumes_where_it_was_left(cli, name):
+    shutil.copy(GAMES / f"{name}.txt", "game.txt")
+    Path("bot.py").write_bytes(BOT)
+    resume = (*name.split("-")[:2], "--resume", "game.txt", "--trust-players", "--json")
     result = cli(*resume)
     assert result.status == 0, result.err
-    assert pinned.differences(STATES[table], result.json) == []
-    assert pinned.differences(STATES[table], cli(*resume, stdin="undo 2\n").json)
+    assert pinned.differences(STATES[name], result.json) == []
+    if "\n> " in Path("game.txt").read_text(encoding="utf-8"):
+        assert pinned.differences(STATES[name], cli(*resume, stdin="undo 3").json)
+        assert pinned.differences(STATES[name], cli(*resume, stdin="redo 3").json) == []
 
 
 def test_a_pgn_with_every_command_is_read():
