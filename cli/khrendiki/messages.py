@@ -186,7 +186,10 @@ WORDS: Wording = {
     # Rows
     "khrendiki-row-action": _row_action,
     "khrendiki-row-result": N_(
-        "Deal {deal} does not end with the scores of its row. Were the house rules the same?"
+        "Deal {deal} does not end with the result of its row. Were the house rules the same?"
+    ),
+    "khrendiki-row-match": N_(
+        "The match does not end with the result of its row. Were the house rules the same?"
     ),
     "khrendiki-name-the-card": _name_the_card,
     "khrendiki-not-in-deck": N_("{card:card} is not in this deck."),

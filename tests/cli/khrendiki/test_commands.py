@@ -131,7 +131,9 @@ def test_a_row_that_breaks_the_rules_is_refused(cli):
     row = cli("khrendiki", "replay", "--players", "greedy,greedy", "--json").json
     illegal = cli("khrendiki", "replay", json.dumps({**row, "actions": ["flip 1", "flip 1"]}))
     assert (illegal.status, "action 2 (flip 1): Cell 1 holds" in illegal.err) == (1, True)
-    assert cli("khrendiki", "replay", json.dumps({**row, "scores": [1, 2]})).status == 1
+    match = cli("khrendiki", "replay", "--players", "greedy,greedy", "--matches", "--json").json
+    for sound, key in (row, "scores"), (row, "winners"), (match, "totals"), (match, "winners"):
+        assert cli("khrendiki", "replay", json.dumps({**sound, key: [1, 2]})).status == 1
     assert cli("khrendiki", "replay", json.dumps({**row, "deck": [1]})).status == 2
 
 
