@@ -57,7 +57,8 @@ def test_a_hint_shows_the_position_and_whom_it_assumes(cli):
 def test_odds_of_one_deal(cli):
     result = cli("khrendiki", "odds", "--one-deal", "-n", 40, "--json")
     assert (result.status, result.json["deals"], result.json["match"]) == (0, 40, None)
-    assert "the match" not in cli("khrendiki", "odds", "--one-deal", "-n", 40).out
+    text = cli("khrendiki", "odds", "--one-deal", "-n", 40).out
+    assert ("Wins the deal" in text, "the match" in text) == (True, False)
 
 
 def test_exploit(cli):

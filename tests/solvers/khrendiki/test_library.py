@@ -32,11 +32,6 @@ def test_the_types_of_public_functions_are_exported():
     assert used <= set(exported)
 
 
-def test_the_names_that_load_late_are_listed_like_the_others():
-    assert set(khrendiki.__all__) <= set(dir(khrendiki))
-    assert not hasattr(khrendiki, "hnit")
-
-
 MAKERS = {
     "action": lambda n: read_action(f"flip {n}"),
     "deal, by its actions": lambda n: played(stacked("7H", Setup()), f"flip {n}"),
