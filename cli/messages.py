@@ -204,10 +204,6 @@ WORDS: Wording = {
     "store-other-thread": N_(
         "The store {path:quoted} was opened by another thread. Open it once in each."
     ),
-    # Chess
-    "fen-several": N_("The input holds several positions ({count:number}). Give one."),
-    "pgn-tag": N_('{text:quoted} is not a tag. Tags look like [White "Anna"].'),
-    "pgn-dice-twice": N_("These dice follow others, with no move between them. A pass is --."),
     "player-form": N_(
         "A player of your own is named as FILE.py:NAME or MODULE:NAME, not as {name:quoted}."
     ),

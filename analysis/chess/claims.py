@@ -1,21 +1,95 @@
-"""What the essay claims about stochastic chess."""
+"""What the essay claims about stochastic chess, and the experiment on checks that it takes."""
 
-from podarki.analysis.chess.checks import ENDLESS, TERMS, Blockades
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.claims import Claim, Criterion, Evidence, Figure
+from podarki.analysis.experiment import Column, Json, Rows
 from podarki.analysis.lab import Lab
 from podarki.analysis.statistics import difference
 from podarki.analysis.tally import Histogram, Tally
-from podarki.solvers.chess import Pairing, Position
+from podarki.solvers.budget import Budget
+from podarki.solvers.chess import Pairing, Position, blockade
+from podarki.solvers.chess.policies import LoggedRoll
 from podarki.solvers.estimates import Estimate, share
+from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.records import Record, record
 
+TERMS = {"raises": (0.95, True), "even-chance": (0.5, True), "never-raises": (0.95, False)}
+"""How sure the attacker wants to be of the king, and whether the defender raises."""
+
+ENDLESS = 10**9
+"""Stands for any higher cost, and for that of a check which no roll can turn into a capture."""
+
+_COLUMNS = ("bank", *TERMS)
+_NO_CHECK = -1
 # The stronger player first. In the first pair, the weak one at least takes what he is offered.
 _PAIRS = [("engine:2", "greedy"), ("greedy", "random"), ("engine:2", "engine:1")]
 _GAMES = 4000
 # Many times what a whole game adds to a bank.
 _LARGE_BANK = 1000
-_OTHER_BANKS = (0, 100, 10_000, 100_000, 1_000_000)
+_OTHER_BANKS = (100, 10_000, 1_000_000)
+
+
+@dataclass(frozen=True)
+class Blockades(Duel):
+    """One check from each game of version 2, among those whose defender can afford an escape.
+
+    The tally counts the `checks`, and observes the attacker's `bank`. Under each of `TERMS` it
+    observes the cost, and counts the checks where that is more than the bank.
+    """
+
+    kind = "chess.blockades"
+
+    def play(self, indices: range, budget: Budget) -> Rows:
+        match, figures = self.match(budget), np.full((len(indices), len(_COLUMNS)), _NO_CHECK)
+        for row, index in zip(figures, indices, strict=True):
+            _outcome, log = match.play_logged(index)
+            if budget.spent():
+                return {}
+            if check := self._any_check(log, index):
+                costs = (blockade(check).cost(*terms) for terms in TERMS.values())
+                row[0] = check.banks[1 - check.side]
+                row[1:] = [ENDLESS if cost is None else min(cost, ENDLESS) for cost in costs]
+        return dict(zip(_COLUMNS, figures.T, strict=True))
+
+    def _any_check(self, log: Structs[LoggedRoll], index: int) -> Position | None:
+        """A uniform choice. The checks of one game are alike, so more would not be independent."""
+        for roll in np.random.default_rng([self.seed, index]).permutation(len(log)):
+            position = self.pairing.start.with_board_of(log[roll].board)
+            if position.in_check() and position.for_sale():
+                return position
+        return None
+
+    def tally(self, indices: range, rows: Rows) -> Tally:
+        tally, found = Tally(len(indices)), rows["bank"] != _NO_CHECK
+        tally.count("checks", found)
+        for name in _COLUMNS:
+            tally.observe(name, rows[name][found])
+        for name in TERMS:
+            tally.count(name, rows[name] > rows["bank"])
+        return tally
+
+    def too_dear(self, tally: Tally, terms: str) -> Estimate:
+        return share(tally.counts[terms], tally.counts["checks"])
+
+    def estimate(self, tally: Tally) -> Estimate:
+        return self.too_dear(tally, "raises")
+
+    def summary(self, tally: Tally) -> Json:
+        counts = {name: tally.counts[name] for name in ("checks", *TERMS)}
+        return {**counts, "interval": list(self.estimate(tally).interval)}
+
+    def columns(self) -> dict[str, Column]:
+        return dict.fromkeys(("index", *_COLUMNS), int)
+
+    def records(self, indices: range, rows: Rows) -> Iterator[Json]:
+        for index, *figures in zip(indices, *(rows[n].tolist() for n in _COLUMNS), strict=True):
+            known = (None if figure == _NO_CHECK else figure for figure in figures)
+            yield {"index": index, **dict(zip(_COLUMNS, known, strict=True))}
 
 
 def _duel(lab: Lab, variant: str, players: tuple[str, str], bank: int = 0) -> tuple[Duel, Tally]:
@@ -56,18 +130,20 @@ def v2_rewards_skill(lab: Lab) -> Evidence:
     return Evidence(usual, variants, [_score(lab, "v2", players) for players in _PAIRS])
 
 
+def _gain_from_bank(lab: Lab, players: tuple[str, str], bank: int) -> Figure:
+    tallies = [_duel(lab, "v2", players, each)[1] for each in (bank, 0)]
+    rich, poor = (share(tally.counts["wins"], tally.games) for tally in tallies)
+    measure = record("chess-bank-gain", player=players[0], opponent=players[1], bank=bank)
+    return Figure(measure, difference(rich, poor), tallies[0].games, "share-difference")
+
+
 def bank_beats_skill(lab: Lab) -> Evidence:
-    """The claim gets its best chance: the better beginner, against the weakest engine."""
-    pairs = [
-        ("blocker", "engine:1"),
-        ("checker", "engine:1"),
-        ("blocker", "engine:2"),
-        ("blocker", "greedy"),
-    ]
-    best, *others, equal = (_score(lab, "v2", players, _LARGE_BANK) for players in pairs)
-    by_bank = [_score(lab, "v2", pairs[0], bank) for bank in _OTHER_BANKS]
-    context = [by_bank[0], _score(lab, "v2", pairs[1]), equal]
-    return Evidence(best, [*by_bank[1:], *others], context)
+    """The essay says that he *can* win, not that he mostly does: the bank must bring him wins."""
+    usual, *others = ("beginner", "engine:1"), ("beginner", "engine:2"), ("blocker", "engine:1")
+    variants = [_gain_from_bank(lab, usual, bank) for bank in _OTHER_BANKS]
+    variants += [_gain_from_bank(lab, players, _LARGE_BANK) for players in others]
+    scores = [_score(lab, "v2", usual, bank) for bank in sorted((0, _LARGE_BANK, *_OTHER_BANKS))]
+    return Evidence(_gain_from_bank(lab, usual, _LARGE_BANK), variants, scores)
 
 
 def _median(measure: Record, values: Histogram) -> Figure:
@@ -96,6 +172,6 @@ def blocking_is_too_dear(lab: Lab) -> Evidence:
 CLAIMS = [
     Claim("v1-is-luck", Criterion(above=0.4, below=0.6), v1_is_luck),
     Claim("v2-rewards-skill", Criterion(above=0), v2_rewards_skill),
-    Claim("bank-beats-skill", Criterion(above=0.5), bank_beats_skill),
+    Claim("bank-beats-skill", Criterion(above=0), bank_beats_skill),
     Claim("blocking-is-too-dear", Criterion(above=0.95), blocking_is_too_dear),
 ]

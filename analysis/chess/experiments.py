@@ -14,12 +14,12 @@ from podarki.analysis.statistics import mean_score
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Ending, Game, Match, Pairing, Position, Roll, Rules, write_pgn
+from podarki.solvers.chess.fen import write_fen
 from podarki.solvers.chess.game import RESULTS
-from podarki.solvers.chess.matches import pack_rolls, unpack_rolls
-from podarki.solvers.chess.notation.fen import write_fen
-from podarki.solvers.chess.play.simulation import MAX_ROLLS, Outcome
-from podarki.solvers.chess.players import Player
+from podarki.solvers.chess.matches import ROSTER, unpack_rolls
+from podarki.solvers.chess.policies import Outcome
 from podarki.solvers.chess.position import board_from
+from podarki.solvers.chess.steps import MAX_ROLLS
 from podarki.solvers.estimates import Estimate, elo
 from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.records import InvalidError
@@ -64,7 +64,7 @@ class Duel(Experiment):
             Position.from_fen(each["fen"], each["banks"], settings["variant"], rules)
             for each in (settings, *settings.get("other_starts", ()))
         )
-        players, in_pairs = tuple(settings["players"]), settings.get("duplicate", False)
+        players, in_pairs = tuple(settings["players"]), settings["duplicate"]
         banks = banks and tuple(banks)
         return cls(Pairing(start, players, settings["swaps"], banks, in_pairs, tuple(others)))
 
@@ -76,11 +76,11 @@ class Duel(Experiment):
         if self.keep_moves:
             outcomes, logs = Outcome.zeros(len(indices)), []
             for at, index in enumerate(indices):
-                outcome, log = match.play_logged(index)
+                outcome, log = match.play_packed(index)
                 if not len(outcome):
                     return {}
                 outcomes[at] = outcome[0]
-                logs.append(pack_rolls(log))
+                logs.append(np.array(log, np.int32))
             rows = {"log": np.concatenate(logs), "words": np.array([*map(len, logs)], np.int32)}
         else:
             outcomes = match.play(indices)
@@ -165,6 +165,7 @@ class Duel(Experiment):
             "rolls_interval": list(rolls.interval),
             "endings": {each.label: tally.counts[each.label] for each in Ending if each.label},
             **{name: value for name, value in self.settings().items() if name != "rules"},
+            "players": [*map(str, self.pairing.players)],
         }
 
     def columns(self) -> dict[str, Column]:
@@ -182,7 +183,7 @@ class Duel(Experiment):
         for at, index in enumerate(indices):
             men, sides, side, *rights = (lists[name][at] for name in _BOARD_FIELDS)
             ending = Ending(lists["ending"][at])
-            white, black = self.pairing.white_and_black(index)
+            white, black = map(str, self.pairing.white_and_black(index))
             start = self.pairing.start_of(index)
             record = {
                 "index": index,
@@ -203,13 +204,13 @@ class Duel(Experiment):
             yield record
 
     def provenance(self) -> list[Json]:
-        settings = self.settings()
-        own = {name: settings[name] for name in ("variant", "players", "duplicate")}
-        return [super().provenance()[0] | own]
+        pairing = self.pairing
+        own = {"variant": pairing.start.variant, "players": [*map(str, pairing.players)]}
+        return [super().provenance()[0] | own | {"duplicate": pairing.duplicate}]
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Self:
-        white, black = (Player.named(row[colour]).name for colour in ("white", "black"))
+        white, black = (str(ROSTER.parse(row[colour])) for colour in ("white", "black"))
         return cls(Pairing(_start_of_row(row), (white, black), False, None, bool(row["duplicate"])))
 
     def measures(self, indices: range, rows: Rows) -> Rows:
@@ -234,7 +235,7 @@ def _start_of_row(row: Mapping[str, Any]) -> Position:
 
 
 def game_of_row(row: Mapping[str, Any]) -> Game:
-    """The game of an exported row that has its rolls. Each is checked."""
+    """The game of an exported row that has its rolls. Each is checked, and so is the outcome."""
     start = position = _start_of_row(row)
     rolls = []
     for kept in row["rolls"]:
@@ -242,6 +243,14 @@ def game_of_row(row: Mapping[str, Any]) -> Game:
         action = {str(one): one for one in position.actions(dice)}[kept["action"]]
         rolls.append(Roll(dice, action, tuple(kept["bids"])))
         position = position.after(rolls[-1])
+    outcome: Json = {
+        "result": RESULTS[position.score],
+        "ending": position.ending.label,
+        "length": len(rolls),
+    }
+    outcome |= {"end_fen": position.fen, "end_banks": list(position.banks)}
+    if any(row[name] != value for name, value in outcome.items()):
+        raise InvalidError("export-row")
     return Game(start, tuple(rolls), str(row["white"]), str(row["black"]))
 
 

@@ -12,8 +12,8 @@ from podarki.analysis.statistics import mean_score
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, Position
-from podarki.solvers.chess.play.simulation import Outcome
-from podarki.solvers.chess.players import Player
+from podarki.solvers.chess.matches import code_of
+from podarki.solvers.chess.policies import Outcome
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.kernels.structs import Structs
 
@@ -72,7 +72,7 @@ class Rollouts(Duel):
             "king_risk": start.king_risk(),
             "plain_interval": list(plain.interval),
             "luck_depth": self.luck_depth,
-            "players": list(self.pairing.players),
+            "players": [*map(str, self.pairing.players)],
             **start.as_json(),
         }
 
@@ -86,6 +86,6 @@ def rollouts(
 ) -> Rollouts:
     """Luck is subtracted only between engines: it is judged by their play, not by a beginner's."""
     pairing = Pairing(position, players, swaps=False)
-    depth = min(len(_LUCK_DEPTHS) - 1, *(Player.of(name).depth for name in pairing.players))
+    depth = min(len(_LUCK_DEPTHS) - 1, *(max(0, code_of(one)) for one in pairing.players))
     luck_depth = None if plain else _LUCK_DEPTHS[depth]
     return Rollouts(pairing, luck_depth, seed=seed)

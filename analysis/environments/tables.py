@@ -63,16 +63,17 @@ def chess_table(
     rules: RulesGiven = None,
 ) -> Table:
     from podarki.solvers import chess
-    from podarki.solvers.chess.interface.encoding import batch_of
-    from podarki.solvers.chess.interface.states import game_at
-    from podarki.solvers.chess.notation.fen import START
+    from podarki.solvers.chess.encoding import batch_of
+    from podarki.solvers.chess.fen import START
 
     house = _rules(chess.Rules, rules) or chess.Rules()
     start = chess.Position.from_fen(fen or START, banks, variant, house)
     if start.ending:
         raise InvalidError("state-over")
     return Table(
-        "chess", batch_of(game_at(start)[0]), lambda seed, index: chess.new_game(start, seed, index)
+        "chess",
+        batch_of(start.in_play()[0]),
+        lambda seed, index: chess.new_game(start, seed, index),
     )
 
 

@@ -13,46 +13,42 @@ group = Group(
     "podarki chess analyse --dice 6,1",
     __name__,
     [
-        Subcommand(
-            "rules", "правила", "commands.rules", N_("Explain the game and its house rules.")
-        ),
+        Subcommand("rules", "правила", "rules", N_("Explain the game and its house rules.")),
         Subcommand(
             "play",
             "играть",
-            "commands.play",
+            "tables",
             N_("Play against the computer, or against each other, with the dice rolled for you."),
         ),
-        Subcommand(
-            "referee", "банкир", "commands.play", N_("Be the banker for a game on a real board.")
-        ),
+        Subcommand("referee", "банкир", "tables", N_("Be the banker for a game on a real board.")),
         Subcommand(
             "moves",
             "ходы",
-            "commands.moves",
+            "commands",
             N_("List what a roll allows: the dice moves, a pass, and the moves for sale."),
         ),
         Subcommand(
             "analyse",
             "анализ",
-            "commands.analyse",
+            "commands",
             N_("Rank every action on a roll, or judge a position before the roll."),
         ),
         Subcommand(
             "odds",
             "шансы",
-            "commands.odds",
+            "batch",
             N_("Estimate the odds of a position, by playing it out many times."),
         ),
         Subcommand(
             "review",
             "разбор",
-            "commands.review",
+            "commands",
             N_("Find a game's blunders and its luck, and see which decided it."),
         ),
         Subcommand(
             "graph",
             "граф",
-            "commands.graph",
+            "batch",
             N_("Map a search: its rolls with their chances, the actions, and the engine's values."),
         ),
         Subcommand(
@@ -64,19 +60,19 @@ group = Group(
         Subcommand(
             "tournament",
             "турнир",
-            "commands.tournament",
+            "batch",
             N_("Rate players by a round-robin tournament, and keep it as a run."),
         ),
         Subcommand(
             "perft",
             "перфт",
-            "commands.moves",
+            "commands",
             N_("Count the sequences of DEPTH moves, to check the rules."),
         ),
         Subcommand(
             "train",
             "обучить",
-            "commands.train",
+            "train",
             N_("Train the engine's networks from nothing, for both versions."),
         ),
     ],

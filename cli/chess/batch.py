@@ -1,23 +1,45 @@
-"""`podarki chess batch`."""
-
-from typing import TYPE_CHECKING
+"""The commands that play or map many games: `batch`, `tournament`, `odds` and `graph`."""
 
 import click
 from click.core import ParameterSource
 
-from podarki.cli.chess.start import position_options, two_names
-from podarki.cli.document import Bars, Block, Distribution, Table
-from podarki.cli.files import INPUT, PLAYERS, read_input
-from podarki.cli.formats import chance, fill, number
-from podarki.cli.language import N_, _, pgettext
-from podarki.cli.runs.batch import Batch, Plan, batch_command, duplicate_option, sprt_option
+from podarki.analysis import runner
+from podarki.analysis.chess.experiments import Duel
+from podarki.analysis.chess.graphs import search_graph
+from podarki.analysis.chess.odds import Rollouts, rollouts
+from podarki.analysis.designs.tournament import Tournament
+from podarki.analysis.inference.sprt import Sprt
+from podarki.analysis.tally import Tally
+from podarki.cli.chess.names import ending_text, side_name, version_text
+from podarki.cli.chess.options import depth_option, dice_option, position_options, two_names
+from podarki.cli.chess.present import DEAD_DRAW, present_board
+from podarki.cli.commands import command
+from podarki.cli.document import Bars, CutShort, Distribution, Document, Prose, Table
+from podarki.cli.files import INPUT, PLAYERS, read_source
+from podarki.cli.formats import chance, fill, number, percent
+from podarki.cli.language import N_, _, ngettext, pgettext
+from podarki.cli.options import SECONDS, json_option, seed_option
+from podarki.cli.render.terminal import emit_json, show
+from podarki.cli.runs.batch import (
+    Batch,
+    Plan,
+    batch_command,
+    duplicate_option,
+    entrants_option,
+    progress_bar,
+    run_options,
+    sprt_option,
+)
+from podarki.cli.runs.graphs import GraphPlan, graph_options
 from podarki.cli.runs.present import KeyFigure
-
-if TYPE_CHECKING:
-    from podarki.analysis.chess.experiments import Duel
-    from podarki.analysis.inference.sprt import Sprt
-    from podarki.analysis.tally import Tally
-    from podarki.solvers.chess import Position
+from podarki.cli.searching import Limits, jobs_option
+from podarki.cli.status import Status
+from podarki.solvers.chess import Pairing, Position
+from podarki.solvers.chess.evaluation import known_value
+from podarki.solvers.chess.fen import read_banks
+from podarki.solvers.chess.pgn import PgnFile
+from podarki.solvers.chess.pgn_syntax import MAX_PGN_BYTES
+from podarki.solvers.estimates import elo
 
 
 @batch_command(
@@ -36,7 +58,7 @@ if TYPE_CHECKING:
     required=True,
     metavar="A,B",
     callback=two_names,
-    help=N_("Two of random, greedy, checker, blocker and engine:DEPTH."),
+    help=N_("Two of random, greedy, checker, blocker, beginner and engine:DEPTH."),
 )
 @click.option(
     "--player-banks",
@@ -48,7 +70,8 @@ if TYPE_CHECKING:
     type=INPUT,
     metavar="FILE",
     help=N_(
-        "Start the games from these positions in turn: a FEN on each line, as `FEN banks 4,1`."
+        "Start the games from these positions in turn: a FEN on each line, as `FEN banks 4,1`, "
+        "or the ends of a PGN's games."
     ),
 )
 @click.option("--same-colours", is_flag=True, help=N_("Give the first player White in every game."))
@@ -61,15 +84,10 @@ def batch(
     positions: str | None,
     same_colours: bool,
     duplicate: bool,
-    sprt: "Sprt | None",
-    position: "Position",
+    sprt: Sprt | None,
+    position: Position,
     plan: Plan,
 ) -> Batch:
-    from podarki.analysis.chess.experiments import Duel
-    from podarki.solvers.chess import Pairing
-    from podarki.solvers.chess.notation.amounts import read_banks
-    from podarki.solvers.chess.notation.position_lists import read_positions
-
     if player_banks is not None and any(position.banks):
         raise click.UsageError(_("Give --banks or --player-banks, not both."))
     if duplicate and same_colours:
@@ -79,25 +97,25 @@ def batch(
     if positions is not None:
         if click.get_current_context().get_parameter_source("fen") is ParameterSource.COMMANDLINE:
             raise click.UsageError(_("Give --fen or --positions, not both."))
-        starts = read_positions(read_input(positions), position)
+        starts = PgnFile(read_source(positions, MAX_PGN_BYTES), position).positions()
         if banks is not None and any(any(start.banks) for start in starts):
             raise click.UsageError(_("Give --player-banks, or banks with the positions, not both."))
     pairing = Pairing(starts[0], players, not same_colours, banks, duplicate, starts[1:])
     return Batch(Duel(pairing), sprt)
 
 
-def headlines(duel: "Duel", tally: "Tally") -> list[KeyFigure]:
+def headlines(duel: Duel, tally: Tally) -> list[KeyFigure]:
     return [
-        KeyFigure(_("First player's score"), duel.score(tally)),
+        KeyFigure(
+            pgettext("chess", "Score"), duel.score(tally), about=str(duel.pairing.players[0])
+        ),
         KeyFigure(_("White's score"), duel.white_score(tally)),
         KeyFigure(_("Mean rolls"), duel.mean_rolls(tally), is_share=False),
     ]
 
 
-def exhibits(duel: "Duel", tally: "Tally") -> list[Block]:
-    from podarki.cli.chess.text.names import version_text
-
-    first, second = duel.pairing.players
+def exhibits(duel: Duel, tally: Tally) -> Document:
+    first, second = map(str, duel.pairing.players)
     title = fill(_("{first} against {second}"), first=first, second=second)
     results = ("wins", "losses", "draws", "unfinished")
     rows, bars = [], []
@@ -118,7 +136,7 @@ def exhibits(duel: "Duel", tally: "Tally") -> list[Block]:
     ]
 
 
-def _figures(duel: "Duel", tally: "Tally") -> list[list[str]]:
+def _figures(duel: Duel, tally: Tally) -> list[list[str]]:
     score, rolls = duel.score(tally), duel.mean_rolls(tally)
     low, high = (number(end, 1) for end in rolls.interval)
     rows = [
@@ -135,7 +153,130 @@ def _figures(duel: "Duel", tally: "Tally") -> list[list[str]]:
 
 
 def _elo_text(score: float) -> str:
-    from podarki.solvers.estimates import elo
-
     lead = elo(score)
     return number(lead, sign=True) if lead is not None else "+∞" if score else "-∞"
+
+
+@command(
+    "podarki chess tournament --players random,greedy,engine:1 -n 200",
+    details=N_(
+        "Each pair plays -n games in duplicate: the same dice twice, with the colours swapped."
+    ),
+)
+@entrants_option
+@position_options
+@run_options
+def tournament(players: tuple[str, ...], position: Position, plan: Plan) -> None:
+    def meeting(first: str, second: str) -> Duel:
+        return Duel(Pairing(position, (first, second), duplicate=True))
+
+    plan.carry_out(Tournament.of(players, meeting))
+
+
+@command(
+    "podarki chess odds",
+    'podarki chess odds --fen "4k3/8/8/8/8/8/8/3QK3 w" --players engine:2,greedy',
+    details=N_(
+        "Between engines, the luck of every roll is subtracted from each game's result. That "
+        "leaves the mean as it is, and narrows the interval."
+    ),
+)
+@position_options
+@click.option(
+    "--players",
+    type=PLAYERS,
+    default="engine:1,engine:1",
+    show_default=True,
+    metavar="A,B",
+    callback=two_names,
+    help=N_("White and Black: random, greedy, checker, blocker, beginner or engine:DEPTH."),
+)
+@click.option(
+    "-n",
+    "--games",
+    type=int,
+    default=2000,
+    show_default=True,
+    metavar="N",
+    help=N_("How many games to play, at most."),
+)
+@click.option("--plain", is_flag=True, help=N_("Count the results, and leave the luck in."))
+@click.option(
+    "--time-limit",
+    type=SECONDS,
+    default=600,
+    show_default=True,
+    help=N_("Stop after this long, with the games finished so far."),
+)
+@seed_option
+@jobs_option
+@json_option
+def odds(
+    position: Position,
+    players: tuple[str, str],
+    games: int,
+    plain: bool,
+    time_limit: float,
+    seed: int,
+    jobs: int,
+    as_json: bool,
+) -> Status:
+    experiment = rollouts(position, players, seed=seed, plain=plain)
+    with Limits(time_limit).search() as budget, progress_bar(experiment) as progress:
+        tally = runner.run(experiment, games, jobs=jobs, progress=progress, budget=budget)
+    complete = tally.games == games
+    if as_json:
+        figures = {**experiment.summary(tally), "games": tally.games, "seed": seed}
+        emit_json({"complete": complete, **figures}, position.rules)
+    else:
+        text = _("Stopped early. Games finished: {done:number} of {games:number}.")
+        stopped = [] if complete else [CutShort(fill(text, done=tally.games, games=games))]
+        show([*stopped, *(_present_odds(experiment, tally) if tally.games else [])])
+    return Status.DONE if complete else Status.UNDECIDED
+
+
+def _present_odds(experiment: Rollouts, tally: Tally) -> Document:
+    position, (white, black) = experiment.pairing.start, experiment.pairing.players
+    if position.ending:
+        return [present_board(position), Prose(ending_text(position))]
+    text = ngettext(
+        "From {n:number} game, with {white} as White and {black} as Black, at 95% confidence.",
+        "From {n:number} games, with {white} as White and {black} as Black, at 95% confidence.",
+        tally.games,
+    )
+    notes = [fill(text, n=tally.games, white=str(white), black=str(black))]
+    if experiment.luck_depth is not None:
+        plain = chance(experiment.score(tally))
+        notes.append(fill(_("With the luck left in: {score}."), score=plain))
+    if position.v2 and known_value(position.as_struct()) == 0.5:
+        notes.append(_(DEAD_DRAW))
+    if risk := position.king_risk():
+        text = _("{side} can capture the king on this roll: {n}/36, or {risk:percent}.")
+        notes.append(fill(text, side=side_name(position.side), n=round(36 * risk), risk=risk))
+    title = fill(_("White's score: {score}"), score=chance(experiment.estimate(tally)))
+    labels = _("White wins"), _("Black wins"), _("Drawn"), pgettext("chess", "Unfinished")
+    rows = list(zip(labels, map(percent, experiment.shares(tally).values()), strict=True))
+    return [present_board(position), Table(title, [], rows, "\n".join(notes), figures=[1])]
+
+
+@command(
+    "podarki chess graph --dice 2,3 --depth 3 -o search.svg",
+    "podarki chess graph --depth 3 --name start -o start.graphml",
+    details=N_(
+        "The values are those of analyse at the same depth. Above depth 1, the last roll is not "
+        "played out, but valued as a whole.\n\n"
+        "The extension of -o names the format: graphml, gexf, json (node-link), dot, or svg, a "
+        "picture of up to 3,000 nodes."
+    ),
+)
+@dice_option(required=False)
+@depth_option(3)
+@position_options
+@graph_options(max_nodes=100_000)
+def graph(dice: tuple[int, int] | None, depth: int, position: Position, plan: GraphPlan) -> Status:
+    return plan.carry_out(
+        lambda budget: search_graph(
+            position, dice, depth=depth, max_nodes=plan.max_nodes, budget=budget
+        ),
+        position.rules,
+    )

@@ -65,6 +65,7 @@ WORDS: Wording = {
         "The FEN's en passant square cannot be {text:quoted}: no pawn has just stepped over it."
     ),
     "fen-counter": N_("The FEN's counters are whole numbers, not {text:quoted}."),
+    "fen-several": N_("The input holds several positions ({count:number}). Give one."),
     "chess-variant": N_("The version is v1 or v2, not {text:quoted}."),
     "chess-dice": N_("The dice are two numbers from 1 to 6, as 6,1, not {text:quoted}."),
     "chess-banks": N_(
@@ -124,8 +125,18 @@ WORDS: Wording = {
     ),
     "pgn-banks": N_("The banks after this roll are {banks:list}, not {text:quoted}."),
     "pgn-result": N_("The result is given as {text}, but the game ended {result}."),
+    "pgn-two-results": N_(
+        "The tag Result says {tag}, but the moves end with {moves}, which is taken as the result."
+    ),
+    "pgn-tag": N_('{text:quoted} is not a tag. Tags look like [White "Anna"].'),
+    "pgn-dice-twice": N_("These dice follow others, with no move between them. A pass is --."),
     "pgn-too-long": N_("The game is longer than the limit of {most:number} moves and passes."),
     "chess-no-moves-kept": N_("This run has no moves to write: it was made without --keep-moves."),
+    # Claims
+    "chess-bank-gain": N_(
+        "share of games that {player} wins against {opponent}, with a bank of {bank:number} less "
+        "with none"
+    ),
     # Progress
     "chess-counting": N_("first moves counted: {done} of {total}"),
     "chess-thinking": N_("depth {depth}, {done} of {total} done"),

@@ -1,24 +1,30 @@
 """The chess tables in the browser."""
 
 import re
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import TypeVar
 
 from chess.svg import PIECES
 
-from podarki.cli.chess.interactive.hints import reviewed, say_hint
-from podarki.cli.chess.interactive.live_session import ChessSession, RefereeSession, settings_of
-from podarki.cli.chess.text.names import move_text, outcome_text, side_name, version_text
-from podarki.cli.chess.text.narration import settlement_text
-from podarki.cli.chess.text.page import write_page
-from podarki.cli.chess.text.verdicts import say_review
+from podarki.cli.chess.names import (
+    attacked_kings,
+    move_text,
+    outcome_text,
+    settlement_text,
+    side_name,
+    version_text,
+)
+from podarki.cli.chess.replay import review_page
+from podarki.cli.chess.reviews import present_review
+from podarki.cli.chess.session import ChessSession, RefereeSession, settings_of
+from podarki.cli.chess.tables import hint, reviewed
 from podarki.cli.language import N_, _
 from podarki.cli.table.page import (
     Answers,
     Field,
     Page,
     Report,
+    Reports,
     Tables,
     View,
     choice,
@@ -77,7 +83,7 @@ class _ChessPage(Page[C]):
         return {
             "title": version_text(position),
             "men": position.fen.partition(" ")[0],
-            "checks": "".join(king for side, king in enumerate("Kk") if position.in_check(side)),
+            "checks": attacked_kings(position),
             "last": last and [last.origin, last.target],
             "pending": move and {"squares": move[:2], "text": move_text(position, move)},
             "below": session.below,
@@ -96,26 +102,25 @@ class _ChessPage(Page[C]):
             "outcome": outcome_text(session.game(), session.sides) if over else None,
         }
 
-    def reports(self, session: C) -> Mapping[str, Report]:
-        def history() -> View:
+    def reports(self, session: C) -> Reports:
+        def history() -> Report:
             played = zip(session.referee.positions, session.referee.rolls, strict=False)
-            return {
-                "rolls": [
-                    {"dice": roll.dice, "text": settlement_text(position, roll, session.sides)}
-                    for position, roll in played
-                ]
-            }
+            rolls = [
+                {"dice": roll.dice, "text": settlement_text(position, roll, session.sides)}
+                for position, roll in played
+            ]
+            return Report(data={"rolls": rolls})
+
+        def review() -> Report:
+            found = reviewed(session.game())
+            return Report(present_review(found), replay=review_page(found))
 
         return {
-            "hint": lambda: say_hint(session.referee),
+            "hint": lambda: Report(hint(session.referee)),
             "history": history,
-            "pgn": lambda: {"text": write_pgn(session.game())},
+            "pgn": lambda: Report(data={"text": write_pgn(session.game())}),
+            "review": review,
         }
-
-    def review(self, session: C, replay: Path) -> None:
-        review = reviewed(session.game())
-        say_review(review)
-        write_page(replay, review)
 
 
 class RefereePage(_ChessPage[RefereeSession]):

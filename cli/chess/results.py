@@ -49,9 +49,10 @@ CLAIMS = {
         "шахи у более опытного игрока.",
         N_("A beginner with a large bank can beat a stronger player by checks."),
         N_(
-            "The beginner checker plays as greedy, but gives or buys a check whenever he can; "
-            "blocker also bids against every escape. The stronger player starts with no bank. The "
-            "dice give anybody some games, so to beat him is to score more than half."
+            "The beginner plays as greedy, but sees a mate in one, gives or buys a check wherever "
+            "his piece cannot be taken, and bids against every escape. The stronger player starts "
+            "with no bank. The essay says that he can win, not that he usually does: so the bank "
+            "must win him games that he would not win without it."
         ),
     ),
     "blocking-is-too-dear": ClaimWords(
@@ -71,6 +72,7 @@ PLAYERS = {
     "greedy": N_("Captures the biggest piece that he can, or else moves at random."),
     "checker": N_("As greedy, but gives or buys a check whenever he can."),
     "blocker": N_("As checker, and bids against every escape from check."),
+    "beginner": N_("As blocker, but sees a mate in one, and gives only safe checks."),
     "engine:D": N_("Searches D rolls deep, and judges by a trained network."),
 }
 

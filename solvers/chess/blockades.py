@@ -8,7 +8,7 @@ here is a lower bound.
 import math
 from dataclasses import dataclass
 
-from podarki.solvers.chess.core.bitboards import KING
+from podarki.solvers.chess.board import KING
 from podarki.solvers.chess.position import Position
 from podarki.solvers.records import InvalidError
 

@@ -1,36 +1,86 @@
-"""Many games between computer players, as arrays."""
+"""The computer players by name: many games between them as arrays, and one seat at a table."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-import numpy as np
-from numpy.typing import NDArray
-
+from podarki.solvers import interface
 from podarki.solvers.budget import Budget
+from podarki.solvers.chess import steps
+from podarki.solvers.chess.engine import Searcher, fitted_networks, new_table
 from podarki.solvers.chess.game import Game
-from podarki.solvers.chess.interface.own_games import OwnGames
-from podarki.solvers.chess.network.forward import Network
-from podarki.solvers.chess.play.simulation import LoggedRoll, MatchState, Outcome, play_games
-from podarki.solvers.chess.players import PLAYER_TABLE_MB, ROSTER, Player
+from podarki.solvers.chess.network import Network
+from podarki.solvers.chess.policies import (
+    BEGINNER,
+    BLOCKER,
+    CHECKER,
+    GREEDY,
+    NO_ANSWER,
+    OUTSIDER,
+    RANDOM,
+    Chooser,
+    LoggedRoll,
+    MatchState,
+    Outcome,
+    choose_once,
+    play_games,
+)
 from podarki.solvers.chess.position import Position
-from podarki.solvers.chess.rules import Action, Banks, Roll, check_banks
-from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
+from podarki.solvers.chess.rules import Action, Banks, Dice, Roll, check_banks
+from podarki.solvers.chess.state import packed_if_legal, unpacked_action, view_of
+from podarki.solvers.chess.steps import (
+    AUCTION,
+    BUYS,
+    OFFER,
+    GameInPlay,
+    Scratch,
+)
+from podarki.solvers.games import Numbered, Roster
+from podarki.solvers.interface import Driver, Entrant
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Structs
-from podarki.solvers.own_players.player import OwnPlayer, own_player
+from podarki.solvers.plugins import entrant
 from podarki.solvers.records import InvalidError
+
+DEEPEST_PLAYER = 6
+"""In a middle game, one move at this depth already takes many minutes."""
+PLAYER_TABLE_MB = 32
+
+_SIMPLE = {
+    "random": RANDOM,
+    "greedy": GREEDY,
+    "checker": CHECKER,
+    "blocker": BLOCKER,
+    "beginner": BEGINNER,
+}
+
+
+def _unknown_player(name: str, _kind: str) -> InvalidError:
+    names = [*_SIMPLE, f"engine:1..engine:{DEEPEST_PLAYER}"]
+    return InvalidError("chess-player", name=name, names=names)
+
+
+ROSTER = Roster(tuple(_SIMPLE), {"engine": Numbered(DEEPEST_PLAYER)}, _unknown_player)
+
+
+def code_of(player: Entrant) -> int:
+    """A player as the kernels know him. An engine's code is its depth, and no other is above 0."""
+    if callable(player):
+        return OUTSIDER
+    parsed = ROSTER.parse(player)
+    return parsed.number or _SIMPLE[parsed.kind]
 
 
 @dataclass(frozen=True)
 class Pairing:
     """Two players and where they start. The first has White; in odd games too, unless `swaps`.
 
-    A player of one's own may be given as a callable. It is kept as its name.
+    A player of one's own may be given as a callable.
     """
 
     start: Position
-    players: tuple[str, str]
+    players: tuple[Entrant, Entrant]
     swaps: bool = True
     player_banks: Banks | None = None
     """Banks that follow the players, in place of the position's, which stay with the colours."""
@@ -40,7 +90,7 @@ class Pairing:
     """They take turns with `start`: each for two games if the colours swap, or else for one."""
 
     def __post_init__(self) -> None:
-        names = (own_player(one, ROSTER) or Player.named(one).name for one in self.players)
+        names = (entrant(one, ROSTER) for one in self.players)
         object.__setattr__(self, "players", tuple(names))
         if self.player_banks is not None:
             check_banks(self.player_banks)
@@ -50,7 +100,7 @@ class Pairing:
         if any((other.variant, other.rules) != kind for other in self.other_starts):
             raise InvalidError("chess-mixed-positions")
 
-    def white_and_black(self, index: int) -> tuple[str, str]:
+    def white_and_black(self, index: int) -> tuple[Entrant, Entrant]:
         return self.players[::-1] if self.swaps and index % 2 else self.players
 
     def start_of(self, index: int) -> Position:
@@ -79,77 +129,145 @@ class Match:
         budget: Budget | None = None,
         networks: Structs[Network] | None = None,
     ) -> None:
-        self.pairing, self._seed = pairing, signed(seed)
-        self.struct = match = MatchState.new()
+        self.pairing, self._budget = pairing, budget or Budget()
+        self._state = match = MatchState.new()
+        match.seed, match.duplicate = signed(seed), pairing.duplicate
         match.luck_depth = -1 if luck_depth is None else luck_depth
-        match.duplicate = pairing.duplicate
         for parity in range(2):
-            self._set_start(parity)
-            names = pairing.white_and_black(parity)
-            match.players[parity] = [Player.of(name).code for name in names]
-        self._budget = budget = budget or Budget()
-        self.searcher, self._own = Searcher(budget, budget.nodes), None
-        if any(isinstance(name, OwnPlayer) for name in pairing.players):
-            self._own = OwnGames(pairing, self._seed, self.searcher, budget.flag)
-        self.thinker = self.searcher  # the released name
+            match.starts[parity] = pairing.start_of(parity).in_play()[0]
+            match.players[parity] = [*map(code_of, pairing.white_and_black(parity))]
+        self._has_outsider = OUTSIDER in match.players
+        match.dice_apart = pairing.duplicate or self._has_outsider
+        self._searcher = Searcher(self._budget, self._budget.nodes)
+        self._words: list[int] = []
         depth = max(luck_depth or 0, int(match.players.max()))
         if depth or luck_depth is not None:
             networks = fitted_networks(pairing.start.variant) if networks is None else networks
-            self.searcher.prepare(networks, new_table(depth, PLAYER_TABLE_MB))
+            self._searcher.prepare(networks, new_table(depth, PLAYER_TABLE_MB))
 
-    def play(self, indices: range, keep_log: bool = False) -> Structs[Outcome]:
+    def play(self, indices: range) -> Structs[Outcome]:
         """Fewer outcomes come back if the budget is spent."""
-        if self._budget.spent():
-            return Outcome.zeros(0)
-        if self._budget.seconds is None:
-            return self._play(indices, keep_log)
-        return self._budget.watch([lambda: self._play(indices, keep_log)])[0]
+        return self._play_in_time(indices, keeps_log=False)
 
-    def _play(self, indices: range, keep_log: bool) -> Structs[Outcome]:
-        if self._own is not None:
-            return self._own.play(indices, keep_log)
-        outcomes, self.struct.keeps_log = Outcome.zeros(len(indices)), keep_log
-        run = partial(play_games, self.struct, self.searcher.struct, self._seed)
-        if not self.pairing.other_starts:
-            return outcomes[: run(indices.start, outcomes)]
-        for done, index in enumerate(indices):
-            self._set_start(index)
-            if not run(index, outcomes[done : done + 1]):
-                return outcomes[:done]
-        return outcomes
-
-    def _set_start(self, index: int) -> None:
-        start = self.pairing.start_of(index)
-        self.struct.starts[index % 2], self.struct.first_ending = start.as_struct(), start.ending
+    def play_packed(self, index: int) -> tuple[Structs[Outcome], list[int]]:
+        """One game's outcome, and its rolls as `unpack_rolls` reads them."""
+        return self._play_in_time(range(index, index + 1), keeps_log=True), self._words
 
     def play_logged(self, index: int) -> tuple[Structs[Outcome], Structs[LoggedRoll]]:
         """One game's outcome, and its log, which the next game overwrites."""
-        outcomes = self.play(range(index, index + 1), keep_log=True)
-        if self._own is not None:
-            return outcomes, self._own.last_log()
-        return outcomes, self.struct.log[: outcomes["rolls"].sum()]
+        outcomes = self.play_packed(index)[0]
+        return outcomes, self._state.log[: outcomes["rolls"].sum()]
 
     def game(self, index: int) -> Game:
-        log = self.play_logged(index)[1]
-        white, black = self.pairing.white_and_black(index)
-        rolls = unpack_rolls(pack_rolls(log).tolist())
-        return Game(self.pairing.start_of(index), tuple(rolls), white, black)
+        rolls = tuple(unpack_rolls(self.play_packed(index)[1]))
+        white, black = map(str, self.pairing.white_and_black(index))
+        return Game(self.pairing.start_of(index), rolls, white, black)
 
+    def _play_in_time(self, indices: range, keeps_log: bool) -> Structs[Outcome]:
+        self._state.keeps_log, self._words = keeps_log, []
+        if self._budget.spent():
+            return Outcome.zeros(0)
+        if self._budget.seconds is None:
+            return self._play(indices)
+        return self._budget.watch([partial(self._play, indices)])[0]
 
-def pack_rolls(log: Structs[LoggedRoll]) -> NDArray[np.int32]:
-    """A word for each roll, followed by its bids, negated."""
-    first, second = log["dice"].T
-    words = log["move"] | log["buys"] << 24 | first << 25 | second << 28
-    columns = np.column_stack([words, -log["bids"]])
-    return np.asarray(columns[np.arange(columns.shape[1]) <= log["bid_count"][:, None]], np.int32)
+    def _play(self, indices: range) -> Structs[Outcome]:
+        outcomes = Outcome.zeros(len(indices))
+        if not self.pairing.other_starts and not self._has_outsider:
+            return outcomes[: self._play_on(indices.start, outcomes, NO_ANSWER)]
+        for done, index in enumerate(indices):
+            if not self._play_game(index, outcomes[done : done + 1]):
+                return outcomes[:done]
+        return outcomes
+
+    def _play_game(self, index: int, outcome: Structs[Outcome]) -> bool:
+        """Whether it was played to its end."""
+        start, players = self.pairing.start_of(index), self.pairing.white_and_black(index)
+        game, scratch = start.in_play(), Scratch.zeros(1)
+        self._state.starts[index % 2] = game[0]
+        answer, ended = NO_ANSWER, False
+
+        def play_compiled() -> int | None:
+            nonlocal ended
+            ended = bool(self._play_on(index, outcome, answer))
+            game[0] = self._state.game
+            halted = ended or self._searcher.stopped or self._budget.flag[0]
+            return None if halted else steps.deciding_side(game)
+
+        def play(action: object) -> None:
+            nonlocal answer
+            answer = packed_if_legal(game, scratch, action)
+
+        driver = Driver(players, self._state.seed, index, self._budget)
+        return driver.run(play_compiled, partial(view_of, game, start.rules), play) and ended
+
+    def _play_on(self, index: int, outcomes: Structs[Outcome], answer: int) -> int:
+        match = self._state
+        done = play_games(match, self._searcher.struct, index, outcomes, answer)
+        if match.keeps_log:
+            # Emptied at every pause, since a player of one's own may raise by 1 for ever.
+            self._words += match.words[: match.word_count].tolist()
+            match.word_count = 0
+        return done
 
 
 def unpack_rolls(words: Sequence[int]) -> list[Roll]:
+    """From a word for each roll, followed by its bids, negated."""
     rolls: list[Roll] = []
     for word in words:
         if word < 0:
             rolls[-1] = rolls[-1]._replace(bids=(*rolls[-1].bids, -word))
         else:
-            action = Action.from_code(word & 0xFFFFFF, bool(word >> 24 & 1))
-            rolls.append(Roll((word >> 25 & 7, word >> 28), action))
+            rolls.append(Roll((word >> 25 & 7, word >> 28), unpacked_action(word % (2 * BUYS))))
     return rolls
+
+
+class Seat:
+    """A computer player at a live table. It decides just as it does in a batch.
+
+    Its answers mean nothing once the budget has been stopped.
+    """
+
+    def __init__(
+        self, player: str | interface.Player, position: Position, budget: Budget | None = None
+    ) -> None:
+        self._player, self._position = entrant(player, ROSTER), position
+        self._code, self._budget = code_of(self._player), budget or Budget()
+        self._searcher = Searcher(self._budget)
+        if self._code > 0:
+            table = new_table(self._code, PLAYER_TABLE_MB)
+            self._searcher.prepare(fitted_networks(position.variant), table)
+
+    def announce(self, dice: Dice, seed: int = 1, index: int = 0) -> Action:
+        """The seed and the index settle a simple player's ties."""
+        return unpacked_action(self._decide(self._position.in_play(dice), seed, index))
+
+    def bid(self, roll: Roll, standing: int) -> int | None:
+        """The next bid in this roll's auction; None yields."""
+        game = self._position.during(roll)
+        game[0].standing = standing
+        return self._decide(game) or None
+
+    def offer(self, roll: Roll) -> int | None:
+        """What it would pay for the opponent's dice move to be given up."""
+        game = self._position.during(Roll(roll.dice, roll.action))
+        return self._decide(game) or None if game[0].phase == OFFER else None
+
+    def accepts(self, roll: Roll, amount: int) -> bool:
+        if self._position.during(Roll(roll.dice, roll.action))[0].phase != OFFER:
+            return False
+        return bool(self._decide(self._position.during(Roll(roll.dice, roll.action, (amount,)))))
+
+    def _decide(self, game: Structs[GameInPlay], seed: int = 1, index: int = 0) -> int:
+        side = steps.deciding_side(game)
+        if game[0].phase in (AUCTION, OFFER) and self._position.banks[side] <= game[0].standing:
+            return steps.DECLINE
+        if callable(self._player):
+            # Each question has a random stream of its own.
+            driver = Driver(
+                [self._player], seed + index + zlib.crc32(game.tobytes()), budget=self._budget
+            )
+            check = partial(packed_if_legal, game, Scratch.zeros(1))
+            return driver.ask(0, view_of(game, self._position.rules), check)
+        asked = game[0], Chooser.new(), self._searcher.struct, self._code, signed(seed), index
+        return self._budget.watch([partial(choose_once, *asked)])[0]

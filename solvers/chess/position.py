@@ -1,6 +1,6 @@
 """A position before the roll: what the dice allow in it, and what a roll makes of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -8,12 +8,19 @@ from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
-from podarki.solvers.chess.core import dice as core
-from podarki.solvers.chess.core.bitboards import KING
-from podarki.solvers.chess.core.board import BoardState
-from podarki.solvers.chess.core.movegen import MoveSet
-from podarki.solvers.chess.core.queries import LegalMoves, find_legal_moves, play_roll
-from podarki.solvers.chess.notation.fen import START, Board, read_fen, write_fen
+from podarki.solvers.budget import Budget
+from podarki.solvers.chess import movegen, steps
+from podarki.solvers.chess.board import KING, BoardState
+from podarki.solvers.chess.fen import START, Board, read_fen, write_fen
+from podarki.solvers.chess.movegen import (
+    MAX_PERFT_DEPTH,
+    LegalMoves,
+    MoveSet,
+    PerftStack,
+    count_sequences,
+    find_legal_moves,
+    play_move,
+)
 from podarki.solvers.chess.rules import (
     PASS,
     SIDE_NAMES,
@@ -29,17 +36,20 @@ from podarki.solvers.chess.rules import (
     check_banks,
     check_dice,
 )
+from podarki.solvers.chess.steps import GameInPlay
 from podarki.solvers.kernels.bits import signed
-from podarki.solvers.records import IllegalError, InvalidError
+from podarki.solvers.kernels.structs import Structs
+from podarki.solvers.parallel import map_in_order
+from podarki.solvers.records import IllegalError, InvalidError, Record, record
 
 _ALL_SQUARES = 2**64 - 1
 
 
 class Ending(IntEnum):
-    GOES_ON = core.GOES_ON
-    KING_CAPTURED = core.KING_CAPTURED
-    CHECKMATE = core.CHECKMATE
-    BARE_KINGS = core.BARE_KINGS
+    GOES_ON = movegen.GOES_ON
+    KING_CAPTURED = movegen.KING_CAPTURED
+    CHECKMATE = movegen.CHECKMATE
+    BARE_KINGS = movegen.BARE_KINGS
 
     @property
     def label(self) -> str | None:
@@ -56,7 +66,7 @@ class _Legal(NamedTuple):
 
 def _among(dice: Dice, rolls: int) -> bool:
     check_dice(dice)
-    return bool(rolls >> int(core.ROLL_NUMBER[dice]) & 1)
+    return bool(rolls >> int(movegen.ROLL_NUMBER[dice]) & 1)
 
 
 def board_from(men: Iterable[int], sides: Iterable[int], side: int, rights: Iterable[int]) -> Board:
@@ -95,7 +105,7 @@ class Position:
         ending = f", {self.ending.label}" if self.ending else ""
         return f"<Position {self.fen}, {self.variant}, banks {self.banks}{rules}{ending}>"
 
-    @property
+    @cached_property
     def fen(self) -> str:
         return write_fen(self.board)
 
@@ -145,14 +155,14 @@ class Position:
 
     def bank_after(self, move: Move, dice: Dice) -> int:
         """The mover's bank after this dice move."""
-        return self.bank + sum(dice) - move.piece - move.length
+        return self.banks_after(Roll(dice, Action(move)))[self.side]
 
     def chance_of(self, moves: Iterable[Move]) -> float:
         """The exact chance that one roll makes any of these legal moves a dice move."""
         rolls = 0
         for move in moves:
             rolls |= self._legal.rolls[move]
-        return (2 * rolls.bit_count() - (rolls & core.DOUBLES).bit_count()) / 36
+        return (2 * rolls.bit_count() - (rolls & movegen.DOUBLES).bit_count()) / 36
 
     def king_risk(self) -> float:
         """The exact chance that this roll gives a dice move that captures the enemy king."""
@@ -205,28 +215,64 @@ class Position:
             raise IllegalError("chess-no-overbid", bid=roll.overbid, bank=self.banks[bidder])
 
     def banks_after(self, roll: Roll) -> Banks:
-        banks, (move, buys) = list(self.banks), roll.action
-        last_bidder = self.side ^ len(roll.bids) % 2
-        if roll.bids:
-            banks[last_bidder] -= roll.bids[-1]
-            banks[1 - last_bidder] += roll.bids[-1]
-        elif move is not None:
-            banks[self.side] = self.bank - move.price if buys else self.bank_after(move, roll.dice)
-        if roll.overbid is not None:
-            banks[1 - last_bidder] = max(0, banks[1 - last_bidder] - self.rules.fine)
-        return banks[0], banks[1]
+        """As the rules leave them, before any correction."""
+        white, black = self._settled(roll)["board"]["banks"][0].tolist()
+        return white, black
+
+    def fine_for(self, roll: Roll) -> int:
+        """What the roll's overbid really costs, since no bank falls below 0."""
+        return sum(self.banks_after(roll._replace(overbid=None))) - sum(self.banks_after(roll))
 
     def after(self, roll: Roll) -> Self:
         """The position after a whole roll, which is checked against the rules."""
         self.check_action(roll.action, roll.dice)
         self.check_bids(roll)
-        moved = self.moved(roll.played, double=roll.dice[0] == roll.dice[1])
-        return replace(moved, banks=self.banks_after(roll))
+        after = self.reached_in(self._settled(roll)[0])
+        return after if roll.corrected is None else after.with_banks(roll.corrected)
 
-    def moved(self, move: Move | None, double: bool = False) -> Self:
+    def with_banks(self, banks: Sequence[int]) -> Self:
+        """A bank that has grown past the limit may stay, but none may be set there."""
+        check_banks([0 if bank in self.banks else bank for bank in banks])
+        return replace(self, banks=(banks[0], banks[1]))
+
+    def in_play(self, dice: Dice | None = None, *said: int) -> Structs[GameInPlay]:
+        """The game's machine here: before the roll, or after these dice and packed actions."""
+        box, move_set = GameInPlay.zeros(1), MoveSet.zeros(1)
+        phase = steps.ACTION if dice else steps.OVER if self.ending else steps.ROLL
+        box["board"], box["dice"], box["phase"] = self.as_struct(), dice or 0, phase
+        box["ending"], box["rolls_left"], box["fine"] = (
+            self.ending,
+            steps.MAX_ROLLS,
+            self.rules.fine,
+        )
+        for action in said:
+            steps.hear(box, move_set, action)
+        return box
+
+    def during(self, roll: Roll) -> Structs[GameInPlay]:
+        """The machine after the roll's action and its bids, or with its offer standing."""
+        return self.in_play(roll.dice, roll.action.code | steps.BUYS * roll.action.buys, *roll.bids)
+
+    def reached_in(self, game: GameInPlay) -> Self:
+        """The position that the machine holds, under these rules."""
+        position = self.with_board_of(game.board)
+        return (
+            position
+            if game.ending == self.ending
+            else replace(position, ending=Ending(game.ending))
+        )
+
+    def _settled(self, roll: Roll) -> Structs[GameInPlay]:
+        box = self.during(roll)
+        if (phase := box[0].phase) not in (steps.ROLL, steps.OVER):
+            last_word = steps.ACCEPT if phase == steps.ANSWER else roll.overbid or steps.DECLINE
+            steps.hear(box, MoveSet.zeros(1), last_word)
+        return box
+
+    def moved(self, move: Move | None) -> Self:
         """The position after a legal move or a pass, with the banks as they were."""
         struct = self.as_struct()
-        ending = play_roll(struct, move.code if move else 0, double, MoveSet.new())
+        ending = play_move(struct, move.code if move else 0, MoveSet.new())
         return replace(self.with_board_of(struct), ending=Ending(ending))
 
     def as_struct(self) -> BoardState:
@@ -255,3 +301,28 @@ class Position:
         moves, rolls = legal.moves[: legal.count].tolist(), legal.rolls[: legal.count].tolist()
         by_move = dict(zip(map(Move.from_code, moves), rolls, strict=True))
         return _Legal(by_move, legal.passing_rolls, legal.attacked.tolist())
+
+
+def perft(
+    position: Position, depth: int, *, budget: Budget | None = None, jobs: int = 1
+) -> int | None:
+    """The sequences of exactly `depth` alternating moves, or None if the budget ran out.
+
+    Dice, banks and draws are ignored, and a king's capture can only be the last move.
+    """
+    if not 0 <= depth <= MAX_PERFT_DEPTH:
+        raise InvalidError("chess-depth", least=0, most=MAX_PERFT_DEPTH)
+    moves, limits = position.legal_moves(), budget or Budget()
+    if depth < 2:
+        return len(moves) if depth else 1
+
+    def count(stack: PerftStack, move: Move) -> int | None:
+        stack.plies[0].board = position.as_struct()
+        total = count_sequences(stack, move.code, depth, limits.flag)
+        return total if total >= 0 else None
+
+    def progress(done: int) -> Record:
+        return record("chess-counting", done=done, total=len(moves))
+
+    counts = map_in_order(count, moves, [PerftStack.new() for _ in moves[:jobs]], limits, progress)
+    return sum(counts) if len(counts) == len(moves) else None

@@ -1,16 +1,23 @@
 """Whether luck or skill decided a game: each roll's luck, and what each decision lost."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess.core.dice import CHANCES, ROLL_NUMBER, ROLLS
-from podarki.solvers.chess.engine import check_depth, make_searchers
+from podarki.solvers.chess.engine import (
+    Searcher,
+    check_depth,
+    fitted_networks,
+    make_searchers,
+    new_table,
+)
+from podarki.solvers.chess.evaluation import MAX_DEPTH
 from podarki.solvers.chess.game import Game
+from podarki.solvers.chess.movegen import CHANCES, ROLL_NUMBER, ROLLS
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Roll, Side
-from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
-from podarki.solvers.chess.search.state import MAX_DEPTH
 from podarki.solvers.marks import MARKS, mark_of
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.records import Record, record
@@ -152,3 +159,39 @@ def _bidding_loss(searcher: Searcher, side: Side, roll: Roll) -> Loss | None:
         return None
     gain = searcher.outcome_value(roll) - searcher.action_value(roll.action, roll.dice)
     return Loss(side ^ (gain > 0), abs(gain)) if abs(gain) > _ROUNDING else None
+
+
+@dataclass
+class PlayerTotals:
+    name: str
+    side: Side | None
+    """The colour that stands for a player who has no name."""
+    games: int = 0
+    score: float = 0.0
+    """An unfinished game counts as his last chance in it."""
+    adjusted_score: float = 0.0
+    rolls: int = 0
+    luck: float = 0.0
+    loss: float = 0.0
+    marks: Counter[str] = field(default_factory=Counter)
+
+
+def player_totals(reviews: Iterable[Review]) -> list[PlayerTotals]:
+    """In the order in which the players appear. Reviews that were cut short do not count."""
+    players: dict[tuple[str, Side | None], PlayerTotals] = {}
+    for review in reviews:
+        if (adjusted := review.adjusted_score) is None:
+            continue
+        game = review.game
+        score = review.chances[-1] if game.score is None else game.score
+        for side, name in enumerate((game.white, game.black)):
+            key = name, side if name == "?" else None
+            totals = players.setdefault(key, PlayerTotals(*key))
+            totals.games += 1
+            totals.score += 1 - score if side else score
+            totals.adjusted_score += 1 - adjusted if side else adjusted
+            totals.rolls += sum(roll.side == side for roll in review.rolls)
+            totals.luck += review.luck(side)
+            totals.loss += review.lost(side)
+            totals.marks.update(loss.mark for loss in review.losses(side))
+    return list(players.values())

@@ -4,9 +4,10 @@ A piece's *number* is the die that names it. A move's *length* is the squares th
 The other die is the *resource*, and what a move leaves of it goes into the player's *bank*.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, overload
 
 from podarki.solvers.house_rules import HouseRules, house_rule
 from podarki.solvers.records import InvalidError
@@ -103,12 +104,14 @@ class Roll(NamedTuple):
 
     `bids` follow the price, the opponent's first; for a dice move, one bid is an accepted offer.
     `overbid` is a last bid that was above its bidder's bank, and so void and fined.
+    `corrected` are the banks as the banker set them afterwards, if he did.
     """
 
     dice: Dice
     action: Action
     bids: tuple[int, ...] = ()
     overbid: int | None = None
+    corrected: Banks | None = None
 
     @property
     def played(self) -> Move | None:
@@ -116,8 +119,16 @@ class Roll(NamedTuple):
         return None if len(self.bids) % 2 else self.action.move
 
     def as_json(self) -> dict[str, Any]:
-        fined = {} if self.overbid is None else {"overbid": self.overbid}
-        return {"dice": [*self.dice], "action": str(self.action), "bids": [*self.bids], **fined}
+        fields: dict[str, Any] = {
+            "dice": [*self.dice],
+            "action": str(self.action),
+            "bids": [*self.bids],
+        }
+        if self.overbid is not None:
+            fields["overbid"] = self.overbid
+        if self.corrected is not None:
+            fields["corrected"] = [*self.corrected]
+        return fields
 
 
 def check_dice(dice: Dice) -> None:
@@ -125,6 +136,51 @@ def check_dice(dice: Dice) -> None:
         raise InvalidError("chess-dice", text=",".join(map(str, dice)))
 
 
-def check_banks(banks: Banks) -> None:
+def check_banks(banks: Sequence[int]) -> None:
     if len(banks) != 2 or not all(bank in range(MAX_BANK + 1) for bank in banks):
         raise InvalidError("chess-banks", text=",".join(map(str, banks)), most=MAX_BANK)
+
+
+class Trade(NamedTuple):
+    """`bid 13`, `offer 5`, `accept` or `refuse`; `yield` makes no bid, or no offer."""
+
+    verb: str
+    amount: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.verb} {self.amount}" if self.amount else self.verb
+
+    def __repr__(self) -> str:
+        return f"<Trade {self}>"
+
+
+YIELD, REFUSE, ACCEPT = map(Trade, ("yield", "refuse", "accept"))
+
+
+@dataclass(frozen=True)
+class Sums(Sequence[Trade]):
+    """`yield`, and then each sum that may be bid or offered. A list could be a million long."""
+
+    verb: str
+    amounts: range
+
+    def __len__(self) -> int:
+        return 1 + len(self.amounts)
+
+    @overload
+    def __getitem__(self, index: int) -> Trade: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Trade]: ...
+    def __getitem__(self, index: int | slice) -> Trade | list[Trade]:
+        place = range(len(self))[index]
+        if isinstance(place, range):
+            return [self[each] for each in place]
+        return Trade(self.verb, self.amounts[place - 1]) if place else YIELD
+
+    def __iter__(self) -> Iterator[Trade]:
+        return (self[place] for place in range(len(self)))
+
+    def __contains__(self, trade: object) -> bool:
+        if not isinstance(trade, Trade):
+            return False
+        return trade == YIELD or (trade.verb == self.verb and trade.amount in self.amounts)

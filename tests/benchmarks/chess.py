@@ -121,7 +121,7 @@ def forecasts(quick):
 def accuracy(quick):
     for variant, kind in product(("v1", "v2"), ("usual", "endgame", "rich")):
         how_many = 20 if quick else 200
-        found = 100 * errors(variant, kind, how_many, 400 if kind == "usual" else 150)
+        found = 100 * errors(variant, kind, how_many)[0]
         for depth, (error, low, high) in zip(DEPTHS, found, strict=True):
             name = f"error at depth {depth}, {variant}, {how_many} {kind} positions"
             yield Figure(name, error, "{:.1f}", f"({low:.1f}-{high:.1f}) points")
@@ -137,28 +137,6 @@ def hard_positions(quick):
             experiment = rollouts(position, (player, player))
             tally = runner.run(experiment, games // 20 if quick else games, jobs=1)
             yield share_figure(f"{name}: {player}", experiment.estimate(tally))
-
-
-@slow_measurement
-def released(quick):
-    from tests.benchmarks.chess_duels import duel, time_ratio
-
-    for variant, pairs in ("v1", 10_000), ("v2", 2000):
-        score, half_width = duel(variant, pairs // 20 if quick else pairs)
-        name = f"engine:2 against the released one, {variant}"
-        yield Figure(name, score, "{:.1%}", f"± {half_width:.1%}")
-        ratio = time_ratio(variant, pairs // 50)
-        yield Figure(f"  its time for a roll, over the released one's, {variant}", ratio, "{:.2f}")
-
-
-@slow_measurement
-def released_analyse(quick):
-    from tests.benchmarks.chess_duels import timed_duel
-
-    for variant, pairs in ("v1", 60), ("v2", 30):
-        score, half_width = timed_duel(variant, 3 if quick else pairs, seconds=0.02)
-        name = f"analyse against the released one, {variant}"
-        yield Figure(name, score, "{:.1%}", f"± {half_width:.1%}")
 
 
 @slow_measurement

@@ -1,7 +1,12 @@
-"""How far the chess engine's chance for one position is from rollouts of that position."""
+"""How far the chess engine's chance for one position is from rollouts of that position.
 
+`python -m tests.benchmarks.chess_accuracy` writes these errors beside the weights, for `analyse`.
+"""
+
+import hashlib
+import json
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count, islice, product
 
 import chess as plain_chess
 import numpy as np
@@ -44,7 +49,10 @@ def positions(variant, kind, seed=1):
 
 
 def _misses(variant, kind, games):
-    """For each position, the squared miss at each depth, less the variance of the rollouts."""
+    """For each position, the squared miss at each depth, less the variance of the rollouts.
+
+    Last comes the standard deviation of one game with that chance.
+    """
     for index, position in enumerate(positions(variant, kind)):
         if not 0.1 < chess.analyse(position, depth=2).win < 0.9:
             continue
@@ -54,20 +62,25 @@ def _misses(variant, kind, games):
             outcomes = chess.Match(pairing, 1000 + index, luck_depth=0).play(range(games))
             scores = outcomes["score"] - outcomes["luck"]
             played = 1 - scores.mean() if position.side else scores.mean()
-            yield (wins - played) ** 2 - scores.var(ddof=1) / games
+            misses = (wins - played) ** 2 - scores.var(ddof=1) / games
+            yield [*misses, (wins[-1] * (1 - wins[-1])) ** 0.5]
 
 
-def errors(variant, kind, how_many, games):
-    """By depth, the root mean square and the two ends of its interval."""
-    squares = np.array(list(islice(_misses(variant, kind, games), how_many)))
+def errors(variant, kind, how_many=200):
+    """By depth, the root mean square and the two ends of its interval; and a game's spread."""
+    found = np.array(
+        list(islice(_misses(variant, kind, 400 if kind == "usual" else 150), how_many))
+    )
+    squares = found[:, :-1]
     mean, half_width = squares.mean(axis=0), Z95 * squares.std(axis=0, ddof=1) / how_many**0.5
-    return np.sqrt(np.maximum(0, [mean, mean - half_width, mean + half_width])).T
+    return np.sqrt(np.maximum(0, [mean, mean - half_width, mean + half_width])).T, found[
+        :, -1
+    ].mean()
 
 
 def forward_pruning(variant, how_many, depth=4):
     """The selective search's share of the nodes, and what its moves lose by the exact one."""
-    from podarki.solvers.chess.engine import SELECTIVE_MARGIN
-    from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
+    from podarki.solvers.chess.engine import SELECTIVE_MARGIN, Searcher, fitted_networks, new_table
 
     rng, nodes, losses = np.random.default_rng(1), np.zeros(2), []
     for position in islice(positions(variant, "usual"), how_many):
@@ -82,3 +95,18 @@ def forward_pruning(variant, how_many, depth=4):
         nodes += selective.node_count, exact.node_count
         losses.append(best - exact.action_value(chosen, dice))
     return nodes[0] / nodes[1], np.mean(losses), Z95 * np.std(losses, ddof=1) / how_many**0.5
+
+
+def write_errors(how_many=200):
+    from podarki.solvers.chess.engine import ERRORS, WEIGHTS
+
+    measured = {"weights_sha256": hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()}
+    for variant, kind in product(("v1", "v2"), ("usual", "endgame", "rich")):
+        found, spread = errors(variant, kind, how_many)
+        figures = {"errors": found[:, 0].round(3).tolist(), "spread": round(spread, 2)}
+        measured.setdefault(variant, {})[kind] = figures
+    ERRORS.write_text(json.dumps(measured, indent=1) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    write_errors()

@@ -6,7 +6,7 @@ import pkgutil
 
 import pytest
 
-from podarki.analysis.chess.checks import Blockades
+from podarki.analysis.chess.claims import Blockades
 from podarki.analysis.experiment import Experiment
 from podarki.analysis.games import part_of
 from podarki.cli.commands import Command

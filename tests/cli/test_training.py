@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from podarki.solvers.chess.search.searcher import WEIGHTS
-from podarki.solvers.chess.training import rounds as chess
+from podarki.solvers.chess import training as chess
+from podarki.solvers.chess.engine import WEIGHTS
 from podarki.solvers.khrendiki import training as khrendiki
 from podarki.solvers.khrendiki.shrewd import WEIGHTS_FILE
 

@@ -8,7 +8,7 @@ import pkgutil
 import sys
 
 import podarki.analysis
-from podarki.analysis.chess.checks import Blockades
+from podarki.analysis.chess.claims import Blockades
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
 from podarki.analysis.experiment import Experiment

@@ -3,10 +3,10 @@
 from podarki.solvers import khrendiki, khrest
 from podarki.solvers.card_reader import read_cards
 from podarki.solvers.chess import Pgn, Position, read_move, read_pgn
-from podarki.solvers.chess.notation.amounts import read_banks, read_dice
-from podarki.solvers.chess.notation.pgn_reader import written_game
-from podarki.solvers.khrest.deal_lists import read_deals
-from podarki.solvers.khrest.notation import read_seen
+from podarki.solvers.chess.fen import read_banks, read_dice
+from podarki.solvers.chess.pgn import PgnFile
+from podarki.solvers.khrest.notation.deal_lists import read_deals
+from podarki.solvers.khrest.notation.positions import read_seen
 from podarki.solvers.records import PodarkiError
 
 DEAL = "KD KC AD KH KS AS AH AC"
@@ -29,7 +29,7 @@ GAME = f"""[Event "Кубок "А" 2"]
 
 def read_and_annotate(source):
     """Whatever game is read is also written back, and then reads the same."""
-    written = written_game(Pgn(source), 1)
+    written = PgnFile(source).written(1)
     text = written.annotated({"Annotator": "podarki"}, ["[%luck 0] a note"])
     try:
         again = read_pgn(text)

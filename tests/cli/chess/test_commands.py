@@ -210,3 +210,22 @@ def test_a_mated_side_may_not_pass(cli):
     mate = "--variant", "v2", "--fen", "R5k1/5ppp/8/8/8/8/8/6K1 b - - 0 1"
     found = cli("chess", "moves", "--dice", "1,1", *mate, "--json").json
     assert (found["ending"], found["moves"], found["may_pass"]) == ("checkmate", [], False)
+
+
+def test_a_stopped_analysis_says_so_first(cli):
+    line = ["chess", "analyse", "--depth", 9, "--time-limit", 0]
+    assert cli(*line).out.startswith("Stopped early: these figures are from depth")
+    assert next(iter(cli(*line, "--json").json.items())) == ("complete", False)
+
+
+def test_a_book_may_have_as_many_positions_as_it_promises(cli, tmp_path):
+    line = "r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3; v=-35\n"
+    (tmp_path / "book.epd").write_text(10_000 * line)
+    batch = ["chess", "batch", "-n", 2, "--players", "random,random", "--jobs", 1]
+    assert "10,000" in cli(*batch, "--positions", "book.epd").out
+
+
+def test_a_sweep_names_the_player_and_gives_whites_score(cli):
+    batch = ["chess", "batch", "-n", 20, "--players", "greedy,random", "--jobs", 1]
+    lines = cli(*batch, "--vary", "pass=restricted,free").out.splitlines()
+    assert any("greedy" in line and "White's score" in line for line in lines)

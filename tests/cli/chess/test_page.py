@@ -1,6 +1,6 @@
 import pytest
 
-from podarki.cli.chess.text.page import write_page
+from podarki.cli.chess.replay import review_page
 from podarki.solvers.chess import PASS, Game, Match, Pairing, Review, Roll, write_pgn
 from tests.solvers.chess.positions import v1, v2
 
@@ -37,7 +37,9 @@ def test_the_list_of_moves_leads_to_an_arrow_for_the_better_one(cli, tmp_path, o
 
 def test_a_game_of_5000_rolls(tmp_path, open_page):
     game = Game(v1(), (Roll((2, 2), PASS),) * 5000)
-    write_page(tmp_path / "game.html", Review(game, 1, (), (0.4, 0.6) * 2500 + (0.4,)))
+    (tmp_path / "game.html").write_text(
+        review_page(Review(game, 1, (), (0.4, 0.6) * 2500 + (0.4,))), "utf-8"
+    )
     page = open_page(tmp_path / "game.html")
     page.keyboard.press("End")
     assert page.get_attribute("body", "data-step") == "5000"

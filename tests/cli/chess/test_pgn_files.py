@@ -6,7 +6,7 @@ from pathlib import Path
 import chess.pgn
 import pytest
 
-from podarki.solvers.chess import Pgn
+from podarki.solvers.chess import Pgn, write_pgn
 
 FIRST = '[Event "Дача"]\n[White "Вера"]\n\n1. c4 {[%dice 1,2]}   ; odd  spacing\n0-1\n'
 SECOND = """[Event "Club"]
@@ -85,3 +85,58 @@ def test_a_resumed_table_replaces_its_earlier_part(cli, encoding):
     finished = club.read_bytes()
     sit("", *again)
     assert club.read_bytes() == finished
+
+
+def sit(cli, *games):
+    for moves in games:
+        assert cli("chess", "referee", "--pgn", "club.pgn", stdin=moves).status == 0
+
+
+def first_moves():
+    return [game.rolls[0].played.uci for game in Pgn(Path("club.pgn").read_bytes())]
+
+
+def test_a_review_of_the_latest_game_keeps_the_clubs_others(cli):
+    sit(cli, "6 1 e4", "6 1 d4", "6 1 c4")
+    others = Path("club.pgn").read_bytes().rpartition(b"[Event")[0]
+    for _ in range(2):
+        assert cli("chess", "review", "--depth", 1, "--pgn", "club.pgn").status == 0
+        assert first_moves() == ["e2e4", "d2d4", "c2c4"]
+        assert Path("club.pgn").read_bytes().startswith(others)
+        assert Path("club.pgn").read_text().count("[%luck") == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1251", "utf-16"])
+def test_a_review_of_another_file_is_added_once(cli, encoding):
+    Path("club.pgn").write_bytes(FIRST.encode(encoding))
+    for source in ("1. e4 {[%dice 6,1]}", FIRST, "1. e4 {[%dice 6,1]}"):
+        assert cli("chess", "review", source, "--depth", 1, "--pgn", "club.pgn").status == 0
+        assert first_moves() == ["c2c4", "e2e4"]
+    assert next(iter(Pgn(Path("club.pgn").read_bytes()))).white == "Вера"
+
+
+def test_a_stopped_review_says_so_first_in_every_output(cli):
+    game = "1. e4 {[%dice 6,1]} f6 {[%dice 1,3]} 2. Qh5+ {[%dice 5,3]} a6 {[%dice 1,4]}"
+    line = ["chess", "review", game, "--depth", 9, "--time-limit", 0]
+    result = cli(*line, "--pgn", "out.pgn", "--html", "out.html")
+    assert (result.status, result.out.startswith("Stopped early")) == (3, True)
+    assert "Lost by mistakes" not in result.out
+    assert next(iter(cli(*line, "--json").json.items())) == ("complete", False)
+    assert "Stopped early" in Path("out.html").read_text("utf-8").partition('id="board"')[0]
+    assert "\n\n{[%stopped] Stopped early" in Path("out.pgn").read_text()
+    cli("chess", "review", game, "--depth", 1, "--pgn", "out.pgn")
+    assert "Stopped" not in Path("out.pgn").read_text()
+
+
+def test_two_results_get_a_notice(cli):
+    game = '[Result "1-0"]\n\n1. e4 {[%dice 6,1]} 0-1'
+    for more in ([], ["--all"]):
+        result = cli("chess", "review", game, "--depth", 1, *more)
+        assert (result.status, "says 1-0, but the moves end with 0-1" in result.err) == (0, True)
+
+
+def test_a_pgn_of_the_first_format_opens_whole():
+    data = (Path(__file__).parent / "released" / "club.pgn").read_bytes()
+    games = list(Pgn(data))
+    assert [(game.white, game.result) for game in games] == [("Аня", "0-1"), ("Anna", "*")]
+    assert "\n".join(map(write_pgn, games)).encode() == data

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from podarki.cli.chess.interactive.live_session import ChessSession
+from podarki.cli.chess.session import ChessSession
 from podarki.cli.table.saves import parse
 from podarki.solvers.chess import Seat, read_pgn, write_san
-from podarki.solvers.chess.notation.san import RUSSIAN_LETTERS
+from podarki.solvers.chess.san import RUSSIAN_LETTERS
 
 # An offer refused, one accepted, a mistake, an undo, a double, a fine, and a mate bought.
 REFEREED = {
@@ -66,7 +66,7 @@ V2 = ["--variant", "v2", "--banks", "20,20"]
     ("lang", "ending"), [("en", "Checkmate. Black (Bob) wins."), ("ru", "Мат. Чёрные")]
 )
 def test_a_whole_refereed_game(cli, tmp_path, lang, ending):
-    line = ["chess", "referee", *V2, "--pgn", "game.pgn", "--names", "Аня,Bob"]
+    line = ["chess", "referee", "--keep-going", *V2, "--pgn", "game.pgn", "--names", "Аня,Bob"]
     result = cli(*line, stdin=REFEREED[lang], lang=lang)
     game = read_pgn((tmp_path / "game.pgn").read_bytes())
     assert ending in result.out
@@ -90,14 +90,16 @@ def test_a_game_is_resumed_in_the_middle_of_an_auction(cli):
 
 def test_mistakes_cost_nothing(cli):
     typed = "e4\n7 1\n6 1 e5\nbid 3\nyield\noffer 2\n6 1\n6 1\npass\nbuy\nKe2\nhelp\nresign x"
-    found = cli("chess", "referee", *V2, "--json", stdin=typed).json
+    found = cli("chess", "referee", *V2, "--json", "--keep-going", stdin=typed).json
     assert (found["phase"], found["rolls"], found["banks"]) == ("action", [], [20, 20])
 
 
 def test_undo_brings_the_same_dice_back(cli):
-    first = cli("chess", "referee", "--json", stdin="roll\nroll").json
+    first = cli("chess", "referee", "--json", "--keep-going", stdin="roll\nroll").json
     assert (
-        cli("chess", "referee", "--json", stdin="roll\nundo\nroll\nroll").json["pgn"]
+        cli("chess", "referee", "--json", "--keep-going", stdin="roll\nundo\nroll\nroll").json[
+            "pgn"
+        ]
         == first["pgn"]
     )
 
@@ -105,7 +107,7 @@ def test_undo_brings_the_same_dice_back(cli):
 def next_line(saved, lang):
     """What `engine:2` would type for the person, in the saved game."""
     path = Path(saved["saved"])
-    game, _lines = parse(path.read_text("utf-8"), path)
+    game = parse(path.read_text("utf-8"), path)
     table = ChessSession(game.settings)
     for event in (event for step in game.steps for event in step):
         table.apply(event)
@@ -140,7 +142,7 @@ def test_a_whole_game_against_the_engine(cli, lang, variant):
 
 
 def test_offers_pass_between_a_person_and_the_engine(cli):
-    line = ["chess", "play", "--variant", "v2", "--own-dice", "--json"]
+    line = ["chess", "play", "--variant", "v2", "--own-dice", "--json", "--keep-going"]
     position = ["--fen", "4k3/pppp4/8/3q4/4P3/8/PPP5/4K3 w", "--banks", "10,60"]
     result = cli(*line, *position, stdin="1 2 exd5\nrefuse\noffer 1")
     assert "Black (Master) offers" in result.err
@@ -151,13 +153,40 @@ def test_offers_pass_between_a_person_and_the_engine(cli):
 
 
 def test_resigning_and_draws(cli):
-    assert cli("chess", "play", "--json", stdin="draw\nresign").json["result"] == "0-1"
+    assert (
+        cli("chess", "play", "--json", "--keep-going", stdin="draw\nresign").json["result"] == "0-1"
+    )
     assert cli("chess", "referee", "--json", stdin="resign black").json["result"] == "1-0"
     assert cli("chess", "referee", "--json", stdin="ничья").json["result"] == "1/2-1/2"
 
 
 def test_the_pgn_verb_spares_other_files(cli, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
-    cli("chess", "referee", stdin="6 1 e4\npgn notes.txt\npgn game.pgn")
+    cli("chess", "referee", "--keep-going", stdin="6 1 e4\npgn notes.txt\npgn game.pgn")
     assert (tmp_path / "notes.txt").read_text() == "mine"
     assert len(read_pgn((tmp_path / "game.pgn").read_bytes()).rolls) == 1
+
+
+def test_a_corrected_bank_keeps_every_roll(cli):
+    script = "6 1 e4\n1 4 e5\n2 6 Nf3\n1 3 d6\ncorrect white 3\n1 5 d4\nhistory"
+    result = cli("chess", "referee", "--pgn", "game.pgn", stdin=script)
+    assert "4. 1:3 Black plays d6. White: the bank is corrected to 3.\n5. 1:5" in result.out
+    game = read_pgn(Path("game.pgn").read_bytes())
+    assert [at.banks[0] for at in game.positions] == [0, 4, 4, 7, 3, 6]
+    for source in ([], ["game.pgn"]):
+        rolls = cli("chess", "review", *source, "--depth", 1, "--json").json["rolls"]
+        assert [roll.get("corrected") for roll in rolls] == [None, None, None, [3, 4], None]
+
+
+def test_the_banker_announces_the_fine_that_he_takes(cli):
+    result = cli("chess", "referee", "--variant", "v2", "--banks", "20,8", stdin="3 4 buy e4\n99")
+    assert "the fine is 8." in result.out
+
+
+def test_the_corrections_of_an_older_saved_game_keep_their_meaning(cli):
+    """Its record began anew at the fifth roll, which the next correction calls the first."""
+    Path("game.txt").write_bytes((Path(__file__).parent / "released/corrected.txt").read_bytes())
+    found = cli("chess", "referee", "--resume", "game.txt", "--json").json
+    assert found["banks"] == [10, 20]
+    actions = [roll["action"] for roll in found["rolls"]]
+    assert actions == ["e2e4", "e7e5", "g1f3", "d7d6", "d2d3", "h7h6", "a2a3"]

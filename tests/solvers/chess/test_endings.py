@@ -4,7 +4,7 @@ import chess
 import pytest
 
 from podarki.solvers.chess import Match, Pairing, analyse
-from podarki.solvers.chess.core.queries import known_value
+from podarki.solvers.chess.evaluation import known_value
 from tests.solvers.chess.positions import v1, v2
 
 WALL = "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w"

@@ -6,8 +6,7 @@ from hypothesis import given, settings
 
 from podarki.solvers.budget import Budget, all_cores
 from podarki.solvers.chess import Action, Roll, analyse, read_move
-from podarki.solvers.chess.engine import make_searchers
-from podarki.solvers.chess.search.searcher import Searcher, fitted_networks, new_table
+from podarki.solvers.chess.engine import Searcher, fitted_networks, make_searchers, new_table
 from tests.oracles.stochastic_chess import DICE, auction_value
 from tests.solvers.chess.positions import KIWIPETE, dice, positions, random_position, v1, v2
 
@@ -79,17 +78,23 @@ def test_the_value_of_a_position_is_the_mean_of_its_rolls(position):
 def test_a_purchase_has_the_value_of_its_best_sequence_of_bids(position, roll):
     searcher, side = searcher_at(position, 2), position.side
     banks = position.banks[side], position.banks[1 - side]
+    # With one point paid in advance, even a penniless opponent can be outbid.
+    advanced = tuple(bank + (-1 if at == side else 1) for at, bank in enumerate(position.banks))
+    lent = searcher_at(replace(position, banks=advanced), 2)
     for move in position.for_sale()[::5]:
         purchase = Action(move, buys=True)
 
         def value(*bids, purchase=purchase):
             return searcher.outcome_value(Roll(roll, purchase, bids))
 
-        expected = auction_value(move.price, banks, value(), lambda bid: value(0, bid), value)
+        def paid(bid, purchase=purchase):
+            return lent.outcome_value(Roll(roll, purchase, (1, bid - 1)))
+
+        expected = auction_value(move.price, banks, value(), paid, value)
         assert searcher.action_value(purchase, roll) == pytest.approx(expected, abs=1e-6)
         limit = searcher.limit(purchase, roll, by_buyer=True)
         raises = range(move.price + 2, banks[0] + 1)
-        paying = [bid for bid in raises if value(0, bid) > value(min(bid - 1, banks[1]))]
+        paying = [bid for bid in raises if paid(bid) > value(min(bid - 1, banks[1]))]
         assert limit == max(paying, default=None)
 
 

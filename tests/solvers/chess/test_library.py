@@ -7,6 +7,7 @@ import pytest
 
 from podarki.solvers import chess
 from podarki.solvers.budget import Budget
+from podarki.solvers.interface import NamedPlayer
 from podarki.solvers.kernels.structs import Struct, Structs
 from tests.solvers.chess.positions import v1, v2
 
@@ -29,7 +30,7 @@ def test_the_types_in_public_signatures_are_exported():
     unexported = {
         cls for cls in ours if cls not in public and not issubclass(cls, Struct | Structs)
     }
-    assert unexported == {Budget}
+    assert unexported == {Budget, NamedPlayer}
 
 
 def values(bank, text):

@@ -69,6 +69,10 @@ def test_random_is_uniform_over_promotions_and_moves_that_need_the_bank():
         ("greedy", "k7/8/8/8/8/2q1r3/3P4/7K w", 20, {"d2c3"}),
         ("random", "4k3/8/8/8/8/8/3N1PPP/r5K1 w", 5, {"buy d2b1", "buy d2f1"}),
         ("checker", "4k3/8/8/8/8/8/P7/K2R4 w", 20, {"buy d1e1"}),
+        ("beginner", "6k1/5ppp/8/8/8/8/8/K2R1Q2 w", 20, {"buy d1d8"}),
+        ("checker", "4k3/5p2/8/8/8/1B6/P7/K7 w", 20, {"buy b3a4"}),
+        ("checker", "6k1/5p2/8/3B4/8/8/P7/K7 w", 20, {"buy d5f7"}),
+        ("beginner", "6k1/5p2/8/3B4/8/8/P7/K7 w", 20, {"a2a3", "a2a4"}),
         ("checker", "4k3/8/8/8/8/8/P7/K2R4 w", 4, {"a2a3", "a2a4"}),
     ],
 )
@@ -134,7 +138,7 @@ def test_a_stopped_budget_yields_no_half_game():
 def test_unknown_players(name):
     with pytest.raises(InvalidError, match="chess-player") as raised:
         Pairing(v1(), (f" {name.upper()}", "random"))
-    assert raised.value.reason.fields["name"] == name
+    assert raised.value.reason.fields["name"].strip() == name.upper()
 
 
 def test_a_match_keeps_its_budget():

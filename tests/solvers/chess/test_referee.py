@@ -1,6 +1,16 @@
 import pytest
 
-from podarki.solvers.chess import PASS, Action, Referee, Roll, Seat, blockade, read_move
+from podarki.solvers.chess import (
+    PASS,
+    Action,
+    Referee,
+    Roll,
+    Seat,
+    blockade,
+    read_move,
+    read_pgn,
+    write_pgn,
+)
 from podarki.solvers.records import IllegalError, InvalidError
 from tests.solvers.chess.positions import v1, v2
 
@@ -66,3 +76,42 @@ def test_a_poor_defender_costs_nothing_and_a_far_king_is_out_of_reach():
     for position in (v2(), v1("4k3/8/8/8/8/8/8/K3R3 b")):
         with pytest.raises(InvalidError):
             blockade(position)
+
+
+def test_a_correction_keeps_every_roll_and_reads_back():
+    referee = announced(v2(banks=(0, 2)), (6, 1), "e4")
+    referee.correct(0, 3)
+    game = referee.game()
+    assert (game.start.banks, game.rolls[0].corrected) == ((0, 2), (3, 2))
+    assert read_pgn(write_pgn(game)) == game
+    assert read_pgn(write_pgn(game)).positions == game.positions
+    assert '[PodarkiFormat "2"]' in write_pgn(game)
+    referee.correct(0, 4)
+    assert '[PodarkiFormat "1"]' in write_pgn(referee.game())
+
+
+def test_an_offer_draws_on_a_bank_corrected_since_the_move():
+    referee = announced(v2(banks=(0, 2)), (6, 1), "e4")
+    referee.correct(1, 12)
+    referee.offer(5)
+    referee.answer(accepts=True)
+    assert referee.position.banks == read_pgn(write_pgn(referee.game())).positions[-1].banks
+    assert referee.position.banks == (5, 7)
+
+
+def test_a_correction_in_an_auction_must_cover_the_bids():
+    referee = announced(v2(banks=(20, 20)), (3, 4), "e4", buys=True)
+    referee.bid(9)
+    with pytest.raises(IllegalError, match="bid-high"):
+        referee.correct(1, 8)
+    referee.correct(1, 10)
+    referee.give_way()
+    assert referee.position.banks == (29, 1)
+
+
+@pytest.mark.parametrize(("bank", "fine"), [(8, 8), (15, 10)])
+def test_a_fine_takes_no_more_than_the_bank(bank, fine):
+    referee = announced(v2(banks=(20, bank)), (3, 4), "e4", buys=True)
+    referee.bid(99)
+    assert referee.positions[0].fine_for(referee.rolls[0]) == fine
+    assert referee.position.banks == (17, bank - fine)

@@ -2,7 +2,7 @@ import time
 
 from podarki.cli.table.saves import GameFile, saved_paths
 from podarki.solvers.chess import Action
-from podarki.solvers.chess.seat import Seat
+from podarki.solvers.chess.matches import Seat
 
 
 def totals(state):

@@ -1,0 +1,261 @@
+"""The commands that judge one position or one game: `moves`, `perft`, `analyse` and `review`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+import click
+
+from podarki.cli.chess.options import depth_option, dice_option, position_options
+from podarki.cli.chess.pgn_files import add_annotated
+from podarki.cli.chess.present import (
+    analysis_as_json,
+    moves_as_json,
+    present_analysis,
+    present_moves,
+)
+from podarki.cli.chess.replay import review_page
+from podarki.cli.chess.reviews import (
+    ReviewedFile,
+    annotated_pgn,
+    present_review,
+    present_totals,
+    review_as_json,
+    totals_as_json,
+)
+from podarki.cli.chess.session import ChessSession, RefereeSession
+from podarki.cli.commands import command
+from podarki.cli.document import CutShort, Prose
+from podarki.cli.files import INPUT, OutputFile, read_source, write_file
+from podarki.cli.formats import fill
+from podarki.cli.language import N_, _, ngettext
+from podarki.cli.messages import words
+from podarki.cli.options import SECONDS, html_option, json_option
+from podarki.cli.render.terminal import emit_json, show, warn
+from podarki.cli.searching import Limits, jobs_option, limit_options
+from podarki.cli.status import Status
+from podarki.cli.table.past_games import saved_session
+from podarki.solvers import chess
+from podarki.solvers.chess import Game, Position, Review, write_pgn
+from podarki.solvers.chess.engine import DEFAULT_SECONDS, check_depth
+from podarki.solvers.chess.pgn import PgnFile, ReadingStoppedError, WrittenGame
+from podarki.solvers.chess.pgn_syntax import MAX_PGN_BYTES
+from podarki.solvers.chess.reviews import DEFAULT_DEPTH
+from podarki.solvers.chess.rules import Dice
+from podarki.solvers.records import InvalidError, PodarkiError
+
+
+@command(
+    "podarki chess moves --dice 6,1", "podarki chess moves --dice 2,2 --variant v2 --banks 5,0"
+)
+@dice_option(required=True)
+@position_options
+@json_option
+def moves(dice: Dice, position: Position, as_json: bool) -> None:
+    if as_json:
+        emit_json(moves_as_json(position, dice), position.rules)
+    else:
+        show(present_moves(position, dice))
+
+
+@command(
+    "podarki chess perft 5 --variant v2",
+    details=N_(
+        "Dice, banks and draws are ignored, and a king's capture can only be the last move. In "
+        "version 2 the counts are those of ordinary chess."
+    ),
+)
+@click.argument("depth", type=int)
+@position_options
+@click.option(
+    "--time-limit",
+    type=SECONDS,
+    default=300,
+    show_default=True,
+    help=N_("Give up counting after this long."),
+)
+@jobs_option
+@json_option
+def perft(depth: int, position: Position, time_limit: float, jobs: int, as_json: bool) -> Status:
+    with Limits(time_limit).search() as budget:
+        nodes = chess.perft(position, depth, budget=budget, jobs=jobs)
+    if as_json:
+        emit_json({**position.as_json(), "depth": depth, "nodes": nodes}, position.rules)
+    elif nodes is None:
+        show([CutShort(_("The count was not finished. Raise --time-limit, or lower the depth."))])
+    else:
+        show([Prose(fill(ngettext("{n:number} sequence", "{n:number} sequences", nodes), n=nodes))])
+    return Status.UNDECIDED if nodes is None else Status.DONE
+
+
+@command(
+    "podarki chess analyse --dice 6,1",
+    "podarki chess analyse --dice 2,2 --variant v2 --banks 20,20 --depth 3",
+    details=N_(
+        "A win chance is the expected score of the side to move, a draw counting one half, if "
+        "both sides play as the engine does. In version 2, each move for sale comes with its "
+        "price, and with the highest bid that still pays each side."
+    ),
+)
+@dice_option(required=False)
+@position_options
+@depth_option(None)
+@click.option(
+    "--time", type=SECONDS, help=N_("Look as deep as this time allows; by default 2 seconds.")
+)
+@click.option(
+    "--no-pruning",
+    is_flag=True,
+    help=N_("Search everything: slower, with the same values at any --depth."),
+)
+@limit_options(seconds=300, memory_mb=256)
+@jobs_option
+@json_option
+def analyse(
+    dice: Dice | None,
+    position: Position,
+    depth: int | None,
+    time: float | None,
+    no_pruning: bool,
+    limits: Limits,
+    jobs: int,
+    as_json: bool,
+) -> Status:
+    if depth is not None and time is not None:
+        raise click.UsageError(_("Give --depth or --time, not both. --time-limit caps a --depth."))
+    if depth is None:
+        usual = min(DEFAULT_SECONDS, limits.seconds or 0)
+        limits = replace(limits, seconds=usual if time is None else time)
+    with limits.search() as budget:
+        found = chess.analyse(
+            position, dice, depth=depth, budget=budget, jobs=jobs, pruning=not no_pruning
+        )
+    if as_json:
+        emit_json(analysis_as_json(position, dice, found), position.rules)
+    else:
+        show(present_analysis(position, dice, found))
+    return Status.DONE if found.complete else Status.UNDECIDED
+
+
+@command(
+    "podarki chess review game.pgn --html game.html",
+    "podarki chess review '1. e4 {[%dice 6,1]} -- {[%dice 2,2]}'",
+    details=N_(
+        "PGN is a file, the text itself, or - for standard input. Each move needs its dice, as in"
+        " 1. e4 {[%dice 6,1]}. --variant, --fen, --banks and --rule stand in for tags that the "
+        "game lacks. A saved game will do too, and without an argument it is the latest."
+    ),
+)
+@click.argument("source", type=INPUT, required=False, metavar="[PGN]")
+@click.option(
+    "--game",
+    "number",
+    type=click.IntRange(1),
+    metavar="N",
+    help=N_("Which game of the file; by default the first."),
+)
+@click.option(
+    "--all",
+    "every_game",
+    is_flag=True,
+    help=N_("Review every game of the file, and total each player's luck and mistakes."),
+)
+@depth_option(DEFAULT_DEPTH)
+@position_options
+@html_option
+@click.option(
+    "--pgn",
+    type=OutputFile("pgn"),
+    metavar="FILE",
+    help=N_("Also write the game with the verdicts."),
+)
+@limit_options(seconds=300, memory_mb=256)
+@jobs_option
+@json_option
+def review(
+    source: str | None,
+    number: int | None,
+    every_game: bool,
+    depth: int,
+    position: Position,
+    html: Path | None,
+    pgn: Path | None,
+    limits: Limits,
+    jobs: int,
+    as_json: bool,
+) -> Status:
+    if every_game and (number or html or pgn):
+        raise click.UsageError(_("--game, --html and --pgn are for one game: leave out --all."))
+    check_depth(depth)
+    session = saved_session([ChessSession, RefereeSession], source)
+    text = write_pgn(session.game()) if session else read_source(source or "", MAX_PGN_BYTES)
+    with limits.search() as budget:
+        games = PgnFile(text, position, budget=budget)
+        judge = partial(chess.review, depth=depth, budget=budget, jobs=jobs)
+        try:
+            written = None if every_game else _one_game(games, number)
+        except ReadingStoppedError as error:
+            if as_json:
+                emit_json({"complete": False, "error": error.reason}, position.rules)
+            else:
+                show([CutShort(words(error.reason))])
+            return Status.UNDECIDED
+        if written is None:
+            return _show_totals(_review_all(games, judge), depth, position, as_json)
+        found = judge(written.game)
+    if as_json:
+        emit_json(review_as_json(found), found.game.start.rules)
+    else:
+        show(present_review(found))
+    if html is not None:
+        write_file(html, review_page(found))
+    if pgn is not None:
+        add_annotated(pgn, written, partial(annotated_pgn, found))
+    return Status.DONE if found.complete else Status.UNDECIDED
+
+
+def _one_game(games: PgnFile, number: int | None) -> WrittenGame:
+    if number is None and games.has_several():
+        warn(_("This is the first of several games; --game N chooses another, --all totals them."))
+    written = games.written(number or 1)
+    if written.notice:
+        warn(words(written.notice))
+    return written
+
+
+def _review_all(games: PgnFile, judge: Callable[[Game], Review]) -> ReviewedFile:
+    """A damaged game is named and left out."""
+    found, remaining = ReviewedFile(), games.each_written()
+    for number in count(1):
+        try:
+            written = next(remaining, None)
+        except ReadingStoppedError:
+            break
+        except PodarkiError as error:
+            found.damaged.append(number)
+            text = _("Game {number} is left out. {reason}")
+            warn(fill(text, number=number, reason=words(error.reason)))
+            continue
+        if written is None:
+            if number == 1:
+                raise InvalidError("pgn-empty", number=1, count=0)
+            found.complete = True
+            break
+        if written.notice:
+            warn(fill(_("Game {number}: {notice}"), number=number, notice=words(written.notice)))
+        if not (reviewed := judge(written.game)).complete:
+            break
+        found.reviews[number] = reviewed
+    return found
+
+
+def _show_totals(found: ReviewedFile, depth: int, position: Position, as_json: bool) -> Status:
+    if as_json:
+        emit_json(totals_as_json(found, depth), position.rules)
+    else:
+        show(present_totals(found, depth))
+    if not found.complete:
+        return Status.UNDECIDED
+    return Status.BAD_INPUT if found.damaged else Status.DONE

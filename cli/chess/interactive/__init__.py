@@ -1,1 +1,0 @@
-"""The tables at which stochastic chess is played."""

@@ -1,0 +1,118 @@
+"""Sides, pieces, dice, moves and whole rolls as text for people. The moves can be typed back."""
+
+from collections.abc import Sequence
+
+from podarki.cli.formats import fill
+from podarki.cli.language import _, can_show, current_language, pgettext
+from podarki.solvers.chess import Action, Ending, Game, Move, Position, Roll, write_san
+from podarki.solvers.chess.rules import STANDARD, Dice, Piece, Side
+from podarki.solvers.chess.san import RUSSIAN_LETTERS
+
+
+def side_name(side: Side) -> str:
+    return _("Black") if side else _("White")
+
+
+def piece_name(piece: Piece) -> str:
+    king, queen = pgettext("chess", "king"), pgettext("chess", "queen")
+    return [_("pawn"), _("knight"), _("bishop"), _("rook"), queen, king][piece - 1]
+
+
+def dice_text(dice: Dice) -> str:
+    return f"{dice[0]}:{dice[1]}"
+
+
+def move_text(position: Position, move: Move) -> str:
+    san = write_san(position, move)
+    if current_language() == "ru" and can_show("Кр"):
+        return san.translate(str.maketrans(RUSSIAN_LETTERS))
+    return san
+
+
+def action_text(position: Position, action: Action) -> str:
+    if action.move is None:
+        return pgettext("chess", "pass")
+    text = move_text(position, action.move)
+    return _("buy {move}").format(move=text) if action.buys else text
+
+
+def version_text(position: Position) -> str:
+    """The version, and any house rule that is not the usual one."""
+    usual = STANDARD.as_json()
+    rules = position.rules.as_json().items()
+    changed = [f"{name}={value}" for name, value in rules if usual[name] != value]
+    return ", ".join([_("version {n}").format(n=position.variant[1]), *changed])
+
+
+def ending_text(position: Position, sides: Sequence[str] = ()) -> str:
+    """How a game ended on the board. `sides` may name the players."""
+    winner = sides[1 - position.side] if sides else side_name(1 - position.side)
+    if position.ending == Ending.BARE_KINGS:
+        return _("Only the kings are left: a draw.")
+    if position.ending == Ending.CHECKMATE:
+        return fill(_("Checkmate. {side} wins."), side=winner)
+    return fill(_("The king is captured. {side} wins."), side=winner)
+
+
+def outcome_text(game: Game, sides: Sequence[str] = ()) -> str:
+    if game.positions[-1].ending:
+        return ending_text(game.positions[-1], sides)
+    if game.score is None:
+        return _("The game is not finished.")
+    if game.score == 0.5:
+        return _("A draw is agreed.")
+    loser = int(game.score)
+    return fill(_("{side} resigns."), side=sides[loser] if sides else side_name(loser))
+
+
+def bank_text(side: str, bank: int) -> str:
+    return fill(_("{side}: the bank is corrected to {bank:number}."), side=side, bank=bank)
+
+
+def corrections(position: Position, roll: Roll, sides: Sequence[str] = ()) -> list[str]:
+    """What the banker changed after this roll."""
+    if roll.corrected is None:
+        return []
+    banks = zip(
+        sides or map(side_name, (0, 1)), position.banks_after(roll), roll.corrected, strict=True
+    )
+    return [bank_text(side, corrected) for side, ruled, corrected in banks if corrected != ruled]
+
+
+def settlement_text(position: Position, roll: Roll, sides: Sequence[str] = ()) -> str:
+    """The move made or given up, who paid, and any correction. `sides` may name the players."""
+    sides = sides or (side_name(0), side_name(1))
+    return " ".join([_settled(position, roll, sides), *corrections(position, roll, sides)])
+
+
+def _settled(position: Position, roll: Roll, sides: Sequence[str]) -> str:
+    move, buys = roll.action
+    mover, opponent = sides[position.side], sides[1 - position.side]
+    if move is None:
+        return fill(_("{side} passes."), side=mover)
+    amount = roll.bids[-1] if roll.bids else move.price
+    if roll.played is None:
+        payer, text = opponent, _("{side} pays {amount:number}, and {move} is not played.")
+    elif roll.bids:
+        payer, text = mover, _("{side} wins the auction, pays {amount:number} and plays {move}.")
+    elif buys:
+        payer, text = mover, _("{side} buys {move} for {amount:number}.")
+    else:
+        payer, text = mover, _("{side} plays {move}.")
+    settled = fill(text, side=payer, amount=amount, move=move_text(position, move))
+    if roll.overbid is None:
+        return settled
+    offender = opponent if roll.played else mover
+    text = _("{side} bids {bid:number}, above the bank: the bid is void, and the fine is {fine}.")
+    return f"{fill(text, side=offender, bid=roll.overbid, fine=position.fine_for(roll))} {settled}"
+
+
+def history(game: Game, sides: Sequence[str] = ()) -> list[str]:
+    """Each roll's dice, and how it was settled."""
+    played = zip(game.positions, game.rolls, strict=False)
+    return [f"{dice_text(roll.dice)} {settlement_text(at, roll, sides)}" for at, roll in played]
+
+
+def attacked_kings(position: Position) -> str:
+    """As the pages' boards take them."""
+    return "".join(king for side, king in enumerate("Kk") if position.in_check(side))

@@ -1,0 +1,275 @@
+"""A reviewed game, and the totals of a file of them: as documents, as JSON and as PGN."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from podarki.cli.chess.names import (
+    action_text,
+    corrections,
+    dice_text,
+    outcome_text,
+    side_name,
+    version_text,
+)
+from podarki.cli.document import CutShort, Document, Headline, Prose, Table
+from podarki.cli.formats import fill, number, percent, points
+from podarki.cli.language import _, pgettext
+from podarki.solvers.chess import Position, Review, Roll
+from podarki.solvers.chess.pgn import WrittenGame
+from podarki.solvers.chess.reviews import Loss, PlayerTotals, ReviewedRoll, player_totals
+from podarki.solvers.chess.rules import SIDE_NAMES
+from podarki.solvers.marks import MARKS
+
+_MOST_COLUMNS = 4
+
+
+@dataclass
+class ReviewedFile:
+    reviews: dict[int, Review] = field(default_factory=dict)
+    """By their games' numbers."""
+    damaged: list[int] = field(default_factory=list)
+    complete: bool = False
+
+
+def remarks(position: Position, reviewed: ReviewedRoll) -> str:
+    """On a roll's marked mistakes, if it has any."""
+    found, bidding = [], reviewed.bidding_loss
+    if reviewed.loss.mark:
+        best = action_text(position, reviewed.best)
+        found.append(fill(_("{mark} better: {best}"), mark=reviewed.loss.mark, best=best))
+    if bidding is not None and bidding.mark:
+        text = _("{mark} {side} lost {loss} in the bidding")
+        side, loss = side_name(bidding.side), points(bidding.amount)
+        found.append(fill(text, mark=bidding.mark, side=side, loss=loss))
+    return "; ".join(found)
+
+
+def review_cut_short(review: Review) -> str:
+    """Empty for a whole review."""
+    text = _("Stopped early. Rolls reviewed: {done:number} of {total:number}.")
+    stopped = fill(text, done=len(review.rolls), total=len(review.game.rolls))
+    return "" if review.complete else stopped
+
+
+def present_review(review: Review) -> Document:
+    game = review.game
+    names = "" if game.white == game.black == "?" else f"{game.white} – {game.black}, "
+    title = f"{names}{version_text(game.start)}: {game.result}"
+    header = [
+        "",
+        pgettext("chess", "Side"),
+        _("Dice"),
+        pgettext("chess", "Action"),
+        _("Luck"),
+        _("Loss"),
+    ]
+    rows = [_row(review, index) for index in range(len(review.rolls))]
+    document: Document = [
+        Headline(title),
+        Table("", [*header, _("White's chance"), ""], rows, figures=[0, 4, 5, 6]),
+        Prose(outcome_text(game)),
+        _sums(review),
+    ]
+    if review.adjusted_score is None:
+        return [CutShort(review_cut_short(review)), *document]
+    document.append(Headline(_adjusted_text(review.adjusted_score)))
+    if review.decided_by == "luck":
+        document.append(
+            Prose(_("The winner owes more to the dice than to the other side's mistakes."))
+        )
+    elif review.decided_by == "skill":
+        document.append(
+            Prose(_("The winner owes more to the other side's mistakes than to the dice."))
+        )
+    return document
+
+
+def _sums(review: Review) -> Table:
+    losses = review.losses(0), review.losses(1)
+    rows = [
+        [_("Luck"), *(points(review.luck(side), sign=True) for side in (0, 1))],
+        [_("Lost by mistakes"), *(points(review.lost(side)) for side in (0, 1))],
+        *([mark, *(str(_count(own, mark)) for own in losses)] for mark in reversed(MARKS)),
+    ]
+    text = _("Luck and losses are in points of win chance, by the engine at depth {depth}.")
+    note = fill(text, depth=review.depth)
+    if any(max(abs(review.luck(side)), review.lost(side)) >= 1 for side in (0, 1)):
+        note += "\n" + _(
+            "A total can pass 100: the same chances can be lost, given back and lost again."
+        )
+    title = "" if review.complete else _("Only the rolls that were reviewed")
+    return Table(title, ["", side_name(0), side_name(1)], rows if review.rolls else [], note)
+
+
+def _adjusted_text(score: float) -> str:
+    if 0 <= score <= 1:
+        return fill(_("With the luck taken out, White's score is {score}%."), score=points(score))
+    text = _("With the luck taken out, {side} earned the whole game.")
+    return fill(text, side=side_name(int(score < 0)))
+
+
+def _decisive_text(review: Review) -> str:
+    return {"luck": _("the dice"), "skill": _("mistakes"), None: ""}[review.decided_by]
+
+
+def roll_text(position: Position, roll: Roll) -> str:
+    """The action, with its bids and any fine."""
+    text = action_text(position, roll.action)
+    bids = [*map(str, roll.bids)]
+    if roll.overbid is not None:
+        bids.append(fill(_("overbid {bid}"), bid=roll.overbid))
+    if bids:
+        text += f" [{' '.join(bids)}]"
+    if roll.action.move and not roll.played:
+        text += " " + _("not played")
+    if roll.overbid is not None:
+        offender = position.side ^ (roll.played is not None)
+        fine = position.fine_for(roll)
+        text += ", " + fill(_("{side} fined {fine:number}"), side=side_name(offender), fine=fine)
+    return text
+
+
+def _row(review: Review, index: int) -> list[str]:
+    position, reviewed = review.game.positions[index], review.rolls[index]
+    roll = reviewed.roll
+    after = review.chances[index + 1 : index + 2]
+    return [
+        str(index + 1),
+        side_name(reviewed.side),
+        dice_text(roll.dice),
+        roll_text(position, roll),
+        points(reviewed.luck, sign=True),
+        points(reviewed.loss.amount) if reviewed.loss.amount else "",
+        percent(after[0]) if after else "",
+        " ".join(filter(None, [remarks(position, reviewed), *corrections(position, roll)])),
+    ]
+
+
+def _count(losses: list[Loss], mark: str) -> int:
+    return sum(loss.mark == mark for loss in losses)
+
+
+def review_as_json(review: Review) -> dict[str, Any]:
+    game = review.game
+    sides = {
+        name: {
+            "name": player,
+            "luck": review.luck(side),
+            "loss": review.lost(side),
+            "marks": {mark: _count(review.losses(side), mark) for mark in MARKS},
+        }
+        for side, (name, player) in enumerate(
+            zip(SIDE_NAMES, (game.white, game.black), strict=True)
+        )
+    }
+    return {
+        "complete": review.complete,
+        **game.start.as_json(),
+        "result": game.result,
+        "depth": review.depth,
+        "rolls": [_roll_as_json(reviewed) for reviewed in review.rolls],
+        "chances": review.chances,
+        **sides,
+        "adjusted_score": review.adjusted_score,
+        "decided_by": review.decided_by,
+    }
+
+
+def _roll_as_json(reviewed: ReviewedRoll) -> dict[str, Any]:
+    def as_json(loss: Loss) -> dict[str, Any]:
+        return {"side": SIDE_NAMES[loss.side], "loss": loss.amount, "mark": loss.mark}
+
+    return {
+        **reviewed.roll.as_json(),
+        **as_json(reviewed.loss),
+        "best": str(reviewed.best),
+        "luck": reviewed.luck,
+        "bidding": reviewed.bidding_loss and as_json(reviewed.bidding_loss),
+    }
+
+
+def annotated_pgn(review: Review, written: WrittenGame) -> str:
+    notes = [
+        f"[%luck {roll.luck:+z.4f}] [%loss {roll.loss.amount:.4f}] {remarks(position, roll)}"
+        for position, roll in zip(review.game.positions, review.rolls, strict=False)
+    ]
+    return written.annotated(
+        {"Annotator": f"podarki engine:{review.depth}"}, notes, review_cut_short(review)
+    )
+
+
+def present_totals(found: ReviewedFile, depth: int) -> Document:
+    reviews = found.reviews
+    stopped = fill(_("Stopped early. Games reviewed: {done:number}."), done=len(reviews))
+    document: Document = [] if found.complete else [CutShort(stopped)]
+    if not reviews:
+        return document
+    games = [
+        (
+            number(index),
+            f"{review.game.white} – {review.game.black}",
+            review.game.result,
+            points(review.luck(0) - review.luck(1), sign=True),
+            *(points(review.lost(side)) for side in (0, 1)),
+            _decisive_text(review),
+        )
+        for index, review in reviews.items()
+    ]
+    headings = [_("White's net luck"), _("White lost"), _("Black lost"), _("Decided by")]
+    players = player_totals(reviews.values())
+    labels = [
+        pgettext("chess", "Games"),
+        pgettext("chess", "Score"),
+        _("Score without luck"),
+        _("Luck, a game"),
+        _("Lost by mistakes, a game"),
+        _("Lost by mistakes, a roll"),
+        *reversed(MARKS),
+    ]
+    names = [one.name if one.side is None else side_name(one.side) for one in players]
+    rows: list[Sequence[str]] = [
+        ["", *labels],
+        *([name, *_figures(one)] for name, one in zip(names, players, strict=True)),
+    ]
+    if len(players) <= _MOST_COLUMNS:
+        rows = list(zip(*rows, strict=True))
+    text = _(
+        "Luck and losses are in points of win chance, by the engine at depth {depth}. They add up "
+        "over the rolls, so they can pass 100. An unfinished game scores its last chance."
+    )
+    return [
+        *document,
+        Table("", ["", "", "", *headings], games, figures=[0, 3, 4, 5]),
+        Table("", rows[0], rows[1:], fill(text, depth=depth)),
+    ]
+
+
+def _figures(totals: PlayerTotals) -> list[str]:
+    return [
+        number(totals.games),
+        number(totals.score, 1),
+        number(min(totals.games, max(0, totals.adjusted_score)), 1),
+        points(totals.luck / totals.games, sign=True),
+        points(totals.loss / totals.games),
+        points(totals.loss / max(1, totals.rolls)),
+        *(number(totals.marks[mark]) for mark in reversed(MARKS)),
+    ]
+
+
+def totals_as_json(found: ReviewedFile, depth: int) -> dict[str, Any]:
+    reviews = found.reviews
+    players = [
+        {
+            **vars(totals),
+            "side": None if totals.side is None else SIDE_NAMES[totals.side],
+            "marks": {mark: totals.marks[mark] for mark in MARKS},
+        }
+        for totals in player_totals(reviews.values())
+    ]
+    games = [
+        {"game": index, **review_as_json(review), "rules": review.game.start.rules.as_json()}
+        for index, review in reviews.items()
+    ]
+    state = {"complete": found.complete, "depth": depth, "damaged": found.damaged}
+    return {**state, "games": games, "players": players}

@@ -1,1 +1,0 @@
-"""The words, drawings and pages of stochastic chess."""

@@ -1,1 +1,0 @@
-"""The evaluation: its networks, their inputs and their training."""

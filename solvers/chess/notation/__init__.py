@@ -1,1 +1,0 @@
-"""Stochastic chess as text: FEN, SAN, PGN, dice and banks."""

@@ -1,0 +1,188 @@
+"""One game of `engine:2` against itself, kept as what the networks are fitted to."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.chess.board import BoardState, copy_board, occupied_on, without_lowest
+from podarki.solvers.chess.evaluation import (
+    ABOVE,
+    BELOW,
+    UNKNOWN,
+    SearchState,
+    exact_value,
+    set_root,
+    winning_rolls,
+)
+from podarki.solvers.chess.features import describe
+from podarki.solvers.chess.movegen import (
+    ALL_PIECES,
+    CHANCES,
+    ROLL_NUMBER,
+    generate_moves,
+)
+from podarki.solvers.chess.network import (
+    NO_ROW,
+    Features,
+    Money,
+    describe_money,
+    phase_of,
+    reserve_of,
+    rows_of_square,
+)
+from podarki.solvers.chess.policies import (
+    CHECKER,
+    GREEDY,
+    RANDOM,
+    Chooser,
+    LoggedRoll,
+    choice_of,
+    luck_of_roll,
+)
+from podarki.solvers.chess.steps import (
+    DECLINE,
+    MAX_ROLLS,
+    OFFER,
+    OVER,
+    ROLL,
+    GameInPlay,
+    decide,
+    throw,
+    white_score,
+)
+from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below
+from podarki.solvers.kernels.jit import call, inline, inner, jit
+from podarki.solvers.kernels.structs import Float32, Int32, Struct, Structs, array
+from podarki.solvers.learning import Floats
+
+SAMPLED_ROLLS = 80
+"""One game that drags on must not outweigh twenty others. It is played out all the same."""
+_SAMPLE_ROWS = 192
+_DEPTH = 2
+# The search also values moves that it rejects, so simple players make some: so many in 256, for
+# each man on the board.
+_EXPLORERS = np.array([RANDOM, RANDOM, GREEDY, CHECKER])
+_EXPLORATION = 1
+
+
+class Sample(Struct):
+    """A position before the roll. Its chances are the roller's."""
+
+    win: Float32
+    rolls: Floats = array(21)  # each one's value, by the search
+    winning: Int32  # the rolls that win at once
+    their_reserve: Float32
+    money: Money
+    counts: NDArray[np.int32] = array(2)  # of the rows that each network sees
+    rows: NDArray[np.int16] = array(_SAMPLE_ROWS)
+
+
+class _Step(Struct):
+    board: BoardState
+    expected: float
+    rolled: float
+    td_lambda: float
+
+
+class SelfPlay(Struct):
+    in_play: GameInPlay
+    chooser: Chooser
+    entry: LoggedRoll
+    phase: int
+    horizon: float
+    """The variance of luck over which a target gives way to the network's own forecast."""
+    steps: Structs[_Step] = array(SAMPLED_ROLLS)
+
+
+@inner
+def _add_row(sample: Sample, count: int, row: int) -> int:
+    if row == NO_ROW or count == _SAMPLE_ROWS:
+        return count
+    sample.rows[count] = row
+    return count + 1
+
+
+@inline
+def _record_inputs(board: BoardState, features: Features, sample: Sample) -> None:
+    describe(board, True, features)
+    describe_money(board, features.stakes, features.money)
+    sample.money, sample.their_reserve = features.money, reserve_of(board, board.side ^ 1)
+    sample.winning = winning_rolls(board, features.stakes)
+    men, count = occupied_on(board), 0
+    while men:
+        for side in range(2):
+            for row in rows_of_square(board, side, lowest_bit(men)):
+                count = _add_row(sample, count, row)
+        men = without_lowest(men)
+    for index in range(features.count):
+        count = _add_row(sample, count, features.rows[index])
+        sample.counts[int(index >= features.static_count)] = sample.counts[1] = count
+
+
+@inline
+def _search(board: BoardState, state: SearchState) -> float:
+    set_root(state, board, _DEPTH)
+    return call(state.search, (state, np.int64(0), BELOW, ABOVE))
+
+
+@inline
+def _record(game: SelfPlay, state: SearchState, step: _Step, sample: Sample) -> None:
+    turn, best = game.in_play, state.nodes[0].best
+    copy_board(turn.board, step.board)
+    step.expected, variance = _search(turn.board, state), 0.0
+    for roll in range(21):
+        sample.rolls[roll] = best[roll]
+        variance += CHANCES[roll] * (best[roll] - step.expected) ** 2
+    step.rolled = best[ROLL_NUMBER[turn.dice[0], turn.dice[1]]]
+    # Quiet rolls add little noise, so a target looks through many: to the end of a slow ending.
+    step.td_lambda = math.exp(-variance / game.horizon)
+    _record_inputs(turn.board, state.features, sample)
+
+
+@inline
+def _play(game: SelfPlay, state: SearchState, samples: Structs[Sample]) -> tuple[int, float]:
+    """The count of samples, and White's score, less his luck after the last of them."""
+    turn, chooser, board = game.in_play, game.chooser, game.in_play.board
+    turn.phase, turn.rolls_left = ROLL, MAX_ROLLS
+    count, luck = 0, 0.0
+    while turn.phase != OVER:
+        known, player = exact_value(board), _DEPTH
+        if known == UNKNOWN and phase_of(board) != game.phase:
+            known = _search(board, state)  # The endgame's network has seen far more of these.
+        if known != UNKNOWN:
+            return count, (1 - known if board.side else known) - luck
+        throw(turn, chooser)
+        if count < SAMPLED_ROLLS:
+            _record(game, state, game.steps[count], samples[count])
+            if random_below(chooser, 256) < _EXPLORATION * (popcount(occupied_on(board)) - 4):
+                player, game.steps[count].td_lambda = _EXPLORERS[random_below(chooser, 4)], 0.0
+            count += 1
+        else:
+            luck += luck_of_roll(turn, state, 0, game.entry)
+        while turn.phase not in (ROLL, OVER):
+            # Equal players gain nothing by an offer, and an explorer leaves the bidding to them.
+            action = DECLINE if turn.phase == OFFER else choice_of(turn, chooser, state, player)
+            decide(turn, chooser.move_set, action)
+            player = _DEPTH
+    return count, white_score(turn) - luck
+
+
+@jit
+def play_for_samples(game: SelfPlay, state: SearchState, samples: Structs[Sample]) -> int:
+    """Play on from `in_play.board` while it is of that `phase`, and return the count of samples.
+
+    A target is the TD(λ) return less the luck of the dice: the search's value, and a part of how
+    much better the next position turned out than the search had thought.
+    """
+    move_set = game.chooser.move_set
+    generate_moves(game.in_play.board, ALL_PIECES, move_set)
+    if move_set.checkers and not move_set.count:
+        return 0
+    count, whites = _play(game, state, samples)
+    for index in range(count - 1, -1, -1):
+        step = game.steps[index]
+        later = 1 - whites if step.board.side else whites
+        samples[index].win = win = step.expected + step.td_lambda * (later - step.rolled)
+        whites = 1 - win if step.board.side else win
+    return count

@@ -1,1 +1,0 @@
-"""Fitting the networks to self-play, for `podarki chess train`."""

@@ -1,0 +1,33 @@
+import chess
+
+from podarki.analysis import runner
+from podarki.analysis.chess.claims import ENDLESS, Blockades
+from podarki.analysis.chess.results import without
+from podarki.solvers.budget import Budget
+from podarki.solvers.chess import Match, Pairing, Position, blockade
+
+GAMES = range(30)
+BLOCKADES = Blockades(Pairing(Position.from_fen(variant="v2"), ("engine:1", "engine:1")), seed=5)
+
+
+def test_each_row_is_a_check_of_its_own_game():
+    records = list(BLOCKADES.records(GAMES, BLOCKADES.play(GAMES, Budget())))
+    match = Match(BLOCKADES.pairing, 5)
+    for record in records:
+        checks = {
+            (at.banks[1 - at.side], min(blockade(at).cost() or ENDLESS, ENDLESS))
+            for at in match.game(record["index"]).positions[:-1]
+            if at.in_check() and at.for_sale()
+        }
+        assert (record["bank"], record["raises"]) in (checks or {(None, None)})
+        assert list(record) == list(BLOCKADES.columns())
+    found = [record for record in records if record["bank"] is not None]
+    summary = BLOCKADES.summary(runner.run(BLOCKADES, len(GAMES), jobs=2))
+    assert 10 < summary["checks"] == len(found)
+    assert summary["even-chance"] == sum(each["even-chance"] > each["bank"] for each in found)
+
+
+def test_a_rook_that_is_given_as_odds_takes_its_castling_along():
+    assert without(chess.H8, "v1").fen.startswith(
+        "rnbqkbn1/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQq "
+    )

@@ -1,0 +1,88 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+from podarki.solvers.budget import Budget
+from podarki.solvers.chess import Match, Pairing, analyse
+from podarki.solvers.chess.board import board_key
+from podarki.solvers.chess.engine import Searcher, fitted_networks, new_table
+from podarki.solvers.chess.evaluation import evaluate
+from podarki.solvers.kernels.jit import jit
+from tests.solvers.chess.positions import positions, random_position, v2
+
+
+@jit
+def _key(board):
+    return board_key(board)
+
+
+def new_searcher(variant):
+    return Searcher(Budget()).prepare(fitted_networks(variant), new_table(2, 1))
+
+
+def evaluated(position, depth, searcher):
+    searcher.set_root(position, depth)
+    searcher.struct.nodes[0].key = _key(position.as_struct())
+    evaluate(searcher.struct, 0, 0)
+    leaf = searcher.struct.leaves[0].copy()
+    searcher.struct.leaves[0].key = 0
+    return leaf
+
+
+def chance_to_win_at_once(position):
+    """By trying every move."""
+    winning = [move for move in position.legal_moves() if position.moved(move).score in (0, 1)]
+    ours, theirs = position.bank, position.banks[1 - position.side]
+    bought = (move.price <= ours and (theirs < ours or theirs <= move.price) for move in winning)
+    return 1 if position.v2 and any(bought) else position.chance_of(winning)
+
+
+def test_every_win_in_one_move_is_seen():
+    searchers, mates = {variant: new_searcher(variant) for variant in ("v1", "v2")}, 0
+    for seed in range(500):
+        position = random_position(seed, "v2" if seed % 10 else "v1", most_men=30, most_bank=12)
+        expected = chance_to_win_at_once(position)
+        assert evaluated(position, 1, searchers[position.variant]).wins == round(36 * expected)
+        mates += position.king_risk() < expected < 1
+    assert mates > 30
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "6k1/5ppp/8/8/8/8/8/R3K3 w",
+        "6rk/6pp/8/6N1/8/8/8/4K3 w",
+        "6nb/5Ppk/7p/8/8/8/8/4K1R1 w",  # by promoting to a knight alone
+        "4rkr1/4p1p1/8/8/8/8/8/4K2R w K",  # by castling
+        "k7/2K5/8/N7/8/8/8/R7 w",  # by uncovering the rook
+    ],
+)
+def test_a_mate_in_one_is_seen(fen):
+    position = v2(fen, (3, 0))
+    expected = chance_to_win_at_once(position)
+    assert evaluated(position, 1, new_searcher("v2")).wins == round(36 * expected) > 0
+
+
+def test_engine_2_sees_a_mate_in_reply():
+    position = v2("r3k3/8/8/8/8/7R/5PPP/6K1 w", (0, 30))
+    wins = {str(choice.action): choice.win for choice in analyse(position, (4, 1), depth=2).choices}
+    assert wins["h3h4"] < 1e-9 < 0.01 < wins["g2g3"]
+
+
+@given(positions(), positions())
+def test_a_value_does_not_depend_on_what_was_valued_before(position, other):
+    used = new_searcher(position.variant)
+    evaluated(replace(other, variant=position.variant), 1, used)
+    evaluated(replace(position, banks=position.banks[::-1]), 1, used)
+    fresh = evaluated(position, 1, new_searcher(position.variant))
+    assert evaluated(position, 1, used).tobytes() == fresh.tobytes()
+
+
+@pytest.mark.parametrize("variant", ["v1", "v2"])
+def test_the_guessed_luck_averages_nothing_and_narrows_the_spread(variant):
+    pairing = Pairing(replace(v2(), variant=variant), ("engine:2", "engine:2"))
+    outcomes = Match(pairing, luck_depth=0).play(range(200))
+    assert abs(outcomes["luck"].mean()) < 3 * outcomes["luck"].std() / np.sqrt(200)
+    assert (outcomes["score"] - outcomes["luck"]).var() < 0.5 * outcomes["score"].var()
