@@ -136,8 +136,7 @@ class Match:
         for parity in range(2):
             match.starts[parity] = pairing.start_of(parity).in_play()[0]
             match.players[parity] = [*map(code_of, pairing.white_and_black(parity))]
-        self._has_outsider = OUTSIDER in match.players
-        match.dice_apart = pairing.duplicate or self._has_outsider
+        match.has_outsider = OUTSIDER in match.players
         self._searcher = Searcher(self._budget, self._budget.nodes)
         self._words: list[int] = []
         depth = max(luck_depth or 0, int(match.players.max()))
@@ -173,7 +172,7 @@ class Match:
 
     def _play(self, indices: range) -> Structs[Outcome]:
         outcomes = Outcome.zeros(len(indices))
-        if not self.pairing.other_starts and not self._has_outsider:
+        if not self.pairing.other_starts and not self._state.has_outsider:
             return outcomes[: self._play_on(indices.start, outcomes, NO_ANSWER)]
         for done, index in enumerate(indices):
             if not self._play_game(index, outcomes[done : done + 1]):

@@ -102,7 +102,7 @@ class MatchState(Struct):
     players: Ints = array(2, 2)  # the same, and by side
     seed: int
     duplicate: int  # 1 if games come in pairs with the same dice
-    dice_apart: int  # whether they have a stream of their own, which no random choice may shift
+    has_outsider: int
     luck_depth: int  # 0 guesses, and -1 leaves luck unmeasured
     luck: float
     keeps_log: int
@@ -314,15 +314,18 @@ def _log(match: MatchState, action: int) -> None:
 
 
 @inline
-def _play_on(match: MatchState, state: SearchState, players: Ints, answer: int) -> None:
+def _play_on(match: MatchState, state: SearchState, index: int, answer: int) -> None:
     """To the game's end, or until an outsider must act. `answer` is his action, if he has."""
-    game, chooser = match.game, match.chooser
+    game, chooser, players = match.game, match.chooser, match.players[index & 1]
     while game.phase != OVER and not state.stopped:
         if game.phase == ROLL:
-            if match.dice_apart:
+            # In a pair or against an outsider, no player's random choice may shift the dice.
+            if match.duplicate or match.has_outsider:
                 throw(game, game)
             else:
                 throw(game, chooser)
+            if match.has_outsider:  # As at a table, each roll's ties have a stream of their own.
+                chooser.rng = stream_for(match.seed, ~(index * MAX_ROLLS + game.rolls_left))
             if match.luck_depth >= 0:
                 entry = match.log[MAX_ROLLS - game.rolls_left]
                 match.luck += luck_of_roll(game, state, match.luck_depth, entry)
@@ -356,7 +359,7 @@ def play_games(
             match.game, match.luck, match.word_count = match.starts[index & 1], 0.0, 0
             match.chooser.rng = stream_for(match.seed, index >> match.duplicate)
             match.game.rng = dice_stream(match.seed, index >> match.duplicate)
-        _play_on(match, state, match.players[index & 1], answer)
+        _play_on(match, state, index, answer)
         game, answer = match.game, NO_ANSWER
         if game.phase != OVER or state.stopped or peek(state.flag):
             return done

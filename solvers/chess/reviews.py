@@ -1,5 +1,6 @@
 """Whether luck or skill decided a game: each roll's luck, and what each decision lost."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -132,7 +133,7 @@ def _judge(
         return position.score, None
     searcher.set_root(position, depth)
     bests = [searcher.best(dice) for dice in ROLLS]
-    expected = min(1.0, float(CHANCES @ [win for _action, win in bests]))
+    expected = min(1.0, math.fsum(CHANCES * [win for _action, win in bests]))
     side, whites = position.side, 1 - expected if position.side else expected
     if roll is None:
         return whites, None

@@ -5,8 +5,6 @@ best value of the rolls that allow it. The mean of those bests is a lower bound 
 At the root, where the roll is known, `choose` and `query` answer for the engine.
 """
 
-import math
-
 import numpy as np
 
 from podarki.solvers.chess.board import (
@@ -31,6 +29,7 @@ from podarki.solvers.chess.evaluation import (
     Node,
     SearchState,
     exact_value,
+    exp,
     network_of,
 )
 from podarki.solvers.chess.movegen import (
@@ -127,7 +126,7 @@ def _leaf_value(state: SearchState, height: int) -> float:
         call(state.evaluate, (state, height, slot))
         leaf.key = key
     reserve = network_of(state, node).their_reserve * reserve_of(board, board.side ^ 1)
-    return float(1 - (1 - leaf.wins / 36) / (1 + math.exp(leaf.log_odds + reserve)))
+    return float(1 - (1 - leaf.wins / 36) / (1 + exp(leaf.log_odds + reserve)))
 
 
 @jit

@@ -1,7 +1,5 @@
 """One game of `engine:2` against itself, kept as what the networks are fitted to."""
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +10,7 @@ from podarki.solvers.chess.evaluation import (
     UNKNOWN,
     SearchState,
     exact_value,
+    exp,
     set_root,
     winning_rolls,
 )
@@ -136,7 +135,7 @@ def _record(game: SelfPlay, state: SearchState, step: _Step, sample: Sample) -> 
         variance += CHANCES[roll] * (best[roll] - step.expected) ** 2
     step.rolled = best[ROLL_NUMBER[turn.dice[0], turn.dice[1]]]
     # Quiet rolls add little noise, so a target looks through many: to the end of a slow ending.
-    step.td_lambda = math.exp(-variance / game.horizon)
+    step.td_lambda = exp(-variance / game.horizon)
     _record_inputs(turn.board, state.features, sample)
 
 

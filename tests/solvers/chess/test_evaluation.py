@@ -1,14 +1,17 @@
+import math
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess import Match, Pairing, analyse
+from podarki.solvers.chess import Match, Pairing, analyse, evaluation
 from podarki.solvers.chess.board import board_key
 from podarki.solvers.chess.engine import Searcher, fitted_networks, new_table
-from podarki.solvers.chess.evaluation import evaluate
+from podarki.solvers.chess.evaluation import evaluate, exp
 from podarki.solvers.kernels.jit import jit
 from tests.solvers.chess.positions import positions, random_position, v2
 
@@ -86,3 +89,25 @@ def test_the_guessed_luck_averages_nothing_and_narrows_the_spread(variant):
     outcomes = Match(pairing, luck_depth=0).play(range(200))
     assert abs(outcomes["luck"].mean()) < 3 * outcomes["luck"].std() / np.sqrt(200)
     assert (outcomes["score"] - outcomes["luck"]).var() < 0.5 * outcomes["score"].var()
+
+
+@jit
+def exponentials(powers):
+    return [exp(power) for power in powers]
+
+
+def test_our_exponential_is_the_true_one():
+    powers = np.append(np.random.default_rng(1).uniform(-40, 40, 2000), [0, 1e-300, -700, 700])
+    assert exponentials(powers) == pytest.approx(list(map(math.exp, powers)), rel=2e-13, abs=0)
+    assert exponentials(np.array([0.0, -1e30])) == [1, pytest.approx(0)]
+
+
+def test_no_kernel_calls_the_systems_mathematics():
+    sources = (path.read_text("utf-8") for path in Path(evaluation.__file__).parent.glob("*.py"))
+    kernels = [
+        kernel
+        for text in sources
+        for kernel in re.findall(r"@(?:jit|inner|inline)\n(?:.+\n|\n(?= ))+", text)
+    ]
+    assert len(kernels) > 100
+    assert not re.findall(r"(?:math|np)\.(?:exp|log|pow|tanh?|sin|cos)\w*", "".join(kernels))
