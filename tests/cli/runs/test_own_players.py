@@ -39,6 +39,16 @@ def cheats(view, rng):
 
 def dies(view, rng):
     os._exit(7)
+
+def hangs(view, rng):
+    time.sleep(3600)
+
+def writes(view, rng):
+    os.write(1, b"noise")
+    return Play(view, rng)
+
+def nth(view, rng, place):
+    return view.legal_actions()[place]
 """
 DEALS = ("khrendiki", "batch", "--keep-moves", "--duplicate", "--players")
 ONE_JOB = ("--jobs", 1)
@@ -137,7 +147,7 @@ def test_a_name_written_into_a_store_is_not_run(cli, players):
     [
         ("Mine.py:raises", 1, "The player Mine.py:raises failed: KeyError: 'key' (line 14)."),
         ("Mine.py:cheats", 2, "Mine.py:cheats returned 'resign', which is not a legal action"),
-        ("Mine.py:dies", 2, "The process that ran Mine.py:dies ended suddenly, with status 7."),
+        ("Mine.py:dies", 1, "The process that ran Mine.py:dies ended suddenly, with status 7."),
         ("Mine.py:play", 1, "Did you mean"),
         ("Mine.py:os", 1, "Mine.py has no function"),
         ("Mine.py", 1, "FILE.py:NAME"),
@@ -204,7 +214,7 @@ def test_the_library_takes_callables():
             runner.extend(store, runs[0].entry.name, 10, trust_players=True)
 
         named = runner.start(store, Deals(setup, (anything, "greedy")), 9, name="a", jobs=1)
-        assert named.experiment.players[0] == "tests.solvers.interface.tables:anything"
+        assert str(named.experiment.players[0]) == "tests.solvers.interface.tables:anything"
         assert runner.extend(store, "a", 10, jobs=1, trust_players=True).tally.games == 10
 
 
@@ -232,3 +242,54 @@ def test_a_player_of_ones_own_plays_a_table_out_or_stops_it(cli, table):
     assert played.get("winners") or played["result"] != "*"
     failed = cli(*table.split(), "--players", "greedy,Mine.py:cheats")
     assert (failed.status, "Mine.py:cheats returned" in failed.err) == (2, True)
+
+
+def test_two_versions_of_a_player_keep_their_own_settings(cli):
+    source = "import settings\ndef bot(view, rng): return view.legal_actions()[settings.PLACE]"
+    for folder, place in ("old", 0), ("new", -1):
+        Path(folder).mkdir()
+        Path(folder, "bot.py").write_text(source)
+        Path(folder, "settings.py").write_text(f"PLACE = {place}")
+
+    def wins(players):
+        report = cli(*DEALS, players, "-n", 10, *ONE_JOB, "--json").json
+        return [player["win"] for player in report["players"]]
+
+    in_one_file = wins("Mine.py:nth:place=0,Mine.py:nth:place=-1")
+    assert wins("old/bot.py:bot,new/bot.py:bot") == in_one_file != [0.5, 0.5]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "khrendiki batch -n 2 --players Mine.py:{},greedy --jobs 1 --time-limit 0.5",
+        "chess odds -n 2 --players Mine.py:{},greedy --jobs 1 --time-limit 0.5",
+        "khrest odds -n 2 --player Mine.py:{} --deck 8 --jobs 1 --time-limit 0.5",
+    ],
+)
+def test_a_hanging_player_is_ended_by_the_time_limit(cli, command):
+    assert cli(*command.format("hangs").split(), "--json").json["games"] == 0
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "khrendiki batch -n 2 --jobs 1 --players Mine.py:{},greedy",
+        "khrest odds -n 1 --deck 8 --jobs 1 --player Mine.py:{}",
+        "khrendiki play --one-deal --players Mine.py:{},greedy",
+        "chess play --players Mine.py:{},greedy",
+    ],
+)
+def test_a_player_can_neither_end_the_command_nor_spoil_its_output(cli, capfd, command):
+    assert cli(*command.format("writes").split(), "--json").status == 0
+    written = capfd.readouterr()
+    assert (written.out, "noise" in written.err) == ("", True)
+    ended = cli(*command.format("dies").split(), "--json")
+    assert (ended.status, ended.json["error"]["code"]) == (2, "player-died")
+
+
+def test_for_a_debugger_a_player_runs_in_this_process(cli):
+    Path("slowly").touch()
+    answer = cli(*DEALS, "Mine.py:Play,greedy", "-n", 2, *ONE_JOB, "--debug-players", "--json")
+    assert answer.json["games"] == 2
+    assert [path.stem for path in Path().glob("*.pid")] == [str(os.getpid())]
