@@ -253,7 +253,7 @@ def test_two_versions_of_a_player_keep_their_own_settings(cli):
 
     def wins(players):
         report = cli(*DEALS, players, "-n", 10, *ONE_JOB, "--json").json
-        return [player["win"] for player in report["players"]]
+        return [player["win_rate"] for player in report["players"]]
 
     in_one_file = wins("Mine.py:nth:place=0,Mine.py:nth:place=-1")
     assert wins("old/bot.py:bot,new/bot.py:bot") == in_one_file != [0.5, 0.5]
@@ -262,7 +262,7 @@ def test_two_versions_of_a_player_keep_their_own_settings(cli):
 @pytest.mark.parametrize(
     "command",
     [
-        "khrendiki batch -n 2 --players Mine.py:{},greedy --jobs 1 --time-limit 0.5",
+        "khrendiki odds -n 2 --players Mine.py:{},greedy --jobs 1 --time-limit 0.5",
         "chess odds -n 2 --players Mine.py:{},greedy --jobs 1 --time-limit 0.5",
         "khrest odds -n 2 --player Mine.py:{} --deck 8 --jobs 1 --time-limit 0.5",
     ],
