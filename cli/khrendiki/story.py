@@ -145,10 +145,10 @@ class PlayedGame(NamedTuple):
     ) -> str:
         """Who did what in the deal `played`, and the cards that it turned or gained."""
         seat = before.seat
-        cards = [card for card in after.hands[seat] if card not in before.hands[seat]]
         if action.verb == "flip":
-            cards = [card for card in after.field if isinstance(card, int)]
-            cards = [card for card in cards if card not in before.field]
+            cards = [card for card in {*after.field} - {*before.field} if isinstance(card, int)]
+        else:
+            cards = sorted({*after.hands[seat]} - {*before.hands[seat]})
         line = f"{self.names[seat]}: {action_text(action, show)}"
         if cards and (action.verb != "draw" or played.shows_secrets(seat, self.people)):
             line += " → " + " ".join(map(show, cards))
