@@ -256,6 +256,10 @@ WORDS: Wording = {
     "khrest-no-such-deal": lambda fields: (
         _("No deal of that difficulty was found.") + " " + words_of_json(fields["reason"])
     ),
+    "small-sample": N_(
+        "The time ran out early, so the difficulty is judged among few deals: {deals}. "
+        "The next run goes on from there."
+    ),
     "few-solvable": N_("Too few deals of this deck can be won: {solvable} of {deals:number}."),
     # Progress
     "playing-orders": N_("games played: {done:number} of {games:number}"),

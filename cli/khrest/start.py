@@ -135,9 +135,9 @@ def with_difficulty(
     if difficulty is None or start.deal is None:
         return start
     deck, rules = start.whole_deck, start.rules
-    with searching(limits) as budget:
+    with telling_notices() as notices, searching(limits) as budget:
         number = khrest.find_deal(
-            difficulty, deck, rules, first=start.deal, jobs=jobs, budget=budget
+            difficulty, deck, rules, first=start.deal, jobs=jobs, budget=budget, notices=notices
         )
     return replace(start, deal=number)
 

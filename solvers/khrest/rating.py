@@ -182,11 +182,13 @@ def find_deal(
     first: int = 1,
     jobs: int | None = None,
     budget: Budget | None = None,
+    notices: list[Record] | None = None,
 ) -> int:
     """The first numbered deal, from `first` on, in the easiest or hardest tenth of the solvable.
 
     The default budget is two minutes; if it ends first, `InvalidError` says so. Progress records
-    are `sampling-deals` (done, deals) and `trying-deals` (done).
+    are `sampling-deals` (done, deals) and `trying-deals` (done). The sample gets half of the time;
+    if that cuts it short, `notices` gets `small-sample` (deals).
     """
     if difficulty not in ("easy", "hard"):
         raise ValueError(f"difficulty must be 'easy' or 'hard', not {difficulty!r}")
@@ -197,6 +199,8 @@ def find_deal(
     sample = sample_of(cards, rules, threads, sampling)
     if reason := _too_small(sample, sampling):
         raise InvalidError("khrest-no-such-deal", reason=(limits.reason or reason).as_json())
+    if notices is not None and len(sample) < SAMPLE_DEALS:
+        notices.append(record("small-sample", deals=len(sample)))
     found: list[int] = []
 
     def measure(search: Budget, number: int) -> tuple[int, int] | None:

@@ -75,6 +75,14 @@ def test_a_rating_says_when_its_sample_was_cut_short(monkeypatch):
     assert (rating.deals, rating.reason.code) == (20, "interrupted")
 
 
+def test_a_deal_found_by_a_smaller_sample_says_so(monkeypatch):
+    notices = []
+    find_deal("easy", 12, notices=notices)
+    monkeypatch.setattr(lengths, "sample_of", lambda *_: list(range(20, 40)))
+    find_deal("easy", 12, notices=notices)
+    assert [notice.as_json() for notice in notices] == [{"code": "small-sample", "deals": 20}]
+
+
 if __name__ == "__main__":
     samples = lengths.shipped_samples()
     for size, aces in (argument.split(":") for argument in sys.argv[1:]):
