@@ -291,7 +291,9 @@ def _extremes(experiment: SolvedDeals | BlindDeals, summary: Summary) -> Table:
         header = [_("The longest"), _("Moves"), _("The shortest"), _("Moves")]
         return Table(_("The longest and the shortest wins"), header, rows, note)
     if summary["optimal"] < summary["solvable"]:
-        text = _("The {n} longest and the {n} shortest were solved again, as `rate` solves them.")
+        text = _(
+            "Of the {n} longest and the {n} shortest above, solved again as `rate` solves them."
+        )
         note = f"{fill(text, n=len(summary['hardest']))} {note}"
     header = [_("Hardest"), _("Moves"), _("Easiest"), _("Moves")]
     return Table(_("The hardest and the easiest deals"), header, rows, note)

@@ -34,21 +34,21 @@ ALL_HALVES: tuple[Halves, ...] = tuple(
 """The twelve ways to split the table. In the first, every suit's half holds its home."""
 
 
-def halves_of(position: Position) -> Halves | None:
-    """Halves under which the position is split, if there are any."""
-    piles = position.piles
-    in_order = all(rank_of(a) >= rank_of(b) for pile in piles for a, b in pairwise(pile))
-    if position.rules.sides < 4 or len(piles[CENTRE]) > 1 or not in_order:
+def split_halves(position: Position) -> Halves | None:
+    """Halves that every card on a side keeps to. With wild aces, the piles may be out of order."""
+    if position.rules.sides < 4 or len(position.piles[CENTRE]) > 1:
         return None
+    lying = {(suit_of(card), side) for side in range(4) for card in position.piles[side]}
     for halves in ALL_HALVES:
-        if all(
-            suit_of(card) in half.suits
-            for half in halves
-            for side in half.sides
-            for card in piles[side]
-        ):
+        if all(side in _half_for(suit, halves).sides for suit, side in lying):
             return halves
     return None
+
+
+def halves_of(position: Position) -> Halves | None:
+    """Halves under which the position is split, if there are any."""
+    in_order = all(rank_of(a) >= rank_of(b) for pile in position.piles for a, b in pairwise(pile))
+    return split_halves(position) if in_order else None
 
 
 def _tower_steps(counts: tuple[int, ...], source: Place, target: Place) -> Plan:

@@ -50,7 +50,7 @@ def is_won(board: Board) -> bool:
 
 
 @inner
-def steps_allowed(board: Board) -> int:
+def _steps_allowed(board: Board) -> int:
     """A bit for each legal step; none in a game that is won."""
     allowed = 0
     for step in range(STEPS):
@@ -66,7 +66,7 @@ def advance(board: Board, step: int) -> None:
 
 
 @inner
-def deal_stock(game: GameInPlay, cards: int) -> None:
+def _deal_stock(game: GameInPlay, cards: int) -> None:
     """Shuffle this set of cards into the bottom of the centre's pile."""
     pile, place = game.board.pile, 0
     for card in range(4 * game.board.ranks):
@@ -79,7 +79,7 @@ def deal_stock(game: GameInPlay, cards: int) -> None:
 
 @jit
 def legal_steps(board: Structs[Board]) -> int:
-    return steps_allowed(board[0])
+    return _steps_allowed(board[0])
 
 
 @jit
@@ -127,7 +127,7 @@ def _observe(game: GameInPlay, _seat: int, out: Floats) -> None:
 
 @inline
 def _mark_legal(game: GameInPlay, _deck: _Deck, mask: NDArray[np.bool_]) -> None:
-    allowed = steps_allowed(game.board)
+    allowed = _steps_allowed(game.board)
     for step in range(STEPS):
         mask[step] = allowed >> step & 1
 
@@ -150,12 +150,12 @@ def _restart(game: GameInPlay, deck: _Deck, seed: int, index: int) -> None:
         board.height[side] = 0
     board.height[CENTRE], board.face_down = board.cards, board.cards - 1
     game.rng, game.moves_left = stream_for(seed, index), deck.most_moves
-    deal_stock(game, deck.cards)
+    _deal_stock(game, deck.cards)
 
 
 @inline
 def _status(game: GameInPlay) -> int:
-    if not steps_allowed(game.board):
+    if not _steps_allowed(game.board):
         return TERMINATED
     return RUNNING if game.moves_left else TRUNCATED
 

@@ -210,7 +210,7 @@ def _back_through_sides(
 
 
 @inner
-def backpropagate(evaluator: Evaluator, trainer: StrictTrainer, deltas: Structs[Delta]) -> None:
+def _backpropagate(evaluator: Evaluator, trainer: StrictTrainer, deltas: Structs[Delta]) -> None:
     """Add to the gradient, from the deltas of the scores. It leaves them all zero."""
     for number in range(evaluator.reading.count - 1, -1, -1):
         state, delta = evaluator.states[number], deltas[number]
@@ -273,7 +273,7 @@ def learn_strict(
         delta = _STRICT_STEADINESS * _pace_gradient(gain, moves, _STRICT_PACE)
         deltas[earlier].score += delta
         deltas[later].score -= delta
-    backpropagate(evaluator, trainer, deltas)
+    _backpropagate(evaluator, trainer, deltas)
     _back_through_contexts(evaluator, trainer, board)
 
 

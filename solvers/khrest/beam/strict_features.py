@@ -96,14 +96,14 @@ class Node(Struct):
 
 
 @inline
-def run_on(runs: int, place: int) -> int:
+def _run_on(runs: int, place: int) -> int:
     return runs >> RUN_BITS * place & _RUN
 
 
 @inline
 def _put(node: Node, place: int, card: int) -> None:
     rank = rank_of(card)
-    run = run_on(node.runs[rank], place)
+    run = _run_on(node.runs[rank], place)
     longer = run << 3 | suit_of(card) + 1
     node.runs[rank] ^= (run ^ longer) << RUN_BITS * place
     node.digests[place] ^= scramble(longer << 4 | rank)
@@ -116,7 +116,7 @@ def _put(node: Node, place: int, card: int) -> None:
 def _take(node: Node, place: int) -> int:
     card: int = node.top[place]
     rank = rank_of(card)
-    run = run_on(node.runs[rank], place)
+    run = _run_on(node.runs[rank], place)
     node.runs[rank] ^= (run ^ run >> 3) << RUN_BITS * place
     node.digests[place] ^= scramble(run << 4 | rank)
     node.heights -= 1 << 6 * place
@@ -124,7 +124,7 @@ def _take(node: Node, place: int) -> int:
     node.top[place] = NO_CARD
     if node.ranks_on[place]:
         rank = lowest_bit(node.ranks_on[place])
-        node.top[place] = 4 * rank + (run_on(node.runs[rank], place) & 7) - 1
+        node.top[place] = 4 * rank + (_run_on(node.runs[rank], place) & 7) - 1
     return card
 
 
@@ -287,7 +287,7 @@ def _where_each_suit_is(on_this_side: Four, on_centre: int, hidden: int) -> Four
 @inline
 def _note_centre(facts: TableFacts, above: TableFacts, runs: int, needed: int, shown: int) -> int:
     """Gives its suits of this rank. All four lanes are alike, for the sake of the helpers."""
-    own = run_on(runs, CENTRE)
+    own = _run_on(runs, CENTRE)
     run = fours.of(own, own, own, own)
     suits, top = _suits_in(run), where(run, (run & 7) - 1, above.centre_top)
     lying = _agreement(_bottom_suit(run), above.centre_top)
@@ -300,7 +300,7 @@ def _note_centre(facts: TableFacts, above: TableFacts, runs: int, needed: int, s
 @inline
 def note_table(facts: TableFacts, above: TableFacts, stock: StockFacts, runs: int) -> None:
     """For the four sides at once."""
-    run = fours.of(run_on(runs, 0), run_on(runs, 1), run_on(runs, 2), run_on(runs, 3))
+    run = fours.of(_run_on(runs, 0), _run_on(runs, 1), _run_on(runs, 2), _run_on(runs, 3))
     floor, higher, was = fours.load(above.top), fours.load(above.suits), fours.load(above.sorting)
     suits, bottom, top = _suits_in(run), _bottom_suit(run), where(run, (run & 7) - 1, floor)
     home = where(above.kingless, bottom, fours.load(above.home))

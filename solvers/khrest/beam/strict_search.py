@@ -204,12 +204,12 @@ def search_layers(
 
 
 @jit
-def trace_best(beam: Beam, plan: Steps) -> int:
+def _trace_best(beam: Beam, plan: Steps) -> int:
     """Write out the plan to the best position, which may be the win, and give its length."""
     return trace(beam, beam.course.best_link, beam.search.last_gain, plan)
 
 
-STRICT_KERNELS: list[object] = [search_layers, prepare, begin, trace_best, take_steps]
+STRICT_KERNELS: list[object] = [search_layers, prepare, begin, _trace_best, take_steps]
 
 
 class Attempt(NamedTuple):
@@ -276,7 +276,7 @@ def attempts(
         beam = new_beam(start, widths[stalls], longest - len(opening), free_homes, negatives)
         beam.course.narrow, beam.course.narrow_below = width, stalled_at - _CLEAR
         _search(beam, evaluators, start, flag)
-        plan = opening + steps[: trace_best(beam, steps)].tobytes()
+        plan = opening + steps[: _trace_best(beam, steps)].tobytes()
         yield Attempt(opening, beam, plan)
         if beam.search.won or beam.search.layers == len(beam.links) or not plan:
             return

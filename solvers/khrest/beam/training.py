@@ -143,7 +143,7 @@ class SharedTerms:
         return _along_axes(by_rows, [basis.T for basis in self._bases])
 
 
-def split_ending(stock: list[int], rng: np.random.Generator) -> Position:
+def _split_ending(stock: list[int], rng: np.random.Generator) -> Position:
     """A position like those that blind play ends in: the low cards of a half mostly together."""
     homes_fit = rng.random() < 0.5
     way = len(ALL_HALVES) // 2 * rng.integers(2) if homes_fit else rng.integers(len(ALL_HALVES))
@@ -157,12 +157,12 @@ def split_ending(stock: list[int], rng: np.random.Generator) -> Position:
     return Position.of((), piles)
 
 
-def draw_start(deck: int, rng: np.random.Generator) -> Position:
+def _draw_start(deck: int, rng: np.random.Generator) -> Position:
     kind = np.searchsorted(np.cumsum(_SHARES), rng.random())
     size = min(deck, _MOST_ON_THREE_SIDES) if kind == _THREE_SIDES else deck
     stock = rng.permutation(deck_of(size)).tolist()
     if kind == _ENDING:
-        return split_ending(stock, rng)
+        return _split_ending(stock, rng)
     if kind == _FIXED_HOMES:
         piles: list[list[int]] = [[], [], [], [], []]
         piles[rng.integers(4)].append(stock[0])
@@ -257,7 +257,7 @@ def train_strict(steps: int, seed: int = 1) -> Iterator[tuple[NDArray[np.int16],
         for deck in np.minimum(rng.choice(_DECKS, _GAMES_A_STEP), curriculum.deck).tolist():
             if curriculum.deck < _DECKS[-1] and rng.random() < 0.5:
                 deck = curriculum.deck
-            board = board_of(draw_start(deck, rng))
+            board = board_of(_draw_start(deck, rng))
             samples = _play(board, learner.network, int(_NARROWEST * spread ** rng.random()))
             curriculum.note(board.cards, 0 if samples is None else len(samples))
             if samples is not None:

@@ -134,7 +134,7 @@ Piles = Structs[Pile]
 
 
 @inline
-def row(family: Family, first: int, second: int, third: int) -> int:
+def _row(family: Family, first: int, second: int, third: int) -> int:
     return family[0] + first * family[1] + second * family[2] + third
 
 
@@ -177,13 +177,13 @@ def _describe_loose(pile: Pile, under: Pile) -> None:
     lower = beneath & ((1 << 4 * rank) - 1) & ~_ACES
     own_suit = higher & (_ONE_SUIT << suit_of(card)) != 0
     below_needed = min(max(rank_of(under.needed) - rank, 0), FEW)
-    pile.card_rows[_OWN] = row(LIES, rank, gap, 2 * place + suited)
-    pile.card_rows[_BURIES] = row(BURIES, rank, min(popcount(higher), MOST), own_suit)
-    pile.card_rows[_INVERTS] = row(
+    pile.card_rows[_OWN] = _row(LIES, rank, gap, 2 * place + suited)
+    pile.card_rows[_BURIES] = _row(BURIES, rank, min(popcount(higher), MOST), own_suit)
+    pile.card_rows[_INVERTS] = _row(
         INVERTS, rank, min(popcount(lower), FEW), min(popcount(beneath & _ACES), 3)
     )
     if pile.place != CENTRE:
-        pile.card_rows[_BLOCKS] = row(BLOCKS, rank, below_needed, agreement(card, pile.place))
+        pile.card_rows[_BLOCKS] = _row(BLOCKS, rank, below_needed, agreement(card, pile.place))
 
 
 @inner
@@ -192,11 +192,11 @@ def _finish(pool: Pool, pile: Pile, under: Pile) -> None:
     loose = pile.loose = popcount(pile.loose_cards)
     central = pile.place == CENTRE
     pile.shape = loose << 6 * pile.place | pile.stock << 6 * PLACES
-    pile.pile_rows[_TOP] = row(TOP, rank_of(pile.top), min((loose + 1) >> 1, MOST), central)
+    pile.pile_rows[_TOP] = _row(TOP, rank_of(pile.top), min((loose + 1) >> 1, MOST), central)
     if central:
-        pile.pile_rows[_TO_COME] = row(LEFT, (pile.stock + 1) >> 1, min(loose, FEW), 0)
+        pile.pile_rows[_TO_COME] = _row(LEFT, (pile.stock + 1) >> 1, min(loose, FEW), 0)
     else:
-        pile.pile_rows[_TO_COME] = row(NEED, rank_of(pile.needed), min(loose, MOST), 0)
+        pile.pile_rows[_TO_COME] = _row(NEED, rank_of(pile.needed), min(loose, MOST), 0)
     sums = simd.load(under.sums, LANES)
     for each in range(PILE_ROWS):
         sums = simd.subtract(sums, simd.load(pool.weights[under.pile_rows[each]], LANES))
@@ -226,7 +226,7 @@ def _build(pool: Pool, piles: Piles, below: int, card: int, due: int) -> int:
         pile.card_rows[_OWN] = due
         pile.stock += 1
     elif card == under.needed and not under.loose:
-        pile.card_rows[_OWN] = row(SETTLED, rank_of(card), 0, 0)
+        pile.card_rows[_OWN] = _row(SETTLED, rank_of(card), 0, 0)
         pile.needed = card - 4 if card >= 4 else NO_CARD
     else:
         _describe_loose(pile, under)
@@ -278,7 +278,7 @@ def set_out(pool: Pool, piles: Piles, slots: Ints, board: Board, node: Node) -> 
         later = ~earlier & ((1 << 4 * board.ranks) - 1)
         in_turn = leading_zeros(later & (_ONE_SUIT << suit_of(card))) > 63 - card
         earlier &= ~(1 << card)
-        due = row(DUE, rank_of(card), min((lower_before + 2) // 3, MOST), in_turn)
+        due = _row(DUE, rank_of(card), min((lower_before + 2) // 3, MOST), in_turn)
         node.pile[CENTRE] = laid_on(pool, piles, slots, node.pile[CENTRE], card, due)
         _note_focus(pool, board.pile[CENTRE], size + 1)
     pool.permanent = pool.count
@@ -347,26 +347,26 @@ def _note_node(pool: Pool, piles: Piles, node: Node, rows: Rows) -> None:
     north, east, south, west = sides
     centre = piles[numbers[CENTRE]]
     lowest, low, high, highest = _in_order(north.top, east.top, south.top, west.top)
-    rows[_HIGH_ROOMS] = row(ROOMS, rank_of(highest), rank_of(high), 0)
-    rows[_LOW_ROOMS] = row(ROOMS, rank_of(low), rank_of(lowest), 1)
+    rows[_HIGH_ROOMS] = _row(ROOMS, rank_of(highest), rank_of(high), 0)
+    rows[_LOW_ROOMS] = _row(ROOMS, rank_of(low), rank_of(lowest), 1)
     for suit in range(4):
         home = piles[numbers[suit]]
         needed = home.needed
         cover, where = _whereabouts(sides, centre, home, needed)
-        rows[_MEETS + suit] = row(
+        rows[_MEETS + suit] = _row(
             MEETS, rank_of(home.top), rank_of(centre.top), agreement(home.top, centre.top)
         )
-        rows[_NEEDED + suit] = row(NEEDED, rank_of(needed), cover, where)
-        rows[_CLEARING + suit] = row(CLEARING, min(home.loose, MOST), cover, where)
+        rows[_NEEDED + suit] = _row(NEEDED, rank_of(needed), cover, where)
+        rows[_CLEARING + suit] = _row(CLEARING, min(home.loose, MOST), cover, where)
         if not centre.stock:
             host = needed
             for side in sides:
                 host = side.needed if side.depth[needed] else host
             lead = min(max(rank_of(needed) - rank_of(host), -4), 4) + 4
-            rows[_HOST + suit] = row(HOST, lead, cover, host ^ needed == 1)
+            rows[_HOST + suit] = _row(HOST, lead, cover, host ^ needed == 1)
             second = needed - 4 if 4 <= needed < NO_CARD else NO_CARD
             cover, where = _whereabouts(sides, centre, home, second)
-            rows[_SECOND + suit] = row(SECOND, rank_of(second), cover, where)
+            rows[_SECOND + suit] = _row(SECOND, rank_of(second), cover, where)
     if not centre.stock:
         rows[NODE_ROWS - 2] = rows[NODE_ROWS - 1] = NOTHING
         return
@@ -374,8 +374,8 @@ def _note_node(pool: Pool, piles: Piles, node: Node, rows: Rows) -> None:
         card = pool.focus[centre.stock, slot]
         digs = _in_order(north.dig[card], east.dig[card], south.dig[card], west.dig[card])
         least, next_least = min(digs[0], MOST), min(digs[1], MOST)
-        rows[_DIG + slot] = row(DIG, rank_of(card), least, slot)
-        rows[_DIGS + slot] = row(DIGS, least, next_least, slot) if card != NO_CARD else NOTHING
+        rows[_DIG + slot] = _row(DIG, rank_of(card), least, slot)
+        rows[_DIGS + slot] = _row(DIGS, least, next_least, slot) if card != NO_CARD else NOTHING
 
 
 @inline

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from podarki.solvers.cards import KING, rank_of, suit_of
+from podarki.solvers.cards import KING, rank_of
 from podarki.solvers.kernels.bits import leading_zeros
 from podarki.solvers.kernels.jit import inline
 from podarki.solvers.khrest.board import MOST_CARDS, Board
@@ -83,17 +83,6 @@ def nearest_way(sides: Sides) -> int:
 def stray_ranks(strays: int) -> int:
     """How many ranks reach up to the highest stray: 0 in a split position."""
     return rank_of(63 - leading_zeros(strays)) + 1
-
-
-def split_halves(position: Position) -> Halves | None:
-    """Halves under which the position is split, if there are any."""
-    if position.rules.sides < 4 or len(position.piles[CENTRE]) > 1:
-        return None
-    lying = {(suit_of(card), side) for side in range(4) for card in position.piles[side]}
-    for halves, allowed in zip(ALL_HALVES, ALLOWED.tolist(), strict=True):
-        if all(allowed[suit] >> side & 1 for suit, side in lying):
-            return halves
-    return None
 
 
 def _run(pile: Pile) -> Pile:

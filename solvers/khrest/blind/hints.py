@@ -15,7 +15,6 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import SUITS, Card, card_name, card_names
 from podarki.solvers.khrest.blind.exits import Exits, explore, shortlist
-from podarki.solvers.khrest.blind.halves import split_halves
 from podarki.solvers.khrest.blind.network import trained_network
 from podarki.solvers.khrest.blind.safety import ALL_RANKS, SafetyProver, TurnPlanner
 from podarki.solvers.khrest.blind.turns import Turn, TurnChooser, find_ending
@@ -35,7 +34,7 @@ from podarki.solvers.khrest.notation import Seen
 from podarki.solvers.khrest.planner.workspace import new_workspace
 from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, Move, Plan, Position, follow, moves_of
 from podarki.solvers.khrest.solver import Portfolio
-from podarki.solvers.khrest.split import ALL_HALVES
+from podarki.solvers.khrest.split import ALL_HALVES, split_halves
 from podarki.solvers.records import InvalidError, Record, record
 
 HINT_SECONDS = 20

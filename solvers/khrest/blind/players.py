@@ -14,7 +14,6 @@ from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.games import Numbered, PlayerName, Roster
 from podarki.solvers.interface import Driver, NamedPlayer, Player
 from podarki.solvers.khrest.blind.exits import Boards, explore
-from podarki.solvers.khrest.blind.halves import split_halves
 from podarki.solvers.khrest.blind.hints import HintSearch, blinded, face_up
 from podarki.solvers.khrest.board import MOST_CARDS, board_of
 from podarki.solvers.khrest.exact.bfs import most_positions
@@ -28,6 +27,7 @@ from podarki.solvers.khrest.rules import (
     moves_of,
     play_step,
 )
+from podarki.solvers.khrest.split import split_halves
 from podarki.solvers.khrest.state import new_game, step_of
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.plugins import entrant, on_all_cores
@@ -136,7 +136,7 @@ def _short_turn(
     return exits.plan_to(numbers[rng.integers(len(numbers))])
 
 
-def play_out(
+def _play_out(
     start: Position,
     player: PlayerName,
     hints: HintSearch,
@@ -201,7 +201,7 @@ def _our_verdict(
     seen: Seen, player: PlayerName, seed: int, hints: HintSearch, index: int
 ) -> GameVerdict | None:
     rng = np.random.default_rng([seed, index])
-    game = play_out(_shuffled(seen, rng), player, hints, rng, until_safe=True)
+    game = _play_out(_shuffled(seen, rng), player, hints, rng, until_safe=True)
     return None if hints.budget.stopped else game.verdict
 
 
@@ -247,7 +247,7 @@ def play_blind(
     if callable(seated := entrant(player, PLAYERS)):
         return _play_own(start, seated, seed, index, limits)
     who, rng = PLAYERS.parse(seated), np.random.default_rng([seed, index])
-    return limits.watch([lambda: play_out(start, who, HintSearch(limits), rng)])[0]
+    return limits.watch([lambda: _play_out(start, who, HintSearch(limits), rng)])[0]
 
 
 def odds(

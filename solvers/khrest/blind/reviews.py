@@ -6,7 +6,6 @@ from typing import Any, Literal, NamedTuple
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import RANKS, Card, card_name, card_names
-from podarki.solvers.khrest.blind.halves import split_halves
 from podarki.solvers.khrest.blind.hints import HintSearch, as_seen, first_turn
 from podarki.solvers.khrest.exact.bfs import most_positions, what_ran_out
 from podarki.solvers.khrest.exact.prover import from_rank
@@ -14,6 +13,7 @@ from podarki.solvers.khrest.heuristics import QUICK
 from podarki.solvers.khrest.notation import Seen
 from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position, moves_of
 from podarki.solvers.khrest.solver import Portfolio
+from podarki.solvers.khrest.split import split_halves
 from podarki.solvers.records import IllegalError, InvalidError, Record, record
 
 REVIEW_SECONDS = 60

@@ -67,13 +67,13 @@ class TurnPlanning(Struct):
 
 
 @inline
-def turned_card(board: Board) -> int:
+def _turned_card(board: Board) -> int:
     card: int = board.pile[CENTRE, board.face_down] if board.height[CENTRE] else NO_CARD
     return card
 
 
 @inner
-def set_start(turn: TurnPlanning, board: Board) -> None:
+def _set_start(turn: TurnPlanning, board: Board) -> None:
     """What is planned next depends on this board alone."""
     start = turn.task.start
     copy_board(board, start)
@@ -91,7 +91,7 @@ def _draw_penalties(turn: TurnPlanning, way: int, rank: int, attempt: int) -> No
     Every other one is only for the other half's sides, which the plan that cannot fail never uses.
     """
     start, planning = turn.task.start, turn.planning
-    own_sides = ALLOWED[way, suit_of(turned_card(start))]
+    own_sides = ALLOWED[way, suit_of(_turned_card(start))]
     planning.tower_weight = _TOWER
     if attempt:
         planning.tower_weight = _TOWER // 5 + random_below(turn, 3 * _TOWER // 2)
@@ -111,11 +111,11 @@ def _allow(task: Task, way: int, free: bool) -> None:
 
 
 @inner
-def plan_exit(
+def _plan_exit(
     workspace: Workspace, turn: TurnPlanning, way: int, free_ranks: int, attempt: int
 ) -> bool:
     """Plan to lay the turned card, with every card that can move in its half, or of a free rank."""
-    task, turned = turn.task, turned_card(turn.task.start)
+    task, turned = turn.task, _turned_card(turn.task.start)
     task.floor, task.sealed, turn.planning.length = task.start.face_down, True, 0
     # Left alone, the planner ends wherever is nearest. A whole tower on one side may be better.
     gathers = attempt > 0 and random_below(turn, 100) < _GATHERING and not turn.confined_ranks
@@ -136,7 +136,7 @@ def plan_exit(
 
 
 @inner
-def plan_split(
+def _plan_split(
     workspace: Workspace, turn: TurnPlanning, way: int, ranks: int, carrier: int, attempt: int
 ) -> bool:
     """Plan to bring the lowest `ranks` ranks into their halves, and to leave the turned card.
@@ -162,12 +162,12 @@ def _begin(turn: TurnPlanning, board: Board) -> int:
 
     That is the nearest, and any with not many more strays, if they can all move.
     """
-    set_start(turn, board)
+    _set_start(turn, board)
     movable, sides = 0, cards_by_side(board)
     for side in range(4):
         for level in range(board.height[side]):
             card = turn.task.start.pile[side, level]
-            if rank_of(card) <= rank_of(turned_card(board)):
+            if rank_of(card) <= rank_of(_turned_card(board)):
                 movable |= 1 << card
     nearest = nearest_way(sides)
     ways, most = 1 << nearest, 2 * popcount(strays_of(sides, nearest)) + 1
@@ -179,7 +179,7 @@ def _begin(turn: TurnPlanning, board: Board) -> int:
 
 @jit
 def _plan(workspace: Workspace, turn: TurnPlanning, way: int, free: int, attempt: int) -> bool:
-    return plan_exit(workspace, turn, way, free, attempt)
+    return _plan_exit(workspace, turn, way, free, attempt)
 
 
 class TurnPlanner:
@@ -247,12 +247,12 @@ def _answer(workspace: Workspace, turn: TurnPlanning, board: Board, after: Board
     way, height = nearest_way(sides), board.height[CENTRE]
     ranks, rank = stray_ranks(strays_of(sides, way)), rank_of(top_of(board, CENTRE))
     turn.planning.work += _WORK_OF_AN_ANSWER
-    set_start(turn, board)
+    _set_start(turn, board)
     for each in range(_ATTEMPTS + 4 if ranks <= rank + 1 else 0):
         carrier, attempt = (each - 1, 0) if 1 <= each <= 4 else (NO_CARRIER, max(each - 4, 0))
         if (
             (carrier == NO_CARRIER or _has_carrier(turn.task.start, carrier, ranks))
-            and plan_split(workspace, turn, way, ranks, carrier, attempt)
+            and _plan_split(workspace, turn, way, ranks, carrier, attempt)
             and _replay(workspace, turn, board, after)
             and after.height[CENTRE] == height
             and not _strays(after)
@@ -262,7 +262,7 @@ def _answer(workspace: Workspace, turn: TurnPlanning, board: Board, after: Board
     for free_ranks in min(ranks, rank), rank + 1:
         if (
             height
-            and plan_exit(workspace, turn, way, free_ranks, 0)
+            and _plan_exit(workspace, turn, way, free_ranks, 0)
             and _replay(workspace, turn, board, after)
             and after.height[CENTRE] < height
         ):

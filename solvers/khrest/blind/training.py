@@ -85,7 +85,7 @@ def gradient_of(network: Network, boards: Boards, ways: Ints, targets: Floats) -
     return gradient
 
 
-def train_network(rules: Rules, rounds: int, seed: int) -> Iterator[Floats]:
+def _train_network(rules: Rules, rounds: int, seed: int) -> Iterator[Floats]:
     rng, budget = np.random.default_rng(seed), Budget()
     weights = np.zeros(Network.layout.itemsize // 4, np.float32)
     network: Network = weights.view(Network.layout)[0]
@@ -111,6 +111,8 @@ def train(steps: int = 1200, seed: int = 1) -> Iterator[Checkpoint]:
     rounds = -(-steps // _STEPS_A_ROUND)
     weights: dict[str, NDArray[Any]] = {}
     for part, aces in enumerate(_DECKS):
-        for done, network in enumerate(train_network(Rules(aces), rounds, seed), part * rounds + 1):
+        for done, network in enumerate(
+            _train_network(Rules(aces), rounds, seed), part * rounds + 1
+        ):
             weights = {**weights, aces: network}
             yield Checkpoint(done, len(_DECKS) * rounds, weights)

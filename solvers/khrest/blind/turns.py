@@ -11,7 +11,7 @@ import numpy as np
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import rank_of
 from podarki.solvers.khrest.blind.exits import Exits, boards_after, explore
-from podarki.solvers.khrest.blind.halves import free_floors, plain_turn, split_halves
+from podarki.solvers.khrest.blind.halves import free_floors, plain_turn
 from podarki.solvers.khrest.blind.network import Network, evaluate
 from podarki.solvers.khrest.blind.safety import ALL_RANKS, MOST_WORK, SafetyProver, TurnPlanner
 from podarki.solvers.khrest.board import Board, board_after, board_of
@@ -19,7 +19,7 @@ from podarki.solvers.khrest.heuristics import NORMAL, QUICK, Heuristics
 from podarki.solvers.khrest.planner.planner import plan_win
 from podarki.solvers.khrest.planner.workspace import Workspace
 from podarki.solvers.khrest.rules import CENTRE, Plan, Position, follow
-from podarki.solvers.khrest.split import Halves, win_plainly
+from podarki.solvers.khrest.split import Halves, split_halves, win_plainly
 
 _NEARBY = 600  # positions to search breadth first: they hold most turns of up to ten moves
 _SHORT = 4  # the planner seldom betters a turn of so few moves

@@ -76,13 +76,13 @@ class StateTable(NamedTuple):
     """An open-addressed table of position numbers, plus one."""
 
 
-def words_for(cards: int) -> int:
+def _words_for(cards: int) -> int:
     return cards // FIELDS_IN_WORD + 1
 
 
 def capacity_within(board: Board, memory_mb: int, extra_bytes: int) -> int:
     """How many positions fit, if the search keeps `extra_bytes` of its own for each."""
-    each = 8 * words_for(board.cards) + 8 + extra_bytes
+    each = 8 * _words_for(board.cards) + 8 + extra_bytes
     return max(16, min(MOST_POSITIONS, memory_mb * 2**20 // each))
 
 
@@ -101,7 +101,7 @@ def new_state_table(board: Board, capacity: int) -> StateTable:
     deck = sorted(card for pile in piles for card in pile)
     codec = Codec.new()
     codec.cards, codec.sides, codec.wild = board.cards, board.sides, board.wild
-    codec.words = words_for(len(deck))
+    codec.words = _words_for(len(deck))
     codec.card[: len(deck)] = deck
     words, fields = np.divmod(np.arange(1, len(deck) + 1), FIELDS_IN_WORD)
     codec.word[deck], codec.shift[deck] = words, fields * FIELD_BITS

@@ -47,7 +47,7 @@ class Graph:
     """Positions numbered from 0, the start. Each array has a row for each position."""
 
     children: Numbers
-    """For each step of `plans`, the position that it leads to."""
+    """For each step, the position that it leads to."""
     tops: Bytes
     """The top card of each place."""
     layouts: Bytes

@@ -48,7 +48,7 @@ class _GroupGame(Struct):
     top: Ints = array(PLACES)  # as supports
 
 
-def key_of(board: Board, group: Sequence[int]) -> int:
+def _key_of(board: Board, group: Sequence[int]) -> int:
     key = 0
     for place in range(PLACES):
         pile = board.pile[place, : board.height[place]].tolist()
@@ -164,10 +164,10 @@ def _fill(database: Ints, entries: Ints) -> None:
         database[_slot_for(database, entry >> 8)] = entry
 
 
-def database_for(board: Board, group: Sequence[int], most: int, flag: Ints) -> tuple[Ints, int]:
+def _database_for(board: Board, group: Sequence[int], most: int, flag: Ints) -> tuple[Ints, int]:
     """A database of at most `most` positions, and the distance to assume for any that it lacks."""
     game, queue = _game_of(board, group), np.empty(most, np.int64)
-    won = key_of(won_board(board), group)
+    won = _key_of(won_board(board), group)
     count = _search_backwards(game, won, np.zeros(3 * most // 2, np.int64), queue, flag)
     database = np.zeros(3 * count // 2 + 1, np.int64)
     _fill(database, queue[:count])
@@ -226,8 +226,8 @@ def bounds_for(board: Board, size: int, memory_bytes: int, flag: Ints) -> Bounds
     for index, (partition, group) in enumerate(groups):
         grouping.group[partition, list(group)] = index
         grouping.number[partition, list(group)] = range(len(group))
-        grouping.partition[index], grouping.key[index] = partition, key_of(board, group)
-        database, grouping.beyond[index] = database_for(board, group, most, flag)
+        grouping.partition[index], grouping.key[index] = partition, _key_of(board, group)
+        database, grouping.beyond[index] = _database_for(board, group, most, flag)
         grouping.first[index + 1] = grouping.first[index] + len(database)
         databases[grouping.first[index] : grouping.first[index + 1]] = database
     return Bounds(grouping, databases)

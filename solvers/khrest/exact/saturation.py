@@ -91,7 +91,9 @@ def _node_of_children(forest: Forest, cells: Cells, level: int) -> Node:
 
 
 @inner
-def saturate(forest: Forest, cells: Cells, flag: Ints, node: Node, floor: int, mobile: int) -> Node:
+def _saturate(
+    forest: Forest, cells: Cells, flag: Ints, node: Node, floor: int, mobile: int
+) -> Node:
     """All that the set can become on this floor, by moving the levels up to `mobile`."""
     if node <= NO_CARDS or forest.halted:
         return node
@@ -107,7 +109,7 @@ def saturate(forest: Forest, cells: Cells, flag: Ints, node: Node, floor: int, m
     scratch = forest.scratch[level]
     for at in range(first_edge(node), end_of(cells, node), 2):
         under = floor_over(floor, forest.layouts[cells[at]])
-        closed = saturate(forest, cells, flag, cell(cells, at + 1), under, mobile)
+        closed = _saturate(forest, cells, flag, cell(cells, at + 1), under, mobile)
         _set_child(scratch, cell(cells, at), closed)
     # 2. Move this rank's cards wherever the lower ones can get clear, until nothing is new.
     before = _next_waiting(scratch, 0) if level <= mobile else MISSING
@@ -124,7 +126,7 @@ def saturate(forest: Forest, cells: Cells, flag: Ints, node: Node, floor: int, m
             so_far = cell(scratch.children, after)
             if not is_subset(forest, cells, clear, so_far):
                 under = floor_over(floor, forest.layouts[after])
-                closed = saturate(forest, cells, flag, clear, under, mobile)
+                closed = _saturate(forest, cells, flag, clear, under, mobile)
                 _set_child(scratch, after, union(forest, cells, so_far, closed))
         before = _next_waiting(scratch, before >> 6)
     result = _node_of_children(forest, cells, level)
@@ -164,7 +166,7 @@ def play_turn(
     forest: Forest, cells: Cells, flag: Ints, node: Node, floor: int, mobile: int, card: int
 ) -> tuple[Node, Node]:
     """The set closed under the moves, and then with the card laid, unless that is `MISSING`."""
-    closed, laid = saturate(forest, cells, flag, node, floor, mobile), EMPTY
+    closed, laid = _saturate(forest, cells, flag, node, floor, mobile), EMPTY
     for side in range(0 if card == MISSING else forest.sides):
         laid = union(forest, cells, laid, _lay(forest, cells, closed, card, side, 0))
     return closed, laid
@@ -287,7 +289,7 @@ def _time_step(
             ):
                 clear = restriction(forest, cells, lower, side_of(step))
                 under = floor_over(floor, forest.layouts[layout.after[step]])
-                spare.lower = saturate(forest, cells, flag, clear, under, work.mobile)
+                spare.lower = _saturate(forest, cells, flag, clear, under, work.mobile)
                 spare.arrangement, spare.parent, spare.step = layout.after[step], number, step
                 spare.cost, spare.idle = cost + 1, label.idle
                 _charge_tower(forest, work, spare, side_of(step))
@@ -306,7 +308,7 @@ def _enter(
     floor: int,
 ) -> None:
     under = floor_over(floor, forest.layouts[label.arrangement])
-    label.lower = saturate(forest, cells, flag, wide(label.lower), under, work.mobile)
+    label.lower = _saturate(forest, cells, flag, wide(label.lower), under, work.mobile)
     _push(forest, work, labels, label)
 
 
@@ -370,7 +372,7 @@ def insert_level(
     length, goals = len(plan), new_floors
     goals[length] = target
     for time in range(length - 1, -1, -1):
-        closed = saturate(forest, cells, flag, goals[time + 1], floors[time + 1], work.mobile)
+        closed = _saturate(forest, cells, flag, goals[time + 1], floors[time + 1], work.mobile)
         goals[time] = restriction(forest, cells, closed, side_of(plan[time]))
     # 2. Forwards, a beam of labels through those. A trail begins with its first arrangement.
     work.tower_cost, work.trails = min(_TOWER_COST, 3 * cells[source + LEVEL]), 0

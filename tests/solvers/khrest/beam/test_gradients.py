@@ -41,7 +41,7 @@ def test_the_strict_beams_gradient():
     rivals = [path[:1], b"\1", b"\2\0", b"\3\1", b"\0\1\2", b"\1\2\3"]
     samples = Node.zeros(len(path), len(rivals))
     for column, plan in reversed(list(enumerate([path, *rivals[1:]]))):
-        follow(position, plan)
+        follow(position, plan)  # Refuses an illegal one.
         own = Node.zeros(len(path), 1)
         gradients.follow_path(board, steps_of(plan), own)
         samples[:, column] = own[len(plan) - 1, 0] if column else own[:, 0]

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrest import Position, Rules, hint, play_blind, read_seen
-from podarki.solvers.khrest.blind.halves import split_halves
 from podarki.solvers.khrest.rules import follow
+from podarki.solvers.khrest.split import split_halves
 from podarki.solvers.records import InvalidError
 from tests.oracles import khrest as oracle
 from tests.oracles.khrest_blind import exits_of

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 
 from podarki.solvers.khrest.blind.exits import explore
-from podarki.solvers.khrest.blind.halves import split_halves
 from podarki.solvers.khrest.blind.network import Network, evaluate, trained_network
 from podarki.solvers.khrest.blind.training import gradient_of
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.rules import follow
+from podarki.solvers.khrest.split import split_halves
 from tests.solvers.khrest.blind.test_hints import wandered
 from tests.solvers.khrest.positions import NO_STOP, small_positions, table
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrest import Position, Rules, odds, play_blind, read_seen
 from podarki.solvers.khrest.blind.exits import copies, explore
-from podarki.solvers.khrest.blind.halves import free_floors, plain_turn, split_halves
+from podarki.solvers.khrest.blind.halves import free_floors, plain_turn
 from podarki.solvers.khrest.blind.players import PLAYERS, tidiness
 from podarki.solvers.khrest.board import board_of, in_order
 from podarki.solvers.khrest.rules import follow
-from podarki.solvers.khrest.split import win_plainly
+from podarki.solvers.khrest.split import split_halves, win_plainly
 from podarki.solvers.records import InvalidError
 from tests.benchmarks.khrest import sorted_decks
 from tests.oracles import khrest as oracle

@@ -6,12 +6,12 @@ import pytest
 
 from podarki.solvers.cards import card_names, deck_of
 from podarki.solvers.khrest import Position, Rules, hint, play_blind
-from podarki.solvers.khrest.blind.halves import split_halves
 from podarki.solvers.khrest.blind.hints import blinded
 from podarki.solvers.khrest.blind.safety import SafetyProver
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.planner.workspace import new_workspace
 from podarki.solvers.khrest.rules import moves_of
+from podarki.solvers.khrest.split import split_halves
 from tests.oracles import khrest as oracle
 from tests.oracles.khrest_blind import can_force_split
 from tests.solvers.khrest.positions import NO_STOP, deck, table
