@@ -1,18 +1,16 @@
 """Khrest's tables in the browser."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
-from podarki.cli.document import Document
 from podarki.cli.khrest.advice import Walk, stuck_proof
 from podarki.cli.khrest.drawing import face_up_state, place_name
 from podarki.cli.khrest.present import hint_verdict, present_review, solvable_in
-from podarki.cli.khrest.replay import write_page
 from podarki.cli.khrest.sessions import CoachSession, KhrestSession, coach_settings, play_settings
 from podarki.cli.language import N_, _
-from podarki.cli.table.page import Answers, Field, Page, Report, Tables, View, choice
+from podarki.cli.render.page import page_blocks
+from podarki.cli.table.page import Answers, Field, Page, Report, Reports, Tables, View, choice
 from podarki.cli.table.session import Settings
 from podarki.cli.table.terminal import fresh_number
 from podarki.solvers.cards import DECK_SIZES, card_name, card_names, deck_of
@@ -52,8 +50,8 @@ def _walk(walk: Walk, turns_cards: bool = False) -> View:
     return {**face_up_state(walk.start), "turned": turned, "gestures": gestures, "last": walk.last}
 
 
-def _verdict(advice: Hint) -> Document:
-    return hint_verdict(replace(advice, purpose=None) if advice.safe else advice)
+def _verdict(advice: Hint) -> list[View]:
+    return page_blocks(hint_verdict(replace(advice, purpose=None) if advice.safe else advice))
 
 
 def _outcome(session: KhrestSession) -> str | None:
@@ -74,13 +72,15 @@ class _KhrestPage(Page[K]):
             "outcome": _outcome(session),
             "walk": ending and _walk(ending, session.solving),
             "solving": session.solving,
+            "verdict": page_blocks([session.cut_short()]) if session.hurried else None,
         }
 
-    def review(self, session: K, replay: Path) -> Document:
-        review = session.review()
-        if not session.awaits_card:
-            write_page(replay, session.start, session.moves, session.outcome(), session.deal)
-        return present_review(review, session.moves)
+    def reports(self, session: K) -> Reports:
+        def review() -> Report:
+            document = present_review(session.review(), session.moves)
+            return Report(document, replay=None if session.awaits_card else session.page())
+
+        return {"review": review}
 
 
 class PlayPage(_KhrestPage[KhrestSession]):
@@ -102,14 +102,14 @@ class PlayPage(_KhrestPage[KhrestSession]):
         stuck = not session.solving and stuck_proof(session.position) is not None
         return {**super().view(session), "stuck": stuck}
 
-    def reports(self, session: KhrestSession) -> Mapping[str, Report]:
-        def hint() -> View:
+    def reports(self, session: KhrestSession) -> Reports:
+        def hint() -> Report:
             session.adviser.forget()
             advice = session.advice()
             walk = _walk(session.advised_walk()) if advice.plan else None
-            return {"verdict": _verdict(advice), "walk": walk}
+            return Report(data={"verdict": _verdict(advice), "walk": walk})
 
-        return {"hint": hint}
+        return {**super().reports(session), "hint": hint}
 
 
 class SolvePage(PlayPage):

@@ -69,7 +69,7 @@ def present_verification(outcome: khrest.Verification, moves: Sequence[khrest.Mo
     return [Headline(fill(won, n=n), "good")]
 
 
-def answer_verdict(answer: khrest.Answer) -> list[CutShort | Headline]:
+def answer_verdict(answer: khrest.Answer) -> tuple[CutShort | None, Headline]:
     if answer.verdict == "unsolvable":
         text = _("Unsolvable.")
     elif answer.length is None:
@@ -82,13 +82,13 @@ def answer_verdict(answer: khrest.Answer) -> list[CutShort | Headline]:
         text = solvable_in(answer.length)
     headline = Headline(text, _TONES[answer.verdict])
     if answer.reason is None:
-        return [headline]
+        return None, headline
     so_far = _("This is the shortest solution found until then.") if answer.length else ""
-    return [CutShort(f"{words(answer.reason)} {so_far}".strip()), headline]
+    return CutShort(f"{words(answer.reason)} {so_far}".strip()), headline
 
 
 def present_answer(answer: khrest.Answer, *, with_bound: bool) -> Document:
-    document: Document = [*answer_verdict(answer), *_told(answer.proof)]
+    document: Document = [*filter(None, answer_verdict(answer)), *_told(answer.proof)]
     if with_bound and answer.lower_bound is not None and not answer.optimal:
         text = _("It is not proved to be the shortest. The proved lower bound is {n:number}.")
         document.append(Prose(fill(text, n=answer.lower_bound)))

@@ -5,21 +5,26 @@ from pathlib import Path
 from typing import Any
 
 from podarki.analysis.exploration.single_games import reading_row
-from podarki.cli.document import Prose
+from podarki.cli.document import CutShort, Prose
+from podarki.cli.files import write_file
 from podarki.cli.formats import card_face, fill
 from podarki.cli.khrest.drawing import face_up_state, place_name, present_moves
 from podarki.cli.language import _, ngettext
-from podarki.cli.pages.replay import write_replay
 from podarki.cli.render.terminal import show
+from podarki.cli.table.replay import replay_page
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.khrest import Rules, read_moves, verify
 from podarki.solvers.khrest.rules import CENTRE, STANDARD, Move, MutablePosition, Position
 from podarki.solvers.records import IllegalError
 
 
-def write_page(
-    path: Path, position: Position, moves: Sequence[Move], outcome: str, deal: int | None = None
-) -> None:
+def game_page(
+    position: Position,
+    moves: Sequence[Move],
+    outcome: str,
+    deal: int | None = None,
+    cut_short: CutShort | None = None,
+) -> str:
     """The page holds only the cards that get turned, so it gives no unfinished game away."""
     table = MutablePosition(position)
     captions, routes, turned_cards = [_("The start")], [], []
@@ -36,11 +41,11 @@ def write_page(
     changed = [
         f"{rule[0]}={rule[1]}" for rule in position.rules.as_json().items() if rule not in standard
     ]
-    write_replay(
-        path,
+    return replay_page(
         "khrest",
         title=_("Khrest") if deal is None else _("Khrest, deal {n}").format(n=deal),
         subtitle=" · ".join([outcome, *changed]),
+        cut_short=cut_short,
         captions=captions,
         data={
             **face_up_state(position),
@@ -67,6 +72,6 @@ def show_row(row: dict[str, Any], html: Path | None, as_text: bool) -> None:
     won = ngettext("Won in {n:number} move.", "Won in {n:number} moves.", len(moves))
     outcome = fill(won, n=len(moves)) if checked.won else unwon
     if html is not None:
-        write_page(html, position, moves, outcome)
+        write_file(html, game_page(position, moves, outcome))
     if as_text:
         show([*present_moves(position, moves), Prose(outcome)])

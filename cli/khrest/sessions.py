@@ -1,8 +1,8 @@
 """Khrest at the table: a deal played on the screen, or the coach beside real cards.
 
-An event is a move, as `9H-N`, or `ending`, before a win that is shown. The coach also has a turned
-card, as `turn 9H`, and `correct 9H 9D`. The advice is never an event until it is followed, so a
-saved game does not depend on the solver.
+An event is a move, as `9H-N`, or `ending`, before a win that is shown; `ending hurried`, if its
+search was stopped. The coach also has a turned card, as `turn 9H`, and `correct 9H 9D`. The advice
+is never an event until it is followed, so a saved game does not depend on the solver.
 """
 
 import re
@@ -11,12 +11,22 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any, Self
 
+from podarki.cli.document import CutShort
 from podarki.cli.formats import card_text, fill
 from podarki.cli.khrest.advice import Adviser, Walk
 from podarki.cli.khrest.drawing import move_text
+from podarki.cli.khrest.replay import game_page
 from podarki.cli.language import N_, _, ngettext
 from podarki.cli.searching import Limits, searching
-from podarki.cli.table.session import CORRECT, Session, Settings, Verb, correction
+from podarki.cli.table.session import (
+    CORRECT,
+    BrokenCorrectionError,
+    Rewrite,
+    Session,
+    Settings,
+    Verb,
+    correction,
+)
 from podarki.solvers import khrest
 from podarki.solvers.card_reader import CardReader, Token, read_cards
 from podarki.solvers.card_words import SUIT_WORDS, folded
@@ -36,7 +46,7 @@ from podarki.solvers.khrest.notation import PLACE_SPELLINGS, read_place
 from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, MutablePosition, Place
 from podarki.solvers.records import IllegalError, InvalidError
 
-ENDING = "ending"
+_ENDING, _HURRIED_ENDING = "ending", "ending hurried"
 _SEARCH_LIMITS = Limits(seconds=60)
 _LONGEST_SOLUTION = 20_000  # Nobody follows more with real cards.
 
@@ -80,6 +90,7 @@ class KhrestSession(Session):
     def sit_down(self, start: Position) -> None:
         self.start = self.position = start
         self.moves: list[Move] = []
+        self.hurried = False
         self._ending: tuple[Position, int] | None = None
 
     def take_over(self, earlier: Self) -> None:
@@ -109,6 +120,15 @@ class KhrestSession(Session):
         position, made = self._ending
         return Walk(position, self.moves[made:], made + 1)
 
+    def cut_short(self) -> CutShort:
+        """For a `hurried` ending."""
+        stopped = _("The search was stopped early.")
+        return CutShort(stopped + " " + _("This is the shortest solution found until then."))
+
+    def page(self) -> str:
+        cut_short = self.cut_short() if self.hurried else None
+        return game_page(self.start, self.moves, self.outcome(), self.deal, cut_short)
+
     def review(self) -> Review:
         with searching(_SEARCH_LIMITS) as budget:
             return khrest.review(self.seen(), self.moves, budget=budget)
@@ -135,10 +155,11 @@ class KhrestSession(Session):
             raise IllegalError("khrest-unsolved", verdict=answer.verdict, why=why and why.as_json())
         if answer.moves is None or answer.length > _LONGEST_SOLUTION:
             raise IllegalError("khrest-solution-too-long", length=answer.length)
-        return [ENDING, *map(str, answer.moves)]
+        return [_HURRIED_ENDING if answer.reason else _ENDING, *map(str, answer.moves)]
 
     def apply(self, event: str) -> str | None:
-        if event == ENDING:
+        if event in (_ENDING, _HURRIED_ENDING):
+            self.hurried = event == _HURRIED_ENDING
             self._ending = self.shown(), len(self.moves)
             return None
         (move,) = read_moves(event)
@@ -198,12 +219,8 @@ class CoachSession(KhrestSession):
         unseen = sorted(set(map(card_named, settings["deck"])) - set(sum(piles, ())))
         self._first = Seen(piles, (), tuple(unseen), Rules.from_json(settings["rules"]))
         self.adviser = Adviser()
-        self._begin()
-
-    def _begin(self) -> None:
         self.turned: list[Card] = []
         self.awaits_card = bool(self._first.unseen) and not self._first.piles[CENTRE]
-        self._events: list[str] = []
         self.sit_down(self._first.position())
 
     def verbs(self) -> Sequence[Verb]:
@@ -223,7 +240,9 @@ class CoachSession(KhrestSession):
                 self._after,
             ),
             correction(
-                N_("CARD CARD"), N_("change a card that was typed for the right one"), self._correct
+                N_("CARD CARD"),
+                N_("change a card that was typed for the right one"),
+                self._correction_events,
             ),
         ]
 
@@ -263,10 +282,10 @@ class CoachSession(KhrestSession):
             yield from self.follow()
         yield _TURN + card_name(card)
         if follows_advice and not self.position.stock and self.advice().verdict == "go-on":
-            yield ENDING
+            yield _ENDING
             yield from self.follow()
 
-    def _correct(self, rest: str) -> Iterator[str]:
+    def _correction_events(self, rest: str) -> Iterator[str]:
         """The later cards stay; where the moves between them no longer fit, the advice is taken."""
         old, new = self._cards_to_correct(rest)
         turned = [{old: new, new: old}.get(card, card) for card in self.turned]
@@ -307,41 +326,37 @@ class CoachSession(KhrestSession):
             raise IllegalError("khrest-card-seen", card=card_name(card))
 
     def caution(self, event: str) -> str | None:
-        if event.startswith((_TURN, ENDING, CORRECT)):
+        if event.startswith((_TURN, _ENDING, CORRECT)):
             return None
         return self.adviser.caution(self.shown(), read_moves(event)[0])
 
     def apply(self, event: str) -> str | None:
-        if event.startswith(CORRECT):
-            _word, old, new = event.split()
-            return self._swap(old, new)
         if event.startswith(_TURN):
             self._turn(card_named(event.removeprefix(_TURN)))
         else:
             before = self.shown()
             super().apply(event)
             self.awaits_card = self.position.stock != before.stock
-        self._events.append(event)
         return None
 
-    def _swap(self, old: str, new: str) -> str:
+    def correct(self, event: str, events: Sequence[str], rewrite: Rewrite) -> str:
+        _word, old, new = event.split()
         if card_named(old) not in self.turned:
             raise IllegalError("khrest-not-typed", card=old)
         if card_named(new) not in self.turned:
             self._check_unseen(card_named(new))
         # An ending was advised for the old cards, and may not have been made by hand yet.
-        events = list(takewhile(ENDING.__ne__, self._events))
+        swapped = [
+            re.sub(f"{old}|{new}", lambda name: new if name[0] == old else old, earlier)
+            for earlier in takewhile(_ENDING.__ne__, events)
+        ]
         told = fill(_("Corrected: {new:card}, not {old:card}."), old=old, new=new)
-        self._begin()
-        for event in events:
-            swapped = re.sub(f"{old}|{new}", lambda name: new if name[0] == old else old, event)
-            try:
-                self.apply(swapped)
-            except IllegalError:
-                text = _(
-                    "From move {n} on, the moves are new. Lay the cards out as they are shown."
-                )
-                return f"{told} {fill(text, n=len(self.moves) + 1)}"
+        try:
+            rewrite(swapped)
+        except BrokenCorrectionError as error:
+            rewrite(swapped[: error.reason.fields["fitting"]])
+            text = _("From move {n} on, the moves are new. Lay the cards out as they are shown.")
+            return f"{told} {fill(text, n=len(self.moves) + 1)}"
         return told
 
     def _turn(self, card: Card) -> None:

@@ -12,9 +12,9 @@ from click.core import ParameterSource
 
 from podarki.cli.commands import command
 from podarki.cli.document import Prose
-from podarki.cli.files import INPUT, OUTPUT_FILE, replacing
+from podarki.cli.files import INPUT, OUTPUT_FILE, replacing, write_file
 from podarki.cli.khrest.present import answer_verdict, present_answer, present_rating
-from podarki.cli.khrest.replay import write_page
+from podarki.cli.khrest.replay import game_page
 from podarki.cli.khrest.start import RATING_SECONDS, Start, effort_options, start_options
 from podarki.cli.language import N_, _
 from podarki.cli.options import SECONDS, html_option, json_option
@@ -132,8 +132,8 @@ def _write_moves(path: Path, answer: Answer) -> None:
 def _write_page(path: Path, answer: Answer, deal: int | None) -> None:
     if answer.moves is None and answer.length is not None:
         warn(_("The moves are too many for a page, which shows only the start."))
-    verdict = " ".join(block.text for block in answer_verdict(answer))
-    write_page(path, answer.position, answer.moves or (), verdict, deal)
+    cut_short, verdict = answer_verdict(answer)
+    write_file(path, game_page(answer.position, answer.moves or (), verdict.text, deal, cut_short))
 
 
 @command(

@@ -10,13 +10,12 @@ import click
 
 from podarki.cli.commands import command
 from podarki.cli.document import Document, Headline, Notation, Prose
-from podarki.cli.files import INPUT
+from podarki.cli.files import INPUT, write_file
 from podarki.cli.formats import fill
 from podarki.cli.khrest.advice import Gesture, Walk, stuck_proof
 from podarki.cli.khrest.drawing import move_text, present_moves, present_table, seen_text
 from podarki.cli.khrest.messages import cause_of
 from podarki.cli.khrest.present import hint_verdict, present_review, with_assumed_deck
-from podarki.cli.khrest.replay import write_page
 from podarki.cli.khrest.sessions import CoachSession, KhrestSession, coach_settings, play_settings
 from podarki.cli.khrest.start import (
     Difficulty,
@@ -91,7 +90,12 @@ class KhrestScreen(Screen[K]):
         session, self._walk = self.session, None
         if ending := session.ending():
             text = fill(_("These moves take every suit home. {outcome}"), outcome=session.outcome())
-            return [present_table(ending.start), Headline(text, "good"), *self._open(ending)]
+            shown: Document = [
+                present_table(ending.start),
+                Headline(text, "good"),
+                *self._open(ending),
+            ]
+            return [session.cut_short(), *shown] if session.hurried else shown
         if session.position.won:
             return self._won()
         return [present_table(session.position), *self._prospects()]
@@ -261,7 +265,7 @@ def play(
 
     session = options.play(KhrestSession, KhrestScreen, new_game)
     if html is not None:
-        write_page(html, session.start, session.moves, session.outcome(), session.deal)
+        write_file(html, session.page())
 
 
 @command(

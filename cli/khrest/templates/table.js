@@ -134,5 +134,8 @@ export function mount(root, table) {
     return walk && step;
   }
 
-  return { draw, key, resize: () => cross && drawCross(), tools: () => [view.turned?.length && [_("Correct a card"), correctCard]] };
+  // A table in a review: a row for each pile that holds a card, bottom card first.
+  const board = ({ piles }) => el("", {}, piles.map((pile, at) => pile.length > 0 && el("p.pile-row", {}, `${view.places[at]}: `, pile.map(card => chip(card)))).filter(Boolean));
+
+  return { draw, key, board, resize: () => cross && drawCross(), tools: () => [view.turned?.length && [_("Correct a card"), correctCard]] };
 }

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrest import Position, Rules, odds, play_blind, read_seen
-from podarki.solvers.khrest.blind.exits import copies, explore
+from podarki.solvers.khrest.blind.exits import boards_after, explore
 from podarki.solvers.khrest.blind.halves import free_floors, plain_turn
 from podarki.solvers.khrest.blind.players import PLAYERS, tidiness
 from podarki.solvers.khrest.board import board_of, in_order
@@ -111,8 +111,10 @@ def test_tidy_follows_the_essays_advice():
     assert {str(play_blind(position, "tidy:1", seed=seed).moves[0]) for seed in range(9)} == {
         "9C-N"
     }
-    assert tidiness(copies(board_of(table("9C", "9H 9S 7H 7C 7D", "KD", "", "")), 1)) == [4]
-    assert tidiness(copies(board_of(table("9C", "9H", "KD", "KH", "KS")), 1)) == [0]
+    assert tidiness(boards_after(board_of(table("9C", "9H 9S 7H 7C 7D", "KD", "", "")), [b""])) == [
+        4
+    ]
+    assert tidiness(boards_after(board_of(table("9C", "9H", "KD", "KH", "KS")), [b""])) == [0]
 
 
 def test_a_spent_budget_is_no_loss():
