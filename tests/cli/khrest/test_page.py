@@ -2,7 +2,7 @@
 
 import pytest
 
-from podarki.cli.khrest.replay import write_page
+from podarki.cli.khrest.replay import game_page
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
 from tests.cli.conftest import VIEWPORTS
@@ -30,7 +30,7 @@ def names(position):
 @pytest.fixture
 def long_page(tmp_path, open_page):
     moves = khrest.read_moves("KD-E " + "KD-C KD-N KD-C KD-E " * 1250)
-    write_page(tmp_path / "long.html", START, moves, "<b>Long</b>")
+    (tmp_path / "long.html").write_text(game_page(START, moves, "<b>Long</b>"), "utf-8")
     return open_page(tmp_path / "long.html")
 
 

@@ -1,7 +1,11 @@
 import pytest
 
+from podarki.cli.khrest import sessions
+from podarki.cli.khrest.pages import SolvePage
+from podarki.cli.searching import Limits
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
+from tests.solvers.khrest.positions import deal
 
 # Deal 1 of 8 cards is KD KC AD KH KS AS AH AC.
 SMALL = ("khrest", "play", "--deck", 8)
@@ -70,3 +74,15 @@ def test_a_dead_end_is_told(cli):
     game = ("khrest", "play", "--deck", "A2:HD", "--rule", "sides=2", "2H AH 2D AD")
     assert "Stuck" not in cli(*game, stdin="n").out
     assert "Stuck" in cli(*game, stdin="n\ne").out
+
+
+def test_a_solution_found_in_haste_says_so_on_the_page_and_when_resumed(monkeypatch):
+    monkeypatch.setattr(sessions, "_SEARCH_LIMITS", Limits(seconds=0))
+    settings = {**sessions.play_settings(deal(2, 8), 2), "solving": True}
+    _done, solve = sessions.KhrestSession(settings).verbs()
+    resumed = sessions.KhrestSession(settings)
+    for event in solve.act(""):
+        resumed.apply(event)
+    assert resumed.is_over()
+    assert [block["kind"] for block in SolvePage().view(resumed)["verdict"]] == ["CutShort"]
+    assert "stopped early" in resumed.page()
