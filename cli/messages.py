@@ -179,20 +179,6 @@ WORDS: Wording = {
     "no-such-file": N_("There is no file {path:quoted}."),
     "cannot-read": N_("Cannot read {path:quoted}: {cause}."),
     "cannot-write": N_("Cannot write {path:quoted}: {cause}."),
-    # Interactive games
-    "unknown-command": N_("{word:quoted} is not a command. Type help for the list."),
-    "game-over": N_("The game is over. You can still undo, or quit."),
-    "nothing-to-undo": N_("There is nothing to undo."),
-    "save-exists": N_(
-        "{path:quoted} already exists. Go on with it by --resume, or choose another name."
-    ),
-    "no-saved-game": N_("No game of {table} has been saved yet."),
-    "not-a-saved-game": N_("{path:quoted} is not a saved game."),
-    "save-too-new": N_(
-        "{path:quoted} is in format {version}, which needs a newer version of podarki."
-    ),
-    "save-of-other-table": N_("{path:quoted} is a game of {table}; resume it with that command."),
-    "save-damaged": N_("{path:quoted} is damaged at line {line}: {text:quoted}."),
     "saved-game-as-output": N_("{path:quoted} is a saved game. Write to another file."),
     "input-as-output": N_("{path:quoted} is this command's input. Write to another file."),
     "other-format": N_("The name {path:quoted} promises another format. End it with .{ending}."),

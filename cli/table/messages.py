@@ -16,6 +16,19 @@ WORDS: Wording = {
         "lines, add --keep-going."
     ),
     "run-of-other-game": N_("The run {name:quoted} is of another game."),
+    "unknown-command": N_("{word:quoted} is not a command. Type help for the list."),
+    "game-over": N_("The game is over. You can still undo, or quit."),
+    "nothing-to-undo": N_("There is nothing to undo."),
+    "save-exists": N_(
+        "{path:quoted} already exists. Go on with it by --resume, or choose another name."
+    ),
+    "no-saved-game": N_("No game of {table} has been saved yet."),
+    "not-a-saved-game": N_("{path:quoted} is not a saved game."),
+    "save-too-new": N_(
+        "{path:quoted} is in format {version}, which needs a newer version of podarki."
+    ),
+    "save-of-other-table": N_("{path:quoted} is a game of {table}; resume it with that command."),
+    "save-damaged": N_("{path:quoted} is damaged at line {line}: {text:quoted}."),
     "nothing-to-redo": N_("There is nothing to redo."),
     "step-count": N_("Give a number of steps from 1, or the word all; not {text:quoted}."),
     "save-in-use": N_("{path:quoted} is being played in another window. Leave it there first."),

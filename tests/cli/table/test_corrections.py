@@ -11,7 +11,7 @@ MATCH = "300 10;400 20;90 30;110 40"
 
 def played(cli, command, script):
     """The game, which must be the same once it is resumed."""
-    game = cli(*command.split(), "--json", stdin=script.replace(";", "\n")).json
+    game = cli(*command.split(), "--json", "--keep-going", stdin=script.replace(";", "\n")).json
     assert cli(*command.split()[:2], "--resume", "--json").json == game
     return game
 

@@ -1,5 +1,7 @@
 """The loop, on a game of counting to ten in which the computer answers every 1 with a 2."""
 
+import io
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,9 +9,10 @@ import pytest
 from podarki.cli import main
 from podarki.cli.commands import Subcommand, command
 from podarki.cli.document import Prose
+from podarki.cli.table import saves
 from podarki.cli.table import terminal as loop
 from podarki.cli.table.saves import GameFile, NotSavedError, SavedGame
-from podarki.cli.table.session import Session, Verb
+from podarki.cli.table.session import Session, Verb, correction
 from podarki.cli.table.terminal import Screen, session_options
 from podarki.solvers.records import InvalidError
 
@@ -21,7 +24,11 @@ class Counting(Session):
         self.goal, self.added = settings["goal"], []
 
     def verbs(self):
-        return [Verb("add", "плюс", "N", "add", self.understand), Verb("die", "х", "", "", die)]
+        return [
+            Verb("add", "плюс", "N", "add", self.understand),
+            Verb("die", "х", "", "", die),
+            correction("", "", lambda rest: [f"correct {rest}"]),
+        ]
 
     def understand(self, line):
         return line.split()
@@ -31,6 +38,14 @@ class Counting(Session):
             raise InvalidError("unknown-command", word=event)
         self.added.append(int(event))
         return f"added {event}"
+
+    def correct(self, event, events, rewrite):
+        _word, old, new = event.split()
+        rewrite(new if each == old else each for each in events)
+        return f"now {self.added}"
+
+    def place(self):
+        return f"Number {len(self.added) + 1}"
 
     def automatic(self):
         return "2" if self.added[-1:] == [1] else None
@@ -83,6 +98,12 @@ def play(cli, monkeypatch):
         ("3\n1\nundo\nredo\nredo\n", [3, 1, 2]),
         ("3\nundo\n4\nredo\n", [4]),
         ("3\nundo\nx\nredo\n", [3]),
+        ("3\n4\ncorrect 3 5\n", [5, 4]),
+        ("3\n4\ncorrect 3 5\ncorrect 5 2\n2\n", [2, 4, 2]),
+        ("3\n4\ncorrect 3 5\nundo\n", [3, 4]),
+        ("3\n4\ncorrect 3 5\nundo\nredo\n", [5, 4]),
+        ("3\n4\ncorrect 4 x\n2\n", [3, 4, 2]),
+        ("6\n4\ncorrect 6 3\n2\n", [3, 4, 2]),
         ("7\n", [7]),
         ("3 4 x\n5\n", [5]),
         ("9 3 3\n", []),
@@ -94,9 +115,71 @@ def play(cli, monkeypatch):
 def test_scripts(play, script, added):
     result = play(script, "--keep-going")
     assert (result.status, result.json["added"]) == (0, added)
+    assert play("", "--resume").json.get("added", []) == added
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])
+def test_a_correction_names_the_step_that_it_breaks(play):
+    assert "Number 2: this would then be impossible. 'x' is not" in play("3\n4\ncorrect 4 x").err
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("x", "unknown-command"),
+        ("redo", "nothing-to-redo"),
+        ("9 9", "game-over"),
+        ("save .", "cannot-write"),
+    ],
+)
+def test_a_script_stops_at_its_first_refused_line(play, line, why):
+    result = play(f"# a comment\r\n3\r\n\r\n{line}\r\n4\r\n", "--save", "game.txt")
+    error = result.json["error"]
+    assert (result.status, error["line"], error["why"]["code"]) == (2, 4, why)
+    assert f"stops at line 4, '{line}'" in result.err
+    assert play("", "--resume", error["saved"]).json["added"] == [3]
+
+
+def test_a_person_goes_on_past_a_refused_line(play, monkeypatch):
+    monkeypatch.setattr(loop, "at_keyboard", lambda: True)
+    assert play("3\nx\n4\n").json["added"] == [3, 4]
+
+
+def test_a_typo_gives_no_score_to_the_wrong_player(cli):
+    result = cli("khrendiki", "sheet", "--players", "Anna,Boris", stdin="10\n20\n3O\n40\n50\n")
+    game = cli("khrendiki", "sheet", "--resume", "--json", stdin="30\n40").json
+    assert (result.status, game["totals"]) == (2, [40, 60])
+
+
+class _Pipe(io.RawIOBase):
+    """Gives its pieces one at a time, and notes what had been answered before each."""
+
+    def __init__(self, pieces):
+        self.pieces, self.answered = list(pieces), []
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        self.answered.append(sys.stdout.buffer.getvalue().count(b"added"))
+        piece = self.pieces.pop(0) if self.pieces else b""
+        buffer[: len(piece)] = piece
+        return len(piece)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "cp1251"])
+def test_each_line_is_answered_before_the_next_is_read(play, monkeypatch, encoding):
+    first, second = ("плюс 3\n".encode(encoding), "плюс 4\n".encode(encoding))
+    pipe, from_script = _Pipe([first[:3], first[3:], second]), loop._from_script
+
+    def from_pipe():
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(pipe))
+        return from_script()
+
+    monkeypatch.setattr(loop, "_from_script", from_pipe)
+    assert (play("").json["added"], pipe.answered) == ([3, 4], [0, 0, 1, 2])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1251"])
 def test_a_script_in_any_encoding(play, encoding):
     assert play("плюс 3\r\nплюс 4\r\n".encode(encoding)).json["added"] == [3, 4]
 
@@ -159,6 +242,22 @@ def test_a_game_that_cannot_be_saved_goes_on(play):
     assert "Saved in" not in result.err
     assert result.json == {"added": [3, 4], "saved": None, "rules": {}}
     assert result.err.count("not being saved") == 1
+    Path("kept.txt").write_text(result.err.partition("into a file:")[2])
+    assert play("", "--resume", "kept.txt").json["added"] == [3, 4]
+
+
+@pytest.mark.parametrize("failures", [1, 2])
+def test_saving_is_tried_again_at_each_step_and_on_leaving(play, monkeypatch, failures):
+    write_file, tries = saves.write_file, iter([False, *[True] * failures])
+
+    def write_or_fail(path, *content, **how):
+        if next(tries, False):
+            raise InvalidError("cannot-write", path=str(path), cause="the disk is full")
+        write_file(path, *content, **how)
+
+    monkeypatch.setattr(saves, "write_file", write_or_fail)
+    assert play("2\n3\n4\n").json["saved"]
+    assert play("", "--resume").json["added"] == [2, 3, 4]
 
 
 @pytest.mark.parametrize(

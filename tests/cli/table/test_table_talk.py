@@ -52,7 +52,9 @@ def test_options_in_russian(cli):
 )
 def test_the_sheet(cli, typed, scores):
     script = typed.replace(";", "\n")
-    result = cli("khrendiki", "sheet", "--players", "Аня Мария,Борис", "--json", stdin=script)
+    result = cli(
+        "khrendiki", "sheet", "--players", "Аня Мария,Борис", "--json", "--keep-going", stdin=script
+    )
     assert [deal["scores"] for deal in result.json["deals"]] == [scores]
 
 
@@ -69,7 +71,9 @@ def test_the_sheet(cli, typed, scores):
     ],
 )
 def test_khrest(cli, typed, moves):
-    result = cli("khrest", "play", "--deck", 8, "--json", stdin=typed.replace(";", "\n"))
+    result = cli(
+        "khrest", "play", "--deck", 8, "--json", "--keep-going", stdin=typed.replace(";", "\n")
+    )
     assert result.json["moves"] == moves.split()
 
 

@@ -1,10 +1,13 @@
 import json
+import re
 import stat
 import threading
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
+from podarki.cli.formats import card_face
 from podarki.cli.table import server as command
 from podarki.cli.table.saves import games_folder, saved_paths
 from podarki.cli.table.server import guard
@@ -12,7 +15,7 @@ from podarki.cli.table.server import open_games as jobs
 from podarki.cli.table.server.app import MAX_REQUEST_BYTES
 from podarki.cli.table.server.guard import Admission
 from podarki.solvers import khrest
-from podarki.solvers.cards import card_names
+from podarki.solvers.cards import card_name, card_names
 from podarki.solvers.khrendiki import Setup, shuffled_deck
 from tests.cli.table.server.serving import serving
 
@@ -31,6 +34,22 @@ def test_only_lan_listens_beyond_the_loopback(cli, monkeypatch, lan, host):
     assert asked == [host]
     assert result.json["url"].startswith("http://192.0.2.7:" if lan else "http://127.0.0.1:")
     assert ("?token=" in result.json["url"], "▀" in result.err) == (bool(lan), bool(lan))
+
+
+@pytest.mark.parametrize(("routed", "first"), [("10.0.0.5", "10.0.0.5"), (None, "192.168.122.1")])
+def test_the_default_routes_address_comes_first(routed, first):
+    addresses = ["127.0.0.1", "172.17.0.1", "192.168.122.1", "169.254.3.3", "10.0.0.5"]
+    adapters = [mock.Mock(ips=[mock.Mock(ip=address)]) for address in addresses]
+    with (
+        mock.patch.object(command.ifaddr, "get_adapters", return_value=adapters),
+        mock.patch.object(command, "socket") as sockets,
+    ):
+        probe = sockets.socket.return_value.__enter__.return_value
+        probe.getsockname.return_value = routed, 1234
+        probe.connect.side_effect = None if routed else OSError("Network is unreachable")
+        found = command._own_addresses()
+    assert (found[0], len(found)) == (first, 3)
+    sockets.socket.assert_called_once_with(type=sockets.SOCK_DGRAM)
 
 
 def test_a_port_in_use_is_named(cli, server):
@@ -158,9 +177,21 @@ def test_no_other_seats_hand_is_sent(server, cli):
     cli("khrendiki", "play", "--players", "me,passive", "--rule", "draw=any-time", stdin="draw")
     game, (mine, theirs) = server.latest(), card_names(shuffled_deck(Setup())[9:11])
     server.ask(game)
-    assert "error" in server.ask(game, report="review")["outcome"]
-    sent = [card for card in card_names(Setup().cards) if f'"{card}"' in "".join(server.heard)]
-    assert (sent, "seed" in "".join(server.heard)) == ([mine], False)
+    assert server.ask(game, report="review")["outcome"]["replay"]
+    replay = server.request(f"/api/games/{game}/replay").text
+    server.heard[-1] = replay[replay.index("const data") : replay.index("const rank")]
+    heard = "".join(
+        [
+            *(json.dumps(json.loads(one), ensure_ascii=False) for one in server.heard[:-1]),
+            server.heard[-1],
+        ]
+    )
+    sent = [
+        card_name(card)
+        for card in Setup().cards
+        if re.search(rf"\b{card_name(card)}\b|{card_face(card)}", heard)
+    ]
+    assert (sent, "seed" in heard) == ([mine], False)
 
     cli(
         "khrendiki",

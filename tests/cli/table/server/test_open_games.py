@@ -1,8 +1,18 @@
 import time
+from contextlib import contextmanager
+from unittest import mock
 
+import pytest
+
+from podarki.cli.document import CutShort, Prose
+from podarki.cli.searching import Limits, searching, unless_stopped
+from podarki.cli.table import games, saves
+from podarki.cli.table.page import Report, tables_of
 from podarki.cli.table.saves import GameFile, saved_paths
 from podarki.solvers.chess import Action
 from podarki.solvers.chess.matches import Seat
+from podarki.solvers.games import GAMES
+from podarki.solvers.records import InvalidError
 
 
 def totals(state):
@@ -65,6 +75,106 @@ def test_long_work_blocks_no_other_table_and_can_be_stopped(server, cli, monkeyp
     assert state["game"]["paused"]
     assert "error" in server.ask(slow, line="e5")["outcome"]
     assert not server.ask(slow, line="undo")["game"]["paused"]
+
+
+@contextmanager
+def disk_full(after=0):
+    write_file, room = saves.write_file, iter(range(after))
+
+    def write_or_fail(path, *content, **how):
+        if next(room, None) is None:
+            raise InvalidError("cannot-write", path=str(path), cause="the disk is full")
+        write_file(path, *content, **how)
+
+    with mock.patch.object(saves, "write_file", write_or_fail):
+        yield
+
+
+@pytest.mark.parametrize(
+    ("line", "after"),
+    [("3 4", [13, 24]), ("undo", [0, 0]), ("redo", [11, 22]), ("correct 1 1 7", [7, 20])],
+)
+def test_a_step_that_cannot_be_saved_is_refused_and_can_be_sent_again(server, cli, line, after):
+    cli("khrendiki", "sheet", stdin="10 20\n1 2\nundo")
+    game = server.latest()
+    before = server.ask(game)["game"]
+    with disk_full():
+        refused = server.ask(game, line=line, revision=before["revision"])
+    assert (refused["outcome"]["code"], refused["game"]) == ("cannot-write", before)
+    assert totals(server.ask(game, line=line, revision=before["revision"])) == after
+    assert cli("khrendiki", "sheet", "--resume", "--json").json["totals"] == after
+
+
+def test_the_computer_waits_with_a_move_that_cannot_be_saved(server, cli):
+    cli("khrendiki", "play", "--players", "me,passive")
+    game = server.latest()
+    server.ask(game)
+
+    def face_down(state):
+        return state["game"]["view"]["deal"]["field"].count("?")
+
+    with disk_full(after=1):
+        state = server.ask(game, line="5")
+    assert ("error" in state["outcome"], face_down(state)) == (False, 8)
+    assert "cannot save its move" in state["game"]["paused"]
+    state = server.ask(game, line="")
+    assert (state["game"]["paused"], face_down(state)) == (None, 7)
+    assert saved_paths()[0].read_text().count("flip") == 2
+
+
+def test_a_game_whose_deal_cannot_be_saved_opens_later(server):
+    with disk_full():
+        assert server.request("/api/games", {"table": "khrendiki-play"}).status == 400
+    assert saved_paths() == []
+    game = server.request("/api/games", {"table": "khrendiki-play"}).json["id"]
+    with disk_full():
+        assert server.ask(game)["outcome"]["code"] == "cannot-write"
+    assert server.ask(game)["game"]["view"]["deal"]["stock"] == 27
+
+
+@pytest.mark.parametrize(
+    ("document", "texts"),
+    [
+        ([Prose("Totals")], ["Stopped early, so this answer is not final.", "Totals"]),
+        ([Prose("Totals"), CutShort("3 of 9")], ["3 of 9", "Totals"]),
+        (None, ["Stopped, with no answer."]),
+    ],
+)
+def test_a_stopped_report_says_so_first(server, monkeypatch, document, texts):
+    def review():
+        with searching(Limits()) as budget:
+            while not budget.stopped:
+                time.sleep(0.01)
+        if document is None:
+            unless_stopped(budget)
+        return Report(document)
+
+    game, (page, *_others) = server.begin("khrendiki-sheet"), tables_of("khrendiki").pages
+    monkeypatch.setattr(page, "reports", lambda _session: {"review": review})
+    state = server.request(f"/api/games/{game}", {"report": "review"}).json
+    server.ask(game, stop=True)
+    while ticket := state["ticket"]:
+        state = server.request(f"/api/games/{game}?ticket={ticket}").json
+    blocks = state["outcome"]["blocks"]
+    assert (blocks[0]["kind"], [block["text"] for block in blocks]) == ("CutShort", texts)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_table_has_a_review(game):
+    for page in tables_of(game).pages:
+        answers = {field.name: field.default for field in page.form()} | {"deal": 1}
+        assert "review" in page.reports(page.kind(page.settings(answers)))
+
+
+def test_the_list_plays_through_only_what_has_changed(cli):
+    for name in ("Anna", "Vera"):
+        cli("khrendiki", "sheet", "--players", f"{name},Boris", stdin="10 20")
+    cli("games", "list")
+    cli("khrendiki", "sheet", "--resume", stdin="1 2")
+    with mock.patch.object(games, "Sitting", wraps=games.Sitting) as opened:
+        shown = cli("games", "list").out
+    assert opened.call_count == 1
+    assert ("Anna 10, Boris 20" in shown, "Vera 11, Boris 22" in shown) == (True, True)
 
 
 def test_the_list_of_saved_games(cli):
