@@ -16,6 +16,8 @@ from tests.released import pinned
 
 GAMES = pinned.FOLDER / "saved_games"
 STATES = pinned.read("saved_games/states.json")
+# That version dropped the rolls before a corrected bank. Its file still holds them.
+STATES["chess-referee-bank"]["rolls"][:0] = [{"action": move} for move in ("e2e4", "e7e5", "g1f3")]
 BOT = b"def first(view, rng):\n    return view.legal_actions()[0]\n"
 
 
