@@ -22,10 +22,11 @@ import click
 from click.shell_completion import CompletionItem
 
 from podarki.cli import language
+from podarki.cli.document import Notation
 from podarki.cli.files import check_outputs
 from podarki.cli.formats import did_you_mean, fill, suggestion
 from podarki.cli.language import N_, _, current_language, pgettext
-from podarki.cli.render.terminal import say
+from podarki.cli.render.terminal import show
 
 TYPED_ARGUMENTS = "podarki.arguments"
 """The key of `Context.meta` that holds the running command's arguments, as they were typed."""
@@ -79,7 +80,7 @@ def _option_help(option: click.Option, ctx: click.Context) -> str:
 
 def _show_help(ctx: click.Context, _option: click.Parameter, wanted: bool) -> None:
     if wanted and not ctx.resilient_parsing:
-        say(ctx.get_help())
+        show([Notation(ctx.get_help())])
         ctx.exit()
 
 
@@ -166,7 +167,7 @@ class Group(Command, click.Group):
     def _enter(self) -> None:
         ctx = click.get_current_context()
         if ctx.invoked_subcommand is None:
-            say(ctx.get_help())
+            show([Notation(ctx.get_help())])
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [entry.name for entry in self.entries]

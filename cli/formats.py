@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from podarki.cli.language import _, can_show, current_language, current_page
+from podarki.cli.language import _, can_show, current_language, reader_has_browser
 from podarki.solvers.cards import JOKERS, Card, card_name, card_named, rank_of, suit_of
 from podarki.solvers.estimates import Estimate
 
@@ -23,7 +23,7 @@ def rank_labels() -> list[str]:
 
 def shows_suit_signs() -> bool:
     """English text in a pipe keeps to the plain names, which scripts can search for."""
-    if current_page.get() is not None:
+    if reader_has_browser():
         return True
     return can_show(SUIT_SIGNS) and (current_language() == "ru" or sys.stdout.isatty())
 

@@ -18,10 +18,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from anyascii import anyascii
 
@@ -36,6 +34,7 @@ _STAND_INS = {
 }
 
 _language = "en"
+_browser_language: ContextVar[str | None] = ContextVar("browser_language", default=None)
 
 
 @cache
@@ -44,8 +43,21 @@ def _catalogue(language: str) -> gettext.GNUTranslations:
 
 
 def current_language() -> str:
-    page = current_page.get()
-    return _language if page is None else page.language
+    return _browser_language.get() or _language
+
+
+def reader_has_browser() -> bool:
+    return _browser_language.get() is not None
+
+
+@contextmanager
+def for_browser(language: str) -> Iterator[None]:
+    """Word things for one request. It holds in this context alone, so each has its own language."""
+    token = _browser_language.set(language)
+    try:
+        yield
+    finally:
+        _browser_language.reset(token)
 
 
 def set_language(language: str) -> None:
@@ -110,7 +122,7 @@ def make_streams_forgiving() -> None:
 
 def as_shown(text: str) -> str:
     """The text as standard output will have it, for measuring its width."""
-    if current_page.get() is not None:
+    if reader_has_browser():
         return text
     encoding = sys.stdout.encoding or "utf-8"
     return text.encode(encoding, "podarki").decode(encoding)
@@ -119,31 +131,3 @@ def as_shown(text: str) -> str:
 def can_show(characters: str) -> bool:
     """Whether standard output has these characters."""
     return as_shown(characters) == characters
-
-
-# Text that is bound for a browser, and not for the terminal.
-#
-#     with writing_for_page("ru") as page:
-#         say_hint(advice)                 # nothing is printed
-#     page.blocks                          # [{"text": ..., "style": ...}, {"rows": ...}]
-#
-# It holds for the thread that entered it, so each request has its own language.
-
-
-@dataclass
-class PageText:
-    language: str
-    blocks: list[dict[str, Any]] = field(default_factory=list)
-
-
-current_page: ContextVar[PageText | None] = ContextVar("current_page", default=None)
-
-
-@contextmanager
-def writing_for_page(language: str) -> Iterator[PageText]:
-    page = PageText(language)
-    token = current_page.set(page)
-    try:
-        yield page
-    finally:
-        current_page.reset(token)

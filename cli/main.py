@@ -12,7 +12,7 @@ from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
 from podarki.analysis.games import part_of
 from podarki.cli.commands import Group, Subcommand, command, translate_click
-from podarki.cli.document import Prose, Table
+from podarki.cli.document import Notation, Prose, Table
 from podarki.cli.files import cause_of
 from podarki.cli.language import (
     LANGUAGES,
@@ -25,7 +25,7 @@ from podarki.cli.language import (
 from podarki.cli.messages import words
 from podarki.cli.options import JSON_WANTED, RULES_READ
 from podarki.cli.progress import announcing_compilation
-from podarki.cli.render.terminal import emit_json, say, show, warn
+from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.status import Status, interrupted, leave_interrupted, on_interrupt
 from podarki.solvers.games import GAMES
 from podarki.solvers.processes import players_apart
@@ -86,7 +86,7 @@ def _show_version(ctx: click.Context, _option: click.Parameter, wanted: bool) ->
     if wanted and not ctx.resilient_parsing:
         from importlib.metadata import version
 
-        say(f"podarki {version('podarki')}")
+        show([Notation(f"podarki {version('podarki')}")])
         ctx.exit()
 
 

@@ -13,9 +13,9 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
 from podarki.cli.document import (
     Block,
@@ -28,13 +28,10 @@ from podarki.cli.document import (
     Table,
     in_order,
 )
-from podarki.cli.language import as_shown, current_page
+from podarki.cli.language import as_shown
 from podarki.cli.messages import words
 from podarki.solvers.house_rules import HouseRules
 from podarki.solvers.records import Record
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
 
 STYLES = {"good": "bold green", "bad": "bold red", "unsure": "bold yellow", "heading": "bold"}
 """Names for `style`; any style of rich will do too."""
@@ -65,7 +62,7 @@ def show(document: Iterable[Block]) -> None:
         is_table = isinstance(block, Table)
         is_title = isinstance(block, Headline) and not block.tone
         if after_table or (after_table is not None and (is_table or is_title)):
-            say()
+            _say()
         _show_block(block)
         after_table = is_table
 
@@ -79,12 +76,12 @@ def _show_block(block: Block) -> None:
         case CutShort(text):
             _say_folded(text, "unsure")
         case Notation(text):
-            say(text)
+            _say(text)
         case Board(drawing, _, colours):
             _print(drawing, "", sys.stdout, colours)
-        case Table(title, header, rows, note):
+        case Table(title=title, note=note):
             _say_folded(title, "heading")
-            say_table(header, rows, block.flush_right)
+            _say_rows(block)
             _say_folded(note, "")
 
 
@@ -97,51 +94,27 @@ def _say_folded(text: str, style: str) -> None:
             break_on_hyphens=False,
             break_long_words=False,
         )
-        say(folder.fill(line) if sys.stdout.isatty() else line, style)
+        _say(folder.fill(line) if sys.stdout.isatty() else line, style)
 
 
-def say(text: "RenderableType" = "", style: str = "") -> None:
-    """Print plain text as it is, or anything that rich can draw."""
+def _say(text: str = "", style: str = "") -> None:
     _print(text, style, sys.stdout)
 
 
-def say_wrapped(text: str, indent: str = "") -> None:
-    """Print prose, each of its lines folded to the terminal's width."""
-    for line in text.split("\n"):
-        if current_page.get() is not None:  # A browser folds it to its own width.
-            say(line)
-            continue
-        hanging = indent + "  " * line.startswith("- ")
-        say(
-            textwrap.fill(
-                line,
-                width(),
-                initial_indent=indent,
-                subsequent_indent=hanging,
-                break_on_hyphens=False,
-                break_long_words=False,
-            )
-        )
-
-
-def say_table(
-    headings: Sequence[str], rows: Iterable[Sequence[object]], right: Collection[int] = ()
-) -> None:
-    """Print aligned columns; those numbered in `right` are flush right. Cells are never cut."""
+def _say_rows(table: Table) -> None:
+    """Aligned columns. Cells are never cut."""
     from rich.cells import cell_len
 
-    lines = [[as_shown(harmless(str(cell))) for cell in row] for row in (headings, *rows) if row]
-    if (page := current_page.get()) is not None:
-        page.blocks.append({"rows": lines, "headed": bool(headings), "right": list(right)})
-        return
+    rows = [row for row in (table.header, *table.rows) if row]
+    lines = [[as_shown(harmless(str(cell))) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for number, line in enumerate(lines):
         gaps = [" " * (room - cell_len(cell)) for cell, room in zip(line, widths, strict=True)]
         cells = [
-            gap + cell if column in right else cell + gap
+            gap + cell if column in table.flush_right else cell + gap
             for column, (cell, gap) in enumerate(zip(line, gaps, strict=True))
         ]
-        say("  ".join(cells).rstrip(), "heading" if headings and number == 0 else "")
+        _say("  ".join(cells).rstrip(), "heading" if table.header and number == 0 else "")
 
 
 def warn(text: str, style: str = "") -> None:
@@ -178,32 +151,17 @@ def _jsonable(value: Any) -> Any:
 
 
 def _print(
-    text: "RenderableType", style: str, stream: TextIO, colours: Iterable[tuple[int, int, str]] = ()
+    text: str, style: str, stream: TextIO, colours: Iterable[tuple[int, int, str]] = ()
 ) -> None:
-    if (page := current_page.get()) is not None and stream is sys.stdout:
-        page.blocks.append({"text": harmless(str(text)), "style": style})
-        return
-    coloured = has_colour(stream)
-    if isinstance(text, str) and not coloured:
+    if not has_colour(stream):
         print(harmless(text), file=stream)
         return
     from rich.console import Console
     from rich.text import Text
 
-    console = Console(
-        file=stream,
-        color_system="auto" if coloured else None,
-        width=None if stream.isatty() else _WIDEST,
-        markup=False,
-        emoji=False,
-        highlight=False,
-    )
-    if isinstance(text, str):
-        line = Text(harmless(text), STYLES.get(style, style))
-        line.highlight_regex(f"{_RANK}[♥♦]", "red")
-        line.highlight_regex(f"{_RANK}[♣♠]", "default")  # Even in a red line.
-        for start, end, colour in colours:
-            line.stylize(colour, start, end)
-        console.print(line, soft_wrap=True)
-    else:
-        console.print(text)
+    line = Text(harmless(text), STYLES.get(style, style))
+    line.highlight_regex(f"{_RANK}[♥♦]", "red")
+    line.highlight_regex(f"{_RANK}[♣♠]", "default")  # Even in a red line.
+    for start, end, colour in colours:
+        line.stylize(colour, start, end)
+    Console(file=stream).print(line, soft_wrap=True)

@@ -6,7 +6,7 @@ from podarki.cli.messages import Fields, Wording, words_of_json
 
 def _correction_breaks(fields: Fields) -> str:
     text = _("{place}: this would then be impossible. {why} Go back to it with undo.")
-    return text.format(place=fields.get("place", "?"), why=words_of_json(fields["why"]))  # OLD
+    return text.format(place=fields["place"], why=words_of_json(fields["why"]))
 
 
 WORDS: Wording = {

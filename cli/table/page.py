@@ -110,9 +110,9 @@ class Page(ABC, Generic[S]):
     def go_on(self, session: S) -> None:
         """Called when a person asks for stopped work to be taken up again."""
 
+    @abstractmethod
     def reports(self, session: S) -> Reports:
         """By the names that the game's script asks for. Every table has a `review`."""
-        return {}  # OLD
 
 
 class Tables(NamedTuple):

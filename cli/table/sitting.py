@@ -6,11 +6,10 @@ The game changes only together with its file: a step that cannot be saved is tak
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from pathlib import Path
 from typing import Generic, Self, TypeVar, cast
 
 from podarki.cli.language import N_, _
-from podarki.cli.table.saves import GameFile, SavedGame, Step, damaged, parse
+from podarki.cli.table.saves import GameFile, SavedGame, Step, damaged
 from podarki.cli.table.session import BrokenCorrectionError, Session, Settings, Verb, verb_of
 from podarki.solvers.card_words import folded
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
@@ -52,10 +51,6 @@ class Sitting(Generic[S]):
     @classmethod
     def new(cls, kind: type[S], settings: Settings, file: GameFile) -> Self:
         return cls(kind, SavedGame(kind.name, settings), file)
-
-    @classmethod
-    def resumed(cls, kind: type[S], path: Path, text: str, file: GameFile) -> Self:  # OLD
-        return cls(kind, parse(text, path), file)  # OLD
 
     def verbs(self) -> list[Verb]:
         return [

@@ -25,7 +25,7 @@ from starlette.routing import Route
 
 from podarki.analysis.games import part_of
 from podarki.cli.formats import rank_labels
-from podarki.cli.language import LANGUAGES, _, writing_for_page
+from podarki.cli.language import LANGUAGES, _, for_browser
 from podarki.cli.table.games import listed
 from podarki.cli.table.page import View, tables_of
 from podarki.cli.table.replay import TEMPLATE_ROOT, filled_template
@@ -96,7 +96,7 @@ class _Site:
 
     def _endpoint(self, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
-            with writing_for_page(self._language_of(request)):
+            with for_browser(self._language_of(request)):
                 try:
                     answer = await run_in_threadpool(handler, request, await _body(request))
                 except PodarkiError as error:

@@ -9,7 +9,6 @@ import hashlib
 import logging
 import os
 import secrets
-import tempfile  # OLD
 import threading
 import time
 import zlib
@@ -20,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from podarki.cli.document import CutShort
-from podarki.cli.language import _, current_language, writing_for_page
+from podarki.cli.language import _, current_language
 from podarki.cli.messages import words, words_of_json
 from podarki.cli.render.page import page_blocks
 from podarki.cli.searching import Limits, supervisor
@@ -100,10 +99,7 @@ class Job:
         try:
             if self.is_report and self.stopped:
                 raise KeyboardInterrupt
-            with writing_for_page(current_language()) as page:  # OLD
-                report = work()  # OLD
-            self.outcome = self._shown(report or Report())
-            self.outcome["blocks"] += page.blocks  # OLD
+            self.outcome = self._shown(work() or Report())
         except UnconfirmedError as error:
             self.outcome = {"caution": error.reason.fields["text"]}
         except PodarkiError as error:
@@ -257,15 +253,9 @@ class OpenGame:
     def _report(self, name: str) -> Report:
         self._load()
         make = self._page.reports(self._sitting.session).get(name)
-        if make is None and name == "review":  # OLD
-            with tempfile.TemporaryDirectory() as folder:  # OLD
-                getattr(self._page, name)(self._sitting.session, path := Path(folder, "r"))  # OLD
-                self.replay = path.read_text("utf-8") if path.exists() else None  # OLD
-                return Report(replay=self.replay)  # OLD
         if make is None:
             raise InvalidError("bad-request")
         report = make()
-        report = report if isinstance(report, Report) else Report(data=report)  # OLD
         self.replay = report.replay or self.replay
         return report
 

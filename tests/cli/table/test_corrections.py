@@ -72,7 +72,7 @@ def test_a_card_of_khrendiki(cli):
         ("correct 1 1 6 d4", [7, 2], "d2d4 e7e5 g1f3"),
         ("correct 1 2 6;correct 9 1 1;correct 1 1 4 Nf3;correct", [5, 2], "e2e4 e7e5 g1f3"),
         ("correct Anna 12", [12, 2], "e2e4 e7e5 g1f3"),
-        ("исправить банк чёрных 0;1 1 d6", [5, 0], "d7d6"),
+        ("исправить банк чёрных 0;1 1 d6", [5, 0], "e2e4 e7e5 g1f3 d7d6"),
     ],
 )
 def test_a_roll_or_a_bank(cli, script, banks, actions):

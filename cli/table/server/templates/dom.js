@@ -112,7 +112,6 @@ export function blocks(document, board) {
     Notation: ({ text }) => el("pre", {}, text),
     Board: ({ drawing, state }) => (state && board ? board(state) : el("pre.drawing", {}, drawing)),
     Table: table,
-    undefined: ({ text, style, rows, headed, right }) => rows ? table({ header: headed ? rows[0] : [], rows: rows.slice(+headed), figures: right }) : paragraphs(text, style.split(" ")[0]), // OLD
   };
   return document.map(block => kinds[block.kind](block));
 }

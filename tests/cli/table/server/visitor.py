@@ -2,7 +2,11 @@
 
 from contextlib import contextmanager
 
-VIEWPORTS = {"phone": {"width": 390, "height": 760}, "desktop": {"width": 1280, "height": 800}}
+VIEWPORTS = {
+    "small phone": {"width": 360, "height": 640},
+    "phone": {"width": 390, "height": 760},
+    "desktop": {"width": 1280, "height": 800},
+}
 
 _SETTLED = """revision => {
   const table = document.querySelector('.table');
