@@ -16,7 +16,7 @@ from podarki.solvers.estimates import mean, share
 from podarki.solvers.interface import Driver, Entrant, Player
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Structs
-from podarki.solvers.khrendiki.encoding import packed_action
+from podarki.solvers.khrendiki.encoding import play_checked
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.match_equity import resampled_winners
 from podarki.solvers.khrendiki.position import Position
@@ -72,7 +72,7 @@ def decide(
     game, chooser, limits = position.as_struct(), entrant(player, ROSTER), budget or Budget()
     if callable(chooser):
         view, driver = view_of(game, position.setup, match), Driver([chooser], seed, budget=limits)
-        return Action.unpacked(driver.ask(0, view, partial(packed_action, game)))
+        return Action.unpacked(driver.ask(0, view, partial(play_checked, game)))
     code = player_code(chooser)
     if code > 0 and limits.nodes is not None:
         code = max(1, min(code, limits.nodes))
@@ -227,7 +227,7 @@ def alike_actions(position: Position) -> list[list[int]]:
     groups: dict[object, list[int]] = {}
     game = position.as_struct()
     for action in sorted(position.legal_actions(), key=lambda one: one.card in position.secret):
-        packed = packed_action(game, action)
+        packed = play_checked(game.copy(), action)
         effect: object = action
         if action.verb == "beat":
             spends_joker = action.card in JOKERS and action.card in position.secret

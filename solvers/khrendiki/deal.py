@@ -11,7 +11,7 @@ from podarki.solvers.interface import Box
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrendiki import steps
-from podarki.solvers.khrendiki.encoding import packed_action
+from podarki.solvers.khrendiki.encoding import play_checked
 from podarki.solvers.khrendiki.lookups import NO_CARD, mask_of, members_of
 from podarki.solvers.khrendiki.position import Cell, Position, field_text
 from podarki.solvers.khrendiki.rules import CELLS, PAIR_BONUS, VACATED_SHIFT, Action, Setup, score
@@ -103,7 +103,7 @@ class Deal(State):
         deal = self
         for action in actions:
             game = deal._game()
-            steps.carry_out(game, deal._packed(action))
+            deal._play_on(game, action)
             deal = deal._with(game, actions=(*deal.actions, action))
         return deal
 
@@ -156,8 +156,11 @@ class Deal(State):
         return tuple(map(members_of, masks[: self.setup.seats].tolist()))
 
     def _packed(self, action: Action) -> int:
+        return self._play_on(self._game(), action)
+
+    def _play_on(self, game: Box[DealInPlay], action: Action) -> int:
         try:
-            return packed_action(self._game(), action)
+            return play_checked(game, action)
         except IllegalError:
             raise self._fault(action) from None
 

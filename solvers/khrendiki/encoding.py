@@ -118,14 +118,17 @@ def legal_numbers(game: Box[DealInPlay]) -> list[int]:
 
 
 @jit
-def _packed(game: Box[DealInPlay], scratch: Box[Scratch], number: int) -> int:
-    return _decode(game[0], scratch[0], number)
+def _play_numbered(game: Box[DealInPlay], scratch: Box[Scratch], number: int) -> int:
+    action = _decode(game[0], scratch[0], number)
+    if action != ILLEGAL:
+        steps.advance(game[0], action)
+    return action
 
 
-def packed_action(game: Box[DealInPlay], action: object) -> int:
-    """Given anything at all: the packed action if it is legal, or else `IllegalError`."""
+def play_checked(game: Box[DealInPlay], action: object, scratch: Box[Scratch] | None = None) -> int:
+    """Play what may be anything at all, or raise `IllegalError`. Returns the packed action."""
     number = _NUMBERS.get(action, ILLEGAL) if isinstance(action, Action) else ILLEGAL
-    packed = _packed(game, Scratch.zeros(1), number)
+    packed = _play_numbered(game, Scratch.zeros(1) if scratch is None else scratch, number)
     if packed == ILLEGAL:
         raise illegal_action(action)
     return packed

@@ -15,7 +15,7 @@ from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.khrendiki import steps
 from podarki.solvers.khrendiki.deal import Deal
-from podarki.solvers.khrendiki.encoding import packed_action
+from podarki.solvers.khrendiki.encoding import Scratch, play_checked
 from podarki.solvers.khrendiki.lookups import FIRST_COURT
 from podarki.solvers.khrendiki.match import Match, MatchState, enter_deal
 from podarki.solvers.khrendiki.position import Position
@@ -166,21 +166,16 @@ def _may_begin_game(games: _Games) -> bool:
 
 
 @jit
-def _play_answer(box: Box[_Games], action: int) -> None:
-    games = box[0]
-    games.actions[games.length] = action & NAME_MASK
-    games.length += 1
-    steps.advance(games.game, action)
-
-
-@jit
-def _play_on(box: Box[_Games], context: Context | None, flag: Ints) -> int:
-    """Go on until a Python seat must act, and return that seat.
+def _play_on(box: Box[_Games], context: Context | None, answer: int, flag: Ints) -> int:
+    """Log a Python seat's answer, if any, go on until such a seat must act, and return that seat.
 
     It is `NOBODY` once the games are done, the log is full or the flag is raised.
     """
     games = box[0]
     deal = games.game.deal
+    if answer != NO_ACTION:
+        games.actions[games.length] = answer & NAME_MASK
+        games.length += 1
     while games.in_deal or games.number or _may_begin_game(games):
         if not games.in_deal:
             _begin_deal(games, context)
@@ -235,10 +230,15 @@ class Simulation:
 
     def _fill_log(self, box: Box[_Games], context: Context | None, budget: Budget) -> None:
         games, game = box[0], cast("Box[DealInPlay]", box["game"])
+        scratch, answer = Scratch.zeros(1), NO_ACTION
 
         def play_compiled() -> int | None:
-            seat = _play_on(box, context, budget.flag)
+            seat = _play_on(box, context, answer, budget.flag)
             return None if seat == NOBODY else seat
+
+        def play(action: object) -> None:
+            nonlocal answer
+            answer = play_checked(game, action, scratch)
 
         @cache
         def standing(number: int) -> Match:
@@ -248,7 +248,7 @@ class Simulation:
         Driver(self.players, self.seed, games.start, budget).run(
             play_compiled,
             lambda: view_of(game, self.setup, self.match and standing(games.number)),
-            lambda action: _play_answer(box, packed_action(game, action)),
+            play,
         )
 
     def _new_games(self, start: int) -> Box[_Games]:

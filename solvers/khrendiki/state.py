@@ -12,7 +12,7 @@ from podarki.solvers.cards import Card
 from podarki.solvers.interface import Box, Mask, Observation, checked_number, illegal_action, thawed
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.khrendiki import encoding, steps
-from podarki.solvers.khrendiki.encoding import ACTION_COUNT, ACTIONS, legal_numbers, packed_action
+from podarki.solvers.khrendiki.encoding import ACTION_COUNT, ACTIONS, legal_numbers, play_checked
 from podarki.solvers.khrendiki.lookups import NO_CARD, members_of
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.position import Cell, Position, Step, position_text
@@ -137,7 +137,7 @@ class State(_Table, interface.State[Action]):
 
     def play(self, action: Action) -> Self:
         game = self._game()
-        steps.carry_out(game, packed_action(game, action))
+        play_checked(game, action)
         return type(self)(self.setup, game.tobytes(), self.match)
 
     def result(self) -> tuple[float, ...]:

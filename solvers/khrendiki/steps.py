@@ -505,11 +505,6 @@ def lay_out_deck(game: Box[DealInPlay], first: int) -> None:
 
 
 @jit
-def carry_out(game: Box[DealInPlay], action: int) -> None:
-    advance(game[0], action)
-
-
-@jit
 def determinize(game: Box[DealInPlay], rng: int) -> None:
     """Forget all that the player to act has not seen, and deal it afresh from this stream."""
     deal = game[0].deal

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 from podarki.solvers.khrendiki import position_text, read_action, read_position
-from podarki.solvers.khrendiki.encoding import packed_action
+from podarki.solvers.khrendiki.encoding import play_checked
 from podarki.solvers.khrendiki.lookups import members_of
 from podarki.solvers.khrendiki.rules import VACATED_SHIFT
 from podarki.solvers.records import InvalidError
@@ -49,7 +49,7 @@ def test_an_empty_cell_is_in_no_line_and_cannot_be_beaten():
 )
 def test_a_take_clears_every_line_each_taken_alone(text, actions, taken):
     text = f"field: {text}; me: QS; opponent: ?"
-    take = packed_action(read_position(text).as_struct(), read_action("take"))
+    take = play_checked(read_position(text).as_struct(), read_action("take"))
     assert (legal(text), [cell + 1 for cell in members_of(take >> VACATED_SHIFT)]) == (
         actions,
         taken,
