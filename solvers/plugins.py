@@ -46,8 +46,8 @@ _RUNNING = threading.RLock()
 """Held while a named player's code runs, since its imports and its output are the process's."""
 
 
-@dataclass(eq=False)  # TRANSITION unsafe_hash=True
-class OwnPlayer(str):
+@dataclass(unsafe_hash=True)
+class OwnPlayer:
     """A player with the name that is shown and stored. None of its code runs before `load`."""
 
     name: str
@@ -61,9 +61,6 @@ class OwnPlayer(str):
     source: bytes | None = field(default=None, compare=False, repr=False)
     """A file's travels with it, since another machine may not have the file."""
     _loaded: "_Loaded | None" = field(default=None, compare=False, repr=False)
-
-    def __new__(cls, name: str, *_: Any, **__: Any) -> Self:  # TRANSITION
-        return super().__new__(cls, name)  # TRANSITION
 
     @classmethod
     def of(cls, function: Player) -> Self:

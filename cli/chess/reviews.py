@@ -19,7 +19,7 @@ from podarki.solvers.chess import Position, Review, Roll
 from podarki.solvers.chess.pgn import WrittenGame
 from podarki.solvers.chess.reviews import Loss, PlayerTotals, ReviewedRoll, player_totals
 from podarki.solvers.chess.rules import SIDE_NAMES
-from podarki.solvers.marks import MARKS
+from podarki.solvers.tutor import MARKS
 
 _MOST_COLUMNS = 4
 

@@ -14,8 +14,8 @@ from podarki.cli.table.replay import replay_page
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card, card_name
 from podarki.solvers.khrendiki import Action, Deal, Hint, Review, ReviewedAction, hint, review
-from podarki.solvers.marks import MARKS, mark_of
 from podarki.solvers.records import record
+from podarki.solvers.tutor import MARKS, mark_of
 
 
 def review_of(game: PlayedGame, budget: Budget, **search: Any) -> Review:

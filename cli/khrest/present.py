@@ -88,7 +88,8 @@ def answer_verdict(answer: khrest.Answer) -> tuple[CutShort | None, Headline]:
 
 
 def present_answer(answer: khrest.Answer, *, with_bound: bool) -> Document:
-    document: Document = [*filter(None, answer_verdict(answer)), *_told(answer.proof)]
+    document: Document = [block for block in answer_verdict(answer) if block]
+    document += _told(answer.proof)
     if with_bound and answer.lower_bound is not None and not answer.optimal:
         text = _("It is not proved to be the shortest. The proved lower bound is {n:number}.")
         document.append(Prose(fill(text, n=answer.lower_bound)))

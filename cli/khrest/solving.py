@@ -12,7 +12,7 @@ from click.core import ParameterSource
 
 from podarki.cli.commands import command
 from podarki.cli.document import Prose
-from podarki.cli.files import INPUT, OUTPUT_FILE, replacing, write_file
+from podarki.cli.files import INPUT, OutputFile, replacing, write_file
 from podarki.cli.khrest.present import answer_verdict, present_answer, present_rating
 from podarki.cli.khrest.replay import game_page
 from podarki.cli.khrest.start import RATING_SECONDS, Start, effort_options, start_options
@@ -59,7 +59,7 @@ _MOVES_A_LINE = 16
 @click.option(
     "-o",
     "--output",
-    type=OUTPUT_FILE,
+    type=OutputFile("txt", "json"),
     metavar="FILE",
     help=N_("Also write the moves to a file, however many there are."),
 )

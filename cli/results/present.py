@@ -248,7 +248,7 @@ def _section(part: Part, plots: dict[str, Plot]) -> Iterator[str]:
     for block in section.exhibits:
         if isinstance(block, Plot):
             plots[path] = block
-    document = [Headline(section.title), Prose(section.method), *section.exhibits]
+    document: Document = [Headline(section.title), Prose(section.method), *section.exhibits]
     yield markdown(document, 3, lambda _plot: path)
 
 

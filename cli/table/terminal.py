@@ -16,7 +16,7 @@ import click
 from click.core import ParameterSource
 
 from podarki.cli.document import Document, Notation, Prose, Table
-from podarki.cli.files import INPUT, OUTPUT_FILE
+from podarki.cli.files import INPUT, OutputFile
 from podarki.cli.formats import fill, suggestion
 from podarki.cli.language import N_, _, current_language
 from podarki.cli.messages import words, words_of_json
@@ -171,7 +171,7 @@ session_options = bundled(
     SessionOptions,
     click.option(
         "--save",
-        type=OUTPUT_FILE,
+        type=OutputFile("txt"),
         metavar="FILE",
         help=N_("Save the game here after every step, and not in the usual folder."),
     ),

@@ -295,7 +295,8 @@ def luck_of_roll(game: GameInPlay, state: SearchState, depth: int, entry: Logged
     rolled = state.nodes[0].best[ROLL_NUMBER[game.dice[0], game.dice[1]]]
     white = game.board.side == WHITE
     entry.expected, entry.rolled = (expected, rolled) if white else (1 - expected, 1 - rolled)
-    return entry.rolled - entry.expected
+    luck: float = entry.rolled - entry.expected
+    return luck
 
 
 @inner

@@ -19,9 +19,9 @@ from podarki.solvers.chess.game import Game
 from podarki.solvers.chess.movegen import CHANCES, ROLL_NUMBER, ROLLS
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Roll, Side
-from podarki.solvers.marks import MARKS, mark_of
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.records import Record, record
+from podarki.solvers.tutor import MARKS, mark_of
 
 DEFAULT_DEPTH = 3
 

@@ -16,10 +16,10 @@ from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.rollouts import SampledChances, TruncatedRollouts
 from podarki.solvers.khrendiki.rules import Action
 from podarki.solvers.khrendiki.shrewd import NO_ACTION
-from podarki.solvers.marks import MARKS, mark_of
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.records import InvalidError, record
 from podarki.solvers.records import Record as Record
+from podarki.solvers.tutor import MARKS, mark_of
 
 _USUAL_SIMULATIONS = 1000
 _MOST_SIMULATIONS = 100_000

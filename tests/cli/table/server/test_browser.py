@@ -147,7 +147,8 @@ def test_chess_played(visitor, cli):
 
 
 _CUT_OFF = """() => [...document.querySelectorAll('.report :is(p, pre, th, td)')]
-  .filter(part => part.getBoundingClientRect().right > innerWidth - 12 || part.scrollWidth > part.clientWidth + 1)
+  .filter(part => part.getBoundingClientRect().right > innerWidth - 12
+    || part.scrollWidth > part.clientWidth + 1)
   .map(part => part.textContent)"""
 
 

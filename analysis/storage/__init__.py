@@ -1,1 +1,0 @@
-"""The store's file, and how rows are packed into it."""

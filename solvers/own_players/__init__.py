@@ -1,1 +1,0 @@
-"""Players of one's own: naming them, loading them, and running them on all cores."""
