@@ -3,13 +3,13 @@
 import weakref
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from typing import TypeVar
-
-import numpy as np
+from typing import TYPE_CHECKING, TypeVar
 
 from podarki.solvers.kernels import clock
-from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.records import Record, record
+
+if TYPE_CHECKING:
+    from podarki.solvers.kernels.structs import Ints
 
 T = TypeVar("T")
 
@@ -45,6 +45,8 @@ class Budget:
         memory_mb: int = 1024,
         progress: Callable[[Record], None] | None = None,
     ) -> None:
+        import numpy as np  # Commands with no search start three times as fast without it.
+
         self.seconds = seconds
         self.nodes = nodes
         self.memory_mb = memory_mb
@@ -78,7 +80,7 @@ class Budget:
             child._raise_flag()
         return child
 
-    def _adopt(self, flag: Ints) -> None:
+    def _adopt(self, flag: "Ints") -> None:
         flags, key = self._descendant_flags, id(flag)
         flags[key] = weakref.ref(flag, lambda _: flags.pop(key, None))
 
