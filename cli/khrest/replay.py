@@ -1,6 +1,7 @@
 """A game of Khrest shown again: as a replay page, and from a row of a run."""
 
 from collections.abc import Sequence
+from operator import index
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from podarki.cli.table.replay import replay_page
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.khrest import Rules, read_moves, verify
 from podarki.solvers.khrest.rules import CENTRE, STANDARD, Move, MutablePosition, Position
-from podarki.solvers.records import IllegalError
+from podarki.solvers.records import IllegalError, InvalidError
 
 
 def game_page(
@@ -56,21 +57,31 @@ def game_page(
     )
 
 
+def _outcome(verdict: str, length: int) -> str:
+    if verdict in ("won", "solvable"):
+        won = ngettext("Won in {n:number} move.", "Won in {n:number} moves.", length)
+        return fill(won, n=index(length))
+    return {
+        "lost": _("The player lost this deal."),
+        "unsolvable": _("This deal is unsolvable."),
+        "unknown": _("This deal was left undecided."),
+    }[verdict]
+
+
 def show_row(row: dict[str, Any], html: Path | None, as_text: bool) -> None:
     with reading_row():
         position = Position.of(
             tuple(map(card_named, row["deal"])), rules=Rules.from_json(row["rules"])
         )
-        moves = read_moves(" ".join(row["moves"])) if row["moves"] else []
-        unwon = {
-            "lost": _("The player lost this deal."),
-            "unsolvable": _("This deal is unsolvable."),
-        }.get(row["verdict"], _("This deal was left undecided."))
+        is_unlisted = row["moves"] is None and row["verdict"] not in ("won", "lost")
+        moves = [] if is_unlisted else read_moves(" ".join(row["moves"]))
+        outcome = _outcome(row["verdict"], row["length"])
     checked = verify(position, moves)
     if checked.reason is not None:
         raise IllegalError("graph-illegal-move", move=checked.move, cause=checked.reason.as_json())
-    won = ngettext("Won in {n:number} move.", "Won in {n:number} moves.", len(moves))
-    outcome = fill(won, n=len(moves)) if checked.won else unwon
+    # A solution too long to list has a length and no moves.
+    if not is_unlisted and row["length"] != (len(moves) if checked.won else None):
+        raise InvalidError("export-row")
     if html is not None:
         write_file(html, game_page(position, moves, outcome))
     if as_text:

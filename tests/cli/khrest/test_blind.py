@@ -111,7 +111,8 @@ def test_the_coach_wins_from_the_turned_cards_alone(cli, lang, ending):
     ],
 )
 def test_the_coach_reviews_moves_of_ones_own(cli, lang, script, lost):
-    result = cli("khrest", "coach", "--json", stdin=script.replace(";", "\n"), lang=lang)
+    lines = script.replace(";", "\n")
+    result = cli("khrest", "coach", "--json", "--keep-going", stdin=lines, lang=lang)
     assert lost in result.err
     assert result.json["cards"] == ["6H", "7H", "8H", "9H", "6D"]
 
@@ -129,7 +130,7 @@ def test_the_coach_reviews_moves_of_ones_own(cli, lang, script, lost):
     ],
 )
 def test_a_slip_with_the_coach_costs_nothing(cli, script, said):
-    result = cli(*COACH, "--json", stdin=script.replace(";", "\n"))
+    result = cli(*COACH, "--json", "--keep-going", stdin=script.replace(";", "\n"))
     assert said in result.err
     assert (result.json["cards"], result.json["moves"]) == (["KD"], [])
 

@@ -21,7 +21,7 @@ GAMES = {
 @pytest.mark.parametrize("lang", GAMES)
 def test_a_whole_game_with_a_slip_and_an_undo(cli, lang):
     script, ending = GAMES[lang]
-    result = cli(*SMALL, stdin=script, lang=lang)
+    result = cli(*SMALL, "--keep-going", stdin=script, lang=lang)
     assert result.status == 0
     assert ending in result.out
 
@@ -45,7 +45,7 @@ def test_a_full_deck_in_two_sittings(cli):
     ],
 )
 def test_short_forms_and_lines_that_fail_whole(cli, script, moves):
-    assert cli(*SMALL, "--json", stdin=script).json["moves"] == moves.split()
+    assert cli(*SMALL, "--json", "--keep-going", stdin=script).json["moves"] == moves.split()
 
 
 def test_a_slip_is_explained_without_a_line_number(cli):

@@ -45,8 +45,9 @@ def test_a_deal_that_is_found_is_rated_so(first):
 def test_another_deck_is_sampled_once(monkeypatch):
     start = Position.of(numbered_deal(1, deck("A23:HS")))
     rating = rate(start)
-    monkeypatch.setattr(lengths, "rated_answer", None)
-    assert (rating.deals, rate(start)) == (100, rating)
+    solved, answer = [], lengths.rated_answer
+    monkeypatch.setattr(lengths, "rated_answer", lambda *all_: solved.append(1) or answer(*all_))
+    assert (rating.deals, rate(start), len(solved)) == (100, rating, 1)
 
 
 def test_what_cannot_be_rated_says_why():
