@@ -268,7 +268,8 @@ def test_two_versions_of_a_player_keep_their_own_settings(cli):
     ],
 )
 def test_a_hanging_player_is_ended_by_the_time_limit(cli, command):
-    assert cli(*command.format("hangs").split(), "--json").json["games"] == 0
+    answer = cli(*command.format("hangs").split(), "--json").json
+    assert (answer["complete"], answer.get("games", answer.get("deals"))) == (False, 0)
 
 
 @pytest.mark.parametrize(
