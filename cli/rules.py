@@ -22,12 +22,18 @@ _RUSSIAN: dict[str, tuple[str, dict[str, str]]] = {
     "jokers": ("джокеры", {}),
     "draw": ("тянуть", {"open-field": "при-открытом-поле", "any-time": "всегда"}),
     "ending": ("конец", {"play-on": "доигрывать", "literal": "сразу"}),
-    "four-sevens": ("четыре-семёрки", _YES_NO),
+    "four-sevens": ("четыре-семёрки", {**_YES_NO, "field": "на-поле"}),
     "mountain": ("гора", {"auto": "авто"}),
     "leap": ("прыжок", _YES_NO),
+    "target": ("цель", {}),
+    "tries": ("попытки", {}),
+    "triad": ("триада", {}),
+    "four": ("каре", {}),
     "bank": ("банк", {"extends": "удлиняет", "castling-only": "только-рокировка"}),
     "pass": ("пас", {"restricted": "ограничен", "free": "свободный"}),
     "fine": ("штраф", {}),
+    "doubles": ("дубли", _YES_NO),
+    "price": ("цена", {}),
 }
 _JOKERS = {"да": "2", "нет": "0"}
 

@@ -14,6 +14,11 @@ def house_rule(default: Any, *others: Choice) -> Any:
     return field(default=default, metadata={"choices": (default, *others)})
 
 
+def added_rule(default: Any, *others: Choice) -> Any:
+    """A house rule that JSON names only if it is changed, so that earlier rows stay as they are."""
+    return field(default=default, metadata={"choices": (default, *others), "implied": default})
+
+
 def _typed_name(attribute: str) -> str:
     return attribute.rstrip("_").replace("_", "-")
 
@@ -69,4 +74,8 @@ class HouseRules:
         return cls(**{attributes[name]: value for name, value in values.items()})
 
     def as_json(self) -> dict[str, str | int]:
-        return {_typed_name(rule.name): getattr(self, rule.name) for rule in fields(self)}
+        return {
+            _typed_name(rule.name): value
+            for rule in fields(self)
+            if (value := getattr(self, rule.name)) != rule.metadata.get("implied")
+        }

@@ -70,7 +70,7 @@ class Cells(Experiment):
         shared = {
             name: value
             for name, value in cells[0]["rules"].items()
-            if all(cell["rules"][name] == value for cell in cells)
+            if all(cell["rules"].get(name) == value for cell in cells)
         }
         return {"cell_kind": self.templates[0].kind, "cells": cells, "rules": shared}
 
