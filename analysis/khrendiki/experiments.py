@@ -165,7 +165,7 @@ class Deals(Games):
 
 @dataclass(frozen=True)
 class Matches(Games):
-    """Matches to 777. `mc:N` plays to win the match."""
+    """Whole matches. `mc:N` plays to win the match."""
 
     kind = "khrendiki.matches"
     whole_matches = True

@@ -107,7 +107,7 @@ standing_options = bundled(
         "--tries",
         metavar="N,N,…",
         callback=_numbers,
-        help=N_("How many tries at the mountain each seat has failed: 0, 1 or 2."),
+        help=N_("How many tries at the mountain each seat has failed so far."),
     ),
     click.option(
         "--first",

@@ -82,6 +82,10 @@ WORDS: Wording = {
         "with the jokers."
     ),
     "khrendiki-deck-has-jokers": N_("The deck of {deck} has the jokers, but the rule is jokers=0."),
+    "khrendiki-mountain": N_(
+        "A mountain of {mountain} is more than half of the target, {target}. Set the rule "
+        "mountain to {most} or less, or raise the rule target."
+    ),
     "khrendiki-other-table": N_("The match and the position differ in seats, deck or rules."),
     "khrendiki-player": _player,
     "khrendiki-mc": N_(
@@ -168,7 +172,7 @@ WORDS: Wording = {
     "khrendiki-makes-no-line": N_("{card:card} makes no line on cell {cell}."),
     # Matches
     "khrendiki-total": N_("A total is from 0 to {foot}, the foot of the mountain; not {total}."),
-    "khrendiki-tries": N_("The failed tries are 0, 1 or 2; not {tries}."),
+    "khrendiki-tries": N_("The failed tries are from 0 to {most}; not {tries}."),
     "khrendiki-tries-below-foot": N_(
         "Tries are counted only at the foot of the mountain, {foot}; not at {total}."
     ),
@@ -182,7 +186,7 @@ WORDS: Wording = {
         "Type one score, or just a number for each hand that is still wanted ({waiting})."
     ),
     "khrendiki-no-jokers": N_("This deck has no jokers, so there is no bonus."),
-    "khrendiki-no-outright": N_("An outright win needs jokers, or the rule four-sevens=on."),
+    "khrendiki-no-outright": N_("An outright win needs jokers, or the rule four-sevens."),
     # Rows
     "khrendiki-row-action": _row_action,
     "khrendiki-row-result": N_(

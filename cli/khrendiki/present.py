@@ -57,7 +57,7 @@ def present_position(position: Position) -> Document:
     rows = []
     for seat, (known, hidden) in enumerate(zip(position.hands, position.hidden, strict=True)):
         cards = [card_text(card) + "*" * (card in position.secret) for card in known]
-        points = score(known).points + PAIR_BONUS * (seat == position.bonus)
+        points = score(known, position.setup.rules).points + PAIR_BONUS * (seat == position.bonus)
         label = _("opponent:") if seat else _("me:")
         rows.append([label, f"{points}{'+' if hidden else ' '}", " ".join(cards + ["?"] * hidden)])
     notes = []

@@ -104,13 +104,18 @@ rules = rules_command(
         ),
         "four-sevens": N_(
             "With on, a player who turns all four sevens with four successive flips of one turn "
-            "wins the match at once."
+            "wins the match at once. With field, so does one whose flip leaves all four face up "
+            "on the field."
         ),
         "mountain": N_(
             "The mountain's height. With auto, it is the deck's points without multipliers, "
             "divided by the number of players: 120 for two on 36 cards."
         ),
-        "leap": N_("With on, a total that would reach 777 wins, without stopping at the foot."),
+        "leap": N_("With on, a total that would reach the target wins, with no stop at the foot."),
+        "target": N_("The total that wins the match. The mountain may be at most half of it."),
+        "tries": N_("So many failed tries at the mountain cost one mountain."),
+        "triad": N_("The multiplier of three jacks, queens or kings."),
+        "four": N_("The multiplier of four jacks, queens or kings."),
     },
 )
 
@@ -132,7 +137,7 @@ def score(source: tuple[str, ...], agreement: Agreement, as_json: bool) -> None:
         agreement = Agreement(52, agreement.rules)
     setup = agreement.setup(2, jokers=not set(JOKERS).isdisjoint(cards))
     check_deck(cards, setup.cards, whole=False)
-    hand_score = khrendiki.score(cards)
+    hand_score = khrendiki.score(cards, setup.rules)
     if as_json:
         emit_json(hand_score.as_json(), setup.rules)
     else:

@@ -56,7 +56,7 @@ def setup_text(setup: Setup) -> str:
     changed = [
         f"{name}={value}"
         for name, value in setup.rules.as_json().items()
-        if value != usual[name] and name not in ("jokers", "mountain")
+        if value != usual.get(name) and name not in ("jokers", "mountain")
     ]
     text = ngettext("{n} card, mountain {mountain}", "{n} cards, mountain {mountain}", setup.deck)
     return ", ".join([fill(text, n=setup.deck, mountain=setup.mountain), *changed])

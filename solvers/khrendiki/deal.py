@@ -89,7 +89,7 @@ class Deal(State):
 
     def points(self, seat: int, cards: Sequence[Card]) -> int:
         """What these of the seat's cards score, with its bonus."""
-        return score(cards).points + PAIR_BONUS * (seat == self.bonus)
+        return score(cards, self.setup.rules).points + PAIR_BONUS * (seat == self.bonus)
 
     def legal_actions(self) -> list[Action]:
         return list(super().legal_actions())

@@ -20,7 +20,7 @@ from podarki.solvers.kernels.bits import lowest_bit, popcount
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 from podarki.solvers.khrendiki import steps
-from podarki.solvers.khrendiki.lookups import NO_CARD, points
+from podarki.solvers.khrendiki.lookups import NO_CARD
 from podarki.solvers.khrendiki.rules import (
     BEAT,
     CELLS,
@@ -165,7 +165,7 @@ def _observe(game: DealInPlay, viewer: int, out: Observation) -> None:
         known, paired = steps.known_cards(deal, seat, viewer), deal.paired == seat
         _mark_cards(known, at + _KNOWN, out)
         out[at + _HIDDEN] = squashed(popcount(deal.secret[seat]), 4)
-        out[at + _SCORE] = squashed(points(known) + PAIR_BONUS * paired, 100)
+        out[at + _SCORE] = squashed(steps.points(deal, known) + PAIR_BONUS * paired, 100)
         out[at + _PAIRED], out[at + _TO_ACT] = paired, deal.seat == seat
 
 

@@ -27,14 +27,15 @@ from podarki.solvers.khrendiki.lookups import (
     LINE_MASKS,
     NO_CARD,
     PARTNERS,
+    SEVENS,
     THIRDS,
     held,
     mask_of,
     plain_points,
     premium,
 )
-from podarki.solvers.khrendiki.rules import CELLS, ScoreItem, pips
-from podarki.solvers.khrendiki.steps import NOBODY, SEVEN, DealState
+from podarki.solvers.khrendiki.rules import CELLS, pips, score
+from podarki.solvers.khrendiki.steps import NOBODY, DealState
 from podarki.solvers.learning import Floats
 
 _COURT_CARDS = 0xFFF << FIRST_COURT
@@ -47,8 +48,7 @@ _COURT_STAKE = 12
 _STEPS = 32
 
 
-_JACKS = [ScoreItem(tuple(range(FIRST_COURT, FIRST_COURT + count))) for count in range(1, 5)]
-_JACKS_PREMIUMS = [0, *(item.points - sum(map(pips, item.cards)) for item in _JACKS)]
+_JACKS_PREMIUMS = [score(range(FIRST_COURT, FIRST_COURT + n)).points - 2 * n for n in range(5)]
 
 
 def _expected_premium(known: int, unseen: int) -> NDArray[np.int16]:
@@ -81,8 +81,8 @@ def _hidden_points(known: int, hidden: int, unseen: int) -> int:
 @inline
 def _stake(cards: int, plain: int, hand: int, rival_hand: int) -> int:
     """How far the lead swings on who takes these cards, which count `plain` points."""
-    for_one = premium(hand | cards) - premium(hand)
-    for_other = premium(rival_hand | cards) - premium(rival_hand)
+    for_one = premium(hand | cards, 5, 10) - premium(hand, 5, 10)
+    for_other = premium(rival_hand | cards, 5, 10) - premium(rival_hand, 5, 10)
     return 2 * plain + for_one + for_other + _COURT_STAKE * popcount(cards & _COURT_CARDS)
 
 
@@ -110,7 +110,7 @@ _ORDER = _block(9, 8, 16)  # seats, turns from me to the beater, stock
 _STANDINGS = _block(16, 4, 2)  # lead over the runner-up, rivals ahead, the leader beats
 _JOKERS = _block(3, 3, 3, 2, 3)  # mine, rivals', showing, I can pair, who has just flipped one
 _LITERAL_ENDING = _block(8, 4, 2)  # stock, cards face down, my beat
-_SEVENS = _block(4, 5, 2)  # flipped in succession, unseen, my turn
+_SEVENS_RUN = _block(4, 5, 2)  # flipped in succession, unseen, my turn
 WEAK_OPPONENT = _block(1)
 """Set in training only, so that games against weak players do not raise the chances."""
 FEATURE_ROWS = sum(_block_sizes)
@@ -129,7 +129,6 @@ class Features(Struct):
 
 
 _HEARTS = mask_of(range(0, 52, 4))
-_SEVEN_CARDS = 15 << 4 * SEVEN
 _PLACES = np.array([0, 1, 0, 1, 2, 1, 0, 1, 0])
 """A corner, an edge or the centre."""
 _KINDS = np.array(
@@ -262,8 +261,8 @@ def _add_house_rules(
         left = min(7, steps.stock_size(deal)) * 4 + min(3, popcount(deal.down))
         add_feature(features, _LITERAL_ENDING + left * 2 + my_beat)
     if deal.sevens:
-        run = deal.sevens * 5 + popcount(unseen & _SEVEN_CARDS)
-        add_feature(features, _SEVENS + run * 2 + my_turn)
+        run = deal.sevens * 5 + popcount(unseen & SEVENS)
+        add_feature(features, _SEVENS_RUN + run * 2 + my_turn)
 
 
 @inner

@@ -6,11 +6,12 @@ A set of cards is an int with bit `card` set; a set of cells likewise.
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from podarki.solvers.cards import JACK, JOKERS, Card, rank_of, suit_of
 from podarki.solvers.kernels.bits import popcount
 from podarki.solvers.kernels.jit import inline
-from podarki.solvers.khrendiki.rules import CELLS, ScoreItem, pips
+from podarki.solvers.khrendiki.rules import CELLS, pips
 
 
 def mask_of(members: Iterable[int]) -> int:
@@ -25,6 +26,8 @@ NO_CARD = 54
 BOTH_JOKERS = mask_of(JOKERS)
 ALL_CELLS = (1 << CELLS) - 1
 FIRST_COURT = 4 * JACK
+SEVEN = 6
+SEVENS = 15 << 4 * SEVEN
 
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 LINE_CELLS = np.array(LINES, np.uint8)
@@ -63,13 +66,14 @@ _ONES, _TWOS, _FOURS, _EIGHTS = (
 )
 
 
-def _premiums(first: Card) -> np.ndarray:
-    hands = (tuple(first + suit for suit in members_of(suits)) for suits in range(1, 16))
-    return np.array([0, *(ScoreItem(hand).points - sum(map(pips, hand)) for hand in hands)])
+def _pips_in_sets(size: int) -> NDArray[np.uint8]:
+    """By the twelve bits of a hand's jacks, queens and kings."""
+    is_set = np.bitwise_count(np.arange(16)) == size
+    jacks, queens, kings = (is_set * size * pips(FIRST_COURT + 4 * court) for court in range(3))
+    return np.asarray(kings[:, None, None] + queens[:, None] + jacks, np.uint8).ravel()
 
 
-_jacks, _queens, _kings = (_premiums(FIRST_COURT + 4 * court) for court in range(3))
-_PREMIUMS = (_kings[:, None, None] + _queens[:, None] + _jacks).ravel().astype(np.int16)
+_PIPS_IN_TRIADS, _PIPS_IN_FOURS = _pips_in_sets(3), _pips_in_sets(4)
 
 
 @inline
@@ -80,15 +84,11 @@ def plain_points(cards: int) -> int:
 
 
 @inline
-def premium(cards: int) -> int:
-    """What the multipliers of triads and fours add."""
-    added: int = _PREMIUMS[cards >> FIRST_COURT & 0xFFF]
+def premium(cards: int, triad: int, four: int) -> int:
+    """What these multipliers add."""
+    courts = cards >> FIRST_COURT & 0xFFF
+    added: int = (triad - 1) * _PIPS_IN_TRIADS[courts] + (four - 1) * _PIPS_IN_FOURS[courts]
     return added
-
-
-@inline
-def points(cards: int) -> int:
-    return plain_points(cards) + premium(cards)
 
 
 @inline

@@ -1,4 +1,4 @@
-"""A match to 777: its rules as kernels, and how it stands between two deals."""
+"""A match: its rules as kernels, and how it stands between two deals."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any, Self
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.khrendiki.lookups import mask_of, members_of
-from podarki.solvers.khrendiki.rules import GOAL, MOST_SEATS, TRIES, Setup
+from podarki.solvers.khrendiki.rules import MOST_SEATS, Setup
 from podarki.solvers.khrendiki.steps import NOBODY, DealState, score_of
 from podarki.solvers.records import IllegalError, InvalidError
 
@@ -19,30 +19,32 @@ class MatchState(Struct):
     outright: int  # its outright winner, or NOBODY
     winners: int  # a bit for each seat
     seats: int
+    target: int
     mountain: int
+    most_tries: int
     leap: bool
 
 
 @inner
 def enter_scores(match: MatchState) -> None:
     """Move the totals and tries on by `match.scores`, and find the winners."""
-    foot, best = GOAL - match.mountain, 0
+    foot, best = match.target - match.mountain, 0
     for seat in range(match.seats):
         total, score = match.totals[seat], match.scores[seat]
-        if total + score >= GOAL and (total == foot or match.leap):
+        if total + score >= match.target and (total == foot or match.leap):
             if score > best:
                 best, match.winners = score, 0
             match.winners |= (score == best) << seat
         elif total == foot:
             match.tries[seat] += 1
         match.totals[seat] = min(foot, total + score)
-        if match.tries[seat] == TRIES:
+        if match.tries[seat] == match.most_tries:
             match.totals[seat], match.tries[seat] = foot - match.mountain, 0
     if match.outright != NOBODY:
         match.winners = 1 << match.outright
     for seat in range(match.seats):
         if match.winners >> seat & 1:
-            match.totals[seat], match.tries[seat] = GOAL, 0
+            match.totals[seat], match.tries[seat] = match.target, 0
 
 
 @inline
@@ -85,8 +87,8 @@ class Match:
         for total, failed in zip(totals, tries, strict=True):
             if not 0 <= total <= setup.foot:
                 raise InvalidError("khrendiki-total", total=total, foot=setup.foot)
-            if not 0 <= failed < TRIES:
-                raise InvalidError("khrendiki-tries", tries=failed)
+            if not 0 <= failed < setup.rules.tries:
+                raise InvalidError("khrendiki-tries", tries=failed, most=setup.rules.tries - 1)
             if failed and total != setup.foot:
                 raise InvalidError("khrendiki-tries-below-foot", total=total, foot=setup.foot)
         return cls(setup, totals, tries, first)
@@ -140,5 +142,6 @@ class Match:
         match.totals[: setup.seats], match.tries[: setup.seats] = self.totals, self.tries
         match.outright, match.winners = NOBODY, mask_of(self.winners)
         match.seats, match.mountain = setup.seats, setup.mountain
+        match.target, match.most_tries = setup.rules.target, setup.rules.tries
         match.leap = setup.rules.leap == "on"
         return match

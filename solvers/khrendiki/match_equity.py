@@ -11,19 +11,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.kernels.bits import popcount, random_below
-from podarki.solvers.kernels.jit import inner, jit
+from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Int16, Struct, Structs, array
 from podarki.solvers.khrendiki import steps
 from podarki.solvers.khrendiki.match import Match, MatchState, enter_scores
-from podarki.solvers.khrendiki.rules import GOAL, MOST_DEALS, MOST_SEATS, TRIES, Setup
+from podarki.solvers.khrendiki.rules import MOST_DEALS, MOST_SEATS, MOST_TRIES, Setup
 from podarki.solvers.khrendiki.shrewd import ValueNetwork, load_network, shrewd_action
 from podarki.solvers.khrendiki.steps import NOBODY, ActionList, DealState
 from podarki.solvers.learning import Floats
 
 _HORIZON = 96
 """Deals. Eight players on 36 cards, who rarely score 100, need about a third of it."""
-TABLE_SHAPE = (GOAL + TRIES, _HORIZON)
-"""The chance that a lone player has not won after so many deals, by his total plus his tries."""
+_FOOT = 777
+"""The standing at the foot of the mountain. Lower ones lie short of it, and higher count tries."""
+_STANDINGS = _FOOT + MOST_TRIES
+TABLE_SHAPE = (_STANDINGS, _HORIZON)
+"""The chance that a lone player has not won after so many deals, by his standing."""
 
 _NEGLIGIBLE = 1e-4
 _TABLE_DEALS = 4000
@@ -34,8 +37,7 @@ SAMPLED_DEALS = 20_000
 
 class _MarkovChain(Struct):
     alone: MatchState
-    scores: NDArray[np.float64] = array(GOAL + 1)  # the chance of each
-    transitions: NDArray[np.float64] = array(GOAL + TRIES, GOAL + TRIES)  # between standings
+    transitions: NDArray[np.float64] = array(_STANDINGS, _STANDINGS)
     survival: Floats = array(*TABLE_SHAPE)
 
 
@@ -75,21 +77,36 @@ def _sampled_deals(setup: Setup, count: int) -> Structs[_SampledDeal]:
     return results
 
 
+@inline
+def _points_a_standing(match: MatchState) -> int:
+    """One, unless the match is too long for the table."""
+    return 1 + (match.target - match.mountain) // _FOOT
+
+
+@inline
+def _standing(match: MatchState, seat: int) -> int:
+    past_foot: int = match.totals[seat] - (match.target - match.mountain)
+    standing: int = _FOOT + past_foot // _points_a_standing(match) + match.tries[seat]
+    return standing
+
+
 @jit
-def _solve_chain(chain: _MarkovChain) -> None:
-    alone, foot = chain.alone, GOAL - chain.alone.mountain
-    for standing in range(foot + TRIES):
+def _solve_chain(chain: _MarkovChain, score_chances: NDArray[np.float64]) -> None:
+    alone, standings = chain.alone, _FOOT + chain.alone.most_tries
+    for standing in range(standings):
         chain.survival[standing, 0] = 1.0
-        for score in range(GOAL + 1):
-            alone.totals[0], alone.tries[0] = min(foot, standing), max(0, standing - foot)
+        short_of_foot = max(0, _FOOT - standing) * _points_a_standing(alone)
+        for score in range(len(score_chances)):
+            alone.totals[0] = alone.target - alone.mountain - short_of_foot
+            alone.tries[0] = max(0, standing - _FOOT)
             alone.scores[0], alone.outright, alone.winners = score, NOBODY, 0
             enter_scores(alone)
             if not alone.winners:
-                chain.transitions[standing, alone.totals[0] + alone.tries[0]] += chain.scores[score]
+                chain.transitions[standing, _standing(alone, 0)] += score_chances[score]
     for deals in range(1, _HORIZON):
-        for standing in range(foot + TRIES):
+        for standing in range(standings):
             waiting = 0.0
-            for after in range(foot + TRIES):
+            for after in range(standings):
                 waiting += chain.transitions[standing, after] * chain.survival[after, deals - 1]
             chain.survival[standing, deals] = waiting
 
@@ -98,10 +115,9 @@ def _solve_chain(chain: _MarkovChain) -> None:
 def survival_table(setup: Setup) -> Floats:
     chain = _MarkovChain.new()
     scores = _sampled_deals(setup, _TABLE_DEALS)["scores"][:, : setup.seats].ravel()
-    chain.scores[:] = np.bincount(scores, minlength=GOAL + 1) / len(scores)
-    alone = chain.alone
-    alone.seats, alone.mountain, alone.leap = 1, setup.mountain, setup.rules.leap == "on"
-    _solve_chain(chain)
+    chain.alone = Match.at(setup).as_struct()
+    chain.alone.seats = 1
+    _solve_chain(chain, np.bincount(scores) / len(scores))
     return np.array(chain.survival)
 
 
@@ -114,7 +130,7 @@ def match_chance(match: MatchState, survival: Floats, seat: int) -> float:
     for deals in range(1, _HORIZON):
         mine_after, theirs_after = 1.0, 1.0
         for other in range(match.seats):
-            waiting = survival[match.totals[other] + match.tries[other], deals]
+            waiting = survival[_standing(match, other), deals]
             if other == seat:
                 mine_after = waiting
             else:

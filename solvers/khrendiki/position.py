@@ -9,9 +9,9 @@ from podarki.solvers.cards import JOKERS, Card, card_name, rank_of
 from podarki.solvers.interface import Box
 from podarki.solvers.khrendiki import steps
 from podarki.solvers.khrendiki.encoding import ACTIONS, legal_numbers
-from podarki.solvers.khrendiki.lookups import NO_CARD, mask_of
+from podarki.solvers.khrendiki.lookups import NO_CARD, SEVEN, mask_of
 from podarki.solvers.khrendiki.rules import CARD_SHIFT, CELLS, VERB_MASK, VERBS, Action, Setup
-from podarki.solvers.khrendiki.steps import NOBODY, SEVEN, DealInPlay, DealState, apply_setup
+from podarki.solvers.khrendiki.steps import NOBODY, DealInPlay, DealState, apply_setup
 from podarki.solvers.records import InvalidError
 
 Cell = Card | Literal["?", "-"]

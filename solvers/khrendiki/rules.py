@@ -27,13 +27,14 @@ from podarki.solvers.cards import (
     deck_of,
     rank_of,
 )
-from podarki.solvers.house_rules import HouseRules, house_rule
+from podarki.solvers.house_rules import HouseRules, added_rule, house_rule
 from podarki.solvers.records import InvalidError
 
 CELLS = 9
 MOST_SEATS = 8
 GOAL = 777
 TRIES = 3
+MOST_TRIES = 9
 MOST_DEALS = 200
 """A simulated match is unfinished after so many."""
 
@@ -57,7 +58,6 @@ SET_KINDS = {3: "triad", 4: "four"}
 SETS = tuple(f"{court}-{kind}" for court in COURTS.values() for kind in SET_KINDS.values())
 
 _PIPS = (11, 2, 3, 4, 5, 6, 7, 8, 9, 10, 2, 3, 4, 1)
-_MULTIPLIERS = {3: 5, 4: 10}
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,17 @@ class Rules(HouseRules):
     jokers: int = house_rule(0, 2)
     draw: str = house_rule("open-field", "any-time")
     ending: str = house_rule("play-on", "literal")
-    four_sevens: str = house_rule("off", "on")
-    mountain: int | str = house_rule(100, "auto", range(1, 389))
+    four_sevens: str = house_rule("off", "on", "field")
+    mountain: int | str = house_rule(100, "auto", range(1, 5000))
     leap: str = house_rule("off", "on")
+    target: int = added_rule(GOAL, range(100, 10_000))
+    tries: int = added_rule(TRIES, range(1, MOST_TRIES + 1))
+    triad: int = added_rule(5, range(1, 21))
+    four: int = added_rule(10, range(1, 21))
+
+    def multiplier(self, count: int) -> int:
+        """Of so many jacks, queens or kings."""
+        return {3: self.triad, 4: self.four}.get(count, 1)
 
 
 @dataclass(frozen=True, init=False)
@@ -93,6 +101,10 @@ class Setup:
         object.__setattr__(self, "seats", seats)
         object.__setattr__(self, "deck", deck - jokers + rules.jokers)
         object.__setattr__(self, "rules", rules)
+        if self.mountain > (most := rules.target // 2):
+            raise InvalidError(
+                "khrendiki-mountain", mountain=self.mountain, target=rules.target, most=most
+            )
 
     @classmethod
     def parse(cls, seats: int, deck: int, settings: Iterable[str], *, jokers: bool = False) -> Self:
@@ -129,12 +141,15 @@ class Setup:
 
     @property
     def foot(self) -> int:
-        return GOAL - self.mountain
+        return self.rules.target - self.mountain
 
     @property
     def most_points(self) -> int:
         """No deal gives more, even to all the players together."""
-        return score(self.cards).points + (PAIR_BONUS if self.rules.jokers else 0)
+        # Under some rules a triad is worth more than a four.
+        times_added = max(count * (self.rules.multiplier(count) - 1) for count in SET_KINDS)
+        premiums = times_added * sum(_PIPS[court] for court in COURTS)
+        return sum(map(pips, self.cards)) + premiums + (PAIR_BONUS if self.rules.jokers else 0)
 
 
 @dataclass(frozen=True)
@@ -171,13 +186,10 @@ class ScoreItem:
     """The cards of one rank in a hand."""
 
     cards: tuple[Card, ...]
+    multiplier: int
 
     def __repr__(self) -> str:
         return f"<ScoreItem {' '.join(card_names(self.cards))}: {self.points}>"
-
-    @property
-    def multiplier(self) -> int:
-        return _MULTIPLIERS.get(len(self.cards), 1) if rank_of(self.cards[0]) in COURTS else 1
 
     @property
     def points(self) -> int:
@@ -186,7 +198,7 @@ class ScoreItem:
     @property
     def set(self) -> str | None:
         """One of `SETS`, such as `mumuliki-triad`, or None."""
-        if self.multiplier == 1:
+        if rank_of(self.cards[0]) not in COURTS or len(self.cards) not in SET_KINDS:
             return None
         return f"{COURTS[rank_of(self.cards[0])]}-{SET_KINDS[len(self.cards)]}"
 
@@ -212,12 +224,16 @@ class Score:
         return {"points": self.points, "items": [item.as_json() for item in self.items]}
 
 
-def score(cards: Iterable[Card]) -> Score:
+def score(cards: Iterable[Card], rules: Rules | None = None) -> Score:
     """The points of a hand, rank by rank."""
-    hand = sorted(cards)
+    hand, rules = sorted(cards), rules or Rules()
     if hand and not 0 <= hand[0] <= hand[-1] < 54:
         raise InvalidError("unknown-card-name", name=str(hand[0] if hand[0] < 0 else hand[-1]))
     if doubled := [card_name(card) for card, count in Counter(hand).items() if count > 1]:
         raise InvalidError("wrong-cards", size=54, missing=[], doubled=doubled, foreign=[])
-    items = [ScoreItem(tuple(same)) for _, same in groupby(hand, rank_of)]
+    by_rank = {rank: tuple(same) for rank, same in groupby(hand, rank_of)}
+    items = [
+        ScoreItem(same, rules.multiplier(len(same)) if rank in COURTS else 1)
+        for rank, same in by_rank.items()
+    ]
     return Score(tuple(sorted(items, key=lambda item: (item.set is None, -item.points))))

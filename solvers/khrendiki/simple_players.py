@@ -9,7 +9,7 @@ from podarki.solvers.games import Numbered, Roster
 from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.khrendiki import steps
-from podarki.solvers.khrendiki.lookups import ALL_CELLS, members_of, plain_points, points
+from podarki.solvers.khrendiki.lookups import ALL_CELLS, members_of, plain_points
 from podarki.solvers.khrendiki.rules import (
     BEAT,
     CELL_SHIFT,
@@ -85,7 +85,7 @@ def best_capture(deal: DealState, choices: ActionList, count: int, sees_sets: bo
     for index in range(count):
         action = choices.actions[index]
         hand = deal.hands[deal.seat] | steps.cards_on(deal, steps.vacated_by(action))
-        gain = points(hand) if sees_sets else plain_points(hand)
+        gain = steps.points(deal, hand) if sees_sets else plain_points(hand)
         gain += PAIR_BONUS if steps.verb_of(action) == PAIR else 0
         kept = 0 if gain > best else kept
         best = max(best, gain)

@@ -18,11 +18,14 @@ from podarki.solvers.khrendiki.lookups import (
     LINE_MASKS,
     NO_CARD,
     PARTNERS,
+    SEVEN,
+    SEVENS,
     THIRDS,
     TOUCHING,
     TRAITS,
     mask_of,
-    points,
+    plain_points,
+    premium,
 )
 from podarki.solvers.khrendiki.rules import (
     BEAT,
@@ -43,7 +46,6 @@ from podarki.solvers.khrendiki.rules import (
 
 NOBODY = -1
 _FIRST_JOKER = JOKERS[0]
-SEVEN = 6
 
 
 class DealState(Struct):
@@ -72,6 +74,9 @@ class DealState(Struct):
     draw_any_time: bool
     literal_ending: bool
     four_sevens: bool
+    sevens_on_field: bool
+    triad: Int8
+    four: Int8
 
 
 LONGEST_TURN = 88
@@ -139,8 +144,13 @@ def is_endgame(deal: DealState) -> bool:
 
 
 @inline
+def points(deal: DealState, cards: int) -> int:
+    return plain_points(cards) + premium(cards, deal.triad, deal.four)
+
+
+@inline
 def score_of(deal: DealState, seat: int) -> int:
-    return points(deal.hands[seat]) + (PAIR_BONUS if deal.paired == seat else 0)
+    return points(deal, deal.hands[seat]) + (PAIR_BONUS if deal.paired == seat else 0)
 
 
 @inline
@@ -290,6 +300,11 @@ def merge_alike(deal: DealState, out: ActionList, count: int) -> int:
 
 
 @inline
+def _sevens_win(deal: DealState) -> bool:
+    return deal.sevens == 4 or (deal.sevens_on_field and not SEVENS & ~cards_on(deal, ALL_CELLS))
+
+
+@inline
 def _flip(deal: DealState, cell: int, after_joker: bool) -> bool:
     card = deal.field[cell]
     deal.up[cell] = card
@@ -298,7 +313,7 @@ def _flip(deal: DealState, cell: int, after_joker: bool) -> bool:
     deal.line_offered = deal.standing != 0
     deal.joker_flipped = card >= _FIRST_JOKER
     deal.sevens = deal.sevens + 1 if deal.four_sevens and rank_of(card) == SEVEN else 0
-    if (after_joker and deal.joker_flipped) or deal.sevens == 4:
+    if (after_joker and deal.joker_flipped) or (deal.sevens and _sevens_win(deal)):
         deal.outright, deal.over = deal.seat, True
     return bool(deal.line_offered | deal.joker_flipped)
 
@@ -395,7 +410,9 @@ def apply_setup(deal: DealState, setup: Setup) -> None:
     deal.all_cards, deal.deck_size, deal.seats = mask_of(setup.cards), setup.deck, setup.seats
     deal.draw_any_time = setup.rules.draw == "any-time"
     deal.literal_ending = setup.rules.ending == "literal"
-    deal.four_sevens = setup.rules.four_sevens == "on"
+    deal.four_sevens = setup.rules.four_sevens != "off"
+    deal.sevens_on_field = setup.rules.four_sevens == "field"
+    deal.triad, deal.four = setup.rules.triad, setup.rules.four
 
 
 @inline
@@ -529,7 +546,7 @@ def settle(deal: DealState) -> None:
     """Work out what follows from cards that were put in place by hand."""
     deal.standing = lined_cells(deal)
     deal.line_offered = deal.line_offered and deal.standing != 0
-    deal.over = has_run_out(deal)
+    deal.over = has_run_out(deal) or _sevens_win(deal)
 
 
 @jit

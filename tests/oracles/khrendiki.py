@@ -14,11 +14,12 @@ def pips(cards):
     return sum(PIPS[card[0]] for card in cards)
 
 
-def points(cards):
+def points(cards, rules):
+    multipliers = {3: rules.get("triad", 5), 4: rules.get("four", 10)}
     total = pips(cards)
     for rank in "JQK":
         same = [card for card in cards if card[0] == rank]
-        total += pips(same) * ({3: 5, 4: 10}.get(len(same), 1) - 1)
+        total += pips(same) * (multipliers.get(len(same), 1) - 1)
     return total
 
 
@@ -49,7 +50,8 @@ class Deal:
         self.passes, self.outright, self.over = 0, None, False
 
     def scores(self):
-        return [points(hand) + bonus for hand, bonus in zip(self.hands, self.bonus, strict=True)]
+        hands = zip(self.hands, self.bonus, strict=True)
+        return [points(hand, self.rules) + bonus for hand, bonus in hands]
 
     def winners(self):
         if self.outright is not None:
@@ -126,7 +128,9 @@ class Deal:
         if sorted(last_two, key=str) == [("flip", "X1"), ("flip", "X2")]:
             self.outright = self.seat
         ranks = [card[0] for verb, card in self.turn if verb == "flip"]
-        if self.rules["four-sevens"] == "on" and ranks[-4:] == ["7"] * 4:
+        if self.rules["four-sevens"] != "off" and ranks[-4:] == ["7"] * 4:
+            self.outright = self.seat
+        if self.rules["four-sevens"] == "field" and {"7H", "7D", "7C", "7S"} <= {*self.up.values()}:
             self.outright = self.seat
         self.asked = "line" if lined(self.up) else None
         return self.asked or is_joker(card)
@@ -169,7 +173,8 @@ def choices_of(player, deal):
 
     def gain(action):
         hand = deal.hands[deal.seat] | {deal.up[cell] for cell in deal.cleared(action)}
-        return (pips if player == "pips" else points)(hand) + 100 * action.startswith("pair")
+        worth = pips(hand) if player == "pips" else points(hand, deal.rules)
+        return worth + 100 * action.startswith("pair")
 
     gains = {action: gain(action) for action in having("beat", "pair")}
     best = [action for action, gain in gains.items() if gain == max(gains.values())]
@@ -186,22 +191,23 @@ def best_lead(deal, seat):
     return max(leads) if deal.seat == seat else min(leads)
 
 
-def enter(totals, tries, scores, outright, mountain, leap):
+def enter(totals, tries, scores, outright, mountain, rules):
     """The totals, tries and winners after a deal."""
-    foot, totals, tries, climbed = 777 - mountain, list(totals), list(tries), []
+    target, leap = rules.get("target", 777), rules["leap"] == "on"
+    foot, totals, tries, climbed = target - mountain, list(totals), list(tries), []
     for seat, score in enumerate(scores):
         if totals[seat] < foot:
-            if leap and totals[seat] + score >= 777:
+            if leap and totals[seat] + score >= target:
                 climbed.append(seat)
             totals[seat] = min(foot, totals[seat] + score)
         elif score >= mountain:
             climbed.append(seat)
-        elif tries[seat] == 2:
+        elif tries[seat] + 1 == rules.get("tries", 3):
             totals[seat], tries[seat] = foot - mountain, 0
         else:
             tries[seat] += 1
     winners = [seat for seat in climbed if scores[seat] == max(scores[i] for i in climbed)]
     winners = winners if outright is None else [outright]
     for seat in winners:
-        totals[seat], tries[seat] = 777, 0
+        totals[seat], tries[seat] = target, 0
     return totals, tries, winners

@@ -19,9 +19,13 @@ rules = st.builds(
     jokers=st.sampled_from([0, 2]),
     draw=st.sampled_from(["open-field", "any-time"]),
     ending=st.sampled_from(["play-on", "literal"]),
-    four_sevens=st.sampled_from(["off", "on"]),
-    mountain=st.sampled_from([100, "auto", 1, 60, 388]),
+    four_sevens=st.sampled_from(["off", "on", "field"]),
+    mountain=st.sampled_from([100, "auto", 1, 60, 166]),
     leap=st.sampled_from(["off", "on"]),
+    target=st.sampled_from([777, 333, 9999]),
+    tries=st.sampled_from([3, 1, 2, 9]),
+    triad=st.sampled_from([5, 1, 20]),
+    four=st.sampled_from([10, 1, 20]),
 )
 setups = st.builds(Setup, st.integers(2, 8), st.sampled_from(range(24, 53, 4)), rules)
 seeds = st.integers(0, 2**32)

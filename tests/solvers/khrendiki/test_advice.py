@@ -129,7 +129,12 @@ def test_odds_of_a_fresh_deal_and_of_a_match():
 
 
 @pytest.mark.parametrize(
-    "match", [Match.at(Setup(), [677, 677], [0, 1], 1), Match.at(Setup(3, 38), [500, 400, 560])]
+    "match",
+    [
+        Match.at(Setup(), [677, 677], [0, 1], 1),
+        Match.at(Setup(3, 38), [500, 400, 560]),
+        Match.at(Setup.parse(2, 36, ["target=333", "tries=1", "triad=2"]), [233, 100]),
+    ],
 )
 def test_the_sheets_odds_are_those_of_matches_played_out(match):
     played = odds(match.setup, match, ["shrewd"], games=5000).match.seats

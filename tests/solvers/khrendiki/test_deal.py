@@ -5,9 +5,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from podarki.solvers.cards import card_named, card_names
-from podarki.solvers.khrendiki import Action, Deal, Rules, Setup, read_action, shuffled_deck
+from podarki.solvers.khrendiki import (
+    Action,
+    Deal,
+    Rules,
+    Setup,
+    read_action,
+    read_position,
+    shuffled_deck,
+)
 from podarki.solvers.khrendiki.deal import FollowedDeal
-from podarki.solvers.records import IllegalError
+from podarki.solvers.records import IllegalError, InvalidError
 from tests.solvers.khrendiki.tables import oracle_of, played, random_walk, seeds, setups, stacked
 
 SEVENS = "7H 7D 7C 7S 8H 9D AS KC QD"
@@ -57,7 +65,7 @@ def test_a_take_between_the_jokers_wins_nothing():
     assert (deal.over, deal.seat) == (False, 2)
 
 
-@pytest.mark.parametrize(("rule", "outright"), [("on", 0), ("off", None)])
+@pytest.mark.parametrize(("rule", "outright"), [("on", 0), ("field", 0), ("off", None)])
 def test_four_sevens(rule, outright):
     deal = stacked(SEVENS_BY_LINES, Setup(2, 36, Rules(four_sevens=rule)))
     deal = played(deal, "flip 2, flip 3, flip 5, flip 6, flip 8, flip 9")
@@ -68,6 +76,20 @@ def test_four_sevens(rule, outright):
 def test_sevens_of_several_turns_win_nothing():
     deal = stacked(SEVENS, Setup(2, 36, Rules(four_sevens="on")))
     assert not played(deal, "flip 1, flip 2, flip 3, take, flip 4").over
+
+
+@pytest.mark.parametrize(("rule", "outright"), [("field", 1), ("on", None)])
+def test_the_flip_that_shows_the_fourth_seven(rule, outright):
+    deal = stacked(SEVENS, Setup(2, 36, Rules(four_sevens=rule)))
+    deal = played(deal, "flip 1, flip 2, flip 4, flip 3")
+    assert deal.outright == oracle_of(deal).outright == outright
+
+
+def test_four_sevens_on_the_field_are_no_position():
+    text = "field: 7H 7D ? / 7C 7S ? / ? ? ?; me: -; opponent: -"
+    assert read_position(text, rules=["four-sevens=on"]).legal_actions()
+    with pytest.raises(InvalidError, match="position-over"):
+        read_position(text, rules=["four-sevens=field"])
 
 
 OPENED = ", ".join(f"flip {cell}" for cell in range(1, 10))
@@ -106,7 +128,7 @@ def test_whatever_is_not_listed_is_refused(setup, seed):
                 deal.play(action)
 
 
-RULES = ["draw=any-time", "ending=literal", "four-sevens=on"]
+RULES = ["draw=any-time", "ending=literal", "four-sevens=field", "triad=9"]
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)

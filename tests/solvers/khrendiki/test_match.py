@@ -35,11 +35,13 @@ def test_any_match_goes_as_the_oracle_says(setup, data):
     near = st.sampled_from([0, setup.mountain - 1, setup.mountain, setup.mountain + 1, 200])
     starts = st.sampled_from([0, setup.foot - 1, setup.foot])
     match = Match.at(setup, data.draw(st.tuples(*[starts] * setup.seats)))
-    for _ in range(8):
-        scores = data.draw(st.tuples(*[st.just(0) | near] * setup.seats))
+    for _ in range(12):
+        scores = data.draw(
+            st.tuples(*[st.just(0) | near.filter(lambda n: n <= setup.most_points)] * setup.seats)
+        )
         outright = data.draw(st.sampled_from([None] * 9 + [1]))
-        leap = setup.rules.leap == "on"
-        expected = oracle.enter(match.totals, match.tries, scores, outright, setup.mountain, leap)
+        rules = setup.rules.as_json()
+        expected = oracle.enter(match.totals, match.tries, scores, outright, setup.mountain, rules)
         match = match.after(scores, outright)
         assert (list(match.totals), list(match.tries), list(match.winners)) == expected
         if match.winners:

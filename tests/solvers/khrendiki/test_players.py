@@ -150,3 +150,13 @@ def test_players_names():
         with pytest.raises(InvalidError) as refusal:
             ROSTER.parse(name)
         assert refusal.value.reason.code == ("khrendiki-mc" if "mc" in name else "khrendiki-player")
+
+
+@pytest.mark.parametrize("target", [333, 9999])
+def test_mc_plays_for_the_mountain_of_any_match(target):
+    position = read_position(ENDGAME, rules=["mountain=150", f"target={target}", "tries=9"])
+    match = Match.at(position.setup, [position.setup.foot] * 2, [8, 0])
+    best = hint(position, match, simulations=50).best
+    assert decide(position, "mc:1", match) == best == decide(position, "mc:1")
+    far_ahead = Match.at(position.setup, [position.setup.foot, 0])
+    assert str(decide(position, "mc:1", far_ahead)) == "beat 4 7D"

@@ -6,7 +6,7 @@ from podarki.solvers.cards import card_names
 from podarki.solvers.khrendiki import Rules, Setup, score
 from podarki.solvers.records import InvalidError
 from tests.oracles import khrendiki as oracle
-from tests.solvers.khrendiki.tables import cards
+from tests.solvers.khrendiki.tables import cards, rules
 
 
 @pytest.mark.parametrize(
@@ -24,9 +24,27 @@ def test_hands(hand, points, sets):
     assert (scored.points, [item.set for item in scored.items if item.set]) == (points, sets)
 
 
-@given(st.sets(st.integers(0, 53)) | st.sets(st.integers(40, 53)))
-def test_any_hand_scores_as_the_oracle_says(hand):
-    assert score(hand).points == oracle.points(card_names(hand))
+@given(st.sets(st.integers(0, 53)) | st.sets(st.integers(40, 53)), rules)
+def test_any_hand_scores_as_the_oracle_says(hand, rules):
+    assert score(hand, rules).points == oracle.points(card_names(hand), rules.as_json())
+
+
+def test_the_most_points_may_lie_in_triads():
+    assert Setup().most_points == 564
+    assert Setup(rules=Rules(triad=20, four=1)).most_points == 204 + 9 * (3 * 20 + 1)
+
+
+@pytest.mark.parametrize(
+    "settings", [["target=199"], ["mountain=389"], ["target=239", "mountain=auto"]]
+)
+def test_the_mountain_is_at_most_half_the_target(settings):
+    with pytest.raises(InvalidError, match="khrendiki-mountain"):
+        Setup.parse(2, 36, settings)
+
+
+def test_json_names_an_added_rule_only_where_it_is_changed():
+    assert Rules(target=333).as_json().keys() - Rules().as_json().keys() == {"target"}
+    assert Rules.from_json(Rules(tries=1, four=2).as_json()) == Rules(tries=1, four=2)
 
 
 @pytest.mark.parametrize("hand", [[3, 3], [54], [-1]])
