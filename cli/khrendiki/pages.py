@@ -30,7 +30,7 @@ from podarki.cli.table.terminal import fresh_number
 from podarki.solvers.cards import card_name, card_names
 from podarki.solvers.khrendiki import Action, Deal, Match, Setup
 from podarki.solvers.khrendiki.advice import quick_match_chances
-from podarki.solvers.khrendiki.rules import GOAL, MOST_SEATS
+from podarki.solvers.khrendiki.rules import MOST_SEATS
 
 Sheet = TypeVar("Sheet", bound=SheetSession)
 
@@ -71,7 +71,7 @@ def _board(board: Scoreboard) -> View:
         "tries": [board.tries_left(seat) for seat in range(match.setup.seats)],
         "first": match.first,
         "foot": match.setup.foot,
-        "goal": GOAL,
+        "goal": board.match.setup.rules.target,
         "winners": match.winners,
         "outcome": board.outcome() if match.winners else None,
     }

@@ -99,11 +99,13 @@ class SheetSession(Session):
 
     @property
     def allows_outright(self) -> bool:
-        return bool(self.setup.rules.jokers) or self.setup.rules.four_sevens == "on"
+        return bool(self.setup.rules.jokers) or self.setup.rules.four_sevens != "off"
 
     def essay_mountain(self) -> int | None:
         """The essay's mountain for this table, while it is worth offering."""
-        mountain, untouched = _with_mountain(self.setup, "auto").mountain, Rules().mountain
+        mountain, untouched = self.setup.auto_mountain, Rules().mountain
+        if mountain > self.setup.rules.target // 2:
+            return None
         fresh = not self._played and not any(self.board.opening.totals)
         return mountain if fresh and self.setup.rules.mountain == untouched != mountain else None
 
@@ -195,7 +197,7 @@ class SheetSession(Session):
             [card for hand in self.cards.values() for card in hand], self.setup.cards, whole=False
         )
         self._check_scores(points, sum(self.scores.values()))
-        said = [hand_line(self.names[seat], points, cards)]
+        said = [hand_line(self.names[seat], points, cards, self.setup.rules)]
         if not self.waiting:
             scores = [
                 self._amended.get((self.deal_number, at), typed)

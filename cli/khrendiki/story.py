@@ -8,7 +8,7 @@ from podarki.cli.khrendiki.terms import action_text, points_text, set_names
 from podarki.cli.language import _, ngettext
 from podarki.solvers.cards import Card
 from podarki.solvers.khrendiki import Action, Deal, Match, score
-from podarki.solvers.khrendiki.rules import PAIR_BONUS, TRIES
+from podarki.solvers.khrendiki.rules import PAIR_BONUS, Rules
 
 
 def opening_line(deal: Deal, number: int, names: Sequence[str]) -> str:
@@ -26,15 +26,16 @@ def verdict(deal: Deal, names: Sequence[str]) -> str:
     return fill(_("The winner of the deal: {name}."), name=winners[0])
 
 
-def hand_line(name: str, points: int, cards: Sequence[Card]) -> str:
+def hand_line(name: str, points: int, cards: Sequence[Card], rules: Rules) -> str:
     """`Anna: 84 points (Triad of Mumuliki 45)`."""
-    sets = [f"{set_names()[item.set]} {item.points}" for item in score(cards).items if item.set]
+    items = score(cards, rules).items
+    sets = [f"{set_names()[item.set]} {item.points}" for item in items if item.set]
     return f"{name}: {points_text(points)}" + f" ({', '.join(sets)})" * bool(sets)
 
 
 def result_lines(deal: Deal, names: Sequence[str]) -> list[str]:
     hands = zip(names, deal.scores, deal.hands, strict=True)
-    return [*("  " + hand_line(*hand) for hand in hands), verdict(deal, names)]
+    return [*("  " + hand_line(*hand, deal.setup.rules) for hand in hands), verdict(deal, names)]
 
 
 class Entry(NamedTuple):
@@ -69,18 +70,18 @@ class Scoreboard:
     def _news(self, before: Match, seat: int) -> str:
         setup, total = before.setup, self.match.totals[seat]
         if before.totals[seat] == setup.foot > total:
-            text = _("{name}: the third try has failed; back to {total}.")
+            text = _("{name}: the last try has failed; back to {total}.")
         elif self.match.tries[seat]:
             text = ngettext(
                 "{name}: the try has failed; {n} is left.",
                 "{name}: the try has failed; {n} are left.",
-                TRIES - self.match.tries[seat],
+                setup.rules.tries - self.match.tries[seat],
             )
         elif total == setup.foot:
             text = _("{name}: at the foot of the mountain. To win, score {mountain} in one deal.")
         else:
             return ""
-        left = TRIES - self.match.tries[seat]
+        left = setup.rules.tries - self.match.tries[seat]
         return fill(text, name=self.names[seat], total=total, n=left, mountain=setup.mountain)
 
     def outcome(self) -> str:
@@ -100,7 +101,7 @@ class Scoreboard:
         """None below the foot of the mountain."""
         match = self.match
         climbs = match.totals[seat] == match.setup.foot and not match.winners
-        return TRIES - match.tries[seat] if climbs else None
+        return match.setup.rules.tries - match.tries[seat] if climbs else None
 
     def as_json(self) -> dict[str, Any]:
         match = self.match

@@ -265,7 +265,7 @@ def read_hand(typed: str, setup: Setup) -> Hand:
         raise IllegalError("khrendiki-no-jokers")
     if hand != typed and not set(JOKERS) <= set(cards):
         raise InvalidError("khrendiki-bonus")
-    return Hand(score(cards).points + PAIR_BONUS * (hand != typed), cards)
+    return Hand(score(cards, setup.rules).points + PAIR_BONUS * (hand != typed), cards)
 
 
 def _points_in_words(text: str, setup: Setup) -> int | None:
@@ -298,7 +298,7 @@ def _points_in_words(text: str, setup: Setup) -> int | None:
         return None
     if max(ranks.values()) > len(SUITS) or not jokers.union(cards) <= set(setup.cards):
         raise InvalidError("khrendiki-no-such-hand", deck=setup.deck)
-    return points + score([*cards, *jokers]).points
+    return points + score([*cards, *jokers], setup.rules).points
 
 
 @dataclass

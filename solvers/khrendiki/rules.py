@@ -32,8 +32,6 @@ from podarki.solvers.records import InvalidError
 
 CELLS = 9
 MOST_SEATS = 8
-GOAL = 777
-TRIES = 3
 MOST_TRIES = 9
 MOST_DEALS = 200
 """A simulated match is unfinished after so many."""
@@ -70,8 +68,8 @@ class Rules(HouseRules):
     four_sevens: str = house_rule("off", "on", "field")
     mountain: int | str = house_rule(100, "auto", range(1, 5000))
     leap: str = house_rule("off", "on")
-    target: int = added_rule(GOAL, range(100, 10_000))
-    tries: int = added_rule(TRIES, range(1, MOST_TRIES + 1))
+    target: int = added_rule(777, range(100, 10_000))
+    tries: int = added_rule(3, range(1, MOST_TRIES + 1))
     triad: int = added_rule(5, range(1, 21))
     four: int = added_rule(10, range(1, 21))
 
@@ -135,8 +133,10 @@ class Setup:
 
     @property
     def mountain(self) -> int:
-        if isinstance(self.rules.mountain, int):
-            return self.rules.mountain
+        return self.rules.mountain if isinstance(self.rules.mountain, int) else self.auto_mountain
+
+    @property
+    def auto_mountain(self) -> int:
         return (2 * sum(map(pips, self.cards)) + self.seats) // (2 * self.seats)
 
     @property

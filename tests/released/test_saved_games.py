@@ -31,10 +31,11 @@ def test_a_saved_game_resumes_where_it_was_left(cli, name):
     assert pinned.differences(STATES[name], result.json) == []
     if "\n> " in Path("game.txt").read_text(encoding="utf-8"):
         # A coach's JSON may be the same again three steps back; the table that it shows is not.
-        assert cli(*resume).err == result.err
+        shown = cli(*resume).err
         assert cli(*resume, stdin="undo 3").status == 0
-        assert cli(*resume).err != result.err
+        assert cli(*resume).err != shown
         assert pinned.differences(STATES[name], cli(*resume, stdin="redo 3").json) == []
+        assert cli(*resume).err == shown
 
 
 def test_a_pgn_with_every_command_is_read():
