@@ -16,7 +16,8 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Ending, Game, Match, Pairing, Position, Roll, Rules, write_pgn
 from podarki.solvers.chess.fen import write_fen
 from podarki.solvers.chess.game import RESULTS
-from podarki.solvers.chess.matches import ROSTER, unpack_rolls
+from podarki.solvers.chess.matches import unpack_rolls
+from podarki.solvers.chess.players import ROSTER
 from podarki.solvers.chess.policies import Outcome
 from podarki.solvers.chess.position import board_from
 from podarki.solvers.chess.steps import MAX_ROLLS

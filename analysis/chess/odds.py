@@ -12,7 +12,7 @@ from podarki.analysis.statistics import mean_score
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, Position
-from podarki.solvers.chess.matches import code_of
+from podarki.solvers.chess.players import code_of, depth_of
 from podarki.solvers.chess.policies import Outcome
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.kernels.structs import Structs
@@ -84,8 +84,8 @@ def rollouts(
     seed: int = 1,
     plain: bool = False,
 ) -> Rollouts:
-    """Luck is subtracted only between engines: it is judged by their play, not by a beginner's."""
+    """Luck is subtracted only between players who search: it is judged by their play."""
     pairing = Pairing(position, players, swaps=False)
-    depth = min(len(_LUCK_DEPTHS) - 1, *(max(0, code_of(one)) for one in pairing.players))
+    depth = min(len(_LUCK_DEPTHS) - 1, *(depth_of(code_of(one)) for one in pairing.players))
     luck_depth = None if plain else _LUCK_DEPTHS[depth]
     return Rollouts(pairing, luck_depth, seed=seed)

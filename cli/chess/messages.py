@@ -32,7 +32,8 @@ def _kings(fields: Fields) -> str:
 
 def _player(fields: Fields) -> str:
     text = _("There is no player {name:quoted}. The players are: {names:list}.")
-    return fill(text, **fields) + suggestion(fields["name"], [*fields["names"][:-1], "engine:2"])
+    plain = [name for name in fields["names"] if ":" not in name]
+    return fill(text, **fields) + suggestion(fields["name"], [*plain, "engine:2", "level:4"])
 
 
 def _not_now(fields: Fields) -> str:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from podarki.cli.formats import fill
 from podarki.cli.language import _, can_show, current_language, pgettext
 from podarki.solvers.chess import Action, Ending, Game, Move, Position, Roll, write_san
-from podarki.solvers.chess.rules import STANDARD, Dice, Piece, Side
-from podarki.solvers.chess.san import RUSSIAN_LETTERS
+from podarki.solvers.chess.rules import RUSSIAN_LETTERS, STANDARD, Dice, Piece, Side
 
 
 def side_name(side: Side) -> str:
@@ -40,7 +39,7 @@ def version_text(position: Position) -> str:
     """The version, and any house rule that is not the usual one."""
     usual = STANDARD.as_json()
     rules = position.rules.as_json().items()
-    changed = [f"{name}={value}" for name, value in rules if usual[name] != value]
+    changed = [f"{name}={value}" for name, value in rules if usual.get(name) != value]
     return ", ".join([_("version {n}").format(n=position.variant[1]), *changed])
 
 
@@ -90,7 +89,7 @@ def _settled(position: Position, roll: Roll, sides: Sequence[str]) -> str:
     mover, opponent = sides[position.side], sides[1 - position.side]
     if move is None:
         return fill(_("{side} passes."), side=mover)
-    amount = roll.bids[-1] if roll.bids else move.price
+    amount = roll.bids[-1] if roll.bids else position.price_of(move)
     if roll.played is None:
         payer, text = opponent, _("{side} pays {amount:number}, and {move} is not played.")
     elif roll.bids:

@@ -64,7 +64,7 @@ def _moves(position: Position, dice: Dice) -> list[View]:
             "to": move.target,
             "line": move.uci if move in free else f"buy {move.uci}",
             "promotion": PIECE_LETTERS[move.promotion] if move.promotion else None,
-            "price": None if move in free else move.price,
+            "price": None if move in free else position.price_of(move),
         }
         for move in dict.fromkeys([*free, *position.for_sale()])
     ]

@@ -81,8 +81,8 @@ def present_options(position: Position, dice: Dice) -> Prose:
     lines.append(
         _("In brackets is the bank after the move.") if moves else _("The dice allow no move.")
     )
-    if for_sale := sorted(position.for_sale(), key=lambda move: move.price):
-        listed = [f"{move_text(position, move)}({move.price})" for move in for_sale]
+    if for_sale := sorted(position.for_sale(), key=position.price_of):
+        listed = [f"{move_text(position, move)}({position.price_of(move)})" for move in for_sale]
         lines.append(fill(_("For sale, with their prices: {moves}"), moves=" ".join(listed)))
     lines.append(
         _("A pass is allowed.") if position.may_pass(dice) else _("A pass is not allowed.")
@@ -105,7 +105,9 @@ def moves_as_json(position: Position, dice: Dice) -> dict[str, Any]:
     ]
     fields["may_pass"] = not position.ending and position.may_pass(dice)
     if position.v2:
-        fields["for_sale"] = [{"uci": m.uci, "price": m.price} for m in position.for_sale()]
+        fields["for_sale"] = [
+            {"uci": m.uci, "price": position.price_of(m)} for m in position.for_sale()
+        ]
     return fields
 
 
@@ -118,11 +120,11 @@ def present_choices(position: Position, choices: Sequence[Choice]) -> Table:
         note = _("A limit is the highest bid that still pays; – means that none does.")
     rows = []
     for choice in choices:
-        move, buys = choice.action
+        move = choice.action.move
         row = [action_text(position, choice.action), percent(choice.win)]
-        if move is not None and buys:
+        if choice.price is not None:
             limits = (choice.buyer_limit, choice.opponent_limit)
-            row += ["", number(move.price), *(number(bid) if bid else "–" for bid in limits)]
+            row += ["", number(choice.price), *(number(bid) if bid else "–" for bid in limits)]
         else:
             bank = position.bank_after(move, choice.dice) if move else position.bank
             row += [number(bank), *[""] * 3 * trades]
@@ -221,7 +223,7 @@ def _answer(choice: Choice) -> dict[str, Any]:
 
 def _ranked(choice: Choice) -> dict[str, Any]:
     fields: dict[str, Any] = {"action": str(choice.action), "win": choice.win}
-    if choice.action.buys and choice.action.move is not None:
-        fields["price"] = choice.action.move.price
+    if choice.price is not None:
+        fields["price"] = choice.price
         fields |= {"buyer_limit": choice.buyer_limit, "opponent_limit": choice.opponent_limit}
     return fields

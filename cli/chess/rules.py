@@ -79,5 +79,7 @@ rules = rules_command(
         ),
         "pass": N_("With free, you may pass on any roll, except in check in version 2."),
         "fine": N_("What a bid above one's bank costs. No bank falls below 0."),
+        "doubles": N_("With off, a double earns no other roll in version 2 either."),
+        "price": N_("The percentage of its usual price that a move costs, rounded up."),
     },
 )

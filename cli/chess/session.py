@@ -47,7 +47,7 @@ from podarki.solvers.chess import (
     write_pgn,
 )
 from podarki.solvers.chess.fen import read_dice, read_sum
-from podarki.solvers.chess.matches import ROSTER
+from podarki.solvers.chess.players import ROSTER
 from podarki.solvers.chess.rules import SIDE_NAMES, Dice, Side
 from podarki.solvers.chess.san import NotAMoveError
 from podarki.solvers.chess.steps import MAX_ROLLS
@@ -264,7 +264,8 @@ class ChessSession(Session):
         if move not in referee.position.dice_moves(referee.current.dice):
             return None
         text = _("The dice allow {move} as it is. Buying it costs {price}, and opens an auction.")
-        return fill(text, move=move_text(referee.position, move), price=move.price)
+        position = referee.position
+        return fill(text, move=move_text(position, move), price=position.price_of(move))
 
     def apply(self, event: str) -> str | None:
         referee = self.referee
@@ -283,7 +284,7 @@ class ChessSession(Session):
                 referee.announce(Action(move, buys=True))
                 text = _("{side} announces {move}, at the price of {price}.")
                 return fill(
-                    text, side=side, move=move_text(referee.position, move), price=move.price
+                    text, side=side, move=move_text(referee.position, move), price=referee.standing
                 )
             case "bid":
                 referee.bid(read_sum(rest))

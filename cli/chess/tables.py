@@ -35,7 +35,7 @@ from podarki.cli.searching import Limits, searching
 from podarki.cli.table.session import Verb
 from podarki.cli.table.terminal import Screen, SessionOptions, session_options, table_seed_option
 from podarki.solvers.chess import Game, Referee, Review, Seat, analyse, review, write_pgn
-from podarki.solvers.chess.matches import ROSTER
+from podarki.solvers.chess.players import ROSTER
 from podarki.solvers.chess.rules import MAX_BANK
 from podarki.solvers.plugins import own_player
 from podarki.solvers.records import IllegalError, InvalidError

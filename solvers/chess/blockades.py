@@ -66,8 +66,8 @@ def blockade(position: Position) -> Blockade:
     if not position.v2 or position.ending or not position.in_check():
         raise InvalidError("chess-no-check")
     escapes, attack = position.legal_moves(), position.moved(None)
-    king_price = min(move.price for move in attack.legal_moves() if move.victim == KING)
-    prices = tuple(sorted({move.price for move in escapes}))
+    king_price = min(attack.price_of(move) for move in attack.legal_moves() if move.victim == KING)
+    prices = tuple(sorted(set(map(position.price_of, escapes))))
     return Blockade(
         position.chance_of(escapes), attack.king_risk(), prices, king_price, position.bank
     )

@@ -150,6 +150,8 @@ class BoardState(Struct):
     v2: int
     bank_extends: int
     free_pass: int
+    doubles_roll_again: int  # never in version 1
+    price_percent: int
 
 
 PASS = 0
@@ -199,8 +201,9 @@ def promotion_of(move: int) -> int:
 
 
 @inline
-def price_of(move: int) -> int:
-    return piece_of(move) + length_of(move) + victim_of(move)
+def price_of(board: BoardState, move: int) -> int:
+    usual = piece_of(move) + length_of(move) + victim_of(move)
+    return (usual * board.price_percent + 99) // 100
 
 
 @inline
@@ -211,6 +214,7 @@ def copy_board(source: BoardState, copy: BoardState) -> None:
         copy.sides[side], copy.banks[side] = source.sides[side], source.banks[side]
     copy.side, copy.castling, copy.passant = source.side, source.castling, source.passant
     copy.v2, copy.bank_extends, copy.free_pass = source.v2, source.bank_extends, source.free_pass
+    copy.doubles_roll_again, copy.price_percent = source.doubles_roll_again, source.price_percent
 
 
 @inline
@@ -296,4 +300,5 @@ def board_key(board: BoardState) -> int:
     key ^= scramble(wrapping_add(board.sides[0], 0x452821E638D01377))
     rights = board.castling | board.passant | board.side << 8
     rights |= board.bank_extends << 9 | board.free_pass << 10
+    rights |= board.doubles_roll_again << 11 | board.price_percent << 24
     return key ^ scramble(wrapping_add(rights, 0x3F84D5B5B5470917))

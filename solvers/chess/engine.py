@@ -122,7 +122,7 @@ class Searcher:
         return self.struct.node_count
 
     def set_root(self, position: Position, depth: int) -> None:
-        self._position = position
+        self.position = position
         node = self.struct.nodes[0]
         node.board, node.depth, node.tried = position.as_struct(), depth, NOTHING_TRIED
 
@@ -138,7 +138,7 @@ class Searcher:
 
     def outcome_value(self, roll: Roll) -> float:
         """The value of a roll as it went, with its bids and fine."""
-        position = self._position
+        position = self.position
         banks, board = position.banks_after(roll), self.struct.nodes[0].board
         board.banks[:] = banks
         played = Action(roll.played)
@@ -184,13 +184,14 @@ class Choice:
     buyer_limit: int | None = None
     opponent_limit: int | None = None
     """For a purchase, each side's highest bid that still pays; None if no bid does."""
+    price: int | None = None
 
     def as_roll(self) -> Roll:
         """With the last bids of an auction in which each side goes up to its limit."""
-        ours, theirs, move = self.buyer_limit or 0, self.opponent_limit, self.action.move
-        if theirs is None or move is None:
+        ours, theirs = self.buyer_limit or 0, self.opponent_limit
+        if theirs is None or self.price is None:
             return Roll(self.dice, self.action)
-        bids = (theirs, theirs + 1) if ours > theirs else (max(ours, move.price + 1),)
+        bids = (theirs, theirs + 1) if ours > theirs else (max(ours, self.price + 1),)
         return Roll(self.dice, self.action, bids)
 
 
@@ -311,7 +312,9 @@ def _best(searcher: Searcher, dice: Dice) -> Choice | None:
 
 
 def _value_action(dice: Dice, searcher: Searcher, action: Action) -> Choice | None:
-    sides = (True, False) if action.buys else ()
-    limits = [searcher.limit(action, dice, by_buyer) for by_buyer in sides]
-    choice = Choice(dice, action, searcher.action_value(action, dice), *limits)
+    choice = Choice(dice, action, searcher.action_value(action, dice))
+    if action.buys and action.move:
+        ours, theirs = (searcher.limit(action, dice, by_buyer) for by_buyer in (True, False))
+        price = searcher.position.price_of(action.move)
+        choice = replace(choice, buyer_limit=ours, opponent_limit=theirs, price=price)
     return None if searcher.stopped else choice

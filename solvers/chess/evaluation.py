@@ -4,8 +4,6 @@ A few positions have a known value. For the others, the chance of winning at onc
 the network's guess stands for the rest.
 """
 
-from decimal import Decimal
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -56,6 +54,7 @@ from podarki.solvers.chess.network import (
 from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.bits import lowest_bit, scramble
 from podarki.solvers.kernels.jit import call, inline, inner, jit
+from podarki.solvers.kernels.softmax import exp
 from podarki.solvers.kernels.structs import Float32, Ints, Struct, Structs, array
 
 MAX_DEPTH = 40
@@ -72,10 +71,6 @@ UNKNOWN = -1.0
 _MOST_LOG_ODDS = 16.0
 # With the least resource, this bank pays for the longest move.
 _LONGEST_CREDIT = 6
-
-_STEPS_IN_DOUBLING = 256
-_STEP = float(Decimal(2).ln() / _STEPS_IN_DOUBLING)
-_POWERS = np.array([float((step * Decimal(_STEP)).exp()) for step in range(_STEPS_IN_DOUBLING)])
 
 
 class Node(Struct):
@@ -124,17 +119,6 @@ class SearchState(Struct):
     buys: int
     nodes: Structs[Node] = array(MAX_DEPTH + 1)
     leaves: Structs[_Leaf] = array(LEAVES)
-
-
-@inline
-def exp(power: float) -> float:
-    """From a table and plain arithmetic, since the system's differs between machines."""
-    power = max(-700.0, min(700.0, power))
-    steps = int(power * (1 / _STEP))
-    rest = power - steps * _STEP
-    series = 1 + rest + rest * rest * (1 / 2 + rest * (1 / 6) + rest * rest * (1 / 24))
-    doublings = np.int64((steps // _STEPS_IN_DOUBLING + 1023) << 52).view(np.float64)
-    return float(series * (_POWERS[steps % _STEPS_IN_DOUBLING] * doublings))
 
 
 @inline

@@ -142,7 +142,7 @@ def _find_our_captures(board: BoardState, features: Features) -> None:
             rolls = rolls_allowing(board, move)
             features.taking[victim_of(move)] |= rolls
             if victim_of(move) == KING:
-                king_price = min(king_price, price_of(move))
+                king_price = min(king_price, price_of(board, move))
             shelter = (guarded >> origin_of(move) & 1) - (guarded >> target & 1)
             stake = _PIECE_VALUES[QUEEN] if group.piece == KING else _PIECE_VALUES[group.piece]
             _note_gain(
@@ -195,7 +195,7 @@ def _find_mates(board: BoardState, features: Features) -> None:
             target = lowest_bit(targets)
             move, targets = move_to(board, group, target), without_lowest(targets)
             if checking >> target & 1:
-                stakes.check_price = min(stakes.check_price, price_of(move))
+                stakes.check_price = min(stakes.check_price, price_of(board, move))
             if not special >> target & 1 and _leaves_a_flight(board, move, flights, features):
                 continue
             if piece == PAWN and END_RANKS >> target & 1:
@@ -205,7 +205,7 @@ def _find_mates(board: BoardState, features: Features) -> None:
                 mates = _mates(board, move, features)
             if mates:
                 stakes.winning |= rolls_allowing(board, move)
-                stakes.win_price = min(stakes.win_price, price_of(move))
+                stakes.win_price = min(stakes.win_price, price_of(board, move))
 
 
 @inline
@@ -217,7 +217,7 @@ def _find_escapes(board: BoardState, features: Features) -> None:
         while targets:
             move, targets = move_to(board, group, lowest_bit(targets)), without_lowest(targets)
             escapes |= rolls_allowing(board, move)
-            stakes.escape_price = min(stakes.escape_price, price_of(move))
+            stakes.escape_price = min(stakes.escape_price, price_of(board, move))
     stakes.stranded = 1 - chance_of(escapes)
 
 

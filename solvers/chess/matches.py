@@ -8,17 +8,12 @@ from functools import partial
 from podarki.solvers import interface
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import steps
-from podarki.solvers.chess.engine import Searcher, fitted_networks, new_table
 from podarki.solvers.chess.game import Game
 from podarki.solvers.chess.network import Network
+from podarki.solvers.chess.players import ROSTER, code_of, depth_of, searcher_for
 from podarki.solvers.chess.policies import (
-    BEGINNER,
-    BLOCKER,
-    CHECKER,
-    GREEDY,
     NO_ANSWER,
     OUTSIDER,
-    RANDOM,
     Chooser,
     LoggedRoll,
     MatchState,
@@ -36,40 +31,15 @@ from podarki.solvers.chess.steps import (
     GameInPlay,
     Scratch,
 )
-from podarki.solvers.games import Numbered, Roster
 from podarki.solvers.interface import Driver, Entrant
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.plugins import entrant
 from podarki.solvers.records import InvalidError
 
-DEEPEST_PLAYER = 6
-"""In a middle game, one move at this depth already takes many minutes."""
-PLAYER_TABLE_MB = 32
-
-_SIMPLE = {
-    "random": RANDOM,
-    "greedy": GREEDY,
-    "checker": CHECKER,
-    "blocker": BLOCKER,
-    "beginner": BEGINNER,
-}
-
-
-def _unknown_player(name: str, _kind: str) -> InvalidError:
-    names = [*_SIMPLE, f"engine:1..engine:{DEEPEST_PLAYER}"]
-    return InvalidError("chess-player", name=name, names=names)
-
-
-ROSTER = Roster(tuple(_SIMPLE), {"engine": Numbered(DEEPEST_PLAYER)}, _unknown_player)
-
-
-def code_of(player: Entrant) -> int:
-    """A player as the kernels know him. An engine's code is its depth, and no other is above 0."""
-    if callable(player):
-        return OUTSIDER
-    parsed = ROSTER.parse(player)
-    return parsed.number or _SIMPLE[parsed.kind]
+SEAT_SECONDS = 10.0
+# A search this deep never looks at the clock.
+_ALWAYS_FINISHED = 2
 
 
 @dataclass(frozen=True)
@@ -137,12 +107,9 @@ class Match:
             match.starts[parity] = pairing.start_of(parity).in_play()[0]
             match.players[parity] = [*map(code_of, pairing.white_and_black(parity))]
         match.has_outsider = OUTSIDER in match.players
-        self._searcher = Searcher(self._budget, self._budget.nodes)
+        codes = [*match.players[0].tolist(), 0 if luck_depth is None else max(1, luck_depth)]
+        self._searcher = searcher_for(codes, pairing.start.variant, self._budget, networks)
         self._words: list[int] = []
-        depth = max(luck_depth or 0, int(match.players.max()))
-        if depth or luck_depth is not None:
-            networks = fitted_networks(pairing.start.variant) if networks is None else networks
-            self._searcher.prepare(networks, new_table(depth, PLAYER_TABLE_MB))
 
     def play(self, indices: range) -> Structs[Outcome]:
         """Fewer outcomes come back if the budget is spent."""
@@ -224,18 +191,18 @@ def unpack_rolls(words: Sequence[int]) -> list[Roll]:
 class Seat:
     """A computer player at a live table. It decides just as it does in a batch.
 
-    Its answers mean nothing once the budget has been stopped.
+    An engine that runs out of its `seconds` for a decision answers by its deepest finished search.
     """
 
     def __init__(
-        self, player: str | interface.Player, position: Position, budget: Budget | None = None
+        self,
+        player: str | interface.Player,
+        position: Position,
+        budget: Budget | None = None,
+        seconds: float | None = SEAT_SECONDS,
     ) -> None:
         self._player, self._position = entrant(player, ROSTER), position
-        self._code, self._budget = code_of(self._player), budget or Budget()
-        self._searcher = Searcher(self._budget)
-        if self._code > 0:
-            table = new_table(self._code, PLAYER_TABLE_MB)
-            self._searcher.prepare(fitted_networks(position.variant), table)
+        self._code, self._budget, self._seconds = code_of(self._player), budget or Budget(), seconds
 
     def announce(self, dice: Dice, seed: int = 1, index: int = 0) -> Action:
         """The seed and the index settle a simple player's ties."""
@@ -268,5 +235,13 @@ class Seat:
             )
             check = partial(packed_if_legal, game, Scratch.zeros(1))
             return driver.ask(0, view_of(game, self._position.rules), check)
-        asked = game[0], Chooser.new(), self._searcher.struct, self._code, signed(seed), index
-        return self._budget.watch([partial(choose_once, *asked)])[0]
+        budget, depth = self._budget.child(seconds=self._seconds), depth_of(self._code)
+        searcher = searcher_for([self._code], self._position.variant, budget)
+        answer = steps.DECLINE
+        for spared in range(max(0, depth - _ALWAYS_FINISHED), -1, -1):
+            asked = game[0], Chooser.new(), searcher.struct, self._code - spared, signed(seed)
+            (deeper,) = budget.watch([partial(choose_once, *asked, index)])
+            if searcher.stopped:
+                break
+            answer = deeper
+        return answer

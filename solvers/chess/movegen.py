@@ -309,7 +309,7 @@ def bank_after(board: BoardState, move: int, first: int, second: int) -> int:
 
 @inline
 def for_sale(board: BoardState, move: int) -> bool:
-    return bool(board.v2 and price_of(move) <= board.banks[board.side])
+    return bool(board.v2 and price_of(board, move) <= board.banks[board.side])
 
 
 @inner
@@ -328,7 +328,7 @@ def passing_rolls(board: BoardState, checked: bool, moves: Ints, count: int) -> 
 @inner
 def end_roll(board: BoardState, move: int, double: bool, scratch: MoveSet) -> int:
     """Make the move or the pass, decide who rolls next, and say whether the game has ended."""
-    us = board.side
+    us, rolls_again = board.side, double and board.doubles_roll_again != 0
     if move != PASS:
         make_move(board, move)
         if victim_of(move) == KING:
@@ -341,9 +341,9 @@ def end_roll(board: BoardState, move: int, double: bool, scratch: MoveSet) -> in
             return GOES_ON if scratch.count else CHECKMATE
         if kings_are_bare(board):
             return BARE_KINGS
-        if not double:
+        if not rolls_again:
             return GOES_ON
-    board.side = us if board.v2 and double else us ^ 1
+    board.side = us if rolls_again else us ^ 1
     board.passant = 0
     return GOES_ON
 

@@ -3,7 +3,7 @@
 A fact about the board selects one row of the first layer. Each table here gives that row by the
 fact's values. A *role* is 0 for the side that rolls, and 1 for the other.
 
-Only the first `MONEY_UNITS` of the first layer see the banks. The *trunk* is all that can be
+Only a network's first `money_units` see the banks. The *trunk* is all that can be
 worked out without them, so one trunk serves all the sums that an auction can end with.
 """
 
@@ -168,7 +168,7 @@ def reserve_of(board: BoardState, side: int) -> float:
 
 
 @inline
-def _doublings(bank: int) -> float:
+def _doublings(bank: float) -> float:
     """About log2(1 + bank / 8), read from a float's bits: quick, and alike on every machine."""
     return float(np.float64(bank + 8).view(np.int64)) * 2.0**-52 - 1026
 
@@ -185,7 +185,10 @@ def describe_money(board: BoardState, stakes: Stakes, money: Money) -> None:
     money.reserve = reserve_of(board, board.side)
     if not board.v2:
         return
-    ours, theirs = board.banks[board.side], board.banks[board.side ^ 1]
+    bank, their_bank = board.banks[board.side], board.banks[board.side ^ 1]
+    # A bank counts for what it would buy at the usual prices.
+    buying_power = 100 / board.price_percent
+    ours, theirs = bank * buying_power, their_bank * buying_power
     money.their_reserve = reserve_of(board, board.side ^ 1)
     money.wealth, money.their_wealth = 2 * ours / (ours + 50), 2 * theirs / (theirs + 50)
     money.log_bank, money.their_log_bank = 0.2 * _doublings(ours), 0.2 * _doublings(theirs)
@@ -193,14 +196,15 @@ def describe_money(board: BoardState, stakes: Stakes, money: Money) -> None:
     # Each bid that is answered in full doubles the poorer side's bank.
     money.ratio = 0.4 * max(-6.0, min(6.0, _doublings(ours) - _doublings(theirs)))
     money.lead = (ours - theirs) / (abs(ours - theirs) + 4)
-    money.richer = 0.5 * max(-1, min(1, ours - theirs))
-    money.can_bid_for_win = ours >= stakes.win_price
+    money.richer = 0.5 * max(-1, min(1, bank - their_bank))
+    money.can_bid_for_win = bank >= stakes.win_price
     money.can_force_check = can_force(board, stakes.check_price)
-    money.escape_unaffordable = stakes.stranded * (ours < stakes.escape_price)
+    money.escape_unaffordable = stakes.stranded * (bank < stakes.escape_price)
     money.escape_outbid = stakes.stranded * (not can_force(board, stakes.escape_price))
 
 
-HIDDEN, MONEY_UNITS, SECOND_HIDDEN = 128, 32, 32
+HIDDEN, SECOND_HIDDEN = 128, 32
+_BLOCK = 32
 QUANTUM = 1 / 256
 """The unit of the first layer's whole numbers."""
 FLOORS = np.array([-np.inf] + [0.0] * (HIDDEN - 1), np.float32)
@@ -212,11 +216,14 @@ MIDDLEGAME, ENDGAME = range(2)
 PHASES = {"v1": 1, "v2": 2}
 """Version 2's endgames have networks of their own: the banks decide their long races."""
 ENDGAME_MEN = 10
+MONEY_UNITS = (_BLOCK, 2 * _BLOCK)
+"""By phase."""
+MOST_MONEY_UNITS = max(MONEY_UNITS)
 
 
 class Network(Struct):
     first: NDArray[np.int16] = array(ROW_COUNT, HIDDEN)
-    money: Floats = array(MONEY_INPUTS, MONEY_UNITS)
+    money: Floats = array(MONEY_INPUTS, MOST_MONEY_UNITS)
     second: Floats = array(HIDDEN, SECOND_HIDDEN)
     second_bias: Floats = array(SECOND_HIDDEN)
     output: Floats = array(SECOND_HIDDEN)
@@ -224,13 +231,14 @@ class Network(Struct):
     rolls: Floats = array(len(ROLLS), SECOND_HIDDEN)
     # Outside the hidden layers, so that in version 1 one pass serves every bank that a move leaves.
     their_reserve: float
-    padding: Floats = array(14)  # keeps the next network's rows on cache lines
+    money_units: int
+    padding: Floats = array(12)  # keeps the next network's rows on cache lines
 
 
 class Trunk(Struct):
     key: int
     stakes: Stakes
-    money_sums: Floats = array(MONEY_UNITS)
+    money_sums: Floats = array(MOST_MONEY_UNITS)
     second_sums: Floats = array(SECOND_HIDDEN)
 
 
@@ -267,22 +275,34 @@ def fill_trunk(network: Network, whole: simd.Vector, scratch: Activations, trunk
     sums = simd.to_floats(whole)
     sums = simd.multiply(sums, simd.broadcast(QUANTUM, sums))
     simd.store(scratch.hidden, sums)
-    simd.store(trunk.money_sums, simd.load(scratch.hidden, MONEY_UNITS))
+    simd.store(trunk.money_sums, simd.load(scratch.hidden, MOST_MONEY_UNITS))
     simd.store(scratch.hidden, simd.maximum(sums, simd.broadcast(0, sums)))
     bias = simd.load(network.second_bias, SECOND_HIDDEN)
-    simd.store(trunk.second_sums, _second_sums(network, scratch.hidden, MONEY_UNITS, HIDDEN, bias))
+    rest = _second_sums(network, scratch.hidden, network.money_units, HIDDEN, bias)
+    simd.store(trunk.second_sums, rest)
+
+
+@inline
+def _add_money_block(
+    network: Network, trunk: Trunk, money: Money, hidden: Floats, start: int, second: simd.Vector
+) -> simd.Vector:
+    sums = simd.load(trunk.money_sums[start:], _BLOCK)
+    for index in range(MONEY_INPUTS):
+        weights = simd.load(network.money[index, start:], _BLOCK)
+        amount = simd.broadcast(simd.float_at(money, index), weights)
+        sums = simd.add(sums, simd.multiply(amount, weights))
+    simd.store(hidden[start:], simd.maximum(sums, simd.load(FLOORS[start:], _BLOCK)))
+    return _second_sums(network, hidden, start, start + _BLOCK, second)
 
 
 @inline
 def last_hidden(network: Network, trunk: Trunk, money: Money, scratch: Activations) -> simd.Vector:
-    sums = simd.load(trunk.money_sums, MONEY_UNITS)
-    for index in range(MONEY_INPUTS):
-        weights = simd.load(network.money[index], MONEY_UNITS)
-        amount = simd.broadcast(simd.float_at(money, index), weights)
-        sums = simd.add(sums, simd.multiply(amount, weights))
-    simd.store(scratch.hidden, simd.maximum(sums, simd.load(FLOORS, MONEY_UNITS)))
     rest = simd.load(trunk.second_sums, SECOND_HIDDEN)
-    second = _second_sums(network, scratch.hidden, 0, MONEY_UNITS, rest)
+    second = _add_money_block(network, trunk, money, scratch.hidden, 0, rest)
+    if network.money_units > _BLOCK:
+        nothing = simd.broadcast(0, rest)
+        more = _add_money_block(network, trunk, money, scratch.hidden, _BLOCK, nothing)
+        second = simd.add(second, more)
     return simd.maximum(second, simd.load(FLOORS, SECOND_HIDDEN))
 
 

@@ -1,11 +1,12 @@
 """How each computer player decides, and the driver that plays their games.
 
-A player is a number: an engine's is its depth.
+A player is a number. An engine's is its depth, and a level's adds `DEPTHS` times its temperature.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.solvers.chess import guide
 from podarki.solvers.chess.board import (
     KING,
     KNIGHT,
@@ -59,21 +60,26 @@ from podarki.solvers.chess.steps import (
     OVER,
     ROLL,
     GameInPlay,
+    Scratch,
     decide,
     decider,
     dice_stream,
+    list_actions,
     throw,
     white_score,
 )
 from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below, stream_for
 from podarki.solvers.kernels.jit import call, inline, inner, jit, peek
+from podarki.solvers.kernels.softmax import soft_choice
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 
 RANDOM, GREEDY, CHECKER, BLOCKER, BEGINNER = 0, -1, -2, -3, -4
 OUTSIDER = -5
-"""A seat for which Python decides."""
+"""A seat for which Python decides. N below it is the guide with its first N rules."""
+DEPTHS = 8
 NO_ANSWER = -1
 _MOST_BIDS = 96  # Each side's steps double, and no bank nears 2**40.
+_DEAREST, _GUIDES_WIN = 100, 1 << 40
 
 
 class Chooser(Struct):
@@ -84,6 +90,8 @@ class Chooser(Struct):
     move_set: MoveSet
     trial_moves: MoveSet
     moves: Ints = array(MAX_MOVES)
+    scratch: Scratch
+    values: NDArray[np.float64] = array(MAX_MOVES)
     # In this auction, for the opponent and the buyer: his own limit, and the other's as he sees it.
     limits: Ints = array(2, 2)
     knows_limits: Ints = array(2)
@@ -162,8 +170,21 @@ def _gives_check(board: BoardState, chooser: Chooser, move: int) -> bool:
 
 
 @inline
+def _guide_priority(board: BoardState, chooser: Chooser, rule: int, move: int, buys: bool) -> int:
+    """He buys only a win, or the cheapest way out of a check that the dice do not answer."""
+    thrift = _DEAREST - price_of(board, move) * buys
+    if guide.wins_at_once(board, move, chooser.trial, chooser.trial_moves):
+        return _GUIDES_WIN + thrift
+    if buys:
+        return thrift if chooser.move_set.checkers else -1
+    return _DEAREST + guide.grade(board, move, chooser.trial, rule)
+
+
+@inline
 def _priority(board: BoardState, chooser: Chooser, player: int, move: int, buys: bool) -> int:
     """An action's priority for a simple player; below 0, he would rather pass."""
+    if player < OUTSIDER:
+        return _guide_priority(board, chooser, OUTSIDER - player, move, buys)
     wins = player != RANDOM and victim_of(move) == KING
     checks = not wins and player <= CHECKER and _gives_check(board, chooser, move)
     if checks and player == BEGINNER:
@@ -172,9 +193,9 @@ def _priority(board: BoardState, chooser: Chooser, player: int, move: int, buys:
         wins = chooser.trial_moves.count == 0
         checks = attackers(trial, target_of(move), trial.side, occupied_on(trial)) == 0
     if wins:
-        return 400 - price_of(move) if buys else 500
+        return 400 - price_of(board, move) if buys else 500
     if checks:
-        return 200 - price_of(move) if buys else 300 + victim_of(move)
+        return 200 - price_of(board, move) if buys else 300 + victim_of(move)
     if buys:
         return 0 if chooser.move_set.checkers else -1
     return 1 if player == RANDOM else 1 + victim_of(move)
@@ -201,10 +222,32 @@ def _act_simply(game: GameInPlay, chooser: Chooser, player: int) -> int:
     return action
 
 
+@inner
+def _act_softly(game: GameInPlay, chooser: Chooser, state: SearchState, temperature: float) -> int:
+    """A purchase counts only if it is the best action: there are too many to choose by lot."""
+    board, first, second = game.board, game.dice[0], game.dice[1]
+    best = call(state.choose, (state, first, second))
+    best_action, count = state.choice | BUYS * state.buys, 0
+    for index in range(list_actions(game, chooser.scratch, ALL_PIECES)):
+        action, value = chooser.scratch.actions[index], best
+        if action != best_action:
+            if action & BUYS:
+                continue
+            bank = bank_after(board, action, first, second) if action else board.banks[board.side]
+            value = call(state.query, (state, np.int64(MOVE_VALUE), action, first == second, bank))
+        chooser.moves[count], chooser.values[count] = action, value
+        count += 1
+    # The values crowd together as the game is decided, and so must the errors.
+    doubt = 4 * best * (1 - best)
+    return int(chooser.moves[soft_choice(chooser, chooser.values, count, temperature * doubt)])
+
+
 @inline
 def _announce(game: GameInPlay, chooser: Chooser, state: SearchState, player: int) -> int:
     if player > 0:
-        set_root(state, game.board, player)
+        set_root(state, game.board, player % DEPTHS)
+        if player >= DEPTHS:
+            return _act_softly(game, chooser, state, player // DEPTHS / 1000)
         call(state.choose, (state, game.dice[0], game.dice[1]))
         return state.choice | BUYS * state.buys
     if player == RANDOM:
@@ -215,8 +258,8 @@ def _announce(game: GameInPlay, chooser: Chooser, state: SearchState, player: in
 
 
 @inner
-def _query(game: GameInPlay, state: SearchState, depth: int, question: int, amount: int) -> float:
-    set_root(state, game.board, depth)
+def _query(game: GameInPlay, state: SearchState, player: int, question: int, amount: int) -> float:
+    set_root(state, game.board, player % DEPTHS)
     double = game.dice[0] == game.dice[1]
     return call(state.query, (state, question, game.move, double, amount))
 
@@ -229,7 +272,11 @@ def _limits(game: GameInPlay, chooser: Chooser, state: SearchState, player: int)
         buyer = int(_query(game, state, player, BUYER_LIMIT, 0))
         opponent = int(_query(game, state, player, OPPONENT_LIMIT, 0))
         return (buyer, opponent) if side == board.side else (opponent, buyer)
-    if side == board.side:
+    if player < OUTSIDER:
+        rule = guide.GUARD if side == board.side else guide.ATTACK
+        bids_all = OUTSIDER - player >= rule and in_check(board, board.side)
+        bids_all |= guide.wins_at_once(board, game.move, chooser.trial, chooser.trial_moves)
+    elif side == board.side:
         bids_all = player <= CHECKER and _gives_check(board, chooser, game.move)
     else:
         bids_all = player <= BLOCKER and in_check(board, board.side)
@@ -256,13 +303,13 @@ def _bid(game: GameInPlay, chooser: Chooser, state: SearchState, player: int) ->
 
 
 @inner
-def _bargain(game: GameInPlay, state: SearchState, depth: int) -> int:
+def _bargain(game: GameInPlay, state: SearchState, player: int) -> int:
     """An engine's offer for the announced dice move to be given up, or its answer to one."""
     bank_left = bank_after(game.board, game.move, game.dice[0], game.dice[1])
     if game.phase == OFFER:
-        return int(_query(game, state, depth, BEST_OFFER, bank_left))
-    played = _query(game, state, depth, MOVE_VALUE, bank_left)
-    return int(_query(game, state, depth, OFFER_VALUE, game.standing) > played)
+        return int(_query(game, state, player, BEST_OFFER, bank_left))
+    played = _query(game, state, player, MOVE_VALUE, bank_left)
+    return int(_query(game, state, player, OFFER_VALUE, game.standing) > played)
 
 
 @inline
@@ -315,6 +362,12 @@ def _log(match: MatchState, action: int) -> None:
 
 
 @inline
+def _might_accept(mover: int, offerer: int) -> bool:
+    """Of ours only an engine does, and never what an equally deep one is glad to pay."""
+    return mover == OUTSIDER or (mover > 0 and mover % DEPTHS != max(0, offerer) % DEPTHS)
+
+
+@inline
 def _play_on(match: MatchState, state: SearchState, index: int, answer: int) -> None:
     """To the game's end, or until an outsider must act. `answer` is his action, if he has."""
     game, chooser, players = match.game, match.chooser, match.players[index & 1]
@@ -335,8 +388,7 @@ def _play_on(match: MatchState, state: SearchState, index: int, answer: int) -> 
             if answer == NO_ANSWER:
                 return
             action, answer = answer, NO_ANSWER
-        elif game.phase == OFFER and not (mover == OUTSIDER or 0 < mover != player):
-            # Of ours only an engine accepts, and never what an equal engine is glad to pay.
+        elif game.phase == OFFER and not _might_accept(mover, player):
             action = DECLINE
         else:
             action = choice_of(game, chooser, state, player)

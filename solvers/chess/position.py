@@ -146,7 +146,10 @@ class Position:
 
     def for_sale(self) -> list[Move]:
         """The moves that the mover can afford to announce; none in version 1."""
-        return [move for move in self._legal.rolls if self.v2 and move.price <= self.bank]
+        return [move for move in self._legal.rolls if self.v2 and self.price_of(move) <= self.bank]
+
+    def price_of(self, move: Move) -> int:
+        return (move.price * self.rules.price + 99) // 100
 
     def actions(self, dice: Dice) -> list[Action]:
         passes = [PASS] if self.may_pass(dice) else []
@@ -184,8 +187,8 @@ class Position:
         elif action.buys:
             if not self.v2:
                 raise IllegalError("chess-no-trade")
-            if move.price > self.bank:
-                raise IllegalError("chess-too-dear", uci=move.uci, price=move.price, bank=self.bank)
+            if (price := self.price_of(move)) > self.bank:
+                raise IllegalError("chess-too-dear", uci=move.uci, price=price, bank=self.bank)
         elif move.piece not in dice:
             raise IllegalError("chess-wrong-die", uci=move.uci, piece=move.piece, dice=list(dice))
         elif not _among(dice, self._legal.rolls[move]):
@@ -204,7 +207,7 @@ class Position:
             raise IllegalError("chess-no-auction")
         if not buys and self.in_check():
             raise IllegalError("chess-offer-in-check")
-        standing, bidder = move.price if buys else 0, 1 - self.side
+        standing, bidder = self.price_of(move) if buys else 0, 1 - self.side
         for bid in roll.bids:
             if bid <= standing:
                 raise IllegalError("chess-bid-low", bid=bid, least=standing + 1)
@@ -280,7 +283,8 @@ class Position:
         men, sides, side, castling, passant = self.board
         sets = [*map(signed, men)], [*map(signed, sides)]
         rules = self.v2, self.rules.bank == "extends", self.rules.pass_ == "free"
-        fields = (*sets, side, signed(castling), passant, self.banks, *rules)
+        trade = self.v2 and self.rules.doubles == "on", self.rules.price
+        fields = (*sets, side, signed(castling), passant, self.banks, *rules, *trade)
         return cast(BoardState, np.array([fields], BoardState.layout)[0])
 
     def with_board_of(self, struct: BoardState) -> Self:

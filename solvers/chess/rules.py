@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple, Self, overload
 
-from podarki.solvers.house_rules import HouseRules, house_rule
+from podarki.solvers.house_rules import HouseRules, added_rule, house_rule
 from podarki.solvers.records import InvalidError
 
 Side = int
@@ -22,6 +22,7 @@ Banks = tuple[int, int]
 
 SIDE_NAMES = ("white", "black")
 PIECE_LETTERS = " pnbrqk"
+RUSSIAN_LETTERS = {"K": "Кр", "Q": "Ф", "R": "Л", "B": "С", "N": "К"}
 SQUARE_NAMES = tuple(file + rank for rank in "12345678" for file in "abcdefgh")
 VARIANTS = ("v1", "v2")
 
@@ -34,6 +35,8 @@ class Rules(HouseRules):
     bank: str = house_rule("extends", "castling-only")
     pass_: str = house_rule("restricted", "free")
     fine: int = house_rule(10, range(MAX_BANK + 1))
+    doubles: str = added_rule("on", "off")
+    price: int = added_rule(100, range(25, 401))
 
 
 STANDARD = Rules()
@@ -61,6 +64,7 @@ class Move(NamedTuple):
 
     @property
     def price(self) -> int:
+        """Under the usual rules. `Position.price_of` heeds the house's."""
         return self.piece + self.length + self.victim
 
     @property

@@ -6,10 +6,14 @@ from functools import lru_cache
 
 from podarki.solvers.chess.board import KING, LONG_CASTLING, PAWN, QUEEN, SHORT_CASTLING
 from podarki.solvers.chess.position import Ending, Position
-from podarki.solvers.chess.rules import PIECE_LETTERS, SIDE_NAMES, SQUARE_NAMES, Dice, Move
+from podarki.solvers.chess.rules import (
+    PIECE_LETTERS,
+    SIDE_NAMES,
+    SQUARE_NAMES,
+    Dice,
+    Move,
+)
 from podarki.solvers.records import IllegalError, InvalidError
-
-RUSSIAN_LETTERS = {"K": "Кр", "Q": "Ф", "R": "Л", "B": "С", "N": "К"}
 
 _CASTLINGS = {SHORT_CASTLING: "O-O", LONG_CASTLING: "O-O-O"}
 _TO_LATIN = {

@@ -29,7 +29,6 @@ from podarki.solvers.chess.evaluation import (
     Node,
     SearchState,
     exact_value,
-    exp,
     network_of,
 )
 from podarki.solvers.chess.movegen import (
@@ -54,6 +53,7 @@ from podarki.solvers.chess.movegen import (
 from podarki.solvers.chess.network import AMPLE_BANK, reserve_of
 from podarki.solvers.kernels.bits import lowest_bit, scramble
 from podarki.solvers.kernels.jit import call, inline, inner, jit, peek, poke
+from podarki.solvers.kernels.softmax import exp
 
 ENTRY_BYTES = 24
 """In the transposition table, which all threads share without a lock: a check and two bounds.
@@ -146,7 +146,7 @@ def child_value(
     board, us = child.board, node.board.side
     state.node_count += 1
     # One board serves all the banks that a move can leave.
-    action = 2 * move + (double and node.board.v2 != 0)
+    action = 2 * move + (double and node.board.doubles_roll_again != 0)
     if node.tried != action:
         copy_board(node.board, board)
         node.tried, node.ending = action, end_roll(board, move, double, state.move_set)
@@ -207,8 +207,9 @@ def _purchase_value(
     and raising worse, so bisection finds it. Most moves are settled by the lowest bid.
     """
     ours, theirs = _banks(state, height)
-    value = _unopposed(state, height, move, double, ours - price_of(move), floor)
-    bid = low = price_of(move) + 1
+    price = price_of(state.nodes[height].board, move)
+    value = _unopposed(state, height, move, double, ours - price, floor)
+    bid = low = price + 1
     high = theirs
     while low <= high and value > floor:
         yielding = _blocked(state, height, double, bid)
@@ -230,7 +231,7 @@ def _bid_pays(state: SearchState, move: int, double: bool, by_buyer: bool, bid: 
         yielding = _blocked(state, 0, double, min(bid - 1, theirs))
         return _paid_for(state, 0, move, double, bid) > yielding
     below = min(bid - 1, ours)
-    if below == price_of(move):
+    if below == price_of(state.nodes[0].board, move):
         played = _unopposed(state, 0, move, double, ours - below, BELOW)
     else:
         played = _paid_for(state, 0, move, double, below)
@@ -241,7 +242,7 @@ def _bid_pays(state: SearchState, move: int, double: bool, by_buyer: bool, bid: 
 def _bid_limit(state: SearchState, move: int, double: bool, by_buyer: bool) -> int:
     """One side's highest bid that still pays, at the root; 0 if none does."""
     limit = 0
-    bid = low = price_of(move) + 1 + by_buyer
+    bid = low = price_of(state.nodes[0].board, move) + 1 + by_buyer
     high = _banks(state, 0)[0 if by_buyer else 1]
     while low <= high:
         if _bid_pays(state, move, double, by_buyer, bid):
@@ -382,8 +383,9 @@ def _try_ignoring_dice(state: SearchState, height: int, passing: int, beta: floa
     """The pass and the purchases, which depend only on whether the roll is a double."""
     node = state.nodes[height]
     board = node.board
-    for kind in range(1 + board.v2):
-        rolls = ALL_ROLLS if not board.v2 else DOUBLES if kind else ALL_ROLLS & ~DOUBLES
+    special = DOUBLES * board.doubles_roll_again
+    for kind in range(1 + board.doubles_roll_again):
+        rolls = special if kind else ALL_ROLLS & ~special
         _try_action(state, height, PASS, board.banks[board.side], rolls & passing, beta)
         for index in range(node.ends[KING] if board.v2 else 0):
             move = node.moves[index]

@@ -10,7 +10,6 @@ from podarki.solvers.chess.evaluation import (
     UNKNOWN,
     SearchState,
     exact_value,
-    exp,
     set_root,
     winning_rolls,
 )
@@ -52,6 +51,7 @@ from podarki.solvers.chess.steps import (
 )
 from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below
 from podarki.solvers.kernels.jit import call, inline, inner, jit
+from podarki.solvers.kernels.softmax import exp
 from podarki.solvers.kernels.structs import Float32, Int32, Struct, Structs, array
 from podarki.solvers.learning import Floats
 
@@ -91,6 +91,8 @@ class SelfPlay(Struct):
     phase: int
     horizon: float
     """The variance of luck over which a target gives way to the network's own forecast."""
+    resignation: float
+    """Once a side's chance is below this, the game ends with the search's value."""
     steps: Structs[_Step] = array(SAMPLED_ROLLS)
 
 
@@ -126,6 +128,12 @@ def _search(board: BoardState, state: SearchState) -> float:
 
 
 @inline
+def _is_decided(game: SelfPlay, state: SearchState) -> bool:
+    set_root(state, game.in_play.board, 1)
+    return abs(call(state.guess_rolls, (state,)) - 0.5) > 0.5 - game.resignation
+
+
+@inline
 def _record(game: SelfPlay, state: SearchState, step: _Step, sample: Sample) -> None:
     turn, best = game.in_play, state.nodes[0].best
     copy_board(turn.board, step.board)
@@ -147,8 +155,9 @@ def _play(game: SelfPlay, state: SearchState, samples: Structs[Sample]) -> tuple
     count, luck = 0, 0.0
     while turn.phase != OVER:
         known, player = exact_value(board), _DEPTH
-        if known == UNKNOWN and phase_of(board) != game.phase:
-            known = _search(board, state)  # The endgame's network has seen far more of these.
+        # The endgame's network has seen far more endgames than a middlegame can reach.
+        if known == UNKNOWN and (phase_of(board) != game.phase or _is_decided(game, state)):
+            known = _search(board, state)
         if known != UNKNOWN:
             return count, (1 - known if board.side else known) - luck
         throw(turn, chooser)

@@ -28,7 +28,6 @@ BUYS = 1 << 24
 DECLINE, ACCEPT = 0, 1
 MAX_ROLLS = 1000
 """After so many, a game that no person attends is unfinished."""
-_LEAST_PRICE = 2
 
 
 class GameInPlay(Struct):
@@ -82,7 +81,7 @@ def list_actions(game: GameInPlay, scratch: Scratch, pieces: int) -> int:
     """List these pieces' packed actions, and with `ALL_PIECES` the pass too."""
     board, first, second = game.board, game.dice[0], game.dice[1]
     thrown, count = ROLL_NUMBER[first, second], 0
-    buying = board.v2 and board.banks[board.side] >= _LEAST_PRICE
+    buying = board.v2 and board.banks[board.side] > 0
     generate_moves(board, pieces & (-1 if buying else 1 << first | 1 << second), scratch.move_set)
     moves, actions = scratch.moves, scratch.actions
     legal = list_moves(board, scratch.move_set, moves)
@@ -126,7 +125,7 @@ def _hear(game: GameInPlay, move_set: MoveSet, action: int) -> None:
     if game.phase == ACTION:
         game.move = action & ~BUYS
         if action & BUYS:
-            game.phase, game.standing = AUCTION, price_of(game.move)
+            game.phase, game.standing = AUCTION, price_of(board, game.move)
             return
         if action != PASS and board.v2 and not in_check(board, board.side):
             game.phase = OFFER

@@ -23,6 +23,7 @@ from podarki.solvers.chess.network import (
     MIDDLEGAME,
     MONEY_INPUTS,
     MONEY_UNITS,
+    MOST_MONEY_UNITS,
     PHASES,
     QUANTUM,
     ROW_COUNT,
@@ -49,10 +50,12 @@ _USUAL, _LOPSIDED, _THINNED, _FEW_MEN, _SCATTERED = range(5)
 _SHARES = {
     ("v1", MIDDLEGAME): (0.68, 0.14, 0.06, 0.09, 0.03),
     ("v2", MIDDLEGAME): (0.64, 0.16, 0.2, 0, 0),
-    ("v2", ENDGAME): (0, 0, 0, 0.85, 0.15),
+    ("v2", ENDGAME): (0, 0, 0, 0.35, 0.65),
 }
 _MOST_THINNED_MEN = 24
-_OWN_BANKS = 0.4  # A game's own banks are often close, where a point matters most.
+# By phase. A game's own banks are often close, where a point matters most.
+_OWN_BANKS = (0.4, 0.2)
+_LOPSIDED_BANKS = (0, 0.5)
 _ODD_BANKS_AT_START = 0.2
 _HUGE_BANKS = 0.2
 _EACH_HOUSE_RULE = 0.06
@@ -88,15 +91,17 @@ class Starts:
             self._thin_out(board, int(rng.integers(2, ENDGAME_MEN)) + 1)
         elif kind == _SCATTERED:
             self._scatter(board)
-        if rng.random() < (_ODD_BANKS_AT_START if kind == _USUAL else 1 - _OWN_BANKS):
-            board.banks[:] = self._banks()
+        if rng.random() < (_ODD_BANKS_AT_START if kind == _USUAL else 1 - _OWN_BANKS[phase]):
+            board.banks[:] = self._banks(phase)
         board.bank_extends = int(rng.random() >= _EACH_HOUSE_RULE)
         board.free_pass = int(rng.random() < _EACH_HOUSE_RULE)
         return board
 
-    def _banks(self) -> list[int]:
+    def _banks(self, phase: int) -> list[int]:
         rng = self._rng
-        if self._variant == "v1" or rng.random() >= _HUGE_BANKS:
+        if rng.random() < _LOPSIDED_BANKS[phase]:
+            banks = rng.permutation([10 ** rng.uniform(1.4, 2.8), rng.exponential(12)])
+        elif self._variant == "v1" or rng.random() >= _HUGE_BANKS:
             banks = rng.exponential(_TYPICAL_BANKS[self._variant] * rng.choice([0.2, 1, 1]), 2)
         else:
             richer = 10 ** (1.7 + 4.3 * rng.random() ** 2)
@@ -116,10 +121,10 @@ class Starts:
         """The kings and a few men, anywhere."""
         rng = self._rng
         board.men[:] = board.sides[:] = board.castling = board.passant = 0
-        count = min(ENDGAME_MEN, 2 + rng.geometric(0.35))
+        count = min(ENDGAME_MEN, 3 + rng.poisson(2.5))
         for index, square in enumerate(rng.permutation(64)[:count].tolist()):
             place, side = signed(1 << square), index if index < 2 else rng.integers(2)
-            piece = KING if index < 2 else max(PAWN, int(rng.integers(0, QUEEN + 1)))
+            piece = KING if index < 2 else max(PAWN, int(rng.integers(-1, QUEEN + 1)))
             board.men[piece + bool(piece == PAWN and place & END_RANKS)] |= place
             board.sides[side] |= place
 
@@ -145,7 +150,7 @@ class _Weights(NamedTuple):
     their_reserve: Floats
 
 
-def _signs() -> _Weights:
+def _signs(money_units: int) -> _Weights:
     """1 for a weight that may not be negative, -1 for one that may not be positive, else 0.
 
     The auction's bisection relies on money never being a burden. So of the units that it reaches,
@@ -155,8 +160,8 @@ def _signs() -> _Weights:
     names = Money.layout.names or ()
     inputs = np.array([-1 if name.startswith(("their", "escape")) else 1 for name in names])
     second = np.outer(units, units[:SECOND_HIDDEN])
-    second[MONEY_UNITS:] = 0
-    free, money = np.zeros(1, np.float32), np.outer(inputs, units[:MONEY_UNITS]).astype(np.float32)
+    second[money_units:] = 0
+    free, money = np.zeros(1, np.float32), np.outer(inputs, units[:money_units]).astype(np.float32)
     return _Weights(free, money, second, free, units[:SECOND_HIDDEN], free, free - 1)
 
 
@@ -186,16 +191,15 @@ def _sigmoid(log_odds: Floats) -> Floats:
 class Trainer:
     """Fits one of the evaluation's networks to samples, by Adam on the cross-entropy."""
 
-    def __init__(self, rng: np.random.Generator) -> None:
-        self._rng, self._signs = rng, _signs()
+    def __init__(self, rng: np.random.Generator, money_units: int) -> None:
+        self._rng, self._signs, self._money_units = rng, _signs(money_units), money_units
         first = rng.normal(0, 0.04, (ROW_COUNT, HIDDEN))
         first[: HOUSE_RULES.min()] = 0  # A square that is seldom seen should add no noise.
         second = rng.normal(0, 0.1, (HIDDEN, SECOND_HIDDEN))
-        second[:MONEY_UNITS] = 0.5 * abs(second * self._signs.second)[:MONEY_UNITS]
-        second[:MONEY_UNITS] *= self._signs.second[:MONEY_UNITS]
+        second[:money_units] = (0.5 * abs(second) * self._signs.second)[:money_units]
         start = (
             first,
-            self._signs.money * rng.exponential(0.02, (MONEY_INPUTS, MONEY_UNITS)),
+            self._signs.money * rng.exponential(0.02, (MONEY_INPUTS, money_units)),
             second,
             np.full(SECOND_HIDDEN, 0.1),
             0.15 * self._signs.output,
@@ -209,11 +213,12 @@ class Trainer:
         self._steps = 0
 
     def network(self) -> Network:
-        network = Network.new()
-        for name, weights in self._weights._asdict().items():
-            setattr(
-                network, name, np.rint(weights / QUANTUM) if name == "first" else weights.squeeze()
-            )
+        network, weights = Network.new(), self._weights
+        money = np.pad(weights.money, [(0, 0), (0, MOST_MONEY_UNITS - self._money_units)])
+        stored = weights._replace(first=np.rint(weights.first / QUANTUM), money=money)
+        for name, array in stored._asdict().items():
+            setattr(network, name, array.squeeze())
+        network.money_units = self._money_units
         return network
 
     def fit(self, samples: Structs[Sample], network: int, count: int, rate: float) -> None:
@@ -240,7 +245,7 @@ class Trainer:
         money = np.ascontiguousarray(batch["money"]).view(np.float32).reshape(len(batch), -1)
         sums = np.empty((len(batch), HIDDEN), np.float32)
         _sum_rows(batch, network, weights.first, sums)
-        sums[:, :MONEY_UNITS] += money @ weights.money
+        sums[:, : self._money_units] += money @ weights.money
         hidden = np.maximum(sums, FLOORS)
         last = np.maximum(hidden @ weights.second + weights.second_bias, FLOORS[:SECOND_HIDDEN])
         log_odds = last @ weights.output + weights.their_reserve * reserve
@@ -262,7 +267,7 @@ class Trainer:
         _spread_over_rows(batch, network, back, first)
         return _Weights(
             first,
-            money.T @ back[:, :MONEY_UNITS],
+            money.T @ back[:, : self._money_units],
             hidden.T @ last_back,
             last_back.sum(axis=0),
             errors @ last,
@@ -280,6 +285,8 @@ _PASSES = 3
 _ROUNDS_KEPT = 20
 # Long targets spread the games' results quickly. Short ones are less noisy, and so come last.
 _FIRST_HORIZON, _LAST_HORIZON = 0.03, 0.005
+# Most of an endgame's rolls come after it is decided. Some games go on, to teach how to finish.
+_RESIGNATIONS = ((0.0,), (0.0, 0.005, 0.01, 0.02, 0.02, 0.03, 0.03, 0.04))
 
 
 class _ReplayBuffer:
@@ -309,7 +316,7 @@ class Learner:
     def __init__(self, variant: str, seed: int, round_samples: int | None = None) -> None:
         self._rng, self._phases = np.random.default_rng(seed), range(PHASES[variant])
         self._starts = Starts(variant, self._rng)
-        self._trainers = [Trainer(self._rng) for _ in self._phases]
+        self._trainers = [Trainer(self._rng, MONEY_UNITS[phase]) for phase in self._phases]
         wanted = round_samples or ROUND_SAMPLES[variant]
         self._buffers = [_ReplayBuffer(wanted) for _ in self._phases]
         self.networks, self.rounds = Network.zeros(len(self._phases), 2), 0
@@ -342,6 +349,7 @@ class Learner:
         game.phase = phase
         while filled < len(samples):
             game.in_play.board = self._starts.draw(phase)
+            game.resignation = _RESIGNATIONS[phase][self._rng.integers(len(_RESIGNATIONS[phase]))]
             found = min(play_for_samples(game, searcher.struct, played), len(samples) - filled)
             if found and phase == MIDDLEGAME:
                 self._starts.remember(game.steps["board"][:found])

@@ -87,7 +87,10 @@ SCENARIOS = {
         lambda e: 0.9 if e.pairing.start.v2 else 0.8,
         lambda e: 0.7 if e.pairing.start.v2 else 0.8,
     ),
-    "bank-beats-skill": (lambda e: 0.6 if e.pairing.player_banks[0] else 0.1, lambda e: 0.4),
+    "bank-beats-skill": (
+        lambda e: 0.6 if e.pairing.player_banks[0] else 0.1,
+        lambda e: 0.05 if e.pairing.player_banks[0] else 0.1,
+    ),
     "blocking-is-too-dear": (lambda e: 0.99, lambda e: 0.5),
 }
 

@@ -1,5 +1,8 @@
 """The rules of stochastic chess, plainly, on python-chess, whose piece types are our numbers."""
 
+import math
+from fractions import Fraction
+
 import chess
 
 DICE = [(first, second) for first in range(1, 7) for second in range(1, 7)]
@@ -7,7 +10,8 @@ SCORES = {chess.WHITE: "1-0", chess.BLACK: "0-1"}
 
 
 class Oracle:
-    def __init__(self, fen, banks=(0, 0), variant="v1", bank="extends", pass_="restricted"):
+    def __init__(self, fen, banks, variant, bank, pass_, doubles, price):
+        self.doubles, self.price_share = doubles == "on", Fraction(price, 100)
         self.board = chess.Board(fen)
         self.banks = {chess.WHITE: banks[0], chess.BLACK: banks[1]}
         self.v2, self.extends, self.free_pass = variant == "v2", bank == "extends", pass_ == "free"
@@ -16,7 +20,8 @@ class Oracle:
     @classmethod
     def of(cls, position):
         rules = position.rules
-        return cls(position.fen, position.banks, position.variant, rules.bank, rules.pass_)
+        house = rules.bank, rules.pass_, rules.doubles, rules.price
+        return cls(position.fen, position.banks, position.variant, *house)
 
     def attacked(self, colour):
         return self.board.is_attacked_by(not colour, self.board.king(colour))
@@ -37,7 +42,9 @@ class Oracle:
         return chess.square_distance(move.from_square, move.to_square)
 
     def price(self, move):
-        return self.piece(move) + self.length(move) + self.victim(move)
+        return math.ceil(
+            self.price_share * (self.piece(move) + self.length(move) + self.victim(move))
+        )
 
     def is_safe(self, move):
         self.board.push(move)
@@ -125,7 +132,7 @@ class Oracle:
             self.result = "*" if self.legal_moves() else SCORES[us]
         elif self.v2 and self.board.occupied == self.board.kings:
             self.result = "1/2-1/2"
-        elif self.v2 and double:
+        elif self.v2 and double and self.doubles:
             self.board.push(chess.Move.null())
 
     def state(self):

@@ -30,7 +30,7 @@ def test_rows_replay_on_the_oracle_and_as_pgn():
     for record in records:
         assert list(record) == list(TRADERS.columns())
         assert record["banks"] == ([60, 5] if record["white"] == "blocker" else [5, 60])
-        oracle = Oracle(record["fen"], record["banks"], "v2")
+        oracle = Oracle.of(v2(record["fen"], record["banks"]))
         for roll in record["rolls"]:
             oracle.play(**roll)
         end = record["end_fen"].removesuffix(" 0 1"), tuple(record["end_banks"])

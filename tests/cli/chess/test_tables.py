@@ -5,7 +5,7 @@ import pytest
 from podarki.cli.chess.session import ChessSession
 from podarki.cli.table.saves import parse
 from podarki.solvers.chess import Seat, read_pgn, write_san
-from podarki.solvers.chess.san import RUSSIAN_LETTERS
+from podarki.solvers.chess.rules import RUSSIAN_LETTERS
 
 # An offer refused, one accepted, a mistake, an undo, a double, a fine, and a mate bought.
 REFEREED = {
@@ -190,3 +190,10 @@ def test_the_corrections_of_an_older_saved_game_keep_their_meaning(cli):
     assert found["banks"] == [10, 20]
     actions = [roll["action"] for roll in found["rolls"]]
     assert actions == ["e2e4", "e7e5", "g1f3", "d7d6", "d2d3", "h7h6", "a2a3"]
+
+
+def test_the_houses_prices_and_doubles_hold_at_a_resumed_table(cli):
+    house = ["--variant", "v2", "--banks", "20,0", "--rule", "price=250", "--rule", "дубли=нет"]
+    assert "price of 8" in cli("chess", "referee", *house, stdin="2 2 buy e4").out
+    found = cli("chess", "referee", "--resume", "--json", stdin="yield").json
+    assert (found["banks"], found["fen"].split()[1]) == ([12, 0], "b")

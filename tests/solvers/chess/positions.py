@@ -1,6 +1,7 @@
 """Positions for the tests: famous ones, and random ones."""
 
 import random
+from dataclasses import replace
 
 import chess
 from hypothesis import strategies as st
@@ -49,7 +50,10 @@ def random_position(seed, variant=None, most_men=24, most_bank=20):
     )
     banks = tuple(rng.randint(0, rng.choice([2, most_bank])) for _ in range(2))
     fen = scattered_fen(rng, rng.randint(1, most_men))
-    position = Position.from_fen(fen, banks, variant or rng.choice(["v1", "v2"]), rules)
+    version = variant or rng.choice(["v1", "v2"])
+    price = rng.choice([100, 100, 25, rng.randint(25, 400)])
+    rules = replace(rules, doubles=rng.choice(["on", "on", "off"]), price=price)
+    position = Position.from_fen(fen, banks, version, rules)
     return (
         random_position(seed + 10**9, variant, most_men, most_bank) if position.ending else position
     )

@@ -90,10 +90,10 @@ def test_a_purchase_has_the_value_of_its_best_sequence_of_bids(position, roll):
         def paid(bid, purchase=purchase):
             return lent.outcome_value(Roll(roll, purchase, (1, bid - 1)))
 
-        expected = auction_value(move.price, banks, value(), paid, value)
+        expected = auction_value(position.price_of(move), banks, value(), paid, value)
         assert searcher.action_value(purchase, roll) == pytest.approx(expected, abs=1e-6)
         limit = searcher.limit(purchase, roll, by_buyer=True)
-        raises = range(move.price + 2, banks[0] + 1)
+        raises = range(position.price_of(move) + 2, banks[0] + 1)
         paying = [bid for bid in raises if paid(bid) > value(min(bid - 1, banks[1]))]
         assert limit == max(paying, default=None)
 

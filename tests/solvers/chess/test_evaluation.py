@@ -11,8 +11,9 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, analyse, evaluation
 from podarki.solvers.chess.board import board_key
 from podarki.solvers.chess.engine import Searcher, fitted_networks, new_table
-from podarki.solvers.chess.evaluation import evaluate, exp
+from podarki.solvers.chess.evaluation import evaluate
 from podarki.solvers.kernels.jit import jit
+from podarki.solvers.kernels.softmax import exp
 from tests.solvers.chess.positions import positions, random_position, v2
 
 
@@ -38,7 +39,8 @@ def chance_to_win_at_once(position):
     """By trying every move."""
     winning = [move for move in position.legal_moves() if position.moved(move).score in (0, 1)]
     ours, theirs = position.bank, position.banks[1 - position.side]
-    bought = (move.price <= ours and (theirs < ours or theirs <= move.price) for move in winning)
+    prices = map(position.price_of, winning)
+    bought = (price <= ours and (theirs < ours or theirs <= price) for price in prices)
     return 1 if position.v2 and any(bought) else position.chance_of(winning)
 
 

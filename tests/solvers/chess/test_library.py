@@ -69,7 +69,7 @@ def test_a_position_is_the_same_however_it_arose():
         (
             v1(banks=(1, 2), fine=3),
             f"<Position {START}, v1, banks (1, 2), "
-            "Rules(bank='extends', pass_='restricted', fine=3)>",
+            "Rules(bank='extends', pass_='restricted', fine=3, doubles='on', price=100)>",
         ),
         (
             chess.Game(v1(), [chess.Roll((1, 1), chess.PASS)] * 2, "Ann", "Bob"),

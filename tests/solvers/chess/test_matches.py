@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess import Ending, Match, Pairing, Referee, Seat
+from podarki.solvers.chess import Action, Ending, Match, Pairing, Referee, Roll, Seat, read_move
 from podarki.solvers.records import InvalidError
 from tests.oracles.stochastic_chess import Oracle
 from tests.solvers.chess.positions import KIWIPETE, v1, v2
@@ -24,6 +24,8 @@ def first_scores(pairing, games):
         Pairing(v2(KIWIPETE), ("greedy", "checker")),
         Pairing(v2(pass_="free"), ("engine:1", "blocker"), player_banks=(10, 200)),
         Pairing(v2(KIWIPETE, (15, 15)), ("engine:2", "engine:1")),
+        Pairing(v2(KIWIPETE, (9, 9), doubles="off", price=25), ("engine:2", "guide")),
+        Pairing(v2(KIWIPETE, (60, 90), price=250), ("level:2", "beginner")),
     ],
 )
 def test_games_follow_the_oracle(pairing):
@@ -126,6 +128,15 @@ def test_a_seat_decides_as_the_batch_does():
             referee.bid(bid) if bid else referee.give_way()
     assert tuple(referee.rolls) == game.rolls
     assert any(roll.bids for roll in game.rolls)
+
+
+def test_a_seat_that_runs_out_of_time_answers_by_a_shallower_search():
+    position = v2(KIWIPETE, (40, 40))
+    taking = Roll((2, 3), Action(read_move(position, "Bxa6")))
+    hurried, shallow = Seat("engine:6", position, Budget(nodes=0)), Seat("engine:2", position)
+    assert hurried.announce((2, 3)) == shallow.announce((2, 3))
+    assert hurried.offer(taking) == shallow.offer(taking)
+    assert Seat("engine:6", position, seconds=0).announce((2, 3)) in position.actions((2, 3))
 
 
 def test_a_stopped_budget_yields_no_half_game():

@@ -7,7 +7,7 @@ from hypothesis import given
 
 from podarki.solvers.chess import Match, Pairing, Pgn, read_move, read_pgn, write_pgn, write_san
 from podarki.solvers.chess.fen import read_banks, read_dice
-from podarki.solvers.chess.san import RUSSIAN_LETTERS
+from podarki.solvers.chess.rules import RUSSIAN_LETTERS
 from podarki.solvers.records import IllegalError, InvalidError
 from tests.solvers.chess.positions import KIWIPETE, positions, v1, v2
 
@@ -162,3 +162,11 @@ def test_faults_name_the_reason_and_the_place(text, kind, code, place):
 def test_an_endless_game_is_refused_before_it_is_played():
     with pytest.raises(InvalidError, match="pgn-too-long"):
         read_pgn("-- " * 20_001)
+
+
+def test_prices_and_doubles_are_read_back_and_named_only_if_changed():
+    start = v2(banks=(9, 9), doubles="off", price=40)
+    game = Match(Pairing(start, ("engine:1", "blocker"))).game(0)
+    assert 'fine=10 doubles=off price=40"]' in write_pgn(game)
+    assert read_pgn(write_pgn(game)) == game
+    assert 'fine=10"]' in write_pgn(Match(Pairing(v2(), ("greedy", "greedy"))).game(0))

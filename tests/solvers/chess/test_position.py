@@ -20,7 +20,11 @@ def play(position, roll, text, bids=(), overbid=None):
 
 def allowed(position, roll):
     moves = {move.uci: position.bank_after(move, roll) for move in position.dice_moves(roll)}
-    return moves, {move.uci: move.price for move in position.for_sale()}, position.may_pass(roll)
+    return (
+        moves,
+        {move.uci: position.price_of(move) for move in position.for_sale()},
+        position.may_pass(roll),
+    )
 
 
 @pytest.mark.parametrize(
@@ -130,6 +134,15 @@ def test_doubles_roll_again_unless_the_move_leaves_a_check():
     assert play(rook, (4, 4), "Ra8").side == 1
     assert play(v2("R3k3/8/8/8/8/8/8/4K3 w"), (6, 6), "Ke2").side == 1
     assert play(v1(rook.fen), (4, 4), "Ra2").side == 1
+    assert play(v2(rook.fen, doubles="off"), (4, 4), "Ra2").side == 1
+    assert play(v2(rook.fen, doubles="off"), (1, 1), "pass").side == 1
+
+
+@pytest.mark.parametrize(("price", "paid"), [(25, 1), (34, 2), (100, 3), (101, 4), (400, 12)])
+def test_a_price_is_a_percentage_rounded_up(price, paid):
+    assert play(v2(banks=(paid, 0), price=price), (2, 4), "buy e4").banks == (0, 0)
+    with pytest.raises(IllegalError, match="chess-too-dear"):
+        play(v2(banks=(paid - 1, 0), price=price), (2, 4), "buy e4")
 
 
 def test_rights_end_with_a_pass_and_with_the_rook():

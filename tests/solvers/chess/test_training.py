@@ -14,7 +14,7 @@ from podarki.solvers.chess.network import (
     FLOORS,
     LAST_ROLL,
     MIDDLEGAME,
-    MONEY_UNITS,
+    MOST_MONEY_UNITS,
     QUANTUM,
     STATIC,
     Network,
@@ -46,7 +46,7 @@ def test_the_weights_are_stored_as_they_are_read():
 
 def plain_log_odds(network, sample, depth):
     sums = QUANTUM * network.first[sample.rows[: sample.counts[depth]]].sum(axis=0)
-    sums[:MONEY_UNITS] += np.array(sample.money.item()) @ network.money
+    sums[:MOST_MONEY_UNITS] += np.array(sample.money.item()) @ network.money
     second = np.maximum(sums, FLOORS) @ network.second + network.second_bias
     return np.clip(np.maximum(second, FLOORS[: len(second)]) @ network.output, -16, 16)
 
@@ -113,7 +113,7 @@ def plain_loss(weights, samples, network):
     total = 0.0
     for sample in samples:
         sums = weights["first"][sample.rows[: sample.counts[network]]].sum(axis=0)
-        sums[:MONEY_UNITS] += np.array(sample.money.item()) @ weights["money"]
+        sums[:MOST_MONEY_UNITS] += np.array(sample.money.item()) @ weights["money"]
         second = np.maximum(sums, FLOORS) @ weights["second"] + weights["second_bias"]
         last = np.maximum(second, FLOORS[: len(second)])
         log_odds = last @ weights["output"] + weights["their_reserve"][0] * sample.their_reserve
@@ -131,7 +131,7 @@ def test_the_gradients_match_finite_differences(network):
     game.in_play.board, game.horizon = v2(banks=(30, 9)).as_struct(), 0.01
     batch = samples[: play_for_samples(game, searcher.struct, samples)][:12]
     batch["winning"] = rng.integers(1 << 10, size=len(batch))
-    trainer = training.Trainer(rng)
+    trainer = training.Trainer(rng, MOST_MONEY_UNITS)
     for array in trainer._weights:
         array += rng.normal(0, 0.03, array.shape)
     weights = {name: array.astype(float) for name, array in trainer._weights._asdict().items()}
