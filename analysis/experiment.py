@@ -40,17 +40,22 @@ MOST_GAMES = 10**12
 
 _KINDS: dict[str, type["Experiment"]] = {}
 # Any game has these kinds, each made of its own experiments.
-_DESIGNS = ("sweep", "tournament")
+_DESIGNS = ("balance", "sweep", "tournament")
 
 
-def column_of(values: Sequence[Any]) -> Column:
+def columns_of(rows: Sequence[Json]) -> dict[str, Column]:
+    names = dict.fromkeys(name for row in rows for name in row)
+    return {name: _column_of([row.get(name) for row in rows]) for name in names}
+
+
+def _column_of(values: Sequence[Any]) -> Column:
     """The type that holds all these values. Text holds a mixture, such as 100 and `auto`."""
     values = [value for value in values if value is not None]
     kinds = set(map(type, values))
     if kinds == {dict}:
-        return {name: column_of([value.get(name) for value in values]) for name in values[0]}
+        return columns_of(values)
     if kinds == {list}:
-        return [column_of([item for value in values for item in value])]
+        return [_column_of([item for value in values for item in value])]
     return kinds.pop() if kinds in ({int}, {float}, {bool}) else str
 
 
@@ -95,6 +100,10 @@ class Experiment(ABC):
     def locate(self, index: int) -> tuple["Experiment", int]:
         """The cell that plays this game, and the game's index there."""
         return self, index
+
+    def labels(self, cell: int) -> Json:
+        """What this cell's records gain, to tell it from the others."""
+        return {}
 
     @abstractmethod
     def settings(self) -> Json:

@@ -6,15 +6,22 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TextIO
 
-from podarki.analysis.experiment import Column, Experiment, Json, column_of
+from podarki.analysis.designs.cells import DISPLACED, cell_record, displaced
+from podarki.analysis.experiment import Column, Experiment, Json, columns_of
+from podarki.analysis.games import part_of
 from podarki.analysis.installation import needs_extra
 from podarki.solvers.records import InvalidError
 
 if TYPE_CHECKING:
     import pandas
 
+FORMATS = ("jsonl", "csv", "parquet", "pgn")
+
+_BY_SEAT = ("players", "scores", "totals", "banks", "end_banks")
+_OF_ANY_DECISION: dict[str, Column] = {"decision": int, "seat": int, "player": str}
+_OF_ANY_DECISION |= {"position": str, "choices": int, "action": str, "result": float}
 # Fixed, so that the bytes do not depend on the chunks; small, as rows with moves are big in Python.
 _PARQUET_BATCH, _BATCHES_IN_ROW_GROUP = 1024, 32
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
@@ -22,20 +29,71 @@ _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
-def exported_columns(experiment: Experiment) -> dict[str, Column]:
-    provenance = column_of(experiment.provenance())
-    assert isinstance(provenance, dict)
-    return experiment.columns() | provenance
+class Sheet(NamedTuple):
+    columns: dict[str, Column]
+    rows: Iterator[Json]
 
 
-def exported_rows(
+def games_sheet(
     experiment: Experiment, records: Iterable[Json], prepare: Callable[[Any], Any] | None = None
-) -> Iterator[Json]:
+) -> Sheet:
     """The records with their provenance, whose values go through `prepare` just once."""
     cells = experiment.provenance()
+    columns = experiment.columns() | columns_of(cells)
     if prepare is not None:
         cells = [{key: prepare(value) for key, value in cell.items()} for cell in cells]
-    return (record | cells[record["index"] % len(cells)] for record in records)
+    return Sheet(columns, (record | cells[record["index"] % len(cells)] for record in records))
+
+
+def _flat_sheet(experiment: Experiment, records: Iterable[Json]) -> Sheet:
+    """A column for each seat in place of a list by seat, and one for each house rule."""
+    nested, rows = games_sheet(experiment, records)
+    players = (cell_record(cell).get("players", ()) for cell in experiment.provenance())
+    seats = range(max(map(len, players)))
+
+    def flat(row: Json, is_header: bool = False) -> Iterator[tuple[str, Any]]:
+        for name, value in row.items():
+            kind = nested[name]
+            if isinstance(kind, dict):
+                yield from ((f"{name}_{key}", value.get(key)) for key in kind)
+            elif name == "winners":
+                yield from ((f"won_{seat}", bool if is_header else seat in value) for seat in seats)
+            elif name.removeprefix(DISPLACED) in _BY_SEAT and isinstance(kind, list):
+                by_seat = value * len(seats) if is_header else [*value, *[None] * len(seats)]
+                yield from ((f"{name}_{seat}", by_seat[seat]) for seat in seats)
+            else:
+                yield name, value
+
+    return Sheet(dict(flat(nested, is_header=True)), (dict(flat(row)) for row in rows))
+
+
+def _decisions_sheet(experiment: Experiment, records: Iterable[Json]) -> Sheet:
+    if not experiment.keep_moves:
+        raise InvalidError("export-no-moves")
+    game = part_of("analysis", experiment.game, "decisions")
+    labels = [{"index": 0, **experiment.labels(cell)} for cell in range(experiment.cell_count)]
+
+    def rows() -> Iterator[Json]:
+        for row in games_sheet(experiment, records).rows:
+            own = {name: row[name] for name in labels[0]}
+            for number, decision in enumerate(game.decisions(cell_record(row))):
+                yield own | displaced({"decision": number, **decision}, own)
+
+    own = columns_of(labels)
+    return Sheet(own | displaced(_OF_ANY_DECISION | game.COLUMNS, own), rows())
+
+
+SHEETS: dict[str, Callable[[Experiment, Iterable[Json]], Sheet]] = {
+    "games": games_sheet,
+    "flat": _flat_sheet,
+    "decisions": _decisions_sheet,
+}
+
+
+def _sheet(experiment: Experiment, records: Iterable[Json], rows: str) -> Sheet:
+    if rows not in SHEETS:
+        raise InvalidError("export-format", format=rows, formats=list(SHEETS))
+    return SHEETS[rows](experiment, records)
 
 
 @contextmanager
@@ -72,19 +130,7 @@ def write_csv(header: Sequence[str], records: Iterable[Json], output: BinaryIO) 
         writer.writerows([_cell(record[key]) for key in header] for record in records)
 
 
-def _csv(experiment: Experiment, records: Iterator[Json], output: BinaryIO) -> None:
-    write_csv(list(exported_columns(experiment)), exported_rows(experiment, records, _cell), output)
-
-
-def _jsonl(experiment: Experiment, records: Iterator[Json], output: BinaryIO) -> None:
-    write_text((f"{_as_json(row)}\n" for row in exported_rows(experiment, records)), output)
-
-
-def _pgn(experiment: Experiment, records: Iterator[Json], output: BinaryIO) -> None:
-    write_text((f"{experiment.pgn(record).rstrip()}\n\n" for record in records), output)
-
-
-def _parquet(experiment: Experiment, records: Iterator[Json], output: BinaryIO) -> None:
+def _write_parquet(sheet: Sheet, output: BinaryIO) -> None:
     with needs_extra("parquet"):
         import pyarrow as pa
         import pyarrow.parquet as pq
@@ -98,10 +144,7 @@ def _parquet(experiment: Experiment, records: Iterator[Json], output: BinaryIO) 
             return pa.struct({name: arrow_type(part) for name, part in column.items()})
         return {int: pa.int64(), float: pa.float64(), bool: pa.bool_(), str: pa.string()}[column]
 
-    columns, records = exported_columns(experiment), exported_rows(experiment, records)
-    if experiment.cell_count > 1:
-        records = (_with_mixtures_as_text(record, columns) for record in records)
-    schema = pa.schema(arrow_type(columns))
+    schema, records = pa.schema(arrow_type(sheet.columns)), sheet.rows
     batches = (
         pa.RecordBatch.from_pylist(rows, schema)
         for rows in iter(lambda: list(islice(records, _PARQUET_BATCH)), [])
@@ -114,32 +157,43 @@ def _parquet(experiment: Experiment, records: Iterator[Json], output: BinaryIO) 
 def _with_mixtures_as_text(value: Any, column: Column) -> Any:
     """A sweep may have both 100 and `auto` in one column."""
     if isinstance(column, dict) and value is not None:
-        return {name: _with_mixtures_as_text(value[name], part) for name, part in column.items()}
+        return {name: _with_mixtures_as_text(item, column[name]) for name, item in value.items()}
     return str(value) if column is str and value is not None else value
 
 
-_WRITERS: dict[str, Callable[[Experiment, Iterator[Json], BinaryIO], None]] = {
-    "jsonl": _jsonl,
-    "csv": _csv,
-    "parquet": _parquet,
-    "pgn": _pgn,
-}
-FORMATS = tuple(_WRITERS)
+def export(
+    experiment: Experiment,
+    records: Iterable[Json],
+    format: str,
+    output: BinaryIO,
+    rows: str = "games",
+) -> None:
+    """Write one of `SHEETS` in one of `FORMATS`. Equal records give equal bytes."""
+    formats = [each for each in FORMATS if each != "pgn" or rows == "games"]
+    if format not in formats:
+        raise InvalidError("export-format", format=format, formats=formats)
+    if (format, rows) == ("csv", "games"):
+        columns, table = games_sheet(experiment, records, prepare=_cell)
+    else:
+        columns, table = _sheet(experiment, records, rows)
+    if format == "pgn":
+        write_text((f"{experiment.pgn(record).rstrip()}\n\n" for record in records), output)
+    elif format == "jsonl":
+        write_text((f"{_as_json(row)}\n" for row in table), output)
+    elif format == "csv":
+        write_csv(list(columns), table, output)
+    else:
+        if experiment.cell_count > 1:
+            table = (_with_mixtures_as_text(row, columns) for row in table)
+        _write_parquet(Sheet(columns, table), output)
 
 
-def export(experiment: Experiment, records: Iterable[Json], format: str, output: BinaryIO) -> None:
-    """Write the records in one of `FORMATS`. Equal records give equal bytes."""
-    if format not in _WRITERS:
-        raise InvalidError("export-format", format=format, formats=list(FORMATS))
-    _WRITERS[format](experiment, iter(records), output)
-
-
-def frame(experiment: Experiment, records: Iterable[Json]) -> "pandas.DataFrame":
+def frame(experiment: Experiment, records: Iterable[Json], rows: str) -> "pandas.DataFrame":
     """The columns of an export. Whole numbers stay whole where some are missing."""
     with needs_extra("pandas"):
         import pandas
 
-    columns = exported_columns(experiment)
-    table = pandas.DataFrame(list(exported_rows(experiment, records)), columns=list(columns))
+    columns, listed = _sheet(experiment, records, rows)
+    table = pandas.DataFrame(list(listed), columns=list(columns))
     gappy = [name for name in columns if columns[name] is int and table[name].isna().any()]
     return table.astype(dict.fromkeys(gappy, "Int64"))

@@ -24,7 +24,7 @@ PARTS = (
 """In the order of the page."""
 
 FORMAT = 1
-"""Raise it whenever a part's rows get other keys."""
+"""Raise it only for a change that `upgrade` cannot tell by a row's keys."""
 
 # Far finer than any interval, and far coarser than the last bit, in which machines may differ.
 _DIGITS = 6

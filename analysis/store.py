@@ -181,12 +181,12 @@ class Store:
             if index not in found:
                 games = run.tally.games
                 raise InvalidError("run-no-such-game", name=run.entry.name, index=index, n=games)
-        return list(export.exported_rows(run.experiment, map(found.__getitem__, indices)))
+        return list(export.games_sheet(run.experiment, map(found.__getitem__, indices)).rows)
 
-    def frame(self, run: Run | str) -> "pandas.DataFrame":
+    def frame(self, run: Run | str, rows: str = "games") -> "pandas.DataFrame":
         """A run, or the run of this name, as a pandas frame with the columns of its export."""
         run = self.run(run) if isinstance(run, str) else run
-        return export.frame(run.experiment, self.records(run))
+        return export.frame(run.experiment, self.records(run), rows)
 
     def delete(self, name: str) -> None:
         entry = self.entry(name)

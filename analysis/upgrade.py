@@ -4,7 +4,7 @@ Nothing else knows an old form. A file is upgraded as it is read and never rewri
 version that began a run can still finish it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 _Json = dict[str, Any]
@@ -20,15 +20,39 @@ _IMPLIED_SETTINGS: dict[str, _Json] = {
 }
 
 
-def _with_crosstable(rung: _Json) -> _Json:
+def _with_crosstable(rung: _Json) -> Iterator[_Json]:
     """In the first ladders, a player met only the one below him."""
-    return rung | {f"against {rung['opponent']}": rung["score"]}
+    yield rung | {f"against {rung['opponent']}": rung["score"]}
 
 
-# By the part: what makes a row of today from any earlier one.
-_RESULT_STEPS: dict[str, Callable[[_Json], _Json]] = {
-    "khrendiki-ladder": _with_crosstable,
-    "chess-ladder": _with_crosstable,
+def _as_profiles(row: _Json) -> Iterator[_Json]:
+    """The first rows of house rules held several samples each, and other names for the figures."""
+    if "settings" in row:
+        yield row
+        return
+    settings = {key: row[key] for key in ("variant", "rule") if key in row}
+
+    def profile(unit: str, games: str, weaker: str = row["player"], **keys: str) -> _Json:
+        played = {"players": [row["player"], weaker], "games": row[games], "unit": unit}
+        return {"settings": settings, **played, **{name: row[key] for name, key in keys.items()}}
+
+    if "white" in row:
+        yield profile("rolls", "games", first_to_act="white", length="rolls", draws="undecided")
+        yield profile("rolls", "unequal_games", row["weaker"], skill="against_weaker")
+        return
+    if "first_wins" in row:
+        yield profile(
+            "actions", "games", first_to_act="first_wins", points="points", outright="outright"
+        )
+    yield profile("deals", "matches", length="length")
+    for key in (key for key in row if key.startswith("beats ")):
+        yield profile("actions", "unequal_games", key.removeprefix("beats "), skill=key)
+
+
+# By the part: what makes rows of today from any earlier one.
+_RESULT_STEPS: dict[str, Callable[[_Json], Iterator[_Json]]] = {
+    **dict.fromkeys(("khrendiki-ladder", "chess-ladder"), _with_crosstable),
+    **dict.fromkeys(("khrendiki-rules", "chess-rules"), _as_profiles),
 }
 
 
@@ -56,4 +80,5 @@ def upgraded_row(row: _Json) -> _Json:
 
 
 def upgraded_results(part: str, rows: list[_Json]) -> list[_Json]:
-    return list(map(_RESULT_STEPS.get(part, dict), rows))
+    step = _RESULT_STEPS.get(part)
+    return [new for row in rows for new in step(row)] if step else rows

@@ -13,14 +13,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.kernels.structs import Struct, Structs
-from podarki.solvers.records import IllegalError, PodarkiError
+from podarki.solvers.kernels.structs import Ints, Struct, Structs
+from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
 
 A = TypeVar("A")
 S = TypeVar("S", bound=Struct)
 T = TypeVar("T")
 
 _MOST_LISTED = 8
+_PLAYOUTS_AT_ONCE = 128
+"""So few that their games stay in the cache, and that Ctrl-C is soon heard."""
 
 Observation = NDArray[np.float32]
 Mask = NDArray[np.bool_]
@@ -42,6 +44,10 @@ class View(ABC, Generic[A]):
     @abstractmethod
     def sample(self, rng: np.random.Generator) -> "State[A]":
         """A state that looks like this, with the unseen cards or the coming dice drawn afresh."""
+
+    @abstractmethod
+    def value(self) -> float:
+        """Our network's estimate of this seat's result, from 0 to 1."""
 
     @abstractmethod
     def observation(self) -> Observation:
@@ -89,6 +95,41 @@ class State(ABC, Generic[A]):
     @abstractmethod
     def play(self, action: A) -> Self:
         """The state after a legal action; anything else raises `IllegalError`."""
+
+    @abstractmethod
+    def outcomes(self, action: A) -> Sequence[tuple[float, "State[A]"]]:
+        """What `play` might give, each with its chance, whatever card or dice are really next."""
+
+    def playouts(
+        self, n: int, player: "str | Player" = "random", seed: int = 1
+    ) -> tuple[float, ...]:
+        """Each seat's mean result in `n` endings, with this player in every seat.
+
+        Each ending has the face-down cards or the dice drawn afresh. The hands stay as they are.
+        """
+        if n < 1:
+            raise InvalidError("playouts", n=n)
+        if self.over:
+            return self.result()
+        rng, totals = np.random.default_rng(seed % 2**64), np.zeros(self.seats)
+        for done in range(0, n, _PLAYOUTS_AT_ONCE):
+            streams = rng.integers(2**63, size=min(_PLAYOUTS_AT_ONCE, n - done))
+            if isinstance(player, str):
+                totals += self._play_out(player, streams)
+                continue
+            for state in map(self._redrawn, streams.tolist()):
+                while not state.over:
+                    state = state.play(player(state.view(), rng))
+                totals += state.result()
+        return tuple((totals / n).tolist())
+
+    @abstractmethod
+    def _redrawn(self, stream: int) -> "State[A]":
+        """With the chance to come drawn from this random stream."""
+
+    @abstractmethod
+    def _play_out(self, player: str, streams: Ints) -> float | Sequence[float] | NDArray[Any]:
+        """By seat, the sum of the results of one of ours, in a game redrawn from each stream."""
 
     @abstractmethod
     def result(self) -> tuple[float, ...]:

@@ -151,7 +151,10 @@ class OwnPlayer:
             raise InvalidError("player-missing", place=place, name=member, names=names[:100])
         if self.source is None and _read_source(self.file) is None:
             self._pin(_source_of_function(function))
-        self._loaded = imports, partial(function, **_keywords(arguments))
+        if keywords := _keywords(arguments):
+            with self._loading():
+                inspect.signature(function, follow_wrapped=False).bind_partial(**keywords)
+        self._loaded = imports, partial(function, **keywords)
         return self._loaded
 
     @contextmanager

@@ -8,6 +8,7 @@ import chess
 
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
+from podarki.analysis.designs.balance import Balance
 from podarki.analysis.experiment import Json
 from podarki.analysis.lab import Lab
 from podarki.analysis.lab import ladder as ladder_of
@@ -19,7 +20,12 @@ from podarki.solvers.estimates import share
 _EQUALS = {"random": 40_000, "greedy": 40_000, "engine:1": 6000, "engine:2": 3000}
 # Each with the games that he plays against each one before him.
 _LADDER = {"random": 0, "greedy": 40_000, "engine:1": 5000, "engine:2": 3000, "engine:3": 400}
-_HOUSE_RULES = [[], ["bank=castling-only"], ["pass=free"]]
+_COMMON_RULES = ("", "bank=castling-only", "pass=free")
+# `fine` is left out: our players never overbid.
+_BALANCES = {
+    "v1": (10_000, _COMMON_RULES),
+    "v2": (2000, (*_COMMON_RULES, "doubles=off", "price=50", "price=200")),
+}
 _JUDGE = "engine:1"
 _GAMES_FOR_WORTH = 4000
 _BANKS = (10, 30, 100)
@@ -90,17 +96,13 @@ def ladder(lab: Lab) -> Iterator[Json]:
 
 
 def rules(lab: Lab) -> Iterator[Json]:
-    for variant, settings in product(VARIANTS, _HOUSE_RULES):
-        start = Position.from_fen(variant=variant, rules=Rules.parse(settings))
-        duel = Duel(Pairing(start, (_JUDGE, "greedy")))
-        unequal = lab.play(duel, _LADDER[_JUDGE], 1)
-        yield {
-            "rule": " ".join(settings),
-            **_between_equals(lab, start, _JUDGE, _EQUALS[_JUDGE]),
-            "weaker": "greedy",
-            "against_weaker": duel.score(unequal),
-            "unequal_games": unequal.games,
-        }
+    def meeting(variant: str, rule: str) -> tuple[Json, Duel]:
+        start = Position.from_fen(variant=variant, rules=Rules.parse(rule.split()))
+        return {"variant": variant, "rule": rule}, Duel(Pairing(start, (_JUDGE, "greedy")))
+
+    for variant, (games, its_rules) in _BALANCES.items():
+        balance = Balance.of(meeting(variant, rule) for rule in its_rules)
+        yield from balance.profiles(lab.play(balance, games))
 
 
 TOPICS = {

@@ -1,1 +1,1 @@
-"""Experiments that are made of other experiments: tournaments and sweeps."""
+"""Experiments that are made of other experiments: tournaments, sweeps and balances."""

@@ -1,7 +1,6 @@
 """Several experiments of one kind, the cells, played as one run."""
 
 import math
-from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from podarki.analysis.experiment import Column, Experiment, Json, Rows, column_of, load_experiment
+from podarki.analysis.experiment import Column, Experiment, Json, Rows, columns_of, load_experiment
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate
@@ -35,10 +34,6 @@ class Cells(Experiment):
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", f"{self.templates[0].game}.{self.design}")
         object.__setattr__(self, "revision", self.templates[0].revision)
-
-    @abstractmethod
-    def labels(self, cell: int) -> Json:
-        """What this cell's records gain, to tell it from the others."""
 
     def seed_of(self, cell: int) -> int:
         return self.seed
@@ -94,18 +89,24 @@ class Cells(Experiment):
         games = self._within_cells(indices)
         return replace(self, templates=tuple(cell.narrowed(games) for cell in self.templates))
 
+    def play_cell(self, cell: Experiment, indices: range, budget: Budget) -> Rows:
+        return cell.play(indices, budget)
+
+    def tally_cell(self, cell: Experiment, indices: range, rows: Rows) -> Tally:
+        return cell.tally(indices, rows)
+
     def play(self, indices: range, budget: Budget) -> Rows:
         rows: Rows = {}
         for number, cell in enumerate(self.cells):
             if budget.spent():
                 break
-            played = cell.play(self._within_cells(indices), budget)
+            played = self.play_cell(cell, self._within_cells(indices), budget)
             rows |= {f"{number}/{name}": array for name, array in played.items()}
         return rows
 
     def tally(self, indices: range, rows: Rows) -> Tally:
         games, parts = self._within_cells(indices), zip(self.cells, self._split(rows), strict=True)
-        return Tally.joined([cell.tally(games, part) for cell, part in parts])
+        return Tally.joined([self.tally_cell(cell, games, part) for cell, part in parts])
 
     def tallies(self, tally: Tally) -> list[Tally]:
         """One for each cell."""
@@ -117,9 +118,8 @@ class Cells(Experiment):
         return max((cell.estimate(part) for cell, part in parts), key=lambda one: one.half_width)
 
     def columns(self) -> dict[str, Column]:
-        own = column_of([{"index": 0, **self.labels(cell)} for cell in range(self.cell_count)])
-        assert isinstance(own, dict)
-        return own | _displaced(self.cells[0].columns(), own)
+        own = columns_of([{"index": 0, **self.labels(cell)} for cell in range(self.cell_count)])
+        return own | displaced(self.cells[0].columns(), own)
 
     def records(self, indices: range, rows: Rows) -> Iterator[Json]:
         games, parts = self._within_cells(indices), zip(self.cells, self._split(rows), strict=True)
@@ -128,11 +128,11 @@ class Cells(Experiment):
         for index in indices:
             cell = index % self.cell_count
             own = {"index": index, **labels[cell]}
-            yield own | _displaced(next(streams[cell]), own)
+            yield own | displaced(next(streams[cell]), own)
 
     def provenance(self) -> list[Json]:
         return [
-            _displaced(cell.provenance()[0], self.labels(number))
+            displaced(cell.provenance()[0], self.labels(number))
             for number, cell in enumerate(self.cells)
         ]
 
@@ -146,11 +146,11 @@ class Cells(Experiment):
         return self.locate(record["index"])[0].pgn(cell_record(record))
 
 
-def _displaced(cells: Json, own: Json) -> Json:
+def displaced(cells: Json, own: Json) -> Json:
     return {DISPLACED + name if name in own else name: cells[name] for name in cells}
 
 
 def cell_record(record: Json) -> Json:
     """A record as its cell would export it alone. That of any other run is left as it is."""
-    displaced = (name for name in record if name.startswith(DISPLACED))
-    return record | {name.removeprefix(DISPLACED): record[name] for name in displaced}
+    names = (name for name in record if name.startswith(DISPLACED))
+    return record | {name.removeprefix(DISPLACED): record[name] for name in names}

@@ -1,8 +1,20 @@
-"""The games for reinforcement learning. `khrest`, `khrendiki` and `chess` need the extra `rl`."""
+"""The games for reinforcement learning. Gymnasium's and PettingZoo's need the extra `rl`."""
 
-from podarki.analysis.environments.batches import Batched, batched
-from podarki.analysis.environments.makers import chess, khrendiki, khrest
-from podarki.analysis.environments.policies import policy_player
-from podarki.solvers.kernels.batched import Timestep
+from contextlib import suppress
 
-__all__ = ["Batched", "Timestep", "batched", "chess", "khrendiki", "khrest", "policy_player"]
+import lazy_loader
+
+from podarki.solvers.games import GAMES
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+with suppress(ImportError):
+    import gymnasium
+
+    for _game in GAMES:
+        gymnasium.register(
+            f"podarki/{_game.title()}-v0",
+            f"{__name__}.single_agent:GameEnv",
+            vector_entry_point=f"{__name__}.single_agent:GamesEnv",
+            kwargs={"game": _game},
+        )

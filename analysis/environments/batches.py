@@ -1,48 +1,81 @@
-"""Many games that step together in one kernel. This needs no extra."""
+"""Many games that step together in one kernel. Every environment stands on this."""
 
+import inspect
+from collections.abc import Callable, Mapping
+from functools import partial, update_wrapper
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from podarki.analysis.environments.tables import TABLES
-from podarki.solvers.kernels.batched import Batch, Timestep
+from podarki.solvers.interface import Mask, Observation, Player, View
+from podarki.solvers.kernels.batched import BEGIN, NO_SEAT, PLAY, Request
+from podarki.solvers.kernels.batched import Timestep as Timestep
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.records import IllegalError, InvalidError
 
 MOST_GAMES = 1 << 16
+RENDER_MODES = ["ansi"]
+
+Policy = Callable[[Observation, Mask, np.random.Generator], Any]
 
 
 class Batched:
-    """Make one with `batched`. A game that ends gives its row to the next at once."""
+    """Games of `khrest`, `khrendiki` or `chess`. One that ends gives way to the next at once."""
 
-    def __init__(self, batch: Batch, games: int) -> None:
+    def __init__(self, game: str, games: int = 256, **table: Any) -> None:
+        if game not in TABLES:
+            raise InvalidError("no-such-game", name=game, names=list(TABLES))
         if not 1 <= games <= MOST_GAMES:
             raise InvalidError("batch-size", games=games, most=MOST_GAMES)
+        self.table, self._again = TABLES[game](**table), partial(Batched, game, games, **table)
+        batch = self.table.batch
         self.games, self.seats = games, batch.seats
         self.observation_size, self.action_count = batch.observation_size, batch.action_count
-        self._batch, self._seed = batch, 0
-        self._states = np.frombuffer(bytearray(batch.game.tobytes() * games), batch.game.layout)
+        self._memory, self._seed = bytearray(batch.game.tobytes() * games), 1
         self._indices: Ints | None = None
 
-    def reset(self, seed: int = 1) -> Timestep:
-        """Row `r` plays the games `r`, `r + games`, `r + 2 * games`… of this seed."""
-        self._seed, self._indices = signed(int(seed)), np.arange(self.games)
-        return self._step(np.empty(0, np.int64))
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Kernels do not pickle, so the table is made again."""
+        return self._again, (), {key: value for key, value in vars(self).items() if key != "table"}
+
+    @property
+    def structs(self) -> Any:
+        return np.frombuffer(self._memory, self.table.batch.game.layout)
+
+    @property
+    def is_seeded(self) -> bool:
+        return self._indices is not None
+
+    def seed(self, seed: int) -> None:
+        """Row `r` will play the games `r`, `r + games`, `r + 2 * games`… of this seed."""
+        self._seed, self._indices = signed(int(seed)), np.arange(-self.games, 0)
+
+    def reset(self, seed: int | None = None) -> Timestep:
+        """With no seed, each row goes on to its next game; the first time, the seed is 1."""
+        if seed is not None or not self.is_seeded:
+            self.seed(1 if seed is None else seed)
+        return self.carry_out(BEGIN)
 
     def step(self, actions: ArrayLike) -> Timestep:
         """One action's number for each game. A masked one raises, and no game then moves."""
+        return self.carry_out(PLAY, self.checked(actions))
+
+    def checked(self, actions: ArrayLike) -> Ints:
         numbers = np.asarray(actions)
         if numbers.shape != (self.games,) or numbers.dtype.kind not in "iu":
             shape, kind = list(numbers.shape), str(numbers.dtype)
             raise InvalidError("batch-actions", games=self.games, shape=shape, kind=kind)
-        return self._step(numbers)
+        return numbers
 
-    def _step(self, numbers: Ints) -> Timestep:
+    def carry_out(self, orders: Any, actions: Any = 0, viewers: Any = NO_SEAT) -> Timestep:
+        """Each argument is that of a `Request`, or one value for all its rows."""
         if self._indices is None:
             raise IllegalError("reset-first")
-        games, batch = self.games, self._batch
+        games, batch, asked = self.games, self.table.batch, np.empty((3, self.games), np.int64)
+        asked[0], asked[1], asked[2] = orders, actions, viewers
         out = Timestep(
             np.empty((games, self.observation_size), np.float32),
             np.empty((games, self.action_count), np.bool_),
@@ -51,15 +84,40 @@ class Batched:
             np.zeros(games, np.bool_),
             np.zeros(games, np.bool_),
         )
-        actions = numbers.astype(np.int64, order="C")  # A copy, which the kernel overwrites.
-        refused = batch.step(self._states, batch.scratch, self._seed, self._indices, actions, out)
-        if refused >= 0:
-            raise IllegalError("illegal-action", action=str(numbers[refused]), row=refused)
+        request = Request(self._seed, self._indices, *asked)
+        if (refused := batch.step(self.structs, batch.scratch, request, out)) >= 0:
+            raise IllegalError("illegal-action", action=str(actions[refused]), row=refused)
         return out
 
+    def text(self, row: int) -> str:
+        """What the deciding seat sees, or how the game ended."""
+        if not self.is_seeded:
+            raise IllegalError("reset-first")
+        state = self.table.state_of(self.structs[row])
+        return repr(state if state.over else state.view())
 
-def batched(game: str, games: int = 256, **table: Any) -> Batched:
-    """So many games of `khrest`, `khrendiki` or `chess`, with its environment's arguments."""
-    if game not in TABLES:
-        raise InvalidError("no-such-game", name=game, names=list(TABLES))
-    return Batched(TABLES[game](**table).batch, games)
+
+batched = Batched
+
+
+def checked_mode(render_mode: str | None) -> str | None:
+    if render_mode not in (None, *RENDER_MODES):
+        raise InvalidError("render-mode", mode=render_mode, modes=RENDER_MODES)
+    return render_mode
+
+
+def refuse_options(options: Mapping[str, Any] | None, *known: str) -> None:
+    if unknown := [name for name in options or () if name not in known]:
+        raise InvalidError("reset-options", names=list(map(str, unknown)))
+
+
+def _follow(policy: Policy, view: View[Any], rng: np.random.Generator) -> Any:
+    return view.action(policy(view.observation(), view.action_mask(), rng))
+
+
+def policy_player(policy: Policy) -> Player:
+    """The player that plays the number which `policy(observation, mask, rng)` returns."""
+    if not inspect.isfunction(policy) or policy.__globals__.get(policy.__name__) is policy:
+        return partial(_follow, policy)
+    # As a decorator's result it takes the policy's name, and only a function pickles by its name.
+    return update_wrapper(lambda view, rng: _follow(policy, view, rng), policy, updated=())

@@ -1,59 +1,171 @@
-"""Blind Khrest as a Gymnasium environment."""
+"""Gymnasium's environments: blind Khrest, and the other games against an opponent."""
 
+from dataclasses import replace
 from typing import Any
 
-import gymnasium
 import numpy as np
-from gymnasium.envs.registration import EnvSpec
 
-from podarki.analysis.environments.episodes import RENDER_MODES, Episodes
-from podarki.analysis.environments.tables import khrest_table
-from podarki.solvers.interface import Mask, Observation, checked_number
+from podarki.analysis.environments.batches import (
+    RENDER_MODES,
+    Batched,
+    checked_mode,
+    refuse_options,
+)
+from podarki.analysis.installation import needs_extra
+from podarki.solvers.interface import Mask, Observation, Player, checked_number, illegal_action
+from podarki.solvers.kernels.batched import BEGIN, PLAY, WAIT, Timestep, reward_of
+from podarki.solvers.plugins import OwnPlayer, has_own_form
+from podarki.solvers.records import IllegalError, InvalidError
+
+with needs_extra("rl"):
+    import gymnasium
+    from gymnasium import spaces
+    from gymnasium.vector import AutoresetMode, VectorEnv
+    from gymnasium.vector.utils import batch_space
 
 Info = dict[str, Any]
 
+_METADATA = {"render_modes": RENDER_MODES, "render_fps": 4}
+_MOST_FALSE_STARTS = 1000
 
-class PatienceEnv(gymnasium.Env[Observation, Any]):
-    """A masked action uses up a move and changes nothing, since many agents know no masks."""
 
-    metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012
+class GamesEnv(VectorEnv[Observation, Any, Any]):
+    """A game's last step shows its end, and the step after that begins the next game.
 
-    def __init__(self, render_mode: str | None = None, **arguments: Any) -> None:
-        table = khrest_table(**arguments)
-        self._episodes = Episodes(table, render_mode)
-        self._max_moves, self._moves = table.max_moves, 0
-        self.render_mode = render_mode
-        self.observation_space = self._episodes.observation_space()
-        self.action_space = self._episodes.action_space()
-        arguments["render_mode"] = render_mode
-        self.spec = EnvSpec("podarki/Khrest-v0", f"{__name__}:PatienceEnv", kwargs=arguments)
+    Many agents know no masks. So a masked action uses up a move of Khrest, and loses another game.
+    """
+
+    def __init__(
+        self,
+        game: str,
+        num_envs: int = 1,
+        opponent: str | Player | None = None,
+        seat: int | None = None,
+        render_mode: str | None = None,
+        **table: Any,
+    ) -> None:
+        self._batch = batch = Batched(game, num_envs, **table)
+        if seat not in (None, *range(batch.seats)) or (opponent is not None and batch.seats == 1):
+            raise InvalidError("no-such-seat", seat=1 if seat is None else seat, seats=batch.seats)
+        self._opponent, self._seat = opponent or "random", seat
+        if isinstance(opponent, str) and has_own_form(opponent):
+            self._opponent = OwnPlayer(opponent)
+        self._seats = np.zeros(num_envs, np.int64)
+        self._masks = np.zeros((num_envs, batch.action_count), np.bool_)
+        self._ended = np.ones(num_envs, np.bool_)
+        # Stable-Baselines3 asks every environment for pictures, whether it will draw them or not.
+        self.render_mode = checked_mode(None if render_mode == "rgb_array" else render_mode)
+        self.num_envs = num_envs
+        self.metadata = {**_METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}
+        self.single_observation_space = spaces.Box(0, 1, (batch.observation_size,), np.float32)
+        self.single_action_space = spaces.Discrete(batch.action_count)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
+        refuse_options(options, "reset_mask")
         super().reset(seed=seed)
-        self._episodes.begin(int(self.np_random.integers(2**63)))
-        self._moves = 0
-        return self._episodes.state.observation(0), self._info()
+        chosen = (options or {}).get("reset_mask", True) | self._ended
+        if seed is not None or not self._batch.is_seeded:
+            self._batch.seed(int(self.np_random.integers(2**63)) if seed is None else seed)
+        step = self._carry_out(np.where(chosen, BEGIN, WAIT))
+        self._ended[:] = False
+        return step.observations, self._info()
+
+    def step(self, actions: Any) -> tuple[Observation, Any, Mask, Mask, Info]:
+        batch, rows = self._batch, np.arange(self.num_envs)
+        numbers = batch.checked(actions)
+        if (wrong := (numbers < 0) | (numbers >= batch.action_count)).any():
+            raise illegal_action(int(numbers[wrong][0]))
+        is_masked = ~self._masks[rows, numbers] & ~self._ended
+        if batch.seats == 1:
+            batch.structs["moves_left"] -= is_masked
+        orders = np.where(self._ended, BEGIN, np.where(is_masked, WAIT, PLAY))
+        step = self._carry_out(orders, numbers)
+        forfeited = is_masked & (batch.seats > 1)
+        rewards = step.rewards[rows, self._seats] + forfeited * reward_of(0, batch.seats)
+        self._ended = step.terminated | forfeited | step.truncated
+        return step.observations, rewards, step.terminated | forfeited, step.truncated, self._info()
+
+    def action_masks(self) -> Mask:
+        """A game that has ended takes any action, and ignores it."""
+        return self._masks | self._ended[:, None]
+
+    def render(self) -> Any:
+        return self.render_mode and tuple(map(self._batch.text, range(self.num_envs)))
+
+    def _info(self) -> Info:
+        return {"action_mask": self.action_masks().view(np.int8), "seat": self._seats.copy()}
+
+    def _carry_out(self, orders: Any, actions: Any = 0) -> Timestep:
+        """On to the agent's next decision. A game that ends before his first one is skipped."""
+        batch, begun = self._batch, orders == BEGIN
+        drawn = self.np_random.integers(batch.seats, size=begun.sum())
+        self._seats[begun] = drawn if self._seat is None else self._seat
+        for _ in range(_MOST_FALSE_STARTS):
+            step = batch.carry_out(orders, actions, self._seats)
+            if batch.seats > 1:
+                self._let_opponent_play()
+                step = batch.carry_out(WAIT, viewers=self._seats)
+            orders = np.where(begun & (step.terminated | step.truncated), BEGIN, WAIT)
+            if BEGIN not in orders:
+                self._masks = step.masks
+                return step
+        raise InvalidError("state-over")
+
+    def _let_opponent_play(self) -> None:
+        games, table = self._batch.structs, self._batch.table
+        if isinstance(self._opponent, str):
+            assert table.play_on is not None
+            table.play_on(self._opponent, games, self._seats)
+            return
+        for row, seat in enumerate(self._seats):
+            state: Any = table.state_of(games[row])
+            while not state.over and state.seat != seat:
+                state = state.play(self._opponent(state.view(), self.np_random))
+            games[row] = np.frombuffer(state._frozen, games.dtype)[0]
+
+
+class GameEnv(gymnasium.Env[Observation, Any]):
+    """A `GamesEnv` of one game."""
+
+    metadata = _METADATA
+
+    def __init__(self, game: str, **arguments: Any) -> None:
+        self._games = games = GamesEnv(game, 1, **arguments)
+        self.render_mode = games.render_mode
+        self.observation_space = games.single_observation_space
+        self.action_space = games.single_action_space
+        registered = gymnasium.spec(f"podarki/{game.title()}-v0")
+        self.spec = replace(registered, kwargs={"game": game, **arguments})
+
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observation, Info]:
+        refuse_options(options)
+        super().reset(seed=seed)
+        return self._games.reset(seed=seed)[0][0], self._info()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
-        episodes, mask = self._episodes, self._episodes.mask(0)
-        reward = 0.0
-        if mask[checked_number(action, len(mask))]:
-            episodes.play(action)
-            reward = episodes.rewards()[0]
-        self._moves += 1
-        state = episodes.state
-        terminated = state.over and not state.unfinished
-        truncated = not terminated and self._moves >= self._max_moves
-        return state.observation(0), reward, terminated, truncated, self._info()
+        if self._games._ended[0]:
+            raise IllegalError("reset-first")
+        number = checked_number(action, self._games._batch.action_count)
+        observations, rewards, terminated, truncated, _info = self._games.step([number])
+        ending = bool(terminated[0]), bool(truncated[0])
+        return observations[0], float(rewards[0]), *ending, self._info()
 
     def action_masks(self) -> Mask:
         """By the name that MaskablePPO asks for."""
-        return self._episodes.mask(0).astype(np.bool_)
+        return np.array(self._games._masks[0] & ~self._games._ended[0])
 
     def render(self) -> Any:
-        return self._episodes.render()
+        return self.render_mode and self._games.render()[0]
 
     def _info(self) -> Info:
-        return {"action_mask": self._episodes.mask(0)}
+        return {"action_mask": self.action_masks().view(np.int8), "seat": self._games._seats.item()}
+
+
+def khrest(**arguments: Any) -> GameEnv:
+    return GameEnv("khrest", **arguments)

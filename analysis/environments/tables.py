@@ -1,11 +1,21 @@
-"""Each game's arguments, turned into what single and batched environments both need."""
+"""Each game's arguments, turned into what every environment needs."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from podarki.solvers import chess, khrendiki, khrest
+from podarki.solvers.chess import encoding as chess_encoding
+from podarki.solvers.chess import playouts as chess_playouts
+from podarki.solvers.chess.fen import START
 from podarki.solvers.house_rules import HouseRules
 from podarki.solvers.interface import State
 from podarki.solvers.kernels.batched import Batch
+from podarki.solvers.khrendiki import encoding as khrendiki_encoding
+from podarki.solvers.khrendiki import playouts as khrendiki_playouts
+from podarki.solvers.khrest import steps as khrest_steps
+from podarki.solvers.khrest.blind.state import usual_max_moves
+from podarki.solvers.khrest.board import board_of
 from podarki.solvers.records import InvalidError
 
 R = TypeVar("R", bound=HouseRules)
@@ -13,80 +23,66 @@ RulesGiven = HouseRules | Mapping[str, str | int] | None
 
 
 class Table(NamedTuple):
-    name: str
     batch: Batch
-    new_game: Callable[[int, int], State[Any]]
-    """From a seed and an index."""
-    max_moves: int = 0
-    """Of Khrest."""
+    state_of: Callable[[Any], State[Any]]
+    """From one game of the batch."""
+    play_on: Callable[..., object] | None = None
+    """That of the game's `playouts`, if it has several seats."""
 
 
-def khrest_table(
-    deck: int | str = 36, rules: RulesGiven = None, max_moves: int | None = None
+def _khrest(
+    deck: int | str = 36,
+    rules: RulesGiven = None,
+    max_moves: int | None = None,
+    shaped: bool = False,
 ) -> Table:
-    import numpy as np
-
-    from podarki.solvers import khrest
-    from podarki.solvers.khrest.board import board_of
-    from podarki.solvers.khrest.state import usual_max_moves
-    from podarki.solvers.khrest.steps import batch_of
-
-    cards, house = khrest.read_deck(str(deck)), _rules(khrest.Rules, rules) or khrest.Rules()
-    start = khrest.Position.of(cards, rules=house)
-    limit = usual_max_moves(len(cards)) if max_moves is None else max_moves
-    khrest.new_game(start, limit)  # Refuses a wrong limit.
-
-    def new_game(seed: int, index: int) -> State[Any]:
-        order = np.random.default_rng([seed, index]).permutation(cards).tolist()
-        return khrest.new_game(khrest.Position.of(order, rules=house), limit)
-
-    return Table("khrest", batch_of(board_of(start), limit), new_game, limit)
+    start = khrest.Position.of(khrest.read_deck(str(deck)), rules=_rules(khrest.Rules, rules))
+    limit = usual_max_moves(len(start.cards)) if max_moves is None else max_moves
+    state = khrest.new_game(start, limit)
+    batch = khrest_steps.batch_of(board_of(start), limit, shaped)
+    return Table(batch, lambda game: state.holding(game.board, game.moves_left))
 
 
-def khrendiki_table(seats: int = 2, deck: int = 36, rules: RulesGiven = None) -> Table:
-    from podarki.solvers import khrendiki
-    from podarki.solvers.khrendiki.encoding import batch_of
-
+def _khrendiki(seats: int = 2, deck: int = 36, rules: RulesGiven = None) -> Table:
     if isinstance(rules, Mapping):
         setup = khrendiki.Setup.parse(seats, deck, [f"{name}={rules[name]}" for name in rules])
     else:
-        setup = khrendiki.Setup(seats, deck, _rules(khrendiki.Rules, rules))
+        setup = khrendiki.Setup(
+            seats, deck, None if rules is None else _rules(khrendiki.Rules, rules)
+        )
     return Table(
-        "khrendiki", batch_of(setup), lambda seed, index: khrendiki.new_game(setup, seed, index)
+        khrendiki_encoding.batch_of(setup),
+        lambda game: khrendiki.State(setup, game.tobytes()),
+        partial(khrendiki_playouts.play_on, setup),
     )
 
 
-def chess_table(
+def _chess(
     variant: str = "v1",
     fen: str | None = None,
     banks: tuple[int, int] = (0, 0),
     rules: RulesGiven = None,
 ) -> Table:
-    from podarki.solvers import chess
-    from podarki.solvers.chess.encoding import batch_of
-    from podarki.solvers.chess.fen import START
-
-    house = _rules(chess.Rules, rules) or chess.Rules()
-    start = chess.Position.from_fen(fen or START, banks, variant, house)
+    start = chess.Position.from_fen(fen or START, banks, variant, _rules(chess.Rules, rules))
     if start.ending:
         raise InvalidError("state-over")
     return Table(
-        "chess",
-        batch_of(start.in_play()[0]),
-        lambda seed, index: chess.new_game(start, seed, index),
+        chess_encoding.batch_of(start.in_play()[0]),
+        lambda game: chess.State(start.rules, game.tobytes()),
+        partial(chess_playouts.play_on, start),
     )
 
 
 TABLES: dict[str, Callable[..., Table]] = {
-    "khrest": khrest_table,
-    "khrendiki": khrendiki_table,
-    "chess": chess_table,
+    "khrest": _khrest,
+    "khrendiki": _khrendiki,
+    "chess": _chess,
 }
 
 
-def _rules(kind: type[R], given: RulesGiven) -> R | None:
-    if given is None or isinstance(given, kind):
-        return given
-    if not isinstance(given, Mapping):
+def _rules(kind: type[R], given: RulesGiven) -> R:
+    if given is None or isinstance(given, Mapping):
+        return kind.from_json(given or {})
+    if not isinstance(given, kind):
         raise InvalidError("rule-form", setting=repr(given), names=list(kind.choices()))
-    return kind.from_json(given)
+    return given

@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.analysis.designs.balance import Balance
 from podarki.analysis.experiment import Json
 from podarki.analysis.khrendiki.experiments import Deals, Matches
-from podarki.analysis.khrendiki.figures import mean_length, scores, win_rate, win_rate_by_turn
+from podarki.analysis.khrendiki.figures import mean_length, scores, win_rate_by_turn
 from podarki.analysis.lab import Lab
 from podarki.analysis.lab import ladder as ladder_of
 from podarki.analysis.tally import Histogram
@@ -42,10 +43,10 @@ _LADDER = {
     "mc:100": 2000,
     "mc:1000": 600,
 }
-_WEAKER = ("greedy", "hoarder", "random")
 _MOUNTAINS: list[int | str] = [100, "auto"]
-_DEAL_RULES = [["jokers=2"], ["draw=any-time"], ["ending=literal"], ["four-sevens=on"]]
-_MATCH_RULES = [["mountain=auto"], ["leap=on"]]
+_DEAL_RULES = ["", "jokers=2", "draw=any-time", "ending=literal", "four-sevens=on"]
+_DEAL_RULES += ["four-sevens=field", "triad=1", "triad=10", "four=5", "four=20"]
+_ALL_RULES = [*_DEAL_RULES, "mountain=auto", "leap=on", "target=333", "target=1500", "tries=1"]
 
 
 def seats(lab: Lab) -> Iterator[Json]:
@@ -89,32 +90,17 @@ def ladder(lab: Lab) -> Iterator[Json]:
 
 
 def rules(lab: Lab) -> Iterator[Json]:
-    """`shrewd` has learned each rule of the deal; only a search heeds those of the match."""
-    for settings in ([], *_DEAL_RULES, *_MATCH_RULES):
-        setup, equals = Setup.parse(2, USUAL_DECK, settings), ("shrewd", "shrewd")
-        deals = lab.play(Deals(setup, equals), 100_000)
-        matches = lab.play(Matches(setup, equals), 10_000)
-        unequal = {weaker: lab.play(Deals(setup, ("shrewd", weaker)), 40_000) for weaker in _WEAKER}
-        yield {
-            "rule": " ".join(settings),
-            "player": "shrewd",
-            "first_wins": win_rate_by_turn(deals, 0),
-            "points": scores(deals, 0).mean((0, setup.most_points)),
-            "outright": share(deals.counts["outright"], deals.games),
-            "length": mean_length(matches),
-            **{f"beats {weaker}": win_rate(tally, 0) for weaker, tally in unequal.items()},
-            "games": deals.games,
-            "matches": matches.games,
-            "unequal_games": unequal["greedy"].games,
-        }
-    for settings in ([], *_MATCH_RULES):
-        matches = lab.play(Matches(Setup.parse(2, USUAL_DECK, settings), ("mc:100",) * 2), 300)
-        yield {
-            "rule": " ".join(settings),
-            "player": "mc:100",
-            "length": mean_length(matches),
-            "matches": matches.games,
-        }
+    for kind, games, its_rules in ((Deals, 20_000, _DEAL_RULES), (Matches, 2000, _ALL_RULES)):
+        balance = Balance.of(
+            ({"rule": rule}, kind(Setup.parse(2, USUAL_DECK, rule.split()), ("shrewd", "greedy")))
+            for rule in its_rules
+        )
+        tally = lab.play(balance, games)
+        of_equals = balance.tallies(tally)[::2]
+        for profile, equal in zip(balance.profiles(tally), of_equals, strict=True):
+            points = scores(equal, 0).mean((0, math.inf))
+            outright = share(equal.counts["outright"], equal.games)
+            yield profile | ({"points": points, "outright": outright} if kind is Deals else {})
 
 
 def calibration(lab: Lab) -> Iterator[Json]:

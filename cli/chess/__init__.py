@@ -58,6 +58,12 @@ group = Group(
             N_("Play a match between two computer players, and keep it as a run."),
         ),
         Subcommand(
+            "balance",
+            "баланс",
+            "batch",
+            N_("Measure how fair, long and skilful the game is under each set of rules."),
+        ),
+        Subcommand(
             "tournament",
             "турнир",
             "batch",

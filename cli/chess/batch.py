@@ -1,4 +1,4 @@
-"""The commands that play or map many games: `batch`, `tournament`, `odds` and `graph`."""
+"""The commands that play or map many games: `batch`, `balance`, `tournament` and the rest."""
 
 import click
 from click.core import ParameterSource
@@ -23,12 +23,15 @@ from podarki.cli.render.terminal import emit_json, show
 from podarki.cli.runs.batch import (
     Batch,
     Plan,
+    balance_command,
     batch_command,
     duplicate_option,
     entrants_option,
+    meeting_option,
     progress_bar,
     run_options,
     sprt_option,
+    usual_balance,
 )
 from podarki.cli.runs.graphs import GraphPlan, graph_options
 from podarki.cli.runs.present import KeyFigure
@@ -102,6 +105,16 @@ def batch(
             raise click.UsageError(_("Give --player-banks, or banks with the positions, not both."))
     pairing = Pairing(starts[0], players, not same_colours, banks, duplicate, starts[1:])
     return Batch(Duel(pairing), sprt)
+
+
+@balance_command(
+    "podarki chess balance --vary variant=v1,v2",
+    "podarki chess balance --variant v2 --vary doubles=on,off --vary price=50,100",
+)
+@meeting_option("engine:1,greedy")
+@position_options
+def balance(players: tuple[str, str], position: Position, plan: Plan) -> Batch:
+    return usual_balance(Duel(Pairing(position, players)), plan)
 
 
 def headlines(duel: Duel, tally: Tally) -> list[KeyFigure]:

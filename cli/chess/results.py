@@ -1,6 +1,7 @@
 """Stochastic chess's sections of the page of results."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from podarki.analysis.results import Row
 from podarki.cli.document import Bars, Table
@@ -10,7 +11,7 @@ from podarki.cli.results.present import (
     ClaimWords,
     Section,
     Sections,
-    changes_table,
+    balance_section,
     grouped,
     ladder_section,
 )
@@ -77,14 +78,6 @@ PLAYERS = {
 }
 
 
-def _equals_columns() -> dict[str, str]:
-    return {
-        "white": _("White's score"),
-        "rolls": _("Rolls in a game"),
-        "undecided": _("Drawn or unfinished"),
-    }
-
-
 def _white(rows: Sequence[Row]) -> Section:
     lines = [
         [
@@ -101,7 +94,8 @@ def _white(rows: Sequence[Row]) -> Section:
         "1,000 rolls. Between engines the luck of the dice is subtracted, which narrows the "
         "interval and leaves the mean as it was."
     )
-    header = [_("Both players"), *_equals_columns().values(), "n"]
+    header = [_("Both players"), _("White's score"), _("Rolls in a game")]
+    header += [_("Drawn or unfinished"), "n"]
     return Section(_("White's advantage"), method, [Table("", header, lines)])
 
 
@@ -150,22 +144,9 @@ def _ladder(rows: Sequence[Row]) -> Section:
     return ladder_section(grouped(rows, "variant"))
 
 
-def _rules(rows: Sequence[Row]) -> Section:
-    against = fill(_("Score of {player} against {weaker}"), **rows[0])
-    columns = {**_equals_columns(), "against_weaker": against}
-    tables = [
-        changes_table(variant, group, columns, amounts=("rolls",))
-        for variant, group in grouped(rows, "variant").items()
-    ]
-    method = fill(
-        _(
-            "The first row gives the figures, and each other row the change that one rule makes. "
-            "Both players are {player}, n = {games:number}; in the last column, n = "
-            "{unequal_games:number}. The rule `fine` changes nothing: these players never overbid."
-        ),
-        **rows[0],
-    )
-    return Section(_("What the house rules change"), method, tables)
-
-
-SECTIONS: Sections = {"white": _white, "worth": _worth, "ladder": _ladder, "rules": _rules}
+SECTIONS: Sections = {
+    "white": _white,
+    "worth": _worth,
+    "ladder": _ladder,
+    "rules": partial(balance_section, "chess"),
+}

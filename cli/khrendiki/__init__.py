@@ -48,6 +48,12 @@ group = Group(
             N_("Play many deals or matches between our players, and store them."),
         ),
         Subcommand(
+            "balance",
+            "баланс",
+            "batch",
+            N_("Measure how fair, long and skilful the game is under each set of rules."),
+        ),
+        Subcommand(
             "tournament",
             "турнир",
             "batch",

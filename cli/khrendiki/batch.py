@@ -1,4 +1,4 @@
-"""`podarki khrendiki batch` and `tournament`, and the tables and plots of their runs."""
+"""`podarki khrendiki batch`, `balance` and `tournament`, and the tables and plots of their runs."""
 
 from collections.abc import Iterator
 
@@ -18,17 +18,23 @@ from podarki.cli.language import N_, _, pgettext
 from podarki.cli.runs.batch import (
     Batch,
     Plan,
+    balance_command,
     batch_command,
     duplicate_option,
     entrants_option,
+    meeting_option,
     run_options,
     sprt_option,
+    usual_balance,
 )
 from podarki.cli.runs.present import KeyFigure
 from podarki.solvers.estimates import Estimate
+from podarki.solvers.khrendiki.rules import SEATS
+
+_RULES_OF_THE_MATCH = {"mountain", "leap", "target", "tries"}
 
 _matches_option = click.option(
-    "--matches", is_flag=True, help=N_("Play whole matches to 777, not single deals.")
+    "--matches", is_flag=True, help=N_("Play whole matches, not single deals.")
 )
 
 
@@ -56,9 +62,36 @@ def batch(
     agreement: Agreement,
     plan: Plan,
 ) -> Batch:
-
     kind, setup = Matches if matches else Deals, agreement.setup(len(players))
     return Batch(kind(setup, players, duplicate=duplicate), sprt)
+
+
+@balance_command(
+    "podarki khrendiki balance --vary draw=open-field,any-time",
+    "podarki khrendiki balance --vary target=333,777 --vary seats=2,4",
+)
+@meeting_option("shrewd,greedy")
+@click.option(
+    "--seats",
+    type=click.IntRange(SEATS[0], SEATS[-1]),
+    default=2,
+    show_default=True,
+    metavar="N",
+    help=N_("How many play. The weaker player takes all the seats but one."),
+)
+@click.option(
+    "--matches",
+    is_flag=True,
+    help=N_("Play whole matches, not single deals. Any rule of the match implies it."),
+)
+@agreement_options
+def balance(
+    players: tuple[str, str], seats: int, matches: bool, agreement: Agreement, plan: Plan
+) -> Batch:
+    named = {rule.partition("=")[0].strip().lower() for rule in agreement.rules}
+    kind = Matches if matches or named & _RULES_OF_THE_MATCH else Deals
+    seated = (players[0], *[players[1]] * (seats - 1))
+    return usual_balance(kind(agreement.setup(seats), seated), plan)
 
 
 @command(
@@ -73,13 +106,11 @@ def batch(
 @agreement_options
 @run_options
 def tournament(players: tuple[str, ...], matches: bool, agreement: Agreement, plan: Plan) -> None:
-
     kind, setup = Matches if matches else Deals, agreement.setup(2)
     plan.carry_out(Tournament.of(players, lambda *pair: kind(setup, pair, duplicate=True)))
 
 
 def headlines(experiment: Games, tally: Tally) -> list[KeyFigure]:
-
     name = str(experiment.players[0])
     player = name if list(map(str, experiment.players)).count(name) == 1 else _labels(experiment)[0]
     if experiment.whole_matches:
@@ -118,7 +149,6 @@ def _mean_text(mean: Estimate, digits: int) -> str:
 
 
 def _wins(experiment: Games, tally: Tally, labels: list[str]) -> Iterator[Block]:
-
     won = _won(experiment)
     by_player = [(label, figures.win_rate(tally, seat)) for seat, label in enumerate(labels)]
     notes = [_("A shared win is split. The intervals are at 95%.")]
@@ -142,7 +172,6 @@ def _wins(experiment: Games, tally: Tally, labels: list[str]) -> Iterator[Block]
 
 
 def _lengths(tally: Tally) -> Iterator[Block]:
-
     lengths = tally.histograms["length"]
     row = [
         _mean_text(figures.mean_length(tally), 3),
@@ -162,7 +191,6 @@ def _lengths(tally: Tally) -> Iterator[Block]:
 
 
 def _scores(experiment: Games, tally: Tally, labels: list[str]) -> Iterator[Block]:
-
     spreads = {label: figures.scores(tally, seat) for seat, label in enumerate(labels)}
     rows = [
         [
@@ -183,7 +211,6 @@ def _scores(experiment: Games, tally: Tally, labels: list[str]) -> Iterator[Bloc
 
 
 def _sets(tally: Tally, labels: list[str]) -> Table:
-
     rows = [
         [words, *(chance(figures.set_rate(tally, seat, name)) for seat in range(len(labels)))]
         for name, words in set_names().items()

@@ -1,6 +1,7 @@
 """Khrendiki's sections of the page of results."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from podarki.analysis.results import Row
 from podarki.analysis.statistics import scaled
@@ -11,7 +12,7 @@ from podarki.cli.results.present import (
     ClaimWords,
     Section,
     Sections,
-    changes_table,
+    balance_section,
     grouped,
     ladder_section,
 )
@@ -135,39 +136,6 @@ def _ladder(rows: Sequence[Row]) -> Section:
     return ladder_section({_("Two players, single deals of 36 cards"): rows})
 
 
-def _rules(all_rows: Sequence[Row]) -> Section:
-    rows, *searched = grouped(all_rows, "player").values()
-    usual = rows[0]
-    beaten = {key: key.removeprefix("beats ") for key in usual if key.startswith("beats ")}
-    beats = _("{winner} beats {loser}")
-    columns = {
-        "first_wins": _("The first to act wins"),
-        "points": _("Points in a deal"),
-        "outright": _("Deals won outright"),
-        "length": _("Deals in a match"),
-        **{key: beats.format(winner=usual["player"], loser=loser) for key, loser in beaten.items()},
-    }
-    method = fill(
-        _(
-            "The first row gives the figures, and each other row the change that one rule makes. "
-            "Two {player} players play with 36 cards: deals, n = {games:number}; matches, n = "
-            "{matches:number}. Between unequal players, n = {unequal_games:number}."
-        ),
-        **rows[0],
-    )
-    tables = [changes_table("", rows, columns, amounts=("points", "length"))]
-    for its_rows in searched:
-        searcher, matches = its_rows[0]["player"], its_rows[0]["matches"]
-        text = _(
-            "The player {player} plays each deal for its own sake, so the rules of the match "
-            "change nothing in a deal. The last table has {searcher} players, who play for the "
-            "match and heed those rules; n = {matches:number}."
-        )
-        method += " " + fill(text, player=usual["player"], searcher=searcher, matches=matches)
-        tables.append(changes_table(searcher, its_rows, {"length": columns["length"]}, ["length"]))
-    return Section(_("What the house rules change"), method, tables)
-
-
 def _calibration(rows: Sequence[Row]) -> Section:
     players = {key: key.removeprefix("miss of ") for key in rows[0] if key.startswith("miss of ")}
     header = [_("Forecast"), _("Their mean"), "n"]
@@ -223,7 +191,7 @@ SECTIONS: Sections = {
     "seats": _seats,
     "mountain": _mountain,
     "ladder": _ladder,
-    "rules": _rules,
+    "rules": partial(balance_section, "khrendiki"),
     "calibration": _calibration,
     "exploitability": _exploitability,
 }

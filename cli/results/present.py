@@ -1,19 +1,19 @@
 """The tested claims and the published results as documents, and their page in Markdown."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, NamedTuple, cast
 
 from podarki.analysis.games import part_of
 from podarki.analysis.results import Part, Row
-from podarki.analysis.statistics import difference
 from podarki.cli.document import Bars, Block, Document, Headline, Plot, Prose, Table, Tone
 from podarki.cli.formats import amount, fill, number, percent, share, share_difference
 from podarki.cli.language import N_, _, current_language, set_language
 from podarki.cli.messages import words_of_json
 from podarki.cli.render.plots import plot_svg
 from podarki.cli.render.report import markdown
+from podarki.cli.runs.present import balance_figures, balance_method, fairest_text, side_by_side
 from podarki.solvers.estimates import Estimate
 
 MARK = "<!-- Written by `podarki results`, which replaces any edit. -->"
@@ -90,27 +90,24 @@ def _ladder_table(title: str, rungs: Sequence[Row]) -> Table:
     return Table(title, [_("Player"), _("Elo rating"), *against, "n"], [*rows, lowest])
 
 
-def changes_table(
-    title: str, rows: Sequence[Row], columns: Mapping[str, str], amounts: Sequence[str]
-) -> Table:
-    """The first row's figures, and how far each other row's rule moves them.
-
-    `columns` give each key its heading. The keys in `amounts` are numbers, and the rest shares.
-    """
-    usual, *others = rows
-
-    def figure(key: str) -> str:
-        return amount(usual[key]) if key in amounts else share(usual[key])
-
-    def change(row: Row, key: str) -> str:
-        if row[key] == usual[key]:  # The seed is the same, so the rule never came into play.
-            return _("no change seen")
-        moved = difference(row[key], usual[key])
-        return amount(moved, True) if key in amounts else share_difference(moved)
-
-    lines = [[f"`{row['rule']}`", *(change(row, key) for key in columns)] for row in others]
-    first = [_("the usual rules"), *map(figure, columns)]
-    return Table(title, [_("House rule"), *columns.values()], [first, *lines])
+def balance_section(game: str, rows: Sequence[Row]) -> Section:
+    """A table for each kind of game and each pair of players."""
+    kinds = {"actions": _("Single deals"), "deals": _("Whole matches")}
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        kind = kinds.get(row["unit"]) or row["settings"]["variant"]
+        title = f"{kind}: {', '.join(dict.fromkeys(row['players']))}; n = {number(row['games'])}"
+        groups.setdefault(title, []).append(row)
+    tables = []
+    for title, group in groups.items():
+        rules = [row["settings"]["rule"] for row in group]
+        labels = [f"`{rule}`" if rule else _("the usual rules") for rule in rules]
+        cells = {(label,): balance_figures(row) for label, row in zip(labels, group, strict=True)}
+        table = side_by_side([_("House rule")], cells, fairest_text(group, labels))[0]
+        tables.append(replace(table, title=title))
+    method = _("Each row changes one house rule, as `podarki {game} balance` does.")
+    text = f"{method.format(game=game)} {balance_method(game)}"
+    return Section(_("The balance of the house rules"), text, tables)
 
 
 def _claim_words(finding: Finding) -> ClaimWords:

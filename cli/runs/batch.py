@@ -21,6 +21,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -30,6 +31,7 @@ from click.core import ParameterSource
 
 from podarki.analysis import runner
 from podarki.analysis.database import StoreError, store_path
+from podarki.analysis.designs.balance import Balance
 from podarki.analysis.designs.cells import MOST_CELLS
 from podarki.analysis.designs.sweep import Setting, Sweep
 from podarki.analysis.experiment import Experiment
@@ -46,14 +48,16 @@ from podarki.cli.language import N_, _, can_show
 from podarki.cli.options import Decorator, bundled, json_option, seed_option
 from podarki.cli.progress import ProgressLine
 from podarki.cli.render.terminal import emit_json, show, warn
+from podarki.cli.rules import in_english
 from podarki.cli.runs.present import present, standing
 from podarki.cli.searching import jobs_option
-from podarki.solvers.plugins import has_sources
+from podarki.solvers.plugins import has_own_form, has_sources
 from podarki.solvers.records import InvalidError, PodarkiError, record
 
 # The options that say where and how the work is done, and cannot change its result.
 _INCIDENTAL = ("jobs", "name", "scheduler", "store", "as_json", "output")
 _FIRST_PLAYER = "player"
+_BALANCE_GAMES = 2000
 _NUMBER = r"\s*([-+]?[0-9]{1,9}(?:\.[0-9]+)?)\s*"
 
 store_option: Decorator = click.option(
@@ -92,8 +96,8 @@ _vary_option: Decorator = click.option(
     multiple=True,
     metavar="NAME=V1,V2",
     help=N_(
-        "Play a batch for each value of this house rule or option, as one run. If repeated, for "
-        "each combination."
+        "Play a batch for each value of this house rule, option or parameter of your own player, "
+        "as one run. If repeated, for each combination."
     ),
 )
 
@@ -132,7 +136,9 @@ duplicate_option = bundled(
 """Passed as `duplicate`, which `sprt_option` turns on too."""
 
 
-def _names(_ctx: click.Context, _option: click.Parameter, typed: str | None) -> tuple[str, ...]:
+def player_names(
+    _ctx: click.Context, _option: click.Parameter, typed: str | None
+) -> tuple[str, ...]:
     return tuple(name.strip() for name in re.split("[,;]", typed or ""))
 
 
@@ -141,7 +147,7 @@ entrants_option: Decorator = click.option(
     type=PLAYERS,
     required=True,
     metavar="A,B,…",
-    callback=_names,
+    callback=player_names,
     help=N_("Two or more different players, named as for batch."),
 )
 
@@ -171,7 +177,6 @@ class Plan:
 
     def carry_out(self, experiment: Experiment, sprt: Sprt | None = None) -> None:
         """Play the experiment into the store, and print its summary."""
-
         experiment = replace(experiment, seed=self.seed, keep_moves=self.keep_moves)
         goal = Goal(self.games, self.precision, sprt)
         goal.check(experiment)
@@ -200,31 +205,60 @@ class Plan:
 run_options = bundled("plan", Plan, *_OPTIONS)
 
 
-def batch_command(*examples: str, details: str = "") -> Callable[[Callable[..., Batch]], Command]:
+def batch_command(
+    *examples: str, details: str = "", design: type[Sweep] = Sweep
+) -> Callable[[Callable[..., Batch]], Command]:
     """`command`, with `run_options` and `--vary`. A sweep calls the function for each cell."""
 
     def decorate(declare: Callable[..., Batch]) -> Command:
         @run_options
         @_vary_option
         def batch(vary: tuple[str, ...], plan: Plan, **values: Any) -> None:
-            if vary:
-                cells = _cells(vary, values)
-                asked = _sweep([(settings, declare(plan=plan, **own)) for settings, own in cells])
-            else:
-                asked = declare(plan=plan, **values)
-            replace(plan, games=asked.games or plan.games).carry_out(asked.experiment, asked.sprt)
+            cells = [(varied, declare(plan=plan, **own)) for varied, own in _cells(vary, values)]
+            experiment, sprt, _games = cells[0][1]
+            if vary or design is not Sweep:
+                experiment = design.of((varied, cell.experiment) for varied, cell in cells)
+            games = min((cell.games for _varied, cell in cells if cell.games), default=plan.games)
+            replace(plan, games=games).carry_out(experiment, sprt)
 
         vars(batch)["__click_params__"] += vars(declare)["__click_params__"]
-        return command(*examples, details=details)(batch)
+        return command(*examples, name=declare.__name__, details=details)(batch)
 
     return decorate
 
 
-def _sweep(cells: Sequence[tuple[dict[str, Setting], Batch]]) -> Batch:
-    batches = [batch for _settings, batch in cells]
-    sweep = Sweep.of((settings, batch.experiment) for settings, batch in cells)
-    games = min((batch.games for batch in batches if batch.games), default=None)
-    return Batch(sweep, batches[0].sprt, games)
+balance_command = partial(
+    batch_command,
+    design=Balance,
+    details=N_(
+        "For each set of rules, the stronger player meets his own kind, and then the weaker one, "
+        "in -n games each: 2,000 by default. `podarki runs report` makes a page of the result."
+    ),
+)
+
+
+def meeting_option(usual: str) -> Decorator:
+    """The `--players` of a balance."""
+
+    def two_names(ctx: click.Context, option: click.Parameter, typed: str) -> tuple[str, ...]:
+        if len(names := player_names(ctx, option, typed)) != 2:
+            raise InvalidError("balance-players")
+        return names
+
+    return click.option(
+        "--players",
+        type=PLAYERS,
+        default=usual,
+        show_default=True,
+        metavar="A,B",
+        callback=two_names,
+        help=N_("A stronger player and a weaker one, named as for batch."),
+    )
+
+
+def usual_balance(experiment: Experiment, plan: Plan) -> Batch:
+    has_goal = plan.games is not None or plan.precision is not None
+    return Batch(experiment, games=None if has_goal else _BALANCE_GAMES)
 
 
 def _cells(
@@ -233,7 +267,7 @@ def _cells(
     """Each cell's settings, and the command's `values` under them."""
     ctx = click.get_current_context()
     assert ctx.parent is not None
-    if "-" in values.values():
+    if varied and "-" in values.values():
         raise InvalidError("sweep-standard-input")
     rules = part_of("solvers", ctx.parent.command.name or "").Rules.choices()
     options = {
@@ -242,7 +276,8 @@ def _cells(
         if isinstance(option, click.Option) and option.name in values and not option.is_flag
     }
     single = [name for name, option in options.items() if not option.multiple and name != "sprt"]
-    axes = _axes(varied, list(dict.fromkeys([*rules, *single, _FIRST_PLAYER])))
+    names = list(dict.fromkeys([*rules, *single, _FIRST_PLAYER]))
+    axes = _axes(varied, names)
     if math.prod(map(len, axes.values())) > MOST_CELLS:
         raise InvalidError("sweep-cells", most=MOST_CELLS)
     if {_FIRST_PLAYER, "players"} <= axes.keys():
@@ -255,9 +290,9 @@ def _cells(
         for name, value in settings.items():
             if name in rules:
                 typed["rule"] = (*typed.get("rule", typed_rules), f"{name}={value}")
-            elif name in options:
+            elif name in single:
                 typed[name] = str(value)
-            else:
+            elif name == _FIRST_PLAYER:
                 typed["players"] = ",".join([str(value), *values["players"][1:]])
         own = dict(values)
         for name, text in typed.items():
@@ -265,16 +300,31 @@ def _cells(
             parameter = options[name].name or ""
             own[parameter] = options[name].process_value(ctx, text)
             ctx.set_parameter_source(parameter, ParameterSource.COMMANDLINE)
+        for name in (name for name in settings if name not in names):
+            own |= _with_parameter(own, name, settings[name], names)
         yield settings, own
+
+
+def _with_parameter(
+    values: dict[str, Any], key: str, value: Setting, names: list[str]
+) -> dict[str, Any]:
+    """What is neither a rule nor an option is a keyword for the first player of one's own."""
+    players = list(values.get("players") or [values.get(_FIRST_PLAYER) or ""])
+    seat = next((seat for seat, name in enumerate(players) if has_own_form(name)), None)
+    if seat is None or not key.isidentifier() or key == "index":
+        raise InvalidError("sweep-name", name=key, names=names)
+    players[seat] = re.sub(f":{key}=[^:]*", "", players[seat]) + f":{key}={value}"
+    return {"players": tuple(players)} if "players" in values else {_FIRST_PLAYER: players[0]}
 
 
 def _axes(varied: Sequence[str], names: list[str]) -> dict[str, list[Setting]]:
     axes: dict[str, list[Setting]] = {}
     for typed in varied:
-        name, _equals, listed = typed.partition("=")
-        name, words = name.strip().lower().lstrip("-"), list(map(str.strip, listed.split(",")))
-        if name not in names:
-            raise InvalidError("sweep-name", name=name[:60], names=names)
+        typed_name, _equals, listed = typed.partition("=")
+        settings = [in_english(f"{typed_name}={word.strip()}") for word in listed.split(",")]
+        name = settings[0].partition("=")[0].strip().lstrip("-")[:60]
+        name = name.lower() if name.lower() in names else name
+        words = [setting.partition("=")[2] for setting in settings]
         if not all(words):
             raise InvalidError("sweep-form", name=name)
         values = [int(word) if word.isdecimal() and len(word) < 19 else word for word in words]
@@ -359,7 +409,6 @@ def telling_how_to_resume(store: Store, names: list[str], as_json: bool) -> Iter
 
 
 def _how_to_resume(store: Store, run: Run) -> str:
-
     name = run.entry.name
     words = ["podarki", "runs", "resume"]
     if has_sources(run.experiment.as_json()):

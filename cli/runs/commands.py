@@ -1,6 +1,8 @@
 """`podarki runs`: the store's runs and graphs."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +11,9 @@ import click
 from podarki.analysis import runner
 from podarki.analysis.database import damage_explained
 from podarki.analysis.export import FORMATS as RUN_FORMATS
+from podarki.analysis.export import SHEETS, write_csv
 from podarki.analysis.export import export as export_rows
-from podarki.analysis.export import write_csv
-from podarki.analysis.store import Entry, Store
+from podarki.analysis.store import Entry, Run, Store
 from podarki.cli.commands import command
 from podarki.cli.document import CutShort, Headline, Notation, Prose, Table
 from podarki.cli.files import OUTPUT_FILE, OutputFile, write_file
@@ -101,13 +103,17 @@ def show_entry(name: str, store: Path | None, as_json: bool) -> None:
 @trust_option
 @json_option
 def resume(name: str, store: Path | None, as_json: bool, **how: Any) -> None:
+    _go_on(partial(runner.resume, **how), name, store, as_json)
+
+
+def _go_on(play: Callable[..., Run], name: str, store: Path | None, as_json: bool) -> None:
     with existing_store(store) as opened:
         run = opened.run(name)
         with (
             telling_how_to_resume(opened, [name], as_json),
             progress_bar(run.experiment, run.tally.games) as progress,
         ):
-            run = runner.resume(opened, name, progress=progress, **how)
+            run = play(opened, name, progress=progress)
     show_run(run, as_json)
 
 
@@ -127,20 +133,14 @@ def resume(name: str, store: Path | None, as_json: bool, **how: Any) -> None:
 @scheduler_option
 @trust_option
 @json_option
-def extend(name: str, games: int, store: Path | None, as_json: bool, **how: Any) -> None:
-    with existing_store(store) as opened:
-        run = opened.run(name)
-        with (
-            telling_how_to_resume(opened, [name], as_json),
-            progress_bar(run.experiment, run.tally.games) as progress,
-        ):
-            run = runner.extend(opened, name, games, progress=progress, **how)
-    show_run(run, as_json)
+def extend(name: str, store: Path | None, as_json: bool, **how: Any) -> None:
+    _go_on(partial(runner.extend, **how), name, store, as_json)
 
 
 @command(
     "podarki runs export khrest-1 --format csv",
     "podarki runs export khrest-1 -o games.parquet",
+    "podarki runs export khrendiki-1 --rows decisions -o decisions.csv",
     details=N_(
         "A run is written as jsonl, csv, parquet or, for chess, pgn. A graph is written as "
         "graphml, gexf, json, dot or svg."
@@ -160,10 +160,22 @@ def extend(name: str, games: int, store: Path | None, as_json: bool, **how: Any)
     metavar="FILE",
     help=N_("Write to this file, not to standard output."),
 )
+@click.option(
+    "--rows",
+    type=click.Choice(list(SHEETS), case_sensitive=False),
+    default="games",
+    show_default=True,
+    help=N_(
+        "A row for each game; the same, with a plain column for each seat and rule; or a row for "
+        "each decision, if the moves were kept."
+    ),
+)
 @store_option
-def export(name: str, format: str | None, output: Path | None, store: Path | None) -> None:
+def export(
+    name: str, format: str | None, output: Path | None, rows: str, store: Path | None
+) -> None:
     with existing_store(store) as opened:
-        is_graph = opened.entry(name).is_graph
+        is_graph = opened.entry(name).is_graph and rows == "games"
         formats, usual = (GRAPH_FORMATS, "json") if is_graph else (RUN_FORMATS, "jsonl")
         format = format or (format_of(output, formats) if output else usual)
         if format not in formats:
@@ -180,7 +192,7 @@ def export(name: str, format: str | None, output: Path | None, store: Path | Non
         if isinstance(notice := standing(run), CutShort):
             warn(notice.text)
         with writing(output) as file:
-            export_rows(run.experiment, opened.records(run), format, file)
+            export_rows(run.experiment, opened.records(run), format, file, rows)
 
 
 @command(

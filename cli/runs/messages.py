@@ -70,8 +70,13 @@ WORDS: Wording = {
     "report-no-plots": N_("{name:quoted} has no plots. Write its tables as html, md or tex."),
     "plots-settings": N_("matplotlib cannot use your matplotlibrc or MPLBACKEND: {detail}"),
     "export-no-pgn": N_("PGN is for chess, and this is a run of {game}."),
+    "export-no-moves": N_("This run did not keep its moves. Play it again with --keep-moves."),
     "export-binary": N_("Parquet is not text. Name a file with -o."),
     "extra-missing": N_("This needs an extra. Install it: pip install 'podarki[{extra}]'"),
+    # Only the library raises these.
+    "playouts": N_("The number of playouts cannot be {n}."),
+    "value-needs-four-sides": N_("The network knows only Khrest with four sides."),
+    "reset-options": N_("This environment's reset does not take the options {names:list}."),
     # Dask
     "scheduler-unreachable": N_("No Dask scheduler answers at {address:quoted}."),
     "scheduler-lost": N_("The Dask scheduler at {address:quoted} stopped answering."),
@@ -113,6 +118,7 @@ WORDS: Wording = {
     "sweep-cells": N_("A sweep holds 1 to {most:number} combinations of values."),
     "sweep-mixed": N_("The cells of a sweep must be of one kind, and vary the same names."),
     "sweep-standard-input": N_("--vary reads the input once for each value: give a file, not -."),
+    "balance-players": N_("Name two players, the stronger first."),
     "run-empty": N_("The run {name:quoted} has no games yet."),
     "run-no-such-game": N_(
         "The run {name:quoted} has no game with index {index}. Games kept: {n:number}, from "

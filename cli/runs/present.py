@@ -1,4 +1,4 @@
-"""A stored run as a document: a batch, a sweep, a tournament, and the settings of any."""
+"""A stored run as a document: a batch, a sweep, a balance or a tournament, and its settings."""
 
 import hashlib
 import json
@@ -7,8 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
+from podarki.analysis.designs.balance import Balance, fairest
 from podarki.analysis.designs.sweep import Setting, Sweep
 from podarki.analysis.designs.tournament import Tournament
+from podarki.analysis.experiment import Json
 from podarki.analysis.games import part_of
 from podarki.analysis.store import Entry, Run
 from podarki.analysis.tally import Tally
@@ -36,6 +38,8 @@ def present(run: Run) -> Document:
     experiment, tally = run.experiment, run.tally
     if not tally.games:
         return [standing(run)]
+    if isinstance(experiment, Balance):
+        return [standing(run), *_balance(experiment, tally)]
     if isinstance(experiment, Sweep):
         return [standing(run), *_sweep(experiment, tally)]
     if isinstance(experiment, Tournament):
@@ -120,20 +124,85 @@ def _tournament(tournament: Tournament, tally: Tally) -> Document:
 
 
 def _sweep(sweep: Sweep, tally: Tally) -> Document:
-    """A column and a plot for each key figure. Those that set the cells apart are plotted first."""
     headlines, tallies = part_of("cli", sweep.game, "batch").headlines, sweep.tallies(tally)
+    cells = dict(zip(sweep.values, map(headlines, sweep.cells, tallies), strict=True))
+    note = _("Games in each row: {games:number}, with the same seed. The intervals are at 95%.")
+    table, plots = side_by_side(sweep.names, cells, fill(note, games=tallies[0].games))
+    return [table, *plots]
+
+
+def _balance(balance: Balance, tally: Tally) -> Document:
+    profiles = balance.profiles(tally)
+    cells = {tuple(each["settings"].values()): balance_figures(each) for each in profiles}
+    labels = [" ".join(f"{k}={v}" for k, v in each["settings"].items()) for each in profiles]
+    players = dict.fromkeys(each["players"][0] for each in profiles)
+    text = _("The equals are {players:list}. Games in each meeting: {games:number}.")
+    sample = fill(text, players=players, games=profiles[0]["games"])
+    notes = filter(None, [fairest_text(profiles, labels), balance_method(balance.game), sample])
+    table, plots = side_by_side(balance.names[:-1], cells, "\n".join(notes))
+    return [table, *plots]
+
+
+def balance_figures(profile: Json) -> list[KeyFigure]:
+    """Those that it has."""
+    lengths = {"actions": _("Actions in a deal"), "deals": _("Deals in a match")}
+    meeting = " – ".join(profile["players"][:2])
+    headings = {
+        "first_to_act": (_("The first to act"), True),
+        "length": (lengths.get(profile["unit"], _("Rolls in a game")), False),
+        "draws": (_("Draws"), True),
+        "lead_changes": (_("Changes of lead"), False),
+        "skill": (_("Skill"), True),
+        "points": (_("Points in a deal"), False),
+        "outright": (_("Deals won outright"), True),
+    }
+    return [
+        KeyFigure(label, profile[key], is_share, meeting * (key == "skill"))
+        for key, (label, is_share) in headings.items()
+        if key in profile
+    ]
+
+
+def balance_method(game: str) -> str:
+    text = _(
+        "Skill is the stronger player's score against the weaker; luck alone would give him an "
+        "equal share. The other figures are between equals, where a fair game gives the first to "
+        "act an equal share too. A shared win and an unfinished game count as draws."
+    )
+    if game == "chess":
+        return f"{text} " + _("The lead is in material, each man counting his number.")
+    return f"{text} " + _("The lead is in points.")
+
+
+def fairest_text(profiles: Sequence[Json], labels: Sequence[str]) -> str:
+    if len(profiles) < 2 or "first_to_act" not in profiles[0]:
+        return ""
+    best, *close = fairest(profiles)
+    text = _("Fairest: {rules}, where the first to act scores {score}.")
+    if len(close) == len(profiles) - 1:
+        text = _("These games do not single out any of the rules as the fairest.")
+    elif close:
+        text += " " + _("These may be just as fair: {others:list}.")
+    score = share(profiles[best]["first_to_act"])
+    return fill(text, rules=labels[best], score=score, others=[labels[at] for at in close])
+
+
+def side_by_side(
+    names: Sequence[str], cells: Mapping[Any, Sequence[KeyFigure]], note: str
+) -> tuple[Table, list[Plot]]:
+    """A table, and a plot for each key figure. Those that set the cells apart are plotted first."""
     columns: dict[str, dict[tuple[Setting, ...], KeyFigure]] = {}
-    for values, cell, its_tally in zip(sweep.values, sweep.cells, tallies, strict=True):
-        for figure in headlines(cell, its_tally):
+    for values, its_figures in cells.items():
+        for figure in its_figures:
             columns.setdefault(figure.label, {})[values] = figure
 
-    header, rows = list(sweep.names), [list(map(str, values)) for values in sweep.values]
+    header, rows = list(names), [list(map(str, values)) for values in cells]
     plots: list[tuple[bool, Plot]] = []
     for label, figures in columns.items():
         first = next(iter(figures.values()))
         players_differ = any(figure.about != first.about for figure in figures.values())
         header.append(f"{label}, {first.about}" if first.about and not players_differ else label)
-        for row, values in zip(rows, sweep.values, strict=True):
+        for row, values in zip(rows, cells, strict=True):
             figure = figures.get(values, KeyFigure(label, None))
             row.append(f"{figure.about}: " * bool(players_differ and figure.about) + _text(figure))
         estimates = {
@@ -142,11 +211,10 @@ def _sweep(sweep: Sweep, tally: Tally) -> Document:
             if isinstance(figure.estimate, Estimate)
         }
         if estimates:
-            plot = _plot(header[-1], sweep.names, estimates, first.is_share)
+            plot = _plot(header[-1], names, estimates, first.is_share)
             plots.append((_all_overlap(list(estimates.values())), plot))
-    note = _("Games in each row: {games:number}, with the same seed. The intervals are at 95%.")
-    table = Table("", header, rows, fill(note, games=tallies[0].games))
-    return [table, *(plot for _overlap, plot in sorted(plots, key=lambda pair: pair[0]))]
+    table = Table("", header, rows, note)
+    return table, [plot for _overlap, plot in sorted(plots, key=lambda pair: pair[0])]
 
 
 def _all_overlap(estimates: Sequence[Estimate]) -> bool:

@@ -44,13 +44,14 @@ from podarki.solvers.kernels.batched import (
     TERMINATED,
     TRUNCATED,
     Batch,
+    Request,
     Timestep,
     batched_step,
     squashed,
 )
 from podarki.solvers.kernels.bits import lowest_bit
 from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.structs import Ints, Structs
+from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.learning import Floats
 
 _leaps = (KING_ATTACKS | KNIGHT_ATTACKS)[:, None] >> np.arange(64) & 1
@@ -175,6 +176,7 @@ def _observe(game: GameInPlay, viewer: int, out: Floats) -> None:
 def _restart(game: GameInPlay, scratch: Scratch, seed: int, index: int) -> None:
     game.board, game.rolls_left = scratch.start.board, scratch.start.rolls_left
     game.ending, game.phase = GOES_ON, ROLL
+    game.move = game.standing = game.bids = 0
     begin(game, seed, index)
 
 
@@ -192,15 +194,8 @@ _step = batched_step(_restart, _decode, advance, _status, _share, decider, _obse
 
 
 @jit
-def _step_all(
-    games: Structs[GameInPlay],
-    scratch: Scratch,
-    seed: int,
-    indices: Ints,
-    actions: Ints,
-    out: Timestep,
-) -> int:
-    return _step(games, scratch, seed, indices, actions, out)
+def _step_all(games: Structs[GameInPlay], scratch: Scratch, request: Request, out: Timestep) -> int:
+    return _step(games, scratch, request, out)
 
 
 @jit

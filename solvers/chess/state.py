@@ -9,6 +9,8 @@ import numpy as np
 
 from podarki.solvers import interface
 from podarki.solvers.chess import encoding, steps
+from podarki.solvers.chess.movegen import CHANCES, ROLLS
+from podarki.solvers.chess.playouts import play_on, value_of
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import (
     ACCEPT,
@@ -32,8 +34,9 @@ from podarki.solvers.chess.steps import (
     Scratch,
 )
 from podarki.solvers.interface import Box, Mask, Observation, checked_number, illegal_action, thawed
-from podarki.solvers.kernels.batched import ILLEGAL
+from podarki.solvers.kernels.batched import ILLEGAL, NO_SEAT
 from podarki.solvers.kernels.bits import signed
+from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.records import InvalidError
 
 Decision = Action | Trade
@@ -59,9 +62,12 @@ class _Table:
     @cached_property
     def position(self) -> Position:
         """As it was before the roll in hand."""
-        game = self._game()
-        variant = "v2" if game[0].board.v2 else "v1"
-        return _any_position(variant, self._rules).reached_in(game[0])
+        return self._usual_start.reached_in(self._game()[0])
+
+    @property
+    def _usual_start(self) -> Position:
+        """It stands for the version and the rules."""
+        return _any_position("v2" if self._game()[0].board.v2 else "v1", self._rules)
 
     @property
     def dice(self) -> Dice:
@@ -89,6 +95,11 @@ class _Table:
     def _game(self) -> Box[GameInPlay]:
         return thawed(GameInPlay, self._frozen)
 
+    def _redrawn(self, stream: int) -> "State":
+        game = self._game()
+        game["rng"] = stream
+        return State(self._rules, game.tobytes())
+
     def _observed_by(self, seat: int) -> Observation:
         out = np.zeros(encoding.OBSERVATION_SIZE, np.float32)
         encoding.observe(self._game(), seat, out)
@@ -99,9 +110,10 @@ class View(_Table, interface.View[Decision]):
     """`State.view` makes it."""
 
     def sample(self, rng: np.random.Generator) -> "State":
-        game = self._game()
-        game[0].rng = int(rng.integers(2**63))
-        return State(self._rules, game.tobytes())
+        return self._redrawn(int(rng.integers(2**63)))
+
+    def value(self) -> float:
+        return value_of(self._usual_start, self._game())
 
     def observation(self) -> Observation:
         return self._observed_by(self.seat)
@@ -148,6 +160,23 @@ class State(_Table, interface.State[Decision]):
         game, scratch = self._game(), Scratch.zeros(1)
         steps.play_packed(game, scratch, packed_if_legal(game, scratch, action))
         return type(self)(self._rules, game.tobytes())
+
+    def outcomes(self, action: Decision) -> list[tuple[float, "State"]]:
+        """The 21 rolls, the higher die first; unless a word about money, or the end, comes next."""
+        after = self.play(action)
+        game, outcomes = after._game(), []
+        if game[0].phase != ACTION:
+            return [(1.0, after)]
+        for roll, chance in zip(ROLLS, CHANCES.tolist(), strict=True):
+            game["dice"] = max(roll), min(roll)
+            outcomes.append((chance, State(self._rules, game.tobytes())))
+        return outcomes
+
+    def _play_out(self, player: str, streams: Ints) -> tuple[float, float]:
+        games = thawed(GameInPlay, self._frozen * len(streams))
+        games["rng"] = streams
+        white = play_on(self._usual_start, player, games, np.full(len(games), NO_SEAT))
+        return white, len(games) - white
 
     def result(self) -> tuple[float, ...]:
         """A draw and an unfinished game are shared."""

@@ -12,13 +12,14 @@ from podarki.solvers.kernels.batched import (
     RUNNING,
     TERMINATED,
     Batch,
+    Request,
     Timestep,
     batched_step,
     squashed,
 )
-from podarki.solvers.kernels.bits import lowest_bit, popcount
+from podarki.solvers.kernels.bits import lowest_bit, popcount, signed
 from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
+from podarki.solvers.kernels.structs import Ints, Matrix, Struct, Structs, array
 from podarki.solvers.khrendiki import steps
 from podarki.solvers.khrendiki.lookups import NO_CARD
 from podarki.solvers.khrendiki.rules import (
@@ -204,15 +205,8 @@ _step = batched_step(_restart, _decode, _advance, _status, _share, _seat, _obser
 
 
 @jit
-def _step_all(
-    games: Structs[DealInPlay],
-    scratch: Scratch,
-    seed: int,
-    indices: Ints,
-    actions: Ints,
-    out: Timestep,
-) -> int:
-    return _step(games, scratch, seed, indices, actions, out)
+def _step_all(games: Structs[DealInPlay], scratch: Scratch, request: Request, out: Timestep) -> int:
+    return _step(games, scratch, request, out)
 
 
 @jit
@@ -224,3 +218,31 @@ def batch_of(setup: Setup) -> Batch:
     game, size = DealInPlay.new(), observation_size(setup.seats)
     steps.apply_setup(game.deal, setup)
     return Batch(game, Scratch.new(), _step_all, setup.seats, size, ACTION_COUNT)
+
+
+@jit
+def _replay(
+    game: DealInPlay,
+    scratch: Scratch,
+    seed: int,
+    first: int,
+    lengths: Ints,
+    actions: Ints,
+    scores: Matrix[Ints],
+) -> None:
+    at = 0
+    for done in range(len(lengths)):
+        _restart(game, scratch, seed, first + done)
+        for _ in range(lengths[done]):
+            card = steps.card_of(actions[at]) if steps.verb_of(actions[at]) == BEAT else 0
+            steps.play(game.deal, _decode(game, scratch, _number_of(actions[at]) + card))
+            for seat in range(game.deal.seats):
+                scores[at, seat] = steps.score_of(game.deal, seat)
+            at += 1
+
+
+def replayed_scores(setup: Setup, seed: int, first: int, lengths: Ints, actions: Ints) -> Ints:
+    """Each seat's points after each logged action of a batch's deals, from the index `first` on."""
+    batch, scores = batch_of(setup), np.zeros((len(actions), setup.seats), np.int64)
+    _replay(batch.game, batch.scratch, signed(seed), first, lengths, actions, scores)
+    return scores

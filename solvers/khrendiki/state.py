@@ -11,10 +11,12 @@ from podarki.solvers import interface
 from podarki.solvers.cards import Card
 from podarki.solvers.interface import Box, Mask, Observation, checked_number, illegal_action, thawed
 from podarki.solvers.kernels.bits import signed
+from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrendiki import encoding, steps
 from podarki.solvers.khrendiki.encoding import ACTION_COUNT, ACTIONS, legal_numbers, play_checked
 from podarki.solvers.khrendiki.lookups import NO_CARD, members_of
 from podarki.solvers.khrendiki.match import Match
+from podarki.solvers.khrendiki.playouts import Shares, play_on, redraw, value_of
 from podarki.solvers.khrendiki.position import Cell, Position, Step, position_text
 from podarki.solvers.khrendiki.rules import Action, Setup
 from podarki.solvers.khrendiki.steps import NOBODY, DealInPlay, apply_setup
@@ -95,6 +97,10 @@ class View(_Table, interface.View[Action]):
         steps.determinize(game, int(rng.integers(2**63)))
         return State(self.setup, game.tobytes(), self.match)
 
+    def value(self) -> float:
+        """In the deal, among players like `shrewd`, after the action that it would choose."""
+        return value_of(self.setup, self._game())
+
     def observation(self) -> Observation:
         return self._observed_by(self.seat)
 
@@ -139,6 +145,30 @@ class State(_Table, interface.State[Action]):
         game = self._game()
         play_checked(game, action)
         return type(self)(self.setup, game.tobytes(), self.match)
+
+    def outcomes(self, action: Action) -> list[tuple[float, "State"]]:
+        """A flip or a draw may bring any card that is face down on the field or in the stock."""
+        game = self._game()
+        deal, after = game[0].deal, State(self.setup, self._frozen, self.match).play(action)
+        if action.verb not in ("flip", "draw"):
+            return [(1.0, after)]
+        field, deck, states = deal.field, deal.deck, []
+        places = [field[cell:] for cell in members_of(deal.down)]
+        places += [deck[place:] for place in range(deal.top, deal.deck_size)]
+        turned = deck[deal.top :] if action.cell is None else field[action.cell - 1 :]
+        for place in sorted(places, key=lambda place: place[0]):
+            turned[0], place[0] = place[0], turned[0]
+            states.append(State(self.setup, game.tobytes(), self.match).play(action))
+            turned[0], place[0] = place[0], turned[0]
+        return [(1 / len(states), state) for state in states]
+
+    def _redrawn(self, stream: int) -> "State":
+        redraw(self._game(), np.array([stream]), game := DealInPlay.zeros(1))
+        return State(self.setup, game.tobytes(), self.match)
+
+    def _play_out(self, player: str, streams: Ints) -> Shares:
+        redraw(self._game(), streams, games := DealInPlay.zeros(len(streams)))
+        return play_on(self.setup, player, games, np.full(len(games), NOBODY))
 
     def result(self) -> tuple[float, ...]:
         self._expect_over(True)

@@ -7,6 +7,9 @@ from .blind.players import play_blind as play_blind
 from .blind.reviews import Better as Better
 from .blind.reviews import Review as Review
 from .blind.reviews import review as review
+from .blind.state import State as State
+from .blind.state import View as View
+from .blind.state import new_game as new_game
 from .notation import Seen as Seen
 from .notation import numbered_deal as numbered_deal
 from .notation import position_text as position_text
@@ -29,6 +32,3 @@ from .rules import Verification as Verification
 from .rules import verify as verify
 from .solver import Answer as Answer
 from .solver import solve as solve
-from .state import State as State
-from .state import View as View
-from .state import new_game as new_game

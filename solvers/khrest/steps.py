@@ -12,10 +12,11 @@ from podarki.solvers.kernels.batched import (
     TERMINATED,
     TRUNCATED,
     Batch,
+    Request,
     Timestep,
     batched_step,
 )
-from podarki.solvers.kernels.bits import random_below, stream_for
+from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below, stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Ints, Struct, Structs
 from podarki.solvers.khrest.board import PLACES, Board, may_step, source_of, take_step
@@ -36,17 +37,24 @@ class GameInPlay(Struct):
     board: Board
     rng: int
     moves_left: int
+    shaped: bool  # whether progress is rewarded
+
+
+@inline
+def _settled(board: Board) -> int:
+    """How many cards lie as they do in the won position, on others that do."""
+    count = 0
+    for side in range(CENTRE):
+        for place in range(board.height[side]):
+            if board.pile[side, place] != 4 * (board.ranks - 1 - place) + side:
+                break
+            count += 1
+    return count
 
 
 @inner
 def is_won(board: Board) -> bool:
-    if board.height[CENTRE]:
-        return False
-    for side in range(CENTRE):
-        for place in range(board.height[side]):
-            if board.pile[side, place] != 4 * (board.ranks - 1 - place) + side:
-                return False
-    return True
+    return not board.height[CENTRE] and _settled(board) == board.cards
 
 
 @inner
@@ -170,14 +178,41 @@ def _seat(_game: GameInPlay) -> int:
     return 0
 
 
-_step = batched_step(_restart, _decode, _advance, _status, _share, _seat, _observe, _mark_legal)
+@inline
+def _progress(game: GameInPlay) -> float:
+    """Half of it is for turning the cards, and half for settling them."""
+    board = game.board
+    return (1 - (board.face_down - _settled(board)) / board.cards) / 2 if game.shaped else 0.0
+
+
+_step = batched_step(
+    _restart, _decode, _advance, _status, _share, _seat, _observe, _mark_legal, _progress
+)
 
 
 @jit
-def _step_all(
-    games: Structs[GameInPlay], deck: _Deck, seed: int, indices: Ints, actions: Ints, out: Timestep
-) -> int:
-    return _step(games, deck, seed, indices, actions, out)
+def _step_all(games: Structs[GameInPlay], deck: _Deck, request: Request, out: Timestep) -> int:
+    return _step(games, deck, request, out)
+
+
+@jit
+def random_wins(start: Structs[Board], moves: int, streams: Ints, game: GameInPlay) -> int:
+    """Of random play, on a stock shuffled from each stream."""
+    wins, stock = 0, 0
+    for level in range(start[0].face_down):
+        stock |= 1 << start[0].pile[CENTRE, level]
+    for stream in streams:
+        game.board, game.rng = start[0], stream
+        _deal_stock(game, stock)
+        for _ in range(moves):
+            allowed = _steps_allowed(game.board)
+            if not allowed:
+                break
+            for _ in range(random_below(game, popcount(allowed))):
+                allowed &= allowed - 1
+            take_step(game.board, lowest_bit(allowed))
+        wins += is_won(game.board)
+    return wins
 
 
 @jit
@@ -185,9 +220,9 @@ def observe(board: Structs[Board], out: Floats) -> None:
     _observe_board(board[0], out)
 
 
-def batch_of(start: Board, most_moves: int) -> Batch:
+def batch_of(start: Board, most_moves: int, shaped: bool) -> Batch:
     """Shuffled deals of the deck that lies on this board's centre."""
     game, deck = GameInPlay.new(), _Deck.new()
-    game.board, deck.most_moves = start, most_moves
+    game.board, game.shaped, deck.most_moves = start, shaped, most_moves
     deck.cards = sum(1 << card for card in start.pile[CENTRE, : start.cards].tolist())
     return Batch(game, deck, _step_all, 1, observation_size(start), STEPS)

@@ -1,4 +1,4 @@
-"""Players of one's own, the batched step, and the manual's trained agent."""
+"""Players of one's own, playouts, the batched step, and trained agents."""
 
 import json
 import re
@@ -10,8 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from podarki.analysis import runner
+from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.khrendiki.experiments import Deals
-from podarki.solvers import khrendiki
+from podarki.solvers import chess, khrendiki
+from podarki.solvers.budget import Budget
+from podarki.solvers.estimates import share
 from tests.benchmarks.harness import main
 from tests.benchmarks.measuring import (
     Figure,
@@ -19,6 +22,7 @@ from tests.benchmarks.measuring import (
     measurement,
     podarki,
     run_program,
+    share_figure,
     timed,
 )
 
@@ -61,9 +65,89 @@ def own_loop(quick):
     yield Figure("the same by a loop over Deal and decide", games / seconds)
 
 
+@measurement
+def playouts(quick):
+    start = chess.Position.from_fen()
+    for game, player, games in (
+        ("Khrendiki", "greedy", 50_000),
+        ("Khrendiki", "shrewd", 5000),
+        ("chess", "random", 20_000),
+        ("chess", "engine:1", 200),
+    ):
+        if game == "chess":
+            state, batch = chess.new_game(start), Duel(chess.Pairing(start, (player, player)))
+        else:
+            state, batch = khrendiki.new_game(), Deals(khrendiki.Setup(), (player, player))
+        games //= 10 if quick else 1
+        _, own = yield from best_of(3, batch.play, range(games), Budget())
+        _, seconds = yield from best_of(3, state.playouts, games, player)
+        part = f"({own / seconds:.0%} of a batch's kernel)"
+        yield Figure(f"{game}, {player}: playouts a second", games / seconds, "{:,.0f}", part)
+
+
+def policy_of(weights, observations, masks):
+    hidden = np.maximum(observations @ weights[0], 0)
+    logits = hidden @ weights[1]
+    moves = np.where(masks, logits[:, :-1], -np.inf)
+    chances = np.exp(moves - moves.max(axis=1, keepdims=True))
+    return hidden, chances / chances.sum(axis=1, keepdims=True), logits[:, -1]
+
+
+def drawn(chances, rng):
+    sums = chances.cumsum(axis=1)
+    return (sums > sums[:, -1:] * rng.random((len(sums), 1))).argmax(axis=1)
+
+
+def actor_critic(env, updates, rng):
+    """One hidden layer, trained by Adam on returns of eight steps."""
+    shapes = (env.observation_size, 64), (64, env.action_count + 1)
+    weights = [rng.normal(0, 0.1, shape).astype(np.float32) for shape in shapes]
+    moments, squares = ([np.zeros_like(layer) for layer in weights] for _ in range(2))
+    step = env.reset(seed=1)
+    for _ in range(updates):
+        history, gradients = [], [0, 0]
+        for _ in range(8):
+            hidden, chances, values = policy_of(weights, step.observations, step.masks)
+            actions = drawn(chances, rng)
+            before, step = step, env.step(actions)
+            history.append((before.observations, hidden, chances, values, actions, step))
+        returns = policy_of(weights, step.observations, step.masks)[2]
+        for observations, hidden, chances, values, actions, after in reversed(history):
+            returns = after.rewards[:, 0] + 0.97 * returns * ~(after.terminated | after.truncated)
+            chances[np.arange(env.games), actions] -= 1
+            errors = np.column_stack([chances, -np.ones_like(values)]) * (returns - values)[:, None]
+            gradients[0] += observations.T @ (errors @ weights[1].T * (hidden > 0))
+            gradients[1] += hidden.T @ errors
+        for layer, moment, square, gradient in zip(
+            weights, moments, squares, gradients, strict=True
+        ):
+            moment += 0.1 * (gradient - moment)
+            square += 0.01 * (gradient**2 - square)
+            layer -= 0.002 * moment / (np.sqrt(square) + 1e-6)
+    return weights
+
+
+@measurement
+def shaped_reward(quick):
+    from podarki.analysis import environments
+
+    rng, table, games = np.random.default_rng(1), {"deck": 8, "max_moves": 100}, 2000
+    for name, shaped, updates in ("untrained", False, 0), ("plain", False, 1), ("shaped", True, 1):
+        env = environments.batched("khrest", 128, shaped=shaped, **table)
+        weights, seconds = timed(actor_critic, env, updates * (150 if quick else 1500), rng)
+        trial = environments.batched("khrest", games, **table)
+        step, going, wins = trial.reset(seed=2), np.ones(games, bool), 0
+        while going.any():
+            step = trial.step(drawn(policy_of(weights, step.observations, step.masks)[1], rng))
+            wins += step.rewards[going, 0].sum()
+            going &= ~(step.terminated | step.truncated)
+        won = share(float(wins), games)
+        yield share_figure(f"8 cards won in 100 moves, {name}", won, f"after {seconds:.0f} s")
+
+
 def random_actions(env, steps):
-    """The actions of random play from `env.reset()`, so that choosing them is off the clock."""
-    step, rng, script = env.reset(), np.random.default_rng(1), []
+    """The actions of random play from `env.reset(1)`, so that choosing them is off the clock."""
+    step, rng, script = env.reset(1), np.random.default_rng(1), []
     for _ in range(steps):
         rows, numbers = np.divmod(np.flatnonzero(step.masks), env.action_count)
         counts = np.bincount(rows)
@@ -73,7 +157,7 @@ def random_actions(env, steps):
 
 
 def replay(env, script):
-    env.reset()
+    env.reset(1)
     for actions in script:
         env.step(actions)
 

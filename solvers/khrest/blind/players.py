@@ -15,6 +15,7 @@ from podarki.solvers.games import Numbered, PlayerName, Roster
 from podarki.solvers.interface import Driver, NamedPlayer, Player
 from podarki.solvers.khrest.blind.exits import Boards, explore
 from podarki.solvers.khrest.blind.hints import HintSearch, blinded, face_up
+from podarki.solvers.khrest.blind.state import new_game, step_of
 from podarki.solvers.khrest.board import MOST_CARDS, board_of
 from podarki.solvers.khrest.exact.bfs import most_positions
 from podarki.solvers.khrest.notation import Seen
@@ -28,7 +29,6 @@ from podarki.solvers.khrest.rules import (
     play_step,
 )
 from podarki.solvers.khrest.split import split_halves
-from podarki.solvers.khrest.state import new_game, step_of
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.plugins import entrant, on_all_cores
 from podarki.solvers.records import InvalidError, Record, record

@@ -1,5 +1,6 @@
 """The published results can be made again, and the page says what the data say."""
 
+import re
 import shutil
 from itertools import islice
 from pathlib import Path
@@ -153,3 +154,11 @@ def test_a_ladder_from_before_the_crosstables_is_read():
     rung = {"player": "pips", "opponent": "random", "score": score, "elo": score, "games": 9}
     part = Part.from_text("khrendiki-ladder", Part("khrendiki-ladder", 1, [rung]).as_text())
     assert "| 70.0% (60.0%–80.0%) | 9 |" in page([part], "en")[0]
+
+
+@pytest.mark.parametrize("name", ["khrendiki-rules", "chess-rules"])
+def test_the_released_figures_of_house_rules_are_all_shown(name):
+    text = (Path(__file__).parents[2] / f"released/results/{name}.json").read_text()
+    part = Part.from_text(name, text)
+    shown = page([part], "en")[0]
+    assert len(re.findall(r"\d%? \(.+?\) \|", shown)) == text.count('"estimate"')

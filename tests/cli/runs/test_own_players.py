@@ -294,3 +294,19 @@ def test_for_a_debugger_a_player_runs_in_this_process(cli):
     answer = cli(*DEALS, "Mine.py:Play,greedy", "-n", 2, *ONE_JOB, "--debug-players", "--json")
     assert answer.json["games"] == 2
     assert [path.stem for path in Path().glob("*.pid")] == [str(os.getpid())]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "khrendiki batch --players greedy,Mine.py:nth:place=5",
+        "khrest batch --blind --deck 8 --player Mine.py:nth",
+    ],
+)
+def test_a_sweep_varies_a_players_parameter(cli, command):
+    batch = (*command.split(), "-n", 1, *ONE_JOB, "--json")
+    cells = cli(*batch, "--vary", "place=0,-1").json["cells"]
+    names = [cell.get("player") or cell["players"][1]["name"] for cell in cells]
+    assert names == ["Mine.py:nth:place=0", "Mine.py:nth:place=-1"]
+    assert "unexpected keyword argument 'plaice'" in cli(*batch, "--vary", "plaice=0,1").err
+    assert len(cli("runs", "list", "--json").json["runs"]) == 1

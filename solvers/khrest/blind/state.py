@@ -1,20 +1,28 @@
 """A blind game as a `State`, and the player's `View` of it."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
 
-from podarki.solvers import interface
+from podarki.solvers import interface, khrest
+from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card
 from podarki.solvers.interface import Box, Mask, Observation, checked_number, illegal_action, thawed
+from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrest import steps
+from podarki.solvers.khrest.blind.network import evaluate, trained_network
 from podarki.solvers.khrest.board import Board, board_of, renumbering
 from podarki.solvers.khrest.notation import Seen, numbered_deal
 from podarki.solvers.khrest.rules import CENTRE, LIFT, Move, Position, Rules, layout_line
-from podarki.solvers.khrest.steps import STEPS
+from podarki.solvers.khrest.steps import STEPS, GameInPlay
 from podarki.solvers.records import InvalidError
+
+DISCOUNT = 0.999
+"""Of a win, for each move to come."""
+
+_network = cache(trained_network)
 
 
 def usual_max_moves(cards: int) -> int:
@@ -61,6 +69,15 @@ class _Table:
         stock, face_up = centre[: board.face_down], centre[board.face_down :]
         return Position((*sides, face_up), stock[::-1], self._rules)
 
+    def _shuffled(self, rng: np.random.Generator) -> "State":
+        board = self._box()[0]
+        rng.shuffle(board.pile[CENTRE, : board.face_down])
+        return self.holding(board, self._moves_left)
+
+    def holding(self, board: Board, moves_left: int) -> "State":
+        """A kernel's board of the same deck and rules."""
+        return State(self._rules, self._cards, board.tobytes(), moves_left)
+
     def _observed(self) -> Observation:
         box = self._box()
         out = np.zeros(steps.observation_size(box[0]), np.float32)
@@ -81,9 +98,14 @@ class View(_Table, interface.View[Move]):
         return Seen(position.piles, (), position.stock[::-1], self._rules)
 
     def sample(self, rng: np.random.Generator) -> "State":
-        board = self._box()[0]
-        rng.shuffle(board.pile[CENTRE, : board.face_down])
-        return State(self._rules, self._cards, board.tobytes(), self._moves_left)
+        return self._shuffled(rng)
+
+    def value(self) -> float:
+        """A win, less a little for each move that the blind player's network expects it to take."""
+        if self._rules.sides < 4:
+            raise InvalidError("value-needs-four-sides")
+        moves = evaluate(self._box(), _network(self._rules.aces)).moves[0]
+        return float(DISCOUNT**moves)
 
     def observation(self) -> Observation:
         return self._observed()
@@ -133,6 +155,29 @@ class State(_Table, interface.State[Move]):
         box = self._box()
         steps.play_step(box, step_of(self, action))
         return type(self)(self._rules, self._cards, box.tobytes(), self._moves_left - 1)
+
+    def outcomes(self, action: Move) -> list[tuple[float, "State"]]:
+        """A move that turns a card may turn any of the stock's."""
+        after, unseen = self.play(action), self._box()[0].face_down
+        board, states = after._box()[0], []
+        if board.face_down == unseen:
+            return [(1.0, after)]
+        cards = sorted(board.pile[CENTRE, :unseen].tolist())
+        for turned in cards:
+            board.pile[CENTRE, :unseen] = [*(card for card in cards if card != turned), turned]
+            states.append(self.holding(board, after._moves_left))
+        return [(1 / unseen, state) for state in states]
+
+    def _redrawn(self, stream: int) -> "State":
+        return self._shuffled(np.random.default_rng(stream))
+
+    def _play_out(self, player: str, streams: Ints) -> float:
+        if player == "random":
+            return steps.random_wins(self._box(), self._moves_left, streams, GameInPlay.new())
+        # The blind players stand on this module, so they are reached through the package.
+        games, seed = len(streams), int(streams[0])
+        odds = khrest.odds(self.position, player, games=games, seed=seed, jobs=1, budget=Budget())
+        return odds.win.value * games
 
     def result(self) -> tuple[float, ...]:
         self._expect_over(True)
