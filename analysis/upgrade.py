@@ -14,6 +14,7 @@ RUN_FORMAT = 2
 
 # By the game or the kind: the value that a run had for each setting before there was a choice.
 _IMPLIED_SETTINGS: dict[str, _Json] = {
+    "khrest": {"shuffle": None},
     "khrest.solved": {"with_bounds": False},
     "khrendiki": {"duplicate": False},
     "chess": {"duplicate": False},

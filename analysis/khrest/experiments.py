@@ -152,6 +152,7 @@ class DealExperiment(Experiment):
                 for verdict in self.verdicts[1:]
             },
             "deck": card_names(self.series.deck),
+            "shuffle": self.series.shuffle and str(self.series.shuffle),
         }
 
     def extremes(self, tally: Tally, budget: Budget) -> tuple[Ranking, Ranking]:
@@ -297,7 +298,7 @@ class SolvedDeals(DealExperiment):
 
     def _rated(self, budget: Budget, candidate: tuple[int, int]) -> tuple[int, int] | None:
         (found, index), series = candidate, self.series
-        if series.cards is None:
+        if series.cards is None and series.shuffle is None:
             length = numbered_length(series.number(index), series.deck, self.rules, budget)
         else:
             length = rated_length(series.deal(index), self.rules, budget)

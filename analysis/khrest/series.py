@@ -8,6 +8,7 @@ from typing import Any, Self
 from podarki.analysis.experiment import Json
 from podarki.solvers.cards import Card, card_named, card_names, deck_of
 from podarki.solvers.khrest.notation import LAST_DEAL, numbered_deal
+from podarki.solvers.khrest.shuffles import Shuffle
 from podarki.solvers.records import InvalidError
 
 
@@ -20,12 +21,16 @@ class Series:
     """The number of the deal at index 0; for a list, the index of the first one in `cards`."""
     cards: bytes | None = field(default=None, repr=False)
     """The listed deals, end to end."""
+    shuffle: Shuffle | None = None
+    """Of the numbered deals, if it is not a perfect one."""
 
     @classmethod
-    def numbered(cls, deck: int | Collection[Card] = 36, first: int = 1) -> Self:
+    def numbered(
+        cls, deck: int | Collection[Card] = 36, first: int = 1, shuffle: Shuffle | None = None
+    ) -> Self:
         cards = deck_of(deck) if isinstance(deck, int) else tuple(sorted(deck))
         numbered_deal(first, cards)
-        return cls(cards, first)
+        return cls(cards, first, shuffle=shuffle)
 
     @classmethod
     def listed(cls, deals: Iterable[Sequence[Card]]) -> Self:
@@ -52,6 +57,8 @@ class Series:
         return index + (self.first if self.cards is None else 1)
 
     def deal(self, index: int) -> tuple[Card, ...]:
+        if self.shuffle is not None:
+            return self.shuffle.deal(self.deck, self.first + index)
         if self.cards is None:
             return numbered_deal(self.first + index, self.deck)
         if index >= self.size:
@@ -70,9 +77,15 @@ class Series:
 
     def as_json(self) -> Json:
         listed = None if self.cards is None else base64.b64encode(self.cards).decode()
-        return {"deck": card_names(self.deck), "first": self.first, "listed": listed}
+        return {
+            "deck": card_names(self.deck),
+            "first": self.first,
+            "listed": listed,
+            "shuffle": self.shuffle and self.shuffle._asdict(),
+        }
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         cards = None if stored["listed"] is None else base64.b64decode(stored["listed"])
-        return cls(tuple(map(card_named, stored["deck"])), stored["first"], cards)
+        shuffle = stored["shuffle"] and Shuffle(**stored["shuffle"])
+        return cls(tuple(map(card_named, stored["deck"])), stored["first"], cards, shuffle)

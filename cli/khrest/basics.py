@@ -6,27 +6,29 @@ import click
 
 from podarki.cli.commands import command
 from podarki.cli.document import Notation
-from podarki.cli.files import INPUT
+from podarki.cli.files import INPUT, read_input
 from podarki.cli.formats import cards_text
-from podarki.cli.khrest.present import present_verification
+from podarki.cli.khrest.present import present_check, present_verification
 from podarki.cli.khrest.start import (
     RATING_SECONDS,
     Difficulty,
     Start,
     difficulty_option,
-    moves_argument,
     start_options,
     with_difficulty,
 )
 from podarki.cli.language import N_, _
 from podarki.cli.options import json_option, seed_option
-from podarki.cli.render.terminal import emit_json, show, warn
+from podarki.cli.render.terminal import emit_json, show, telling_notices, warn
 from podarki.cli.rules import rules_command
 from podarki.cli.searching import Limits, jobs_option, limit_options
 from podarki.cli.status import Status
-from podarki.solvers import khrest
+from podarki.solvers import khrest, typed_text
 from podarki.solvers.cards import card_names
 from podarki.solvers.khrest import Rules
+from podarki.solvers.khrest.checker import FORMAT
+from podarki.solvers.khrest.notation import MAX_MOVES_BYTES
+from podarki.solvers.records import InvalidError
 
 rules = rules_command(
     "khrest",
@@ -122,7 +124,9 @@ def deal(
     details=N_(
         "Each argument is text, a file, or - for standard input. MOVES are written as 9H-N 9H-C, "
         "or are whatever solve printed.\n\n"
-        "The exit status is 0 if every move is legal, won or not, and 1 if one is not."
+        "The exit status is 0 if every move is legal, won or not, and 1 if one is not.\n\n"
+        "In place of MOVES, give the file that solve -o wrote for an unsolvable position. The "
+        "status is then 0 if it is a proof, and 1 if it is not."
     ),
 )
 @click.argument("arguments", type=INPUT, nargs=-1, metavar="[DEAL-or-POSITION] MOVES")
@@ -131,7 +135,11 @@ def deal(
 def verify(arguments: tuple[str, ...], start: Start, as_json: bool) -> Status:
     source, typed_moves = start.split(arguments)
     position = start.position(source)
-    moves = moves_argument(typed_moves)
+    text = read_input(typed_moves, MAX_MOVES_BYTES)
+    if FORMAT in text:
+        return _verify_certificate(position, text, as_json)
+    with telling_notices() as notices:
+        moves = khrest.read_moves(text, notices)
     outcome = khrest.verify(position, moves)
     if as_json:
         fault = {} if outcome.valid else {"move": outcome.move, "reason": outcome.reason}
@@ -140,3 +148,14 @@ def verify(arguments: tuple[str, ...], start: Start, as_json: bool) -> Status:
     else:
         show(present_verification(outcome, moves))
     return Status.DONE if outcome.valid else Status.NO
+
+
+def _verify_certificate(position: khrest.Position, text: str, as_json: bool) -> Status:
+    if not isinstance(certificate := typed_text.as_json(text), dict):
+        raise InvalidError("certificate-broken")
+    fault = khrest.check_certificate(position, certificate)
+    if as_json:
+        emit_json({"proved": fault is None, "reason": fault}, position.rules)
+    else:
+        show(present_check(fault))
+    return Status.NO if fault else Status.DONE

@@ -26,11 +26,13 @@ from podarki.cli.searching import Limits, searching, unless_stopped
 from podarki.solvers.cards import Card
 from podarki.solvers.khrest import Rules
 from podarki.solvers.khrest.deal_lists import MAX_LIST_BYTES, read_deals
+from podarki.solvers.khrest.shuffles import Shuffle
 from podarki.solvers.records import record
 
 Summary = dict[str, Any]
 
 _DEALS_SHOWN = 5
+_PERFECT = "perfect"
 
 
 def _typed_lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> Any:
@@ -46,6 +48,7 @@ def _typed_lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[s
 @batch_command(
     "podarki khrest batch -n 1000",
     "podarki khrest batch -n 100 --deck 12 --optimal --name twelve",
+    "podarki khrest batch -n 100 --vary shuffle=riffle:1,riffle:3,perfect",
     "podarki khrest batch --from my-deals.txt --keep-moves",
     "podarki khrest batch -n 1000 --deck 16 --blind --player casual:10",
     "podarki khrest batch -n 100 --deck 12 --blind --player mine.py:strategy",
@@ -63,6 +66,12 @@ def _typed_lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[s
     type=INPUT,
     metavar="FILE",
     help=N_("Take the deals of this file, one a line; - is standard input."),
+)
+@click.option(
+    "--shuffle",
+    default=_PERFECT,
+    metavar="riffle:N|overhand:N",
+    help=N_("Deal sorted decks after so many riffles or overhand passes, not perfect shuffles."),
 )
 @deck_option
 @rule_option(Rules)
@@ -95,6 +104,7 @@ def _typed_lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[s
 def batch(
     first: int | None,
     source: str | None,
+    shuffle: str,
     deck: str | None,
     rules: Rules,
     effort: Literal["quick", "normal"] | None,
@@ -111,8 +121,11 @@ def batch(
     if blind and (optimal or effort == "normal"):
         raise click.UsageError(_("--effort and --optimal are the solver's: leave out --blind."))
     start = Start(None, deck, rules)
+    by_hand = None if shuffle.lower() == _PERFECT else Shuffle.parse(shuffle, plan.seed)
     if source is None:
-        series = _numbered(start.whole_deck, 1 if first is None else first, plan)
+        series = _numbered(start.whole_deck, 1 if first is None else first, by_hand, plan)
+    elif by_hand:
+        raise click.UsageError(_("--from takes its deals as they are: leave out --shuffle."))
     elif first is None and plan.games is None:
         series = _listed(source, start.cards, rules)
     else:
@@ -125,12 +138,12 @@ def batch(
     return Batch(SolvedDeals(*deals, effort=effort, optimal=optimal), games=games)
 
 
-def _numbered(deck: tuple[Card, ...], first: int, plan: Plan) -> Series:
+def _numbered(deck: tuple[Card, ...], first: int, shuffle: Shuffle | None, plan: Plan) -> Series:
     if plan.games is None and plan.precision is None:
         raise click.UsageError(
             _("Say which deals to play: -n N, --precision WIDTH or --from FILE.")
         )
-    series = Series.numbered(deck, first)
+    series = Series.numbered(deck, first, shuffle)
     if plan.games is not None and plan.games > 0:
         series.deal(plan.games - 1)  # Refuses a run that would pass the last deal.
     return series
@@ -232,7 +245,8 @@ def _verdicts(experiment: SolvedDeals | BlindDeals, tally: Tally, summary: Summa
                 "--node-limit and --memory-limit give the search more room."
             )
         )
-    rules = " ".join(f"{name}={value}" for name, value in experiment.rules.as_json().items())
+    settings = {**experiment.rules.as_json(), "shuffle": summary["shuffle"]}
+    rules = " ".join(f"{name}={value}" for name, value in settings.items() if value)
     title = fill(_("Deck of {size}, {rules}"), size=len(summary["deck"]), rules=rules)
     return Table(title, ["", _("Deals"), _("Share"), _("95% interval")], rows, "\n".join(notes))
 
@@ -283,7 +297,9 @@ def _extremes(experiment: SolvedDeals | BlindDeals, summary: Summary) -> Table:
         [text for deal in pair for text in (str(deal["number"]), number(deal["length"]))]
         for pair in pairs
     ]
-    if experiment.series.cards is None:
+    if experiment.series.shuffle:
+        note = _("`podarki runs export` gives the cards of these decks.")
+    elif experiment.series.cards is None:
         note = _("These are the numbers that --deal takes.")
     else:
         note = _("Deals are counted from 1, in the order of the file.")

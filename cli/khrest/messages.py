@@ -177,6 +177,10 @@ WORDS: Wording = {
         "The sizes are {least} to {most}, in steps of {sides}."
     ),
     "khrest-deal-number": N_("There is no deal {number}. Deals are numbered from 1 to {last}."),
+    "khrest-shuffle": N_(
+        "There is no shuffle {text:quoted}. Give riffle:N or overhand:N, with N from 0 to "
+        "{most:number}; or perfect."
+    ),
     "khrest-pile-count": N_("A position has five piles, not {count}."),
     "khrest-not-a-deck": N_("Khrest needs a deck of ordinary cards, without jokers."),
     "khrest-broken-deck": _broken_deck,
@@ -251,6 +255,19 @@ WORDS: Wording = {
     "time-limit": N_("The time ran out ({seconds:g} s); --time-limit gives more."),
     "node-limit": N_("The search reached its limit of positions: {nodes:number}."),
     "memory-limit": N_("The memory ran out ({megabytes} MB); --memory-limit gives more."),
+    # Certificates
+    "certificate-start": N_("Its set does not hold the start: is it for other cards or rules?"),
+    "certificate-win": N_("Its set holds the won position."),
+    "certificate-move": N_("In turn {turn}, the move {move} leads out of its set."),
+    "certificate-aces": N_("It plays by strict aces, but a wild one is face up before its end."),
+    "certificate-form": N_("A part of it is missing, or is not of the right form."),
+    "certificate-broken": N_("The certificate is not whole JSON. Was the file cut short?"),
+    "certificate-version": N_("This program reads only certificates of version {version}."),
+    "certificate-stopped": lambda fields: words_of_json(fields["reason"]),
+    "certificate-too-large": N_(
+        "With wild aces the proof must list {positions:number} positions; "
+        "there is room for {most:number}."
+    ),
     # Ratings
     "khrest-rate-position": N_("Only a whole deal can be rated. For a position, use khrest solve."),
     "khrest-no-such-deal": lambda fields: (

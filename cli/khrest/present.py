@@ -69,6 +69,15 @@ def present_verification(outcome: khrest.Verification, moves: Sequence[khrest.Mo
     return [Headline(fill(won, n=n), "good")]
 
 
+def present_check(fault: Record | None) -> Document:
+    if fault is None:
+        return [Headline(_("Proved: the position cannot be won."), "good")]
+    return [
+        Headline(_("The certificate proves nothing about this position."), "bad"),
+        *_told(fault),
+    ]
+
+
 def answer_verdict(answer: khrest.Answer) -> tuple[CutShort | None, Headline]:
     if answer.verdict == "unsolvable":
         text = _("Unsolvable.")
@@ -90,6 +99,9 @@ def answer_verdict(answer: khrest.Answer) -> tuple[CutShort | None, Headline]:
 def present_answer(answer: khrest.Answer, *, with_bound: bool) -> Document:
     document: Document = [block for block in answer_verdict(answer) if block]
     document += _told(answer.proof)
+    if (group := answer.proof and answer.proof.fields.get("group")) and not group["whole"]:
+        text = _("The same loss without the lower cards, as solve reads it:")
+        document += [Prose(text), Notation(group["position"])]
     if with_bound and answer.lower_bound is not None and not answer.optimal:
         text = _("It is not proved to be the shortest. The proved lower bound is {n:number}.")
         document.append(Prose(fill(text, n=answer.lower_bound)))

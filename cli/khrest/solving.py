@@ -1,5 +1,6 @@
 """`solve` and `rate`: the commands that know the order of the stock."""
 
+import json
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,6 +18,7 @@ from podarki.cli.khrest.present import answer_verdict, present_answer, present_r
 from podarki.cli.khrest.replay import game_page
 from podarki.cli.khrest.start import RATING_SECONDS, Start, effort_options, start_options
 from podarki.cli.language import N_, _
+from podarki.cli.messages import words
 from podarki.cli.options import SECONDS, html_option, json_option
 from podarki.cli.progress import ProgressLine
 from podarki.cli.render.terminal import emit_json, show, warn
@@ -27,7 +29,7 @@ from podarki.solvers.kernels.ahead import compile_ahead
 from podarki.solvers.khrest import Answer, Move, Position
 from podarki.solvers.khrest.heuristics import beam_kernels
 from podarki.solvers.khrest.split import halves_of
-from podarki.solvers.records import record
+from podarki.solvers.records import PodarkiError, record
 
 _STATUSES = {"solvable": Status.DONE, "unsolvable": Status.NO, "unknown": Status.UNDECIDED}
 _MOVES_A_LINE = 16
@@ -61,7 +63,7 @@ _MOVES_A_LINE = 16
     "--output",
     type=OutputFile("txt", "json"),
     metavar="FILE",
-    help=N_("Also write the moves to a file, however many there are."),
+    help=N_("Also write the moves to a file, however many; or the proof that there are none."),
 )
 @html_option
 @json_option
@@ -87,7 +89,9 @@ def solve(
             position, effort=effort, optimal=optimal, shorten=shorten, jobs=jobs, budget=budget
         )
     # The files come first: a reader that closes the pipe early must not cost them.
-    if output is not None:
+    if output is not None and answer.verdict == "unsolvable":
+        _write_certificate(output, answer, limits)
+    elif output is not None:
         _write_moves(output, answer)
     if html is not None:
         _write_page(html, answer, start.deal)
@@ -127,6 +131,17 @@ def _write_moves(path: Path, answer: Answer) -> None:
     with replacing(path) as scratch, scratch.open("w", encoding="ascii") as file:
         file.writelines(_lines(answer.all_moves()))
     warn(_("The moves are in {path}.").format(path=path))
+
+
+def _write_certificate(path: Path, answer: Answer, limits: Limits) -> None:
+    try:
+        with searching(limits) as budget:
+            certificate = khrest.certificate(answer, budget=budget)
+    except PodarkiError as error:  # The verdict stands without it.
+        warn(f"{_('{path} is not written.').format(path=path)} {words(error.reason)}")
+        return
+    write_file(path, json.dumps(certificate, separators=(",", ":")) + "\n")
+    warn(_("The proof is in {path}; podarki khrest verify checks it.").format(path=path))
 
 
 def _write_page(path: Path, answer: Answer, deal: int | None) -> None:

@@ -10,6 +10,8 @@ from .blind.reviews import review as review
 from .blind.state import State as State
 from .blind.state import View as View
 from .blind.state import new_game as new_game
+from .certificates import certificate as certificate
+from .checker import check_certificate as check_certificate
 from .notation import Seen as Seen
 from .notation import numbered_deal as numbered_deal
 from .notation import position_text as position_text

@@ -22,11 +22,13 @@ from podarki.solvers.cards import (
     DECK_SIZES,
     DIAMONDS,
     HEARTS,
+    RANKS,
     SPADES,
     SUITS,
     Card,
     card_names,
     deck_of,
+    rank_of,
     suit_of,
 )
 from podarki.solvers.khrest.rules import (
@@ -143,6 +145,12 @@ def read_deck(text: str, rules: Rules = STANDARD) -> tuple[Card, ...]:
     if any(not part or -1 in part or len(set(part)) < len(part) for part in (ranks, suits)):
         raise InvalidError("khrest-deck-form", text=text[:40])
     return tuple(sorted(4 * rank + suit for rank in ranks for suit in suits))
+
+
+def deck_text(cards: Collection[Card]) -> str:
+    """As `read_deck` reads it."""
+    ranks = "".join(RANKS[rank] for rank in sorted(set(map(rank_of, cards))))
+    return ranks + ":" + "".join(SUITS[suit] for suit in sorted(set(map(suit_of, cards))))
 
 
 def _microsoft_order(number: int) -> list[Card]:

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from podarki.solvers.budget import Budget, thread_count
-from podarki.solvers.cards import RANKS, SUITS, Card, card_names, rank_of, suit_of
+from podarki.solvers.cards import Card, card_names, rank_of, suit_of
 from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.kernels.cache import cache_root, read_entry, write_entry
-from podarki.solvers.khrest.notation import LAST_DEAL, Deck, deck_for, numbered_deal
+from podarki.solvers.khrest.notation import LAST_DEAL, Deck, deck_for, deck_text, numbered_deal
 from podarki.solvers.khrest.rules import CENTRE, STANDARD, Position, Rules, clash
 from podarki.solvers.khrest.solver import Answer, Verdict, solve
 from podarki.solvers.parallel import map_in_order, run_in_order
@@ -80,9 +80,7 @@ def numbered_length(number: int, deck: Sequence[Card], rules: Rules, budget: Bud
 
 
 def sample_name(deck: Sequence[Card], rules: Rules) -> str:
-    ranks = "".join(RANKS[rank] for rank in sorted(set(map(rank_of, deck))))
-    suits = "".join(SUITS[suit] for suit in sorted(set(map(suit_of, deck))))
-    return f"{ranks}-{suits}-{rules.aces}-{rules.sides}"
+    return f"{deck_text(deck).replace(':', '-')}-{rules.aces}-{rules.sides}"
 
 
 @cache

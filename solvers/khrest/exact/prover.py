@@ -12,11 +12,13 @@ Whether a position is stuck needs no look at the stock, so blind players may ask
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import ACE, RANKS, card_name, card_names, rank_of
 from podarki.solvers.khrest.exact.bfs import SearchTree, bfs
 from podarki.solvers.khrest.exact.symbolic import Space, SymbolicSearch, cards_to_lay
+from podarki.solvers.khrest.notation import deck_text, position_text
 from podarki.solvers.khrest.rules import Pile, Position
 from podarki.solvers.records import Record, record
 
@@ -64,6 +66,21 @@ class Group:
     lowest: int
     positions: int
 
+    def as_json(self, position: Position, turned: int) -> dict[str, Any]:
+        kept = projected(position, self.lowest)
+        # Aces after all the rest cannot help, and make the cards one of the usual decks.
+        aces = [card for card in position.cards if rank_of(card) == ACE < self.lowest]
+        alone = Position.of((*kept.stock, *aces), kept.piles, kept.rules)
+        met = from_rank(sum(position.piles, ()) + position.stock[:turned], self.lowest)
+        return {
+            "lowest_rank": RANKS[self.lowest],
+            "cards": card_names(met),
+            "positions": self.positions,
+            "whole": kept.cards == position.cards,
+            "position": position_text(alone).replace("\n", "; "),
+            "deck": deck_text(alone.cards),
+        }
+
 
 @dataclass(frozen=True)
 class Loss:
@@ -78,22 +95,13 @@ class Loss:
         cards, stock = cards_to_lay(position), position.stock
         turned = len(stock) if self.turn is None else min(self.turn, len(stock))
         card = None if self.turn is None or self.turn == len(cards) else cards[self.turn]
-        group = None
-        if self.group is not None:
-            met = from_rank(sum(position.piles, stock[:turned]), self.group.lowest)
-            group = {
-                "lowest_rank": RANKS[self.group.lowest],
-                "cards": card_names(sorted(met, key=lambda card: (-rank_of(card), card))),
-                "positions": self.group.positions,
-                "whole": from_rank(position.cards, self.group.lowest) == position.cards,
-            }
         return record(
             "exhausted" if turned else "stuck",
             positions=self.positions,
             **({"turned": turned} if turned else {}),
             projected=self.projected,
             card=None if card is None else card_name(card),
-            group=group,
+            group=self.group and self.group.as_json(position, turned),
         )
 
 

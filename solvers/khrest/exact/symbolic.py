@@ -123,6 +123,12 @@ class Space:
             layers.append(_Layer(starts, self._cells[at].astype(np.int64), children))
         return layers[::-1]
 
+    def nodes(self, sets: Sequence[Node]) -> Iterator[list[list[list[int]]]]:
+        """Level by level from the lowest, each node's edges: an arrangement and a child."""
+        for layer in self._layers(sets):
+            edges = np.column_stack([layer.arrangements, layer.children])
+            yield [node.tolist() for node in np.split(edges, layer.starts[1:])]
+
     def count(self, sets: Sequence[Node]) -> int:
         """The sum of their sizes, exact however large."""
         counts = np.ones(1, object)

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from podarki.solvers.cards import card_names
+from podarki.solvers.cards import card_names, deck_of
 from podarki.solvers.estimates import share
 from podarki.solvers.khrest import numbered_deal
+from podarki.solvers.khrest.shuffles import Shuffle
 
 BATCH = ("khrest", "batch", "--jobs", 1)
 TWO_SIDES = ("--deck", "A234:HD", "--rule", "sides=2")
@@ -131,3 +132,19 @@ def test_listed_deals_are_rated_before_they_are_ranked(cli):
     lengths = [cli("khrest", "rate", deal, "--json").json["length"] for deal in deals]
     assert [deal["length"] for deal in summary["easiest"]] == sorted(lengths)
     assert sorted(row["length"] for row in rows(cli, summary["run"])) != sorted(lengths)
+
+
+def test_decks_as_people_shuffle_them(cli):
+    def dealt(name, *options):
+        result = cli(*BATCH, "-n", 2, "--deck", 12, "--name", name, *options)
+        assert result.status == 0
+        return [row["deal"] for row in rows(cli, name)]
+
+    riffled = [card_names(Shuffle("riffle", 1).deal(deck_of(12), number)) for number in (1, 2)]
+    assert dealt("a", "--shuffle", "riffle:1") == riffled
+    assert dealt("b", "--shuffle", "riffle:1", "--seed", 2, "--blind") != riffled
+    perfect = [card_names(numbered_deal(number, 12)) for number in (1, 2)]
+    assert sorted(dealt("c", "--vary", "shuffle=riffle:1,perfect")) == sorted(riffled + perfect)
+    assert "shuffle=riffle:1" in cli("runs", "show", "a").out
+    assert "riffle:N" in cli(*BATCH, "-n", 1, "--shuffle", "pile").err
+    assert cli(*BATCH, "--from", EASY, "--shuffle", "riffle:1").status == 2

@@ -1,5 +1,8 @@
 """Proofs in words, `rate` and `--difficulty`."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from podarki.cli.khrest.messages import WORDS
@@ -51,3 +54,23 @@ def test_a_deal_of_a_difficulty(cli, difficulty, low, high):
 
 def test_a_difficulty_does_not_go_with_cards(cli):
     assert cli("khrest", "play", "KH KD KC KS AH AD AC AS", "--difficulty", "easy").status == 2
+
+
+@pytest.mark.parametrize("aces", ["strict", "wild"])
+def test_solve_writes_a_certificate_and_verify_checks_it(cli, aces):
+    rules = "--deck", "A234:HD", "--rule", "sides=2", "--rule", f"aces={aces}"
+    lost, won = "AD 3D 2D 4D 2H 3H 4H AH", "4H 3H 2H AH 4D 3D 2D AD"
+    assert cli("khrest", "solve", lost, *rules, "-o", "proof.json").status == 1
+    proof = Path("proof.json").read_text("utf-8")
+    Path("resaved.json").write_text(json.dumps(json.loads(proof), indent=2), "utf-16")
+    for name in "proof.json", "resaved.json":
+        checked = cli("khrest", "verify", lost, name, *rules, "--json")
+        assert (checked.status, checked.json["proved"]) == (0, True)
+    refused = cli("khrest", "verify", won, "proof.json", *rules, "--json")
+    assert (refused.status, refused.json["proved"]) == (1, False)
+    assert refused.json["reason"]["code"].startswith("certificate-")
+    assert (
+        "ничего не доказывает" in cli("khrest", "verify", won, "proof.json", *rules, lang="ru").out
+    )
+    cut = cli("khrest", "verify", lost, "-", *rules, stdin=proof[:-20])
+    assert (cut.status, "cut short" in cut.err) == (2, True)

@@ -22,7 +22,8 @@ def test_a_few_high_cards_prove_a_loss():
     group = {"lowest_rank": "9", "cards": [*CLUBS, "9S"], "positions": 1, "whole": False}
     proof = {"code": "stuck", "positions": 1, "projected": True, "card": "9S", "group": group}
     for found in solve(FOUR_CLUBS).proof, hint(FOUR_CLUBS).proof, quick_stuck_proof(FOUR_CLUBS):
-        assert found.as_json() == proof
+        written = found.as_json()
+        assert written | {"group": {key: written["group"][key] for key in group}} == proof
 
 
 def test_a_deal_is_exhausted_however_many_its_positions():
