@@ -224,4 +224,5 @@ WORDS: Wording = {
     "render-mode": N_("The only ways to render are: {modes:list}."),
     "batch-size": N_("From 1 to {most:number} games can step together."),
     "batch-actions": N_("A step needs one whole number for each game: {games:number} in all."),
+    "no-simple-reason": N_("No simple fact explains the difference."),
 }

@@ -39,7 +39,8 @@ from podarki.cli.status import Status
 from podarki.cli.table.past_games import saved_session
 from podarki.solvers import chess
 from podarki.solvers.chess import Game, Position, Review, write_pgn
-from podarki.solvers.chess.engine import DEFAULT_SECONDS, check_depth
+from podarki.solvers.chess.advice import DEFAULT_SECONDS
+from podarki.solvers.chess.engine import check_depth
 from podarki.solvers.chess.pgn import PgnFile, ReadingStoppedError, WrittenGame
 from podarki.solvers.chess.pgn_syntax import MAX_PGN_BYTES
 from podarki.solvers.chess.reviews import DEFAULT_DEPTH
@@ -96,14 +97,16 @@ def perft(depth: int, position: Position, time_limit: float, jobs: int, as_json:
     details=N_(
         "A win chance is the expected score of the side to move, a draw counting one half, if "
         "both sides play as the engine does. In version 2, each move for sale comes with its "
-        "price, and with the highest bid that still pays each side."
+        "price, and with the highest bid that still pays each side. Where the search is "
+        "unreliable, as in endgames of version 2, the position is played out; --depth is the "
+        "search alone."
     ),
 )
 @dice_option(required=False)
 @position_options
 @depth_option(None)
 @click.option(
-    "--time", type=SECONDS, help=N_("Look as deep as this time allows; by default 2 seconds.")
+    "--time", type=SECONDS, help=N_("Search and play out for this long; by default 2 seconds.")
 )
 @click.option(
     "--no-pruning",

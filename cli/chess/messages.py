@@ -1,8 +1,66 @@
 """The words of the records of stochastic chess."""
 
-from podarki.cli.formats import fill, suggestion
-from podarki.cli.language import N_, _
+from collections.abc import Callable
+
+from podarki.cli.formats import fill, number, suggestion
+from podarki.cli.language import N_, _, can_show, current_language, pgettext
 from podarki.cli.messages import Fields, Wording, words_of_json
+from podarki.solvers.chess.rules import RUSSIAN_LETTERS
+
+_DEEDS = {
+    "win": N_("win at once"),
+    "check": N_("give a safe check"),
+    "escape": N_("get the king out of attack"),
+    "promote": N_("make a queen"),
+    "move": N_("give any move"),
+    "pawn": N_("take a pawn"),
+    "knight": N_("take a knight"),
+    "bishop": N_("take a bishop"),
+    "rook": N_("take a rook"),
+    "queen": N_("take a queen"),
+}
+
+
+def in_local_letters(san: str) -> str:
+    if current_language() == "ru" and can_show("Кр"):
+        return san.translate(str.maketrans(RUSSIAN_LETTERS))
+    return san
+
+
+def _decision(name: str) -> str:
+    """From its name in a fact: SAN, `buy` and SAN, `pass`, or a word of the bidding."""
+    match name.split():
+        case ["buy", san]:
+            return fill(_("a purchase of {move}"), move=in_local_letters(san))
+        case ["bid", amount]:
+            return fill(_("a bid of {amount}"), amount=number(int(amount)))
+        case ["offer", amount]:
+            return fill(_("an offer of {amount}"), amount=number(int(amount)))
+    return {
+        "pass": pgettext("after", "a pass"),
+        "yield": pgettext("after", "yielding"),
+        "accept": pgettext("after", "accepting"),
+        "refuse": pgettext("after", "refusing"),
+    }.get(name) or in_local_letters(name)
+
+
+def _fact(template: str | Callable[[Fields], str]) -> Callable[[Fields], str]:
+    """Each decision follows a preposition, so that Russian needs only the genitive."""
+
+    def in_words(fields: Fields) -> str:
+        named = {which: _decision(fields[which]) for which in ("better", "worse")}
+        if "deed" in fields:
+            named["deed"] = _(_DEEDS[fields["deed"]])
+        text = template(fields) if callable(template) else _(template)
+        return fill(text, **{**fields, **named})
+
+    return in_words
+
+
+def _wins(fields: Fields) -> str:
+    if fields["contested"]:
+        return _("After {better} the opponent must outbid you, or lose at once.")
+    return _("After {better} the game is won at once.")
 
 
 def _in_pgn(fields: Fields) -> str:
@@ -133,6 +191,38 @@ WORDS: Wording = {
     "pgn-dice-twice": N_("These dice follow others, with no move between them. A pass is --."),
     "pgn-too-long": N_("The game is longer than the limit of {most:number} moves and passes."),
     "chess-no-moves-kept": N_("This run has no moves to write: it was made without --keep-moves."),
+    # Why
+    "chess-only-action": N_("There is no other action."),
+    "chess-wins": _fact(_wins),
+    "chess-loses": _fact(N_("After {worse} the game is lost at once.")),
+    "chess-draws": _fact(N_("After {better} only the kings are left, which saves a draw.")),
+    "chess-only-draws": _fact(N_("After {worse} only the kings are left, which is a mere draw.")),
+    "chess-gains": _fact(N_("With {better} you {deed}; with {worse} you do not.")),
+    "chess-prevents": _fact(N_("With {worse} you let the opponent {deed}; with {better}, not.")),
+    "chess-threat": _fact(
+        N_(
+            "Your rolls that {deed}, as the men stand: {rolls} of 36 after {better}, "
+            "{other_rolls} after {worse}."
+        )
+    ),
+    "chess-danger": _fact(
+        N_(
+            "The opponent's rolls that {deed}: {rolls} of 36 after {worse}, {other_rolls} after "
+            "{better}."
+        )
+    ),
+    "chess-threat-for-sale": _fact(
+        N_("After {better} you can afford a winning move, at {price}; after {worse}, none.")
+    ),
+    "chess-danger-for-sale": _fact(
+        N_(
+            "After {worse} the opponent can afford a winning move, at {price}; after {better}, "
+            "none."
+        )
+    ),
+    "chess-bank": _fact(
+        N_("After {better} your bank holds {bank:number}; after {worse}, {other_bank:number}.")
+    ),
     # Claims
     "chess-bank-gain": N_(
         "share of games that {player} wins against {opponent}, with a bank of {bank:number} less "
@@ -141,6 +231,7 @@ WORDS: Wording = {
     # Progress
     "chess-counting": N_("first moves counted: {done} of {total}"),
     "chess-thinking": N_("depth {depth}, {done} of {total} done"),
+    "chess-playing-out": N_("games played out: {games:number}"),
     "chess-reviewing": N_("positions judged: {done:number} of {total:number}"),
     "chess-no-such-roll": N_("There is no roll {number}. Rolls made: {rolls}."),
     "chess-correct-form": N_(

@@ -15,9 +15,12 @@ from podarki.cli.chess.names import (
 from podarki.cli.document import Board, CutShort, Document, Headline, Prose, Table
 from podarki.cli.formats import fill, number, percent, points
 from podarki.cli.language import N_, _, can_show, current_language, ngettext, pgettext
+from podarki.cli.messages import words
 from podarki.cli.render.terminal import has_colour
 from podarki.solvers.chess import Action, Analysis, Choice, Move, Position
-from podarki.solvers.chess.engine import kind_of
+from podarki.solvers.chess.advice import why_best
+from podarki.solvers.chess.corrections import PLAYER
+from podarki.solvers.chess.errors import kind_of
 from podarki.solvers.chess.rules import SIDE_NAMES, Dice, Side
 
 DEAD_DRAW = N_("Neither king can ever be attacked: it is a dead draw.")
@@ -30,6 +33,7 @@ _ERROR_BY_KIND = {
     "endgame": N_("In endgames it is typically off by {error} points."),
     "rich": N_("With banks this large it is typically off by {error} points."),
 }
+_ERROR_OF_GAMES = N_("The chance is typically off by {error} points.")
 _LEAST_ERROR_SHOWN = 0.001
 
 
@@ -118,6 +122,8 @@ def present_choices(position: Position, choices: Sequence[Choice]) -> Table:
     if trades:
         header += [_("Price"), _("Buyer's limit"), _("Opponent's limit")]
         note = _("A limit is the highest bid that still pays; – means that none does.")
+    if played := any(choice.games for choice in choices):
+        header.append(pgettext("chess", "Games"))
     rows = []
     for choice in choices:
         move = choice.action.move
@@ -128,7 +134,7 @@ def present_choices(position: Position, choices: Sequence[Choice]) -> Table:
         else:
             bank = position.bank_after(move, choice.dice) if move else position.bank
             row += [number(bank), *[""] * 3 * trades]
-        rows.append(row)
+        rows.append([*row, *[number(choice.games) if choice.games else ""] * played])
     return Table("", header, rows, note)
 
 
@@ -148,20 +154,16 @@ def win_chance_text(position: Position, dice: Dice | None, found: Analysis) -> s
 def present_analysis(position: Position, dice: Dice | None, found: Analysis) -> Document:
     if position.ending:
         return [present_board(position), Prose(ending_text(position))]
-    effort = ngettext(
-        "The engine's estimate at depth {depth}, from {n:number} position.",
-        "The engine's estimate at depth {depth}, from {n:number} positions.",
-        found.nodes,
-    )
     document: Document = [
         *analysis_cut_short(found),
         present_board(position),
         Headline(win_chance_text(position, dice, found)),
-        Prose(fill(effort, depth=found.depth, n=found.nodes)),
+        Prose(method_text(found)),
         Prose(_error_text(position, found)),
     ]
     if dice is not None:
-        return [*document, present_choices(position, found.choices), *_main_line(position, found)]
+        document += [present_why(position, found), present_choices(position, found.choices)]
+        return [*document, *_main_line(position, found)]
     rows = [
         (dice_text(choice.dice), action_text(position, choice.action), percent(choice.win))
         for choice in sorted(found.choices, key=lambda choice: -choice.win)
@@ -169,10 +171,32 @@ def present_analysis(position: Position, dice: Dice | None, found: Analysis) -> 
     return [*document, Table("", [_("Dice"), _("Best action"), _("Win chance")], rows, figures=[2])]
 
 
+def present_why(position: Position, found: Analysis) -> Prose:
+    """For the best action on a roll."""
+    title = fill(_("Why {action}:"), action=action_text(position, found.choices[0].action))
+    return Prose("\n- ".join([title, *map(words, why_best(position, found))]))
+
+
+def method_text(found: Analysis) -> str:
+    if found.games:
+        text = ngettext(
+            "The search is unreliable here, so {player} played out {n:number} game.",
+            "The search is unreliable here, so {player} played out {n:number} games.",
+            found.games,
+        )
+        return fill(text, player=PLAYER, n=found.games)
+    text = ngettext(
+        "The engine's estimate at depth {depth}, from {n:number} position.",
+        "The engine's estimate at depth {depth}, from {n:number} positions.",
+        found.nodes,
+    )
+    return fill(text, depth=found.depth, n=found.nodes)
+
+
 def _error_text(position: Position, found: Analysis) -> str:
     if found.error:
-        error = points(max(_LEAST_ERROR_SHOWN, found.error))
-        return fill(_(_ERROR_BY_KIND[kind_of(position)]), error=error)
+        text = _ERROR_OF_GAMES if found.games else _ERROR_BY_KIND[kind_of(position)]
+        return fill(_(text), error=points(max(_LEAST_ERROR_SHOWN, found.error)))
     return _(DEAD_DRAW) if position.v2 and 0 < found.win < 1 else _("This chance is exact.")
 
 
@@ -208,12 +232,16 @@ def analysis_as_json(position: Position, dice: Dice | None, found: Analysis) -> 
     fields: dict[str, Any] = {"complete": found.complete, **position.as_json()}
     fields |= {"win": found.win, "depth": found.depth, "nodes": found.nodes}
     fields |= {"king_risk": position.king_risk(), "ending": position.ending.label}
-    fields |= {"error": found.error, "line": []}
+    fields |= {"error": found.error, "games": found.games, "line": []}
+    fields["method"] = "playouts" if found.games else "search"
     if found.line_start is not None:
         side = SIDE_NAMES[found.line_start.side]
         fields["line"] = [{**_answer(choice), "side": side} for choice in found.line]
     if dice is not None:
-        return {**fields, "dice": dice, "actions": [_ranked(choice) for choice in found.choices]}
+        actions = [_ranked(choice) for choice in found.choices]
+        if actions:
+            actions[0]["why"] = [fact.as_json() for fact in why_best(position, found)]
+        return {**fields, "dice": dice, "actions": actions}
     return {**fields, "rolls": [_answer(choice) for choice in found.choices]}
 
 
@@ -223,6 +251,8 @@ def _answer(choice: Choice) -> dict[str, Any]:
 
 def _ranked(choice: Choice) -> dict[str, Any]:
     fields: dict[str, Any] = {"action": str(choice.action), "win": choice.win}
+    if choice.games:
+        fields["games"] = choice.games
     if choice.price is not None:
         fields["price"] = choice.price
         fields |= {"buyer_limit": choice.buyer_limit, "opponent_limit": choice.opponent_limit}

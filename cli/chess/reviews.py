@@ -15,11 +15,11 @@ from podarki.cli.chess.names import (
 from podarki.cli.document import CutShort, Document, Headline, Prose, Table
 from podarki.cli.formats import fill, number, percent, points
 from podarki.cli.language import _, pgettext
-from podarki.solvers.chess import Position, Review, Roll
+from podarki.solvers.chess import Action, Position, Review, Roll, tutor
 from podarki.solvers.chess.pgn import WrittenGame
 from podarki.solvers.chess.reviews import Loss, PlayerTotals, ReviewedRoll, player_totals
 from podarki.solvers.chess.rules import SIDE_NAMES
-from podarki.solvers.tutor import MARKS
+from podarki.solvers.tutor import MARKS, Decision, moments
 
 _MOST_COLUMNS = 4
 
@@ -151,7 +151,7 @@ def _count(losses: list[Loss], mark: str) -> int:
 
 
 def review_as_json(review: Review) -> dict[str, Any]:
-    game = review.game
+    game, decisions = review.game, tutor.decisions(review)
     sides = {
         name: {
             "name": player,
@@ -168,12 +168,27 @@ def review_as_json(review: Review) -> dict[str, Any]:
         **game.start.as_json(),
         "result": game.result,
         "depth": review.depth,
-        "rolls": [_roll_as_json(reviewed) for reviewed in review.rolls],
+        "moments": [
+            {**moment.as_json(), "side": SIDE_NAMES[moment.view.seat]}
+            for moment in moments(decisions)
+        ],
+        "rolls": _rolls_as_json(review, decisions),
         "chances": review.chances,
         **sides,
         "adjusted_score": review.adjusted_score,
         "decided_by": review.decided_by,
     }
+
+
+def _rolls_as_json(review: Review, decisions: Sequence[Decision]) -> list[dict[str, Any]]:
+    rolls = [_roll_as_json(reviewed) for reviewed in review.rolls]
+    for decision in decisions:
+        roll, fields = rolls[decision.index], decision.as_json()
+        if isinstance(decision.played, Action):
+            roll["why"] = fields["why"]
+        else:
+            roll["bidding"] |= {key: fields[key] for key in ("action", "best", "why")}
+    return rolls
 
 
 def _roll_as_json(reviewed: ReviewedRoll) -> dict[str, Any]:

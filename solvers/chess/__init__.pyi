@@ -1,8 +1,9 @@
+from .advice import Analysis as Analysis
+from .advice import Choice as Choice
+from .advice import advise as advise
+from .advice import analyse as analyse
 from .blockades import Blockade as Blockade
 from .blockades import blockade as blockade
-from .engine import Analysis as Analysis
-from .engine import Choice as Choice
-from .engine import analyse as analyse
 from .fen import Board as Board
 from .game import Game as Game
 from .game import Referee as Referee

@@ -23,6 +23,7 @@ from podarki.solvers.kernels.jit import inline, inner
 
 WIN, GUARD, ATTACK, TAKE, ADVANCE = range(1, 6)
 _GRADE_BITS = 5
+_E_FILE = 4
 
 
 @inline
@@ -48,11 +49,12 @@ def grade(board: BoardState, move: int, after: BoardState, last_rule: int) -> in
     safe = attackers(after, target, us ^ 1, occupied_on(after)) == 0
     king = king_of(board, us ^ 1)
     nearer = distance(origin_of(move), king) - distance(target, king)
+    is_e_pawn = piece_of(move) == PAWN and origin_of(move) & 7 == _E_FILE
     marks = (
         KING - _kinds_attacking_king(after, us),
-        _kinds_attacking_king(after, us ^ 1),
-        victim_of(move) + promotion_of(move),
-        16 * safe + (0 if piece_of(move) == KING else 8 + nearer),
+        _kinds_attacking_king(after, us ^ 1) * safe,
+        2 * (victim_of(move) + promotion_of(move)) + safe,
+        16 * is_e_pawn + (0 if piece_of(move) == KING else 8 + nearer),
     )
     total = 1
     for rule in range(GUARD, last_rule + 1):

@@ -33,7 +33,7 @@ _PLAIN = {
     "guide": OUTSIDER - guide.ADVANCE,
 }
 # Each level's depth, and its temperature in an even game, in thousandths of the win chance.
-_LEVELS = ((2, 110), (2, 85), (2, 66), (2, 50), (2, 36), (2, 26), (2, 16), (3, 0))
+_LEVELS = ((2, 110), (2, 83), (2, 62), (2, 46), (2, 33), (2, 22), (2, 12), (3, 0))
 _NUMBERED = {
     "engine": Numbered(DEEPEST_PLAYER),
     "level": Numbered(len(_LEVELS)),

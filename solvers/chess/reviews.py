@@ -4,9 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal, NamedTuple
 
 from podarki.solvers.budget import Budget
+from podarki.solvers.chess.corrections import EFFORT_NODES, corrected
 from podarki.solvers.chess.engine import (
     Searcher,
     check_depth,
@@ -14,14 +16,15 @@ from podarki.solvers.chess.engine import (
     make_searchers,
     new_table,
 )
+from podarki.solvers.chess.errors import is_trusted
 from podarki.solvers.chess.evaluation import MAX_DEPTH
 from podarki.solvers.chess.game import Game
 from podarki.solvers.chess.movegen import CHANCES, ROLL_NUMBER, ROLLS
 from podarki.solvers.chess.position import Position
-from podarki.solvers.chess.rules import Action, Roll, Side
+from podarki.solvers.chess.rules import Action, Dice, Roll, Side
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.records import Record, record
-from podarki.solvers.tutor import MARKS, mark_of
+from podarki.solvers.tutor import MARKS, OBVIOUS, mark_of
 
 DEFAULT_DEPTH = 3
 
@@ -49,6 +52,8 @@ class ReviewedRoll:
     """By announcing another action than the best."""
     bidding_loss: Loss | None
     """By the side for whom the auction or the offer ended worse than good bidding would."""
+    real: bool = True
+    """Whether any action would have been a mistake."""
 
     @property
     def side(self) -> Side:
@@ -115,7 +120,7 @@ def review(
     def judge(
         searcher: Searcher, turn: tuple[Position, Roll | None]
     ) -> tuple[float, ReviewedRoll | None] | None:
-        judged = _judge(searcher, depth, *turn)
+        judged = _judge(searcher, depth, *turn, budget)
         return None if searcher.stopped or budget.stopped else judged
 
     def progress(done: int) -> Record:
@@ -127,39 +132,71 @@ def review(
 
 
 def _judge(
-    searcher: Searcher, depth: int, position: Position, roll: Roll | None
+    searcher: Searcher, depth: int, position: Position, roll: Roll | None, budget: Budget
 ) -> tuple[float, ReviewedRoll | None]:
     if position.score is not None:
         return position.score, None
     searcher.set_root(position, depth)
     bests = [searcher.best(dice) for dice in ROLLS]
     expected = min(1.0, math.fsum(CHANCES * [win for _action, win in bests]))
-    side, whites = position.side, 1 - expected if position.side else expected
+    whites = 1 - expected if position.side else expected
     if roll is None:
         return whites, None
-    best, rolled = bests[ROLL_NUMBER[roll.dice]]
-    loss, bidding = _loss(searcher, side, roll, rolled), _bidding_loss(searcher, side, roll)
-    # A second look, one roll deeper, decides whether a mistake deserves its `?` or `??`.
-    searcher.set_root(position, min(depth + 1, MAX_DEPTH))
-    if loss.amount >= MARKS["?"]:
-        loss = _loss(searcher, side, roll, searcher.action_value(best, roll.dice))
-    if bidding is not None and bidding.amount >= MARKS["?"]:
-        again = _bidding_loss(searcher, side, roll)
-        bidding = again if again is not None and again.side == bidding.side else None
-    best = best if loss.amount else roll.action
-    return whites, ReviewedRoll(roll, rolled - expected, best, loss, bidding)
+    luck = bests[ROLL_NUMBER[roll.dice]][1] - expected
+    return whites, judge_roll(searcher, depth, position, roll, budget, luck)
 
 
-def _loss(searcher: Searcher, side: Side, roll: Roll, best: float) -> Loss:
-    lost = best - searcher.action_value(roll.action, roll.dice)
-    return Loss(side, lost if lost > _ROUNDING else 0.0)
+def judge_roll(
+    searcher: Searcher, depth: int, position: Position, roll: Roll, budget: Budget, luck: float = 0
+) -> ReviewedRoll:
+    searcher.set_root(position, depth)
+    (best, win), dice, side = searcher.best(roll.dice), roll.dice, position.side
+    real = any(win - searcher.action_value(one, dice) >= OBVIOUS for one in position.actions(dice))
+    lead = partial(_lead, searcher, depth, position, dice, budget)
+    loss = Loss(side, max(0.0, lead(best, roll.action)))
+    gain = lead(roll, roll.action) if roll.action.buys or roll.bids else 0
+    bidding = Loss(side ^ (gain > 0), abs(gain)) if gain else None
+    return ReviewedRoll(roll, luck, best if loss.amount else roll.action, loss, bidding, real)
 
 
-def _bidding_loss(searcher: Searcher, side: Side, roll: Roll) -> Loss | None:
-    if not roll.action.buys and not roll.bids:
-        return None
-    gain = searcher.outcome_value(roll) - searcher.action_value(roll.action, roll.dice)
-    return Loss(side ^ (gain > 0), abs(gain)) if abs(gain) > _ROUNDING else None
+def _lead(
+    searcher: Searcher,
+    depth: int,
+    position: Position,
+    dice: Dice,
+    budget: Budget,
+    *courses: Action | Roll,
+) -> float:
+    """How much more the first course gives the mover than the second; 0 if that does not hold up.
+
+    An action is followed by good bidding, and a roll is as it went. A lead that would earn a mark
+    gets a second look: by games where the search cannot be trusted, and else one roll deeper.
+    """
+
+    def searched(depth: int) -> list[float]:
+        searcher.set_root(position, depth)
+        return [
+            searcher.outcome_value(one)
+            if isinstance(one, Roll)
+            else searcher.action_value(one, dice)
+            for one in courses
+        ]
+
+    wins = searched(depth)
+    at_first = wins[0] - wins[1]
+    if abs(at_first) >= MARKS["?!"] and not is_trusted(position):
+        starts = [
+            position.after(one).in_play()
+            if isinstance(one, Roll)
+            else position.during(Roll(dice, one))
+            for one in courses
+        ]
+        correction = corrected(position, wins, starts, budget.child(), EFFORT_NODES)
+        wins = correction.wins if correction else wins
+    elif abs(at_first) >= MARKS["?"]:
+        wins = searched(min(depth + 1, MAX_DEPTH))
+    lead = wins[0] - wins[1]
+    return lead if lead * at_first > 0 and abs(lead) > _ROUNDING else 0.0
 
 
 @dataclass

@@ -5,6 +5,7 @@ AREAS = (
     "blind",
     "khrendiki",
     "chess",
+    "chess_tutor",
     "runs",
     "comparisons",
     "laboratory",

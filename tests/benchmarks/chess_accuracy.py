@@ -80,7 +80,8 @@ def errors(variant, kind, how_many=200):
 
 def forward_pruning(variant, how_many, depth=4):
     """The selective search's share of the nodes, and what its moves lose by the exact one."""
-    from podarki.solvers.chess.engine import SELECTIVE_MARGIN, Searcher, fitted_networks, new_table
+    from podarki.solvers.chess.advice import SELECTIVE_MARGIN
+    from podarki.solvers.chess.engine import Searcher, fitted_networks, new_table
 
     rng, nodes, losses = np.random.default_rng(1), np.zeros(2), []
     for position in islice(positions(variant, "usual"), how_many):

@@ -6,7 +6,8 @@ import pytest
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, analyse, training
-from podarki.solvers.chess.engine import ERRORS, WEIGHTS, Searcher, fitted_networks, new_table
+from podarki.solvers.chess.engine import WEIGHTS, Searcher, fitted_networks, new_table
+from podarki.solvers.chess.errors import ERRORS
 from podarki.solvers.chess.movegen import CHANCES
 from podarki.solvers.chess.network import (
     ENDGAME,

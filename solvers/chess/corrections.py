@@ -1,0 +1,130 @@
+"""Correcting the search's chances by games of `engine:2`, where it cannot be trusted."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.budget import Budget, thread_count
+from podarki.solvers.chess.engine import Searcher
+from podarki.solvers.chess.errors import is_proved, spread_of, typical_error
+from podarki.solvers.chess.players import code_of, searcher_for
+from podarki.solvers.chess.policies import NO_ANSWER, MatchState, Outcome, play_games
+from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.steps import GameInPlay
+from podarki.solvers.kernels.structs import Structs
+from podarki.solvers.parallel import run_in_order
+from podarki.solvers.records import Record, record
+
+PLAYER = "engine:2"
+EFFORT_NODES = 4_000_000
+"""What a review spends on one doubtful decision: a few hundred games of an ending."""
+
+Chances = NDArray[np.float64]
+
+_SEED = -2  # No batch can have it, so `odds` is an independent check.
+_ROUND_GAMES = 4
+_LEAST_GAMES, _MOST_GAMES = 12, 2000
+# Most of the search's error is common to the actions of one roll. This share is each one's own.
+_OWN_SHARE = 0.4
+# However many are played, the games of one engine only stand in for good play.
+_LEAST_ERROR = 0.012
+_MOST_SHIFT = 16.0
+
+
+class Correction(NamedTuple):
+    wins: list[float]
+    error: float
+    """Of the highest of them."""
+    games: int
+    """From each start."""
+
+
+def corrected(
+    position: Position,
+    wins: Sequence[float],
+    starts: Sequence[Structs[GameInPlay]],
+    budget: Budget,
+    nodes: int | None,
+    jobs: int = 1,
+) -> Correction | None:
+    """The mover's chances, after playing out the first of them from `starts`, on the same dice.
+
+    All the games together say how far off the search is here. How the starts differ is known less
+    well, so those differences shrink towards the search's. None if too few games were finished.
+    """
+    played = [index for index in range(len(starts)) if not is_proved(wins[index])]
+    if not played:
+        return None
+    scores = _play_out(position, [starts[index] for index in played], budget, nodes, jobs)
+    games = len(scores)
+    if games < _LEAST_GAMES:
+        return None
+    common = scores.mean(axis=1)
+    # One more game's worth of doubt, in case they all ended alike.
+    common_noise = (common.var() + 0.25 / games) / games
+    if common_noise > typical_error(position) ** 2:
+        return None
+    found = shifted(wins, np.isin(range(len(wins)), played).astype(float), common.mean())
+    own_noise = (scores - common[:, None]).var(axis=0).mean() / games
+    own_error = _OWN_SHARE * typical_error(position)
+    weight = own_error**2 / (own_error**2 + own_noise)
+    found[played] += weight * (scores.mean(axis=0).clip(0, 1) - found[played])
+    least = 2 * spread_of(found.max()) * _LEAST_ERROR
+    error = math.sqrt(common_noise + weight * own_noise + least**2)
+    # Games prove nothing, however they ended.
+    found[played] = found[played].clip(0.25 / games, 1 - 0.25 / games)
+    return Correction(found.tolist(), error, games)
+
+
+def shifted(wins: Sequence[float], weights: Chances, mean: float) -> Chances:
+    """The chances with their log-odds all moved alike, to this weighted mean. The proved stay."""
+    chances, proved = np.array(wins), [*map(is_proved, wins)]
+    low, high = -_MOST_SHIFT, _MOST_SHIFT
+    for _ in range(50):
+        shift = (low + high) / 2
+        raised = chances * math.exp(shift)
+        moved = np.where(proved, chances, raised / (raised + 1 - chances))
+        low, high = (shift, high) if np.average(moved, weights=weights) < mean else (low, shift)
+    return moved
+
+
+def _play_out(
+    position: Position,
+    starts: Sequence[Structs[GameInPlay]],
+    budget: Budget,
+    nodes: int | None,
+    jobs: int,
+) -> Chances:
+    """The mover's scores less his luck: a row for each run of dice, and a column for each start."""
+    code, rounds, spent = code_of(PLAYER), [np.zeros((0, len(starts)))], 0
+
+    def play_round(worker: tuple[MatchState, Searcher], first: int) -> tuple[Chances, int] | None:
+        match, searcher = worker
+        outcomes, before = Outcome.zeros(len(starts), _ROUND_GAMES), searcher.node_count
+        for start, row in zip(starts, outcomes, strict=True):
+            match.starts[:] = start[0]
+            if play_games(match, searcher.struct, first, row, NO_ANSWER) < _ROUND_GAMES:
+                return None
+        whites = (outcomes["score"] - outcomes["luck"]).T
+        return 1 - whites if position.side else whites, searcher.node_count - before
+
+    def collect(result: tuple[Chances, int]) -> bool:
+        nonlocal spent
+        rounds.append(result[0])
+        spent += result[1]
+        return nodes is not None and spent >= nodes
+
+    def progress(done: int) -> Record:
+        return record("chess-playing-out", games=done * _ROUND_GAMES * len(starts))
+
+    workers = []
+    for _ in range(thread_count(jobs)):
+        match = MatchState.new()
+        match.seed, match.players[:] = _SEED, code
+        workers.append((match, searcher_for([code], position.variant, budget)))
+    tasks = range(0, _MOST_GAMES, _ROUND_GAMES)
+    run_in_order(play_round, tasks, workers, collect, budget, progress)
+    return np.concatenate(rounds)
