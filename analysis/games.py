@@ -12,7 +12,8 @@
 | `cli/GAME/batch.py` | `exhibits` of a run, and `headlines` for its row in a sweep |
 | `cli/GAME/replay.py` | `show_row`, which checks an exported row, and shows its game |
 | `cli/GAME/results.py` | the words of `CLAIMS`, `PLAYERS` and `SECTIONS` |
-| `cli/GAME/pages.py` | `TABLES`, for the browser |
+| `cli/GAME/faces.py` | `TABLES`, as the terminal and the page show them |
+| `cli/GAME/rules.py` | `SECTIONS`, which the page shows too |
 """
 
 from importlib import import_module

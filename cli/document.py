@@ -45,12 +45,40 @@ class CutShort:
 
 @dataclass(frozen=True)
 class Board:
-    """A game's cards or men. `state` is what that game's script draws on the page."""
+    """A game's cards or men. `state` is what that game's script draws on the page.
+
+    One with no `drawing` is for the page alone, and so is its `caption`.
+    """
 
     drawing: str
     state: Mapping[str, Any] | None = None
     colours: Sequence[tuple[int, int, str]] = ()
     """For a terminal: spans of the drawing, each with a style of rich."""
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Chances:
+    """The course of a game: at its start and after each step, a chance for each of `names`."""
+
+    title: str
+    names: Sequence[str]
+    steps: Sequence[Sequence[float]]
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A step of a game that is worth a look. The page opens it at a tap, here or on its `Chances`.
+
+    The terminal shows only its title, unless it `is_open`.
+    """
+
+    title: str
+    number: int
+    """From 1, as `Chances` and the verb `rewind` count."""
+    document: "Sequence[Block]"
+    tone: Tone = ""
+    is_open: bool = False
 
 
 @dataclass(frozen=True)
@@ -111,7 +139,7 @@ class Lines:
 
 
 Plot = Distribution | Bars | Curve | Lines
-Block = Headline | Prose | Notation | CutShort | Board | Table | Plot
+Block = Headline | Prose | Notation | CutShort | Board | Chances | Moment | Table | Plot
 Document = list[Block]
 
 

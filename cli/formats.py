@@ -31,14 +31,15 @@ def shows_suit_signs() -> bool:
 def card_face(card: Card) -> str:
     """`Q♠` or `Д♠`, whatever the terminal: for pages."""
     if card in JOKERS:
-        return card_name(card)
+        return _("joker")
     return rank_labels()[rank_of(card)] + SUIT_SIGNS[suit_of(card)]
 
 
 def card_text(card: Card | str) -> str:
-    """`Q♠`, `Д♠` or `QS`, from a card or its JSON name. At most three characters."""
+    """`Q♠`, `Д♠` or `QS`, from a card or its JSON name. In a terminal, 3 letters at most."""
     card = card_named(card) if isinstance(card, str) else card
-    return card_face(card) if shows_suit_signs() else card_name(card)
+    has_face = reader_has_browser() if card in JOKERS else shows_suit_signs()
+    return card_face(card) if has_face else card_name(card)
 
 
 def cards_text(cards: Iterable[Card | str]) -> str:

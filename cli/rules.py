@@ -1,12 +1,12 @@
 """House rules at the command line: `--rule`, their Russian names, and `podarki GAME rules`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import click
 
 from podarki.cli.commands import Command, command
-from podarki.cli.document import Document, Headline, Prose
+from podarki.cli.document import Board, Document, Headline, Prose
 from podarki.cli.language import N_, _, current_language
 from podarki.cli.messages import words
 from podarki.cli.options import RULES_READ, Decorator, json_option
@@ -94,13 +94,31 @@ def rule_option(rules_class: ReadsRules) -> Decorator:
     )
 
 
+class Section(NamedTuple):
+    """Of a game's rules. Its texts are marked by `N_`."""
+
+    heading: str
+    prose: str
+    pictures: Mapping[str, Mapping[str, Any]] = {}
+    """For the page: by its caption, the `state` of a `Board`."""
+
+
+def present_rules(sections: Iterable[Section]) -> Document:
+    document: Document = []
+    for heading, prose, pictures in sections:
+        document += [Headline(_(heading)), Prose(_(prose))]
+        document += [Board("", state, caption=_(caption)) for caption, state in pictures.items()]
+    return document
+
+
 def rules_command(
     game: str,
     rules_class: type[HouseRules],
-    sections: Sequence[tuple[str, str]],
+    sections: Sequence[Section],
+    departures: str,
     house_rules: Mapping[str, str],
 ) -> Command:
-    """`sections` are headings with their prose; `house_rules` explains each rule by its name."""
+    """`departures` are those from the essay; `house_rules` explains each rule by its name."""
 
     @command(f"podarki {game} rules", name="rules")
     @rule_option(rules_class)
@@ -110,9 +128,9 @@ def rules_command(
         if as_json:
             emit_json({"choices": choices}, rules)
             return
-        document: Document = []
-        for heading, prose in sections:
-            document += [Headline(_(heading)), Prose(_(prose))]
+        document = present_rules(
+            [*sections, Section(N_("Where we depart from the essay"), departures)]
+        )
         how = _("Set them with --rule NAME=VALUE. The first value is the default.")
         document += [Headline(_("House rules")), Prose(how)]
         for name, values in choices.items():

@@ -1,11 +1,13 @@
 """Sides, pieces, dice, moves and whole rolls as text for people. The moves can be typed back."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from podarki.cli.formats import fill
 from podarki.cli.language import _, can_show, current_language, pgettext
+from podarki.cli.table.house_rules import changed_rules
 from podarki.solvers.chess import Action, Ending, Game, Move, Position, Roll, write_san
-from podarki.solvers.chess.rules import RUSSIAN_LETTERS, STANDARD, Dice, Piece, Side
+from podarki.solvers.chess.rules import RUSSIAN_LETTERS, Dice, Piece, Side
 
 
 def side_name(side: Side) -> str:
@@ -23,6 +25,8 @@ def dice_text(dice: Dice) -> str:
 
 def move_text(position: Position, move: Move) -> str:
     san = write_san(position, move)
+    if position.in_check(1 - position.side):  # The attack is not this move's doing.
+        san = san.removesuffix("+")
     if current_language() == "ru" and can_show("Кр"):
         return san.translate(str.maketrans(RUSSIAN_LETTERS))
     return san
@@ -37,10 +41,9 @@ def action_text(position: Position, action: Action) -> str:
 
 def version_text(position: Position) -> str:
     """The version, and any house rule that is not the usual one."""
-    usual = STANDARD.as_json()
-    rules = position.rules.as_json().items()
-    changed = [f"{name}={value}" for name, value in rules if usual.get(name) != value]
-    return ", ".join([_("version {n}").format(n=position.variant[1]), *changed])
+    return ", ".join(
+        [_("version {n}").format(n=position.variant[1]), *changed_rules(position.rules)]
+    )
 
 
 def ending_text(position: Position, sides: Sequence[str] = ()) -> str:
@@ -112,6 +115,8 @@ def history(game: Game, sides: Sequence[str] = ()) -> list[str]:
     return [f"{dice_text(roll.dice)} {settlement_text(at, roll, sides)}" for at, roll in played]
 
 
-def attacked_kings(position: Position) -> str:
-    """As the pages' boards take them."""
-    return "".join(king for side, king in enumerate("Kk") if position.in_check(side))
+def board_state(position: Position) -> dict[str, Any]:
+    """As the pages' boards take it."""
+    checks = "".join(king for side, king in enumerate("Kk") if position.in_check(side))
+    men = position.fen.partition(" ")[0]
+    return {"men": men, "checks": checks, "banks": position.banks, "mover": position.side}

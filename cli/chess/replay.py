@@ -8,7 +8,7 @@ from chess.svg import PIECES
 from podarki.analysis.chess.experiments import game_of_row
 from podarki.analysis.exploration.single_games import reading_row
 from podarki.cli.chess.names import (
-    attacked_kings,
+    board_state,
     dice_text,
     history,
     outcome_text,
@@ -73,9 +73,8 @@ def _step(review: Review, step: int) -> dict[str, Any]:
     """The position after so many rolls, and the last of them."""
     position = review.game.positions[step]
     shown: dict[str, Any] = {
-        "men": position.fen.partition(" ")[0],
+        **board_state(position),
         "banks": [number(bank) for bank in position.banks],
-        "checks": attacked_kings(position),
     }
     if step < len(review.chances):
         shown |= {"chance": round(review.chances[step], 4), "label": percent(review.chances[step])}

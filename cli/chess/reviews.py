@@ -6,15 +6,17 @@ from typing import Any
 
 from podarki.cli.chess.names import (
     action_text,
+    board_state,
     corrections,
     dice_text,
     outcome_text,
     side_name,
     version_text,
 )
-from podarki.cli.document import CutShort, Document, Headline, Prose, Table
+from podarki.cli.document import Board, Chances, CutShort, Document, Headline, Moment, Prose, Table
 from podarki.cli.formats import fill, number, percent, points
 from podarki.cli.language import _, pgettext
+from podarki.cli.table.moments import marks_legend, turning_points
 from podarki.solvers.chess import Action, Position, Review, Roll, tutor
 from podarki.solvers.chess.pgn import WrittenGame
 from podarki.solvers.chess.reviews import Loss, PlayerTotals, ReviewedRoll, player_totals
@@ -67,6 +69,7 @@ def present_review(review: Review) -> Document:
     rows = [_row(review, index) for index in range(len(review.rolls))]
     document: Document = [
         Headline(title),
+        *_course(review),
         Table("", [*header, _("White's chance"), ""], rows, figures=[0, 4, 5, 6]),
         Prose(outcome_text(game)),
         _sums(review),
@@ -85,6 +88,31 @@ def present_review(review: Review) -> Document:
     return document
 
 
+def _course(review: Review) -> Document:
+    if not review.rolls:
+        return []
+    steps = {
+        number: (max(each.loss.amount, (each.bidding_loss or each.loss).amount), each.luck)
+        for number, each in enumerate(review.rolls, 1)
+    }
+    curve = Chances(_("Win chance"), [side_name(0)], [[chance] for chance in review.chances])
+    return [curve, *(_moment(review, number) for number in turning_points(steps))]
+
+
+def _moment(review: Review, number: int) -> Moment:
+    """With the position before the roll's action."""
+    position, reviewed = review.game.positions[number - 1], review.rolls[number - 1]
+    roll, remark = reviewed.roll, remarks(position, reviewed)
+    played, better = roll.action.move, reviewed.best.move if reviewed.loss.mark else None
+    arrows = {"played": played and played[:2], "better": better and better[:2]}
+    board = Board("", {**board_state(position), **arrows, "dice": roll.dice})
+    if reviewed.loss.mark:
+        remark += f" (−{points(reviewed.loss.amount)})"
+    luck = fill(_("Luck of the roll: {luck}"), luck=points(reviewed.luck, sign=True))
+    deed = f"{side_name(reviewed.side)} {dice_text(roll.dice)} {roll_text(position, roll)}"
+    return Moment(f"{number}. {deed} · {remark or luck}", number, [board], "bad" if remark else "")
+
+
 def _sums(review: Review) -> Table:
     losses = review.losses(0), review.losses(1)
     rows = [
@@ -93,7 +121,7 @@ def _sums(review: Review) -> Table:
         *([mark, *(str(_count(own, mark)) for own in losses)] for mark in reversed(MARKS)),
     ]
     text = _("Luck and losses are in points of win chance, by the engine at depth {depth}.")
-    note = fill(text, depth=review.depth)
+    note = fill(text, depth=review.depth) + "\n" + marks_legend()
     if any(max(abs(review.luck(side)), review.lost(side)) >= 1 for side in (0, 1)):
         note += "\n" + _(
             "A total can pass 100: the same chances can be lost, given back and lost again."

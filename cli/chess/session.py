@@ -6,8 +6,10 @@ The events are `roll 6 1`, `e2e4`, `pass`, `buy e2e4`, `bid 13`, `yield`, `offer
 
 import random
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,20 +17,29 @@ from podarki.cli.chess.names import (
     bank_text,
     dice_text,
     move_text,
-    outcome_text,
     settlement_text,
     side_name,
 )
 from podarki.cli.chess.pgn_files import add_game
+from podarki.cli.chess.talk import typed_move
 from podarki.cli.formats import fill
-from podarki.cli.language import N_, _
+from podarki.cli.language import N_, _, reader_has_browser
 from podarki.cli.searching import Limits, searching, unless_stopped
-from podarki.cli.table.session import CORRECT, Rewrite, Session, Settings, Verb, correction, verb_of
+from podarki.cli.table.session import (
+    CORRECT,
+    Rewrite,
+    Session,
+    Settings,
+    Told,
+    Verb,
+    correction,
+    verb_of,
+)
 from podarki.cli.table.talk import (
     HUMAN,
     HUMAN_WORDS,
+    computer_name,
     in_digits,
-    level_name,
     level_of,
     seat_named,
     sum_in_digits,
@@ -38,7 +49,6 @@ from podarki.solvers.chess import (
     PASS,
     Action,
     Game,
-    Move,
     Position,
     Referee,
     Rules,
@@ -49,7 +59,6 @@ from podarki.solvers.chess import (
 from podarki.solvers.chess.fen import read_dice, read_sum
 from podarki.solvers.chess.players import ROSTER
 from podarki.solvers.chess.rules import SIDE_NAMES, Dice, Side
-from podarki.solvers.chess.san import NotAMoveError
 from podarki.solvers.chess.steps import MAX_ROLLS
 from podarki.solvers.interface import Entrant
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
@@ -62,32 +71,6 @@ _SIDE_WORDS = {
 _LONGEST_NAME = 200
 # Dice at the start of a line, with perhaps the action after them.
 _DICE_FIRST = re.compile(r"([0-9⚀-⚅]+(?:\s*[,:;/ -]\s*[0-9⚀-⚅]+)?)(?:\s+(.+))?")
-_PIECES = {
-    "K": r"корол\w+|king|кр",
-    "Q": r"ферз\w+|queen|ф",
-    "R": r"ладь\w+|тур\w+|rook|л",
-    "B": r"слон\w*|bishop|с",
-    "N": r"кон[ьяе]\w*|knight|к",
-    "": r"пешк\w+|pawn|п",
-}
-# The files as they are read aloud, or typed by their sound.
-_FILES = {
-    "a": "а",
-    "b": "бэ|бе|б",
-    "c": "цэ|це|ц|с",
-    "d": "дэ|де|д",
-    "e": "е|э",
-    "f": "эф|ф",
-    "g": "жэ|же|гэ|ж|г",
-    "h": "аш|ха|х|ш",
-}
-_SQUARE = rf"(?:[a-h]|{'|'.join(_FILES.values())}) ?[1-8]"
-_LINK = r"(?:[ :x×–—-]|\b(?:на|с|бьет|берет|идет|to|from|takes)\b)*"
-_SPOKEN_MOVE = re.compile(
-    rf"(?P<piece>{'|'.join(_PIECES.values())})??{_LINK}(?:(?P<origin>{_SQUARE}){_LINK})?"
-    rf"(?P<target>{_SQUARE})[ =]*(?P<promotion>{'|'.join(_PIECES.values())})?[+#!? ]*"
-)
-_LONGEST_MOVE = 60
 
 
 def settings_of(
@@ -102,13 +85,15 @@ def settings_of(
     levels = [
         "hard" if one == PLAYER_OF_LEVEL["hard"] else level_of(str(one).lower()) for one in players
     ]
-    usual = ("?" if seat == HUMAN else str(seat) for seat in seats)
+    usual = ["?" if seat == HUMAN else str(seat) for seat in seats]
     return {
         **position.as_json(),
         "rules": position.rules.as_json(),
         "players": seats,
         "levels": levels,
-        "names": list(map(_one_line, names or usual)),
+        "names": [
+            _one_line(name or other) for name, other in zip(names or usual, usual, strict=True)
+        ],
         "seed": seed,
         "own_dice": own_dice,
     }
@@ -132,6 +117,7 @@ def _one_line(name: str) -> str:
 class ChessSession(Session):
     name = "chess play"
     corrections = (CORRECT, "set ")
+    has_names = True
 
     def __init__(self, settings: Settings) -> None:
         self._in_pgn_files: dict[Path, Game] = {}
@@ -141,27 +127,54 @@ class ChessSession(Session):
         white, black = map(_player, settings["players"])
         self.players = white, black
         self._white, self._black = map(str, settings["names"])
-        self.names = [
-            level_name(level) if level and name == str(player) else "" if name == "?" else name
-            for name, player, level in zip(
-                (self._white, self._black), self.players, settings["levels"], strict=True
-            )
-        ]
-        """Empty for a person who gave none."""
-        self.sides = [
-            f"{side_name(side)} ({name})" if name else side_name(side)
-            for side, name in enumerate(self.names)
-        ]
+        self.rules, self._levels = rules, list(settings["levels"])
+        self.people = [side for side in (0, 1) if self.players[side] == HUMAN]
         self.referee = Referee(start)
         self.seed, self.own_dice = int(settings["seed"]), bool(settings["own_dice"])
         self._offer_made = False
 
-    @property
-    def below(self) -> Side:
-        """The side that is drawn at the bottom: a lone person's."""
-        return int(self.players[1] == HUMAN != self.players[0])
+    def _given_names(self) -> list[str]:
+        """Empty for a person who gave none."""
+        seats = zip((self._white, self._black), self.players, self._levels, strict=True)
+        return [
+            computer_name(player, level) if name == str(player) != HUMAN else name * (name != "?")
+            for name, player, level in seats
+        ]
 
-    def game(self) -> Game:
+    @property
+    def names(self) -> list[str]:
+        return [name or side_name(side) for side, name in enumerate(self._given_names())]
+
+    @property
+    def sides(self) -> list[str]:
+        named = enumerate(self._given_names())
+        return [side_name(side) + f" ({name})" * bool(name) for side, name in named]
+
+    def renamed(self, settings: Settings, seat: int, name: str) -> Settings:
+        names = [self._white, _one_line(name)] if seat else [_one_line(name), self._black]
+        return {**settings, "names": names}
+
+    def whose(self, event: str) -> Collection[int]:
+        word, _space, rest = event.partition(" ")
+        referee = self.referee
+        match word:
+            case "resign":
+                return [SIDE_NAMES.index(rest)]
+            case "offer" if referee.open_to_offers:
+                return [1 - referee.positions[-2].side]
+            case "draw" | "set":
+                return self.people
+            case "roll" if self.players[referee.speaker] != HUMAN:
+                return ()
+        return [referee.speaker]
+
+    def count(self) -> int:
+        return len(self.referee.rolls)
+
+    def game(self, *, as_shown: bool = False) -> Game:
+        """Its record has a computer's own name, which `as_shown` replaces."""
+        if as_shown and (reader_has_browser() or any(self._given_names())):
+            return self.referee.game(*self.names)
         return self.referee.game(self._white, self._black)
 
     def add_to(self, path: Path) -> None:
@@ -253,7 +266,7 @@ class ChessSession(Session):
             return "pass"
         buys = verb is not None and verb.act == self._buy
         text = rest if buys else text
-        move = _typed_move(position, text, None if buys else dice)
+        move = typed_move(position, text, None if buys else dice)
         return _checked(position, dice, Action(move, buys), text)
 
     def caution(self, event: str) -> str | None:
@@ -267,80 +280,98 @@ class ChessSession(Session):
         position = referee.position
         return fill(text, move=move_text(position, move), price=position.price_of(move))
 
-    def apply(self, event: str) -> str | None:
+    def apply(self, event: str) -> Told | None:
         referee = self.referee
         word, _space, rest = event.partition(" ")
-        side = self.sides[referee.speaker]
+        position, side = referee.position, referee.speaker
         if word in ("roll", "offer"):
             self._offer_made = word == "offer"
         match word:
             case "roll":
                 referee.roll(read_dice(rest))
-                return fill(
-                    _("{side} rolls {dice}."), side=side, dice=dice_text(referee.current.dice)
-                )
+                dice = dice_text(referee.current.dice)
+                return self._of(side, N_("{side} rolls {dice}."), dice=dice)
             case "buy":
-                move = read_move(referee.position, rest)
+                move = read_move(position, rest)
                 referee.announce(Action(move, buys=True))
-                text = _("{side} announces {move}, at the price of {price}.")
-                return fill(
-                    text, side=side, move=move_text(referee.position, move), price=referee.standing
+                text, price = (
+                    N_("{side} announces {move}, at the price of {price}."),
+                    referee.standing,
+                )
+                return lambda _seats: fill(
+                    _(text), side=self.sides[side], move=move_text(position, move), price=price
                 )
             case "bid":
                 referee.bid(read_sum(rest))
                 if referee.phase == "auction":
-                    return fill(_("{side} bids {bid:number}."), side=side, bid=referee.standing)
+                    return self._of(side, N_("{side} bids {bid:number}."), bid=referee.standing)
             case "offer":
                 referee.offer(read_sum(rest))
-                text = _("{side} offers {amount:number} for the move to be given up.")
-                return fill(text, side=self.sides[1 - referee.speaker], amount=referee.standing)
+                text = N_("{side} offers {amount:number} for the move to be given up.")
+                return self._of(1 - referee.speaker, text, amount=referee.standing)
             case "yield":
                 referee.give_way()
             case "accept" | "refuse":
                 referee.answer(accepts=word == "accept")
                 if word == "refuse":
-                    return fill(_("{side} refuses."), side=side) + " " + self._settled()
+                    refused, settled = self._of(side, N_("{side} refuses.")), self._settled()
+                    return lambda seats: f"{refused(seats)} {settled(seats)}"
             case "set":
                 name, amount = rest.removeprefix("bank ").split()[:2]
                 referee.correct(SIDE_NAMES.index(name), read_sum(amount))
-                return bank_text(self.sides[SIDE_NAMES.index(name)], int(amount))
+                return lambda _seats: bank_text(self.sides[SIDE_NAMES.index(name)], int(amount))
             case "resign" | "draw":
+                if referee.phase == "offer":  # The move was made, so it stays in the record.
+                    referee.answer(accepts=False)
                 referee.agree(0.5 if word == "draw" else float(SIDE_NAMES.index(rest)))
                 return None
             case "pass":
                 referee.announce(PASS)
             case _:
-                referee.announce(Action(read_move(referee.position, event)))
+                referee.announce(Action(read_move(position, event)))
         return self._settled()
 
-    def _settled(self) -> str:
-        before, after = self.referee.positions[-2:]
-        said = [settlement_text(before, self.referee.rolls[-1], self.sides)]
-        if not after.ending:
-            attacked = (self.sides[side] for side in (0, 1) if after.in_check(side))
-            said += [fill(_("{side}: the king is attacked!"), side=side) for side in attacked]
-            if after.in_check(1 - after.side):
-                text = _("The chance that the next roll can take it is {risk:percent}.")
-                said.append(fill(text, risk=after.king_risk()))
-            if after.side == before.side:
-                said.append(_("A double earns another roll."))
-        return " ".join(said)
+    def _of(self, side: Side, text: str, **fields: object) -> Told:
+        return lambda _seats: fill(_(text), side=self.sides[side], **fields)
 
-    def place(self) -> str:
-        return fill(_("Roll {n}"), n=len(self.referee.rolls) + 1)
+    def _settled(self) -> Told:
+        (before, after), roll = self.referee.positions[-2:], self.referee.rolls[-1]
 
-    def correct(self, event: str, events: Sequence[str], rewrite: Rewrite) -> str | None:
+        def news(_seats: Collection[int]) -> str:
+            sides = self.sides
+            said = [settlement_text(before, roll, sides)]
+            if not after.ending:
+                attacked = (sides[side] for side in (0, 1) if after.in_check(side))
+                said += [fill(_("{side}: the king is attacked!"), side=side) for side in attacked]
+                if after.in_check(1 - after.side):
+                    text = _("The chance that the next roll can take it is {risk:percent}.")
+                    said.append(fill(text, risk=after.king_risk()))
+                if after.side == before.side:
+                    said.append(_("A double earns another roll."))
+            return " ".join(said)
+
+        return news
+
+    def place(self, event: str) -> str:
+        of_last_roll = self.referee.phase == "roll" and not event.startswith("roll")
+        return fill(_("Roll {n}"), n=len(self.referee.rolls) + (not of_last_roll))
+
+    def correct(self, event: str, events: Sequence[str], rewrite: Rewrite) -> Told | None:
         match event.split():
             case ["set", "roll", number, first, second, *action]:
-                roll = f"roll {first} {second}"
-                rewrite(_with_roll(events, int(number), roll, " ".join(action)))
-                text = _("Roll {n} is corrected, and the banks are worked out again.")
-                return fill(text, n=number)
+                fines, roll = _fines(self.referee), f"roll {first} {second}"
+                rewritten = _with_roll(events, int(number), roll, " ".join(action))
+                if rewritten[-2:] == [roll, "pass"] and int(number) == len(fines) and not action:
+                    dice = read_dice(f"{first} {second}")
+                    if not self.referee.positions[-2].may_pass(dice):
+                        rewritten.pop()  # The wrong dice had left him no move, and these do.
+                rewrite(rewritten)
+                return partial(_corrected_text, number, fines, _fines(self.referee))
             case ["correct", *words]:
                 return self._upgrade(words, events, rewrite)
         return self.apply(event)
 
-    def _upgrade(self, words: list[str], events: Sequence[str], rewrite: Rewrite) -> str | None:
+    def _upgrade(self, words: list[str], events: Sequence[str], rewrite: Rewrite) -> Told | None:
         """The `correct` of older saved games.
 
         A bank had been off from the start, if the rolls allowed that. If not, the start was taken
@@ -388,11 +419,6 @@ class ChessSession(Session):
     def is_over(self) -> bool:
         unattended = HUMAN not in self.players and len(self.referee.rolls) >= MAX_ROLLS
         return self.referee.phase == "over" or unattended
-
-    def summary(self) -> str:
-        game = self.game()
-        state = fill(_("Rolls made: {n}"), n=len(game.rolls))
-        return f"{' – '.join(self.sides)}. {outcome_text(game) if self.is_over() else state}"
 
     def as_json(self) -> Mapping[str, Any]:
         position, game = self.referee.position, self.game()
@@ -445,7 +471,7 @@ class ChessSession(Session):
         referee = self.referee
         dice = referee.current.dice if referee.phase == "action" and not buys else None
         try:
-            move = _typed_move(referee.position, text, dice)
+            move = typed_move(referee.position, text, dice)
         except IllegalError:
             referee.expect("action")
             raise
@@ -485,8 +511,7 @@ class ChessSession(Session):
 
     def _side_named(self, typed: str) -> Side:
         side = _SIDE_WORDS.get(folded(typed))
-        names = [name or side_name(at) for at, name in enumerate(self.names)]
-        return seat_named(typed, names) if side is None else side
+        return seat_named(typed, self.names) if side is None else side
 
     def _correct(self, rest: str) -> list[str]:
         number, _space, more = in_digits(rest).partition(" ")
@@ -506,6 +531,10 @@ class RefereeSession(ChessSession):
     """Two people, and their own dice."""
 
     name = "chess referee"
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.people = []  # Anyone may keep the bank.
 
 
 def _roll_starts(events: Sequence[str]) -> list[int]:
@@ -536,27 +565,19 @@ def _checked(position: Position, dice: Dice, action: Action, typed: str) -> str:
     return str(action)
 
 
-def _typed_move(position: Position, text: str, dice: Dice | None) -> Move:
-    try:
-        return read_move(position, text, dice)
-    except NotAMoveError:
-        if (written := _in_notation(in_digits(folded(text[:_LONGEST_MOVE])))) is None:
-            raise
-    return read_move(position, written, dice)
+def _corrected_text(
+    number: str, before: list[int | None], after: list[int | None], _seats: Collection[int]
+) -> str:
+    """`before` and `after` are each roll's fine."""
+    said = [fill(_("Roll {n} is corrected, and the banks are worked out again."), n=number)]
+    for roll, (old, new) in enumerate(zip_longest(before, after), 1):
+        if old != new:
+            made = _("On roll {n} a bid is now above the bank: it is void, and the fine is {fine}.")
+            lifted = _("On roll {n} the fine is lifted, and the bid stands.")
+            said.append(fill(lifted if new is None else made, n=roll, fine=new))
+    return " ".join(said)
 
 
-def _in_notation(text: str) -> str | None:
-    """`конь на ф3` as `Nf3`."""
-    if re.search("рокировк|castle", text):
-        return "O-O-O" if re.search("длинн|long|queen", text) else "O-O"
-    said = _SPOKEN_MOVE.fullmatch(text)
-    if said is None:
-        return None
-    squares = [square.replace(" ", "") for square in said.group("origin", "target") if square]
-    way = "".join(_letter(square[:-1], _FILES) + square[-1] for square in squares)
-    return _letter(said["piece"], _PIECES) + way + _letter(said["promotion"], _PIECES)
-
-
-def _letter(word: str | None, spellings: dict[str, str]) -> str:
-    letters = (letter for letter, words in spellings.items() if re.fullmatch(words, word or ""))
-    return next(letters, word or "")
+def _fines(referee: Referee) -> list[int | None]:
+    played = zip(referee.positions, referee.rolls, strict=False)
+    return [None if roll.overbid is None else at.fine_for(roll) for at, roll in played]

@@ -1,21 +1,22 @@
 """Khrendiki at the interactive table. An event is an action, or `deal` and a shuffled deck."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
-from podarki.cli.document import Document
-from podarki.cli.khrendiki.present import present_odds
 from podarki.cli.khrendiki.story import PlayedGame, Scoreboard, opening_line, result_lines
 from podarki.cli.khrendiki.talk import (
     action_verbs,
     is_computer,
     labels,
     levels,
+    people,
     people_and_players,
+    person,
     typed_action,
 )
 from podarki.cli.searching import Limits, searching, unless_stopped
-from podarki.cli.table.session import Session, Settings, Verb
+from podarki.cli.table.session import Session, Settings, Told, Verb
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.interface import Entrant
 from podarki.solvers.khrendiki import (
@@ -23,20 +24,17 @@ from podarki.solvers.khrendiki import (
     Match,
     Position,
     decide,
-    odds,
     position_text,
     read_action,
     shuffled_deck,
 )
 from podarki.solvers.khrendiki.rules import MOST_DEALS
-from podarki.solvers.records import IllegalError
-
-AT_THE_TABLE = Limits(seconds=60)
-"""For a hint, the odds or a review."""
-_GAMES = 10_000
+from podarki.solvers.records import IllegalError, InvalidError
 
 
-def settings_of(players: Sequence[Entrant], match: Match, seed: int, one_deal: bool) -> Settings:
+def settings_of(
+    players: Sequence[Entrant], match: Match, seed: int, one_deal: bool
+) -> dict[str, Any]:
     return {
         "players": people_and_players(players),
         "levels": levels(players),
@@ -48,15 +46,17 @@ def settings_of(players: Sequence[Entrant], match: Match, seed: int, one_deal: b
 
 class PlaySession(Session):
     name = "khrendiki play"
+    peeks, has_names = ("draw",), True
 
     def __init__(self, settings: Settings) -> None:
         match = Match.from_json(settings)
         self.setup, self.players = match.setup, list(settings["players"])
         self.setup.check_count("players", len(self.players))
         self.one_deal, self.seed = bool(settings["one_deal"]), int(settings["seed"])
-        self.names = labels(self.players, settings["levels"])
+        self.rules, self._levels = self.setup.rules, list(settings["levels"])
+        self.setup.check_count("players", len(self._levels))
         self.people = [seat for seat, name in enumerate(self.players) if not is_computer(name)]
-        self.board = Scoreboard(self.names, match)
+        self.board = Scoreboard(lambda: self.names, match)
         self.deals: list[Deal] = []
 
     @property
@@ -64,17 +64,31 @@ class PlaySession(Session):
         return self.deals[-1]
 
     @property
+    def names(self) -> list[str]:
+        return labels(self.players, self._levels)
+
+    def renamed(self, settings: Settings, seat: int, name: str) -> Settings:
+        if seat not in self.people:
+            raise InvalidError("computer-renamed")
+        players = [person(name) if at == seat else one for at, one in enumerate(self.players)]
+        people([players[at] for at in self.people])
+        return {**settings, "players": players}
+
+    @property
     def game(self) -> PlayedGame:
+        return self.game_for(self.people)
+
+    def game_for(self, seats: Collection[int]) -> PlayedGame:
+        """One who has no seat among people learns only what all the seats know."""
         match = None if self.one_deal else self.board.opening
-        return PlayedGame(self.deals, self.names, match, self.people)
+        readers = seats or range(self.setup.seats * bool(self.people))
+        return PlayedGame(self.deals, self.names, match, list(readers))
 
-    @property
-    def person_to_act(self) -> int | None:
-        return self.deal.seat if not self.deal.over and self.deal.seat in self.people else None
+    def whose(self, event: str) -> Collection[int]:
+        return [self.deal.seat]
 
-    @property
-    def lone_person(self) -> int | None:
-        return self.people[0] if len(self.people) == 1 else None
+    def count(self) -> int:
+        return sum(len(deal.actions) for deal in self.deals)
 
     def position(self) -> Position:
         """What the person to act can see."""
@@ -104,22 +118,25 @@ class PlaySession(Session):
         unless_stopped(budget)
         return str(action)
 
-    def apply(self, event: str) -> str:
+    def apply(self, event: str) -> Told:
         word, *cards = event.split()
         if word == "deal":
             if self.deals and (not self.deal.over or self.is_over()):
                 raise ValueError(event)
-            self.deals.append(
-                Deal(self.setup, list(map(card_named, cards)), self.board.match.first)
-            )
-            return "\n" + opening_line(self.deal, len(self.deals), self.names)
+            deal = Deal(self.setup, list(map(card_named, cards)), self.board.match.first)
+            self.deals.append(deal)
+            number = len(self.deals)
+            return lambda _seats: "\n" + opening_line(deal, number, self.names)
         before, action = self.deal, read_action(event)
         self.deals[-1] = after = before.play(action)
-        lines = [self.game.line(after, before, action, after)]
-        if after.over:
-            lines += result_lines(after, self.names)
         if after.over and not self.one_deal:
-            lines += self.board.enter(after.scores, after.outright)
+            self.board.enter(after.scores, after.outright)
+        return partial(self._news, len(self.deals), before, after)
+
+    def _news(self, number: int, before: Deal, after: Deal, seats: Collection[int]) -> str:
+        lines = [self.game_for(seats).line(after, before, after.actions[-1], after)]
+        if after.over:
+            lines += [*result_lines(after, self.names), *self.board.news(number)]
         return "\n".join(lines)
 
     def is_over(self) -> bool:
@@ -128,27 +145,17 @@ class PlaySession(Session):
         unwatched = not self.people and len(self.deals) >= MOST_DEALS
         return self.one_deal or unwatched or bool(self.board.match.winners)
 
-    def summary(self) -> str:
-        return ", ".join(self.names) if self.one_deal else self.board.standing()
-
     def as_json(self) -> Mapping[str, Any]:
         finished = [deal for deal in self.deals if deal.over]
+        awaits_person = not self.deal.over and self.deal.seat in self.people
         return {
             "players": list(map(str, self.players)),
             "seed": self.seed,
             "deals": [{"index": index, **deal.as_json()} for index, deal in enumerate(finished)],
-            "position": None if self.person_to_act is None else position_text(self.position()),
+            "position": position_text(self.position()) if awaits_person else None,
             **self.board.as_json(),
             **({"winners": self.deal.winners} if self.one_deal else {}),
         }
 
     def match_in_view(self) -> Match | None:
         return None if self.one_deal else self.board.match.seen_from(self.deal.seat)
-
-    def present_odds(self) -> Document:
-        """From the seat of the person to act, who is listed first."""
-        position, match, seat = self.position(), self.match_in_view(), self.deal.seat
-        with searching(AT_THE_TABLE) as budget:
-            result = odds(position, match, games=_GAMES, one_deal=self.one_deal, budget=budget)
-        names = self.names[seat:] + self.names[:seat]
-        return present_odds(result, self.board.match.seen_from(seat), names, self.one_deal)

@@ -10,8 +10,8 @@ from podarki.cli.formats import card_text, chance, fill, number, percent
 from podarki.cli.khrendiki.story import Scoreboard
 from podarki.cli.khrendiki.terms import action_text, player_text, setup_text, verb_text
 from podarki.cli.language import _, can_show, ngettext, pgettext
+from podarki.solvers.estimates import Estimate
 from podarki.solvers.khrendiki import Action, Deal, Hint, Match, Odds, Position, score
-from podarki.solvers.khrendiki.advice import quick_match_chances
 from podarki.solvers.khrendiki.position import Cell
 from podarki.solvers.khrendiki.rules import PAIR_BONUS
 
@@ -116,8 +116,8 @@ def _shortened(name: str, room: int) -> str:
     return name if cell_len(name) <= room else set_cell_size(name, room - len(ending)) + ending
 
 
-def match_odds(board: Scoreboard) -> Table:
-    chances = zip(board.names, quick_match_chances(board.match).seats, strict=True)
+def match_odds(board: Scoreboard, seats: Sequence[Estimate]) -> Table:
+    chances = zip(board.names, seats, strict=True)
     return Table("", ["", _("Wins the match")], [[name, chance(win)] for name, win in chances])
 
 

@@ -14,9 +14,10 @@ from podarki.cli.document import Notation
 from podarki.cli.files import INPUT, read_input, write_file
 from podarki.cli.khrendiki import reviews
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options, players_option
+from podarki.cli.khrendiki.coach import CoachSession
 from podarki.cli.khrendiki.play import PlaySession
 from podarki.cli.khrendiki.present import present_sheet
-from podarki.cli.khrendiki.sheet import CoachSession, SheetSession
+from podarki.cli.khrendiki.sheet import SheetSession
 from podarki.cli.khrendiki.story import PlayedGame
 from podarki.cli.khrendiki.talk import labels
 from podarki.cli.language import N_, _

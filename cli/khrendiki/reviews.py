@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
-from podarki.cli.document import CutShort, Document, Headline, Prose, Table
+from podarki.cli.document import Board, Chances, CutShort, Document, Headline, Moment, Prose, Table
 from podarki.cli.formats import card_face, card_text, fill, percent, points
-from podarki.cli.khrendiki.sheet import CoachSession, Decision, SheetSession
+from podarki.cli.khrendiki.coach import CoachSession, Decision
+from podarki.cli.khrendiki.sheet import SheetSession
 from podarki.cli.khrendiki.story import PlayedGame, Scoreboard, opening_line, verdict
-from podarki.cli.khrendiki.terms import action_text, setup_text
+from podarki.cli.khrendiki.terms import action_text, player_text, setup_text
 from podarki.cli.language import _, pgettext
+from podarki.cli.table.moments import marks_legend, turning_points
 from podarki.cli.table.replay import replay_page
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card, card_name
@@ -48,7 +51,8 @@ def present_review(found: Review, game: PlayedGame) -> Document:
     document: Document = [stopped] if stopped else []
     if stopped and not found.actions:
         return document
-    document.append(Headline(setup_text(game.deals[0].setup)))
+    document += [Headline(setup_text(game.deals[0].setup)), *_course(found, game)]
+    document.append(_totals(found, game.names))
     header = ["#", _("Action"), _("Luck"), _("Loss"), _aim_text(found), _("Remark")]
     judged = _by_step(found)
     last = max(judged) if stopped else (len(game.deals), 0)
@@ -60,7 +64,33 @@ def present_review(found: Review, game: PlayedGame) -> Document:
         ]
         title = opening_line(deal, number + 1, game.names)
         document.append(Table(title, header, rows, verdict(deal, game.names), [0, 2, 3, 4]))
-    return [*document, _totals(found, game.names)]
+    return document
+
+
+def _course(found: Review, game: PlayedGame) -> Document:
+    """The curve, which is level over an action that was not judged, and its moments."""
+    earlier = [0, *accumulate(len(deal.actions) for deal in game.deals)]
+    judged = {earlier[each.deal] + each.step + 1: each for each in found.actions}
+    if not judged:
+        return []
+    steps = [found.opening]
+    for number in range(1, max(judged) + 1):
+        steps.append(judged[number].chances if number in judged else steps[-1])
+    numbers = turning_points({at: (each.loss, each.luck) for at, each in judged.items()})
+    moments = (_moment(number, judged[number], game) for number in numbers)
+    return [Chances(_aim_text(found), game.names, steps), *moments]
+
+
+def _moment(number: int, each: ReviewedAction, game: PlayedGame) -> Moment:
+    """With the table before the action, as its readers may know it."""
+    deal = game.deals[each.deal]
+    before, action, after = next(islice(deal.steps(), each.step, None))
+    state = _frame(game, each.deal, before, each.seat, [action.cell] if action.cell else [])
+    state |= {"names": game.names, "better": each.best.cell if each.mark else None}
+    luck = fill(_("Luck of the card: {luck}"), luck=points(each.luck, sign=True))
+    remark = f"{_remark(each)} (−{points(each.loss)})" if each.mark else luck
+    title = f"{number}. {game.line(deal, before, action, after)} · {remark}"
+    return Moment(title, number, [Board("", state)], "bad" if each.mark else "")
 
 
 def _figures(each: ReviewedAction | None) -> list[str]:
@@ -88,10 +118,11 @@ def _totals(found: Review, names: Sequence[str]) -> Table:
     text = _(
         "Each action is judged by what its player could see, and the chance is his. Luck and "
         "losses are in points of that chance, each within {error} at 95%. It assumes that "
-        "everyone plays on as shrewd."
+        "everyone plays on as {player}."
     )
     ends = (ends for each in found.actions for ends in (each.loss_interval, each.luck_interval))
-    note = fill(text, error=points(max((high - low for low, high in ends), default=0) / 2))
+    error = points(max((high - low for low, high in ends), default=0) / 2)
+    note = fill(text, error=error, player=player_text("shrewd")) + "\n" + marks_legend()
     if found.withheld:
         text = _("Actions left out until the deal ends, not to betray a drawn card: {n}.")
         note += "\n" + fill(text, n=found.withheld)

@@ -51,37 +51,47 @@ class Entry(NamedTuple):
 
 
 class Scoreboard:
-    def __init__(self, names: Sequence[str], match: Match) -> None:
-        self.names, self.opening = names, match
+    def __init__(self, names: Callable[[], Sequence[str]], match: Match) -> None:
+        """`names` gives them in the language in force."""
+        self._names, self.opening = names, match
         self.entries: list[Entry] = []
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self._names()
 
     @property
     def match(self) -> Match:
         return self.entries[-1].after if self.entries else self.opening
 
-    def enter(self, scores: Sequence[int], outright: int | None = None) -> list[str]:
-        """Enter a deal. Returns what has happened on the mountain, in sentences."""
-        before = self.match
-        self.entries.append(Entry(tuple(scores), outright, before.after(scores, outright)))
-        if self.match.winners:
-            return []
-        return [news for seat in range(len(scores)) if (news := self._news(before, seat))]
+    def enter(self, scores: Sequence[int], outright: int | None = None) -> None:
+        self.entries.append(Entry(tuple(scores), outright, self.match.after(scores, outright)))
 
-    def _news(self, before: Match, seat: int) -> str:
-        setup, total = before.setup, self.match.totals[seat]
+    def news(self, deal: int) -> list[str]:
+        """What happened on the mountain in this deal, from 1, in sentences."""
+        matches = [self.opening, *(entry.after for entry in self.entries)]
+        if deal >= len(matches) or matches[deal].winners:
+            return []
+        before, after = matches[deal - 1 : deal + 1]
+        return [
+            news for seat in range(len(self.names)) if (news := self._news(before, after, seat))
+        ]
+
+    def _news(self, before: Match, after: Match, seat: int) -> str:
+        setup, total = before.setup, after.totals[seat]
         if before.totals[seat] == setup.foot > total:
             text = _("{name}: the last try has failed; back to {total}.")
-        elif self.match.tries[seat]:
+        elif after.tries[seat]:
             text = ngettext(
                 "{name}: the try has failed; {n} is left.",
                 "{name}: the try has failed; {n} are left.",
-                setup.rules.tries - self.match.tries[seat],
+                setup.rules.tries - after.tries[seat],
             )
         elif total == setup.foot:
             text = _("{name}: at the foot of the mountain. To win, score {mountain} in one deal.")
         else:
             return ""
-        left = setup.rules.tries - self.match.tries[seat]
+        left = setup.rules.tries - after.tries[seat]
         return fill(text, name=self.names[seat], total=total, n=left, mountain=setup.mountain)
 
     def outcome(self) -> str:
@@ -90,7 +100,13 @@ class Scoreboard:
             return _("The match is not finished.")
         if len(winners) > 1:
             return fill(_("The match is shared: {names:list}!"), names=winners)
-        return fill(_("The winner of the match: {name}!"), name=winners[0])
+        text = fill(_("The winner of the match: {name}!"), name=winners[0])
+        reason = _("It is an outright win, by both jokers or four sevens.")
+        return text if self.entries[-1].outright is None else f"{text} {reason}"
+
+    def summary(self) -> str:
+        played = fill(_("Deals played: {n}."), n=len(self.entries))
+        return f"{self.standing()}. {self.outcome() if self.match.winners else played}"
 
     def standing(self) -> str:
         """`Anna 120, Boris 95`."""
@@ -123,17 +139,18 @@ class PlayedGame(NamedTuple):
     match: Match | None
     """As it stood before the first deal, if they were played for one."""
     people: Sequence[int] = ()
-    """Their seats. They must not learn each other's drawn cards, or the computer's."""
+    """The seats of its readers. They must not learn each other's drawn cards, or anyone else's."""
 
     def told(self) -> tuple[list[str], Scoreboard | None]:
         """Its lines of text, and the sheet after it."""
-        lines, board = [], Scoreboard(self.names, self.match) if self.match else None
+        lines, board = [], Scoreboard(lambda: self.names, self.match) if self.match else None
         for number, deal in enumerate(self.deals, 1):
             lines.append(opening_line(deal, number, self.names))
             lines += [self.line(deal, *step) for step in deal.steps()]
             lines += result_lines(deal, self.names) if deal.over else []
             if board and deal.over:
-                lines += [*board.enter(deal.scores, deal.outright), ""]
+                board.enter(deal.scores, deal.outright)
+                lines += [*board.news(number), ""]
         return lines, board
 
     def line(

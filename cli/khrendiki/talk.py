@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import zip_longest
 from typing import NamedTuple
 
 from podarki.cli.language import N_, _
@@ -13,8 +12,8 @@ from podarki.cli.table.session import Verb
 from podarki.cli.table.talk import (
     HUMAN,
     HUMAN_WORDS,
+    computer_name,
     in_digits,
-    level_name,
     level_of,
     seat_named,
     sum_in_digits,
@@ -116,6 +115,13 @@ def people(names: Sequence[str]) -> list[str]:
     return list(names)
 
 
+def person(name: str) -> str:
+    """A name that can stand among the players of `play`."""
+    if is_computer(name):
+        raise InvalidError("computers-name", name=name)
+    return people([name])[0]
+
+
 def people_and_players(names: Sequence[Entrant]) -> list[Entrant]:
     """A person's name has a capital letter first, so a mistyped player is not taken for one."""
     seated: list[Entrant] = []
@@ -144,9 +150,10 @@ def levels(typed: Sequence[Entrant]) -> list[str | None]:
 
 def labels(players: Sequence[Entrant], levels: Sequence[str | None] = ()) -> list[str]:
     """What each seat is called. Namesakes get their seats' numbers, from 1."""
-    names = [
-        level_name(level) if level else str(name) for name, level in zip_longest(players, levels)
-    ]
+    names = list(map(str, players))
+    for seat, level in enumerate(levels):
+        if is_computer(players[seat]):
+            names[seat] = computer_name(players[seat], level)
 
     def label(number: int, name: str) -> str:
         if names.count(name) == 1:
@@ -254,6 +261,8 @@ def read_hand(typed: str, setup: Setup) -> Hand:
     text = sum_in_digits(_UNIT.sub("", folded(typed)))
     if _SUM.fullmatch(text):
         return Hand(sum(map(int, text.split("+"))))
+    if "+" in text and re.fullmatch("[0-9+ ]+", text):
+        raise InvalidError("sum-unfinished", text=typed[:40])
     hand = _BONUS.sub("", typed)
     try:
         cards = read_cards(hand, jokers=True)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from podarki.cli.formats import card_text, fill
-from podarki.cli.language import _, ngettext, pgettext
+from podarki.cli.language import _, ngettext, pgettext, reader_has_browser
+from podarki.cli.table.house_rules import changed_rules
 from podarki.solvers.cards import Card
 from podarki.solvers.khrendiki import Action, Setup
 
@@ -39,6 +40,8 @@ def action_text(action: Action, show: Callable[[Card], str] = card_text) -> str:
 
 def player_text(name: str) -> str:
     """How one of our players plays, in a language to which its name says nothing."""
+    if reader_has_browser():  # Its hints and odds assume no other player.
+        return _("a strong player")
     return {
         "shrewd": pgettext("player", "shrewd"),
         "greedy": pgettext("player", "greedy"),
@@ -52,11 +55,6 @@ def points_text(n: int) -> str:
 
 def setup_text(setup: Setup) -> str:
     """`36 cards, mountain 100`, and the house rules that were changed."""
-    usual = type(setup.rules)().as_json()
-    changed = [
-        f"{name}={value}"
-        for name, value in setup.rules.as_json().items()
-        if value != usual.get(name) and name not in ("jokers", "mountain")
-    ]
+    changed = changed_rules(setup.rules, but=("jokers", "mountain"))
     text = ngettext("{n} card, mountain {mountain}", "{n} cards, mountain {mountain}", setup.deck)
     return ", ".join([fill(text, n=setup.deck, mountain=setup.mountain), *changed])

@@ -11,7 +11,7 @@ group = Group(
     "podarki khrest solve --deal 1",
     __name__,
     [
-        Subcommand("rules", "правила", "basics", N_("Explain the game and its house rules.")),
+        Subcommand("rules", "правила", "rules", N_("Explain the game and its house rules.")),
         Subcommand(
             "deal",
             "расклад",

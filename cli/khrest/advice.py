@@ -1,19 +1,16 @@
-"""Hints at the tables: kept to while a person follows one, and walked a few moves at a time."""
+"""Hints at the tables: kept to while a person follows one."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NamedTuple
+import threading
+from dataclasses import replace
 
-from podarki.cli.formats import card_text, fill
-from podarki.cli.khrest.drawing import move_text, place_name
+from podarki.cli.formats import fill
+from podarki.cli.khrest.drawing import move_text
 from podarki.cli.language import _
 from podarki.cli.searching import Limits, searching
 from podarki.solvers import khrest
-from podarki.solvers.cards import Card
 from podarki.solvers.khrest.blind.hints import HINT_SECONDS, Hint, HintSearch, blinded
 from podarki.solvers.khrest.exact.prover import quick_stuck_proof
-from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Place, Position, play_step
+from podarki.solvers.khrest.rules import Move, MutablePosition, Position, play_step
 from podarki.solvers.khrest.split import halves_of
 from podarki.solvers.records import Record
 
@@ -26,13 +23,16 @@ class Adviser:
 
     def __init__(self) -> None:
         self._last: Hint | None = None
+        self._thinking = threading.RLock()  # Phones that ask together get one search's answer.
 
     def advice(self, position: Position) -> Hint:
-        self._last = self._rest_of_last(blinded(position))
-        if self._last is None:
-            with searching(_HINT_LIMITS) as budget:
-                self._last = khrest.hint(position, budget=budget)
-        return self._last
+        with self._thinking:
+            advice = self._rest_of_last(blinded(position))
+            if advice is None:
+                with searching(_HINT_LIMITS) as budget:
+                    advice = khrest.hint(position, budget=budget)
+            self._last = advice
+            return advice
 
     def forget(self) -> None:
         """A search that found nothing is tried again only when it is asked for."""
@@ -44,8 +44,9 @@ class Adviser:
         after = position.play(move)
         if after.stock == position.stock or halves_of(after):
             return None
-        shown, advice = self._last, self.advice(position)
-        self._last = shown  # The move may yet be thought better of.
+        with self._thinking:
+            shown, advice = self._last, self.advice(position)
+            self._last = shown  # The move may yet be thought better of.
         if not advice.safe or advice.moves[:1] == (move,):
             return None
         with searching(_CAUTION_LIMITS) as budget:
@@ -75,46 +76,3 @@ def stuck_proof(position: Position) -> Record | None:
     if position.won or halves_of(position):
         return None
     return quick_stuck_proof(blinded(position))
-
-
-class Gesture(NamedTuple):
-    """One reach of the hand: a move, or the two that carry a card from side to side."""
-
-    card: Card
-    source: Place
-    to: Place
-    before: int
-    """How many of the walk's moves come before it."""
-
-    def __str__(self) -> str:
-        return f"{card_text(self.card)}: {place_name(self.source)} → {place_name(self.to)}"
-
-
-@dataclass(frozen=True)
-class Walk:
-    start: Position
-    moves: Sequence[Move]
-    first: int
-    """The number of its first move in the game."""
-
-    @property
-    def last(self) -> int:
-        return self.first + len(self.moves) - 1
-
-    @cached_property
-    def gestures(self) -> list[Gesture]:
-        table = MutablePosition(self.start)
-        gestures: list[Gesture] = []
-        for before, move in enumerate(self.moves):
-            source = table.place_of(move.card)
-            assert source is not None
-            table.play(move)
-            last = gestures[-1] if gestures else None
-            if last and (last.card, last.to) == (move.card, CENTRE) and last.source != move.to:
-                gestures[-1] = last._replace(to=move.to)
-            else:
-                gestures.append(Gesture(move.card, source, move.to, before))
-        return gestures
-
-    def position_after(self, count: int) -> Position:
-        return self.start.play(*self.moves[:count])

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from podarki.cli.document import CutShort, Document, Headline, Notation, Prose, Tone
+from podarki.cli.document import Board, CutShort, Document, Headline, Moment, Notation, Prose, Tone
 from podarki.cli.formats import chance, fill, percent
 from podarki.cli.khrest.drawing import (
     legend,
@@ -16,7 +16,8 @@ from podarki.cli.khrest.drawing import (
     present_moves,
     present_table,
 )
-from podarki.cli.language import N_, _, ngettext
+from podarki.cli.khrest.walks import Walk
+from podarki.cli.language import N_, _, ngettext, reader_has_browser
 from podarki.cli.messages import words
 from podarki.solvers import khrest
 from podarki.solvers.cards import Card
@@ -216,9 +217,10 @@ def _better(better: khrest.Better | None) -> Document:
     if better is None:
         return []
     kind = _("This was safe:") if better.safe else _("With hindsight, this kept the game alive:")
-    return [
-        Prose(_("The table before move {n}:").format(n=better.first)),
-        present_table(better.position),
-        Prose(kind),
-        *numbered_moves(better.moves, better.first),
-    ]
+    walk = Walk(better.position, better.moves, better.first)
+    moves = numbered_moves(better.moves, better.first)
+    if reader_has_browser():
+        moves = [Board("", {"gestures": walk.state()["gestures"]})]
+    title = _("The table before move {n}:").format(n=better.first)
+    document = [present_table(better.position), Prose(kind), *moves]
+    return [Moment(title, better.first, document, is_open=True)]

@@ -12,10 +12,11 @@ from podarki.cli.formats import card_face, fill
 from podarki.cli.khrest.drawing import face_up_state, place_name, present_moves
 from podarki.cli.language import _, ngettext
 from podarki.cli.render.terminal import show
+from podarki.cli.table.house_rules import changed_rules
 from podarki.cli.table.replay import replay_page
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.khrest import Rules, read_moves, verify
-from podarki.solvers.khrest.rules import CENTRE, STANDARD, Move, MutablePosition, Position
+from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position
 from podarki.solvers.records import IllegalError, InvalidError
 
 
@@ -38,14 +39,10 @@ def game_page(
         captions.append(caption)
     if table.position().won:
         captions[-1] = _("{move}. Won!").format(move=captions[-1])
-    standard = STANDARD.as_json().items()
-    changed = [
-        f"{rule[0]}={rule[1]}" for rule in position.rules.as_json().items() if rule not in standard
-    ]
     return replay_page(
         "khrest",
         title=_("Khrest") if deal is None else _("Khrest, deal {n}").format(n=deal),
-        subtitle=" · ".join([outcome, *changed]),
+        subtitle=" · ".join([outcome, *changed_rules(position.rules)]),
         cut_short=cut_short,
         captions=captions,
         data={

@@ -1,22 +1,25 @@
 """Khrest at the table: a deal played on the screen, or the coach beside real cards.
 
 An event is a move, as `9H-N`, or `ending`, before a win that is shown; `ending hurried`, if its
-search was stopped. The coach also has a turned card, as `turn 9H`, and `correct 9H 9D`. The advice
-is never an event until it is followed, so a saved game does not depend on the solver.
+search was stopped; `unsolved` and a record, if it found none. The coach also has a turned card, as
+`turn 9H`, and `correct 9H 9D`. The advice is no event until it is followed, so a saved game does
+not depend on the solver; but after a correction, `keep MOVES` or `anew` says what became of it.
 """
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any, Self
 
-from podarki.cli.document import CutShort
+from podarki.cli.document import CutShort, Document, Prose
 from podarki.cli.formats import card_text, fill
-from podarki.cli.khrest.advice import Adviser, Walk
+from podarki.cli.khrest.advice import Adviser
 from podarki.cli.khrest.drawing import move_text
-from podarki.cli.khrest.replay import game_page
+from podarki.cli.khrest.walks import Walk
 from podarki.cli.language import N_, _, ngettext
+from podarki.cli.messages import words_of_json
 from podarki.cli.searching import Limits, searching
 from podarki.cli.table.session import (
     CORRECT,
@@ -24,8 +27,10 @@ from podarki.cli.table.session import (
     Rewrite,
     Session,
     Settings,
+    Told,
     Verb,
     correction,
+    told,
 )
 from podarki.solvers import khrest
 from podarki.solvers.card_reader import CardReader, Token, read_cards
@@ -35,7 +40,6 @@ from podarki.solvers.khrest import (
     Hint,
     Move,
     Position,
-    Review,
     Rules,
     Seen,
     position_text,
@@ -44,13 +48,14 @@ from podarki.solvers.khrest import (
 )
 from podarki.solvers.khrest.notation import PLACE_SPELLINGS, read_place
 from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, MutablePosition, Place
-from podarki.solvers.records import IllegalError, InvalidError
+from podarki.solvers.records import IllegalError, InvalidError, record
 
 _ENDING, _HURRIED_ENDING = "ending", "ending hurried"
-_SEARCH_LIMITS = Limits(seconds=60)
+SEARCH_LIMITS = Limits(seconds=60)
 _LONGEST_SOLUTION = 20_000  # Nobody follows more with real cards.
 
-_TURN = "turn "
+_TURN, _UNSOLVED, _KEEP, _ANEW = "turn ", "unsolved ", "keep ", "anew"
+_LAY_OUT = N_("From move {n} on, the moves are new. Lay the cards out as they are shown.")
 
 _GENITIVES = ("севера", "востока", "юга", "запада", "центра")
 _PLACES = {
@@ -64,9 +69,11 @@ _SPOKEN = re.compile(
 )
 
 
-def play_settings(position: Position, deal: int | None) -> Settings:
+def play_settings(position: Position, deal: int | None, chosen: bool = False) -> Settings:
+    """`chosen` says that the player gave the deal's number himself."""
     return {
         "deal": deal,
+        "chosen": chosen,
         "deck": card_names(position.cards),
         "position": position_text(position).replace("\n", "; "),
         "rules": position.rules.as_json(),
@@ -90,7 +97,10 @@ class KhrestSession(Session):
     def sit_down(self, start: Position) -> None:
         self.start = self.position = start
         self.moves: list[Move] = []
-        self.hurried = False
+        self.rules, self.hurried = start.rules, False
+        self.unsolved: dict[str, Any] = {}
+        self.kept: tuple[Move, ...] = ()
+        """Advice that has outlived a correction."""
         self._ending: tuple[Position, int] | None = None
 
     def take_over(self, earlier: Self) -> None:
@@ -106,12 +116,15 @@ class KhrestSession(Session):
         """The position, for a verb that needs to know the centre's card."""
         return self.position
 
+    def visible(self) -> Position:
+        """The table as it lies."""
+        return self.position
+
     def advice(self) -> Hint:
         return self.adviser.advice(self.shown())
 
     def advised_walk(self) -> Walk:
-        advice = self.advice()
-        return Walk(advice.position, advice.moves, len(self.moves) + 1)
+        return Walk(self.shown(), self.kept or self.advice().moves, len(self.moves) + 1)
 
     def ending(self) -> Walk | None:
         """The moves to the win, which were entered at once and are still to be made by hand."""
@@ -125,13 +138,13 @@ class KhrestSession(Session):
         stopped = _("The search was stopped early.")
         return CutShort(stopped + " " + _("This is the shortest solution found until then."))
 
-    def page(self) -> str:
-        cut_short = self.cut_short() if self.hurried else None
-        return game_page(self.start, self.moves, self.outcome(), self.deal, cut_short)
-
-    def review(self) -> Review:
-        with searching(_SEARCH_LIMITS) as budget:
-            return khrest.review(self.seen(), self.moves, budget=budget)
+    def verdict(self) -> Document:
+        """What `solve` had to say besides its moves. It stays until the next move."""
+        if not self.unsolved:
+            return [self.cut_short()] * self.hurried
+        stopped = [CutShort(_("The search was stopped early."))] * self.unsolved["stopped"]
+        is_lost = self.unsolved.get("verdict") == "unsolvable"
+        return [*stopped, Prose(words_of_json(self.unsolved), "bad" if is_lost else "unsure")]
 
     def verbs(self) -> Sequence[Verb]:
         done = Verb("done ok", "готово сделано", "", N_("make the advised moves"), self.follow)
@@ -142,22 +155,28 @@ class KhrestSession(Session):
         return map(str, _typed_moves(line, self.position))
 
     def follow(self, _rest: str = "") -> Iterator[str]:
-        advice = self.advice()
-        if advice.verdict != "go-on":
+        if not self.kept and self.advice().verdict != "go-on":
             raise IllegalError("khrest-no-advice")
-        return map(str, advice.moves)
+        return map(str, self.advised_walk().moves)
 
     def _solve(self, _rest: str) -> list[str]:
-        with searching(_SEARCH_LIMITS) as budget:
+        with searching(SEARCH_LIMITS) as budget:
             answer = khrest.solve(self.position, budget=budget)
         if answer.length is None:
             why = answer.proof or answer.reason
-            raise IllegalError("khrest-unsolved", verdict=answer.verdict, why=why and why.as_json())
-        if answer.moves is None or answer.length > _LONGEST_SOLUTION:
-            raise IllegalError("khrest-solution-too-long", length=answer.length)
-        return [_HURRIED_ENDING if answer.reason else _ENDING, *map(str, answer.moves)]
+            fault = record("khrest-unsolved", verdict=answer.verdict, why=why and why.as_json())
+        elif answer.moves is None or answer.length > _LONGEST_SOLUTION:
+            fault = record("khrest-solution-too-long", length=answer.length)
+        else:
+            return [_HURRIED_ENDING if answer.reason else _ENDING, *map(str, answer.moves)]
+        return [_UNSOLVED + json.dumps({**fault.as_json(), "stopped": bool(answer.reason)})]
 
-    def apply(self, event: str) -> str | None:
+    def apply(self, event: str) -> Told | None:
+        self.unsolved = {}
+        if event.startswith(_UNSOLVED):
+            self.unsolved = dict(json.loads(event.removeprefix(_UNSOLVED)))
+            self.verdict()  # A damaged line fails here, where it can be named.
+            return None
         if event in (_ENDING, _HURRIED_ENDING):
             self.hurried = event == _HURRIED_ENDING
             self._ending = self.shown(), len(self.moves)
@@ -165,16 +184,15 @@ class KhrestSession(Session):
         (move,) = read_moves(event)
         before, self.position = self.position, self.position.play(move)
         self.moves.append(move)
+        self.kept = self.kept[1:] if self.kept[:1] == (move,) else ()
         if self.position.stock == before.stock or self._ending:
             return None
-        turned = card_text(before.stock[0])
-        return _("{move}; {card} is turned").format(move=move_text(move), card=turned)
+        return lambda _seats: _("{move}; {card} is turned").format(
+            move=move_text(move), card=card_text(before.stock[0])
+        )
 
     def is_over(self) -> bool:
         return self.position.won
-
-    def title(self) -> str:
-        return _("Khrest") if self.deal is None else _("Khrest, deal {n}").format(n=self.deal)
 
     def outcome(self) -> str:
         n = len(self.moves)
@@ -182,11 +200,8 @@ class KhrestSession(Session):
             return fill(ngettext("Won in {n:number} move!", "Won in {n:number} moves!", n), n=n)
         return _("The game is not finished.")
 
-    def summary(self) -> str:
-        if self.is_over():
-            return self.outcome()
-        text = _("Cards face down: {stock} of {deck}")
-        return fill(text, stock=len(self.seen().unseen), deck=len(self.position.cards))
+    def count(self) -> int:
+        return len(self.moves)
 
     def as_json(self) -> Mapping[str, Any]:
         return {
@@ -272,7 +287,7 @@ class CoachSession(KhrestSession):
         count, _space, line = rest.partition(" ")
         if not (count.isdecimal() and len(count) < 9 and line):
             raise InvalidError("khrest-after-form")
-        yield from map(str, self.advice().moves[: int(count)])
+        yield from map(str, self.advised_walk().moves[: int(count)])
         yield from self.understand(line)
 
     def _name_card(self, card: Card) -> Iterator[str]:
@@ -288,12 +303,27 @@ class CoachSession(KhrestSession):
     def _correction_events(self, rest: str) -> Iterator[str]:
         """The later cards stay; where the moves between them no longer fit, the advice is taken."""
         old, new = self._cards_to_correct(rest)
-        turned = [{old: new, new: old}.get(card, card) for card in self.turned]
+        swap = {old: new, new: old}
+        turned = [swap.get(card, card) for card in self.turned]
+        shown = self.ending() or (None if self.awaits_card else self.advised_walk())
         yield f"{CORRECT} {card_name(old)} {card_name(new)}"
+        if shown and shown.moves and len(self.moves) == shown.first - 1:
+            yield from self._keeping([Move(swap.get(card, card), to) for card, to in shown.moves])
         for card in turned[len(self.turned) :]:
             if not self.awaits_card and self.advice().verdict != "go-on":
                 return
             yield from self._name_card(card)
+
+    def _keeping(self, shown: list[Move]) -> Iterator[str]:
+        """The moves that were shown may have been made, so they change only with a word."""
+        if list(self.advice().moves) == shown:
+            return
+        checked = khrest.verify(self.position, shown)
+        fit = checked.won or (checked.valid and bool(self.position.stock))
+        if fit and not self.adviser.caution(self.position.play(*shown[:-1]), shown[-1]):
+            yield _KEEP + " ".join(map(str, shown))
+        else:
+            yield _ANEW
 
     def _cards_to_correct(self, rest: str) -> tuple[Card, Card]:
         """`9H 9D`; `3 9D`, for the third card; or `9D` alone, for the last."""
@@ -313,7 +343,7 @@ class CoachSession(KhrestSession):
         return sorted(self.position.stock + self.position.piles[CENTRE] * self.awaits_card)
 
     def visible(self) -> Position:
-        """The table as it lies: without the card that has yet to be named."""
+        """Without the card that has yet to be named."""
         if not self.awaits_card:
             return self.position
         piles = (*self.position.piles[:CENTRE], ())
@@ -326,12 +356,16 @@ class CoachSession(KhrestSession):
             raise IllegalError("khrest-card-seen", card=card_name(card))
 
     def caution(self, event: str) -> str | None:
-        if event.startswith((_TURN, _ENDING, CORRECT)):
+        if event.startswith((_TURN, _ENDING, CORRECT, _KEEP, _ANEW)):
             return None
         return self.adviser.caution(self.shown(), read_moves(event)[0])
 
-    def apply(self, event: str) -> str | None:
-        if event.startswith(_TURN):
+    def apply(self, event: str) -> Told | None:
+        if event == _ANEW:
+            return told(_LAY_OUT, n=len(self.moves) + 1)
+        if event.startswith(_KEEP):
+            self.kept = tuple(read_moves(event.removeprefix(_KEEP)))
+        elif event.startswith(_TURN):
             self._turn(card_named(event.removeprefix(_TURN)))
         else:
             before = self.shown()
@@ -339,7 +373,7 @@ class CoachSession(KhrestSession):
             self.awaits_card = self.position.stock != before.stock
         return None
 
-    def correct(self, event: str, events: Sequence[str], rewrite: Rewrite) -> str:
+    def correct(self, event: str, events: Sequence[str], rewrite: Rewrite) -> Told:
         _word, old, new = event.split()
         if card_named(old) not in self.turned:
             raise IllegalError("khrest-not-typed", card=old)
@@ -350,14 +384,15 @@ class CoachSession(KhrestSession):
             re.sub(f"{old}|{new}", lambda name: new if name[0] == old else old, earlier)
             for earlier in takewhile(_ENDING.__ne__, events)
         ]
-        told = fill(_("Corrected: {new:card}, not {old:card}."), old=old, new=new)
+        corrected = told(N_("Corrected: {new:card}, not {old:card}."), old=old, new=new)
+        swapped = [earlier for earlier in swapped if not earlier.startswith(_KEEP)]
         try:
             rewrite(swapped)
         except BrokenCorrectionError as error:
             rewrite(swapped[: error.reason.fields["fitting"]])
-            text = _("From move {n} on, the moves are new. Lay the cards out as they are shown.")
-            return f"{told} {fill(text, n=len(self.moves) + 1)}"
-        return told
+            lay_out = told(_LAY_OUT, n=len(self.moves) + 1)
+            return lambda seats: f"{corrected(seats)} {lay_out(seats)}"
+        return corrected
 
     def _turn(self, card: Card) -> None:
         self._check_unseen(card)

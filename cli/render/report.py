@@ -96,7 +96,7 @@ def markdown(
             case Table(title, _, _, note):
                 heading = title and f"**{_as_markdown(title)}**"
                 pieces += [heading, _markdown_table(block), _as_markdown(note)]
-            case _ if address is not None:
+            case _ if address is not None and isinstance(block, Plot):
                 pieces.append(f"![{_as_markdown(block.title)}]({address(block)})")
     return "\n\n".join(filter(None, pieces))
 

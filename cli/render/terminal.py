@@ -20,15 +20,17 @@ from typing import Any, TextIO
 from podarki.cli.document import (
     Block,
     Board,
+    Chances,
     CutShort,
     Headline,
+    Moment,
     Notation,
     Plot,
     Prose,
     Table,
     in_order,
 )
-from podarki.cli.language import as_shown
+from podarki.cli.language import as_shown, can_show
 from podarki.cli.messages import words
 from podarki.solvers.house_rules import HouseRules
 from podarki.solvers.records import Record
@@ -38,6 +40,7 @@ STYLES = {"good": "bold green", "bad": "bold red", "unsure": "bold yellow", "hea
 
 _RANK = "(?:10|[2-9AJQKТВДК])?"
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_LONGEST_SPARKLINE = 50
 _WIDEST = 100  # Longer lines of prose are hard to read.
 
 
@@ -77,12 +80,25 @@ def _show_block(block: Block) -> None:
             _say_folded(text, "unsure")
         case Notation(text):
             _say(text)
-        case Board(drawing, _, colours):
+        case Board(drawing, _, colours) if drawing:
             _print(drawing, "", sys.stdout, colours)
+        case Chances(title, names, steps):
+            rows = [[name, _sparkline([s[at] for s in steps])] for at, name in enumerate(names)]
+            _show_block(Table(title, [], rows))
+        case Moment(title, _, document, tone, is_open):
+            _say_folded(title, tone)
+            show(document if is_open else [])
         case Table(title=title, note=note):
             _say_folded(title, "heading")
             _say_rows(block)
             _say_folded(note, "")
+
+
+def _sparkline(chances: list[float]) -> str:
+    bars = "▁▂▃▄▅▆▇█" if can_show("▁█") else "_.-=^"
+    length, last = min(len(chances), _LONGEST_SPARKLINE), len(chances) - 1
+    shown = (chances[round(at * last / max(1, length - 1))] for at in range(length))
+    return "".join(bars[round(chance * (len(bars) - 1))] for chance in shown)
 
 
 def _say_folded(text: str, style: str) -> None:

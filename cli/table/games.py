@@ -15,11 +15,11 @@ from podarki.analysis.installation import product_version
 from podarki.cli.commands import Group, Subcommand, command
 from podarki.cli.document import Document, Prose, Table
 from podarki.cli.formats import fill
-from podarki.cli.language import N_, _, current_language
+from podarki.cli.language import N_, _, current_language, reader_has_browser
 from podarki.cli.options import json_option
 from podarki.cli.render.terminal import emit_json, show
-from podarki.cli.table.page import page_of
-from podarki.cli.table.saves import GameFile, games_folder, saved_paths
+from podarki.cli.table.face import face_of
+from podarki.cli.table.saves import GameFile, delete_game, games_folder, saved_paths
 from podarki.cli.table.sitting import Sitting
 from podarki.solvers.kernels.cache import cache_root, read_entry, write_entry
 from podarki.solvers.records import PodarkiError
@@ -28,7 +28,10 @@ group = Group(
     "games",
     "podarki games list",
     __package__,
-    [Subcommand("list", "список", "games", N_("List the saved games, the latest first."))],
+    [
+        Subcommand("list", "список", "games", N_("List the saved games, the latest first.")),
+        Subcommand("delete", "удалить", "games", N_("Delete a saved game.")),
+    ],
 )
 
 
@@ -36,7 +39,7 @@ class Listed(NamedTuple):
     path: Path
     saved: datetime
     table: str
-    page: str
+    face: str
     steps: int
     over: bool | None
     """None if it was not opened."""
@@ -59,6 +62,22 @@ def list_games(most: int | None, as_json: bool) -> None:
         show(_present(games))
 
 
+@command(
+    "podarki games delete khrest-play-20260101-120000.txt",
+    details=N_("FILE is a path, or a name as the list shows it."),
+)
+@click.argument("name", metavar="FILE")
+@json_option
+def delete(name: str, as_json: bool) -> None:
+    listed_so = Path(name).name == name and not os.path.lexists(name)
+    path = games_folder() / name if listed_so else Path(name)
+    delete_game(path)
+    if as_json:
+        emit_json({"deleted": str(path)})
+    else:
+        show([Prose(fill(_("Deleted: {path}"), path=path))])
+
+
 def _present(games: Sequence[Listed]) -> Document:
     if not games:
         return [Prose(_("No game has been saved yet."))]
@@ -70,7 +89,8 @@ def _present(games: Sequence[Listed]) -> Document:
 
 def listed(paths: Sequence[Path]) -> list[Listed]:
     """Those that are saved games, even damaged. Only a file that has changed is played through."""
-    key = repr([os.path.realpath(games_folder()), current_language(), product_version()])
+    reader = current_language(), reader_has_browser()
+    key = repr([os.path.realpath(games_folder()), reader, product_version()])
     index = cache_root() / "lists" / hashlib.sha256(key.encode()).hexdigest()[:20]
     before = json.loads(read_entry(index) or "{}")
     known, games = dict(before), []
@@ -90,12 +110,12 @@ def listed(paths: Sequence[Path]) -> list[Listed]:
 
 def _description(path: Path) -> tuple[str, str, int, bool | None, str]:
     game = GameFile(path).read()
-    page = page_of(game)
-    head = game.table, page.key, len(game.steps) - 1
+    face = face_of(game)
+    head = game.table, face.key, len(game.steps) - 1
     if game.names_code():
         return *head, None, _("With a player of your own.")
     try:
-        session = Sitting(page.kind, game, GameFile()).session
+        table = face(Sitting(face.kind, game, GameFile()), seats=())
     except PodarkiError:
         return *head, None, _("The file is damaged.")
-    return *head, session.is_over(), session.summary()
+    return *head, table.has_ended(), table.summary()

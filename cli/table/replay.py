@@ -24,7 +24,7 @@ from typing import Any
 
 from podarki.cli.document import CutShort
 from podarki.cli.formats import rank_labels
-from podarki.cli.language import _, current_language, ngettext, pgettext
+from podarki.cli.language import _, current_language, ngettext, pgettext, reader_has_browser
 
 TEMPLATE_ROOT = Path(__file__).parents[1]
 
@@ -66,5 +66,6 @@ def replay_page(
         captions=list(captions),
         data=data,
         rank_labels=rank_labels(),
+        served=reader_has_browser(),
         **context,
     )

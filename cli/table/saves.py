@@ -8,7 +8,8 @@
 
 `>` opens a step, which is what `undo` takes back; `+` is a further event of the same step.
 Events before the first `>` happened before anyone typed.
-Steps that await `redo` follow as comments: `# undone > JD-N`.
+Steps that await `redo` follow as comments: `# undone > JD-N`. So do the notes, which change
+nothing in the game: `# note NAME WORD...`.
 """
 
 import hashlib
@@ -17,16 +18,17 @@ import os
 import re
 import stat
 import time
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
-from podarki.cli.files import cause_of, read_bytes, read_file, write_file
+from podarki.cli.files import cause_of, is_saved_game, read_bytes, read_file, write_file
 from podarki.solvers.kernels.cache import cache_root
 from podarki.solvers.plugins import has_sources, with_sources, with_untrusted_players
 from podarki.solvers.records import InvalidError, PodarkiError
@@ -35,6 +37,9 @@ from podarki.solvers.typed_text import as_json, as_text
 _FORMAT = "1"
 _MAGIC = "podarki-game"
 _UNDONE = "# undone "
+_NOTE = "# note "
+_ANSWERED = "answered"
+_IDS_KEPT = 32  # A step that comes again later than that finds its question gone.
 _MAX_BYTES = 20_000_000  # Two million events; no game played by hand comes near.
 _BUILT_IN_OR_PERSON = re.compile(r"[^:]*|[a-z]+:[0-9]+")
 _PATIENCE_SECONDS = 0.3  # The server holds a game only while it plays a step.
@@ -60,6 +65,24 @@ class SavedGame(NamedTuple):
     path: Path = Path()
     lines: Sequence[int] = ()
     """Where the settings and each event were read, in `path`."""
+    notes: Mapping[str, Sequence[str]] = {}
+
+    @property
+    def question(self) -> str:
+        """An id of what is asked now. It holds nothing secret: only what people typed or sent."""
+        typed = [step[0] for step in self.steps[1:]]
+        digest = zlib.crc32(" ".join([*typed, *self.notes.get(_ANSWERED, ())[-1:]]).encode())
+        return f"{sum(map(len, self.steps))}-{digest:x}"
+
+    def noting(self, name: str, words: Sequence[str]) -> Self:
+        return self._replace(notes={**self.notes, name: words})
+
+    def answering(self, step_id: str) -> Self:
+        ids = [*self.notes.get(_ANSWERED, ()), step_id][-_IDS_KEPT:]
+        return self.noting(_ANSWERED, ids) if step_id else self
+
+    def has_answered(self, step_id: str) -> bool:
+        return step_id in self.notes.get(_ANSWERED, ())
 
     def names_code(self) -> bool:
         """Whether a player of one's own sits in it, so that opening it might run a program."""
@@ -78,6 +101,7 @@ class SavedGame(NamedTuple):
         lines += [f"+ {event}" for event in self.steps[0]]
         lines += _step_lines(self.steps[1:])
         lines += [_UNDONE + line for line in _step_lines(self.undone)]
+        lines += [_NOTE + " ".join([name, *words]) for name, words in self.notes.items()]
         return "\n".join(lines) + "\n"
 
 
@@ -112,14 +136,17 @@ def parse(text: str, path: Path) -> SavedGame:
             steps.append([])
         steps[-1].append(line[1:].strip())
     undone: list[list[str]] = []
+    notes = {}
     for line in text.split("\n"):
+        if line.startswith(_NOTE) and (words := line.removeprefix(_NOTE).split()):
+            notes[words[0]] = words[1:]
         if line.startswith(_UNDONE + ">"):
             undone.append([])
         if line.startswith(_UNDONE) and undone:
             undone[-1].append(line[len(_UNDONE) + 1 :].strip())
     settings = with_untrusted_players(settings) if has_sources(settings) else settings
     numbers = [number for number, _line in lines[2:]]
-    return upgrade(SavedGame(table, settings, steps, undone, path, numbers))
+    return upgrade(SavedGame(table, settings, steps, undone, path, numbers, notes))
 
 
 def upgrade(game: SavedGame) -> SavedGame:
@@ -219,6 +246,25 @@ class GameFile:
         if self._lock is not None:
             self._lock.release()
             self._lock = None
+
+
+class DraftFile(GameFile):
+    """For a game that is not to be kept, or not yet."""
+
+    def save(self, game: SavedGame) -> None:
+        pass
+
+
+def delete_game(path: Path) -> None:
+    """Only a saved game is deleted, and only if nobody is playing it."""
+    read_bytes(path, 1)
+    if not is_saved_game(path):
+        raise InvalidError("not-a-saved-game", path=str(path))
+    try:
+        with GameFile(path).held():
+            path.unlink()
+    except OSError as error:
+        raise InvalidError("cannot-write", path=str(path), cause=cause_of(error)) from None
 
 
 def _fresh_path(table: str) -> Path:

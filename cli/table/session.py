@@ -1,28 +1,34 @@
-"""A table's logic. It prints nothing: a `Screen` draws it in the terminal, a `Page` in the browser.
+"""A table's logic. It shows nothing: a `Face` does, in the terminal or on the page.
 
 A game is its settings and a list of *events*: short lines of text in no language, such as `9H-N`
 or `roll 6 1`. Only `apply` changes the game. A `Sitting` saves the events, and undoes, resumes and
 recovers from a mistake by making a new session and applying them again; so `apply` must be quick
 and draw no random number. Dice and computer players go in `automatic`, whose events are saved.
 
-Both faces send the lines that a person would type. A line that raises `PodarkiError` changes
+Both send the lines that a person would type. A line that raises `PodarkiError` changes
 nothing. `Counting`, in `tests/cli/table/test_loop.py`, is a small and whole example.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, ClassVar, Self
 
 from podarki.cli.document import Document
-from podarki.cli.language import as_shown
+from podarki.cli.formats import fill
+from podarki.cli.language import _, as_shown
 from podarki.solvers.card_words import folded
+from podarki.solvers.house_rules import HouseRules
 from podarki.solvers.records import IllegalError, InvalidError
 
 Settings = Mapping[str, Any]
 """All that a game starts from, as JSON can hold it: rules, players, the seed, the deal."""
 
 CORRECT = "correct"
+
+Told = Callable[[Collection[int]], str]
+"""What an event did. It is worded when it is read: in the reader's language, for his seats."""
 
 Rewrite = Callable[[Iterable[str]], None]
 """`Sitting.rewrite`. A generator sees each of its events applied before it makes the next."""
@@ -38,7 +44,8 @@ class Verb:
 
     `english` and `russian` are its names, separated by spaces; `help` lists the first of each.
     `usage` (its arguments, or "") and `purpose` are marked by `N_`. `act` gets the rest of the
-    line. A session's verb returns the events to apply; a screen's, a document.
+    line. A session's verb returns the events to apply; a face's, a document. A `local` one acts
+    on the terminal itself, so on the page it is left to the script.
     """
 
     english: str
@@ -46,17 +53,33 @@ class Verb:
     usage: str
     purpose: str
     act: Callable[[str], Iterable[str] | Document | None]
+    local: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.english.split()[0]
 
     @property
     def words(self) -> list[str]:
         # A terminal without Cyrillic shows the Russian names in Latin letters.
-        return folded(f"{self.english} {self.russian} {as_shown(self.russian)}").split()
+        return _words(f"{self.english} {self.russian} {as_shown(self.russian)}")
+
+
+@cache
+def _words(names: str) -> list[str]:
+    return folded(names).split()
 
 
 def verb_of(line: str, verbs: Iterable[Verb]) -> tuple[Verb | None, str]:
     """The first of the verbs that the line begins with, and the rest of the line."""
     word, _space, rest = line.partition(" ")
-    return next((verb for verb in verbs if folded(word) in verb.words), None), rest
+    word = folded(word)
+    return next((verb for verb in verbs if word in verb.words), None), rest
+
+
+def told(text: str, /, **fields: Any) -> Told:
+    """News whose fields are the same in every language. `text` is marked by `N_`."""
+    return lambda _seats: fill(_(text), **fields)
 
 
 def correction(usage: str, purpose: str, act: Callable[[str], Iterable[str]]) -> Verb:
@@ -68,17 +91,44 @@ class Session(ABC):
     """The command, as `khrest play`. It names the saved games."""
     corrections: ClassVar[tuple[str, ...]] = (CORRECT,)
     """What begins an event that changes earlier ones. It may come after the game's end too."""
+    peeks: ClassVar[tuple[str, ...]] = ()
+    """What begins an event that shows its player a secret. It is undone only if all agree."""
+    has_names: ClassVar[bool] = False
+    """Whether it has `names`, and `renamed`."""
+    people: Sequence[int] = ()
+    """The seats of those who play on the screen. At a table with none, anyone may speak."""
+    rules: HouseRules
 
     @abstractmethod
     def __init__(self, settings: Settings) -> None: ...
 
     @abstractmethod
-    def apply(self, event: str) -> str | None:
+    def apply(self, event: str) -> Told | None:
         """Change the game, and tell what happened."""
 
     @abstractmethod
     def as_json(self) -> Mapping[str, Any]:
         """What `--json` prints on leaving, with the rules in force under `rules`."""
+
+    @property
+    def names(self) -> Sequence[str]:
+        """By seat, in the language in force."""
+        return ()
+
+    def renamed(self, settings: Settings, seat: int, name: str) -> Settings:
+        raise NotImplementedError
+
+    def whose(self, event: str) -> Collection[int]:
+        """The seats whose word this event is. One of them sends it, and the others must agree."""
+        return ()
+
+    def open_questions(self) -> Collection[str]:
+        """Ids of those that stay open while others are answered, as a deal's scores do."""
+        return ()
+
+    def count(self) -> int:
+        """The moves, rolls or actions so far, as its review numbers them."""
+        return 0
 
     def verbs(self) -> Sequence[Verb]:
         return ()
@@ -90,7 +140,7 @@ class Session(ABC):
         """
         raise InvalidError("unknown-command", word=line.split()[0])
 
-    def correct(self, event: str, events: Sequence[str], rewrite: Rewrite) -> str | None:
+    def correct(self, event: str, events: Sequence[str], rewrite: Rewrite) -> Told | None:
         """Apply a correction, and tell what happened.
 
         `events` are the game so far. To change them, call `rewrite` with the right ones: this
@@ -98,8 +148,8 @@ class Session(ABC):
         """
         return self.apply(event)
 
-    def place(self) -> str:
-        """Where the next event falls, as `Roll 3`, to name the one that a correction breaks."""
+    def place(self, event: str) -> str:
+        """Where this next event falls, as `Roll 3`, to name the one that a correction breaks."""
         return ""
 
     def caution(self, event: str) -> str | None:
@@ -113,10 +163,6 @@ class Session(ABC):
     def is_over(self) -> bool:
         """Once it is, every event but a correction is refused."""
         return False
-
-    def summary(self) -> str:
-        """Who plays and how the game stands, in a line for the list of saved games."""
-        return ""
 
     def take_over(self, earlier: Self) -> None:  # noqa: B027
         """Keep what is dear to work out again, from the session that this one replaces."""

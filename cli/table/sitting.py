@@ -1,20 +1,33 @@
-"""A game in progress, under either face: its steps, undo, redo and corrections, and its file.
+"""A game in progress: its steps and who made them, undo, redo and corrections, and its file.
 
 The game changes only together with its file: a step that cannot be saved is taken back.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+import threading
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from typing import Generic, Self, TypeVar, cast
+from typing import Any, Generic, NamedTuple, Self, TypeVar, cast
 
-from podarki.cli.language import N_, _
-from podarki.cli.table.saves import GameFile, SavedGame, Step, damaged
-from podarki.cli.table.session import BrokenCorrectionError, Session, Settings, Verb, verb_of
+from podarki.cli.language import N_
+from podarki.cli.searching import Limits, searching
+from podarki.cli.table.saves import GameFile, SavedGame, damaged
+from podarki.cli.table.session import (
+    BrokenCorrectionError,
+    Session,
+    Settings,
+    Told,
+    Verb,
+    told,
+    verb_of,
+)
+from podarki.cli.table.talk import seat_named
+from podarki.solvers.budget import Budget
 from podarki.solvers.card_words import folded
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
 
 S = TypeVar("S", bound=Session)
+T = TypeVar("T")
 
 _EVERY_STEP = ("all", "все")
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
@@ -24,9 +37,35 @@ class UnconfirmedError(PodarkiError):
     """A line was held back by a caution, which is its field `text`."""
 
 
+class ConsentError(PodarkiError):
+    """A line needs the consent of other people, whose seats are its field `seats`."""
+
+
+class Author(NamedTuple):
+    """Who sends a line. By default he speaks for everyone, as at a terminal."""
+
+    seats: Collection[int] | None = None
+    step_id: str = ""
+    """It is saved with the step, so that the step can be known if it comes again."""
+
+
+_ANYONE = Author()
+
+
+class _Start(NamedTuple):
+    """Of a step."""
+
+    moves_before: int
+    concerns: Collection[int]
+    """The seats that must agree to its being taken back."""
+
+
 class Sitting(Generic[S]):
-    news: list[str]
+    news: list[Told]
     """What the last step told."""
+    log: list[Told]
+    """What every step told."""
+    _starts: list[_Start]
     _events: list[str]
     """The game's events, as its corrections have left them."""
     _applied: int
@@ -36,7 +75,9 @@ class Sitting(Generic[S]):
         """A new game, or one that was read. It is saved in `file` from now on."""
         if game.table != kind.name:
             raise InvalidError("save-of-other-table", path=str(game.path), table=game.table)
-        self.game, self.file, self._applied = game, file, 0
+        self.game, self.file, self._applied, self._author = game, file, 0, _ANYONE
+        self._found: dict[Hashable, Any] = {}
+        self._finders: dict[Hashable, threading.Lock] = {}
         try:
             self.session = kind(game.settings)
             self._replay()
@@ -53,49 +94,77 @@ class Sitting(Generic[S]):
         return cls(kind, SavedGame(kind.name, settings), file)
 
     def verbs(self) -> list[Verb]:
+        rewind, rename = N_("go back to before move N"), N_("give a player another name")
         return [
             *self.session.verbs(),
             Verb("undo", "отмена назад отменить", "[N]", N_("take back the last step"), self._undo),
             Verb("redo", "вернуть повторить", "[N]", N_("make an undone step again"), self._redo),
+            Verb("rewind", "отмотать", "N", rewind, self._rewind),
+            *[Verb("rename", "переименовать", N_("NAME NAME"), rename, self._rename)]
+            * self.session.has_names,
         ]
 
-    def play(self, line: str, *, heed: bool = False) -> bool:
+    def play(self, line: str, *, heed: bool = False, author: Author = _ANYONE) -> bool:
         """Play and save a line, whole or not at all, and tell whether the game has changed.
 
         With `heed`, a caution raises `UnconfirmedError`; without it, it only joins the news.
         """
         verb, rest = verb_of(line, self.verbs())
-        events = (
-            cast(Iterable[str] | None, verb.act(rest)) if verb else self.session.understand(line)
-        )
-        if events is None:
-            return True
-        with self._whole_or_not_at_all():
-            step, self.news = [], []
-            for event in events:
-                if self.session.is_over() and not event.startswith(self.session.corrections):
-                    raise IllegalError("game-over")
-                if caution := self.session.caution(event):
-                    if heed:
-                        raise UnconfirmedError("caution", text=caution)
-                    self.news.append(caution)
+        with self._whole_or_not_at_all(author):
+            events = verb.act(rest) if verb else self.session.understand(line)
+            if events is None:
+                return True
+            step: list[str] = []
+            for event in cast(Iterable[str], events):
+                self._check(event)
+                caution = self.session.caution(event)
+                if caution and heed:
+                    raise UnconfirmedError("caution", text=caution)
+                if not step:
+                    self._begin_step(event)
+                self._tell(told("{text}", text=caution) if caution else None)
                 step.append(event)
                 self._apply(event)
             if step:
-                self._keep([*self.game.steps, step], undone=[])
+                self._keep(steps=[*self.game.steps, step], undone=[])
         return bool(step)
 
-    def go_on(self) -> Iterator[str | None]:
+    def go_on(self) -> Iterator[Told | None]:
         """Play and save each automatic event, and yield what it told."""
         while not self.session.is_over() and (event := self.session.automatic()) is not None:
             *earlier, last = self.game.steps
             with self._whole_or_not_at_all():
-                told = self._apply(event)
-                self._keep([*earlier, [*last, event]], self.game.undone)
-            yield told
+                news = self._apply(event)
+                self._keep(steps=[*earlier, [*last, event]])
+            yield news
 
     def save(self) -> None:
         self.file.save(self.game)
+
+    def note(self, name: str, words: Sequence[str]) -> None:
+        """Save something beside the game, which stays as it is."""
+        self.file.save(game := self.game.noting(name, words))
+        self.game = game
+
+    @property
+    def bookmark(self) -> int:
+        """The move that a person has reached, in those that the last step gave him; or 0."""
+        question, number, *_more = *self.game.notes.get("bookmark", ()), "", ""
+        return int(number[:9]) if question == self.game.question and number.isdecimal() else 0
+
+    def set_bookmark(self, number: int) -> None:
+        self.note("bookmark", [self.game.question, str(number)])
+
+    def once(self, key: Hashable, limits: Limits, search: Callable[[Budget], T]) -> T:
+        """A search about the game as it stands. All who ask share it, unless it was stopped."""
+        with self._finders.setdefault(key, threading.Lock()):
+            if key not in self._found:
+                with searching(limits) as budget:
+                    found = search(budget)
+                if budget.interrupted:
+                    return found
+                self._found[key] = found
+            return cast(T, self._found[key])
 
     def rewrite(self, events: Iterable[str]) -> None:
         """Begin the session again, in place, and apply these events instead of the game's own."""
@@ -104,7 +173,7 @@ class Sitting(Generic[S]):
         session.take_over(earlier)
         self._events = []
         for event in events:
-            place = session.place()
+            place = session.place(event)
             try:
                 session.apply(event)
             except PodarkiError as error:
@@ -113,38 +182,64 @@ class Sitting(Generic[S]):
                 raise BrokenCorrectionError("correction-breaks", **fault, why=why) from None
             self._events.append(event)
 
-    def _apply(self, event: str) -> str | None:
+    def _check(self, event: str) -> None:
+        if self.session.is_over() and not event.startswith(self.session.corrections):
+            raise IllegalError("game-over")
+        if self._author.seats is not None and (whose := self.session.whose(event)):
+            if set(whose).isdisjoint(self._author.seats):
+                raise IllegalError("not-your-turn")
+            self._need_consent(whose, event.split()[0])
+
+    def _need_consent(self, seats: Iterable[int], deed: str, **fields: int) -> None:
+        if self._author.seats is None:
+            return
+        if others := sorted(set(seats).intersection(self.session.people) - {*self._author.seats}):
+            raise ConsentError(f"consent-{deed}", seats=others, **fields)
+
+    def _begin_step(self, event: str) -> None:
+        session, self.news = self.session, []
+        concerns = session.people if event.startswith(session.peeks) else session.whose(event)
+        self._starts.append(_Start(session.count(), concerns))
+
+    def _apply(self, event: str) -> Told | None:
         session, events = self.session, self._events
         self._applied += 1
         if event.startswith(session.corrections):
-            told = session.correct(event, events, self.rewrite)
+            news = session.correct(event, events, self.rewrite)
         else:
-            told = session.apply(event)
+            news = session.apply(event)
         events.append(event)  # After a rewrite, this list is no longer the game's.
-        if told:
-            self.news.append(told)
-        return told
+        self._tell(news)
+        return news
+
+    def _tell(self, news: Told | None) -> None:
+        if news is not None:
+            self.news.append(news)
+            self.log.append(news)
 
     def _replay(self) -> None:
-        self._events = []
-        for step in self.game.steps:
-            self.news = []
+        self._events, self._starts, self.news, self.log = [], [], [], []
+        for number, step in enumerate(self.game.steps):
+            if number:
+                self._begin_step(step[0])
             for event in step:
                 self._apply(event)
 
-    def _rebuild(self) -> None:
+    def _rebuild(self, remark: Told | None = None) -> None:
         earlier, self.session = self.session, type(self.session)(self.game.settings)
         self.session.take_over(earlier)
         self._replay()
+        self.news = []
+        self._tell(remark)
 
-    def _keep(self, steps: Sequence[Step], undone: Sequence[Step]) -> None:
-        game = self.game._replace(steps=steps, undone=undone)
+    def _keep(self, **changes: Any) -> None:
+        game = self.game._replace(**changes).answering(self._author.step_id)
         self.file.save(game)
-        self.game = game
+        self.game, self._found = game, {}
 
     @contextmanager
-    def _whole_or_not_at_all(self) -> Iterator[None]:
-        news, applied = list(self.news), self._applied
+    def _whole_or_not_at_all(self, author: Author = _ANYONE) -> Iterator[None]:
+        news, applied, self._author = list(self.news), self._applied, author
         try:
             yield
         except BaseException:
@@ -154,26 +249,51 @@ class Sitting(Generic[S]):
             raise
 
     def _undo(self, rest: str) -> None:
-        steps = self.game.steps
-        if not (count := _step_count(rest, len(steps) - 1)):
+        self._take_back(_step_count(rest, len(self._starts)))
+
+    def _rewind(self, rest: str) -> None:
+        if not (rest.isdecimal() and len(rest) < 9):
+            raise InvalidError("rewind-form")
+        counts = [*(start.moves_before for start in self._starts), self.session.count()]
+        kept = max((at for at, count in enumerate(counts) if count < int(rest)), default=0)
+        self._take_back(len(self._starts) - kept)
+
+    def _take_back(self, count: int) -> None:
+        if not count:
             raise IllegalError("nothing-to-undo")
-        self._keep(steps[:-count], [*steps[-count:], *self.game.undone])
-        self._rebuild()
-        self.news = [_("Undone.")]
+        self._need_consent(self._concerned(count), "undo", steps=count)
+        steps = self.game.steps
+        self._keep(steps=steps[:-count], undone=[*steps[-count:], *self.game.undone])
+        self._rebuild(told(N_("Undone.")))
 
     def _redo(self, rest: str) -> None:
         undone = self.game.undone
         if not (count := _step_count(rest, len(undone))):
             raise IllegalError("nothing-to-redo")
-        with self._whole_or_not_at_all():
-            self.news = [_("Redone.")]
-            try:
-                for step in undone[:count]:
-                    for event in step:
-                        self._apply(event)
-            except _SIGNS_OF_DAMAGE:  # The file was edited by hand.
-                raise IllegalError("nothing-to-redo") from None
-            self._keep([*self.game.steps, *undone[:count]], undone[count:])
+        since = len(self.log)
+        try:
+            for step in undone[:count]:
+                self._begin_step(step[0])
+                for event in step:
+                    self._apply(event)
+        except _SIGNS_OF_DAMAGE:  # The file was edited by hand.
+            raise IllegalError("nothing-to-redo") from None
+        self._need_consent(self._concerned(count), "redo", steps=count)
+        self._keep(steps=[*self.game.steps, *undone[:count]], undone=undone[count:])
+        self.news = [told(N_("Redone.")), *self.log[since:]]
+
+    def _concerned(self, steps: int) -> Iterator[int]:
+        return (seat for start in self._starts[-steps:] for seat in start.concerns)
+
+    def _rename(self, rest: str) -> None:
+        old, _space, new = rest.partition(" ")
+        if not new:
+            raise InvalidError("rename-form")
+        seat, own = seat_named(old, self.session.names), self._author.seats
+        if own is not None and seat in self.session.people and seat not in own:
+            raise IllegalError("not-your-seat")
+        self._keep(settings=self.session.renamed(self.game.settings, seat, new))
+        self._rebuild(told(N_("The name is now {name}."), name=self.session.names[seat]))
 
 
 def _step_count(typed: str, most: int) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from podarki.cli.language import _
+from podarki.cli.language import _, reader_has_browser
 from podarki.solvers.card_words import folded
 from podarki.solvers.records import InvalidError
 
@@ -57,6 +57,16 @@ def level_of(name: str) -> str | None:
 def level_name(level: str) -> str:
     """What the computer is called at the table."""
     return {"easy": _("Novice"), "normal": _("Amateur"), "hard": _("Master")}[level]
+
+
+def computer_name(player: object, level: str | None) -> str:
+    """Only the terminal, where it was typed, calls one of our players by its own name."""
+    kind, _colon, number = str(player).partition(":")
+    if level:
+        return level_name(level)
+    if kind in ("level", "guide"):
+        return _("Level {n}").format(n=number) if number else _("Scholar")
+    return _("Computer") if reader_has_browser() else str(player)
 
 
 def seat_named(typed: str, names: Sequence[str]) -> int:

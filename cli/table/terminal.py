@@ -1,11 +1,9 @@
-"""A table's face in the terminal. Its logic is a `Session`."""
+"""A table in the terminal: its options, and the loop that reads lines and shows a `Face`."""
 
-import os
 import secrets
 import shlex
 import sys
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from io import BufferedReader
@@ -15,17 +13,18 @@ from typing import Any, Generic, cast
 import click
 from click.core import ParameterSource
 
-from podarki.cli.document import Document, Notation, Prose, Table
+from podarki.cli.document import Document, Notation, Prose
 from podarki.cli.files import INPUT, OutputFile
 from podarki.cli.formats import fill, suggestion
-from podarki.cli.language import N_, _, current_language
+from podarki.cli.language import N_, _
 from podarki.cli.messages import words, words_of_json
 from podarki.cli.options import Decorator, bundled, json_option, trust_option
 from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.status import interrupted
 from podarki.cli.table import saves
+from podarki.cli.table.face import Face
 from podarki.cli.table.saves import GameFile, NotSavedError, SavedGame
-from podarki.cli.table.session import Settings, Verb, verb_of
+from podarki.cli.table.session import Settings, verb_of
 from podarki.cli.table.sitting import S, Sitting, UnconfirmedError
 from podarki.solvers.card_words import folded
 from podarki.solvers.plugins import load_if_trusted, own_players_in
@@ -37,39 +36,6 @@ _YES = ("yes", "y", "да")
 _RANDOM = ("random", "случайный", "случайно", "случайное")
 _ASKED_FOR_RANDOM = "podarki.random"
 _LONGEST_SCRIPT = 10_000_000
-
-
-class Screen(ABC, Generic[S]):
-    def __init__(self, sitting: Sitting[S]) -> None:
-        self._sitting = sitting
-
-    @property
-    def session(self) -> S:
-        return self._sitting.session
-
-    @abstractmethod
-    def present(self) -> Document | None:
-        """The table as it stands. It is shown at the start and after every step."""
-
-    def verbs(self) -> Sequence[Verb]:
-        """Those that only return a document. One named `review` is also run where the game ends."""
-        return ()
-
-    def introduction(self) -> str:
-        """How to play here: said at the start, and by `help` above the verbs."""
-        return ""
-
-    def prompt(self) -> str:
-        """What is asked for now; the loop adds `> `."""
-        return ""
-
-    def meaning(self, line: str) -> str:
-        """The line to play, given what is on the screen. At a keyboard, it may come empty."""
-        return line
-
-    def has_ended(self) -> bool:
-        """Whether it is time for the review."""
-        return self.session.is_over()
 
 
 def fresh_number() -> int:
@@ -131,17 +97,12 @@ class SessionOptions:
     as_json: bool = False
     trust_players: bool = False
 
-    def play(
-        self,
-        kind: type[S],
-        screen: Callable[[Sitting[S]], Screen[S]],
-        settings: Callable[[], Settings],
-    ) -> S:
-        """Play until `quit` or the end of input, and give the session as it then stands.
+    def play(self, face: type[Face[S]], settings: Callable[[], Settings]) -> Face[S]:
+        """Play until `quit` or the end of input, and give the table as it then stands.
 
         `settings` is called only for a new game; a resumed one has its own.
         """
-        source = None if self.resume is None else Path(self.resume)
+        kind, source = face.kind, None if self.resume is None else Path(self.resume)
         if self.resume == _LATEST:
             source = saves.latest_path(kind.name)
         in_place = source is not None and source.resolve() == (self.save or source).resolve()
@@ -159,11 +120,11 @@ class SessionOptions:
                 show([Prose(fill(_("Resuming the game in {path}."), path=source))])
             if source is not None or random_was_asked_for():
                 sitting.save()
-            _Loop(sitting, screen(sitting), file, self.keep_going).run()
+            _Loop(table := face(sitting), file, self.keep_going).run()
         if self.as_json:
             saved = str(file.path) if file.written else None
             emit_json({**sitting.session.as_json(), "saved": saved})
-        return sitting.session
+        return table
 
 
 session_options = bundled(
@@ -205,26 +166,23 @@ class _PatientFile(GameFile):
 
 
 class _Loop(Generic[S]):
-    def __init__(
-        self, sitting: Sitting[S], screen: Screen[S], file: _PatientFile, keep_going: bool
-    ) -> None:
-        self.sitting, self.screen, self.file = sitting, screen, file
+    def __init__(self, face: Face[S], file: _PatientFile, keep_going: bool) -> None:
+        self.sitting, self.face, self.file = face.sitting, face, file
         self._keep_going = keep_going or at_keyboard()
         self._held_back: str | None = None
         """The line that was just answered by a caution."""
-        self._leaving = False
 
     def run(self) -> None:
         how = _("Type help for the commands, undo to take a step back, quit to leave.")
-        show([Prose(self.screen.introduction()), Prose(how)])
+        show(map(Prose, [self.face.heading(), self.face.how_to_type(), how]))
         try:
             self._go_on()
-            for number, line in _typed_lines(lambda: f"{self.screen.prompt()}> "):
+            for number, line in _typed_lines(lambda: f"{self.face.prompt()}> "):
                 try:
                     self._obey(as_text(line))
                 except PodarkiError as error:
                     self._refuse(number, line, error)
-                if self._leaving:
+                if self.face.leaving:
                     break
                 interrupted.clear()  # Ctrl-C during a hint ended only the hint.
         finally:
@@ -232,10 +190,10 @@ class _Loop(Generic[S]):
 
     def _obey(self, typed: str) -> None:
         held_back, self._held_back = self._held_back, None
-        line = self.screen.meaning(typed)
+        line = self.face.meaning(typed)
         if held_back is not None and folded(typed) in _YES:
             line = held_back
-        verb, rest = verb_of(line, self._showing_verbs())
+        verb, rest = verb_of(line, self.face.verbs())
         if verb is not None:
             show(cast(Document, verb.act(rest) or []))
         elif line:
@@ -243,7 +201,7 @@ class _Loop(Generic[S]):
             self._play(line, heed=at_keyboard() and line != held_back)
 
     def _play(self, line: str, heed: bool) -> None:
-        had_ended = self.screen.has_ended()
+        had_ended = self.face.has_ended()
         try:
             changed = self.sitting.play(line, heed=heed)
         except UnconfirmedError as error:
@@ -252,30 +210,30 @@ class _Loop(Generic[S]):
             self._held_back = line
             return
         if changed:
-            show(map(Prose, self.sitting.news))
+            show(Prose(news(self.face.seats)) for news in self.sitting.news)
             self._go_on()
-            if self.screen.has_ended() and not had_ended:
+            if self.face.has_ended() and not had_ended:
                 self._review()
 
     def _go_on(self) -> None:
-        for told in self.sitting.go_on():
-            show([Prose(told or "")])
+        for news in self.sitting.go_on():
+            show([Prose(news(self.face.seats))] if news else [])
             if interrupted.is_set():
                 raise KeyboardInterrupt
-        show(self.screen.present() or [])
+        show(self.face.present())
 
     def _review(self) -> None:
-        verb, _rest = verb_of("review", self.screen.verbs())
-        if verb is not None and at_keyboard():
-            show([Notation(""), *cast(Document, verb.act("") or [])])
-        elif verb is not None:
+        if at_keyboard():
+            show([Notation(""), *self.face.review()])
+        else:
             show([Prose(_("Type review to look back over the game."))])
 
     def _refuse(self, number: int, line: str, error: PodarkiError) -> None:
         if error.reason.code.startswith("player-"):  # No line could mend it.
             raise error
         word = folded(line.partition(" ")[0])
-        known = [name for verb in self._verbs() for name in verb.words]
+        verbs = *self.sitting.verbs(), *self.face.verbs()
+        known = [name for verb in verbs for name in verb.words]
         hint = "" if isinstance(error, IllegalError) or word in known else suggestion(word, known)
         show([Prose(words_of_json(error.reason.as_json(), just_typed=True) + hint, "bad")])
         if not self._keep_going:
@@ -294,38 +252,6 @@ class _Loop(Generic[S]):
         elif self.file.failing:
             warn(_("The game could not be saved. To keep it, put these lines into a file:"))
             warn(game.as_text())
-
-    def _verbs(self) -> list[Verb]:
-        return [*self.sitting.verbs(), *self._showing_verbs()]
-
-    def _showing_verbs(self) -> list[Verb]:
-        return [
-            *self.screen.verbs(),
-            Verb("show table", "стол показать", "", N_("draw the table again"), self._table),
-            Verb("save", "сохранить", N_("FILE"), N_("save the game under this name"), self._save),
-            Verb("help ?", "помощь справка", "", N_("show this list"), self._help),
-            Verb("quit exit", "выход выйти", "", N_("leave; the game stays saved"), self._quit),
-        ]
-
-    def _table(self, _rest: str) -> Document | None:
-        return self.screen.present()
-
-    def _save(self, name: str) -> Document:
-        if name:
-            self.file.move(Path(os.path.expanduser(name.strip("'\""))), self.sitting.game)
-        else:
-            self.sitting.save()
-        return [Prose(fill(_("Saved in {path}."), path=self.file.path))] * self.file.written
-
-    def _help(self, _rest: str) -> Document:
-        rows = []
-        for verb in self._verbs():
-            names = verb.russian if current_language() == "ru" else verb.english
-            rows.append((f"  {names.split()[0]} {_(verb.usage)}", _(verb.purpose)))
-        return [Prose(self.screen.introduction()), Table("", [], rows)]
-
-    def _quit(self, _rest: str) -> None:
-        self._leaving = True
 
 
 def _typed_lines(prompt: Callable[[], str]) -> Iterator[tuple[int, str]]:

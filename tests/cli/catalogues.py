@@ -16,9 +16,10 @@ from babel.messages.pofile import read_po
 from podarki.cli.language import LOCALES
 from podarki.cli.locale import compile_catalogues
 from podarki.cli.messages import AREAS
+from podarki.cli.table.server.app import SCRIPTS_MESSAGE
 
 SOURCE = LOCALES.parent
-METHODS = {".js": "javascript", ".py": "python", ".html": "jinja2.ext:babel_extract"}
+METHODS = {".py": "python", ".html": "jinja2.ext:babel_extract"}
 CLICK_CATALOGUE = "click.po"
 HEADER = r'''msgid ""
 msgstr "Content-Type: text/plain; charset=UTF-8\n"'''
@@ -49,7 +50,11 @@ def source_messages(folder=SOURCE):
     """Each marked message, with the files that hold it."""
     found = {}
     for path in sorted(folder.rglob("*")):
-        if path.suffix in METHODS:
+        if path.suffix == ".js":  # Babel loses its way in nested template strings.
+            for quoted in SCRIPTS_MESSAGE.findall(path.read_text("utf-8")):
+                message = Message(None, json.loads(quoted), None)
+                found.setdefault(message, []).append(str(path.relative_to(folder)))
+        elif path.suffix in METHODS:
             extracted = extract_from_file(
                 METHODS[path.suffix], path, DEFAULT_KEYWORDS, options={"silent": "false"}
             )

@@ -3,9 +3,9 @@ const drawBoard = makeBoard(part("board"));
 
 const judged = data.filter(step => "chance" in step);
 const mistakes = judged.flatMap((step, index) => (step.remark ? [index] : []));
-const moveCursor = drawCurve(judged.map(step => [step.chance]), ["#ece7da"], mistakes);
+const moveCursor = drawCurve(part("curve"), data.length - 1, judged.map(step => [step.chance]), mistakes, step => goTo(step));
 
-const arrow = part("board").appendChild(shape("path", { id: "better", fill: "#15781bc0" }));
+const arrow = part("board").appendChild(shape("g", { id: "better" }));
 const moves = data.slice(1).map((step, index) => {
   const button = part("moves").appendChild(document.createElement("button"));
   button.type = "button";
@@ -14,14 +14,6 @@ const moves = data.slice(1).map((step, index) => {
   button.onclick = () => goTo(index + 1);
   return button;
 });
-
-function drawArrow(squares) {
-  if (!squares) return arrow.removeAttribute("d");
-  const [[x, y], [toX, toY]] = squares.map(square => [square % 8, 7 - (square >> 3)].map(n => SQUARE * (n + 0.5)));
-  const neck = Math.hypot(toX - x, toY - y) - 18, degrees = Math.atan2(toY - y, toX - x) * 180 / Math.PI;
-  arrow.setAttribute("d", `M0-4H${neck}V-11l18 11-18 11V4H0z`);
-  arrow.setAttribute("transform", `translate(${x} ${y}) rotate(${degrees})`);
-}
 
 function selectMove(index) {
   const list = part("moves"), button = moves[index - 1];
@@ -42,7 +34,7 @@ function draw(index) {
   part("chance").textContent = step.label ?? "?";
   part("luck").textContent = step.luck ?? "";
   part("remark").textContent = step.remark ?? "";
-  drawArrow(step.better);
+  arrow.replaceChildren(...(step.better ? [pointer(step.better)] : []));
   selectMove(index);
   moveCursor(index);
 }

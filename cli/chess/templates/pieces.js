@@ -23,6 +23,7 @@ function makeBoard(svg, flipped = false) {
   const layer = svg.appendChild(shape("g", {}));
 
   // `men` is a FEN's board, `checks` the letters of the attacked kings, `marks` pairs of a square and a colour.
+  // It gives the letter on each square, from a8.
   return (men, checks, marks) => {
     const letters = men.replace(/\d/g, gap => " ".repeat(gap)).replaceAll("/", "");
     layer.replaceChildren(...marks.map(([square, fill]) => tile(square, fill)));
@@ -32,7 +33,16 @@ function makeBoard(svg, flipped = false) {
       layer.append(shape("use", { href: `#man-${letter}`, ...corner(at ^ 56) }));
     });
     svg.dataset.men = men;
+    return letters;
   };
+}
+
+// An arrow between two squares.
+function pointer(squares, flipped = false, fill = "#15781bc0") {
+  const centre = square => [square % 8, 7 - (square >> 3)].map(n => SQUARE * ((flipped ? 7 - n : n) + 0.5));
+  const [[x, y], [toX, toY]] = squares.map(centre);
+  const neck = Math.hypot(toX - x, toY - y) - 18, degrees = Math.atan2(toY - y, toX - x) * 180 / Math.PI;
+  return shape("path", { class: "pointer", fill, d: `M0-4H${neck}V-11l18 11-18 11V4H0z`, transform: `translate(${x} ${y}) rotate(${degrees})` });
 }
 
 function die(face) {

@@ -6,7 +6,8 @@ function makeCross(cross, names, stockLabel, known = []) {
   const HOMES = ["♥︎", "♦︎", "♣︎", "♠︎", ""];
   const outlines = new Map(Object.entries(names).map(([place, name]) => {
     const [outline, label, note] = ["div", "span", "i"].map(tag => document.createElement(tag));
-    Object.assign(outline, { className: "place", id: `place-${place}` });
+    outline.className = "place";
+    if (cross.id) outline.id = `place-${place}`;
     note.append(HOMES[place]);
     label.append(`${name} `, note);
     outline.append(label, HOMES[place]);

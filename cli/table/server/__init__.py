@@ -21,6 +21,8 @@ from podarki.cli.options import json_option
 from podarki.cli.render.terminal import emit_json, show
 from podarki.cli.table.server.app import make_server
 from podarki.cli.table.server.guard import Admission
+from podarki.cli.table.server.jobs import Job
+from podarki.cli.table.server.rehearsal import rehearse_in_background
 from podarki.solvers.records import InvalidError
 
 LOOPBACK = "127.0.0.1"
@@ -60,6 +62,7 @@ def serve(port: int | None, lan: bool, no_browser: bool, as_json: bool) -> None:
         sys.stdout.flush()
         if not no_browser:  # A browser in the terminal would not return.
             threading.Thread(target=webbrowser.open, args=[local], daemon=True).start()
+        Job(rehearse_in_background)
         server.run([listener])
 
 

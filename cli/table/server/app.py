@@ -1,56 +1,61 @@
 """The server's addresses. Each takes `?lang=`, and a refusal is `{"error": words, "code": …}`.
 
     GET  /, /static/NAME         the page, and its scripts and styles
+    GET  /api/rules/GAME         a game's rules
+    GET  /api/invitation?to=     the link and the QR code that lead another phone to this place
     GET  /api/games              the saved games
     POST /api/games              {"table", "answers"} begins one
-    GET  /api/games/ID           its state; with `?ticket=`, the outcome of that request
-    POST /api/games/ID           {"line", "revision", "confirmed"}, {"report"} or {"stop"}
-    GET  /api/games/ID/replay    the page of its last review
+    GET  /api/games/ID           its state, for the seats of this phone
+    POST /api/games/ID           {"line", "question", "confirmed"}, {"sit"}, {"petition", "agrees"},
+                                 {"bookmark", "question"}, {"pause"} or {"delete"}
+    GET  /api/games/ID/replay    its replay page
 
-Work that is not done at once gives a ticket. Only the page uses these, so they may change.
+Every POST has an `id`, and is sent again until it gets an `outcome`; with `stop`, that comes soon.
+Only the page uses these, so they may change.
 """
 
+import hashlib
 import json
 import re
-from collections.abc import Awaitable, Callable, Collection
-from functools import cache
+import secrets
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import PurePosixPath
 
+import segno
 import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from podarki.analysis.games import part_of
 from podarki.cli.formats import rank_labels
 from podarki.cli.language import LANGUAGES, _, for_browser
+from podarki.cli.render.page import page_blocks
+from podarki.cli.table.face import View, rules_of, tables_of
+from podarki.cli.table.forms import answers_to
 from podarki.cli.table.games import listed
-from podarki.cli.table.page import View, tables_of
 from podarki.cli.table.replay import TEMPLATE_ROOT, filled_template
-from podarki.cli.table.saves import GameFile, saved_paths
+from podarki.cli.table.saves import DraftFile, GameFile, saved_paths
 from podarki.cli.table.server.guard import Admission, Guard
-from podarki.cli.table.server.open_games import (
-    Job,
-    OpenGame,
-    OpenGames,
-    RequestError,
-    id_of,
-    refusal,
-)
+from podarki.cli.table.server.jobs import Job, Jobs, RequestError, Work, refusal
+from podarki.cli.table.server.open_games import Line, OpenGames, Reader, id_of
+from podarki.cli.table.server.seats import PHONES, Seating
 from podarki.cli.table.sitting import Sitting
 from podarki.solvers.games import GAMES
 from podarki.solvers.records import InvalidError, PodarkiError
-from podarki.solvers.typed_text import as_json
 
 MAX_REQUEST_BYTES = 16_384
 _LONGEST_LINE = 1000
 _LISTED_AT_ONCE = 20
-_PATIENCE_SECONDS = 0.3
+_PHONE_COOKIE, _PHONE_SECONDS = "podarki-phone", 365 * 24 * 3600
+_REQUEST_ID = re.compile("[0-9a-z]{1,32}")
 _MOST_CONNECTIONS = 200
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
-_SCRIPTS_MESSAGE = re.compile(r'\b_\(("(?:[^"\\]|\\.)*")')
+SCRIPTS_MESSAGE = re.compile(r'\b_\(("(?:[^"\\]|\\.)*")')
 # The replay page has its script inside, so it is shut off from the rest of the site.
 _REPLAY_POLICY = {"Content-Security-Policy": "sandbox allow-scripts; frame-ancestors 'none'"}
 
@@ -58,12 +63,14 @@ Handler = Callable[[Request, View], View | Response]
 
 
 def make_server(
-    addresses: Collection[str], port: int, admission: Admission | None, language: str
+    addresses: Sequence[str], port: int, admission: Admission | None, language: str
 ) -> uvicorn.Server:
-    """Run it with a socket that listens on this port."""
+    """Run it with a socket that listens on this port. The loopback address comes first."""
+    host = f"{[*addresses[1:], *addresses][0]}:{port}"
+    site = _Site(language, f"http://{host}/?token={admission.token}" if admission else None)
     _static_files()  # It imports the games, which the first visitor should not wait for.
     config = uvicorn.Config(
-        Guard(Starlette(routes=_Site(language).routes()), addresses, port, admission),
+        Guard(Starlette(routes=site.routes()), addresses, port, admission),
         lifespan="off",
         ws="none",
         log_level="error",
@@ -77,15 +84,18 @@ def make_server(
 
 
 class _Site:
-    def __init__(self, language: str) -> None:
-        self._language, self._games = language, OpenGames()
+    def __init__(self, language: str, link: str | None) -> None:
+        self._language, self._link = language, link
+        self._games, self._jobs = OpenGames(), Jobs()
 
     def routes(self) -> list[Route]:
         table: list[tuple[str, str, Handler]] = [
-            ("GET", "/", _index),
+            ("GET", "/", partial(_index, self._link is not None)),
             ("GET", "/static/{name:path}", _static),
+            ("GET", "/api/rules/{game}", _rules),
+            ("GET", "/api/invitation", self._invitation),
             ("GET", "/api/games", _list),
-            ("POST", "/api/games", _begin),
+            ("POST", "/api/games", self._begin),
             ("GET", "/api/games/{id}", self._look),
             ("POST", "/api/games/{id}", self._act),
             ("GET", "/api/games/{id}/replay", self._replay),
@@ -96,13 +106,18 @@ class _Site:
 
     def _endpoint(self, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
+            cookie = request.cookies.get(_PHONE_COOKIE) or secrets.token_urlsafe(16)
+            request.state.phone = hashlib.sha256(cookie.encode()).hexdigest()[:20]
             with for_browser(self._language_of(request)):
                 try:
                     answer = await run_in_threadpool(handler, request, await _body(request))
                 except PodarkiError as error:
                     status = error.status if isinstance(error, RequestError) else 400
                     return _json(refusal(error), status)
-            return answer if isinstance(answer, Response) else _json(answer)
+            response = answer if isinstance(answer, Response) else _json(answer)
+            if _PHONE_COOKIE not in request.cookies:
+                response.set_cookie(_PHONE_COOKIE, cookie, _PHONE_SECONDS, httponly=True)
+            return response
 
         return endpoint
 
@@ -114,28 +129,55 @@ class _Site:
         wishes = request.headers.get("accept-language", "")
         return "ru" if wishes.startswith("ru") else self._language
 
+    def _invitation(self, request: Request, _body: View) -> View:
+        start = self._link or f"http://{request.headers['host']}/"
+        link = f"{start}#{request.query_params.get('to', '')[:60]}"
+        return {"link": link, "code": segno.make(link, micro=False).svg_data_uri(light="#fff")}
+
+    def _job(self, request: Request, body: View, work: Work) -> View:
+        if not _REQUEST_ID.fullmatch(str(body.get("id", ""))):
+            raise InvalidError("bad-request")
+        job = self._jobs.job((request.state.phone, str(body["id"])), work)
+        if body.get("stop"):
+            job.stop()
+        return job.report()
+
+    def _begin(self, request: Request, body: View) -> View:
+        return self._job(request, body, partial(_new_game, request.state.phone, body))
+
     def _look(self, request: Request, _body: View) -> View:
-        game = self._games.open(request.path_params["id"])
-        return _state(game, game.job(request.query_params.get("ticket", "")) or game.refresh())
+        return self._games.open(request.path_params["id"]).look(_reader(request))
 
     def _act(self, request: Request, body: View) -> View:
-        game = self._games.open(request.path_params["id"])
+        game, reader = self._games.open(request.path_params["id"]), _reader(request)
+        work: Work
         match body:
-            case {"stop": True}:
-                game.stop()
-                return _state(game, None)
-            case {"report": str(name)}:
-                return _state(game, game.report(name))
-            case {"line": str(line)} if len(line) <= _LONGEST_LINE:
-                line, confirmed = " ".join(line.split()), body.get("confirmed") is True
-                return _state(game, game.play(line, body.get("revision"), confirmed))
-        raise InvalidError("bad-request")
+            case {"line": str(typed)} if len(typed) <= _LONGEST_LINE:
+                asked = str(body.get("id")), body.get("question"), body.get("confirmed") is True
+                work = partial(game.obey, reader, Line(" ".join(typed.split()), *asked))
+            case {"sit": list(seats)}:
+                work = partial(game.sit, reader.phone, seats)
+            case {"petition": str(petition), "agrees": bool(agrees)}:
+                work = partial(game.answer, reader.phone, petition, agrees)
+            case {"bookmark": int(number), "question": str(question)}:
+                work = partial(game.bookmark, number, question)
+            case {"pause": True}:
+                work = game.stop
+            case {"delete": True}:
+                return self._job(request, body, partial(game.delete, reader.phone))
+            case _:
+                raise InvalidError("bad-request")
+        return self._job(request, body, work) | game.state(reader)
 
     def _replay(self, request: Request, _body: View) -> Response:
-        replay = self._games.open(request.path_params["id"]).replay
-        if replay is None:
-            raise RequestError(404, "no-such-saved-game")
-        return HTMLResponse(replay, headers=_REPLAY_POLICY)
+        """A browser's address bar shows this one, so a refusal leads back to the page."""
+        game_id = request.path_params["id"]
+        with suppress(PodarkiError):
+            work = partial(self._games.open(game_id).replay, _reader(request))
+            (job := self._jobs.job(object(), work)).done.wait()
+            if job.outcome and job.outcome.get("page"):
+                return HTMLResponse(job.outcome["page"], headers=_REPLAY_POLICY)
+        return RedirectResponse(f"/#/game/{game_id}", 303)
 
 
 async def _body(request: Request) -> View:
@@ -153,21 +195,26 @@ async def _body(request: Request) -> View:
                 raise too_large
     except ClientDisconnect:
         data = b""
-    body = as_json(data.decode(errors="replace"))
-    is_json = request.headers.get("content-type", "").startswith("application/json")
-    if not (is_json and isinstance(body, dict)):
-        raise InvalidError("bad-request")
-    return body
+    if request.headers.get("content-type", "").startswith("application/json"):
+        with suppress(ValueError, RecursionError):
+            if isinstance(body := json.loads(data), dict):
+                return body
+    raise InvalidError("bad-request")
+
+
+def _reader(request: Request) -> Reader:
+    seat = request.query_params.get("seat", "")
+    return Reader(request.state.phone, int(seat) if re.fullmatch("[0-9]", seat) else None)
 
 
 def _json(view: View, status: int = 200) -> Response:
     return Response(json.dumps(view), status, media_type="application/json")
 
 
-def _state(game: OpenGame, job: Job | None) -> View:
-    if job is not None:
-        job.done.wait(_PATIENCE_SECONDS)
-    return game.state(job)
+def _rules(request: Request, _body: View) -> View:
+    if (game := request.path_params["game"]) not in GAMES:
+        raise RequestError(404, "bad-request")
+    return {"blocks": page_blocks(rules_of(game))}
 
 
 def _list(request: Request, _body: View) -> View:
@@ -177,7 +224,7 @@ def _list(request: Request, _body: View) -> View:
     games = [
         {
             "id": id_of(game.path),
-            "table": game.page,
+            "table": game.face,
             "saved": game.saved.timestamp(),
             "over": game.over,
             "summary": game.summary,
@@ -187,26 +234,35 @@ def _list(request: Request, _body: View) -> View:
     return {"games": games, "next": following if following < len(paths) else None}
 
 
-def _begin(_request: Request, body: View) -> View:
-    pages = (page for game in GAMES for page in tables_of(game).pages)
-    page = next((page for page in pages if page.key == body.get("table")), None)
-    if page is None or not isinstance(given := body.get("answers", {}), dict):
+def _new_game(phone: str, body: View, _job: Job) -> Iterator[View]:
+    step_id = str(body["id"])
+    for path in saved_paths()[:_LISTED_AT_ONCE]:  # It may have been begun before a restart.
+        with suppress(PodarkiError):
+            if GameFile(path).read().has_answered(step_id):
+                yield {"id": id_of(path)}
+                return
+    faces = (face for game in GAMES for face in tables_of(game).faces)
+    face = next((face for face in faces if face.key == body.get("table")), None)
+    if face is None or not isinstance(given := body.get("answers", {}), dict):
         raise InvalidError("bad-request")
-    answers = {field.name: field.answer(given.get(field.name)) for field in page.form()}
+    answers = answers_to(face.form(), given)
+    sitting = Sitting.new(face.kind, face.settings(answers), DraftFile())
+    people = sitting.session.people
+    if len(people) == 1 or (people and answers["shared"]):
+        sitting.note(PHONES, Seating(sitting).after(phone, people))
     with (file := GameFile()).held():
-        Sitting.new(page.kind, page.settings(answers), file).save()
+        file.save(sitting.game.answering(step_id))
     assert file.path is not None
-    return {"id": id_of(file.path)}
+    yield {"id": id_of(file.path)}
 
 
-def _index(_request: Request, _body: View) -> Response:
+def _index(has_lan: bool, _request: Request, _body: View) -> Response:
     files = _static_files()
-    messages = {
-        json.loads(one) for text in files.values() for one in _SCRIPTS_MESSAGE.findall(text)
-    }
+    messages = {json.loads(one) for text in files.values() for one in SCRIPTS_MESSAGE.findall(text)}
     given = {
         "games": list(map(_menu_of, GAMES)),
         "words": {message: _(message) for message in sorted(messages)},
+        "lan": has_lan,
         "rankLabels": rank_labels(),
         "jokerLabel": _("JOKER"),
     }
@@ -223,12 +279,13 @@ def _index(_request: Request, _body: View) -> Response:
 def _menu_of(game: str) -> View:
     tables = [
         {
-            "key": page.key,
-            "title": _(page.title),
-            "purpose": _(page.purpose),
-            "form": [field._asdict() for field in page.form()],
+            "key": face.key,
+            "title": _(face.title),
+            "purpose": _(face.purpose),
+            "form": [field._asdict() for field in face.form()],
+            "firstGame": face.first_game,
         }
-        for page in tables_of(game).pages
+        for face in tables_of(game).faces
     ]
     return {"key": game, "title": _(part_of("cli", game).TITLE), "tables": tables}
 
@@ -243,7 +300,7 @@ def _static(request: Request, _body: View) -> Response:
 def _classic_files() -> list[str]:
     """What the replay pages inline. They are not modules, and their names are global."""
     of_games = (f"{game}/{name}" for game in GAMES for name in tables_of(game).shared_files)
-    return ["table/cards.js", "table/cards.css", *of_games]
+    return ["table/cards.js", "table/cards.css", "table/curve.js", "table/curve.css", *of_games]
 
 
 @cache

@@ -1,287 +1,303 @@
-"""The saved games that browsers have open, and their work, which blocks no other table.
+"""The saved games that phones have open: one copy of each, whatever their languages and seats.
 
-The file is the truth. It is read again whenever another sitting has written it, and is locked only
-while a step is played, so the terminal and the other language can take turns with an open game.
+A step names the question that was on the screen when its person began to answer, and is refused if
+the game has moved on. It has an id too, which is saved with it, so it counts once even over a
+restart. It is answered only once it is saved.
+
+The file is the truth. It is read again whenever the terminal has written it, and is locked only
+while a step is played, so the two can take turns with an open game.
 """
 
-import contextvars
 import hashlib
-import logging
 import os
-import secrets
 import threading
 import time
-import zlib
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, cast
 
-from podarki.cli.document import CutShort
-from podarki.cli.language import _, current_language
-from podarki.cli.messages import words, words_of_json
+from podarki.cli.document import CutShort, Document
+from podarki.cli.language import N_, _
 from podarki.cli.render.page import page_blocks
-from podarki.cli.searching import Limits, supervisor
-from podarki.cli.table.page import Page, Report, View, page_of
-from podarki.cli.table.saves import GameFile, InUseError, NotSavedError, saved_paths
-from podarki.cli.table.sitting import Sitting, UnconfirmedError
-from podarki.solvers.budget import Budget
-from podarki.solvers.kernels import clock
-from podarki.solvers.records import InvalidError, PodarkiError, Record
+from podarki.cli.table.face import Face, View, face_of
+from podarki.cli.table.saves import GameFile, InUseError, NotSavedError, delete_game, saved_paths
+from podarki.cli.table.server.jobs import Job, RequestError, refusal
+from podarki.cli.table.server.seats import PHONES, Petition, Seating
+from podarki.cli.table.session import Verb, verb_of
+from podarki.cli.table.sitting import Author, ConsentError, Sitting, UnconfirmedError
+from podarki.solvers.records import IllegalError, InvalidError, PodarkiError, record
 
-MOST_SEARCHES = 4
-"""At all the tables together. Each may take a gigabyte."""
 _MOST_OPEN = 64
-_MOST_WAITING = 8
-_JOBS_REMEMBERED = 16
 _LINES_OF_NEWS = 40
-_UNWINDING_SECONDS = 0.05
-
-searches = threading.BoundedSemaphore(MOST_SEARCHES)
-
-
-class RequestError(InvalidError):
-    """A refusal with an HTTP status of its own."""
-
-    def __init__(self, status: int, code: str, /, **fields: Any) -> None:
-        super().__init__(code, **fields)
-        self.status = status
+_NEWS_OF_OTHERS = 6
+_GLANCE_SECONDS = 0.02
 
 
-def refusal(error: PodarkiError) -> View:
-    if isinstance(error, InUseError):
-        text = _("This game is open in the terminal. Leave it there to play here.")
-    elif isinstance(error, NotSavedError):
-        text = _("The computer cannot save the game, so this step was not made. Try it again.")
-    elif "path" in error.reason.fields:  # A damaged line might show the face-down cards.
-        text = _("This saved game cannot be read. The terminal will tell why.")
-    else:
-        text = words_of_json(error.reason.as_json(), just_typed=True)
-    return {"error": text, "code": error.reason.code}
+class Reader(NamedTuple):
+    phone: str
+    uncovered: int | None = None
+    """On a phone that several share, the seat that has asked to see its cards."""
 
 
-class Job:
-    """One piece of a table's work, on a thread of its own, in the language of its request."""
-
-    def __init__(
-        self, work: Callable[[], Report | None], after: Sequence["Job"], is_report: bool
-    ) -> None:
-        self.ticket, self.is_report = secrets.token_hex(8), is_report
-        self.done = threading.Event()
-        self.outcome: View = {}
-        """For the one who asked: a report's `blocks` and `data`, or `caution`, or `error`."""
-        self.stopped = self._cut_short = False
-        self._began = time.monotonic()
-        self._budget: Budget | None = None
-        self._progress: Record | None = None
-        run = contextvars.copy_context().run
-        threading.Thread(target=run, args=(self._run, work, after), daemon=True).start()
-
-    def stop(self) -> None:
-        self.stopped = True
-        if (budget := self._budget) is not None:
-            budget.stop()
-
-    def progress(self) -> View:
-        if clock.in_progress():
-            text = _("Compiling for this computer. It is done once; later runs start at once.")
-        else:
-            text = words(self._progress) if self._progress else _("thinking")
-        seconds = int(time.monotonic() - self._began)
-        return {"text": text, "seconds": seconds, "report": self.is_report}
-
-    def _run(self, work: Callable[[], Report | None], after: Sequence["Job"]) -> None:
-        for earlier in after:
-            # A stopped report changes nothing, and may be caught in the compiler for a minute.
-            earlier.done.wait(_UNWINDING_SECONDS if earlier.is_report else None)
-        supervisor.set(self._search)
-        try:
-            if self.is_report and self.stopped:
-                raise KeyboardInterrupt
-            self.outcome = self._shown(work() or Report())
-        except UnconfirmedError as error:
-            self.outcome = {"caution": error.reason.fields["text"]}
-        except PodarkiError as error:
-            self.outcome = refusal(error)
-        except KeyboardInterrupt:  # How a stopped search unwinds.
-            self.outcome = {"blocks": page_blocks([CutShort(_("Stopped, with no answer."))])}
-        except Exception:
-            logging.exception("A table failed")
-            self.outcome = refusal(InvalidError("server-fault"))
-        finally:
-            self.done.set()
-
-    def _shown(self, report: Report) -> View:
-        document = list(report.document)
-        if self._cut_short and not any(isinstance(block, CutShort) for block in document):
-            document.append(CutShort(_("Stopped early, so this answer is not final.")))
-        return {"blocks": page_blocks(document), "data": report.data, "replay": bool(report.replay)}
-
-    @contextmanager
-    def _search(self, limits: Limits) -> Iterator[Budget]:
-        if not searches.acquire(blocking=False):
-            raise RequestError(429, "too-many-searches")
-        try:
-            self._budget = budget = Budget(
-                seconds=limits.seconds,
-                nodes=limits.nodes,
-                memory_mb=limits.memory_mb,
-                progress=self._note,
-            )
-            if self.stopped:
-                budget.stop()
-            yield budget
-            self._cut_short |= budget.interrupted
-        finally:
-            self._budget = self._progress = None
-            searches.release()
-
-    def _note(self, progress: Record) -> None:
-        self._progress = progress
+class Line(NamedTuple):
+    text: str
+    step_id: str
+    question: str | None
+    confirmed: bool
 
 
 class OpenGame:
-    """In one language, since a session tells its news in words."""
-
-    _sitting: Sitting[Any]
-    _page: Page[Any]
+    _face: type[Face[Any]]
 
     def __init__(self, path: Path) -> None:
-        self.path, self._file, self._loaded = path, GameFile(path), False
-        self._shown: View | None = None
-        """What every viewer gets. A job replaces it whole, so any thread may read it."""
-        self._jobs: deque[Job] = deque(maxlen=_JOBS_REMEMBERED)
-        self._turnstile = threading.Lock()
-        self.replay: str | None = None
-        """The page of the last report that had one."""
+        self.path, self._file = path, GameFile(path)
+        self._sitting: Sitting[Any] | None = None
+        self._in_hand = threading.Lock()
+        """Held by whoever touches the sitting."""
+        self._working: Job | None = None
+        """The job that holds it."""
+        self._still: Sitting[Any] | None = None
+        self._stilling = threading.Lock()
+        self._catching_up: Job | None = None
+        self._paused: Callable[[], str] | None = None
+        self._petition: Petition | None = None
+        self._seen: dict[str, float] = {}
 
-    def unfinished(self) -> list[Job]:
-        return [job for job in list(self._jobs) if not job.done.is_set()]
+    @property
+    def is_idle(self) -> bool:
+        return self._working is None
 
-    def _awaited(self) -> list[Job]:
-        return [job for job in self.unfinished() if not (job.is_report and job.stopped)]
+    def look(self, reader: Reader) -> View:
+        """The state, once the file has been read if it has to be."""
+        job = self._catching_up
+        stale = self._sitting is None or self._file.changed_by_another()
+        if job is None and stale and self.is_idle:
+            job = self._catching_up = Job(self._catch_up)
+        report = job.report() if job else {}
+        if "outcome" in report:
+            self._catching_up = None
+        return {**self.state(reader), **report.get("outcome", {})}
 
-    def state(self, job: Job | None) -> View:
-        """With the outcome of this job, if it is done."""
-        outcome = job.outcome if job and job.done.is_set() else None
-        busy = self._awaited()
-        return {
-            "game": self._shown,
-            "busy": busy[-1].progress() if busy else None,
-            "ticket": job.ticket if job and outcome is None else None,
-            "outcome": outcome,
-        }
+    def state(self, reader: Reader) -> View:
+        self._seen[reader.phone] = time.monotonic()
+        working = self._working  # Taken first: if none is, the view below is the last word.
+        with self._steady() as sitting:
+            view = sitting and self._view(sitting, reader)
+        return {"game": view, "busy": working and working.progress()}
 
-    def job(self, ticket: str) -> Job | None:
-        return next((job for job in list(self._jobs) if job.ticket == ticket), None)
-
-    def refresh(self) -> Job | None:
-        if self._awaited() or (self._shown and not self._file.changed_by_another()):
-            return None
-        return self._start(self._catch_up)
-
-    def play(self, line: str, revision: str | None, confirmed: bool) -> Job:
-        """An empty line only lets the computer go on. `revision` is what the player saw."""
-        return self._start(lambda: self._play(line, revision, confirmed))
-
-    def report(self, name: str) -> Job:
-        return self._start(lambda: self._report(name), is_report=True)
-
-    def stop(self) -> None:
-        for job in self.unfinished():
-            job.stop()
-
-    def _start(self, work: Callable[[], Report | None], is_report: bool = False) -> Job:
-        with self._turnstile:
-            waiting = self.unfinished()
-            if len(waiting) >= _MOST_WAITING:
-                raise RequestError(429, "too-many-searches")
-            for earlier in waiting:
-                if earlier.is_report:  # Nobody should wait for advice that he has not waited for.
-                    earlier.stop()
-            self._jobs.append(job := Job(work, waiting, is_report))
-        return job
-
-    def _load(self) -> None:
-        if self._loaded and not self._file.changed_by_another():
+    def obey(self, reader: Reader, line: Line, job: Job) -> Iterator[View]:
+        """An empty line only lets the computer go on."""
+        verb, _rest = verb_of(line.text, self._face_for(self._loaded(job), reader).verbs())
+        if verb is not None:
+            yield self._report(reader, verb, line.text, job)
             return
-        self._loaded, self._shown = False, None
+        with self._changing(job) as sitting:
+            yield self._step(sitting, reader, line) if line.text else {}
+            self._go_on(sitting, job)
+
+    def sit(self, phone: str, seats: Sequence[int], job: Job) -> Iterator[View]:
+        with self._changing(job) as sitting:
+            if not seats or any(seat not in sitting.session.people for seat in seats):
+                raise InvalidError("bad-request")
+
+            def grant() -> None:
+                sitting.note(PHONES, Seating(sitting).after(phone, seats))
+
+            if judges := Seating(sitting).judges(phone, seats, self._seen):
+                self._petition = Petition(phone, record("consent-seat"), seats, [judges], grant)
+            else:
+                grant()
+        yield {}
+
+    def answer(self, phone: str, petition_id: str, agrees: bool, job: Job) -> Iterator[View]:
+        """The asker's own answer withdraws it."""
+        with self._changing(job) as sitting:
+            petition, own = self._standing_petition(sitting), Seating(sitting).of(phone)
+            if petition is None or petition.id != petition_id:
+                raise InvalidError("petition-lapsed")
+            if phone == petition.phone:
+                self._petition = None
+            elif petition.awaits(own) and not agrees:
+                petition.refused = True
+            elif petition.awaits(own):
+                awaited = [group for group in petition.awaited if group.isdisjoint(own)]
+                if not awaited:
+                    petition.grant()
+                    self._petition = None
+                petition.awaited = awaited
+            yield {}
+            self._go_on(sitting, job)
+
+    def bookmark(self, number: int, question: str | None, job: Job) -> Iterator[View]:
+        with self._changing(job) as sitting:
+            if question == sitting.game.question:
+                sitting.set_bookmark(number)
+        yield {}
+
+    def stop(self, _job: Job) -> Iterator[View]:
+        """Stop the computer's thinking. Nobody but its asker stops a hint or a review."""
+        if (working := self._working) is not None:
+            working.stop()
+        yield {}
+
+    def delete(self, phone: str, job: Job) -> Iterator[View]:
+        seating = None
+        with suppress(PodarkiError):  # A damaged game can be deleted too.
+            seating = Seating(self._loaded(job))
+        if seating and len(seating.of_others(phone)) > 1 and not seating.of(phone):
+            raise IllegalError("take-a-seat")
+        next(self.stop(job))
+        with self._in_hand:
+            delete_game(self.path)
+        yield {}
+
+    def replay(self, reader: Reader, job: Job) -> Iterator[View]:
+        yield {"page": self._face_for(self._still_of(self._loaded(job)), reader).replay()}
+
+    @contextmanager
+    def _holding(self, job: Job) -> Iterator[None]:
+        with self._in_hand:
+            self._working = job
+            try:
+                yield
+            finally:
+                self._working = None
+
+    @contextmanager
+    def _changing(self, job: Job) -> Iterator[Sitting[Any]]:
+        with self._holding(job), self._file.held():
+            yield self._load()
+
+    def _loaded(self, job: Job) -> Sitting[Any]:
+        if (sitting := self._sitting) is not None:
+            return sitting
+        with self._holding(job):
+            return self._load()
+
+    def _load(self) -> Sitting[Any]:
+        if self._sitting is not None and not self._file.changed_by_another():
+            return self._sitting
+        self._sitting = self._still = self._petition = None
         game = self._file.read()
         if game.names_code():
             raise InvalidError("own-player-in-browser")
-        self._page = page_of(game)
-        self._sitting, self._loaded = Sitting(self._page.kind, game, self._file), True
+        self._face = face_of(game)
+        self._sitting = Sitting(self._face.kind, game, self._file)
+        return self._sitting
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, job: Job) -> Iterator[View]:
         try:
-            self._play("", None, confirmed=False)
+            with self._changing(job) as sitting:
+                self._go_on(sitting, job)
         except InUseError:  # A game that the terminal holds can still be watched.
-            self._load()
-            self._publish()
+            with self._holding(job):
+                self._load()
+        yield {}
 
-    def _play(self, line: str, revision: str | None, confirmed: bool) -> None:
-        with self._file.held():
-            self._load()
-            if revision not in (None, self._revision()):
-                self._publish()
-                raise InvalidError("game-changed")
-            if line:
-                self._sitting.play(line, heed=not confirmed)
-                self._publish()
-            else:
-                self._page.go_on(self._sitting.session)
-            self._publish(paused=self._go_on())
-
-    def _go_on(self) -> str | None:
-        """Let the computer play, and tell why it paused. The person's step stands regardless."""
+    @contextmanager
+    def _steady(self) -> Iterator[Sitting[Any] | None]:
+        """The sitting, to be read at once; or its still, while a long step holds it."""
+        if not self._in_hand.acquire(timeout=_GLANCE_SECONDS):
+            sitting = self._sitting
+            yield sitting and self._still_of(sitting)
+            return
         try:
-            for _told in self._sitting.go_on():
-                self._publish()
-                if any(job.stopped and not job.is_report for job in self.unfinished()):
+            yield self._sitting
+        finally:
+            self._in_hand.release()
+
+    def _still_of(self, sitting: Sitting[Any]) -> Sitting[Any]:
+        """The game as it was last saved, which later steps leave alone. Its readers share it."""
+        with self._stilling:
+            game, still = sitting.game, self._still
+            if still is None or still.game.question != game.question:
+                still = self._still = Sitting(self._face.kind, game, GameFile())
+                still.session.take_over(sitting.session)
+            still.game = game
+            return still
+
+    def _face_for(self, sitting: Sitting[Any], reader: Reader) -> Face[Any]:
+        seats = Seating(sitting).of(reader.phone)
+        return self._face(sitting, [seat for seat in seats if seat == reader.uncovered] or seats)
+
+    def _report(self, reader: Reader, verb: Verb, line: str, job: Job) -> View:
+        rest = line.partition(" ")[2]
+        if verb.local:
+            return {"verb": verb.name, "rest": rest}
+        still = self._still_of(self._loaded(job))
+        verb_of_still = cast(Verb, verb_of(line, self._face_for(still, reader).verbs())[0])
+        document = cast(Document, verb_of_still.act(rest))
+        if job.cut_short and not any(isinstance(block, CutShort) for block in document):
+            document = [CutShort(_("Stopped early, so this answer is not final.")), *document]
+        return {"verb": verb.name, "blocks": page_blocks(document), "of": still.game.question}
+
+    def _step(self, sitting: Sitting[Any], reader: Reader, line: Line) -> View:
+        game, session = sitting.game, sitting.session
+        if game.has_answered(line.step_id):
+            return {}
+        seats = Seating(sitting).of(reader.phone)
+        if session.people and not seats:
+            raise IllegalError("take-a-seat")
+        if line.question not in (None, game.question, *session.open_questions()):
+            meanwhile = _lines(news(seats) for news in sitting.log[-1:])[:2]
+            raise InvalidError("game-changed", meanwhile=" ".join(meanwhile))
+        try:
+            author = Author(seats or None, line.step_id)
+            sitting.play(line.text, heed=not line.confirmed, author=author)
+        except UnconfirmedError as error:
+            return {"caution": error.reason.fields["text"]}
+        except ConsentError as error:
+            awaited = [{seat} for seat in error.reason.fields["seats"]]
+            grant = partial(sitting.play, line.text, author=Author(None, line.step_id))
+            self._petition = Petition(
+                reader.phone, error.reason, seats, awaited, grant, game.question
+            )
+            return {"waiting": True}
+        return {}
+
+    def _go_on(self, sitting: Sitting[Any], job: Job) -> None:
+        """Let the computer play, and note why it paused. The person's step stands regardless."""
+        self._paused = None
+        try:
+            for _news in sitting.go_on():
+                if job.stopped:
                     raise KeyboardInterrupt
         except KeyboardInterrupt:
-            return _("The computer was stopped.")
+            self._paused = partial(_, N_("The computer was stopped."))
+        except NotSavedError:
+            self._paused = partial(_, N_("The computer cannot save its move, and waits."))
         except PodarkiError as error:
-            if not any(self._sitting.game.steps):  # With no cards dealt, there is nothing to show.
-                raise
-            if isinstance(error, NotSavedError):
-                return _("The computer cannot save its move, and waits.")
-            return str(refusal(error)["error"])
-        return None
+            self._paused = partial(lambda why: str(refusal(why)["error"]), error)
 
-    def _report(self, name: str) -> Report:
-        self._load()
-        make = self._page.reports(self._sitting.session).get(name)
-        if make is None:
-            raise InvalidError("bad-request")
-        report = make()
-        self.replay = report.replay or self.replay
-        return report
+    def _standing_petition(self, sitting: Sitting[Any]) -> Petition | None:
+        petition = self._petition
+        return petition if petition and petition.question in (None, sitting.game.question) else None
 
-    def _revision(self) -> str:
-        """Made of nothing secret: a step's first event is the one that a person typed."""
-        steps = self._sitting.game.steps
-        typed = " ".join(event for step in steps[1:] for event in step[:1])
-        return f"{sum(map(len, steps))}-{zlib.crc32(typed.encode()):x}"
-
-    def _publish(self, paused: str | None = None) -> None:
-        sitting = self._sitting
-        try:
-            view = self._page.view(sitting.session)
-        except BaseException:
-            self._shown = None
-            raise
-        self._shown = {
-            "table": self._page.key,
-            "revision": self._revision(),
-            "view": view,
-            "news": "\n".join(sitting.news).strip().split("\n")[-_LINES_OF_NEWS:],
-            "over": sitting.session.is_over(),
-            "paused": paused,
+    def _view(self, sitting: Sitting[Any], reader: Reader) -> View:
+        face, seating = self._face_for(sitting, reader), Seating(sitting)
+        session, petition = sitting.session, self._standing_petition(sitting)
+        # Between several people, one may have looked away for a few steps.
+        news = sitting.log[-_NEWS_OF_OTHERS:] if len(session.people) > 1 else sitting.news
+        names = session.names
+        return {
+            "table": face.key,
+            "question": sitting.game.question,
+            "view": face.view(),
+            "names": names,
+            "seats": seating.view(reader.phone, names),
+            "petition": petition and petition.view(reader.phone, seating.of(reader.phone), names),
+            "news": _lines(each(face.seats) for each in news)[-_LINES_OF_NEWS:],
+            "over": face.has_ended(),
+            "paused": self._paused and self._paused(),
             "undo": len(sitting.game.steps) > 1,
             "redo": bool(sitting.game.undone),
         }
+
+
+def _lines(texts: Iterator[str]) -> list[str]:
+    return [line.strip() for text in texts for line in text.split("\n") if line]
 
 
 def id_of(path: Path) -> str:
@@ -291,21 +307,20 @@ def id_of(path: Path) -> str:
 
 class OpenGames:
     def __init__(self) -> None:
-        self._games: dict[tuple[str, str], OpenGame] = {}
-        """By id and language, the last one used last."""
+        self._games: dict[str, OpenGame] = {}
+        """By id, the last one used last."""
         self._lock = threading.Lock()
 
     def open(self, game_id: str) -> OpenGame:
-        key = game_id, current_language()
         with self._lock:
-            game = self._games.pop(key, None)
+            game = self._games.pop(game_id, None)
             if game is None or not game.path.is_file():
                 path = next((path for path in saved_paths() if id_of(path) == game_id), None)
                 if path is None:
                     raise RequestError(404, "no-such-saved-game")
                 game = OpenGame(path)
-            idle = [key for key, other in self._games.items() if not other.unfinished()]
+            idle = [key for key, other in self._games.items() if other.is_idle]
             for oldest in idle[: max(0, len(self._games) + 1 - _MOST_OPEN)]:
                 del self._games[oldest]
-            self._games[key] = game
+            self._games[game_id] = game
         return game

@@ -1,3 +1,9 @@
+// A card's name in a few signs. U+FE0E keeps a suit from becoming an emoji.
+function cardLabel([rank, suit]) {
+  if (!suit) return rank;
+  return rank === "X" ? jokerLabel : `${rankLabels["A23456789TJQK".indexOf(rank)]}${"♥♦♣♠"["HDCS".indexOf(suit)]}\ufe0e`;
+}
+
 // cardElement("QS") draws a card. The suits are paths, so no font can turn them into emoji.
 const cardElement = (() => {
   const RANKS = "A23456789TJQK";
@@ -72,7 +78,7 @@ const cardElement = (() => {
       card.className = "card";
       card.dataset.card = name;
       card.setAttribute("role", "img");
-      card.setAttribute("aria-label", name);
+      card.setAttribute("aria-label", cardLabel(name));
       card.innerHTML = `<svg viewBox="0 0 100 140" font-family="Arial, sans-serif" font-weight="700" text-anchor="middle">
         <rect x=".5" y=".5" width="99" height="139" rx="8" fill="#fffefa" stroke="#9a9a92"/>
         ${name === "?" ? back() : name[0] === "X" ? joker(name) : face(name)}</svg>`;

@@ -60,6 +60,7 @@ const goTo = (() => {
   // Firefox clicks the focused button when Space is released.
   document.addEventListener("keyup", event => event.key === " " && event.preventDefault());
 
+  byId("to-game")?.setAttribute("href", `/#/game/${location.pathname.split("/").at(-2)}`);
   show(0);
   return jump;
 })();

@@ -28,11 +28,11 @@ def test_the_list_of_moves_leads_to_an_arrow_for_the_better_one(cli, tmp_path, o
     cli("chess", "review", pgn, "--html", "game.html")
     page = open_page(tmp_path / "game.html")
     assert page.locator("#moves button").count() == 2
-    assert page.get_attribute("#better", "d") is None
-    page.get_by_text("1. 4:6 Ra2+ ??").click()
+    assert page.locator("#better path").count() == 0
+    page.get_by_text("1. 4:6 Ra2 ??").click()
     assert page.get_attribute("body", "data-step") == "1"
     # From e1, straight up.
-    assert page.get_attribute("#better", "transform") == "translate(202.5 337.5) rotate(-90)"
+    assert page.get_attribute("#better path", "transform") == "translate(202.5 337.5) rotate(-90)"
 
 
 def test_a_game_of_5000_rolls(tmp_path, open_page):

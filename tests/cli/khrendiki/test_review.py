@@ -67,7 +67,7 @@ def test_a_review_that_got_part_of_the_way_says_so_first():
     deal = list(random_walk(Setup(), 1))[-1]
     game = PlayedGame([deal], ["Anna", "Boris"], None)
     found = reviews.review_of(game, Budget(nodes=300), simulations=10)
-    stopped, _table, actions, totals = reviews.present_review(found, game)
+    stopped, *_course, totals, actions = reviews.present_review(found, game)
     assert stopped == CutShort(
         f"Stopped early. Actions reviewed: {len(actions.rows)} of {len(deal.actions)}."
     )

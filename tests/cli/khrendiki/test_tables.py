@@ -3,9 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from podarki.cli.khrendiki.pages import PlayPage
+from podarki.cli.khrendiki.faces import PlayFace
 from podarki.cli.khrendiki.play import PlaySession, settings_of
-from podarki.cli.khrendiki.tables import PlayScreen
 from podarki.cli.khrendiki.terms import action_text
 from podarki.cli.language import set_language
 from podarki.solvers.cards import card_names
@@ -143,9 +142,9 @@ def test_a_stopped_computer_shows_none_of_its_cards():
     for event in (session.automatic(), "flip 1", "draw", "flip 2"):
         session.apply(event)
     (drawn,) = card_names(session.deal.secrets[1])
-    shown = PlayScreen(SimpleNamespace(session=session)).present()
+    face = PlayFace(SimpleNamespace(session=session))
     assert session.deal.seat == 1
-    assert drawn not in f"{shown} {session.as_json()} {PlayPage().view(session)}"
+    assert drawn not in f"{face.present()} {session.as_json()} {face.view()}"
 
 
 def test_a_long_line_of_hands_is_read_whole(cli):

@@ -1,8 +1,10 @@
 import pytest
 
 from podarki.cli.khrest import sessions
-from podarki.cli.khrest.pages import SolvePage
+from podarki.cli.khrest.faces import SolveFace
 from podarki.cli.searching import Limits
+from podarki.cli.table.saves import DraftFile
+from podarki.cli.table.sitting import Sitting
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
 from tests.solvers.khrest.positions import deal
@@ -77,12 +79,11 @@ def test_a_dead_end_is_told(cli):
 
 
 def test_a_solution_found_in_haste_says_so_on_the_page_and_when_resumed(monkeypatch):
-    monkeypatch.setattr(sessions, "_SEARCH_LIMITS", Limits(seconds=0))
+    monkeypatch.setattr(sessions, "SEARCH_LIMITS", Limits(seconds=0))
     settings = {**sessions.play_settings(deal(2, 8), 2), "solving": True}
-    _done, solve = sessions.KhrestSession(settings).verbs()
-    resumed = sessions.KhrestSession(settings)
-    for event in solve.act(""):
-        resumed.apply(event)
-    assert resumed.is_over()
-    assert [block["kind"] for block in SolvePage().view(resumed)["verdict"]] == ["CutShort"]
-    assert "stopped early" in resumed.page()
+    sitting = Sitting.new(sessions.KhrestSession, settings, DraftFile())
+    sitting.play("solve")
+    resumed = SolveFace(Sitting(sessions.KhrestSession, sitting.game, DraftFile()))
+    assert resumed.session.is_over()
+    assert [block["kind"] for block in resumed.view()["verdict"]] == ["CutShort"]
+    assert "stopped early" in resumed.replay()

@@ -11,9 +11,10 @@ from podarki.cli.commands import Subcommand, command
 from podarki.cli.document import Prose
 from podarki.cli.table import saves
 from podarki.cli.table import terminal as loop
+from podarki.cli.table.face import Face
 from podarki.cli.table.saves import GameFile, NotSavedError, SavedGame
-from podarki.cli.table.session import Session, Verb, correction
-from podarki.cli.table.terminal import Screen, session_options
+from podarki.cli.table.session import Session, Verb, correction, told
+from podarki.cli.table.terminal import session_options
 from podarki.solvers.records import InvalidError
 
 
@@ -37,14 +38,14 @@ class Counting(Session):
         if not event.isdecimal():
             raise InvalidError("unknown-command", word=event)
         self.added.append(int(event))
-        return f"added {event}"
+        return told("added {n}", n=event)
 
     def correct(self, event, events, rewrite):
         _word, old, new = event.split()
         rewrite(new if each == old else each for each in events)
-        return f"now {self.added}"
+        return told("now {added}", added=str(self.added))
 
-    def place(self):
+    def place(self, event):
         return f"Number {len(self.added) + 1}"
 
     def automatic(self):
@@ -60,7 +61,10 @@ class Counting(Session):
         return {"added": self.added}
 
 
-class CountingScreen(Screen):
+class CountingFace(Face):
+    kind = Counting
+    form = settings = view = summary = review = None
+
     def present(self):
         return [Prose(f"total {sum(self.session.added)}")]
 
@@ -72,7 +76,7 @@ def die(how):
 @command("podarki count")
 @session_options
 def count(options):
-    options.play(Counting, CountingScreen, lambda: {"goal": 10})
+    options.play(CountingFace, lambda: {"goal": 10})
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from podarki.cli.khrendiki.sheet import CoachSession
+from podarki.cli.khrendiki.coach import CoachSession
 from podarki.cli.rules import in_english, in_russian
 from podarki.cli.table.saves import GameFile
 from podarki.cli.table.sitting import Sitting

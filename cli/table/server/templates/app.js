@@ -1,5 +1,6 @@
-// The address says what is shown, so a reload comes back to it.
-import { el, toast } from "./dom.js";
+// The address says what is shown, so a reload comes back to it. It keeps the link's token, so it
+// opens in a second browser too.
+import { el, settle, toast } from "./dom.js";
 import { showForm } from "./form.js";
 import { showHome, tableOf } from "./home.js";
 import { showGame } from "./sitting.js";
@@ -11,16 +12,15 @@ function route() {
   leaving = new AbortController();
   for (const box of document.querySelectorAll("dialog")) box.close();
   toast("");
-  const root = el(".screen"), [, kind, name] = location.hash.split("/");
+  settle();
+  const root = el(".screen"), [, kind, name, seat] = location.hash.split("/");
   const found = kind === "new" && tableOf(name);
   document.getElementById("app").replaceChildren(root);
-  if (kind === "game" && /^\w+$/.test(name)) showGame(root, name, leaving.signal);
-  else if (found) showForm(root, found.game, found.table);
-  else showHome(root);
+  if (kind === "game" && /^\w+$/.test(name)) showGame(root, name, seat, leaving.signal);
+  else if (found) showForm(root, found.game, found.table, leaving.signal);
+  else showHome(root, leaving.signal);
 }
 
-// The token has become a cookie, and need not stay in sight.
-history.replaceState(null, "", `/${location.hash}`);
 document.getElementById("toast").onclick = () => toast("");
 addEventListener("hashchange", route);
 route();

@@ -42,6 +42,8 @@ const ICONS = {
   undo: "M8 5L4 9l4 4M4 9h10a5.5 5.5 0 0 1 0 11h-3",
   redo: "M16 5l4 4-4 4M20 9H10a5.5 5.5 0 0 0 0 11h3",
   more: "M4 7h16M4 12h16M4 17h16",
+  rules: "M9 9a3 3 0 1 1 4.5 2.6c-1 .6-1.5 1.2-1.5 2.4M12 17.5v.01M12 1.5a10.5 10.5 0 1 0 .01 0",
+  delete: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
   close: "M6 6l12 12M18 6L6 18",
   erase: "M9 5h12v14H9l-6-7zM12 9l6 6M18 9l-6 6",
 };
@@ -55,16 +57,28 @@ export function icon(name) {
 export const iconButton = (name, label, onclick, disabled) =>
   button(".round", icon(name), onclick, { "aria-label": label, title: label, disabled });
 
+// The second half of a double tap must not answer a question that the first half brought up.
+// So controls that have just changed ignore taps. A keypad's keys never change, and keys are not taps.
+const SETTLING = 300;
+let changedAt = -SETTLING;
+export const settle = () => (changedAt = performance.now());
+addEventListener("click", event => {
+  if (!event.detail || performance.now() - changedAt >= SETTLING || event.target.closest("main .digit")) return;
+  event.stopImmediatePropagation();
+  event.preventDefault();
+}, { capture: true });
+
 // Gives what `body` passes to `close`, or undefined if the dialogue is dismissed.
 export function dialog(title, body) {
   return new Promise(resolve => {
     const box = el("dialog", { "aria-label": title });
-    const close = value => { box.close(); box.remove(); resolve(value); };
-    box.onclose = () => close();
+    const close = value => { box.close(); box.remove(); settle(); resolve(value); };
+    box.onclose = () => box.isConnected && close();
     box.addEventListener("click", event => event.target === box && close());
     box.append(el(".sheet", {}, el("header", {}, el("h2", {}, title), iconButton("close", _("Close"), () => close())), body(close)));
     document.body.append(box);
     box.showModal();
+    settle();
   });
 }
 
@@ -72,6 +86,14 @@ export const choose = (title, options, text) => dialog(title, close => [
   text && el("p", {}, text),
   el(".menu", {}, options.filter(Boolean).map(([label, value]) => button("", label, () => close(value)))),
 ]);
+
+export const confirm = (title, text, yes) => choose(title, [[_("No, I will think again"), false], [yes, true]], text);
+
+export const askText = (title, typed, error, note) => dialog(title, close => {
+  const box = el("input", { autofocus: true, autocapitalize: "off", maxlength: 1000, value: typed, "aria-label": title });
+  const onsubmit = event => { event.preventDefault(); close(box.value.trim()); };
+  return [el(`p.${error ? "bad" : "faint"}`, {}, error ?? note), el("form.row.typing", { onsubmit }, box, el("button.primary", {}, _("OK")))];
+});
 
 let toastTimer;
 export function toast(text) {
@@ -81,39 +103,11 @@ export function toast(text) {
   toastTimer = setTimeout(() => (box.textContent = ""), 7000);
 }
 
-const LONG_TABLE = 16;
-
-// A table that is too wide for its box becomes rows of labelled values.
-function table({ title, header, rows, note, figures }) {
-  const cell = tag => (text, column) =>
-    el(`${tag}.${figures.includes(column) ? "right" : ""}`, { "data-label": header[column] || null }, text);
-  const grid = el("table", {}, header.length > 0 && el("tr.header", {}, header.map(cell("th"))),
-    rows.map(row => el("tr", {}, row.map(cell("td")))));
-  const box = el(".fitted", {}, grid);
-  let width = 0;
-  new ResizeObserver(() => {
-    if (width === (width = box.clientWidth)) return;
-    requestAnimationFrame(() => {
-      grid.classList.remove("stacked");
-      grid.classList.toggle("stacked", grid.offsetWidth > width);
-    });
-  }).observe(box);
-  const long = rows.length > LONG_TABLE && el("details", {}, el("summary", {}, _("Show all {n} lines", { n: rows.length })), box);
-  return [title && el("p.heading", {}, title), long || box, note && el("p.faint", {}, note)];
-}
-
-// A document, as `page_blocks` sends it. `board` is a game's own drawing of a board's state.
-export function blocks(document, board) {
-  const paragraphs = (text, style) => text.split("\n").map(line => line && el(`p.${style}`, {}, line));
-  const kinds = {
-    Headline: ({ text, tone }) => paragraphs(text, `heading.${tone}`),
-    Prose: ({ text, tone }) => paragraphs(text, tone),
-    CutShort: ({ text }) => el("p.cut-short", {}, text),
-    Notation: ({ text }) => el("pre", {}, text),
-    Board: ({ drawing, state }) => (state && board ? board(state) : el("pre.drawing", {}, drawing)),
-    Table: table,
-  };
-  return document.map(block => kinds[block.kind](block));
+// Keeps its button while the text changes, so that a tap on it is not lost.
+export function progressLine(box, { text, seconds }, stop) {
+  if (!box.querySelector(".spinner")) fill(box, el("i.spinner"), el("span"), button("", _("Stop")));
+  box.querySelector("span").textContent = seconds ? _("{seconds} s: {work}", { seconds, work: text }) : text;
+  box.querySelector("button").onclick = stop;
 }
 
 // What only this screen needs to get back after a reload. A private window may refuse to keep it.

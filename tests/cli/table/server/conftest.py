@@ -1,8 +1,8 @@
 import pytest
 
-from podarki.cli.chess import pages as chess_pages
-from podarki.cli.khrendiki import pages as khrendiki_pages
-from podarki.cli.khrest import pages as khrest_pages
+from podarki.cli.chess import faces as chess_faces
+from podarki.cli.khrendiki import faces as khrendiki_faces
+from podarki.cli.khrest import faces as khrest_faces
 from tests.cli.table.server.serving import serving
 
 
@@ -15,5 +15,5 @@ def server(cli):
 
 @pytest.fixture
 def seed_one(monkeypatch):
-    for pages in (khrest_pages, khrendiki_pages, chess_pages):
-        monkeypatch.setattr(pages, "fresh_number", lambda: 1)
+    for faces in (khrest_faces, khrendiki_faces, chess_faces):
+        monkeypatch.setattr(faces, "fresh_number", lambda: 1)

@@ -10,7 +10,7 @@ from unittest import mock
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from podarki.cli.khrendiki import pages
+from podarki.cli.khrendiki import faces
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
 from tests.cli.table.server.serving import serving
@@ -35,7 +35,7 @@ def sheet(visitor, names):
 
 
 def deal(visitor, _names):
-    with mock.patch.object(pages, "fresh_number", return_value=4):
+    with mock.patch.object(faces, "fresh_number", return_value=4):
         visitor.begin("khrendiki-play")
     while not (visitor.sees(".beatable") and visitor.page.locator(".mine .card").count() > 4):
         visitor.take_a_turn()

@@ -1,7 +1,9 @@
 """A server of our own on the loopback address, and a client that speaks to it as the page does."""
 
 import json
+import secrets
 import threading
+import time
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from typing import NamedTuple
@@ -21,38 +23,60 @@ class Reply(NamedTuple):
 
 
 class Client:
+    """One phone: it keeps its cookies."""
+
     def __init__(self, port):
         self.port, self.url = port, f"http://{LOOPBACK}:{port}"
-        self.heard = []
+        self.heard, self.cookies = [], {}
 
     def request(self, path, body=None, **headers):
-        """A dict is sent as JSON, and any other body as it is."""
+        """A dict is sent as JSON, with an id, and any other body as it is."""
         headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        headers.setdefault("Cookie", "; ".join(map("=".join, self.cookies.items())))
         if isinstance(body, dict):
-            body, headers = json.dumps(body), {"Content-Type": "application/json", **headers}
-        connection = HTTPConnection(LOOPBACK, self.port, timeout=60)
+            body = json.dumps({"id": fresh_id(), **body})
+            headers = {"Content-Type": "application/json", **headers}
+        connection = HTTPConnection(LOOPBACK, self.port, timeout=120)
         try:
             connection.request("GET" if body is None else "POST", path, body, headers)
             response = connection.getresponse()
-            self.heard.append(response.read().decode())
-            return Reply(response.status, dict(response.getheaders()), self.heard[-1])
+            self.heard.append(text := response.read().decode())
         finally:
             connection.close()
+        for cookie in response.headers.get_all("set-cookie", []):
+            self.cookies.update([cookie.partition(";")[0].split("=", 1)])
+        return Reply(response.status, dict(response.getheaders()), text)
+
+    def finish(self, path, **body):
+        """The answer that has the outcome."""
+        body = {"id": fresh_id(), **body}
+        while "progress" in (answer := self.request(path, body).json):
+            pass
+        return answer
 
     def begin(self, table, **answers):
-        game = self.request("/api/games", {"table": table, "answers": answers}).json["id"]
+        game = self.finish("/api/games", table=table, answers=answers)["outcome"]["id"]
         self.ask(game)
         return game
 
     def ask(self, game, lang="en", **body):
-        """The game's state, once the work is done."""
-        state = self.request(f"/api/games/{game}?lang={lang}", body or None).json
-        while state.get("ticket"):
-            state = self.request(f"/api/games/{game}?lang={lang}&ticket={state['ticket']}").json
+        """The game's state, once the computer has played too."""
+        path = f"/api/games/{game}?lang={lang}"
+        state = self.finish(path, **body) if body else self.request(path).json
+        while "error" not in state and (state["busy"] or not state["game"]):
+            time.sleep(0.005)
+            state |= self.request(path).json
         return state
 
     def latest(self):
         return self.request("/api/games").json["games"][0]["id"]
+
+    def another(self):
+        return Client(self.port)
+
+
+def fresh_id():
+    return secrets.token_hex(8)
 
 
 @contextmanager

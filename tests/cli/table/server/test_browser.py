@@ -48,8 +48,9 @@ def test_khrest_played(visitor, cli):
     for side in "es":
         visitor.play(".zone-c", f".zone-{side}")
     while not visitor.sees(".ending"):
-        visitor.tap(".controls .row button")
-        visitor.play(".controls > .row:last-child .primary")
+        if not visitor.sees(".footing .primary"):
+            visitor.tap(".footing .row button")
+        visitor.play(".footing .primary")
     game = in_terminal(cli, "khrest play")
     assert (game["won"], game["moves"][:2]) == (True, ["KD-E", "KC-S"])
 
@@ -60,7 +61,7 @@ def test_a_deal_is_tapped_in_and_solved(visitor, cli):
     visitor.tap(
         *(f'[data-pick="{card}"]' for card in card_names(cards[:-1])), ".editor .row .primary"
     )
-    visitor.page.wait_for_selector(".ending")
+    visitor.page.wait_for_selector(".track")
     moves = khrest.read_moves(" ".join(in_terminal(cli, "khrest play")["moves"]))
     assert khrest.verify(khrest.Position.of(cards), moves).won
 
@@ -115,7 +116,7 @@ def test_khrendiki_played(visitor, cli):
     (deal,) = in_terminal(cli, "khrendiki play")["deals"]
     assert [int(text) for text in visitor.page.locator(".seat em").all_inner_texts()] == deal[
         "scores"
-    ][::-1]
+    ]
 
 
 def test_the_banker(visitor, cli):
@@ -169,15 +170,14 @@ def test_no_document_is_cut_off_on_a_small_phone(browser, server, cli, table, sc
     with visiting(browser, server.url, "small phone", "ru") as visitor:
         page = visitor.page
         page.goto(f"{server.url}/#/game/{server.latest()}")
-        page.wait_for_selector(".table[data-revision]")
+        page.wait_for_selector(".table[data-question]")
         if tool != "Совет":
             visitor.tap(".bar .round:last-child")
-        visitor.tap(f'button:text-is("{tool}")')
+        visitor.tap(f'button:text-is("{tool}")', *[".advice"] * (tool == "Совет"))
         page.wait_for_selector("dialog .report")
         page.evaluate("document.querySelectorAll('details').forEach(fold => (fold.open = true))")
         for _frame in range(3):
             page.evaluate("new Promise(requestAnimationFrame)")
-        page.screenshot(path=f"/tmp/table/shot-{abs(hash((table, tool))) % 9999}.png")  # SHOT
         assert page.evaluate(_CUT_OFF) == []
 
 

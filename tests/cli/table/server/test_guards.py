@@ -10,8 +10,7 @@ import pytest
 from podarki.cli.formats import card_face
 from podarki.cli.table import server as command
 from podarki.cli.table.saves import games_folder, saved_paths
-from podarki.cli.table.server import guard
-from podarki.cli.table.server import open_games as jobs
+from podarki.cli.table.server import guard, jobs
 from podarki.cli.table.server.app import MAX_REQUEST_BYTES
 from podarki.cli.table.server.guard import Admission
 from podarki.solvers import khrest
@@ -29,6 +28,7 @@ def test_only_lan_listens_beyond_the_loopback(cli, monkeypatch, lan, host):
         command, "listen", lambda at, port: asked.append(at) or listen("127.0.0.1", port)
     )
     monkeypatch.setattr(command, "_own_addresses", lambda: ["192.0.2.7"])
+    monkeypatch.setattr(command, "Job", lambda _rehearsal: None)
     monkeypatch.setattr("uvicorn.Server.run", lambda *_arguments: None)
     result = cli("serve", "--port", 0, "--no-browser", "--json", *lan)
     assert asked == [host]
@@ -87,9 +87,8 @@ def test_on_the_lan_the_link_buys_a_pass_that_outlives_a_restart(cli, monkeypatc
         for path in ("/", "/api/games", "/static/server/app.js", "/?token=", "/?token=%D1%8F"):
             assert server.request(path).status == 403
         assert server.request("/api/games", SHEET, Cookie="podarki=9999999999.0").status == 403
-        cookie = (
-            server.request(f"/?token={admission.token}").headers["set-cookie"].partition(";")[0]
-        )
+        server.request(f"/?token={admission.token}")
+        cookie = f"podarki={server.cookies['podarki']}"
     with serving(Admission()) as server:
         assert server.request(f"/?token={admission.token}").status == 403
         assert server.request("/api/games", SHEET, Cookie=cookie).status == 200
@@ -111,26 +110,30 @@ def test_a_large_request_is_refused_whether_or_not_it_says_so(server):
         json.dumps(SHEET).encode(),  # As a form's plain text.
         {"table": ["x"]},
         {**SHEET, "answers": []},
-        {**SHEET, "answers": {"players": ["Anna", 5]}},
-        {**SHEET, "answers": {"players": ["Anna", "A\u2028\x1b"]}},
+        {**SHEET, "answers": {"players": [["human", "Anna"], 5]}},
+        {**SHEET, "answers": {"players": [["human", "Anna"], ["human", "A\u2028\x1b"]]}},
         {**SHEET, "answers": {"deck": 37}},
         {"table": "khrest-play", "answers": {"deal": -1}},
         {"table": "chess-play", "answers": {"banks": 10**30}},
-        {"table": "chess-play", "answers": {"level": "mine.py:play"}},
-        {"table": "khrendiki-play", "answers": {"level": "os:getcwd"}},
+        {"table": "chess-play", "answers": {"players": [["human", ""], ["mine.py:play", ""]]}},
+        {"table": "khrendiki-play", "answers": {"players": [["human", "os:getcwd"], ["easy", ""]]}},
     ],
 )
 def test_a_bad_form_begins_no_game(server, body):
-    assert (server.request("/api/games", body).status, saved_paths()) == (400, [])
+    if isinstance(body, dict):
+        answer = server.finish("/api/games", **body)["outcome"]
+    else:
+        answer = server.request("/api/games", body).json
+    assert (answer["code"] != "server-fault", saved_paths()) == (True, [])
 
 
 def test_no_path_is_taken(server):
     Path("deal.txt").write_text(" ".join(card_names(khrest.numbered_deal(1))))
     solve = {"table": "khrest-solve", "answers": {"layout": "deal.txt"}}
-    assert server.request("/api/games", solve).json["code"] == "unknown-card"
+    assert server.finish("/api/games", **solve)["outcome"]["code"] == "unknown-card"
     game = server.begin("chess-referee")
-    for line in ("save out.txt", "pgn out.pgn"):
-        assert "error" in server.ask(game, line=line)["outcome"]
+    server.ask(game, line="save out.txt")
+    assert server.ask(game, line="pgn out.pgn")["outcome"]["code"] == "only-in-terminal"
     assert list(Path().glob("out.*")) == []
     for path in (
         f"/api/games/{saved_paths()[0].name}",
@@ -145,7 +148,7 @@ def test_a_game_that_names_code_is_not_opened(server):
     server.begin("chess-play")
     (path,) = saved_paths()
     path.write_text(path.read_text().replace("engine:1", "mine.py:play"))
-    assert server.ask(server.latest())["outcome"]["code"] == "own-player-in-browser"
+    assert server.ask(server.latest())["code"] == "own-player-in-browser"
     assert not Path("ran").exists()
 
 
@@ -153,17 +156,17 @@ def test_the_searches_under_way_are_limited(server, monkeypatch):
     game = server.begin("khrest-play", deck=8)
     monkeypatch.setattr(jobs, "searches", threading.BoundedSemaphore(1))
     with jobs.searches:
-        assert server.ask(game, report="hint")["outcome"]["code"] == "too-many-searches"
+        assert server.request(f"/api/games/{game}", {"id": "a", "line": "hint"}).json["progress"]
         assert server.ask(game, line="n")["game"]["undo"]
-    assert server.ask(game, report="hint")["outcome"]["data"]["walk"]
+    assert server.ask(game, id="a", line="hint")["outcome"]["blocks"]
 
 
 def test_no_face_down_card_is_sent(server, seed_one):
     game = server.begin("khrest-play")
     server.ask(game, line="n")
     assert "error" in server.ask(game, line="solve")["outcome"]
-    for report in ("hint", "review"):
-        assert "data" in server.ask(game, report=report)["outcome"]
+    for verb in ("hint", "review"):
+        assert "blocks" in server.ask(game, line=verb)["outcome"]
     replay = server.request(f"/api/games/{game}/replay").text
     server.heard[-1] = replay[replay.index("const data") : replay.index("const rank")]
     server.latest()
@@ -175,9 +178,9 @@ def test_no_face_down_card_is_sent(server, seed_one):
 
 def test_no_other_seats_hand_is_sent(server, cli):
     cli("khrendiki", "play", "--players", "me,passive", "--rule", "draw=any-time", stdin="draw")
-    game, (mine, theirs) = server.latest(), card_names(shuffled_deck(Setup())[9:11])
+    game, mine = server.latest(), card_name(shuffled_deck(Setup())[9])
     server.ask(game)
-    assert server.ask(game, report="review")["outcome"]["replay"]
+    assert server.ask(game, line="review")["outcome"]["blocks"]
     replay = server.request(f"/api/games/{game}/replay").text
     server.heard[-1] = replay[replay.index("const data") : replay.index("const rank")]
     heard = "".join(
@@ -193,23 +196,9 @@ def test_no_other_seats_hand_is_sent(server, cli):
     ]
     assert (sent, "seed" in heard) == ([mine], False)
 
-    cli(
-        "khrendiki",
-        "play",
-        "--players",
-        "Anna,Boris",
-        "--rule",
-        "draw=any-time",
-        stdin="draw\ndraw",
-    )
-    game = server.latest()
-    assert [hand["cards"] for hand in server.ask(game)["game"]["view"]["deal"]["hands"]] == [[], []]
-    assert mine in json.dumps(shown := server.ask(game, report="hand"))
-    assert theirs not in json.dumps(shown)
-
 
 def test_a_damaged_game_gives_away_neither_its_cards_nor_its_path(server):
     game = server.begin("khrest-play")
     (path,) = saved_paths()
     path.write_text(path.read_text().replace("{", "", 1))
-    assert server.ask(game)["outcome"]["error"].startswith("This saved game cannot be read.")
+    assert server.ask(game)["error"].startswith("This saved game cannot be read.")

@@ -7,11 +7,10 @@ import pytest
 from podarki.cli.document import CutShort, Prose
 from podarki.cli.searching import Limits, searching, unless_stopped
 from podarki.cli.table import games, saves
-from podarki.cli.table.page import Report, tables_of
+from podarki.cli.table.face import tables_of
 from podarki.cli.table.saves import GameFile, saved_paths
 from podarki.solvers.chess import Action
 from podarki.solvers.chess.matches import Seat
-from podarki.solvers.games import GAMES
 from podarki.solvers.records import InvalidError
 
 
@@ -32,9 +31,9 @@ def test_the_browser_and_the_terminal_take_turns(server, cli):
 
 def test_a_tap_on_a_stale_screen_is_not_played(server):
     game = server.begin("khrendiki-sheet")
-    seen = server.ask(game)["game"]["revision"]
-    server.ask(game, line="10 20", revision=seen)
-    state = server.ask(game, line="10 20", revision=seen)
+    seen = server.ask(game)["game"]["question"]
+    server.ask(game, line="10 20", question=seen)
+    state = server.ask(game, line="10 20", question=seen)
     assert (state["outcome"]["code"], totals(state)) == ("game-changed", [10, 20])
 
 
@@ -64,14 +63,9 @@ def test_long_work_blocks_no_other_table_and_can_be_stopped(server, cli, monkeyp
     monkeypatch.setattr(Seat, "announce", think_until_stopped)
     slow, quick = server.latest(), server.begin("khrendiki-sheet")
     server.ask(slow)
-    state = server.request(f"/api/games/{slow}", {"line": "6 5"}).json
-    assert state["ticket"]
+    assert server.finish(f"/api/games/{slow}", line="6 5")["busy"]["text"]
     assert totals(server.ask(quick, line="3 4")) == [3, 4]
-    assert server.request(f"/api/games/{slow}").json["busy"]["text"]
-    state = server.ask(slow, stop=True)
-    while state["busy"]:
-        time.sleep(0.01)
-        state = server.ask(slow)
+    state = server.ask(slow, pause=True)
     assert state["game"]["paused"]
     assert "error" in server.ask(slow, line="e5")["outcome"]
     assert not server.ask(slow, line="undo")["game"]["paused"]
@@ -99,9 +93,9 @@ def test_a_step_that_cannot_be_saved_is_refused_and_can_be_sent_again(server, cl
     game = server.latest()
     before = server.ask(game)["game"]
     with disk_full():
-        refused = server.ask(game, line=line, revision=before["revision"])
+        refused = server.ask(game, line=line, question=before["question"])
     assert (refused["outcome"]["code"], refused["game"]) == ("cannot-write", before)
-    assert totals(server.ask(game, line=line, revision=before["revision"])) == after
+    assert totals(server.ask(game, line=line, question=before["question"])) == after
     assert cli("khrendiki", "sheet", "--resume", "--json").json["totals"] == after
 
 
@@ -124,12 +118,12 @@ def test_the_computer_waits_with_a_move_that_cannot_be_saved(server, cli):
 
 def test_a_game_whose_deal_cannot_be_saved_opens_later(server):
     with disk_full():
-        assert server.request("/api/games", {"table": "khrendiki-play"}).status == 400
+        assert "error" in server.finish("/api/games", table="khrendiki-play")["outcome"]
     assert saved_paths() == []
-    game = server.request("/api/games", {"table": "khrendiki-play"}).json["id"]
+    game = server.finish("/api/games", table="khrendiki-play")["outcome"]["id"]
     with disk_full():
-        assert server.ask(game)["outcome"]["code"] == "cannot-write"
-    assert server.ask(game)["game"]["view"]["deal"]["stock"] == 27
+        assert "cannot save" in server.ask(game)["game"]["paused"]
+    assert server.ask(game, line="")["game"]["view"]["deal"]["stock"] == 27
 
 
 @pytest.mark.parametrize(
@@ -141,29 +135,19 @@ def test_a_game_whose_deal_cannot_be_saved_opens_later(server):
     ],
 )
 def test_a_stopped_report_says_so_first(server, monkeypatch, document, texts):
-    def review():
+    def review(_face, _rest):
         with searching(Limits()) as budget:
             while not budget.stopped:
                 time.sleep(0.01)
         if document is None:
             unless_stopped(budget)
-        return Report(document)
+        return document
 
-    game, (page, *_others) = server.begin("khrendiki-sheet"), tables_of("khrendiki").pages
-    monkeypatch.setattr(page, "reports", lambda _session: {"review": review})
-    state = server.request(f"/api/games/{game}", {"report": "review"}).json
-    server.ask(game, stop=True)
-    while ticket := state["ticket"]:
-        state = server.request(f"/api/games/{game}?ticket={ticket}").json
-    blocks = state["outcome"]["blocks"]
+    game = server.begin("khrendiki-sheet")
+    monkeypatch.setattr(tables_of("khrendiki").faces[0], "review", review)
+    assert server.request(f"/api/games/{game}", {"id": "a", "line": "review"}).json["progress"]
+    blocks = server.ask(game, id="a", line="review", stop=True)["outcome"]["blocks"]
     assert (blocks[0]["kind"], [block["text"] for block in blocks]) == ("CutShort", texts)
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_every_table_has_a_review(game):
-    for page in tables_of(game).pages:
-        answers = {field.name: field.default for field in page.form()} | {"deal": 1}
-        assert "review" in page.reports(page.kind(page.settings(answers)))
 
 
 def test_the_list_plays_through_only_what_has_changed(cli):

@@ -8,11 +8,12 @@ VIEWPORTS = {
     "desktop": {"width": 1280, "height": 800},
 }
 
-_SETTLED = """revision => {
+_SETTLED = """question => {
   const table = document.querySelector('.table');
-  return table?.dataset.revision && table.dataset.revision !== revision
+  return table?.dataset.question && table.dataset.question !== question
     && table.ariaBusy !== 'true';
 }"""
+_PATIENT = "{ let now = 0; performance.now = () => (now += 1000); }"
 
 
 class Visitor:
@@ -35,7 +36,7 @@ class Visitor:
             field = page.locator(f'[name="{name}"]')
             if field.first.get_attribute("type") == "radio":
                 field.nth(value).check()
-            elif field.get_attribute("type") == "number":
+            elif field.get_attribute("inputmode") == "numeric":
                 field.fill(value)
             else:
                 field.select_option(value)
@@ -48,9 +49,9 @@ class Visitor:
 
     def play(self, *selectors):
         """Tap these, and wait for the step that the last of them makes."""
-        revision = self.page.evaluate("document.querySelector('.table')?.dataset.revision")
+        question = self.page.evaluate("document.querySelector('.table')?.dataset.question")
         self.tap(*selectors)
-        self.page.wait_for_function(_SETTLED, arg=revision, polling=10)
+        self.page.wait_for_function(_SETTLED, arg=question, polling=10)
         assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "too wide"
 
     def card(self, name):
@@ -82,8 +83,11 @@ class Visitor:
 
 
 @contextmanager
-def visiting(browser, url, viewport="phone", locale="en", scale=1):
-    """A console error fails, as does a request to any other address."""
+def visiting(browser, url, viewport="phone", locale="en", scale=1, hasty=False):
+    """A console error fails, as does a request to any other address.
+
+    A control that has just changed ignores a tap. Unless he is `hasty`, he has always waited.
+    """
     faults = []
     with browser.new_context(
         viewport=VIEWPORTS[viewport],
@@ -92,7 +96,9 @@ def visiting(browser, url, viewport="phone", locale="en", scale=1):
         reduced_motion="reduce",
     ) as context:
         page = context.new_page()
-        page.set_default_timeout(120_000)  # A table may have kernels to compile.
+        if not hasty:
+            page.add_init_script(_PATIENT)
+        page.set_default_timeout(60_000)  # A table may have kernels to compile.
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on(
