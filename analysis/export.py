@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TextIO
 
 from podarki.analysis.designs.cells import DISPLACED, cell_record, displaced
@@ -47,20 +47,20 @@ def games_sheet(
 
 def _flat_sheet(experiment: Experiment, records: Iterable[Json]) -> Sheet:
     """A column for each seat in place of a list by seat, and one for each house rule."""
-    nested, rows = games_sheet(experiment, records)
-    players = (cell_record(cell).get("players", ()) for cell in experiment.provenance())
-    seats = range(max(map(len, players)))
+    (nested, rows), cells = games_sheet(experiment, records), experiment.provenance()
+    seats = range(max(len(cell_record(cell).get("players", ())) for cell in cells))
+    usual = part_of("solvers", experiment.game).Rules().as_json(with_implied=True)
+    nested["rules"] = columns_of([usual | cell["rules"] for cell in cells])
 
     def flat(row: Json, is_header: bool = False) -> Iterator[tuple[str, Any]]:
         for name, value in row.items():
-            kind = nested[name]
-            if isinstance(kind, dict):
-                yield from ((f"{name}_{key}", value.get(key)) for key in kind)
+            if name == "rules":
+                yield from ((f"rules_{rule}", each) for rule, each in (usual | value).items())
             elif name == "winners":
                 yield from ((f"won_{seat}", bool if is_header else seat in value) for seat in seats)
-            elif name.removeprefix(DISPLACED) in _BY_SEAT and isinstance(kind, list):
-                by_seat = value * len(seats) if is_header else [*value, *[None] * len(seats)]
-                yield from ((f"{name}_{seat}", by_seat[seat]) for seat in seats)
+            elif name.removeprefix(DISPLACED) in _BY_SEAT and isinstance(value, list):
+                by_seat = zip_longest(seats, value * len(seats) if is_header else value)
+                yield from ((f"{name}_{seat}", each) for seat, each in by_seat)
             else:
                 yield name, value
 

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,15 +23,6 @@ if TYPE_CHECKING:
 OUTLOOKS = ("winnable", "lost", "undecided")
 """Undecided: no win within the graph, but a move that leaves it."""
 WINNABLE, LOST, UNDECIDED = range(3)
-
-NODE_ATTRIBUTES = {
-    "position": str,
-    "distance": int,
-    "component": int,
-    "outlook": str,
-    "solution": bool,
-}
-EDGE_ATTRIBUTES = {"move": str, "solution": bool}
 
 # Arrays become Python values a block at a time, so that a big graph is never held twice.
 _BLOCK = 1 << 14
@@ -56,16 +47,13 @@ class Graph(ABC):
 
     summary: Json
     """What `graph --json` prints."""
+    edge_attributes: ClassVar[Mapping[str, type]]
+    """The first is the edge's label, and the last is its only flag."""
 
     @property
     @abstractmethod
     def node_attributes(self) -> Mapping[str, type]:
-        """The first is the node's label, and the last is its only flag."""
-
-    @property
-    @abstractmethod
-    def edge_attributes(self) -> Mapping[str, type]:
-        """The same for an edge."""
+        """The same for a node."""
 
     @abstractmethod
     def arrays(self) -> Rows:
@@ -109,13 +97,12 @@ class MoveGraph(Graph):
     moves: NDArray[np.uint16]
     """For each edge, the number of the word that names it."""
 
-    @property
-    def node_attributes(self) -> Mapping[str, type]:
-        return NODE_ATTRIBUTES
+    edge_attributes: ClassVar[Mapping[str, type]] = {"move": str, "solution": bool}
 
     @property
-    def edge_attributes(self) -> Mapping[str, type]:
-        return EDGE_ATTRIBUTES
+    def node_attributes(self) -> Mapping[str, type]:
+        place = {"position": str, "distance": int, "component": int}
+        return {**place, "outlook": str, "solution": bool}
 
     def arrays(self) -> Rows:
         return {field.name: getattr(self, field.name) for field in fields(self)[1:]}
@@ -164,21 +151,12 @@ class ValueGraph(Graph):
     stored: Rows = field(repr=False)
     """An array for each attribute. Texts are joined by newlines, as bytes."""
 
-    @property
-    def node_attributes(self) -> dict[str, type]:
-        figures = dict.fromkeys(self._figure_names(), float)
-        return {
-            "position": str,
-            "distance": int,
-            "kind": str,
-            "player": str,
-            **figures,
-            "cut": bool,
-        }
+    edge_attributes: ClassVar[Mapping[str, type]] = {"move": str, "chance": float, "best": bool}
 
     @property
-    def edge_attributes(self) -> dict[str, type]:
-        return {"move": str, "chance": float, "best": bool}
+    def node_attributes(self) -> Mapping[str, type]:
+        place = {"position": str, "distance": int, "kind": str, "player": str}
+        return {**place, **dict.fromkeys(self._figure_names(), float), "cut": bool}
 
     def arrays(self) -> Rows:
         return self.stored

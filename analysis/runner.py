@@ -114,9 +114,9 @@ def resume(
     """
     stored = store.run(name)
     load_if_trusted(stored.experiment.settings(), trust_players)
-    return (
-        stored if stored.entry.finished else _go_on(store, stored, None, jobs, scheduler, progress)
-    )
+    if stored.entry.finished:
+        return stored
+    return _go_on(store, stored, None, jobs, scheduler, progress)
 
 
 def extend(

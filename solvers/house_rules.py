@@ -73,9 +73,9 @@ class HouseRules:
                 raise InvalidError("rule-name", name=name, names=list(attributes))
         return cls(**{attributes[name]: value for name, value in values.items()})
 
-    def as_json(self) -> dict[str, str | int]:
+    def as_json(self, *, with_implied: bool = False) -> dict[str, str | int]:
         return {
             _typed_name(rule.name): value
             for rule in fields(self)
-            if (value := getattr(self, rule.name)) != rule.metadata.get("implied")
+            if (value := getattr(self, rule.name)) != rule.metadata.get("implied") or with_implied
         }

@@ -111,7 +111,7 @@ class State(ABC, Generic[A]):
             raise InvalidError("playouts", n=n)
         if self.over:
             return self.result()
-        rng, totals = np.random.default_rng(seed % 2**64), np.zeros(self.seats)
+        rng, totals = np.random.default_rng(int(seed) % 2**64), np.zeros(self.seats)
         for done in range(0, n, _PLAYOUTS_AT_ONCE):
             streams = rng.integers(2**63, size=min(_PLAYOUTS_AT_ONCE, n - done))
             if isinstance(player, str):

@@ -42,6 +42,7 @@ class GamesEnv(VectorEnv[Observation, Any, Any]):
         opponent: str | Player | None = None,
         seat: int | None = None,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
         **table: Any,
     ) -> None:
         self._batch = batch = Batched(game, num_envs, **table)
@@ -50,7 +51,10 @@ class GamesEnv(VectorEnv[Observation, Any, Any]):
         self._opponent, self._seat = opponent or "random", seat
         if isinstance(opponent, str) and has_own_form(opponent):
             self._opponent = OwnPlayer(opponent)
-        self._seats = np.zeros(num_envs, np.int64)
+        self._seats, self._steps = np.zeros((2, num_envs), np.int64)
+        self._most_steps = max_episode_steps or np.inf
+        if isinstance(opponent, str) and not has_own_form(opponent):
+            self._let_ours_play(opponent, games=0)  # So that a wrong name is refused now.
         self._masks = np.zeros((num_envs, batch.action_count), np.bool_)
         self._ended = np.ones(num_envs, np.bool_)
         # Stable-Baselines3 asks every environment for pictures, whether it will draw them or not.
@@ -86,8 +90,11 @@ class GamesEnv(VectorEnv[Observation, Any, Any]):
         step = self._carry_out(orders, numbers)
         forfeited = is_masked & (batch.seats > 1)
         rewards = step.rewards[rows, self._seats] + forfeited * reward_of(0, batch.seats)
-        self._ended = step.terminated | forfeited | step.truncated
-        return step.observations, rewards, step.terminated | forfeited, step.truncated, self._info()
+        self._steps += ~self._ended
+        terminated = step.terminated | forfeited
+        truncated = step.truncated | (self._steps >= self._most_steps)
+        self._ended = terminated | truncated
+        return step.observations, rewards, terminated, truncated, self._info()
 
     def action_masks(self) -> Mask:
         """A game that has ended takes any action, and ignores it."""
@@ -103,7 +110,7 @@ class GamesEnv(VectorEnv[Observation, Any, Any]):
         """On to the agent's next decision. A game that ends before his first one is skipped."""
         batch, begun = self._batch, orders == BEGIN
         drawn = self.np_random.integers(batch.seats, size=begun.sum())
-        self._seats[begun] = drawn if self._seat is None else self._seat
+        self._seats[begun], self._steps[begun] = drawn if self._seat is None else self._seat, 0
         for _ in range(_MOST_FALSE_STARTS):
             step = batch.carry_out(orders, actions, self._seats)
             if batch.seats > 1:
@@ -115,12 +122,15 @@ class GamesEnv(VectorEnv[Observation, Any, Any]):
                 return step
         raise InvalidError("state-over")
 
+    def _let_ours_play(self, player: str, games: int) -> None:
+        assert self._batch.table.play_on is not None
+        self._batch.table.play_on(player, self._batch.structs[:games], self._seats)
+
     def _let_opponent_play(self) -> None:
-        games, table = self._batch.structs, self._batch.table
         if isinstance(self._opponent, str):
-            assert table.play_on is not None
-            table.play_on(self._opponent, games, self._seats)
+            self._let_ours_play(self._opponent, self.num_envs)
             return
+        games, table = self._batch.structs, self._batch.table
         for row, seat in enumerate(self._seats):
             state: Any = table.state_of(games[row])
             while not state.over and state.seat != seat:

@@ -36,17 +36,18 @@ def top(
     return [(int(value), row) for value, row in zip(values, found, strict=True)]
 
 
-def rows_in(text: str) -> Iterator[Json]:
-    """Those of one JSON object, of an array, or of one object a line."""
-    whole = as_json(text)
+def row_at(text: str, index: int | None) -> Json:
+    """The row with this index, or else the first: of one object, an array, or an object a line."""
+    whole, has_rows = as_json(text), False
     if not isinstance(whole, list):
         whole = [whole] if whole else map(as_json, text.split("\n"))
-    return (upgraded_row(row) for row in whole if isinstance(row, dict))
-
-
-def row_at(text: str, index: int | None) -> Json | None:
-    """The row with this index, or else the first."""
-    return next((row for row in rows_in(text) if index in (None, row.get("index"))), None)
+    for row in (row for row in whole if isinstance(row, dict)):
+        if index in (None, row.get("index")):
+            return upgraded_row(row)
+        has_rows = True
+    if has_rows:
+        raise InvalidError("export-no-such-row", index=index)
+    raise InvalidError("export-row")
 
 
 @contextmanager

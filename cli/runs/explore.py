@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from podarki.analysis.designs.cells import cell_record
-from podarki.analysis.experiment import Experiment, Json
+from podarki.analysis.experiment import Json
 from podarki.analysis.exploration import differences, single_games
 from podarki.analysis.exploration.differences import Comparison
 from podarki.analysis.games import part_of
@@ -22,13 +22,10 @@ from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.runs.batch import store_option
 from podarki.cli.runs.commands import existing_store
 from podarki.cli.runs.present import standing
-from podarki.cli.searching import Limits, unless_stopped
-from podarki.solvers.plugins import load_if_trusted
-from podarki.solvers.records import InvalidError
+from podarki.cli.table.past_games import LARGEST_EXPORT, exported_row, stored_row
 
 # What tells one game from another at a glance, as far as a row has it.
 _BRIEF = ("white", "black", "result", "ending", "verdict", "scores", "totals", "winners", "deal")
-_MOST_BYTES = 128_000_000
 
 
 @command(
@@ -176,37 +173,15 @@ def replay(
     trust_players: bool,
     as_json: bool,
 ) -> None:
-    cell, revised = None, False
     if name is not None and source is None:
-        with existing_store(store) as opened:
-            run = opened.run(name)
-            (row,) = opened.rows_at(run, [index or 0])
-        cell = run.experiment.locate(row["index"])[0]
-        revised = run.revision != cell.revision
+        row, again = stored_row(name, index, store, trust_players)
     elif name is None and source is not None:
-        row = _row_of_file(source, index)
+        most = LARGEST_EXPORT
+        text = read_input("-", most) if source == "-" else read_file(Path(source), most)
+        row, again = exported_row(text, index, trust_players)
     else:
         raise click.UsageError(_("Give either a run's name or --from FILE."))
     show_row = part_of("cli", single_games.game_of(row), "replay").show_row
-    if again := not single_games.has_moves(row):
-        row = with_moves(cell or single_games.experiment_of(row), row, trust_players, revised)
     show_row(cell_record(row), html, not as_json)
     if as_json:
         emit_json({"run": name, **row, "played_again": again})
-
-
-def _row_of_file(source: str, index: int | None) -> Json:
-    text = read_input("-", _MOST_BYTES) if source == "-" else read_file(Path(source), _MOST_BYTES)
-    if (row := single_games.row_at(text, index)) is not None:
-        return row
-    if any(single_games.rows_in(text)):
-        raise InvalidError("export-no-such-row", index=index)
-    raise InvalidError("export-row")
-
-
-def with_moves(cell: Experiment, row: Json, trusted: bool, revised: bool = False) -> Json:
-    with Limits().search() as budget:
-        load_if_trusted(cell.settings(), trusted, budget)
-        (played,) = budget.watch([lambda: single_games.played_again(cell, row, budget, revised)])
-    unless_stopped(budget)
-    return played

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 import click
 
-from podarki.analysis.graph_files import write_graph
+from podarki.analysis.graph_files import FORMATS, write_graph
 from podarki.analysis.graphs import Graph, MoveGraph, ValueGraph
 from podarki.analysis.store import Store
 from podarki.cli.document import Distribution, Document, Prose, Table
@@ -26,7 +26,7 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.house_rules import HouseRules
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError, Record, record
 
-GRAPH_FORMATS = ("graphml", "gexf", "json", "dot", "svg")
+GRAPH_FORMATS = (*FORMATS, "svg")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,6 @@ class GraphPlan:
         self, make: Callable[[Budget], Graph | tuple[Status, Record]], rules: HouseRules
     ) -> Status:
         """Make the graph, then keep, write and show it. `make` may say why there is none."""
-
         format = format_of(self.output, GRAPH_FORMATS) if self.output else ""
         if self.name is not None:
             with Store(self.store) as opened:
@@ -259,7 +258,6 @@ def _kind_names() -> dict[str, str]:
 
 
 def _values_picture(graph: ValueGraph) -> str:
-
     sides = {"white": "♔", "black": "♚"}
 
     def label(node: Mapping[str, Any]) -> str:

@@ -136,8 +136,8 @@ def _balance(balance: Balance, tally: Tally) -> Document:
     cells = {tuple(each["settings"].values()): balance_figures(each) for each in profiles}
     labels = [" ".join(f"{k}={v}" for k, v in each["settings"].items()) for each in profiles]
     players = dict.fromkeys(each["players"][0] for each in profiles)
-    text = _("The equals are {players:list}. Games in each meeting: {games:number}.")
-    sample = fill(text, players=players, games=profiles[0]["games"])
+    text = _("Between equals, {players:list} takes every seat. Games in each meeting: {n:number}.")
+    sample = fill(text, players=players, n=profiles[0]["games"])
     notes = filter(None, [fairest_text(profiles, labels), balance_method(balance.game), sample])
     table, plots = side_by_side(balance.names[:-1], cells, "\n".join(notes))
     return [table, *plots]
@@ -170,7 +170,10 @@ def balance_method(game: str) -> str:
         "act an equal share too. A shared win and an unfinished game count as draws."
     )
     if game == "chess":
-        return f"{text} " + _("The lead is in material, each man counting his number.")
+        return f"{text} " + _(
+            "The lead is in material, each man counting his number. The rules doubles and price "
+            "act only in version 2; fine changes nothing, since no computer player overbids."
+        )
     return f"{text} " + _("The lead is in points.")
 
 

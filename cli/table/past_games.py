@@ -64,12 +64,7 @@ def stored_row(
 
 
 def exported_row(text: str, index: int | None, trust: bool) -> PastRow:
-    """The row with this index, or else the first."""
-    if (row := single_games.row_at(text, index)) is not None:
-        return _with_moves(row, None, trust)
-    if any(single_games.rows_in(text)):
-        raise InvalidError("export-no-such-row", index=index)
-    raise InvalidError("export-row")
+    return _with_moves(single_games.row_at(text, index), None, trust)
 
 
 def _with_moves(row: Json, cell: Experiment | None, trust: bool, revised: bool = False) -> PastRow:

@@ -63,8 +63,9 @@ def test_gymnasiums_vector_wrappers_count_the_games(game, table):
     assert episodes or (game, table) == SINGLE[0]
 
 
-def test_a_vector_shows_the_last_observation_and_then_a_new_game():
-    envs = gymnasium.make_vec("podarki/Khrest-v0", 2, max_moves=1)
+@pytest.mark.parametrize("limit", ["max_moves", "max_episode_steps"])
+def test_a_vector_shows_the_last_observation_and_then_a_new_game(limit):
+    envs = gymnasium.make_vec("podarki/Khrest-v0", 2, **{limit: 1})
     twin = environments.batched("khrest", 2)
     first, _ = envs.reset(seed=5)
     assert np.array_equal(first, twin.reset(5).observations)
@@ -276,7 +277,7 @@ def test_a_refused_step_moves_no_game(game):
         (lambda: environments.khrendiki(seats=9), "khrendiki-seats"),
         (lambda: environments.khrest(opponent="random"), "no-such-seat"),
         (lambda: environments.chess(opponent="random", seat=2), "no-such-seat"),
-        (lambda: environments.chess(opponent="nobody").reset(), "chess-player"),
+        (lambda: environments.chess(opponent="nobody"), "chess-player"),
         (lambda: environments.khrest().reset(options={"deal": 3}), "reset-options"),
         (lambda: environments.chess().reset(options={"fen": ""}), "reset-options"),
         (lambda: environments.chess(render_mode="human"), "render-mode"),

@@ -130,6 +130,13 @@ def test_flat_rows_and_decisions_hold_what_the_games_do(cli, batch):
         assert [int(words[1]) for words in sums if words[0] in ("bid", "offer")] == bids
 
 
+def test_flat_rows_name_the_rules_that_an_export_implies(cli):
+    play(cli, "khrendiki batch --players greedy,random --vary triad=5,7", "run", 1)
+    with Store() as store:
+        frame = store.frame("run", "flat")
+    assert (frame.rules_triad.tolist(), frame.rules_target.tolist()) == ([5, 7], [777, 777])
+
+
 def test_a_decision_shows_only_what_its_seat_saw(cli):
     play(cli, "khrendiki batch --players greedy,random", "deal", 1, "--keep-moves")
     play(cli, "blind", "blind", 1, "--keep-moves")

@@ -116,7 +116,7 @@ def test_playouts_agree_with_batches():
 def test_compiled_playouts_agree_with_pythons_and_see_no_future(state):
     state = state()
     compiled = state.playouts(5000)
-    assert compiled == state._redrawn(9).playouts(5000) != state.playouts(5000, seed=2)
+    assert compiled == state._redrawn(9).playouts(5000) != state.playouts(5000, seed=np.int64(2))
     assert state.playouts(200, anything) == pytest.approx(compiled, abs=0.11)
 
 
