@@ -47,7 +47,8 @@ from podarki.cli.table.forms import (
 from podarki.cli.table.session import Settings, Verb
 from podarki.cli.table.talk import HUMAN
 from podarki.cli.table.terminal import fresh_number
-from podarki.solvers.chess import Position, Review, Rules, Seat, analyse, review, write_pgn
+from podarki.solvers.chess import Position, Review, Rules, Seat, advise, review, write_pgn
+from podarki.solvers.chess.advice import ADVICE_DEPTH
 from podarki.solvers.chess.fen import read_dice
 from podarki.solvers.chess.rules import MAX_BANK, PIECE_LETTERS, Dice
 from podarki.solvers.records import IllegalError, InvalidError
@@ -55,7 +56,6 @@ from podarki.solvers.records import IllegalError, InvalidError
 C = TypeVar("C", bound=ChessSession)
 
 # The deepest that answers within a second or so in version 2's middle game.
-_DEPTH = 3
 _SHOWN = 5
 _HINT_LIMITS, _REVIEW_LIMITS = Limits(seconds=10), Limits(seconds=60)
 
@@ -203,7 +203,7 @@ class _ChessFace(Face[C]):
             raise IllegalError("game-over")
         if phase in ("roll", "action"):
             return self._analysis(position, current.dice if phase == "action" else None)
-        seat = Seat(f"engine:{_DEPTH}", position)
+        seat = Seat(f"engine:{ADVICE_DEPTH}", position)
         if phase == "offer":
             accepts = seat.accepts(current, referee.standing)
             text = _("The engine would accept.") if accepts else _("The engine would refuse.")
@@ -216,7 +216,7 @@ class _ChessFace(Face[C]):
         found = self.sitting.once(
             "hint",
             _HINT_LIMITS,
-            lambda budget: analyse(position, dice, depth=_DEPTH, budget=budget),
+            lambda budget: advise(position, dice, budget=budget),
         )
         if dice is None or not found.choices:
             return [*analysis_cut_short(found), Prose(win_chance_text(position, dice, found))]

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from podarki.cli.chess.messages import in_local_letters
 from podarki.cli.formats import fill
-from podarki.cli.language import _, can_show, current_language, pgettext
+from podarki.cli.language import _, pgettext
 from podarki.cli.table.house_rules import changed_rules
 from podarki.solvers.chess import Action, Ending, Game, Move, Position, Roll, write_san
-from podarki.solvers.chess.rules import RUSSIAN_LETTERS, Dice, Piece, Side
+from podarki.solvers.chess.rules import Dice, Piece, Side
 
 
 def side_name(side: Side) -> str:
@@ -27,9 +28,7 @@ def move_text(position: Position, move: Move) -> str:
     san = write_san(position, move)
     if position.in_check(1 - position.side):  # The attack is not this move's doing.
         san = san.removesuffix("+")
-    if current_language() == "ru" and can_show("Кр"):
-        return san.translate(str.maketrans(RUSSIAN_LETTERS))
-    return san
+    return in_local_letters(san)
 
 
 def action_text(position: Position, action: Action) -> str:

@@ -63,7 +63,7 @@ from podarki.solvers.chess.steps import MAX_ROLLS
 from podarki.solvers.interface import Entrant
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
 
-PLAYER_OF_LEVEL = {"easy": "greedy", "normal": "engine:1", "hard": "engine:3"}
+PLAYER_OF_LEVEL = {"easy": "level:1", "normal": "level:4", "hard": "level:8"}
 _SIDE_WORDS = {
     **dict.fromkeys(("white", "w", "белые", "белых", "белым"), 0),
     **dict.fromkeys(("black", "b", "черные", "черных", "черным"), 1),
@@ -81,10 +81,7 @@ def settings_of(
     own_dice: bool = True,
 ) -> Settings:
     seats = list(map(_player, players))
-    # Our usual opponent is the hard one.
-    levels = [
-        "hard" if one == PLAYER_OF_LEVEL["hard"] else level_of(str(one).lower()) for one in players
-    ]
+    levels = [level_of(str(one).lower()) for one in players]
     usual = ["?" if seat == HUMAN else str(seat) for seat in seats]
     return {
         **position.as_json(),

@@ -36,7 +36,7 @@ _pgn_option = click.option(
 @click.option(
     "--players",
     type=PLAYERS,
-    default="human,engine:3",
+    default="human,hard",
     show_default=True,
     metavar="W,B",
     callback=two_names,

@@ -22,7 +22,7 @@ from podarki.solvers.chess.movegen import CHECKMATE, KING_CAPTURED, MoveSet, end
 from podarki.solvers.kernels.jit import inline, inner
 
 WIN, GUARD, ATTACK, TAKE, ADVANCE = range(1, 6)
-_GRADE_BITS = 5
+_GRADE_BITS = 6
 _E_FILE = 4
 
 
@@ -47,13 +47,15 @@ def grade(board: BoardState, move: int, after: BoardState, last_rule: int) -> in
     """How well a move that does not win suits the rules up to this one; at least 1."""
     us, target = board.side, target_of(move)
     safe = attackers(after, target, us ^ 1, occupied_on(after)) == 0
+    attacked = attackers(board, origin_of(move), us ^ 1, occupied_on(board)) != 0
+    is_attacked_piece = attacked and piece_of(move) != PAWN
     king = king_of(board, us ^ 1)
     nearer = distance(origin_of(move), king) - distance(target, king)
     is_e_pawn = piece_of(move) == PAWN and origin_of(move) & 7 == _E_FILE
     marks = (
         KING - _kinds_attacking_king(after, us),
-        _kinds_attacking_king(after, us ^ 1) * safe,
-        2 * (victim_of(move) + promotion_of(move)) + safe,
+        _kinds_attacking_king(after, us ^ 1),
+        3 * (victim_of(move) + promotion_of(move)) + safe * (1 + is_attacked_piece),
         16 * is_e_pawn + (0 if piece_of(move) == KING else 8 + nearer),
     )
     total = 1

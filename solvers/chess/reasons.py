@@ -50,8 +50,10 @@ class Option(NamedTuple):
 
     @classmethod
     def of(cls, position: Position, dice: Dice, action: Action) -> "Option":
-        name = "buy " * action.buys + write_san(position, action.move) if action.move else "pass"
-        return cls(name, Roll(dice, action))
+        san = write_san(position, action.move) if action.move else "pass"
+        if position.in_check(1 - position.side):  # The attack is not this move's doing.
+            san = san.removesuffix("+")
+        return cls("buy " * action.buys + san, Roll(dice, action))
 
 
 def reasons(position: Position, side: Side, better: Option, worse: Option) -> tuple[Record, ...]:

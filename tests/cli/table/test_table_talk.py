@@ -28,7 +28,7 @@ def test_options_in_russian(cli):
     game = cli("хрендики", "играть", "--players", "я,компьютер,лёгкий,Hard", "--json").json
     assert game["players"] == ["human", "greedy", "random", "Hard"]
     assert (
-        '[Black "engine:1"]'
+        '[Black "level:4"]'
         in cli("шахматы", "играть", "--players", "я,компьютер", "--json").json["pgn"]
     )
 

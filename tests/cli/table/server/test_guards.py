@@ -147,7 +147,7 @@ def test_a_game_that_names_code_is_not_opened(server):
     Path("mine.py").write_text("open('ran', 'w')")
     server.begin("chess-play")
     (path,) = saved_paths()
-    path.write_text(path.read_text().replace("engine:1", "mine.py:play"))
+    path.write_text(path.read_text().replace("level:4", "mine.py:play"))
     assert server.ask(server.latest())["code"] == "own-player-in-browser"
     assert not Path("ran").exists()
 
