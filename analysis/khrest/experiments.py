@@ -17,7 +17,8 @@ from podarki.solvers.budget import Budget, all_cores
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.interface import Entrant
-from podarki.solvers.khrest.blind.players import PLAYERS, play_blind
+from podarki.solvers.khrest.blind.games import play_blind
+from podarki.solvers.khrest.blind.players import PLAYERS
 from podarki.solvers.khrest.rating import numbered_length, rated_length
 from podarki.solvers.khrest.rules import CENTRE, STANDARD, Move, Position, Rules
 from podarki.solvers.khrest.solver import EffortName, solve

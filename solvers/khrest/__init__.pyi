@@ -1,9 +1,9 @@
+from .blind.games import Odds as Odds
+from .blind.games import odds as odds
+from .blind.games import play_blind as play_blind
 from .blind.hints import Hint as Hint
 from .blind.hints import hint as hint
 from .blind.players import Game as Game
-from .blind.players import Odds as Odds
-from .blind.players import odds as odds
-from .blind.players import play_blind as play_blind
 from .blind.reviews import Better as Better
 from .blind.reviews import Review as Review
 from .blind.reviews import review as review

@@ -1,18 +1,20 @@
 """A blind game as a `State`, and the player's `View` of it."""
 
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Self
 
 import numpy as np
 
-from podarki.solvers import interface, khrest
+from podarki.solvers import interface
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card
 from podarki.solvers.interface import Box, Mask, Observation, checked_number, illegal_action, thawed
 from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrest import steps
+from podarki.solvers.khrest.blind.hints import HintSearch, face_up
 from podarki.solvers.khrest.blind.network import evaluate, trained_network
+from podarki.solvers.khrest.blind.players import GAME_NODES, PLAYERS, our_verdict
 from podarki.solvers.khrest.board import Board, board_of, renumbering
 from podarki.solvers.khrest.notation import Seen, numbered_deal
 from podarki.solvers.khrest.rules import CENTRE, LIFT, Move, Position, Rules, layout_line
@@ -174,10 +176,9 @@ class State(_Table, interface.State[Move]):
     def _play_out(self, player: str, streams: Ints) -> float:
         if player == "random":
             return steps.random_wins(self._box(), self._moves_left, streams, GameInPlay.new())
-        # The blind players stand on this module, so they are reached through the package.
-        games, seed = len(streams), int(streams[0])
-        odds = khrest.odds(self.position, player, games=games, seed=seed, jobs=1, budget=Budget())
-        return odds.win.value * games
+        who, hints = PLAYERS.parse(player), HintSearch(Budget(nodes=GAME_NODES))
+        play = partial(our_verdict, face_up(self.position), who, int(streams[0]), hints)
+        return hints.budget.watch([lambda: [*map(play, range(len(streams)))]])[0].count("won")
 
     def result(self) -> tuple[float, ...]:
         self._expect_over(True)

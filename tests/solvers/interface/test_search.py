@@ -126,6 +126,10 @@ def test_playouts_keep_the_hands_and_take_the_blind_players():
         state = state.play(anything(state.view(), rng))
     assert state._redrawn(1).scores == state.scores
     assert khrest.new_game().playouts(3, "safe") == (1.0,)
+    start = khrest.Position.of(khrest.numbered_deal(1, 12))
+    hasty = khrest.odds(start, "casual:2", games=200, jobs=1).win.value
+    assert khrest.new_game(start).playouts(200, "casual:2")[0] == pytest.approx(hasty, abs=0.15)
+    assert 0.15 < hasty < 0.85
 
 
 @pytest.mark.parametrize(
