@@ -3,6 +3,7 @@
 import functools
 import inspect
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -87,3 +88,10 @@ def bundled(name: str, make: Callable[..., object], *options: Decorator) -> Deco
         return decorated
 
     return decorate
+
+
+def player_names(
+    _ctx: click.Context, _option: click.Parameter, text: str | None
+) -> tuple[str, ...]:
+    """The callback of `--players`."""
+    return () if text is None else tuple(name.strip() for name in re.split("[,;]", text))

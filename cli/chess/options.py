@@ -1,13 +1,12 @@
 """The options that set up a position, and those that name dice and players."""
 
-import re
 from typing import Any
 
 import click
 
 from podarki.cli.files import INPUT, read_input
 from podarki.cli.language import N_
-from podarki.cli.options import Decorator, bundled
+from podarki.cli.options import Decorator, bundled, player_names
 from podarki.cli.rules import rule_option
 from podarki.solvers.chess import Position
 from podarki.solvers.chess.fen import START, read_banks, read_dice
@@ -55,11 +54,11 @@ def dice_option(required: bool) -> Decorator:
     )
 
 
-def two_names(ctx: click.Context, _option: click.Parameter, typed: str | None) -> Any:
+def two_names(ctx: click.Context, option: click.Parameter, typed: str | None) -> Any:
     """The callback of an option that names two players."""
     if typed is None or ctx.resilient_parsing:
         return None
-    names = tuple(name.strip() for name in re.split("[,;]", typed))
+    names = player_names(ctx, option, typed)
     if len(names) != 2 or not all(names):
         raise InvalidError("chess-two-players", text=typed[:60])
     return names

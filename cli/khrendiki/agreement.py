@@ -10,7 +10,7 @@ import click
 from podarki.cli.files import PLAYERS
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _
-from podarki.cli.options import Decorator, bundled
+from podarki.cli.options import Decorator, bundled, player_names
 from podarki.cli.rules import rule_option
 from podarki.solvers import khrendiki
 from podarki.solvers.khrendiki import Rules, Setup
@@ -54,10 +54,6 @@ agreement_options = bundled(
 )
 
 
-def _names(_ctx: click.Context, _option: click.Parameter, text: str | None) -> tuple[str, ...]:
-    return () if text is None else tuple(name.strip() for name in re.split("[,;]", text))
-
-
 def _numbers(ctx: click.Context, option: click.Parameter, text: str | None) -> tuple[int, ...]:
     words = () if text is None else re.split(r"\s*[,;:]\s*|\s+", text.strip())
     if not all(re.fullmatch("-?[0-9]{1,9}", word) for word in words):
@@ -73,7 +69,7 @@ def players_option(help: str, default: str | None = None) -> Decorator:
         "--players",
         type=PLAYERS,
         metavar="A,B,…",
-        callback=_names,
+        callback=player_names,
         help=help,
         **settings,
     )

@@ -45,7 +45,7 @@ from podarki.cli.commands import TYPED_ARGUMENTS, Command, command
 from podarki.cli.files import PLAYERS, StoreFile
 from podarki.cli.formats import chance, fill, number
 from podarki.cli.language import N_, _, can_show
-from podarki.cli.options import Decorator, bundled, json_option, seed_option
+from podarki.cli.options import Decorator, bundled, json_option, player_names, seed_option
 from podarki.cli.progress import ProgressLine
 from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.rules import in_english
@@ -134,12 +134,6 @@ duplicate_option = bundled(
     ),
 )
 """Passed as `duplicate`, which `sprt_option` turns on too."""
-
-
-def player_names(
-    _ctx: click.Context, _option: click.Parameter, typed: str | None
-) -> tuple[str, ...]:
-    return tuple(name.strip() for name in re.split("[,;]", typed or ""))
 
 
 entrants_option: Decorator = click.option(
