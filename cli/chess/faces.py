@@ -47,7 +47,7 @@ from podarki.cli.table.forms import (
 from podarki.cli.table.session import Settings, Verb
 from podarki.cli.table.talk import HUMAN
 from podarki.cli.table.terminal import fresh_number
-from podarki.solvers.chess import Position, Review, Rules, Seat, advise, review, write_pgn
+from podarki.solvers.chess import PASS, Position, Review, Rules, Seat, advise, review, write_pgn
 from podarki.solvers.chess.advice import ADVICE_DEPTH
 from podarki.solvers.chess.fen import read_dice
 from podarki.solvers.chess.rules import MAX_BANK, PIECE_LETTERS, Dice
@@ -178,6 +178,7 @@ class _ChessFace(Face[C]):
             "dice": current.dice if rolled else [],
             "asked": phase if asked and not over else None,
             **(_choices(position, current.dice) if asked and phase == "action" else {"moves": []}),
+            "has_passed": any(roll.action == PASS for roll in referee.rolls[-2:-1]),
             "may_offer": session.own_dice and offerer in own,
             "may_correct": session.own_dice,
             "standing": referee.standing,

@@ -92,11 +92,9 @@ class SavedGame(NamedTuple):
         )
 
     def as_text(self) -> str:
-        # A line separator or a control character in a name must not break the line.
-        settings = "".join(
-            letter if letter.isprintable() else json.dumps(letter)[1:-1]
-            for letter in json.dumps(with_sources(self.settings), ensure_ascii=False)
-        )
+        settings = json.dumps(with_sources(self.settings), ensure_ascii=False)
+        if not settings.isprintable():  # A line separator in a name must not break the line.
+            settings = json.dumps(with_sources(self.settings))
         lines = [f"{_MAGIC} {_FORMAT}", f"table: {self.table}", f"settings: {settings}"]
         lines += [f"+ {event}" for event in self.steps[0]]
         lines += _step_lines(self.steps[1:])
@@ -197,7 +195,8 @@ class GameFile:
     @contextmanager
     def held(self) -> Iterator[None]:
         """Keep other sittings out. It is refused if one of them has the file."""
-        self._lock = _lock(self.path) if self.path else None
+        if self.path is not None:
+            self._lock = _acquired(self.path, self._lock)
         try:
             yield
         finally:
@@ -218,7 +217,7 @@ class GameFile:
         try:
             if self.path is None:
                 self.path = _fresh_path(game.table)
-                self._lock = _lock(self.path)
+                self._lock = _acquired(self.path)
             if self.changed_by_another():
                 raise InvalidError("save-changed", path=str(self.path))
             self._write(self.path, game)
@@ -232,7 +231,7 @@ class GameFile:
             return
         if path.is_file():
             raise InvalidError("save-exists", path=str(path))
-        lock = _lock(path)
+        lock = _acquired(path)
         self._write(path, game)
         self._release()
         self.path, self._lock = path, lock
@@ -245,7 +244,6 @@ class GameFile:
     def _release(self) -> None:
         if self._lock is not None:
             self._lock.release()
-            self._lock = None
 
 
 class DraftFile(GameFile):
@@ -282,11 +280,15 @@ def _fresh_path(table: str) -> Path:
         raise InvalidError("cannot-write", path=str(folder), cause=cause_of(error)) from None
 
 
-def _lock(path: Path) -> BaseFileLock | None:
-    """The lock lies in the cache, so the user's folder gets no litter. None if it cannot."""
-    name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:20]
+def _acquired(path: Path, lock: BaseFileLock | None = None) -> BaseFileLock | None:
+    """The file's lock, made if none is given; None if there can be none.
+
+    It lies in the cache, so the user's folder gets no litter.
+    """
     try:
-        lock = FileLock(cache_root() / "locks" / name, thread_local=False)
+        if lock is None:
+            name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:20]
+            lock = FileLock(cache_root() / "locks" / name, thread_local=False)
         lock.acquire(_PATIENCE_SECONDS)
     except Timeout:
         raise InUseError("save-in-use", path=str(path)) from None

@@ -2,13 +2,16 @@
 
 import json
 import os
+import secrets
 import shutil
 import statistics
 import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
-from urllib.parse import urlsplit
+from urllib.request import Request, urlopen
+
+import psutil
 
 from podarki.solvers import chess, khrest
 from tests.benchmarks.harness import main
@@ -17,16 +20,34 @@ from tests.benchmarks.measuring import PODARKI, Figure, measurement
 
 @contextmanager
 def served():
-    from tests.cli.table.server.serving import Client
-
+    """Its address, once it has done what it does on starting."""
     command = [*PODARKI, "serve", "--port", "0", "--no-browser", "--json"]
     with tempfile.TemporaryDirectory() as folder:
         settings = {"env": {**os.environ, "PODARKI_GAMES": folder}, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(command, stdout=subprocess.PIPE, **settings) as process:
             try:
-                yield Client(urlsplit(json.loads(process.stdout.readline())["url"]).port)
+                url, server = (
+                    json.loads(process.stdout.readline())["url"],
+                    psutil.Process(process.pid),
+                )
+                while server.cpu_percent(1) > 2 or server.children():
+                    pass
+                yield url.rstrip("/")
             finally:
                 process.terminate()
+
+
+def post(url, **body):
+    """The outcome, from any version: they differ in how one waits for it."""
+    headers = {"Content-Type": "application/json", "Cookie": "podarki-phone=benchmark"}
+    request = Request(url, json.dumps({"id": secrets.token_hex(8), **body}).encode(), headers)
+    while True:
+        with urlopen(request) as response:
+            answer = json.load(response)
+        if answer.get("ticket"):
+            request = f"{url}?ticket={answer['ticket']}"
+        elif "progress" not in answer:
+            return answer.get("outcome", answer)
 
 
 def chess_lines(rolls):
@@ -50,12 +71,12 @@ def steps(quick):
         "a score": ("khrendiki-sheet", {}, (str(n % 9) for n in range(count))),
         "a chess move": ("chess-referee", {}, chess_lines(count)),
     }
-    with served() as server:
+    with served() as url:
         for name, (table, answers, lines) in tables.items():
-            game, seconds = server.begin(table, **answers), []
+            game, seconds = post(f"{url}/api/games", table=table, answers=answers)["id"], []
             for line in [*lines, "undo", "redo"]:
                 began = time.perf_counter()
-                outcome = server.ask(game, line=line)["outcome"]
+                outcome = post(f"{url}/api/games/{game}", line=line)
                 seconds.append(time.perf_counter() - began)
                 assert "error" not in outcome, outcome
             note = f"(at most {1000 * max(seconds[1:]):.0f} ms after the first)"
@@ -78,10 +99,10 @@ def taps(quick):
         ),
     }
     counts = {}
-    with served() as server, sync_playwright() as playwright:
+    with served() as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for name, (table, deed) in deeds.items():
-            with visiting(browser, server.url) as visitor:
+            with visiting(browser, url) as visitor:
                 visitor.begin(table)
                 visitor.page.evaluate(
                     "window.taps = 0, addEventListener('pointerup', () => taps++)"

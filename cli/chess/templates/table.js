@@ -11,11 +11,12 @@ const FACES = [1, 2, 3, 4, 5, 6], SIDES = ["white", "black"];
 export function lessons({ view }) {
   const moves = view.asked === "action", bank = view.banks[view.mover], [first, second] = view.dice;
   const pieces = [_("pawn"), _("knight"), _("bishop"), _("rook"), _("a queen"), _("a king")];
+  const naming = _("One die names the piece: here {first} is {one}, and {second} is {other}. Tap a piece in a green frame, and then a dot.", { first, second, one: pieces[first - 1], other: pieces[second - 1] });
   const danger = view.checks.includes("Kk"[view.mover]), chance = view.checks.includes("kK"[view.mover]);
   return [
     view.asked === "auction" && ["auction", _("An auction: raise in turn, or yield. The last bidder pays the other. If he is the mover, the move is played; if not, it is lost.")],
     view.asked === "offer" && ["offer", _("You are offered a sum to give your move up. You may always refuse.")],
-    moves && ["piece", _("One die names the piece: here {first} is {one}, and {second} is {other}. Tap a piece in a green frame, and then a dot.", { first, second, one: pieces[first - 1], other: pieces[second - 1] })],
+    moves && ["piece", (view.has_passed ? `${_("Your last roll allowed no move, so it was a pass.")} ` : "") + naming],
     moves && danger && !view.v2 && ["danger", _("Your king is attacked. Nothing forces you to save it, but the right roll will take it.")],
     moves && chance && ["chance", _("You attack the king. If the dice let you take it, you win.")],
     moves && ["length", _("The other die says how many squares it may go; a knight's move counts as 3. What you do not use goes to your bank.")],
@@ -138,7 +139,7 @@ export function mount(root, table) {
   function showPgn({ blocks: [{ text }] }) {
     const href = URL.createObjectURL(new Blob([text], { type: "application/x-chess-pgn" }));
     const download = `${[...names, text.match(/\[Date "(.*?)"/)[1]].join("-").replace(/[^\p{L}\p{N}]+/gu, "-")}.pgn`;
-    dialog("PGN", () => el(".report", {}, el("a.button.primary", { href, download }, _("Download the PGN")), el("pre", {}, text)));
+    dialog("PGN", () => [el("p.faint.name", {}, download), el("a.button.primary", { href, download }, _("Download the PGN"))]);
   }
 
   const tools = game => [

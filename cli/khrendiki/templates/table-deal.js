@@ -49,7 +49,7 @@ export function makeDeal(table) {
     const action = sure ? actions[0] : await dialog(_("Beat with which card?"), close => [
       beats.length > 0 && (view.deck
         ? cardPicker(view.deck, beats.map(beat => beat.card), card => close(beatWith(card)))
-        : el(".choices", {}, beats.map(beat => button(".slot", cardElement(beat.card), () => close(beat), { "aria-label": cardLabel(beat.card) })))),
+        : el(".choices", {}, beats.map(beat => button(".slot", cardElement(beat.card), () => close(beat), { "aria-label": cardLabel(beat.card), "data-pick": beat.card })))),
       others.map(pair => button("", _("Play the pair of jokers"), () => close(pair))),
     ]);
     if (action) act(view, action);

@@ -27,5 +27,5 @@ export function board({ field, cells: marked = [], better, hands, names, scores,
     name: names[at], cards: text.split(" ").filter(Boolean), points: scores[at] + (text.includes("?") ? "+" : ""), kind: at === actor ? "acting" : "",
   });
   return el(".pictured-field", {}, cells(field.split(" "), kind), hands && seats(hands.map(hand)),
-    hands && better && el("small", {}, _("Yellow is the better cell, and blue the one that was played.")));
+    hands && better && el("small", {}, marked.length ? _("Yellow is the better cell, and blue the one that was played.") : _("Yellow is the better cell.")));
 }

@@ -21,7 +21,7 @@ function table({ title, header, rows, note, figures }) {
       grid.classList.toggle("stacked", grid.offsetWidth > width);
     });
   }).observe(box);
-  const long = rows.length > LONG_TABLE && el("details", {}, el("summary", {}, _("Show all {n} lines", { n: rows.length })), box);
+  const long = header.length > 0 && rows.length > LONG_TABLE && el("details", {}, el("summary", {}, _("Show all {n} lines", { n: rows.length })), box);
   return [title && el("p.heading", {}, title), long || box, note && paragraphs(note, "faint")];
 }
 

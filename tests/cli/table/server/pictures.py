@@ -1,7 +1,11 @@
-"""`python -m tests.cli.table.server.pictures` makes the manual's pictures of the page again."""
+"""`python -m tests.cli.table.server.pictures` makes the manual's pictures of the page again.
+
+Given a folder, and perhaps tours' names, it draws every screen there instead: small, in Russian.
+"""
 
 import os
 import shutil
+import sys
 import tempfile
 from io import BytesIO
 from pathlib import Path
@@ -13,12 +17,13 @@ from playwright.sync_api import sync_playwright
 from podarki.cli.khrendiki import faces
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
+from tests.cli.table.server.screens import TOURS
 from tests.cli.table.server.serving import serving
 from tests.cli.table.server.visitor import visiting
 
 DOCS = Path(__file__).parents[4] / "docs"
 NAMES = {"en": ["Anna", "Boris", "Vera"], "ru": ["Аня", "Борис", "Вера"]}
-GAP = 24
+GAP, IN_A_ROW = 24, 5
 
 
 def coach(visitor, _names):
@@ -52,6 +57,11 @@ def banker(visitor, names):
 
 def picture(visitor, scene, language):
     scene(visitor, NAMES[language])
+    return screenshot(visitor)
+
+
+def screenshot(visitor):
+    visitor.wait_for_layout()
     visitor.page.mouse.move(0, 0)
     return Image.open(BytesIO(visitor.page.screenshot())).convert("RGBA")
 
@@ -64,19 +74,33 @@ def side_by_side(shots):
     return row
 
 
+def for_the_manual(browser, url):
+    for language, name in (("en", "phone.png"), ("ru", "phone.ru.png")):
+        with visiting(browser, url, "phone", language) as visitor:
+            shots = [picture(visitor, scene, language) for scene in (coach, sheet, deal, banker)]
+        side_by_side(shots).save(DOCS / name, optimize=True)
+    with visiting(browser, url, "desktop") as visitor:
+        picture(visitor, banker, "en").save(DOCS / "desktop.png", optimize=True)
+
+
+def of_every_screen(browser, url, folder, *names):
+    for tour in (tour for tour in TOURS if tour.__name__ in names or not names):
+        with visiting(browser, url, "small phone", "ru") as visitor:
+            shots = []
+            for _name in tour(visitor, "ru"):
+                first = len(shots) - len(shots) % IN_A_ROW
+                shots.append(screenshot(visitor))
+                side_by_side(shots[first:]).save(Path(folder, f"{tour.__name__}-{first}.png"))
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         os.environ["PODARKI_GAMES"] = folder
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         with serving() as server:
-            for language, name in (("en", "phone.png"), ("ru", "phone.ru.png")):
-                with visiting(browser, server.url, "phone", language) as visitor:
-                    shots = [
-                        picture(visitor, scene, language) for scene in (coach, sheet, deal, banker)
-                    ]
-                side_by_side(shots).save(DOCS / name, optimize=True)
-            with visiting(browser, server.url, "desktop") as visitor:
-                picture(visitor, banker, "en").save(DOCS / "desktop.png", optimize=True)
+            (of_every_screen if sys.argv[1:] else for_the_manual)(
+                browser, server.url, *sys.argv[1:]
+            )
 
 
 if __name__ == "__main__":

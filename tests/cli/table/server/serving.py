@@ -1,15 +1,23 @@
 """A server of our own on the loopback address, and a client that speaks to it as the page does."""
 
 import json
+import re
 import secrets
+import subprocess
+import sys
 import threading
 import time
 from contextlib import contextmanager
 from http.client import HTTPConnection
+from pathlib import Path
 from typing import NamedTuple
 
+from podarki.cli.formats import card_face
+from podarki.cli.language import for_browser
 from podarki.cli.table.server import LOOPBACK, listen
 from podarki.cli.table.server.app import make_server
+from podarki.solvers.cards import JOKERS, card_name
+from podarki.solvers.khrendiki import Setup
 
 
 class Reply(NamedTuple):
@@ -71,8 +79,28 @@ class Client:
     def latest(self):
         return self.request("/api/games").json["games"][0]["id"]
 
+    def cards_heard(self):
+        return cards_in(self.heard)
+
     def another(self):
         return Client(self.port)
+
+
+def cards_in(answers):
+    """Every card that is named or shown in these JSON texts and replay pages."""
+    texts = []
+    for answer in answers:
+        if "const data" in answer:
+            answer = answer[answer.index("const data") : answer.index("const rank")]
+        texts.append(re.sub(r"\\u([0-9a-f]{4})", lambda code: chr(int(code[1], 16)), answer))
+    text, found = " ".join(texts).replace("\\n", " "), set()
+    for card in Setup.parse(2, 54, []).cards:
+        with for_browser("ru"):
+            spellings = [card_face(card)]
+        spellings = [card_name(card), *[card_face(card), *spellings] * (card not in JOKERS)]
+        if re.search(rf"(?<!\w)({'|'.join(spellings)})(?!\w)", text):
+            found.add(card_name(card))
+    return found
 
 
 def fresh_id():
@@ -91,3 +119,31 @@ def serving(admission=None, port=0):
         finally:
             server.should_exit = True
             thread.join()
+
+
+class KillableServer:
+    """In a process of its own. It comes back on the same port."""
+
+    port = 0
+
+    def __enter__(self):
+        command = [sys.executable, "-m", __name__, str(self.port)]
+        self.process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, cwd=Path(__file__).parents[4]
+        )
+        self.port = int(self.process.stdout.readline())
+        return self
+
+    def __exit__(self, *_error):
+        with self.process:
+            self.process.kill()
+
+    def restart(self):
+        self.__exit__()
+        self.__enter__()
+
+
+if __name__ == "__main__":
+    with serving(port=int(sys.argv[1])) as served:
+        print(served.port, flush=True)
+        threading.Event().wait()

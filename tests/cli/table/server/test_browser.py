@@ -81,14 +81,6 @@ def test_the_sheet(visitor, cli):
     assert (game["totals"], game["winners"]) == ([777, 106, 18], [0])
 
 
-def tap_action(visitor, action, then=()):
-    if action.verb in ("take", "pass"):
-        words = {"take": "Take|Взять", "pass": "Pass|Пас"}[action.verb]
-        return visitor.play(f'.actions button:text-matches("{words}")')
-    first = ".stock button" if action.verb == "draw" else f'[data-cell="{action.cell}"]'
-    return visitor.play(first, *then)
-
-
 def test_the_khrendiki_coach(visitor, cli):
     setup = Setup()
     deal = Deal(setup, shuffled_deck(setup, 2))
@@ -104,7 +96,7 @@ def test_the_khrendiki_coach(visitor, cli):
         shown = {"flip": after.field[(action.cell or 1) - 1], "beat": action.card}.get(action.verb)
         if action.verb == "draw" and before.seat == 0:
             shown = before.deck[-before.stock]
-        tap_action(visitor, action, [] if shown is None else [f'[data-pick="{card_name(shown)}"]'])
+        visitor.act(action, [] if shown is None else [f'[data-pick="{card_name(shown)}"]'])
         drawn_unseen = action.verb == "draw" and before.seat == 1
     assert in_terminal(cli, "khrendiki coach")["totals"] == list(deal.scores)
 
@@ -145,40 +137,6 @@ def test_chess_played(visitor, cli):
         visitor.tap(".squares .movable")
         visitor.play(".squares .target")
     assert in_terminal(cli, "chess play")["ending"] == "king-captured"
-
-
-_CUT_OFF = """() => [...document.querySelectorAll('.report :is(p, pre, th, td)')]
-  .filter(part => part.getBoundingClientRect().right > innerWidth - 12
-    || part.scrollWidth > part.clientWidth + 1)
-  .map(part => part.textContent)"""
-
-
-@pytest.mark.parametrize(
-    ("table", "script", "tool"),
-    [
-        ("chess referee --names Александра,Константин", "1 4 f3;1 4 e5;1 4 g4;5 6 Qh4", "Разбор"),
-        ("chess referee --variant v2 --banks 20,20", "5 6", "Совет"),
-        ("khrendiki play --players Александра,лёгкий,средний", "5", "Совет"),
-        ("khrendiki play --players Александра,лёгкий,средний", "5", "Шансы"),
-        ("khrendiki play --players greedy,random --one-deal", "", "Разбор"),
-        ("khrendiki sheet --players 8", "9 8 7 6 5 4 3 2;1 2 3 4 5 6 7 8", "Разбор"),
-        ("khrest play --deck 36", "done;done;n", "Разбор"),
-    ],
-)
-def test_no_document_is_cut_off_on_a_small_phone(browser, server, cli, table, script, tool):
-    cli(*table.split(), stdin=script.replace(";", "\n"))
-    with visiting(browser, server.url, "small phone", "ru") as visitor:
-        page = visitor.page
-        page.goto(f"{server.url}/#/game/{server.latest()}")
-        page.wait_for_selector(".table[data-question]")
-        if tool != "Совет":
-            visitor.tap(".bar .round:last-child")
-        visitor.tap(f'button:text-is("{tool}")', *[".advice"] * (tool == "Совет"))
-        page.wait_for_selector("dialog .report")
-        page.evaluate("document.querySelectorAll('details').forEach(fold => (fold.open = true))")
-        for _frame in range(3):
-            page.evaluate("new Promise(requestAnimationFrame)")
-        assert page.evaluate(_CUT_OFF) == []
 
 
 def test_a_restarted_server_loses_nothing(browser, cli):

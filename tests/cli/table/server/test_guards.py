@@ -1,5 +1,4 @@
 import json
-import re
 import stat
 import threading
 from pathlib import Path
@@ -7,7 +6,6 @@ from unittest import mock
 
 import pytest
 
-from podarki.cli.formats import card_face
 from podarki.cli.table import server as command
 from podarki.cli.table.saves import games_folder, saved_paths
 from podarki.cli.table.server import guard, jobs
@@ -167,13 +165,9 @@ def test_no_face_down_card_is_sent(server, seed_one):
     assert "error" in server.ask(game, line="solve")["outcome"]
     for verb in ("hint", "review"):
         assert "blocks" in server.ask(game, line=verb)["outcome"]
-    replay = server.request(f"/api/games/{game}/replay").text
-    server.heard[-1] = replay[replay.index("const data") : replay.index("const rank")]
+    server.request(f"/api/games/{game}/replay")
     server.latest()
-    sent = [
-        card for card in card_names(khrest.numbered_deal(1)) if f'"{card}"' in "".join(server.heard)
-    ]
-    assert sent == ["JD", "9H"]
+    assert server.cards_heard() == {"JD", "9H"}
 
 
 def test_no_other_seats_hand_is_sent(server, cli):
@@ -181,20 +175,8 @@ def test_no_other_seats_hand_is_sent(server, cli):
     game, mine = server.latest(), card_name(shuffled_deck(Setup())[9])
     server.ask(game)
     assert server.ask(game, line="review")["outcome"]["blocks"]
-    replay = server.request(f"/api/games/{game}/replay").text
-    server.heard[-1] = replay[replay.index("const data") : replay.index("const rank")]
-    heard = "".join(
-        [
-            *(json.dumps(json.loads(one), ensure_ascii=False) for one in server.heard[:-1]),
-            server.heard[-1],
-        ]
-    )
-    sent = [
-        card_name(card)
-        for card in Setup().cards
-        if re.search(rf"\b{card_name(card)}\b|{card_face(card)}", heard)
-    ]
-    assert (sent, "seed" in heard) == ([mine], False)
+    server.request(f"/api/games/{game}/replay")
+    assert (server.cards_heard(), "seed" in "".join(server.heard)) == ({mine}, False)
 
 
 def test_a_damaged_game_gives_away_neither_its_cards_nor_its_path(server):

@@ -1,6 +1,9 @@
 """A person at the page, who only taps. The tests and the README's pictures both use him."""
 
 from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from tests.cli.table.server.serving import Client
 
 VIEWPORTS = {
     "small phone": {"width": 360, "height": 640},
@@ -11,7 +14,7 @@ VIEWPORTS = {
 _SETTLED = """question => {
   const table = document.querySelector('.table');
   return table?.dataset.question && table.dataset.question !== question
-    && table.ariaBusy !== 'true';
+    && table.ariaBusy !== 'true' && !document.querySelector('.spinner');
 }"""
 _PATIENT = "{ let now = 0; performance.now = () => (now += 1000); }"
 
@@ -20,11 +23,48 @@ class Visitor:
     def __init__(self, page, url):
         self.page, self.url = page, url
 
+    def go_home(self):
+        self.page.goto(self.url + "/#/")
+        self.page.wait_for_selector(".games")
+
+    def join(self, table, lines=(), **answers):
+        """Open a game that this phone has begun, and played so far."""
+        self.go_home()
+        phone = Client(urlsplit(self.url).port)
+        phone.cookies = {one["name"]: one["value"] for one in self.page.context.cookies()}
+        game = phone.begin(table, **answers)
+        for line in lines:
+            assert "error" not in (outcome := phone.ask(game, line=line)["outcome"]), outcome
+        self.open(f"{self.url}/#/game/{game}")
+        return game
+
+    def open(self, link):
+        self.page.goto(link)
+        self.page.wait_for_selector(".table[data-question]")
+
+    def type(self, line):
+        self.page.evaluate("document.activeElement.blur()")
+        self.page.keyboard.press("/")
+        self.page.fill(".typing input", line)
+        self.page.keyboard.press("Enter")
+
+    def close(self):
+        self.tap("dialog header button")
+
+    def wait_for_layout(self):
+        for _frame in range(3):
+            self.page.evaluate("new Promise(requestAnimationFrame)")
+
     def begin(self, table, names=(), **choices):
-        """Fill in a table's form. A choice of buttons is given by its place."""
+        self.go_home()
+        self.page.click(f'a[href="#/new/{table}"]')
+        self.fill_in(names, **choices)
+        if table != "khrest-solve":
+            self.play(".form > .primary")
+
+    def fill_in(self, names=(), **choices):
+        """A table's form. A number is an option's place."""
         page = self.page
-        page.goto(self.url)
-        page.click(f'a[href="#/new/{table}"]')
         page.wait_for_selector("form")
         for seat, name in enumerate(names):
             if page.locator(".names input").count() <= seat:
@@ -40,8 +80,11 @@ class Visitor:
                 field.fill(value)
             else:
                 field.select_option(value)
-        if table != "khrest-solve":
-            self.play(".form > .primary")
+
+    def catch_up(self, question):
+        """Without waiting for the page's next look at the game."""
+        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        self.page.wait_for_selector(f'.table[data-question="{question}"]')
 
     def tap(self, *selectors):
         for selector in selectors:
@@ -64,7 +107,16 @@ class Visitor:
         self.play(*(f'.faces [aria-label="{face}"]' for face in (first, second)))
 
     def move(self, uci):
-        self.play(*(f'.squares [aria-label="{square}"]' for square in (uci[:2], uci[2:])))
+        squares = [f'.squares [aria-label="{square}"]' for square in (uci[:2], uci[2:4])]
+        self.play(*squares, *(f'dialog [aria-label="{piece}" i]' for piece in uci[4:]))
+
+    def act(self, action, then=()):
+        """In Khrendiki."""
+        if action.verb in ("take", "pass"):
+            words = {"take": "Take|Взять", "pass": "Pass|Пас"}[action.verb]
+            return self.play(f'.actions button:text-matches("{words}")')
+        first = ".stock button" if action.verb == "draw" else f'[data-cell="{action.cell}"]'
+        return self.play(first, *then)
 
     def take_a_turn(self):
         """In Khrendiki: take if a line stands, and otherwise flip, draw or pass."""
@@ -98,7 +150,7 @@ def visiting(browser, url, viewport="phone", locale="en", scale=1, hasty=False):
         page = context.new_page()
         if not hasty:
             page.add_init_script(_PATIENT)
-        page.set_default_timeout(60_000)  # A table may have kernels to compile.
+        page.set_default_timeout(300_000)  # A table may have kernels to compile.
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on(
