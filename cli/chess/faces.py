@@ -284,6 +284,7 @@ class _ChessFace(Face[C]):
 class RefereeFace(_ChessFace[RefereeSession]):
     key, kind = "chess-referee", RefereeSession
     title, purpose = N_("Banker"), N_("a real board: the dice, the banks and the auctions")
+    rehearsal = {}, ("6 1", "hint", "e4", "review")
 
     @classmethod
     def form(cls) -> Sequence[Field]:
@@ -298,7 +299,7 @@ class PlayFace(_ChessFace[ChessSession]):
     key, kind = "chess-play", ChessSession
     title, purpose = N_("Play"), N_("against people or the computer")
     first_game: ClassVar[Answers | None] = {"players": [[HUMAN, ""], ["easy", ""]]}
-    rehearsal = ("hint", "review")
+    rehearsal = {"players": [["hard", ""], [HUMAN, ""]], "variant": "v2", "banks": 9}, ("hint",)
 
     @classmethod
     def form(cls) -> Sequence[Field]:

@@ -172,7 +172,10 @@ class PlayFace(_SeatedFace[PlaySession]):
         "deck": 24,
         "one_deal": True,
     }
-    rehearsal = ("5", "hint", "review")
+    rehearsal = (
+        {"players": [[who, ""] for who in (HUMAN, "easy", "normal", "hard")], "deck": 24},
+        ("5", "hint", "odds", "review"),
+    )
 
     @classmethod
     def form(cls) -> Sequence[Field]:
@@ -388,7 +391,7 @@ class _SheetFace(Face[Sheet]):
 class SheetFace(_SheetFace[SheetSession]):
     key, kind = "khrendiki-sheet", SheetSession
     title, purpose = N_("Score sheet"), N_("real cards: the totals, the mountain and the odds")
-    rehearsal = ("1 2", "odds")
+    rehearsal = {}, ("1 2", "odds")
 
 
 class CoachFace(_SeatedFace[CoachSession], _SheetFace[CoachSession]):

@@ -85,7 +85,8 @@ class PlaySession(Session):
         return PlayedGame(self.deals, self.names, match, list(readers))
 
     def whose(self, event: str) -> Collection[int]:
-        return [self.deal.seat]
+        # A new deal follows the showing of every hand.
+        return self.people if event.startswith("deal") else [self.deal.seat]
 
     def count(self) -> int:
         return sum(len(deal.actions) for deal in self.deals)

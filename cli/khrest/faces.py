@@ -29,7 +29,7 @@ from podarki.cli.khrest.start import Start, with_difficulty
 from podarki.cli.khrest.walks import Gesture, Walk
 from podarki.cli.language import N_, _, ngettext, reader_has_browser
 from podarki.cli.render.page import page_blocks
-from podarki.cli.table.face import Face, Tables, View
+from podarki.cli.table.face import Face, Rehearsal, Tables, View
 from podarki.cli.table.forms import Answers, Field, choice, rule_fields, rule_settings
 from podarki.cli.table.session import Settings, Verb, verb_of
 from podarki.cli.table.terminal import fresh_number
@@ -276,7 +276,7 @@ class PlayFace(_KhrestFace[KhrestSession]):
     key, kind = "khrest-play", KhrestSession
     title, purpose = N_("Play"), N_("a fresh deal, on the screen")
     first_game: ClassVar[Answers | None] = {"deck": 12, "deal": 2}
-    rehearsal: ClassVar[Sequence[str]] = (*["done"] * 12, "review")
+    rehearsal: ClassVar[Rehearsal | None] = {"deck": 12, "deal": 2}, (*["done"] * 12, "review")
 
     @classmethod
     def form(cls) -> Sequence[Field]:
@@ -302,7 +302,8 @@ class SolveFace(PlayFace):
 
     key = "khrest-solve"
     title, purpose = N_("Solve"), N_("tap in a deal or a position, and see the way")
-    first_game, rehearsal = None, ()
+    first_game = None
+    rehearsal = {"deck": 16, "deal": 1}, ("solve",)
 
     @classmethod
     def form(cls) -> Sequence[Field]:

@@ -25,6 +25,7 @@ from podarki.solvers.games import GAMES
 from podarki.solvers.records import InvalidError
 
 View = dict[str, Any]
+Rehearsal = tuple[Answers, Sequence[str]]
 
 
 class Face(ABC, Generic[S]):
@@ -36,8 +37,8 @@ class Face(ABC, Generic[S]):
     """Both are marked by `N_`."""
     first_game: ClassVar[Answers | None] = None
     """The answers to its form for a newcomer, whom the script teaches as he plays."""
-    rehearsal: ClassVar[Sequence[str]] = ()
-    """Lines that call on the kernels of its hints. `serve` plays them as it starts."""
+    rehearsal: ClassVar[Rehearsal | None] = None
+    """A form's answers, and lines that call on its kernels. `serve` plays them as it starts."""
 
     def __init__(self, sitting: Sitting[S], seats: Collection[int] | None = None) -> None:
         """By default the reader has every person's seat, as at a terminal."""

@@ -56,7 +56,7 @@ class _Start(NamedTuple):
     """Of a step."""
 
     moves_before: int
-    concerns: Collection[int]
+    concerns: set[int]
     """The seats that must agree to its being taken back."""
 
 
@@ -198,12 +198,14 @@ class Sitting(Generic[S]):
 
     def _begin_step(self, event: str) -> None:
         session, self.news = self.session, []
-        concerns = session.people if event.startswith(session.peeks) else session.whose(event)
-        self._starts.append(_Start(session.count(), concerns))
+        peeks = event.startswith(session.peeks)
+        self._starts.append(_Start(session.count(), set(session.people if peeks else ())))
 
     def _apply(self, event: str) -> Told | None:
         session, events = self.session, self._events
         self._applied += 1
+        if self._starts:
+            self._starts[-1].concerns.update(session.whose(event))
         if event.startswith(session.corrections):
             news = session.correct(event, events, self.rewrite)
         else:
@@ -282,7 +284,9 @@ class Sitting(Generic[S]):
         self._keep(steps=[*self.game.steps, *undone[:count]], undone=undone[count:])
         self.news = [told(N_("Redone.")), *self.log[since:]]
 
-    def _concerned(self, steps: int) -> Iterator[int]:
+    def _concerned(self, steps: int) -> Iterable[int]:
+        if self.session.is_over():
+            return self.session.people
         return (seat for start in self._starts[-steps:] for seat in start.concerns)
 
     def _rename(self, rest: str) -> None:

@@ -22,10 +22,13 @@ from podarki.solvers.records import PodarkiError
 
 
 def rehearse() -> None:
-    for face in (face for game in GAMES for face in tables_of(game).faces if face.rehearsal):
-        answers = answers_to(face.form(), face.first_game or {})
-        sitting = Sitting.new(face.kind, face.settings(answers), DraftFile())
-        for line in face.rehearsal:
+    for face in (face for game in GAMES for face in tables_of(game).faces):
+        if face.rehearsal is None:
+            continue
+        answers, lines = face.rehearsal
+        settings = face.settings(answers_to(face.form(), answers))
+        sitting = Sitting.new(face.kind, settings, DraftFile())
+        for line in lines:
             with suppress(PodarkiError):
                 list(sitting.go_on())
                 verb, rest = verb_of(line, face(sitting).verbs())

@@ -60,7 +60,9 @@ const goTo = (() => {
   // Firefox clicks the focused button when Space is released.
   document.addEventListener("keyup", event => event.key === " " && event.preventDefault());
 
-  byId("to-game")?.setAttribute("href", `/#/game/${location.pathname.split("/").at(-2)}`);
+  const game = `/#/game/${location.pathname.split("/").at(-2)}`;
+  byId("to-game")?.setAttribute("href", game);
+  byId("to-rules")?.setAttribute("href", `${game}/rules`);
   show(0);
   return jump;
 })();

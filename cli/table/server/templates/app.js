@@ -13,10 +13,10 @@ function route() {
   for (const box of document.querySelectorAll("dialog")) box.close();
   toast("");
   settle();
-  const root = el(".screen"), [, kind, name, seat] = location.hash.split("/");
+  const root = el(".screen"), [, kind, name, wish] = location.hash.split("/");
   const found = kind === "new" && tableOf(name);
   document.getElementById("app").replaceChildren(root);
-  if (kind === "game" && /^\w+$/.test(name)) showGame(root, name, seat, leaving.signal);
+  if (kind === "game" && /^\w+$/.test(name)) showGame(root, name, wish, leaving.signal);
   else if (found) showForm(root, found.game, found.table, leaving.signal);
   else showHome(root, leaving.signal);
 }

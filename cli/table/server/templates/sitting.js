@@ -13,7 +13,8 @@ import { makeSeats } from "./seats.js";
 const POLL_BUSY = 250, POLL_IDLE = 1000;
 const isCutShort = block => block.kind === "CutShort";
 
-export function showGame(root, id, seatInLink, signal) {
+// The link may ask for a seat, or for the rules.
+export function showGame(root, id, wish, signal) {
   const [bar, main, status] = [el("header.bar"), el("main.table"), el(".status", { role: "status" })];
   const seats = makeSeats(id, wanted => work({ sit: wanted }).then(({ error }) => toast(error)));
   const working = new Map(); // This phone's requests that take a while, with their progress.
@@ -54,8 +55,9 @@ export function showGame(root, id, seatInLink, signal) {
 
   function arrive() {
     const isSeated = game.seats.some(seat => seat.mine), isFree = seat => !seat.mine && !seat.taken;
-    const invited = game.seats.find(({ seat }) => String(seat) === seatInLink);
+    const invited = game.seats.find(({ seat }) => String(seat) === wish);
     history.replaceState(null, "", `#/game/${id}`);
+    if (wish === "rules") return table.show("rules");
     if (isSeated || game.over) return;
     if (invited && isFree(invited)) work({ sit: [invited.seat] }).then(({ error }) => toast(error));
     else if (invited || game.seats.some(isFree)) seats.show(game);

@@ -5,11 +5,13 @@
 
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
+from tests.cli.table.server.serving import Client
 
 NAMES = {
     "en": "Alexandra Alexander Margaret Marianne Constantine Christopher Elizabeth Maximilian",
     "ru": "Александра Александр Маргарита Марианна Константин Владислав Елизавета Святослав",
 }
+FIELD_OF_NO_LINE = "9H TD JC JS QC 9D TH KH QS"
 STUCK = "N: AD; E: JD; S: QD; W: KD; centre: KH; stock: AH JH QH AC JC QC KC AS JS QS KS"
 
 
@@ -60,10 +62,9 @@ def reviewed(visitor, table):
         visitor.tap(".report a")
         visitor.page.wait_for_selector("#slider")
         yield f"replay of {table}"
-        visitor.tap("#to-game")
-        visitor.page.wait_for_selector(".table[data-question]")
-    else:
-        visitor.close()
+        visitor.tap("#to-rules")
+        visitor.page.wait_for_selector("dialog figure")
+    visitor.close()
 
 
 def hinted(visitor, table):
@@ -140,19 +141,42 @@ def khrendiki_tables(visitor, language):
     yield "seats"
     visitor.close()
     yield "waiting for guests"
-    visitor.join("khrendiki-play", players=[eight[0], *[["easy", ""]] * 7], deck=38)
-    while not visitor.sees(".dismiss"):
-        if page.locator(".mine .card").count() and visitor.sees(".actions .quiet"):
-            break
-        visitor.take_a_turn()
-    yield "deal of eight"
-    visitor.join("khrendiki-play", players=[eight[0], ["normal", ""]], deck=24)
+    players = [eight[0], *[["easy", ""]] * 7]
+    visitor.join("khrendiki-play", players=players, deck=24, ending="literal")
+    visitor.type("rules")
+    page.wait_for_selector("dialog figure")
+    yield "house rules"
+    visitor.close()
     yield from hinted(visitor, "khrendiki")
+    visitor.type("odds")
+    page.wait_for_selector("dialog .report")
+    yield "odds"
+    visitor.close()
+    visitor.take_a_turn()
+    yield "deal of eight"
     while not visitor.sees(".dismiss"):
         visitor.take_a_turn()
     yield "result of a deal"
     visitor.tap(".dismiss")
     yield from reviewed(visitor, "khrendiki")
+
+
+def khrendiki_turns(visitor, language):
+    page, three = visitor.page, people(language, 3)
+    rules = {"players": three, "deck": 24, "draw": "any-time", "ending": "literal"}
+    game = visitor.join("khrendiki-play", ["draw"] * 3, shared=True, **rules)
+    yield "covered cards"
+    Client(visitor.port).ask(game, sit=[1])
+    page.wait_for_selector(".status .primary")
+    yield "consent"
+    cards = iter(["AH", "AD", "AC", "AS", "KS"])
+    flips = [f"{cell} {card}" for cell, card in enumerate(FIELD_OF_NO_LINE.split(), 1)]
+    draws = [f"draw {next(cards)}" if seat == 0 else "draw" for seat in [0, 1, 2] * 5]
+    visitor.join("khrendiki-coach", [*draws, *flips], **rules)
+    page.wait_for_selector(".keypad")
+    yield "scores for the coach"
+    visitor.join("khrendiki-sheet", ["outright 2", "5 9 0"], players=three, deck=38)
+    yield "end of a match"
 
 
 def chess_tables(visitor, language):
@@ -188,4 +212,4 @@ def chess_tables(visitor, language):
     yield from reviewed(visitor, "a computer's game")
 
 
-TOURS = [first_screens, khrest_tables, khrendiki_tables, chess_tables]
+TOURS = [first_screens, khrest_tables, khrendiki_tables, khrendiki_turns, chess_tables]

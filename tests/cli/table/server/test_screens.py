@@ -35,6 +35,10 @@ _FAULTS = """() => {
     const { bottom } = part.getBoundingClientRect();
     if (hidesSome || bottom > innerHeight + 1) fault('under the fold', part);
   }
+  const controls = document.querySelector('nav')?.getBoundingClientRect().top;
+  for (const part of document.querySelectorAll('#table :is(#curve, .seat, #board, .card)')) {
+    if (part.getBoundingClientRect().bottom > controls) fault('under the controls', part);
+  }
   return faults;
 }"""
 _WORDS = """() => [document.body.innerText,

@@ -94,6 +94,24 @@ def test_so_does_taking_back_ones_own_draw(both_have_drawn):
     assert anna.ask(game, petition=petition, agrees=True)["outcome"]["code"] == "petition-lapsed"
 
 
+@pytest.mark.parametrize("one_deal", [False, True])
+def test_so_does_taking_back_the_pass_that_showed_the_hands(server, one_deal):
+    game, *phones = seated(server, deck=24, one_deal=one_deal)
+    state = phones[0].ask(game)
+    while "result" not in state["game"]["view"]:
+        phone = phones[state["game"]["view"]["deal"]["seat"]]
+        last = phone.ask(game)["game"]["view"]["deal"]["actions"][-1]
+        state = phone.ask(game, line=last["line"])
+    assert phone.ask(game, line="undo")["outcome"] == {"waiting": True}
+
+
+def test_so_does_taking_back_a_move_that_the_other_has_rolled_after(server, seed_one):
+    game, anna, _boris = seated(server, "chess-play", variant="v2", banks=20, doubles="off")
+    view = anna.ask(game)["game"]["view"]
+    anna.ask(game, line=next((move["line"] for move in view["moves"] if not move["price"]), "pass"))
+    assert anna.ask(game, line="undo")["outcome"] == {"waiting": True}
+
+
 def test_a_held_seat_is_given_only_by_its_holder_unless_he_is_away(both_have_drawn, monkeypatch):
     game, anna, boris = both_have_drawn
     new_phone = boris.another()

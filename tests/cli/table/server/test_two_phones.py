@@ -40,6 +40,7 @@ def seated(browser, cli, seed_one):
             )
             boris.open(anna.page.input_value(".invitation input"))
             anna.page.wait_for_selector("dialog", state="detached")
+            assert admission.token in boris.page.url
             yield anna, boris
 
     return at_table

@@ -70,6 +70,12 @@ def test_a_corrected_card_changes_no_made_move_in_silence(server, deal, wrong_at
         assert str(shown(game)) == advised
 
 
+def test_a_stopped_solve_says_that_it_was_stopped(server):
+    game = server.begin("khrest-solve", deal=1, deck=52)
+    verdict = server.ask(game, line="solve", stop=True)["game"]["view"]["verdict"]
+    assert verdict[0]["text"].startswith("The search was stopped early.")
+
+
 def test_a_draw_keeps_the_move_that_an_offer_was_made_for(server):
     _game, state = after(
         server, "chess-referee", "6 1 e4", "offer 3", "draw", variant="v2", banks=9

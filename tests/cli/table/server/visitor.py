@@ -21,7 +21,7 @@ _PATIENT = "{ let now = 0; performance.now = () => (now += 1000); }"
 
 class Visitor:
     def __init__(self, page, url):
-        self.page, self.url = page, url
+        self.page, self.url, self.port = page, url, urlsplit(url).port
 
     def go_home(self):
         self.page.goto(self.url + "/#/")
@@ -30,7 +30,7 @@ class Visitor:
     def join(self, table, lines=(), **answers):
         """Open a game that this phone has begun, and played so far."""
         self.go_home()
-        phone = Client(urlsplit(self.url).port)
+        phone = Client(self.port)
         phone.cookies = {one["name"]: one["value"] for one in self.page.context.cookies()}
         game = phone.begin(table, **answers)
         for line in lines:
