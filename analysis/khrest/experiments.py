@@ -251,7 +251,7 @@ class SolvedDeals(DealExperiment):
     """Each deal goes to the solver, which knows the order of the stock."""
 
     kind = "khrest.solved"
-    revision = 4
+    revision = 5
     verdicts = ("solvable", "unsolvable", "unknown")
 
     effort: EffortName | None = None
@@ -334,7 +334,7 @@ class BlindDeals(DealExperiment):
     """Each deal goes to a player who sees only the face-up cards."""
 
     kind = "khrest.blind"
-    revision = 4
+    revision = 5
     verdicts = ("won", "lost", "unknown")
 
     player: Entrant = "safe"

@@ -10,12 +10,14 @@ from podarki.cli.searching import Limits, searching
 from podarki.solvers import khrest
 from podarki.solvers.khrest.blind.hints import HINT_SECONDS, Hint, HintSearch, blinded
 from podarki.solvers.khrest.exact.prover import quick_stuck_proof
+from podarki.solvers.khrest.exact.towers import tallest_towers
 from podarki.solvers.khrest.rules import Move, MutablePosition, Position, play_step
 from podarki.solvers.khrest.split import halves_of
 from podarki.solvers.records import Record
 
 _HINT_LIMITS = Limits(seconds=HINT_SECONDS)
 _CAUTION_LIMITS = Limits(seconds=3)
+_TOWER_MOVES = 20  # a shorter turn adds too little to be worth a search
 
 
 class Adviser:
@@ -66,9 +68,20 @@ class Adviser:
         table, plan = MutablePosition(self._last.position), self._last.plan
         for made, step in enumerate(plan):
             if table.position() == position:
-                return replace(self._last, position=position, plan=plan[made:])
+                return replace(self._last, position=position, plan=plan[made:], why=())
             play_step(table, step)
         return None
+
+
+def long_deck(start: Position, laid: int, advice: Hint) -> Record | None:
+    """The proof that the cards turned so far make a long game, if the latest adds to it."""
+    if len(advice.plan) < _TOWER_MOVES or not advice.position.stock:
+        return None
+    # The stock is in the order of the deal, which must not sway even the search's size.
+    seen = replace(start, stock=start.stock[:laid] + advice.position.stock)
+    with searching(_CAUTION_LIMITS) as budget:
+        (towers,) = budget.watch([lambda: tallest_towers(seen, budget, turns=laid + 1)])
+    return towers.as_record() if towers.turns > laid else None
 
 
 def stuck_proof(position: Position) -> Record | None:

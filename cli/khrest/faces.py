@@ -6,7 +6,7 @@ from typing import ClassVar, TypeVar
 
 from podarki.cli.document import Board, Document, Headline, Notation, Prose
 from podarki.cli.formats import cards_text, fill
-from podarki.cli.khrest.advice import stuck_proof
+from podarki.cli.khrest.advice import long_deck, stuck_proof
 from podarki.cli.khrest.drawing import (
     face_up_state,
     move_text,
@@ -37,7 +37,7 @@ from podarki.solvers import khrest
 from podarki.solvers.cards import DECK_SIZES, card_names, deck_of
 from podarki.solvers.khrest import Rules, read_position, read_seen
 from podarki.solvers.khrest.rules import CENTRE
-from podarki.solvers.records import IllegalError, InvalidError
+from podarki.solvers.records import IllegalError, InvalidError, Record
 
 K = TypeVar("K", bound=KhrestSession)
 
@@ -197,7 +197,14 @@ class _KhrestFace(Face[K]):
         halves = advice.purpose and advice.purpose.fields.get("halves")
         is_known, self._last_aim = halves and halves == self._last_aim, halves
         is_needless = is_known or (advice.safe and reader_has_browser())
-        return hint_verdict(replace(advice, purpose=None) if is_needless else advice)
+        return hint_verdict(
+            replace(advice, purpose=None) if is_needless else advice, self._long_deck()
+        )
+
+    def _long_deck(self) -> Record | None:
+        session = self.session
+        laid = len(session.start.stock) - len(session.position.stock)
+        return long_deck(session.start, laid, session.advice())
 
     def _page(self, at: int) -> Document:
         """The table before this gesture, and a few from it on."""

@@ -4,10 +4,13 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from podarki.cli.formats import fill, rank_labels
-from podarki.cli.khrest.drawing import place_name
+from podarki.cli.khrest.drawing import move_text, place_name
 from podarki.cli.language import N_, _, ngettext
 from podarki.cli.messages import Fields, Wording, placed, words_of_json
 from podarki.solvers.cards import RANKS
+from podarki.solvers.khrest.notation import read_moves
+
+_MOVES_SHOWN = 6
 
 
 def _positions(fields: Fields) -> str:
@@ -67,6 +70,11 @@ def _half(half: Fields) -> str:
 def _purpose(template: str, fields: Fields) -> str:
     halves = dict(zip(("first", "second"), map(_half, fields.get("halves", ())), strict=False))
     return fill(template, **{**fields, **halves, "place": place_name(fields["place"])})
+
+
+def _last_moves(names: list[str]) -> str:
+    moves = map(move_text, read_moves(" ".join(names[-_MOVES_SHOWN:])))
+    return "… " * (len(names) > _MOVES_SHOWN) + " ".join(moves)
 
 
 def _illegal_move(fields: Fields) -> str:
@@ -147,6 +155,17 @@ WORDS: Wording = {
             "Next cards that have a sure answer: {answered} of {unseen}."
         ),
         fields,
+    ),
+    "would-be-stuck": lambda fields: fill(
+        _("After {moves}, these next cards would leave the game stuck: {cards:cards}."),
+        moves=_last_moves(fields["moves"]),
+        cards=fields["cards"],
+    ),
+    "quickest-turn": N_("There is no quicker way to lay this card."),
+    "long-deck": N_(
+        "This deck is long by nature: it is proved that its first {turns} cards take at least "
+        "{moves:number} moves. These build towers on too few sides: {cards:cards}. "
+        "Better shuffle again, with four riffles or more."
     ),
     "hints-win": N_("It is proved that the hints win, whatever the order of the stock."),
     # Bad input
@@ -284,6 +303,7 @@ WORDS: Wording = {
     "sampling-deals": N_("solving deals to compare with: {done} of {deals}"),
     "rating-candidates": N_("rating the longest and the shortest deals: {done} of {deals}"),
     "trying-deals": N_("looking for such a deal; tried: {done:number}"),
+    "towers": N_("a long deck, of {lower_bound:number} moves or more; looking for a short way"),
     "proving": N_("the fewest moves are between {lower_bound} and {length}"),
     "training-beam": N_("deck {deck}: {won:.0%} won, in {length:.0f} moves"),
     "shortening": N_("shortening; moves so far: {length:number}"),

@@ -24,6 +24,7 @@ from podarki.solvers.cards import Card
 from podarki.solvers.records import Record
 
 _TONES: dict[str, Tone] = {"solvable": "good", "unsolvable": "bad", "unknown": "unsure"}
+_LONG_TURN = 200
 _GRADES = [(10, N_("Easy")), (35, N_("Fairly easy")), (65, N_("Middling")), (90, N_("Fairly hard"))]
 
 
@@ -97,13 +98,17 @@ def answer_verdict(answer: khrest.Answer) -> tuple[CutShort | None, Headline]:
     return CutShort(f"{words(answer.reason)} {so_far}".strip()), headline
 
 
+def long_deck_advice(long: Record | None) -> Document:
+    return [Prose(words(long), "unsure")] if long else []
+
+
 def present_answer(answer: khrest.Answer, *, with_bound: bool) -> Document:
     document: Document = [block for block in answer_verdict(answer) if block]
-    document += _told(answer.proof)
+    document += [*long_deck_advice(answer.long), *_told(answer.proof)]
     if (group := answer.proof and answer.proof.fields.get("group")) and not group["whole"]:
         text = _("The same loss without the lower cards, as solve reads it:")
         document += [Prose(text), Notation(group["position"])]
-    if with_bound and answer.lower_bound is not None and not answer.optimal:
+    if (with_bound or answer.long) and answer.lower_bound is not None and not answer.optimal:
         text = _("It is not proved to be the shortest. The proved lower bound is {n:number}.")
         document.append(Prose(fill(text, n=answer.lower_bound)))
     if answer.moves is not None:
@@ -134,8 +139,8 @@ def present_rating(rating: khrest.Rating) -> Document:
     ]
 
 
-def hint_verdict(hint: khrest.Hint) -> Document:
-    """All of a hint but its moves."""
+def hint_verdict(hint: khrest.Hint, long: Record | None = None) -> Document:
+    """All of a hint but its moves and its why. `long` is a proof that the deck is long."""
     document = _cut_short(hint.reason, _("A safer way may exist.") if hint.plan else "")
     moves = _moves(len(hint.plan))
     if hint.verdict == "stuck":
@@ -147,11 +152,19 @@ def hint_verdict(hint: khrest.Hint) -> Document:
         document.append(Headline(_("Safe: {moves}.").format(moves=moves), "good"))
     elif hint.plan:
         document.append(Headline(_("At a risk: {moves}.").format(moves=moves), "unsure"))
+    if not long and hint.position.stock and len(hint.plan) >= _LONG_TURN:
+        text = _("No short way was found for this card. You may prefer to shuffle again, and well.")
+        document.append(Prose(text, "unsure"))
+    document += long_deck_advice(long)
     return [*document, *_told(hint.purpose, hint.proof), *_fatal(hint.fatal)]
 
 
 def present_hint(hint: khrest.Hint) -> Document:
-    return [*hint_verdict(hint), *numbered_moves(hint.moves, 1)]
+    return [*hint_verdict(hint), *_stuck_cards(hint.why), *numbered_moves(hint.moves, 1)]
+
+
+def _stuck_cards(why: Sequence[Record]) -> Document:
+    return _told(*(fact for fact in why if fact.code == "would-be-stuck"))
 
 
 def _fatal(cards: Sequence[Card]) -> Document:
@@ -202,6 +215,9 @@ def present_review(review: khrest.Review, moves: Sequence[khrest.Move]) -> Docum
             about(text, review.lost_at, "bad"),
             Prose(_("After it, even a player who knew the cards given could not win.")),
             *_told(review.proof),
+            *_stuck_cards(
+                review.rescue.why if review.rescue and review.lost_at != review.risk_at else ()
+            ),
             *_better(review.rescue if review.rescue != review.safer else None),
         ]
     elif review.won:

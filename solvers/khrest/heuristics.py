@@ -55,7 +55,7 @@ _WILD = (100, 400)  # the planner makes no use of wild aces, so its plans are fo
 QUICK = Effort(Widths(_STRICT, (56,)), Widths(_LARGE, (56,)), Widths(_WILD), attempts=120)
 NORMAL = Effort(
     Widths(_STRICT, (4000,), (1000, 2000)),
-    Widths(_LARGE, (4000,), (1000, 2000)),
+    Widths(_LARGE, (4000,), (1800, 2400)),
     Widths(_WILD, (9600,), (2400,)),
     attempts=120,
     polish=3500,
@@ -71,7 +71,6 @@ BEAM_REACH = 700
 """The longest ending of a plan that a beam is asked to better."""
 _MOST_POLISH = 6_000_000
 _LARGE_DECK = 40
-_SECOND_OPINION_WIDTH = 30
 _TIGHTENING = 500  # states for each move
 
 
@@ -94,17 +93,24 @@ class Heuristics:
     def workspace(self) -> Workspace:
         return new_workspace(self.budget.memory_mb // 2, self.budget.flag)
 
-    def beam(self, board: Board, widths: Sequence[int], longest: int = LONGEST) -> Plan | None:
-        longest, flag = min(longest, LONGEST), self.budget.flag
-        if longest <= 0 or not widths:
+    def beam(
+        self, board: Board, widths: Sequence[int], longest: int | None = None, opening: Plan = b""
+    ) -> Plan | None:
+        """A whole plan of at most `longest` moves, by a search from the end of the `opening`."""
+        layers, flag = LONGEST, self.budget.flag
+        if longest is not None:
+            layers = min(layers, longest - len(opening))
+        if layers <= 0 or not widths:
             return None
         node_bytes = wild_search.NODE_BYTES if board.wild else strict_search.NODE_BYTES
-        most = widest_within(self.budget.memory_mb // 2, longest, node_bytes)
+        most = widest_within(self.budget.memory_mb // 2, layers, node_bytes)
         widths = [min(width, most) for width in widths]
         if not board.wild:
-            return strict_search.strict_beam(board, widths, longest, flag, self._threads)
-        plans = (wild_search.wild_beam(board, width, longest, flag) for width in widths)
-        return next(filter(None, plans), None)
+            longest = len(opening) + layers
+            return strict_search.strict_beam(board, widths, longest, flag, self._threads, opening)
+        later = board_after(board, opening) if opening else board
+        endings = (wild_search.wild_beam(later, width, layers, flag) for width in widths)
+        return next((opening + ending for ending in endings if ending), None)
 
     def polish(self, board: Board, plan: Plan, work: int) -> Plan:
         """Replan stretches, which only a plan for strict aces allows."""
@@ -121,38 +127,36 @@ class Heuristics:
     def finish_anew(self, board: Board, plan: Plan, tail: int, width: int) -> Plan:
         """Replace the plan's last `tail` moves with a beam's, if those are fewer."""
         opening = plan[: max(0, len(plan) - tail)]
-        ending = self.beam(board_after(board, opening), [width], len(plan) - len(opening) - 1)
-        return plan if ending is None else opening + ending
+        return self.beam(board, [width], len(plan) - 1, opening) or plan
 
-    def _first(self, board: Board, effort: Effort) -> Found | None:
-        widths = effort.widths(board)
-        if plan := self.beam(board, widths.first):
-            return Found(plan, "beam")
-        if in_order(board) and (plan := plan_win(self.workspace, board, effort.attempts, self.rng)):
-            return Found(plan, "planner")
-        plan = self.beam(board, widths.last)
+    def by_beam(self, board: Board, widths: Sequence[int], opening: Plan = b"") -> Found | None:
+        plan = self.beam(board, widths, None, opening)
         return Found(plan, "beam") if plan else None
 
-    def improve(self, board: Board, found: Found, effort: Effort) -> Found:
+    def by_planner(self, board: Board, effort: Effort, opening: Plan = b"") -> Found | None:
+        """Or, if that fails too, by the last beams."""
+        later = board_after(board, opening)
+        if in_order(later) and (plan := plan_win(self.workspace, later, effort.attempts, self.rng)):
+            return Found(opening + plan, "planner")
+        return self.by_beam(board, effort.widths(board).last, opening)
+
+    def improve(self, board: Board, found: Found, effort: Effort, opening: Plan = b"") -> Found:
+        """The beams start after the `opening`, which is a shortest one."""
         (plan, method), widths = found, effort.widths(board).improving
         if not widths:
             return found
-        if wider := self.beam(board, widths, len(plan)):
+        if wider := self.beam(board, widths, len(plan), opening):
             return Found(wider, "beam")
-        plan = self.polish(board, plan, min(effort.polish * len(plan), _MOST_POLISH))
+        kept = opening if plan.startswith(opening) else b""
+        rest, work = plan[len(kept) :], effort.polish * (len(plan) - len(kept))
+        plan = kept + self.polish(board_after(board, kept), rest, min(work, _MOST_POLISH))
         tail = min(BEAM_REACH, len(plan) // 2)
         return Found(self.finish_anew(board, plan, tail, widths[0] // 2), method)
 
     def find(self, board: Board, effort: Effort) -> Found | None:
         """A plan that wins a board that is not yet won. The first comes soon, lest time run out."""
-        found = self._first(board, effort)
+        found = self.by_beam(board, effort.widths(board).first) or self.by_planner(board, effort)
         return found and self.improve(board, found, effort)
-
-    def second_opinion(self, board: Board, found: Found) -> Found:
-        """The wild beam keeps to the board's own rule, and its simpler score errs differently."""
-        longest = min(len(found.plan), LONGEST)
-        plan = wild_search.wild_beam(board, _SECOND_OPINION_WIDTH, longest, self.budget.flag)
-        return Found(plan, "beam") if plan else found
 
     def win_split(self, position: Position, halves: Halves) -> Found:
         """The split strategy, which cannot fail, with the planner's shortcuts while time lasts."""

@@ -26,7 +26,7 @@ SAMPLE_DEALS = 100
 UNSOLVABLE, UNDECIDED = 0, -1
 """What stands in a sample for a deal with no length."""
 
-_REVISION = 3  # of the cached lengths: raise it when the solver's lengths change
+_REVISION = 4  # of the cached lengths: raise it when the solver's lengths change
 _STEADY_CARDS = 40  # past this, with strict aces, the solver's luck is too large for one try
 _RENAMINGS_TRIED = 3
 _NODES = {"strict": 50_000_000, "wild": 1_000_000}  # only fewer sides need any
@@ -50,11 +50,12 @@ def twins(deal: Sequence[Card]) -> list[tuple[Card, ...]]:
 
 def rated_answer(deal: Sequence[Card], rules: Rules, budget: Budget) -> Answer:
     """By normal effort; for a large deck, the best of a few renamings of its suits."""
-    unsteady = rules.aces == "strict" and len(deal) > _STEADY_CARDS
-    answers = [
-        solve(Position.of(twin, rules=rules), jobs=1, budget=budget.child(nodes=_NODES[rules.aces]))
-        for twin in (twins(deal)[:_RENAMINGS_TRIED] if unsteady else [deal])
-    ]
+    unsteady, answers = rules.aces == "strict" and len(deal) > _STEADY_CARDS, []
+    for twin in twins(deal)[:_RENAMINGS_TRIED] if unsteady else [deal]:
+        limits = budget.child(nodes=_NODES[rules.aces])
+        answers.append(solve(Position.of(twin, rules=rules), jobs=1, budget=limits))
+        if answers[-1].long:  # Its towers outweigh any luck.
+            break
     return min(answers, key=lambda answer: answer.length or 0)
 
 

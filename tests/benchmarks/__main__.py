@@ -3,6 +3,7 @@ from tests.benchmarks.harness import main
 AREAS = (
     "khrest",
     "blind",
+    "real_decks",
     "khrendiki",
     "chess",
     "chess_tutor",

@@ -20,7 +20,7 @@ UNIT = 256
 """The score's unit: one more makes a position e times less likely to lie on the winning path."""
 SPREAD = 0x2545F4914F6CDD1D
 CHILDREN = 6  # room for each kept position; the mean is under three
-LONGEST = 2000
+LONGEST = 5000
 WORST = 1 << 30
 
 _WIDEST = 200_000
@@ -69,6 +69,7 @@ class Search(Struct):
     kept: int
     layers: int
     last_gain: int  # the layer of the best score so far
+    idle: int  # the layers since then that dropped a position; the others are an exact search
     found: int
     won: int  # the winning link plus one, once there is one
     least: int  # the lowest score among those found, with its penalties
@@ -161,9 +162,10 @@ def end_layer(beam: Layers, best_before: int) -> bool:
     """Count the layer that was just found, and keep its best if the search should go on."""
     search = beam.search
     search.layers += 1
+    search.idle += search.found > search.width
     if search.best < best_before:
-        search.last_gain = search.layers
-    stalled = not search.found or search.layers - search.last_gain > search.patience
+        search.last_gain, search.idle = search.layers, 0
+    stalled = not search.found or search.idle > search.patience
     if search.won or stalled or search.layers == len(beam.links):
         return False
     _select(beam, search.layers - 1)

@@ -261,6 +261,7 @@ def attempts(
     flag: Ints,
     threads: int = 1,
     negatives: int = 0,
+    opening: Plan = b"",
 ) -> Iterator[Attempt]:
     """The first width is the usual one, and the others are tried in turn wherever that stalls."""
     width = widths[0]
@@ -270,7 +271,7 @@ def attempts(
     evaluators = [new_evaluator(network, states) for _ in range(threads)]
     for evaluator in evaluators:
         prepare(evaluator, board, free_homes)
-    opening, stalls, stalled_at = b"", 0, WORST
+    stalls, stalled_at = 0, WORST
     while stalls < len(widths) and not flag[0]:
         start = board_after(board, opening) if opening else board
         beam = new_beam(start, widths[stalls], longest - len(opening), free_homes, negatives)
@@ -296,10 +297,18 @@ def _sent_home(board: Board, plan: Plan) -> Plan:
 
 
 def strict_beam(
-    board: Board, widths: Sequence[int], longest: int, flag: Ints, threads: int = 1
+    board: Board,
+    widths: Sequence[int],
+    longest: int,
+    flag: Ints,
+    threads: int = 1,
+    opening: Plan = b"",
 ) -> Plan | None:
-    """A winning plan of at most `longest` moves, if the beams find one. The board is not won."""
-    for attempt in attempts(board, trained_network(), widths, longest, flag, threads):
+    """A winning plan of at most `longest` moves, if the beams find one.
+
+    They start after the `opening`, which does not win, and go back into it where they stall.
+    """
+    for attempt in attempts(board, trained_network(), widths, longest, flag, threads, 0, opening):
         if attempt.beam.search.won:
             return _sent_home(board, attempt.plan) if has_free_homes(board) else attempt.plan
     return None

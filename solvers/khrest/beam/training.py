@@ -49,6 +49,7 @@ from podarki.solvers.khrest.beam.wild_network import LANES, LEFT, NOTHING, ROWS,
 from podarki.solvers.khrest.beam.wild_search import new_beam
 from podarki.solvers.khrest.board import Board, board_of, steps_of
 from podarki.solvers.khrest.rules import Position, Rules
+from podarki.solvers.khrest.shuffles import Shuffle
 from podarki.solvers.khrest.split import ALL_HALVES, sides_by_suit
 from podarki.solvers.learning import Adam, Checkpoint, Floats
 from podarki.solvers.records import Record, record
@@ -60,7 +61,13 @@ _ENDING, _FIXED_HOMES, _THREE_SIDES = range(3)
 _SHARES = (0.2, 0.08, 0.04)  # of those kinds of game; the rest are whole deals
 _MOST_ON_THREE_SIDES = 20  # of the four suits: larger deals are seldom solvable there
 
-_DECKS = (20, 28, 32, *[36] * 9, 40, 44, 48, 52)
+_BY_HAND = 0.5  # the share of whole deals that are shuffled as people do it
+_SHUFFLES = [Shuffle("riffle", n) for n in (0, 1, 1, 1, 1, 1, 2)]
+_SHUFFLES += [Shuffle("overhand", n) for n in (1, 2, 2, 4)]
+_TRAINING_SEED = -1  # no batch has it
+_CUT, _FROM_THE_KING = 0.3, 0.12  # shares of those
+
+_DECKS = (20, 24, 28, 28, 32, *[36] * 8, 40, 44, 48, 52, 52)
 _GAMES_A_STEP, _GAMES_KEPT = 16, 1500
 _BATCHES_A_STEP, _GAMES_A_BATCH, _LAYERS_A_GAME = 30, 16, 32
 _NARROWEST, _WIDEST_RETRY = 20, 320
@@ -157,6 +164,13 @@ def _split_ending(stock: list[int], rng: np.random.Generator) -> Position:
     return Position.of((), piles)
 
 
+def _shuffled_by_hand(size: int, rng: np.random.Generator) -> list[int]:
+    shuffle = _SHUFFLES[rng.integers(len(_SHUFFLES))]._replace(seed=_TRAINING_SEED)
+    stock = list(shuffle.deal(deck_of(size), int(rng.integers(2**62))))
+    cut = rng.integers(size) if rng.random() < _CUT else 0
+    return (stock[cut:] + stock[:cut])[:: -1 if rng.random() < _FROM_THE_KING else 1]
+
+
 def _draw_start(deck: int, rng: np.random.Generator) -> Position:
     kind = np.searchsorted(np.cumsum(_SHARES), rng.random())
     size = min(deck, _MOST_ON_THREE_SIDES) if kind == _THREE_SIDES else deck
@@ -169,7 +183,7 @@ def _draw_start(deck: int, rng: np.random.Generator) -> Position:
         return Position.of(stock[1:], piles)
     if kind == _THREE_SIDES:
         return Position.of([card for card in stock if suit_of(card) < 3], rules=Rules(sides=3))
-    return Position.of(stock)
+    return Position.of(_shuffled_by_hand(size, rng) if rng.random() < _BY_HAND else stock)
 
 
 class _Game(NamedTuple):

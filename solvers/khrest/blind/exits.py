@@ -15,7 +15,14 @@ from podarki.solvers.kernels.jit import inner, jit
 from podarki.solvers.kernels.structs import Ints, Structs
 from podarki.solvers.khrest.blind.halves import WAYS, cards_by_side, strays_of
 from podarki.solvers.khrest.board import Board, board_after, card_fits, take_step
-from podarki.solvers.khrest.exact.bfs import ANY_LENGTH, END_BRANCH, END_LAYER, Link, SearchTree
+from podarki.solvers.khrest.exact.bfs import (
+    ANY_LENGTH,
+    END_BRANCH,
+    END_LAYER,
+    MOST_POSITIONS,
+    Link,
+    SearchTree,
+)
 from podarki.solvers.khrest.rules import Plan
 
 Boards = Structs[Board]
@@ -71,10 +78,18 @@ class Exits(SearchTree):
 
 
 def explore(
-    board: Board, limit: int, flag: Ints, *, most_moves: int = ANY_LENGTH, nearest: bool = False
+    board: Board,
+    limit: int,
+    flag: Ints,
+    *,
+    most_moves: int = ANY_LENGTH,
+    nearest: bool = False,
+    widest: int = MOST_POSITIONS,
 ) -> Exits:
     """Search at most `limit` positions; with `nearest`, no further than the first exits."""
-    return Exits.grow(board, limit, flag, END_LAYER if nearest else END_BRANCH, most_moves)
+    return Exits.grow(
+        board, limit, flag, END_LAYER if nearest else END_BRANCH, most_moves, widest=widest
+    )
 
 
 @inner

@@ -3,11 +3,12 @@
 sure       a turn, found by a bounded search, after which the hints must win
 prospect   what each unseen card would bring after some exit
 
-A hint depends on the blinded position alone, and always tries `_sure` first. So once `_sure` has
-answered every card that could come next, it is proved that the later hints will do so too.
+A hint depends on the blinded position alone, and is safe wherever `_sure` finds a turn. So
+once `_sure` has answered every card that could come next, it is proved that the later hints will
+do so too.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -17,7 +18,8 @@ from podarki.solvers.cards import SUITS, Card, card_name, card_names
 from podarki.solvers.khrest.blind.exits import Exits, explore, shortlist
 from podarki.solvers.khrest.blind.network import trained_network
 from podarki.solvers.khrest.blind.safety import ALL_RANKS, SafetyProver, TurnPlanner
-from podarki.solvers.khrest.blind.turns import Turn, TurnChooser, find_ending
+from podarki.solvers.khrest.blind.turns import HASTY, THOROUGH, Care, Turn, TurnChooser, find_ending
+from podarki.solvers.khrest.blind.why import next_positions, why_this_turn
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.exact.bfs import bfs, most_positions, what_ran_out
 from podarki.solvers.khrest.exact.prover import (
@@ -32,8 +34,8 @@ from podarki.solvers.khrest.exact.symbolic import UNLIMITED
 from podarki.solvers.khrest.heuristics import NORMAL, QUICK, Found, Heuristics
 from podarki.solvers.khrest.notation import Seen
 from podarki.solvers.khrest.planner.workspace import new_workspace
+from podarki.solvers.khrest.portfolio import Portfolio
 from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, Move, Plan, Position, follow, moves_of
-from podarki.solvers.khrest.solver import Portfolio
 from podarki.solvers.khrest.split import ALL_HALVES, split_halves
 from podarki.solvers.records import InvalidError, Record, record
 
@@ -47,7 +49,7 @@ _LARGE_SEARCH = 200_000  # positions
 _GROWTH = 8
 _FREE_TRIES = 12
 _SYMBOLIC_EXITS = 3
-_LAST_TURN_WIDTH = 48
+_LAST_TURN_WIDTHS = {HASTY: 48, THOROUGH: 250}
 _FEW_UNSEEN = 2  # so few that every order can be solved within a hint's time
 _UNSURE = 0.5  # the guessed chance after a card that can be laid, but not safely
 _REMEMBERED = 4096
@@ -75,6 +77,9 @@ class Hint:
     """For `stuck`: `stuck`, as in `Answer`."""
     reason: Record | None = None
     """For `unknown`, what ran out, as in `Answer`; for a risky hint, what cut its search short."""
+    why: tuple[Record, ...] = ()
+    """For a turn: `would-be-stuck` (moves, cards, unseen), `quickest-turn`, or else
+    `no-simple-reason`."""
 
     def __repr__(self) -> str:
         if why := self.verdict != "go-on" and (self.proof or self.reason):
@@ -97,6 +102,7 @@ class Hint:
             "fatal": card_names(self.fatal),
             "proof": self.proof and self.proof.as_json(),
             "reason": self.reason and self.reason.as_json(),
+            "why": [fact.as_json() for fact in self.why],
             "rules": self.position.rules.as_json(),
         }
 
@@ -110,14 +116,6 @@ class Prospect(NamedTuple):
     @property
     def safe(self) -> bool:
         return self.chance == 1
-
-
-def _next_positions(after: Position) -> Iterator[tuple[Card, Position]]:
-    """`after` has just turned a card; these are all that it might have been."""
-    unseen = sorted(after.piles[CENTRE] + after.stock)
-    for card in unseen:
-        stock = tuple(other for other in unseen if other != card)
-        yield card, Position((*after.piles[:CENTRE], (card,)), stock, after.rules)
 
 
 def first_turn(position: Position, plan: Plan) -> Plan:
@@ -179,7 +177,7 @@ class HintSearch:
         fatal: list[Card] = []
         if split_halves(after) or self._safety.is_safe(board_of(after)):
             return Prospect(tuple(sorted(after.piles[CENTRE] + after.stock)), (), 1)
-        for card, position in _next_positions(after):
+        for card, position in next_positions(after):
             if 1 - lost / count <= to_beat or self.budget.stopped:
                 return Prospect(tuple(answered), tuple(fatal), 0)
             if self._sure(position):
@@ -198,8 +196,9 @@ class HintSearch:
         self._positions = max(self._positions, exits.positions)
         return exits
 
-    def _chooser(self, position: Position) -> TurnChooser:
-        return TurnChooser(self._workspace, self._safety, trained_network(position.rules.aces))
+    def _chooser(self, position: Position, care: Care = HASTY) -> TurnChooser:
+        network = trained_network(position.rules.aces)
+        return TurnChooser(self._workspace, self._safety, network, care)
 
     def _find_sure(self, position: Position) -> Turn | None:
         if not position.stock:
@@ -207,14 +206,17 @@ class HintSearch:
                 return None
             plan = find_ending(position, self.budget, self._safety)
             return None if plan is None else Turn(plan)
-        if len(position.stock) == 1 and (last := self._last_turn(position)):
-            return last
-        return self._chooser(position).choose(position)
+        return self._safe_turn(position, HASTY)
 
-    def _last_turn(self, position: Position) -> Turn | None:
+    def _safe_turn(self, position: Position, care: Care) -> Turn | None:
+        if len(position.stock) == 1 and (last := self._last_turn(position, care)):
+            return last
+        return self._chooser(position, care).choose(position)
+
+    def _last_turn(self, position: Position, care: Care) -> Turn | None:
         """The last card is known by elimination, so the beam may plan to the win."""
         board = board_of(position)
-        if win := Heuristics(self.budget).beam(board, [_LAST_TURN_WIDTH]):
+        if win := Heuristics(self.budget).beam(board, [_LAST_TURN_WIDTHS[care]]):
             plan = first_turn(position, win)
             # The next hint starts afresh, and must find a win of its own.
             if self._sure(follow(position, plan)):
@@ -230,6 +232,8 @@ class HintSearch:
         # 1. Most positions are won, split, or safe with a few strays.
         if position.won:
             return Hint(position, "go-on", safe=True, purpose=record("won"))
+        if position.stock and (turn := self._safe_turn(position, THOROUGH)):
+            return _safe_hint(position, turn)
         if turn := self._sure(position):
             return _safe_hint(position, turn if position.stock else self._shortened(position, turn))
         # 2. With no stock nothing is hidden, and the solver has the last word.
@@ -340,6 +344,12 @@ def face_up(start: Position | Seen) -> Seen:
     return Seen(position.piles, (), tuple(sorted(position.stock)), seen.rules)
 
 
+def _explained(found: Hint, budget: Budget) -> Hint:
+    if not (found.plan and found.position.stock):
+        return found
+    return replace(found, why=why_this_turn(found.position, found.plan, budget))
+
+
 def hint(start: Position | Seen, *, budget: Budget | None = None) -> Hint:
     """The next moves for a player who sees only the face-up cards.
 
@@ -353,7 +363,8 @@ def hint(start: Position | Seen, *, budget: Budget | None = None) -> Hint:
     hints = HintSearch(limits)
     limits.spent()
     (found,) = limits.watch(
-        [lambda: hints.hint(seen.position())], lambda: limits.report(hints.progress())
+        [lambda: _explained(hints.hint(seen.position()), limits)],
+        lambda: limits.report(hints.progress()),
     )
     is_risky = found.verdict == "go-on" and not found.safe
     return replace(found, reason=limits.reason) if is_risky else found

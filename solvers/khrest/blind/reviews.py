@@ -1,20 +1,23 @@
 """Where a game went wrong. Moves that turn no card can be undone, so only turning moves count."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, NamedTuple
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import RANKS, Card, card_name, card_names
 from podarki.solvers.khrest.blind.hints import HintSearch, as_seen, first_turn
+from podarki.solvers.khrest.blind.state import new_game
+from podarki.solvers.khrest.blind.why import NO_REASON, stuck_after
 from podarki.solvers.khrest.exact.bfs import most_positions, what_ran_out
 from podarki.solvers.khrest.exact.prover import from_rank
 from podarki.solvers.khrest.heuristics import QUICK
 from podarki.solvers.khrest.notation import Seen
-from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position, moves_of
-from podarki.solvers.khrest.solver import Portfolio
+from podarki.solvers.khrest.portfolio import Portfolio
+from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position, moves_of, plan_of
 from podarki.solvers.khrest.split import split_halves
 from podarki.solvers.records import IllegalError, InvalidError, Record, record
+from podarki.solvers.tutor import Decision, moments
 
 REVIEW_SECONDS = 60
 
@@ -31,9 +34,12 @@ class Better(NamedTuple):
     moves: tuple[Move, ...]
     safe: bool
     """Whether a blind player could be sure of it; otherwise it takes hindsight."""
+    why: tuple[Record, ...] = ()
+    """`would-be-stuck` (moves, cards, unseen), for the moves made; or `no-simple-reason`."""
 
     def as_json(self) -> dict[str, Any]:
-        return {"from": self.first, "moves": list(map(str, self.moves)), "safe": self.safe}
+        moves, why = list(map(str, self.moves)), [fact.as_json() for fact in self.why]
+        return {"from": self.first, "moves": moves, "safe": self.safe, "why": why}
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,8 @@ class Review:
     """What cut the review short. A risk, or a better move, may then be missing too."""
     proof: Record | None = None
     """Of the loss, as in `Answer`; None if the orders of the unseen cards needed several."""
+    moments: tuple[Decision, ...] = field(default=(), compare=False)
+    """The losing move loses 1. The first risk loses the share of the unseen cards in its `why`."""
 
     def as_json(self) -> dict[str, Any]:
         plain = ("lost_at", "proved", "lost_from_start", "won", "risk_at")
@@ -66,12 +74,17 @@ class Review:
         return {
             **{name: getattr(self, name) for name in plain},
             "fatal": card_names(self.fatal),
+            "moments": [moment.as_json() for moment in self.moments],
             **{name: part and part.as_json() for name, part in parts.items()},
         }
 
     def __repr__(self) -> str:
         """Leaves out what is as usual, and names the cards."""
-        names = [each.name for each in fields(self) if getattr(self, each.name) != each.default]
+        names = [
+            each.name
+            for each in fields(self)
+            if each.compare and getattr(self, each.name) != each.default
+        ]
         values = {**vars(self), "fatal": card_names(self.fatal)}
         return f"Review({', '.join(f'{name}={values[name]!r}' for name in names)})"
 
@@ -131,7 +144,7 @@ class _Reviewer:
 
     def __init__(self, seen: Seen, moves: Sequence[Move], budget: Budget) -> None:
         self.stages, self.end = _stages(seen, moves)
-        self.length, self.budget, self.hints = len(moves), budget, HintSearch(budget)
+        self.moves, self.budget, self.hints = moves, budget, HintSearch(budget)
         self._move = 0
 
     def progress(self) -> Record:
@@ -172,11 +185,33 @@ class _Reviewer:
             return self._search(stage.seen, self.budget)
         return outcome
 
-    def _better(self, stage: _Stage, way_on: tuple[Move, ...] = ()) -> Better | None:
+    def _better(self, stage: _Stage, until: int, way_on: tuple[Move, ...] = ()) -> Better | None:
         position = stage.seen.position()
         hint = self.hints.hint(position)
         moves = hint.moves if hint.safe else way_on
-        return Better(stage.moves + 1, position, moves, hint.safe) if moves else None
+        if not moves:
+            return None
+        better, made = (
+            plan_of(position, each) for each in (moves, self.moves[stage.moves : until])
+        )
+        fact = stuck_after(position, better, made, self.budget) or NO_REASON
+        return Better(stage.moves + 1, position, moves, hint.safe, (fact,))
+
+    def _decision(self, move: int, better: Better, loss: float, *facts: Record | None) -> Decision:
+        why = tuple(fact for fact in (*better.why, *facts) if fact and fact != NO_REASON)
+        view, best = new_game(better.position).view(), " ".join(map(str, better.moves))
+        return Decision(move - 1, view, self.moves[move - 1], best, loss, True, why or better.why)
+
+    def with_moments(self, found: Review) -> Review:
+        mistakes = []
+        if found.lost_at and found.rescue:
+            mistakes.append(self._decision(found.lost_at, found.rescue, 1.0, found.proof))
+        if found.risk_at and found.safer and not (mistakes and found.risk_at == found.lost_at):
+            share = len(found.safer.why[0].fields.get("cards", ())) / len(
+                found.safer.position.stock
+            )
+            mistakes.append(self._decision(found.risk_at, found.safer, share))
+        return replace(found, moments=tuple(moments(mistakes)))
 
     def _risk(self) -> dict[str, Any]:
         for before, stage in zip(self.stages, self.stages[1:], strict=False):
@@ -185,7 +220,7 @@ class _Reviewer:
             if self.budget.stopped:
                 break
             if not prospect.safe:
-                safer = self._better(before)
+                safer = self._better(before, stage.moves)
                 return {"risk_at": stage.moves, "fatal": prospect.fatal, "safer": safer}
         return {}
 
@@ -204,10 +239,10 @@ class _Reviewer:
                     self.end.won, **risk, lost_at=lost_at, proved=False, reason=reason, proof=proof
                 )
             if outcome.verdict == "alive":
-                rescue = self._better(stage, outcome.way_on) if lost_at else None
+                rescue = self._better(stage, lost_at, outcome.way_on) if lost_at else None
                 return Review(**risk, lost_at=lost_at, rescue=rescue, proof=proof)
             lost_at, proof = stage.moves, outcome.proof
-        return Review(lost_at=1 if self.length else None, lost_from_start=True, proof=proof)
+        return Review(lost_at=1 if self.moves else None, lost_from_start=True, proof=proof)
 
 
 def review(
@@ -223,4 +258,4 @@ def review(
     reviewer = _Reviewer(as_seen(start), moves, limits)
     limits.spent()
     (found,) = limits.watch([reviewer.review], lambda: limits.report(reviewer.progress()))
-    return replace(found, reason=found.reason or limits.reason)
+    return replace(reviewer.with_moments(found), reason=found.reason or limits.reason)

@@ -16,21 +16,37 @@ from podarki.solvers.khrest.blind.network import Network, evaluate
 from podarki.solvers.khrest.blind.safety import ALL_RANKS, MOST_WORK, SafetyProver, TurnPlanner
 from podarki.solvers.khrest.board import Board, board_after, board_of
 from podarki.solvers.khrest.heuristics import NORMAL, QUICK, Heuristics
-from podarki.solvers.khrest.planner.planner import plan_win
-from podarki.solvers.khrest.planner.workspace import Workspace
+from podarki.solvers.khrest.planner.planner import plan_win, shorten_stretches
+from podarki.solvers.khrest.planner.workspace import RandomStream, Workspace
 from podarki.solvers.khrest.rules import CENTRE, Plan, Position, follow
 from podarki.solvers.khrest.split import Halves, split_halves, win_plainly
 
-_NEARBY = 600  # positions to search breadth first: they hold most turns of up to ten moves
+_DEEP = 30  # moves
+_NARROW = 1000  # positions in the queue
+_POLISH, _POLISHED = 500, range(12, 1000)  # states for each move, in turns of these lengths
+_TAKEN_BACK = 5
 _SHORT = 4  # the planner seldom betters a turn of so few moves
 _TRIES = 6
-_TRIES_A_MOVE, _MOST_TRIES = 0.3, 40  # the longer a turn, the more another try may save
 _LOWER_UNSEEN = 3  # cards that may be lower than a stray: a proof must try them in every order
 _PROOFS = 4
 _PROOF_WORK = 2000  # for each move that the strays promise to save
 _SURE_MOVE = 1.5  # a move now outweighs one estimated, or moves would chase the network's errors
-_MOST_EXITS = 20_000
+_MOST_EXITS, _MOST_REPLAYED = 20_000, 2_000_000
 _STARTS = 24
+
+
+class Care(NamedTuple):
+    nearby: int
+    """Positions to search breadth first: 600 hold most turns of up to ten moves."""
+    tries_a_move: float
+    """Of the planner. The longer a turn, the more another try may save."""
+    most_tries: int
+    refines: bool
+
+
+HASTY = Care(600, 0.3, 40, refines=False)
+"""Enough to show that there is a safe turn."""
+THOROUGH = Care(2000, 0.8, 60, refines=True)
 
 
 class Turn(NamedTuple):
@@ -51,6 +67,10 @@ def _cost(turn: Turn) -> float:
     return _SURE_MOVE * len(turn.plan) + turn.to_come
 
 
+def _split_first(turn: Turn) -> tuple[bool, float]:
+    return turn.strays > 0, _cost(turn)
+
+
 def _free_ranks(board: Board) -> int:
     unseen = np.sort(board.pile[CENTRE, : board.face_down]).tolist()
     return rank_of(unseen[_LOWER_UNSEEN]) + 1 if len(unseen) > _LOWER_UNSEEN else board.ranks
@@ -66,8 +86,11 @@ def _left_free(attempt: int, most: int) -> int:
 
 
 class TurnChooser:
-    def __init__(self, workspace: Workspace, prover: SafetyProver, network: Network) -> None:
+    def __init__(
+        self, workspace: Workspace, prover: SafetyProver, network: Network, care: Care = HASTY
+    ) -> None:
         self._workspace, self._prover, self._network = workspace, prover, network
+        self._care = care
 
     def choose(self, position: Position) -> Turn | None:
         """For a blinded position with a stock. None proves nothing.
@@ -75,8 +98,7 @@ class TurnChooser:
         There is always a turn if the position is split, or follows an exit that was proved safe.
         """
         board = board_of(position)
-        exits = explore(board, _NEARBY, self._workspace.flag)
-        turn = self._best_safe(board, self._candidates(exits, _free_ranks(board)))
+        turn = self._best_safe(board, self._candidates(self._explore(board), _free_ranks(board)))
         if turn or self._workspace.stopped:
             return turn
         if halves := split_halves(position):
@@ -88,6 +110,13 @@ class TurnChooser:
             return self._planned(board, [answer], ALL_RANKS)[0]
         rest = self.choose(after)
         return rest and rest._replace(plan=answer + rest.plan)
+
+    def _explore(self, board: Board) -> Exits:
+        """A search that is deep while still small has met a tower, and may well be finished."""
+        exits = explore(board, self._care.nearby, self._workspace.flag)
+        if exits.exhausted or exits.links[-1].moves < _DEEP:
+            return exits
+        return explore(board, 2 * len(self._workspace.plan), self._workspace.flag, widest=_NARROW)
 
     def choose_distant(self, exits: Exits) -> Turn | None:
         """A split exit. It also plans from all over the search, to pass what stops the planner."""
@@ -111,7 +140,8 @@ class TurnChooser:
 
     def _searched(self, exits: Exits, free_ranks: int) -> list[Turn]:
         """The best exit with each highest stray, as far as the best split one."""
-        numbers = exits.numbers[:_MOST_EXITS]
+        most = min(_MOST_EXITS, 2 + _MOST_REPLAYED // (1 + exits.links[-1].moves))
+        numbers = exits.numbers[:most]
         if not len(numbers):
             return []
         to_come, ways, strays = evaluate(exits.boards(numbers), self._network, free_ranks)
@@ -140,9 +170,27 @@ class TurnChooser:
         turns += plan(planner.ways, range(1))
         if not turns:
             return plan(planner.ways, range(1, _TRIES))
-        best = min(turns, key=lambda turn: (turn.strays > 0, _cost(turn)))
-        tries = min(round(_TRIES_A_MOVE * len(best.plan)), _MOST_TRIES)
-        return turns + plan([best.way or 0], range(1, 4 + tries))
+        best = min(turns, key=_split_first)
+        tries = min(round(self._care.tries_a_move * len(best.plan)), self._care.most_tries)
+        turns += plan([best.way or 0], range(1, 4 + tries))
+        return turns + (self._refined(board, turns, free_ranks) if self._care.refines else [])
+
+    def _refined(self, board: Board, turns: list[Turn], free_ranks: int) -> list[Turn]:
+        """The planner cannot see the network's estimate, so its last moves are searched anew."""
+        refined: list[Turn] = []
+        for best in dict.fromkeys([min(turns, key=_split_first), min(turns, key=_cost)]):
+            # The last move stays last: after it, the planner would know a card that is face down.
+            plan = best.plan[:-1]
+            if len(plan) in _POLISHED and not board.wild:
+                work = _POLISH * len(plan)
+                plan = shorten_stretches(self._workspace, board, plan, work, RandomStream.new())
+            for opening in filter(None, (plan, plan[:-_TAKEN_BACK])):
+                exits = explore(
+                    board_after(board, opening), self._care.nearby, self._workspace.flag
+                )
+                ends = self._searched(exits, free_ranks)
+                refined += [end._replace(plan=opening + end.plan) for end in ends]
+        return refined
 
     def _best_safe(self, board: Board, turns: list[Turn]) -> Turn | None:
         split = min((turn for turn in turns if not turn.strays), key=_cost, default=None)

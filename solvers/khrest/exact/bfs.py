@@ -33,7 +33,7 @@ from podarki.solvers.records import Record, record
 FIELD_BITS = 6
 FIELDS_IN_WORD = 10
 FIELD = (1 << FIELD_BITS) - 1
-GROUND = MOST_CARDS  # a bottom card lies on GROUND + its place
+GROUND = MOST_CARDS  # a bottom card lies on GROUND + its place; on GROUND, if the sides are alike
 MOST_WORDS = 6
 MOST_POSITIONS = 2**30
 OUTSIDE = -2
@@ -59,6 +59,7 @@ class Codec(Struct):
     card: Ints = array(MOST_CARDS)  # the deck
     word: Ints = array(MOST_CARDS)  # where each card's field lies
     shift: Ints = array(MOST_CARDS)
+    ground: Ints = array(PLACES)  # what each place's bottom card lies on
     won: Ints = array(MOST_WORDS)
     key: Ints = array(MOST_WORDS)  # the key being built or looked up
     face_down: int  # this and the rest are filled by `unpack`
@@ -90,17 +91,23 @@ def _lay_out(codec: Codec, piles: list[list[int]], face_down: int) -> Ints:
     key = np.zeros(MOST_WORDS, np.int64)
     key[0], words, shifts = face_down, codec.word.tolist(), codec.shift.tolist()
     for place, pile in enumerate(piles):
-        for card, under in zip(pile, [GROUND + place, *pile], strict=False):
+        for card, under in zip(pile, [int(codec.ground[place]), *pile], strict=False):
             key[words[card]] |= under << shifts[card]
     return key
 
 
-def new_state_table(board: Board, capacity: int) -> StateTable:
-    """An empty table for this deck, with the board's own key in `codec.key`."""
+def new_state_table(board: Board, capacity: int, alike: bool = False) -> StateTable:
+    """An empty table for this deck, with the board's own key in `codec.key`.
+
+    With the sides `alike`, positions that differ only in their order are one.
+    """
     piles = [board.pile[place, : board.height[place]].tolist() for place in range(PLACES)]
     deck = sorted(card for pile in piles for card in pile)
     codec = Codec.new()
     codec.cards, codec.sides, codec.wild = board.cards, board.sides, board.wild
+    codec.ground[:] = GROUND + np.arange(PLACES)
+    if alike:
+        codec.ground[:CENTRE] = GROUND
     codec.words = _words_for(len(deck))
     codec.card[: len(deck)] = deck
     words, fields = np.divmod(np.arange(1, len(deck) + 1), FIELDS_IN_WORD)
@@ -121,6 +128,8 @@ def unpack(codec: Codec, key: Ints) -> None:
         card = codec.card[slot]
         under = key[codec.word[card]] >> codec.shift[card] & FIELD
         codec.under[card] = under
+        while codec.over[under] != NO_CARD:  # Sides that are alike are taken in turn.
+            under += 1
         codec.over[under] = card
     codec.face_down = key[0] & FIELD
     for place in range(PLACES):
@@ -145,7 +154,7 @@ def allows(codec: Codec, step: int) -> bool:
 def key_after(codec: Codec, key: Ints, step: int) -> None:
     """Put in `codec.key` the key after a legal step from `key`, which must be unpacked."""
     card, target = codec.top[source_of(step)], target_of(step)
-    onto = codec.top[target] if codec.top[target] != NO_CARD else GROUND + target
+    onto = codec.top[target] if codec.top[target] != NO_CARD else codec.ground[target]
     for word in range(codec.words):
         codec.key[word] = key[word]
     codec.key[codec.word[card]] ^= (codec.under[card] ^ onto) << codec.shift[card]
@@ -203,17 +212,19 @@ def _bfs(
     slots: NDArray[np.int32],
     links: Structs[Link],
     at_turn: int,
+    last_turn: int,
+    widest: int,
     most_moves: int,
     flag: Ints,
 ) -> int:
-    face_down = links[0].face_down = codec.key[0] & FIELD
+    links[0].face_down = codec.key[0] & FIELD
     number_of(codec, keys, slots, True)
     parent = 0
     while parent < codec.count and links[parent].moves < most_moves:
-        if raised(flag):
+        if raised(flag) or codec.count - parent > widest:
             return _SPENT
         unpack(codec, keys[parent])
-        for step in range(8 if at_turn == GO_ON or codec.face_down == face_down else 0):
+        for step in range(8 if at_turn == GO_ON or codec.face_down >= last_turn else 0):
             if not allows(codec, step):
                 continue
             key_after(codec, keys[parent], step)
@@ -226,7 +237,7 @@ def _bfs(
             link = links[child]
             link.parent, link.moves, link.step = parent, links[parent].moves + 1, step
             link.face_down = codec.key[0] & FIELD
-            turns = link.face_down < face_down
+            turns = link.face_down < last_turn
             if holds(codec, codec.won) or (turns and at_turn == END_SEARCH):
                 return _FOUND
             if turns and at_turn == END_LAYER:
@@ -255,11 +266,17 @@ class SearchTree:
         at_turn: int,
         most_moves: int = ANY_LENGTH,
         meter: Meter | None = None,
+        *,
+        turns: int = 1,
+        widest: int = MOST_POSITIONS,
+        alike: bool = False,
     ) -> Self:
-        (codec, keys, slots), links = new_state_table(board, limit), Link.zeros(limit)
+        """`at_turn` applies after so many `turns`. A queue longer than `widest` ends it."""
+        (codec, keys, slots), links = new_state_table(board, limit, alike), Link.zeros(limit)
         if meter is not None:
             meter(lambda: codec.count)
-        outcome = _bfs(codec, keys, slots, links, at_turn, most_moves, flag)
+        last_turn = board.face_down + 1 - turns
+        outcome = _bfs(codec, keys, slots, links, at_turn, last_turn, widest, most_moves, flag)
         return cls(board, links[: codec.count], outcome == _FOUND, outcome == _EXHAUSTED)
 
     @property

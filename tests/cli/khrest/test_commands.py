@@ -102,8 +102,8 @@ def test_unsolvable_comes_with_its_proof(cli, arguments, said):
     result = cli("khrest", "solve", *arguments, "--json")
     assert (result.status, result.json["verdict"]) == (1, "unsolvable")
     assert result.json["proof"]["code"] in ("stuck", "exhausted")
-    assert said in " ".join(cli("khrest", "solve", *arguments, "-o", "moves.txt").out.split())
-    assert not Path("moves.txt").exists()
+    assert said in " ".join(cli("khrest", "solve", *arguments, "-o", "proof.json").out.split())
+    assert cli("khrest", "verify", *arguments, "proof.json").status == 0
 
 
 def test_giving_up_is_not_worded_as_a_proof(cli, monkeypatch):

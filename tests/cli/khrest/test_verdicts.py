@@ -74,3 +74,22 @@ def test_solve_writes_a_certificate_and_verify_checks_it(cli, aces):
     )
     cut = cli("khrest", "verify", lost, "-", *rules, stdin=proof[:-20])
     assert (cut.status, "cut short" in cut.err) == (2, True)
+
+
+RED_FIRST = [rank + suit for suits in ("HD", "CS") for rank in "A89TJQK" for suit in suits]
+
+
+def test_solve_says_when_a_deck_is_long_by_nature(cli):
+    solve = "khrest", "solve", " ".join(RED_FIRST), "--effort", "quick"
+    assert "long by nature" in cli(*solve).out.splitlines()[1]
+    answer = cli(*solve, "--json").json
+    assert answer["long"]["moves"] < answer["lower_bound"] <= answer["length"]
+
+
+def test_the_coach_warns_before_a_long_turn(cli):
+    def said(cards):
+        typed = "\n".join([*cards, "quit"])
+        return one_line(cli("khrest", "coach", "--deck", 28, stdin=typed).out)
+
+    assert "long by nature" not in said(RED_FIRST[:8])
+    assert "it is proved that its first 11 cards take at least" in said(RED_FIRST[:11])

@@ -5,7 +5,9 @@ from hypothesis import given, settings
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import deck_of
-from podarki.solvers.khrest import Position, Rules, solve
+from podarki.solvers.khrest import Position, Rules, long_answers, play_blind, portfolio, solve
+from podarki.solvers.khrest.heuristics import Found, Heuristics
+from podarki.solvers.khrest.split import win_plainly
 from podarki.solvers.records import record
 from tests.oracles import khrest as oracle
 from tests.solvers.khrest.positions import (
@@ -100,6 +102,30 @@ def test_a_deck_sorted_from_the_king_takes_a_move_a_card(size):
 def test_decks_sorted_from_the_ace(order):
     position = Position.of(sorted(deck_of(36), key=order))
     assert oracle.wins(position, solve(position, effort="quick").moves)
+
+
+def test_a_deck_that_is_long_by_nature_is_solved_near_its_bound():
+    position = Position.of(sorted(deck_of(36), key=lambda card: card % 4 // 2))
+    answer = solve(position, effort="quick")
+    assert 0.9 * answer.length < answer.long.fields["moves"] < answer.lower_bound < answer.length
+    assert {name[1] for name in answer.long.fields["cards"]} == {"H", "D"}
+    assert solve(deal(1), effort="quick").long is None
+
+
+def test_a_long_answer_is_no_longer_than_blind_play(monkeypatch):
+    position = deal(2, 24)
+    monkeypatch.setattr(Heuristics, "by_beam", lambda *_: None)
+    monkeypatch.setattr(Heuristics, "by_planner", lambda *_: None)
+    monkeypatch.setattr(Heuristics, "win_split", plainly)
+    monkeypatch.setattr(long_answers, "_WIDTHS", ())
+    monkeypatch.setattr(portfolio, "_HOPELESS", 0)
+    answer = solve(position)
+    assert (answer.method, oracle.wins(position, answer.moves)) == ("blind", True)
+    assert answer.length == len(play_blind(position).plan)
+
+
+def plainly(_heuristics, position, halves):
+    return Found(win_plainly(position, halves), "split")
 
 
 @pytest.mark.parametrize("positions", STUCK)

@@ -5,7 +5,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.khrest import Position, Rules, hint, play_blind, read_seen
+from podarki.solvers.khrest import Position, hint, play_blind, read_seen, verify
 from podarki.solvers.khrest.rules import follow
 from podarki.solvers.khrest.split import split_halves
 from podarki.solvers.records import InvalidError
@@ -124,10 +124,10 @@ def test_the_last_cards_are_solved_in_every_order():
 
 
 def test_wild_aces_are_used():
-    position = read_seen("N: 6H AH; S: 7C; E: 6D; W: 6S; centre: KC; stock: ?", 36, Rules("wild"))
-    advice = hint(position)
-    assert advice.safe
-    assert len(advice.moves) <= 5
+    game = play_blind(deal(1, 20, "wild"))
+    strictly = verify(deal(1, 20), game.moves)
+    assert strictly.reason.code == "khrest-too-high"
+    assert strictly.position.stock
 
 
 def test_a_spent_search_proves_nothing():
