@@ -18,9 +18,11 @@ from podarki.analysis.khrest.experiments import SolvedDeals
 from podarki.analysis.khrest.series import Series
 from podarki.analysis.lab import Lab
 from podarki.solvers.cards import DECK_SIZES, Card, card_names, deck_of
+from podarki.solvers.estimates import share
 from podarki.solvers.khrest.notation import deck_for
 from podarki.solvers.khrest.rating import RENAMINGS, twins
 from podarki.solvers.khrest.rules import Rules
+from podarki.solvers.khrest.shuffles import Shuffle
 
 # By the deck: the deals to solve, and how many of them also get a lower bound. Past 20 cards, a
 # bound costs more than a solution, and varies far less from deal to deal.
@@ -34,6 +36,9 @@ _LENGTH_SAMPLES = {
 # Positions to spend on a bound, by deck. For a larger deck, a long search gains only a few moves.
 _PROOF_NODES = {8: 20_000_000, 12: 20_000_000, 16: 300_000, 20: 300_000}
 _BOUND_NODES = 10_000
+_SHUFFLES = [*product(["riffle"], (1, 2, 3, 4, 7)), *product(["overhand"], (2, 4, 8, 16, 32))]
+_COUNTED_DECKS = 300
+_LONG_DECK = 300  # moves: about a whole game after a perfect shuffle
 # Ranks and deals. More ranks take longer; nine, as in the usual deck, get a large sample.
 _SIDES_SAMPLES = {2: 1000, 3: 1000, 4: 1000, 5: 600, 6: 400, 7: 200, 9: 1000, 11: 100, 13: 100}
 _MOST_WILD_DEALS = {9: 100, 11: 50, 13: 50}
@@ -58,6 +63,26 @@ def lengths(lab: Lab) -> Iterator[Json]:
             "lower_bound": mean_moves(proved, "lower_bound"),
             "optimal": proved.counts["optimal"],
             "bounded": proved.games,
+        }
+
+
+def shuffles(lab: Lab) -> Iterator[Json]:
+    """The usual deck. Long decks are rare, so they are counted in a larger and quicker sample."""
+    numbered = deals(lab, 36)
+    for kind, passes in (*_SHUFFLES, ("perfect", 0)):
+        series = replace(numbered, shuffle=Shuffle(kind, passes, lab.seed) if passes else None)
+        found = lab.play(SolvedDeals(series, effort="normal"), MEASURED_DEALS)
+        counted = lab.play(SolvedDeals(series), _COUNTED_DECKS)
+        bounds = counted.histograms["lower_bound"]
+        yield {
+            "shuffle": kind,
+            "passes": passes,
+            "length": mean_moves(found),
+            "median": found.histograms["length"].quantile(0.5),
+            "games": found.games,
+            "long": share(bounds.total() - bounds.at_most(_LONG_DECK), counted.games),
+            "long_from": _LONG_DECK,
+            "counted": counted.games,
         }
 
 
@@ -115,6 +140,7 @@ def sides(lab: Lab) -> Iterator[Json]:
 
 TOPICS = {
     "lengths": lengths,
+    "shuffles": shuffles,
     "worst-deal": worst_deal,
     "blind": blind,
     "sides": sides,

@@ -92,6 +92,42 @@ def _lengths(rows: Sequence[Row]) -> Section:
     return Section(plot.title, method, [plot, *tables])
 
 
+def _shuffles(rows: Sequence[Row]) -> Section:
+    def name(row: Row) -> str:
+        return f"`{row['shuffle']}:{row['passes']}`" if row["passes"] else f"`{row['shuffle']}`"
+
+    def enough(kind: str) -> str:
+        passes = [row["passes"] for row in rows if row["shuffle"] == kind]
+        failed = [row["passes"] for row in rows if row["shuffle"] == kind and row["long"].value]
+        more = [each for each in passes if each > max(failed, default=0)]
+        return str(min(more)) if more else f"> {max(passes)}"
+
+    header = ["`--shuffle`", _("Mean moves"), _("Median moves"), "n", _("Long decks"), "n"]
+    lines = [
+        [
+            name(row),
+            amount(row["length"]),
+            number(row["median"]),
+            number(row["games"]),
+            share(row["long"]),
+            number(row["counted"]),
+        ]
+        for row in rows
+    ]
+    method = fill(
+        _(
+            "A deck of 36 starts sorted by suit, and is riffled or shuffled overhand so many "
+            "times. The moves are those found at normal effort. A deck counts as long if quick "
+            "effort proves that it needs over {moves:number} moves; these few make the mean "
+            "uncertain. The fewest passes, of those tried, from which on no deck was long: "
+            "riffles, {riffle}; overhand, {overhand}."
+        ),
+        moves=rows[0]["long_from"],
+        **{kind: enough(kind) for kind in ("riffle", "overhand")},
+    )
+    return Section(_("How many shuffles are enough"), method, [Table("", header, lines)])
+
+
 def _worst_deal(rows: Sequence[Row]) -> Section:
     groups = _by_aces(rows)
     counts = {aces: {row["moves"]: row["deals"] for row in group} for aces, group in groups.items()}
@@ -196,6 +232,7 @@ def _sides(rows: Sequence[Row]) -> Section:
 
 SECTIONS: Sections = {
     "lengths": _lengths,
+    "shuffles": _shuffles,
     "worst-deal": _worst_deal,
     "blind": _blind,
     "sides": _sides,

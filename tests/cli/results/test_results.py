@@ -63,6 +63,7 @@ def shapes(part):
 def test_a_tiny_sample_has_the_published_shape(name, monkeypatch):
     monkeypatch.setattr(khrest, "distinct_deals", lambda size: islice(distinct_deals(size), 6))
     monkeypatch.setattr(khrest, "_LENGTH_SAMPLES", dict(islice(khrest._LENGTH_SAMPLES.items(), 5)))
+    monkeypatch.setattr(khrest, "_SHUFFLES", [("riffle", 7), ("overhand", 8)])
     part = Part.from_text(name, measure(name, Lab(scale=0.002)).as_text())
     (published,) = commands.stored_parts(PUBLISHED, [name])
     assert shapes(part) == shapes(published)
