@@ -164,7 +164,7 @@ class _ChessFace(Face[C]):
             asked = session.own_dice and bool(own or not session.people)
         move = current.action.move if rolled else None
         last = referee.rolls[-1].played if referee.rolls else None
-        offerer = 1 - referee.positions[-2].side if referee.open_to_offers else None
+        offerer = 1 - referee.positions[-2].side if position.v2 and referee.open_to_offers else None
         return {
             "title": _("version {n}").format(n=position.variant[1]),
             **board_state(position),

@@ -447,7 +447,7 @@ class ChessSession(Session):
 
     def _computer_offer(self) -> str | None:
         referee = self.referee
-        if self._offer_made or not referee.open_to_offers:
+        if self._offer_made or self.players == (HUMAN, HUMAN) or not referee.open_to_offers:
             return None
         before = referee.positions[-2]
         opponent = self.players[1 - before.side]

@@ -20,7 +20,7 @@ from tests.benchmarks.measuring import PODARKI, Figure, measurement
 
 @contextmanager
 def served():
-    """Its address, once it has done what it does on starting."""
+    """Its address and process, once it has done what it does on starting."""
     command = [*PODARKI, "serve", "--port", "0", "--no-browser", "--json"]
     with tempfile.TemporaryDirectory() as folder:
         settings = {"env": {**os.environ, "PODARKI_GAMES": folder}, "stderr": subprocess.DEVNULL}
@@ -32,7 +32,7 @@ def served():
                 )
                 while server.cpu_percent(1) > 2 or server.children():
                     pass
-                yield url.rstrip("/")
+                yield url.rstrip("/"), server
             finally:
                 process.terminate()
 
@@ -71,9 +71,10 @@ def steps(quick):
         "a score": ("khrendiki-sheet", {}, (str(n % 9) for n in range(count))),
         "a chess move": ("chess-referee", {}, chess_lines(count)),
     }
-    with served() as url:
+    with served() as (url, server):
         for name, (table, answers, lines) in tables.items():
             game, seconds = post(f"{url}/api/games", table=table, answers=answers)["id"], []
+            cpu_before = sum(server.cpu_times()[:2])
             for line in [*lines, "undo", "redo"]:
                 began = time.perf_counter()
                 outcome = post(f"{url}/api/games/{game}", line=line)
@@ -81,6 +82,8 @@ def steps(quick):
                 assert "error" not in outcome, outcome
             note = f"(at most {1000 * max(seconds[1:]):.0f} ms after the first)"
             yield Figure(f"{name}, median", 1000 * statistics.median(seconds), "{:.1f} ms", note)
+            cpu = (sum(server.cpu_times()[:2]) - cpu_before) / len(seconds)
+            yield Figure(f"{name}, the server's mean CPU time", 1000 * cpu, "{:.1f} ms")
 
 
 @measurement
@@ -99,7 +102,7 @@ def taps(quick):
         ),
     }
     counts = {}
-    with served() as url, sync_playwright() as playwright:
+    with served() as (url, _server), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for name, (table, deed) in deeds.items():
             with visiting(browser, url) as visitor:

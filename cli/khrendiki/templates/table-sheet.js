@@ -37,7 +37,7 @@ export function makeSheet(table) {
       el("b.name", {}, game.names[seat]),
       el("span.total", {}, totals[seat]),
       el("i.slope", { "--height": totals[seat] / goal, "--foot": foot / goal }),
-      el("small.notes", {}, notes.filter(Boolean).map(note => `${note} · `), el("span.chance", {}, chance)),
+      el("small.notes", {}, notes.filter(Boolean).join(" · "), el(".chance", {}, chance && _("chance {chance}", { chance }))),
       el("em", {}, entered != null && `+${entered}`),
     ], select, { "aria-current": seat === asked || null, "aria-label": `${game.names[seat]}: ${totals[seat]}`, disabled: asked === undefined });
   }

@@ -30,6 +30,7 @@ def coach(visitor, _names):
     visitor.begin("khrest-coach")
     for card in card_names(khrest.numbered_deal(1))[:14]:
         visitor.card(card)
+    visitor.page.wait_for_selector(".gesture")
 
 
 def sheet(visitor, names):
@@ -44,6 +45,7 @@ def deal(visitor, _names):
         visitor.begin("khrendiki-play")
     while not (visitor.sees(".beatable") and visitor.page.locator(".mine .card").count() > 4):
         visitor.take_a_turn()
+        visitor.tap(*[".dismiss"] * visitor.sees(".dismiss"))
 
 
 def banker(visitor, names):

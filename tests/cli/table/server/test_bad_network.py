@@ -14,14 +14,14 @@ from podarki.cli.table.saves import DraftFile, GameFile, saved_paths
 from podarki.cli.table.sitting import Sitting
 from tests.cli.table.server.serving import Client, KillableServer, fresh_id
 
-PLAYERS = [["human", name] for name in ("Anna", "Boris", "Vera")]
+PLAYERS = ["Anna", "Boris", "Vera"]
 TICKS, KILLED_AT = 300, (100, 200)
 
 
 class Sheet:
     """Every phone enters anyone's score."""
 
-    table, answers = "khrendiki-sheet", {"players": PLAYERS}
+    command = "sheet"
 
     def tap(game, _seat, rng):
         sheet, points = game["view"]["sheet"], rng.randrange(30)
@@ -40,8 +40,7 @@ class Sheet:
 class Deal:
     """Every phone has a seat, and tries to draw out of turn too."""
 
-    table = "khrendiki-play"
-    answers = {"players": PLAYERS, "deck": 54, "one_deal": True, "draw": "any-time"}  # noqa: RUF012
+    command = "play --deck 54 --one-deal --rule draw=any-time"
 
     def tap(game, seat, rng):
         line = rng.choice(
@@ -58,9 +57,10 @@ class Deal:
 @pytest.mark.parametrize(("kind", "seed"), [(Sheet, 1), (Deal, 2)])
 def test_every_acknowledged_step_is_saved_once_for_its_player(cli, kind, seed):
     rng, meant, outcomes, in_the_air = random.Random(seed), {}, {}, []
+    cli("khrendiki", *kind.command.split(), "--players", ",".join(PLAYERS), stdin="save")
     with KillableServer() as server:
         phones = [Client(server.port) for _seat in PLAYERS]
-        game = phones[0].begin(kind.table, **kind.answers)
+        game = phones[0].latest()
         path = f"/api/games/{game}"
         screens = [phone.ask(game, sit=[seat])["game"] for seat, phone in enumerate(phones)]
 
@@ -74,15 +74,21 @@ def test_every_acknowledged_step_is_saved_once_for_its_player(cli, kind, seed):
             with suppress(OSError, HTTPException):
                 deliver(seat, request, is_heard=False)
 
-        for tick in range(TICKS):
-            seat = rng.randrange(len(phones))
-            if rng.random() < 0.7:
+        def tap(seat, looks):
+            if looks:
                 screens[seat] = phones[seat].ask(game)["game"]
-            if len(in_the_air) < 4 or tick in KILLED_AT:
-                request, deed = kind.tap(screens[seat], seat, rng)
-                meant[request.setdefault("id", fresh_id())] = deed
-                in_the_air.append((seat, request))
+            request, deed = kind.tap(screens[seat], seat, rng)
+            meant[request.setdefault("id", fresh_id())] = deed
+            in_the_air.append((seat, request))
+            return seat, request
+
+        for tick in range(TICKS):
+            if len(in_the_air) < 4:
+                tap(rng.randrange(len(phones)), looks=rng.random() < 0.8)
             if tick in KILLED_AT:
+                for seat in range(len(phones)):  # Some step is saved, and nobody has heard so.
+                    deliver(*tap(seat, looks=True), is_heard=False)
+                tap(rng.randrange(len(phones)), looks=True)
                 sender = threading.Thread(target=deliver_to_a_dying_server, args=in_the_air[-1])
                 sender.start()
                 time.sleep(rng.random() / 100)
@@ -102,4 +108,4 @@ def test_every_acknowledged_step_is_saved_once_for_its_player(cli, kind, seed):
     acknowledged = [meant[step] for step, outcome in outcomes.items() if "error" not in outcome]
     assert sorted(kind.saved(session)) == sorted(acknowledged)
     assert min(codes[None], codes["game-changed"]) > 10
-    assert set(codes) <= {None, "game-changed", "not-your-turn"}
+    assert set(codes) <= {None, "game-changed", "not-your-turn", "game-over"}
