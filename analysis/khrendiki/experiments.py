@@ -29,7 +29,7 @@ from podarki.solvers.plugins import entrant
 class Games(Experiment):
     """What deals and matches share. The main figure is the win rate of seat 0."""
 
-    revision = 2
+    revision = 3
     whole_matches: ClassVar[bool]
 
     setup: Setup

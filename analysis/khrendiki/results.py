@@ -19,9 +19,10 @@ from podarki.solvers import khrendiki
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Z95, Estimate, share
 from podarki.solvers.khrendiki import Action, Deal
+from podarki.solvers.khrendiki.regret import PLAYOUTS, regret
 from podarki.solvers.khrendiki.rules import SEATS, USUAL_DECK, Rules, Setup
 from podarki.solvers.khrendiki.simulation import WHOLE, Simulation, shares_of
-from podarki.solvers.khrendiki.training import DEALS, TEST_DECKS, best_response
+from podarki.solvers.khrendiki.training import TEST_DECKS, best_response
 from podarki.solvers.records import Record
 
 _TENTHS = 10
@@ -47,6 +48,10 @@ _MOUNTAINS: list[int | str] = [100, "auto"]
 _DEAL_RULES = ["", "jokers=2", "draw=any-time", "ending=literal", "four-sevens=on"]
 _DEAL_RULES += ["four-sevens=field", "triad=1", "triad=10", "four=5", "four=20"]
 _ALL_RULES = [*_DEAL_RULES, "mountain=auto", "leap=on", "target=333", "target=1500", "tries=1"]
+_SCORING_RULES = ["", "triad=1", "triad=10", "four=5", "four=20", "four-sevens=field"]
+# More playouts find more, so the rules are compared at one number of them.
+_PLAYED_OUT = [("", 200, PLAYOUTS), *((rule, 150, 2000) for rule in _SCORING_RULES)]
+_RESPONSES = {"": 1_500_000, "draw=any-time": 400_000}
 
 
 def seats(lab: Lab) -> Iterator[Json]:
@@ -109,18 +114,27 @@ def calibration(lab: Lab) -> Iterator[Json]:
 
 
 def exploitability(lab: Lab) -> Iterator[Json]:
-    """The best response to the usual rules learns from as many deals as all of `shrewd` did."""
+    """Rows with `given_away` come from playouts, and rows with `wins` from a best response."""
 
     def watch(progress: Record) -> None:
         if lab.watcher is not None:
             lab.watcher(progress.fields["done"], progress.fields["total"])
 
-    for settings, deals in (([], DEALS), (["draw=any-time"], 1_500_000)):
+    budget = Budget(progress=watch)  # It has no limit, so each measure gives a figure.
+    for rule, deals, playouts in _PLAYED_OUT:
+        setup, judged = Setup.parse(2, USUAL_DECK, rule.split()), math.ceil(deals * lab.scale)
+        lost = regret(
+            setup, "shrewd", judged, playouts, seed=lab.seed, jobs=lab.jobs, budget=budget
+        )
+        assert lost is not None
+        sample = {"deals": judged, "playouts": playouts}
+        yield {"rule": rule, "given_away": lost.total, "by_flips": lost.flips, **sample}
+    for rule, deals in _RESPONSES.items():
         sizes = (math.ceil(count * lab.scale) for count in (deals, TEST_DECKS))
-        setup = Setup.parse(2, USUAL_DECK, settings)
-        response = best_response(setup, *sizes, seed=lab.seed, budget=Budget(progress=watch))
-        assert response is not None  # The budget has no limit.
-        yield {"rule": " ".join(settings), **vars(response)}
+        setup = Setup.parse(2, USUAL_DECK, rule.split())
+        response = best_response(setup, *sizes, seed=lab.seed, budget=budget)
+        assert response is not None
+        yield {"rule": rule, **vars(response)}
 
 
 def _position(setup: Setup, seed: int, index: int) -> Deal:

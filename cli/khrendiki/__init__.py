@@ -70,7 +70,7 @@ group = Group(
             "exploit",
             "уязвимость",
             "training",
-            N_("Train a player only to beat shrewd, and see what it wins."),
+            N_("Measure how much is left to gain against shrewd."),
         ),
         Subcommand(
             "train",

@@ -45,8 +45,8 @@ _matches_option = click.option(
     details=N_(
         "The players are random, greedy (takes the most points at once), pips (greedy, but blind "
         "to the sets), passive (never takes), hoarder (draws whenever it may), shrewd (asks a "
-        "small network) and mc:N (N simulations a decision). The first seat moves on by one from "
-        "game to game."
+        "small network), mc:N (N simulations a decision), guide (follows four rules of thumb) and "
+        "level:1 to level:8. The first seat moves on by one from game to game."
     ),
 )
 @players_option(N_("Who plays in each seat: 2 to 8 names."), "greedy,greedy")

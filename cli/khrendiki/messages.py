@@ -1,7 +1,9 @@
 """The words of the records of Khrendiki."""
 
+from collections.abc import Callable
+
 from podarki.cli.formats import cards_text, fill, suggestion
-from podarki.cli.khrendiki.terms import verb_text
+from podarki.cli.khrendiki.terms import points_text, set_names, verb_text
 from podarki.cli.language import N_, _, ngettext
 from podarki.cli.messages import Fields, Wording, placed, words_of_json
 
@@ -72,6 +74,48 @@ def _name_the_card(fields: Fields) -> str:
     return _("Name the card that you drew, as in: draw 9S")
 
 
+def _with_points(template: str, fields: Fields) -> str:
+    """`{worth}` and `{other_worth}` are the fact's points, with the word for them."""
+    named = {"worth": fields.get("points"), "other_worth": fields.get("other_points")}
+    return fill(template, **fields, **{key: points_text(n or 0) for key, n in named.items()})
+
+
+def _worth(template: str) -> Callable[[Fields], str]:
+    return lambda fields: _with_points(_(template), fields)
+
+
+def _takes_more(fields: Fields) -> str:
+    sets = [set_names()[name] for name in fields["sets"]]
+    made = fill(_("It completes a set: {sets:list}."), sets=sets) + " " if sets else ""
+    return made + _with_points(_("It scores {worth} at once, against {other_points}."), fields)
+
+
+def _denies(fields: Fields) -> str:
+    if fields["denied"] == 3:
+        text = _("It takes {cards:cards}, so a rival who holds {holds} of that rank gets no triad.")
+    else:
+        text = _("It takes {cards:cards}, so a rival who holds {holds} of that rank gets no four.")
+    return fill(text, **fields)
+
+
+def _leaves_beat(fields: Fields) -> str:
+    left = _("The other leaves a rival a beat in plain sight: {other_cards:cards}, {other_worth}.")
+    if fields["points"] is None:
+        after = _("After this one, the field should open on your turn.")
+    elif fields["points"]:
+        after = _("After this one, his best is {worth}.")
+    else:
+        after = _("After this one, he has none in sight.")
+    return _with_points(f"{left} {after}", fields)
+
+
+def _keeps_beat(fields: Fields) -> str:
+    text = _("It leaves you a beat in plain sight: {cards:cards}, {worth}.")
+    if fields["other_points"]:
+        text += " " + _("After the other, your best is {other_worth}.")
+    return _with_points(text, fields)
+
+
 WORDS: Wording = {
     # The table
     "khrendiki-seats": N_("The game is for 2 to 8 players, not {seats}."),
@@ -91,6 +135,7 @@ WORDS: Wording = {
     "khrendiki-mc": N_(
         "{name:quoted} needs a number of simulations from 1 to {most:number}, as in mc:100."
     ),
+    "khrendiki-numbered": N_("{name:quoted} needs a number from 1 to {most}, as in {kind}:3."),
     "khrendiki-name": N_(
         "{name:quoted} cannot be a name. A name has 1 to {longest} characters, is not a number, "
         "and has no colon."
@@ -102,6 +147,7 @@ WORDS: Wording = {
         "A hint takes one player's name for all, or two: yours and the others'. Given: {given}."
     ),
     "khrendiki-responding": N_("learned from {done:number} of {total:number} deals"),
+    "khrendiki-playing-out": N_("played out the choices of {done:number} of {total:number} deals"),
     "khrendiki-reviewing": N_("reviewed {done:number} of {total:number} actions"),
     "khrendiki-review-simulations": N_("A review takes from 2 to {most:number} simulations."),
     "khrendiki-nothing-to-review": N_("No deal has been begun, so there is nothing to review."),
@@ -170,6 +216,46 @@ WORDS: Wording = {
     "khrendiki-not-in-hand": N_("{card:card} is not in your hand."),
     "khrendiki-beat-empty": N_("Cell {cell} is empty, and cannot be beaten."),
     "khrendiki-makes-no-line": N_("{card:card} makes no line on cell {cell}."),
+    # Why one action is better than the other
+    "khrendiki-ending": N_(
+        "With best play the deal then ends {scores[0]}:{scores[1]}, and after the other "
+        "{other_scores[0]}:{other_scores[1]}."
+    ),
+    "khrendiki-climbs": _worth(N_("It brings your hand to {worth}, enough for the mountain.")),
+    "khrendiki-takes-more": _takes_more,
+    "khrendiki-draws": N_("It is sure to add a card to your hand, and the other is not."),
+    "khrendiki-denies": _denies,
+    "khrendiki-collects": N_(
+        "It takes {cards:cards} towards a triad: you then hold {holds} of that rank, with {left} "
+        "more still in play."
+    ),
+    "khrendiki-leaves-line": _worth(
+        N_("The other leaves a line to the next player: {other_cards:cards}, {other_worth}.")
+    ),
+    "khrendiki-keeps-turn": N_(
+        "If the flips turn up nothing, the field opens on your turn, and not on a rival's."
+    ),
+    "khrendiki-leaves-beat": _leaves_beat,
+    "khrendiki-keeps-beat": _keeps_beat,
+    "khrendiki-next-flip": N_(
+        "Your next flip then makes a line with {outs} of the {unseen} unseen cards, against "
+        "{other_outs}."
+    ),
+    "khrendiki-more-suits": N_("You can then beat in {suits} suits, against {other_suits}."),
+    "khrendiki-outs": N_("This flip makes a line with {outs} of the {unseen} unseen cards."),
+    "khrendiki-more-outs": N_(
+        "This flip makes a line with {outs} of the {unseen} unseen cards, against {other_outs}."
+    ),
+    "khrendiki-dearer-line": _worth(
+        N_("A line here would bring you {worth} on average, against {other_points}.")
+    ),
+    "khrendiki-rivals-line": _worth(
+        N_("Left to the next player, this cell could bring him up to {worth}.")
+    ),
+    "khrendiki-sets-up": N_(
+        "It leaves the next player fewer lines that lack just one card: {lines}, against "
+        "{other_lines}."
+    ),
     # Matches
     "khrendiki-total": N_("A total is from 0 to {foot}, the foot of the mountain; not {total}."),
     "khrendiki-tries": N_("The failed tries are from 0 to {most}; not {tries}."),

@@ -10,6 +10,7 @@ from podarki.cli.formats import card_text, chance, fill, number, percent
 from podarki.cli.khrendiki.story import Scoreboard
 from podarki.cli.khrendiki.terms import action_text, player_text, setup_text, verb_text
 from podarki.cli.language import _, can_show, ngettext, pgettext
+from podarki.cli.messages import words
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.khrendiki import Action, Deal, Hint, Match, Odds, Position, score
 from podarki.solvers.khrendiki.position import Cell
@@ -142,6 +143,9 @@ def present_hint(advice: Hint) -> Document:
     of_match = [_("Wins the match")] if advice.actions[0].match else []
     header = [_("Action"), *of_match, _("Wins the deal"), _("My score"), _("Best rival's")]
     best, notes = fill(_("Best: {action}."), action=action_text(advice.best)), []
+    if advice.runner_up:
+        than = fill(_("Compared with {action}:"), action=action_text(advice.runner_up))
+        notes.append(" ".join([than, *map(words, advice.why)]))
     if advice.alike:
         text = _("The same in effect: {actions:list}.")
         notes.append(fill(text, actions=map(action_text, advice.alike)))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from podarki.analysis.results import Row
-from podarki.analysis.statistics import scaled
+from podarki.analysis.statistics import difference, scaled
 from podarki.cli.document import Lines, Table
 from podarki.cli.formats import amount, fill, number, percent, share, share_difference
 from podarki.cli.language import N_, _
@@ -16,7 +16,10 @@ from podarki.cli.results.present import (
     grouped,
     ladder_section,
 )
+from podarki.solvers.estimates import Estimate
 from podarki.solvers.khrendiki.rules import CELLS
+
+_EVEN = Estimate(0.5, (0.5, 0.5))
 
 CLAIMS = {
     "passive-cannot-win": ClaimWords(
@@ -168,23 +171,45 @@ def _calibration(rows: Sequence[Row]) -> Section:
     return Section(_("Whether the chances come true"), method, tables)
 
 
+def _rule_name(row: Row) -> str:
+    return f"`{row['rule']}`" if row["rule"] else _("the usual rules")
+
+
 def _exploitability(rows: Sequence[Row]) -> Section:
+    played_out, responses = ([row for row in rows if key in row] for key in ("given_away", "wins"))
     header = [_("House rule"), _("The best response wins"), _("Deals in training"), "n"]
     lines = [
-        [
-            f"`{row['rule']}`" if row["rule"] else _("the usual rules"),
-            share(row["wins"]),
-            *(number(row[key]) for key in ("trained", "decks")),
-        ]
-        for row in rows
+        [_rule_name(row), share(row["wins"]), number(row["trained"]), number(row["decks"])]
+        for row in responses
     ]
+    tables = [Table(_("A best response"), header, lines)]
     method = _(
         "A copy of shrewd goes on learning, only to beat shrewd, with two players and 36 cards. "
         "Then they play n fresh decks, each from both seats. This is what one way of learning "
         "finds, so the best possible opponent wins at least as much. `podarki khrendiki exploit` "
         "does this for any table."
     )
-    return Section(_("How far shrewd can be exploited"), method, [Table("", header, lines)])
+    if played_out:
+        header = [_("House rule"), _("Points given away"), _("By its flips"), _("Playouts"), "n"]
+        lines = [
+            [
+                _rule_name(row),
+                *(amount(scaled(row[key], 100)) for key in ("given_away", "by_flips")),
+                *(number(row[key]) for key in ("playouts", "deals")),
+            ]
+            for row in played_out
+        ]
+        tables.insert(0, Table(_("Its own choices, played out"), header, lines))
+        gains = played_out[0]["given_away"], difference(responses[0]["wins"], _EVEN)
+        text = _(
+            "At least {gain} points of chance are left to gain in a deal, by the larger of two "
+            "measures. The first plays out the choices of shrewd in n deals: the best action is "
+            "chosen on one sample, and its gain is scored on another. The second is a best "
+            "response."
+        )
+        larger = max(gains, key=lambda gain: gain.value)
+        method = fill(text, gain=amount(scaled(larger, 100))) + " " + method
+    return Section(_("How far shrewd can be exploited"), method, tables)
 
 
 SECTIONS: Sections = {

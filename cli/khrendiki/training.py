@@ -1,33 +1,36 @@
 """`podarki khrendiki train` and `exploit`."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
+from podarki.analysis.statistics import scaled
 from podarki.cli.commands import command
 from podarki.cli.document import Document, Headline, Prose
-from podarki.cli.formats import chance, fill
+from podarki.cli.formats import amount, chance, fill
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options
 from podarki.cli.khrendiki.terms import setup_text
 from podarki.cli.language import N_, _
 from podarki.cli.options import json_option, seed_option
 from podarki.cli.render.terminal import emit_json, show
-from podarki.cli.searching import Limits
+from podarki.cli.searching import Limits, jobs_option
 from podarki.cli.training import run_training, weights_option
-from podarki.solvers.khrendiki import Setup, training
+from podarki.solvers.khrendiki import Setup, regret, training
+
+_DECKS_A_JUDGED_DEAL = training.TEST_DECKS // regret.DEALS
 
 
 @command(
     "podarki khrendiki train -o weights.npz",
     details=N_(
-        "This is for developers. It takes about seven minutes, and makes weights like those that "
+        "This is for developers. It takes about ten minutes, and makes weights like those that "
         "come with the program."
     ),
 )
 @seed_option
 @weights_option
 def train(seed: int, output: Path) -> None:
-
     run_training(training.train(seed=seed), output)
 
 
@@ -35,15 +38,16 @@ def train(seed: int, output: Path) -> None:
     "podarki khrendiki exploit",
     "podarki khrendiki exploit --rule draw=any-time --deals 1000000",
     details=N_(
-        "This best response starts as a copy of shrewd. The nearer it stays to an equal share, "
-        "the less there is to exploit. By default it takes about five minutes."
+        "It measures in two ways. Playouts find what shrewd gives away by its own choices. A best "
+        "response starts as a copy of shrewd, and learns only to beat it. Each gives a bound from "
+        "below. By default it takes about a quarter of an hour."
     ),
 )
 @click.option(
     "--deals",
     type=click.IntRange(0, 10**10),
     metavar="N",
-    help=N_("How many deals it learns from; by default as many as shrewd did."),
+    help=N_("How many deals the best response learns from; by default as many as shrewd did."),
 )
 @click.option(
     "--decks",
@@ -54,36 +58,62 @@ def train(seed: int, output: Path) -> None:
     help=N_("How many fresh decks it then plays, each from every seat."),
 )
 @click.option(
+    "--judged",
+    type=click.IntRange(2, 10**6),
+    metavar="N",
+    help=N_("In how many deals choices are played out; by default one for every 250 decks."),
+)
+@click.option(
+    "--playouts",
+    type=click.IntRange(1, 10**6),
+    default=regret.PLAYOUTS,
+    show_default=True,
+    metavar="N",
+    help=N_("Playouts of each action."),
+)
+@click.option(
     "--seats", type=int, default=2, show_default=True, metavar="N", help=N_("Players at the table")
 )
 @agreement_options
 @seed_option
+@jobs_option
 @json_option
 def exploit(
-    deals: int | None, decks: int, seats: int, agreement: Agreement, seed: int, as_json: bool
+    deals: int | None,
+    decks: int,
+    judged: int | None,
+    playouts: int,
+    seats: int,
+    agreement: Agreement,
+    seed: int,
+    jobs: int,
+    as_json: bool,
 ) -> None:
-
-    setup = agreement.setup(seats)
+    setup, judged = agreement.setup(seats), judged or max(2, decks // _DECKS_A_JUDGED_DEAL)
     with Limits().search() as budget:
         deals = training.DEALS if deals is None else deals
         response = training.best_response(setup, deals, decks, seed=seed, budget=budget)
-    if response is None:
+        lost = regret.regret(setup, "shrewd", judged, playouts, seed=seed, jobs=jobs, budget=budget)
+    if response is None or lost is None:
         raise KeyboardInterrupt
     if as_json:
         wins = {"win_rate": response.wins.value, "interval": response.wins.interval}
-        table = {"seats": seats, "deck": setup.deck}
+        table = {"seats": seats, "deck": setup.deck, "given_away": asdict(lost)}
         emit_json({**wins, "deals": deals, "decks": decks, **table}, setup.rules)
     else:
-        show(_present(response, setup))
+        show(_present(response, lost, setup))
 
 
-def _present(response: training.BestResponse, setup: Setup) -> Document:
-    wins = _("The best response wins {wins} of the deals; an equal share is {equal:percent}.")
+def _present(response: training.BestResponse, lost: regret.Regret, setup: Setup) -> Document:
+    text = _("The best response wins {wins} of the deals; an equal share is {equal:percent}.")
+    wins = fill(text, wins=chance(response.wins), equal=1 / setup.seats)
+    text = _("By its own choices, shrewd gives away at least {lost} points of chance in a deal.")
+    given_away = fill(text, lost=amount(scaled(lost.total, 100)))
+    response_gains_more = response.wins.value - 1 / setup.seats > lost.total.value
+    larger, smaller = (wins, given_away) if response_gains_more else (given_away, wins)
     how = _(
         "{table}. Deals in training: {deals:number}. Fresh decks, each played from every seat: "
-        "{decks:number}. The interval is at 95%."
+        "{decks:number}. Deals judged by playouts: {judged:number}. The intervals are at 95%."
     )
-    return [
-        Headline(fill(wins, wins=chance(response.wins), equal=1 / setup.seats)),
-        Prose(fill(how, table=setup_text(setup), deals=response.trained, decks=response.decks)),
-    ]
+    sizes = {"deals": response.trained, "decks": response.decks, "judged": lost.deals}
+    return [Headline(larger), Prose(smaller), Prose(fill(how, table=setup_text(setup), **sizes))]

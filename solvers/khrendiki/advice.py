@@ -20,10 +20,11 @@ from podarki.solvers.khrendiki.encoding import play_checked
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.match_equity import resampled_winners
 from podarki.solvers.khrendiki.position import Position
+from podarki.solvers.khrendiki.reasons import reasons
 from podarki.solvers.khrendiki.rollouts import OptionRollouts, Outcome
 from podarki.solvers.khrendiki.rules import CELLS, VACATED_SHIFT, Action, Setup
 from podarki.solvers.khrendiki.search import choose_seeded, context_for
-from podarki.solvers.khrendiki.simple_players import ROSTER, player_code
+from podarki.solvers.khrendiki.simple_players import ROSTER, asks_network, player_code
 from podarki.solvers.khrendiki.simulation import (
     WHOLE,
     Simulation,
@@ -34,7 +35,7 @@ from podarki.solvers.khrendiki.state import view_of
 from podarki.solvers.khrendiki.steps import ActionList
 from podarki.solvers.parallel import run_in_order
 from podarki.solvers.plugins import entrant, on_all_cores
-from podarki.solvers.records import InvalidError, record
+from podarki.solvers.records import InvalidError, Record, record
 
 T = TypeVar("T")
 
@@ -54,7 +55,7 @@ Winners = NDArray[np.uint8]
 _NO_GAMES: Winners = np.zeros(0, np.uint8)
 
 _QUICK_GAMES = 40_000
-"""Within half a point. Matches with `shrewd`, who is ten times slower, get only `_ENOUGH`."""
+"""Within half a point. Matches with a network, ten times slower, get only `_ENOUGH`."""
 _GROUPS, _GROUP_MATCHES = 40, 2500
 
 
@@ -126,6 +127,10 @@ class Hint:
     """Who plays on for me, and who for the others."""
     later_players: tuple[str, ...]
     """The same for the later deals of a match, where `shrewd` stands in for `mc:N`."""
+    runner_up: Action | None
+    """The best action that is clearly worse; failing that, the best with another effect."""
+    why: tuple[Record, ...]
+    """The facts that favour the best action over that one."""
 
     def __repr__(self) -> str:
         basis = "exact" if self.exact else f"{self.simulations} simulations"
@@ -144,8 +149,10 @@ class Hint:
         blanks: dict[str, Any] = {} if measured else dict.fromkeys(("win", "score", "rival_score"))
         if self.actions[0].match and not self.simulations:
             blanks["match"] = {"win": None, "interval": [0, 1]}
+        best, *rest = (advice.as_json() | blanks for advice in self.actions)
         return {
-            "actions": [advice.as_json() | blanks for advice in self.actions],
+            "actions": [best | {"why": [fact.as_json() for fact in self.why]}, *rest],
+            "runner_up": self.runner_up and str(self.runner_up),
             "alike": list(map(str, self.alike)),
             "too_close": list(map(str, self.too_close)),
             "exact": self.exact,
@@ -193,6 +200,8 @@ def hint(
     best, *rest = order = sums.ranking()
     named = [[Action.unpacked(packed) for packed in group] for group in groups]
     close = [other for other in rest if not sums.tells_apart(best, other)]
+    worse = [other for other in rest if other not in close] or rest
+    runner_up = named[worse[0]][0] if worse and sums.samples else None
     return Hint(
         actions=tuple(sums.advice(option, action) for option in order for action in named[option]),
         alike=tuple(named[best][1:]),
@@ -202,6 +211,8 @@ def hint(
         complete=sums.samples == planned or (simulations is None and sums.precise()),
         players=tuple(map(str, names)),
         later_players=tuple(map(str, later)),
+        runner_up=runner_up,
+        why=reasons(position, named[best][0], runner_up, match) if runner_up else (),
     )
 
 
@@ -357,7 +368,10 @@ def odds(
     searching = any(map(_is_slow, names))
     if games is None:
         games = _SEARCHED if searching else _QUICK_GAMES
-        games = min(games, _ENOUGH) if "shrewd" in names and not one_deal else games
+        if not (searching or one_deal) and any(
+            asks_network(player_code(str(one))) for one in names
+        ):
+            games = _ENOUGH
     position = None if isinstance(start, Setup) else start
     of_deal = Simulation(setup, names, seed, match, first=standing.first, start=position)
     of_match = replace(of_deal, match=standing, whole_match=True)

@@ -1,388 +1,356 @@
-"""A position as the network's input: a short list of features, each picking a row of weights.
+"""A position as the value network's input.
 
-Most of a deal's points go with the sets, so most features are about jacks, queens and kings: who
-holds them, and whether the next player to beat can reach those on the field.
-
-The flips have features of their own. Their order does not change what lies on the field, only who
-is offered the lines, so a linear model of lines does, at a fraction of the network's cost.
+A deal is mostly decided by its beats, so most features are about the next one: who will have it,
+which line he is likely to take once the field is open, and what that leaves for his rival.
 """
 
-from collections.abc import Callable
-from math import comb, prod
-from typing import cast
+from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from podarki.solvers.cards import JACK, rank_of
-from podarki.solvers.kernels import simd
-from podarki.solvers.kernels.bits import lowest_bit, popcount
+from podarki.solvers.kernels.bits import popcount
 from podarki.solvers.kernels.jit import inline, inner
-from podarki.solvers.kernels.structs import Float32, Struct, Structs, array
+from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.khrendiki import steps
 from podarki.solvers.khrendiki.lookups import (
+    ALL_CELLS,
     BOTH_JOKERS,
-    FIRST_COURT,
-    LINE_CELLS,
+    HEARTS,
     LINE_MASKS,
     NO_CARD,
     PARTNERS,
+    SAME_RANK,
+    SAME_SUIT,
     SEVENS,
     THIRDS,
     held,
-    mask_of,
-    plain_points,
-    premium,
+    suits_to_beat_with,
 )
-from podarki.solvers.khrendiki.rules import CELLS, pips, score
+from podarki.solvers.khrendiki.network import Features, Layout, add_feature
+from podarki.solvers.khrendiki.outlook import (
+    Doubles,
+    Outlook,
+    assess_lines,
+    card_stake,
+    cards_of_line,
+    mean_stake,
+    stake_of,
+)
+from podarki.solvers.khrendiki.rules import CELLS, Rules
 from podarki.solvers.khrendiki.steps import NOBODY, DealState
-from podarki.solvers.learning import Floats
 
-_COURT_CARDS = 0xFFF << FIRST_COURT
-_UNSEEN_PIPS = 6
-"""About what an unseen card counts, in every deck."""
-_PIPS = np.array([*map(pips, range(NO_CARD)), _UNSEEN_PIPS], np.uint8)
-
-_COURT_STAKE = 12
-"""A jack, queen or king that makes no set yet may still lead to one, or spoil one."""
-_STEPS = 32
-
-
-_JACKS_PREMIUMS = [score(range(FIRST_COURT, FIRST_COURT + n)).points - 2 * n for n in range(5)]
-
-
-def _expected_premium(known: int, unseen: int) -> NDArray[np.int16]:
-    """Of jacks, in eighths of a point, by the chance that each unseen one is in the hand."""
-    chance, expected = np.arange(_STEPS + 1) / _STEPS, np.zeros(_STEPS + 1)
-    for more in range(unseen + 1):
-        binomial = comb(unseen, more) * chance**more * (1 - chance) ** (unseen - more)
-        expected += binomial * _JACKS_PREMIUMS[min(4, known + more)]
-    return np.rint(8 * (expected - _JACKS_PREMIUMS[known])).astype(np.int16)
-
-
-_EXPECTED_PREMIUMS = np.array(
-    [_expected_premium(known, unseen) for known in range(5) for unseen in range(5)]
-)
-
-
-@inline
-def _hidden_points(known: int, hidden: int, unseen: int) -> int:
-    """What so many of the unseen cards add to a known hand, on average."""
-    if not hidden:
-        return 0
-    pool = max(hidden, popcount(unseen))
-    step, sixteenths = _STEPS * hidden // pool, 0
-    for court in range(3):
-        race = 5 * held(known, court) + held(unseen, court)
-        sixteenths += (2 + court) * _EXPECTED_PREMIUMS[race, step]
-    return hidden * plain_points(unseen) // pool + (sixteenths >> 4)
-
-
-@inline
-def _stake(cards: int, plain: int, hand: int, rival_hand: int) -> int:
-    """How far the lead swings on who takes these cards, which count `plain` points."""
-    for_one = premium(hand | cards, 5, 10) - premium(hand, 5, 10)
-    for_other = premium(rival_hand | cards, 5, 10) - premium(rival_hand, 5, 10)
-    return 2 * plain + for_one + for_other + _COURT_STAKE * popcount(cards & _COURT_CARDS)
-
-
-_block_sizes: list[int] = []
-
-
-def _block(*sizes: int) -> int:
-    """The first row of a new feature, which has a row for each combination of its parts."""
-    _block_sizes.append(prod(sizes))
-    return sum(_block_sizes[:-1])
-
-
-_COURT_RACE = _block(3, 5, 8, 4, 3, 2)  # court, mine, rivals', showing, in reach, my beat
-_CELL = _block(54, 5, 3, 2)  # kind of card, reach, place, my beat
-_TEMPO = _block(46, 10, 2)  # stock, cards face down, my turn
-_LEAD = _block(65, 3)  # lead, stage
-_BEST_BEAT = _block(32, 3, 2)  # its stake, its cards face down, my beat
-_BEATS = _block(4, 4, 3, 2)  # sure ones of the beater, of his rival, cards face down, my beat
-_LINE_CHANCES = _block(8, 8, 2)  # of the likeliest line, of the next, my turn
-_SUITS = _block(6, 6, 2)  # that I can beat with, that my rival can, my beat
-_UNSEEN = _block(12, 9)  # their mean points, stock
-_HIDDEN = _block(12, 16)  # a rival's unseen cards, how the position came about
-_DECK = _block(16)
-_ORDER = _block(9, 8, 16)  # seats, turns from me to the beater, stock
-_STANDINGS = _block(16, 4, 2)  # lead over the runner-up, rivals ahead, the leader beats
-_JOKERS = _block(3, 3, 3, 2, 3)  # mine, rivals', showing, I can pair, who has just flipped one
-_LITERAL_ENDING = _block(8, 4, 2)  # stock, cards face down, my beat
-_SEVENS_RUN = _block(4, 5, 2)  # flipped in succession, unseen, my turn
-WEAK_OPPONENT = _block(1)
+_layout = Layout()
+_CELL = _layout.block(9, 6, 3, 2, 2)  # its stake, its chance to go, place, in a reply, my beat
+_COURT_RACE = _layout.block(3, 5, 5, 3, 3, 2)  # court, mine, rival's, showing, going, my beat
+_MULTIPLIERS = _layout.block(6, 6)  # in place of the races, where they are not the usual ones
+_TEMPO = _layout.block(46, 10, 2)  # stock, cards face down, my turn
+_LEAD = _layout.block(49, 3, 2)  # after the next beat; stage, my beat
+_BEATS = _layout.block(4, 4, 3, 2)  # sure ones of the beater, of his rival, face down, my beat
+_SUITS = _layout.block(6, 6, 2)  # that I can beat with, that my rival can, my beat
+_HIDDEN = _layout.block(12, 16)  # a rival's unseen cards, how the position came about
+_DECK = _layout.block(16)
+_ORDER = _layout.block(9, 8, 8)  # seats, turns from me to the beater, stock
+_STANDINGS = _layout.block(16, 4, 2)  # lead over the runner-up, rivals ahead, the leader beats
+_JOKERS = _layout.block(3, 3, 3, 2, 3)  # mine, rivals', showing, I can pair, who just flipped one
+_LITERAL_ENDING = _layout.block(8, 4, 2)  # stock, cards face down, my beat
+_SEVENS_IN_A_ROW = _layout.block(4, 5, 2)  # flipped, unseen, my turn
+_SEVENS_SHOWING = _layout.block(4, 4, 2, 2)  # how many, cards face down, my turn, my beat
+WEAK_OPPONENT = _layout.block(1)
 """Set in training only, so that games against weak players do not raise the chances."""
-FEATURE_ROWS = sum(_block_sizes)
+VALUE_ROWS = _layout.rows
 
-_MOST_FEATURES = 28
-
+_USUAL_TRIAD, _USUAL_FOUR = Rules().triad, Rules().four
 _STOCK_PHASES = np.array([0, 1, 2, 3, 4, 4, 5, 5, 5, *(6 + min(5, n // 3) for n in range(37))])
-PHASES = 2 * 12
-
-
-class Features(Struct):
-    rows: NDArray[np.uint16] = array(_MOST_FEATURES)
-    count: int
-    phase: int  # picks the output's weights, since a point counts for more as the stock runs out
-    lead: Float32
-
-
-_HEARTS = mask_of(range(0, 52, 4))
 _PLACES = np.array([0, 1, 0, 1, 2, 1, 0, 1, 0])
 """A corner, an edge or the centre."""
-_KINDS = np.array(
-    [
-        16 * (rank_of(card) - JACK)
-        if _COURT_CARDS >> card & 1
-        else 48 + max(0, pips(card) - 3) // 2
-        for card in range(NO_CARD)
-    ]
-    + [53]
-)
-_RACE_SHIFTS = np.array([kind // 4 if kind < 48 else 12 for kind in _KINDS])
-_SURE_OF_A_SUIT = 4
-"""A player with so many unseen cards is taken to hold whatever he needs to beat."""
+_KINDS = np.array([0, 1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6])
+"""Of a face-up card, by its stake in tenths."""
+_EMPTY = 8
+"""The kind before it is a face-down card."""
+_HOLDS_A_SUIT = 1 - 0.75 ** np.arange(NO_CARD)
+"""By the number of unseen cards in a hand."""
+
+_DOUBLE = 8
+"""The candidates for the next beat are the eight lines, and the best sure beat of two at once."""
+
+_CHANCE_BITS = 7
+_CERTAIN = (1 << _CHANCE_BITS) - 1
+
+
+def _ones_where_met(parts: Iterable[int]) -> Ints:
+    """By a set of cells: a word of chances, with a 1 for each of these parts that it meets."""
+    sets = np.arange(ALL_CELLS + 1)
+    ones = [(sets & part != 0) << _CHANCE_BITS * place for place, part in enumerate(parts)]
+    return np.asarray(np.sum(ones, axis=0), np.int64)
+
+
+_CELLS_MET = _ones_where_met(1 << cell for cell in range(CELLS))
+_LINES_MET = _ones_where_met(LINE_MASKS)
+
+
+class NextBeat(Struct):
+    cells: Ints = array(_DOUBLE + 1)
+    stakes: Doubles = array(_DOUBLE + 1)
+    open_chances: Doubles = array(_DOUBLE + 1)  # that he will be able to take it
+    chances: Doubles = array(_DOUBLE + 1)  # that it will be the dearest such
+    beating: Ints = array(8)  # by line, the cards that can beat it as it shows
+    # The chance that it takes each cell, and that it breaks each line, side by side in one word.
+    cells_going: int
+    lines_going: int
 
 
 @inline
-def add_feature(features: Features, row: int) -> None:
-    features.rows[features.count] = row
-    features.count += 1
-
-
-@inline
-def _suits(hand: int) -> int:
-    """How many suits a hand can beat with; five stands for a joker."""
+def _suits_and_ranks(hand: int) -> tuple[int, int]:
+    """All the cards of the suits in the hand, and all those of its ranks."""
     suits = 0
     for suit in range(4):
-        suits += hand & _HEARTS << suit != 0
-    return 5 if hand & BOTH_JOKERS else suits
+        suits |= HEARTS << suit if hand & (HEARTS << suit | BOTH_JOKERS) else 0
+    ranks = ((hand | hand >> 1 | hand >> 2 | hand >> 3) & HEARTS) * 15
+    return suits, suits if hand & BOTH_JOKERS else ranks
 
 
-@inline
-def _beating_cards(deal: DealState, owner: int, seat: int, unseen: int) -> int:
-    many_hidden = owner != seat and popcount(deal.secret[owner]) >= _SURE_OF_A_SUIT
-    cards: int = deal.hands[owner] | (unseen & ~BOTH_JOKERS if many_hidden else 0)
-    return cards
-
-
-@inline
-def _add_lines(
-    deal: DealState, seat: int, beater: int, rival: int, unseen: int, features: Features
-) -> tuple[int, int, int, int]:
-    """What the beater can take once the field is open.
-
-    Returns the cells of his best beat, of all his sure ones, and those with one chance at least
-    of being in one, and with two.
-    """
-    hand, rival_hand = deal.hands[beater], deal.hands[rival]
-    beating = _beating_cards(deal, beater, seat, unseen)
-    rival_beating = _beating_cards(deal, rival, seat, unseen)
-    present = deal.down
-    for cell in range(CELLS):
-        present |= (deal.up[cell] != NO_CARD) << cell
-    best = sure = once = twice = beats = rival_beats = likeliest = next_likeliest = 0
-    for line in range(8):
-        a, b, c = (
-            deal.up[LINE_CELLS[line, 0]],
-            deal.up[LINE_CELLS[line, 1]],
-            deal.up[LINE_CELLS[line, 2]],
-        )
-        cells = LINE_MASKS[line] if LINE_MASKS[line] & ~present == 0 else 0
-        thirds = (THIRDS[a, b] | THIRDS[a, c] | THIRDS[b, c]) if cells else 0
-        beatable = cells if thirds & beating else 0
-        worth = _stake(1 << a | 1 << b | 1 << c, _PIPS[a] + _PIPS[b] + _PIPS[c], hand, rival_hand)
-        best = max(best, worth << CELLS | cells if beatable else 0)
-        sure |= beatable
-        beats += beatable != 0
-        rival_beats += thirds & rival_beating != 0
-        cells = cells if cells & deal.down else 0
-        twice |= once & cells
-        once |= cells
-        outs = popcount(thirds & unseen) if cells else 0
-        next_likeliest = max(next_likeliest, min(outs, likeliest))
-        likeliest = max(likeliest, outs)
-    my_beat, worth = beater == seat, best >> CELLS
-    # Four points a step as far as plain cards go, then sixteen.
-    graded = min(31, worth >> 2, 15 + (worth >> 4))
-    face_down = min(2, popcount(best & deal.down))
-    add_feature(features, _BEST_BEAT + (graded * 3 + face_down) * 2 + my_beat)
-    counts = min(3, beats) * 4 + min(3, rival_beats)
-    add_feature(features, _BEATS + (counts * 3 + min(2, popcount(deal.down))) * 2 + my_beat)
-    twelfths = 12 * 256 // max(1, popcount(unseen))
-    chances = min(7, likeliest * twelfths + 128 >> 8) * 8 + min(
-        7, next_likeliest * twelfths + 128 >> 8
-    )
-    add_feature(features, _LINE_CHANCES + chances * 2 + (deal.seat == seat))
-    return best & (1 << CELLS) - 1, sure, once, twice
-
-
-@inline
-def _add_cards(
-    deal: DealState, seat: int, my_beat: bool, reach: tuple[int, int, int, int], features: Features
+@inner
+def _add_open_chances(
+    deal: DealState, outlook: Outlook, hand: int, weight: float, beat: NextBeat
 ) -> None:
-    best, sure, once, twice = reach
-    showing, exposed = steps.cards_on(deal, -1), steps.cards_on(deal, sure)
-    races = 0  # Four bits for each court: my count, and the best rival's.
-    for court in range(3):
-        mine, most, theirs = held(deal.hands[seat], court), 0, 0
-        for rival in range(deal.seats):
-            count = held(deal.hands[rival], court) if rival != seat else 0
-            most, theirs = max(most, count), theirs + count
-        race = (court * 5 + mine) * 8 + (most if most == theirs else 4 + most)
-        on_field = min(3, held(showing, court)) * 3 + min(2, held(exposed, court))
-        add_feature(features, _COURT_RACE + (race * 12 + on_field) * 2 + my_beat)
-        races |= (4 * mine + most & 15) << 4 * court
+    """Two cards of a line must share a suit or a rank that the hand has."""
+    (suits, ranks), unseen = _suits_and_ranks(hand), outlook.unseen
+    each, matching_pairs = 1 / max(2, popcount(unseen)), 0
+    for suit in range(4):
+        count = popcount(unseen & suits & HEARTS << suit)
+        matching_pairs += count * (count - 1)
+    pair_misses = 1 - matching_pairs * each * each / (1 - each)
+    for line in range(8):
+        mates = 0
+        for card in cards_of_line(deal, line):
+            mates |= (card != NO_CARD) * (SAME_SUIT[card] & suits | SAME_RANK[card] & ranks)
+        card_misses = 1 - popcount(mates & unseen) * each
+        face_down = popcount(LINE_MASKS[line] & deal.down)
+        miss = card_misses if face_down else 1.0
+        miss *= card_misses * pair_misses if face_down > 1 else 1.0
+        miss *= pair_misses * pair_misses if face_down > 2 else 1.0
+        chance = 1.0 if beat.beating[line] & hand else 1 - miss
+        beat.open_chances[line] += weight * chance * (LINE_MASKS[line] & ~outlook.present == 0)
+
+
+@inline
+def _find_double(deal: DealState, outlook: Outlook, hand: int, beat: NextBeat) -> None:
+    beat.cells[_DOUBLE], beat.stakes[_DOUBLE], beat.open_chances[_DOUBLE] = 0, 0.0, 0.0
     for cell in range(CELLS):
-        card = deal.up[cell]
-        kind = _KINDS[card] + (races >> _RACE_SHIFTS[card] & 15)
-        chances = (once >> cell & 1) + (twice >> cell & 1)
-        in_reach = 3 + (best >> cell & 1) if sure >> cell & 1 else chances
-        add_feature(features, _CELL + ((kind * 5 + in_reach) * 3 + _PLACES[cell]) * 2 + my_beat)
+        once = twice = 0
+        for line in range(4):
+            cards = steps.completing_line(deal, cell, line) & hand
+            once, twice = once | cards, twice | once & cards
+        if twice and outlook.present >> cell & 1:
+            cells = 1 << cell
+            for line in range(4):
+                if steps.completing_line(deal, cell, line) & twice & -twice:
+                    cells |= 1 << PARTNERS[cell, line, 0] | 1 << PARTNERS[cell, line, 1]
+            stake = stake_of(outlook, steps.cards_on(deal, cells))
+            stake += (deal.down >> cell & 1) * mean_stake(outlook, outlook.unseen, 0)
+            if stake > beat.stakes[_DOUBLE]:
+                beat.cells[_DOUBLE], beat.stakes[_DOUBLE] = cells, stake
+                beat.open_chances[_DOUBLE] = 1.0
+
+
+@inner
+def _foresee_beat(deal: DealState, outlook: Outlook, beater: int, beat: NextBeat) -> None:
+    """As if the lines were independent, and no flip finished one."""
+    hand, unseen_stake = outlook.hands[beater], mean_stake(outlook, outlook.unseen, 0)
+    for line in range(8):
+        a, b, c = cards_of_line(deal, line)
+        whole = LINE_MASKS[line] & ~outlook.present == 0
+        beat.beating[line] = whole * (THIRDS[a, b] | THIRDS[a, c] | THIRDS[b, c])
+        beat.cells[line], beat.open_chances[line] = LINE_MASKS[line], 0.0
+        beat.stakes[line] = stake_of(outlook, (1 << a | 1 << b | 1 << c) & outlook.showing)
+        beat.stakes[line] += popcount(LINE_MASKS[line] & deal.down) * unseen_stake
+    holds_more = _HOLDS_A_SUIT[outlook.hidden[beater]]
+    _add_open_chances(deal, outlook, hand, 1 - holds_more, beat)
+    if holds_more:
+        _add_open_chances(deal, outlook, hand | outlook.unseen & ~BOTH_JOKERS, holds_more, beat)
+    _find_double(deal, outlook, hand, beat)
+    for one in range(_DOUBLE + 1):
+        beat.chances[one] = beat.open_chances[one]
+        for other in range(one):
+            is_dearer = beat.stakes[one] > beat.stakes[other]
+            beat.chances[other] *= 1 - is_dearer * beat.open_chances[one]
+            beat.chances[one] *= 1 - (not is_dearer) * beat.open_chances[other]
+    beat.cells_going = beat.lines_going = 0
+    for candidate in range(_DOUBLE + 1):
+        chance = int(_CERTAIN * beat.chances[candidate])
+        beat.cells_going += chance * _CELLS_MET[beat.cells[candidate]]
+        beat.lines_going += chance * _LINES_MET[beat.cells[candidate]]
+
+
+@inline
+def _chance_at(word: int, place: int) -> float:
+    return (word >> _CHANCE_BITS * place & _CERTAIN) * (1 / _CERTAIN)
+
+
+@inline
+def _replies(hand: int, beat: NextBeat) -> tuple[int, int, float]:
+    """The hand's sure beats: how many, their cells, and the best stake that may be left."""
+    count, cells, best = 0, 0, 0.0
+    for line in range(8):
+        sure = beat.beating[line] & hand != 0
+        count, cells = count + sure, cells | sure * LINE_MASKS[line]
+        best = max(best, sure * beat.stakes[line] * (1 - _chance_at(beat.lines_going, line)))
+    return count, cells, best
+
+
+@inline
+def _add_cells(
+    deal: DealState, outlook: Outlook, beat: NextBeat, replies: int, my_beat: bool, out: Features
+) -> tuple[int, float, float]:
+    """Returns the cards that are likely to go, and the total and the top stake of what stays."""
+    going, total, top = 0, 0.0, 0.0
+    for cell in range(CELLS):
+        card, chance = 1 << deal.up[cell] & outlook.showing, _chance_at(beat.cells_going, cell)
+        stake = card_stake(outlook, deal.up[cell])
+        going |= card * (chance > 0.5)
+        total, top = total + stake * (1 - chance), max(top, stake * (1 - chance))
+        kind = _KINDS[int(min(14.0, 10 * abs(stake)))] + (card == 0) * (
+            _EMPTY - (deal.down >> cell & 1)
+        )
+        row = (kind * 6 + int(5 * chance + 0.8)) * 3 + _PLACES[cell]
+        add_feature(out, _CELL + (row * 2 + (replies >> cell & 1)) * 2 + my_beat)
+    return going, total, top
+
+
+@inline
+def _add_races(
+    deal: DealState,
+    outlook: Outlook,
+    seat: int,
+    rival: int,
+    going: int,
+    my_beat: bool,
+    out: Features,
+) -> None:
+    if deal.triad != _USUAL_TRIAD or deal.four != _USUAL_FOUR:
+        add_feature(out, _MULTIPLIERS + (deal.triad + 2) // 4 * 6 + (deal.four + 2) // 4)
+        return
+    for court in range(3):
+        race = (court * 5 + held(outlook.hands[seat], court)) * 5 + held(
+            outlook.hands[rival], court
+        )
+        on_field = min(2, held(outlook.showing, court)) * 3 + min(2, held(going, court))
+        add_feature(out, _COURT_RACE + (race * 9 + on_field) * 2 + my_beat)
+
+
+@inline
+def _add_crowd(deal: DealState, outlook: Outlook, seat: int, beater: int, out: Features) -> None:
+    mine, second, ahead = outlook.scores[seat], 0.0, 0
+    for rival in range(deal.seats):
+        ahead += outlook.scores[rival] > mine
+        if rival not in (seat, outlook.leader):
+            second = max(second, outlook.scores[rival])
+    wait = beater - seat + (deal.seats if beater < seat else 0)
+    stage = min(7, (steps.stock_size(deal) + 2) // 3)
+    add_feature(out, _ORDER + (deal.seats * 8 + wait) * 8 + stage)
+    margin = min(15, max(0, int(4 * (mine - second) * outlook.per_point + 8)))
+    add_feature(out, _STANDINGS + (margin * 4 + min(3, ahead)) * 2 + (beater == outlook.leader))
 
 
 @inline
 def _add_house_rules(
-    deal: DealState, seat: int, my_beat: bool, unseen: int, features: Features
+    deal: DealState, outlook: Outlook, seat: int, my_beat: bool, out: Features
 ) -> None:
     """`draw` is not among them: it changes the game so much that it has networks of its own."""
-    my_turn = deal.seat == seat
-    add_feature(features, _DECK + (deal.deck_size - 24 >> 1))
+    my_turn, face_down = deal.seat == seat, min(3, popcount(deal.down))
+    add_feature(out, _DECK + (deal.deck_size - 24 >> 1))
     if deal.all_cards & BOTH_JOKERS:
-        mine = popcount(deal.hands[seat] & BOTH_JOKERS)
-        showing = popcount(steps.cards_on(deal, -1) & BOTH_JOKERS)
-        theirs = 2 - mine - showing - popcount(unseen & BOTH_JOKERS)
+        mine = popcount(outlook.hands[seat] & BOTH_JOKERS)
+        showing = popcount(outlook.showing & BOTH_JOKERS)
+        theirs = 2 - mine - showing - popcount(outlook.unseen & BOTH_JOKERS)
         can_pair = deal.secret[seat] & BOTH_JOKERS != 0 and deal.paired == NOBODY
         flipper = 1 + my_turn if deal.joker_flipped else 0
         places = (mine * 3 + theirs) * 3 + showing
-        add_feature(features, _JOKERS + (places * 2 + can_pair) * 3 + flipper)
+        add_feature(out, _JOKERS + (places * 2 + can_pair) * 3 + flipper)
     if deal.literal_ending:
-        left = min(7, steps.stock_size(deal)) * 4 + min(3, popcount(deal.down))
-        add_feature(features, _LITERAL_ENDING + left * 2 + my_beat)
+        left = min(7, steps.stock_size(deal)) * 4 + face_down
+        add_feature(out, _LITERAL_ENDING + left * 2 + my_beat)
     if deal.sevens:
-        run = deal.sevens * 5 + popcount(unseen & SEVENS)
-        add_feature(features, _SEVENS_RUN + run * 2 + my_turn)
-
-
-@inner
-def extract(deal: DealState, seat: int, drew: bool, origin: int, features: Features) -> None:
-    """The hands must hold only what the seat knows. If it `drew`, it has one more card, unseen.
-
-    `origin`, below 16, tells how the position came about.
-    """
-    unseen = deal.all_cards & ~steps.cards_on(deal, -1)
-    for owner in range(deal.seats):
-        unseen &= ~deal.hands[owner]
-    mine = steps.score_of(deal, seat) + _hidden_points(deal.hands[seat], drew, unseen)
-    leader, best, second, ahead, most_hidden = seat, -1, 0, 0, 0
-    for rival in range(deal.seats):
-        if rival != seat:
-            hidden = popcount(deal.secret[rival])
-            theirs = steps.score_of(deal, rival) + _hidden_points(deal.hands[rival], hidden, unseen)
-            leader = rival if theirs > best else leader
-            best, second = max(best, theirs), max(second, min(best, theirs))
-            ahead, most_hidden = ahead + (theirs > mine), max(most_hidden, hidden)
-    lead, down, stock = mine - best, popcount(deal.down), steps.stock_size(deal)
-    # Each flip that makes no line ends a turn, so it can be told who is likely to beat next.
-    beater = (deal.seat + down) % deal.seats
-    my_beat, my_turn = beater == seat, deal.seat == seat
-
-    features.count, features.lead = 0, lead * 0.01
-    features.phase = 2 * _STOCK_PHASES[stock] + my_beat
-    reach = _add_lines(deal, seat, beater, leader if my_beat else seat, unseen, features)
-    _add_cards(deal, seat, my_beat, reach, features)
-    add_feature(features, _TEMPO + (stock * 10 + down) * 2 + my_turn)
-    stage = (stock > 2) + (stock > 11)
-    add_feature(features, _LEAD + min(64, max(0, (lead >> 3) + 32)) * 3 + stage)
-    suits = _suits(deal.hands[seat]) * 6 + _suits(deal.hands[leader if my_beat else beater])
-    add_feature(features, _SUITS + suits * 2 + my_beat)
-    mean_points = plain_points(unseen) // max(1, popcount(unseen))
-    add_feature(features, _UNSEEN + mean_points * 9 + min(8, stock // 3))
-    add_feature(features, _HIDDEN + min(11, most_hidden, 2 + (most_hidden >> 1)) * 16 + origin)
-    if deal.seats > 2:
-        wait = beater - seat + (deal.seats if beater < seat else 0)
-        add_feature(features, _ORDER + (deal.seats * 8 + wait) * 16 + (stock + 2) // 3)
-        margin = min(15, max(0, (mine - second >> 4) + 8))
-        add_feature(features, _STANDINGS + (margin * 4 + min(3, ahead)) * 2 + (beater == leader))
-    _add_house_rules(deal, seat, my_beat, unseen, features)
-
-
-_single = cast(Callable[[float], float], np.float32)
-
-
-class FlipFeatures(Struct):
-    line_chance: Float32
-    line_stake: Float32  # times its chance, in hundreds of points
-    chance_left: Float32  # the best of these two among the other cells
-    stake_left: Float32
-    lines_set_up: Float32  # that will lack one card
-    lines_begun: Float32  # that will lack two
-
-
-FLIP_FEATURES = len(FlipFeatures.layout.names or ())
-FLIP_SITUATIONS = 3 * 8 * 2
-"""Two, three or more seats; two to nine cards face down; whether the stock can refill a line."""
-
-
-class Flips(Struct):
-    cells: Structs[FlipFeatures] = array(CELLS)
-    situation: int
+        run = deal.sevens * 5 + popcount(outlook.unseen & SEVENS)
+        add_feature(out, _SEVENS_IN_A_ROW + run * 2 + my_turn)
+    if deal.sevens_on_field and not SEVENS & ~(outlook.showing | outlook.unseen):
+        sevens = popcount(outlook.showing & SEVENS) * 4 + face_down
+        add_feature(out, _SEVENS_SHOWING + (sevens * 2 + my_turn) * 2 + my_beat)
 
 
 @inline
-def _describe_flips(deal: DealState, flips: Flips) -> None:
-    seat = deal.seat
-    unseen, hand = steps.unseen_cards(deal, seat), deal.hands[seat]
-    rival_hand = steps.known_cards(deal, 0 if seat + 1 == deal.seats else seat + 1, seat)
-    each = _single(1) / _single(popcount(unseen))
-    top_chance = next_chance = top_stake = next_stake = _single(0)
-    cells = deal.down
-    while cells:
-        cell = lowest_bit(cells)
-        cells &= cells - 1
-        outs = staked = set_up = begun = 0
-        for line in range(4):
-            one, other = PARTNERS[cell, line, 0], PARTNERS[cell, line, 1]
-            a, b = deal.up[one], deal.up[other]
-            thirds = THIRDS[a, b] & unseen
-            if thirds:
-                cards = 1 << a | 1 << b | thirds & -thirds
-                at_stake = _stake(cards, _PIPS[a] + _PIPS[b] + _UNSEEN_PIPS, hand, rival_hand)
-                outs, staked = outs | thirds, staked + popcount(thirds) * at_stake
-            face_down = (deal.down >> one & 1) + (deal.down >> other & 1)
-            set_up += (face_down == 1) & (min(a, b) != NO_CARD)
-            begun += face_down == 2
-        chance, worth = each * _single(popcount(outs)), each * _single(0.01 * staked)
-        flip = flips.cells[cell]
-        flip.line_chance, flip.line_stake = chance, worth
-        flip.lines_set_up, flip.lines_begun = 0.25 * set_up, 0.25 * begun
-        top_chance, next_chance = max(top_chance, chance), max(next_chance, min(top_chance, chance))
-        top_stake, next_stake = max(top_stake, worth), max(next_stake, min(top_stake, worth))
-    cells = deal.down
-    while cells:
-        flip = flips.cells[lowest_bit(cells)]
-        cells &= cells - 1
-        flip.chance_left = next_chance if flip.line_chance == top_chance else top_chance
-        flip.stake_left = next_stake if flip.line_stake == top_stake else top_stake
-    crowd = (min(4, deal.seats) - 2) * 8 + popcount(deal.down) - 2
-    flips.situation = crowd * 2 + (steps.stock_size(deal) > 2)
+def _softsign(lead: float) -> float:
+    return lead / (0.5 + abs(lead))
+
+
+@inline
+def _sum_up_beat(
+    beat: NextBeat, lead: float, sign: float
+) -> tuple[int, float, float, float, float]:
+    """The sure beats; the chance of any; the sure stake, the mean one, and the mean prospects."""
+    count, chance, sure, mean, prospects = 0, 0.0, 0.0, 0.0, _softsign(lead)
+    for candidate in range(_DOUBLE + 1):
+        stake, is_sure = beat.stakes[candidate], beat.open_chances[candidate] > 0.999
+        count, sure = count + is_sure, max(sure, is_sure * stake)
+        chance, mean = chance + beat.chances[candidate], mean + beat.chances[candidate] * stake
+        gain = _softsign(lead + sign * stake / 2) - _softsign(lead)
+        prospects += beat.chances[candidate] * gain
+    return count, chance, sure, mean, prospects
 
 
 @inner
-def best_cell(deal: DealState, weights: Floats, flips: Flips) -> int:
-    """If there is a choice, `flips` is left with the features of each face-down cell."""
-    cells, choice = deal.down, lowest_bit(deal.down)
-    if not cells & cells - 1:
-        return choice
-    _describe_flips(deal, flips)
-    best = _single(-np.inf)
-    while cells:
-        cell = lowest_bit(cells)
-        cells &= cells - 1
-        advantage = _single(0)
-        for feature in range(FLIP_FEATURES):
-            amount = simd.float_at(flips.cells[cell], feature)
-            advantage += weights[flips.situation, feature] * amount
-        best, choice = max(best, advantage), cell if advantage > best else choice
-    return choice
+def extract(
+    deal: DealState, seat: int, origin: int, outlook: Outlook, beat: NextBeat, out: Features
+) -> None:
+    """After `assess_lead` for the seat. `origin`, below 16, tells how the position came about."""
+    down, stock = popcount(deal.down), steps.stock_size(deal)
+    # Each flip that makes no line ends a turn, so it can be told who is likely to beat next.
+    beater = (deal.seat + down) % deal.seats
+    my_beat, my_turn = beater == seat, deal.seat == seat
+    rival = outlook.leader if my_beat else beater
+    sign, turn = 2.0 * my_beat - 1, 2.0 * my_turn - 1
+    assess_lines(deal, seat, rival, outlook)
+    _foresee_beat(deal, outlook, beater, beat)
+
+    lead = min(4.0, max(-4.0, outlook.lead))
+    beats, beat_chance, sure_stake, stake, prospects = _sum_up_beat(beat, lead, sign)
+    replies, reply_cells, reply_stake = _replies(outlook.hands[rival if my_beat else seat], beat)
+    out.count, out.phase = 0, 2 * _STOCK_PHASES[stock] + my_beat
+    going, stakes_left, top_left = _add_cells(deal, outlook, beat, reply_cells, my_beat, out)
+    first, second = outlook.dearest_flips[0], outlook.dearest_flips[1]
+    first_stake, second_stake = outlook.flip_stakes[first], outlook.flip_stakes[second]
+    lead_after, lines_chance, lines_stake = lead + sign * stake / 2, 0.0, 0.0
+    for line in range(8):
+        lines_chance += outlook.line_chances[line]
+        lines_stake += outlook.line_stakes[line]
+    amounts = out.amounts
+    amounts[0] = 0.5 * lead
+    amounts[1] = 0.5 * lead_after
+    amounts[2] = prospects
+    amounts[3] = sign * stake
+    amounts[4] = 0.5 * sign * sure_stake
+    amounts[5] = sign * reply_stake
+    amounts[6] = 0.5 * sign * beat_chance
+    amounts[7] = 0.5 * sign * stakes_left
+    amounts[8] = sign * top_left
+    amounts[9] = 2 * sign * mean_stake(outlook, outlook.unseen, 0)
+    amounts[10] = sign * lines_chance
+    amounts[11] = turn * outlook.flip_chances[first]
+    amounts[12] = 2 * turn * first_stake
+    amounts[13] = 2 * turn * second_stake
+    amounts[14] = 2 * turn * (lines_stake - first_stake - second_stake)
+    amounts[15] = min(1.0, 20 * outlook.per_point)
+
+    _add_races(deal, outlook, seat, rival, going, my_beat, out)
+    add_feature(out, _TEMPO + (stock * 10 + down) * 2 + my_turn)
+    graded, stage = min(48, max(0, int(8 * lead_after + 24.5))), (stock > 2) + (stock > 11)
+    add_feature(out, _LEAD + (graded * 3 + stage) * 2 + my_beat)
+    counts = min(3, beats) * 4 + min(3, replies)
+    add_feature(out, _BEATS + (counts * 3 + min(2, down)) * 2 + my_beat)
+    suits = suits_to_beat_with(outlook.hands[seat]) * 6 + suits_to_beat_with(outlook.hands[rival])
+    add_feature(out, _SUITS + suits * 2 + my_beat)
+    hidden = outlook.hidden[rival]
+    add_feature(out, _HIDDEN + min(11, hidden, 2 + (hidden >> 1)) * 16 + origin)
+    if deal.seats > 2:
+        _add_crowd(deal, outlook, seat, beater, out)
+    _add_house_rules(deal, outlook, seat, my_beat, out)

@@ -26,6 +26,7 @@ NO_CARD = 54
 BOTH_JOKERS = mask_of(JOKERS)
 ALL_CELLS = (1 << CELLS) - 1
 FIRST_COURT = 4 * JACK
+HEARTS = mask_of(range(0, JOKERS[0], 4))
 SEVEN = 6
 SEVENS = 15 << 4 * SEVEN
 
@@ -61,6 +62,11 @@ _in_line = (TRAITS[:, None, None] & TRAITS[None, :, None] & TRAITS[None, None, :
 THIRDS = (_in_line.astype(np.int64) << np.arange(NO_CARD + 1)).sum(axis=2)
 """The cards that make a line with two given ones."""
 
+_PLAIN_CARDS, _WILD = range(JOKERS[0]), [(1 << JOKERS[0]) - 1] * 3
+SAME_SUIT = np.array([HEARTS << suit_of(card) for card in _PLAIN_CARDS] + _WILD)
+SAME_RANK = np.array([15 << 4 * rank_of(card) for card in _PLAIN_CARDS] + _WILD)
+"""Both hold no joker, and for a joker or `NO_CARD` they hold all the other cards."""
+
 _ONES, _TWOS, _FOURS, _EIGHTS = (
     mask_of(card for card in range(NO_CARD) if pips(card) >> place & 1) for place in range(4)
 )
@@ -95,3 +101,12 @@ def premium(cards: int, triad: int, four: int) -> int:
 def held(cards: int, court: int) -> int:
     """How many jacks (court 0), queens (1) or kings (2) are among the cards."""
     return popcount(cards >> FIRST_COURT + 4 * court & 15)
+
+
+@inline
+def suits_to_beat_with(hand: int) -> int:
+    """How many; five stands for a joker."""
+    suits = 0
+    for suit in range(4):
+        suits += hand & HEARTS << suit != 0
+    return 5 if hand & BOTH_JOKERS else suits

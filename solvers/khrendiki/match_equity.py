@@ -16,7 +16,7 @@ from podarki.solvers.kernels.structs import Int16, Struct, Structs, array
 from podarki.solvers.khrendiki import steps
 from podarki.solvers.khrendiki.match import Match, MatchState, enter_scores
 from podarki.solvers.khrendiki.rules import MOST_DEALS, MOST_SEATS, MOST_TRIES, Setup
-from podarki.solvers.khrendiki.shrewd import ValueNetwork, load_network, shrewd_action
+from podarki.solvers.khrendiki.shrewd import ValueNetwork, load_network, playout_action
 from podarki.solvers.khrendiki.steps import NOBODY, ActionList, DealState
 from podarki.solvers.learning import Floats
 
@@ -61,7 +61,7 @@ def _sample_deals(sampler: _Sampler, results: Structs[_SampledDeal]) -> None:
         steps.shuffle(deal, 0, game, 0)
         steps.lay_out(deal, 0)
         while not deal.over:
-            steps.play(deal, shrewd_action(deal, sampler.choices, sampler.network))
+            steps.play(deal, playout_action(deal, sampler.choices, sampler.network))
         results[game].outright = deal.outright
         for seat in range(deal.seats):
             results[game].scores[seat] = steps.score_of(deal, seat)

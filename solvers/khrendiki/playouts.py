@@ -26,14 +26,8 @@ def redraw(start: Box[DealInPlay], streams: Ints, games: Structs[DealInPlay]) ->
     """Make each game the start, with the face-down cards and the stock dealt from its stream."""
     for row in range(len(games)):
         games[row] = start[0]
-        deal = games[row].deal
-        deal.rng = streams[row]
-        # With no secrets, the hands count as seen, and stay.
-        for seat in range(deal.seats):
-            deal.secret[seat] = 0
-        steps.redeal_unseen(deal)
-        for seat in range(deal.seats):
-            deal.secret[seat] = start[0].deal.secret[seat]
+        games[row].deal.rng = streams[row]
+        steps.redeal_face_down(games[row].deal, start[0].deal)
 
 
 @jit

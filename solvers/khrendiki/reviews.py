@@ -13,15 +13,17 @@ from podarki.solvers.kernels.bits import signed
 from podarki.solvers.khrendiki.advice import alike_actions
 from podarki.solvers.khrendiki.deal import Deal
 from podarki.solvers.khrendiki.match import Match
+from podarki.solvers.khrendiki.reasons import reasons
 from podarki.solvers.khrendiki.rollouts import SampledChances, TruncatedRollouts
 from podarki.solvers.khrendiki.rules import Action
 from podarki.solvers.khrendiki.shrewd import NO_ACTION
+from podarki.solvers.khrendiki.state import view_of
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.records import InvalidError, record
 from podarki.solvers.records import Record as Record
-from podarki.solvers.tutor import MARKS, mark_of
+from podarki.solvers.tutor import MARKS, OBVIOUS, Decision, mark_of, moments
 
-_USUAL_SIMULATIONS = 1000
+USUAL_SIMULATIONS = 1000
 _MOST_SIMULATIONS = 100_000
 _LEAST_LOSS = 1e-4
 """Below this lie only the tie-breaks between results that are equal."""
@@ -44,6 +46,10 @@ class ReviewedAction:
     luck_interval: Interval
     chances: tuple[float, ...]
     """Every seat's, after the action, as far as the seat that acted could tell."""
+    at_stake: float
+    """What the worst action would have lost."""
+    why: tuple[Record, ...]
+    """The facts that favour `best`. Only a marked mistake has any."""
 
     @property
     def mark(self) -> str:
@@ -51,7 +57,8 @@ class ReviewedAction:
 
     def as_json(self) -> dict[str, Any]:
         named = {"action": str(self.action), "best": str(self.best)}
-        return {**vars(self), **named, "mark": self.mark}
+        why = [fact.as_json() for fact in self.why]
+        return {**vars(self), **named, "mark": self.mark, "why": why}
 
 
 @dataclass(frozen=True)
@@ -92,6 +99,23 @@ class Review:
             for before, action, _after in deal.steps()
         )
 
+    @cached_property
+    def decisions(self) -> tuple[Decision, ...]:
+        """The `actions`, each with its player's view."""
+        turns = turns_of(self.deals, self.match, self.audience)
+        return tuple(
+            Decision(
+                index,
+                view_of(turn.before.as_struct(), turn.before.setup, turn.match),
+                judged.action,
+                judged.best,
+                judged.loss,
+                judged.at_stake >= OBVIOUS,
+                judged.why,
+            )
+            for index, (judged, turn) in enumerate(zip(self.actions, turns, strict=False))
+        )
+
     def luck(self, seat: int) -> float:
         return sum((action.luck for action in self.actions if action.seat == seat), 0.0)
 
@@ -109,6 +133,9 @@ class Review:
             "complete": self.complete,
             "withheld": self.withheld,
             "opening": self.opening,
+            "moments": [
+                {**moment.as_json(), "seat": moment.view.seat} for moment in moments(self.decisions)
+            ],
             "actions": [action.as_json() for action in self.actions],
             "seats": [
                 {"luck": self.luck(seat), "loss": self.lost(seat), "marks": self.marks(seat)}
@@ -117,7 +144,7 @@ class Review:
         }
 
 
-class _Decision(NamedTuple):
+class Turn(NamedTuple):
     number: int
     match: Match | None
     before: Deal
@@ -136,7 +163,7 @@ def review(
     match: Match | None = None,
     *,
     audience: Collection[int] = (),
-    simulations: int = _USUAL_SIMULATIONS,
+    simulations: int = USUAL_SIMULATIONS,
     seed: int = 1,
     jobs: int | None = None,
     budget: Budget | None = None,
@@ -152,20 +179,19 @@ def review(
         raise InvalidError("khrendiki-nothing-to-review")
     if not 2 <= simulations <= _MOST_SIMULATIONS:
         raise InvalidError("khrendiki-review-simulations", most=_MOST_SIMULATIONS)
-    limits, decisions = budget or Budget(), list(_decisions(deals, match, audience))
+    limits, turns = budget or Budget(), list(turns_of(deals, match, audience))
     if limits.nodes is not None:
-        costs = np.cumsum([(len(each.options) + each.shows_a_card) for each in decisions])
-        decisions = decisions[: np.searchsorted(costs * simulations, limits.nodes, "right")]
+        costs = np.cumsum([(len(each.options) + each.shows_a_card) for each in turns])
+        turns = turns[: np.searchsorted(costs * simulations, limits.nodes, "right")]
 
-    def judge(_: int, decision: _Decision) -> tuple[tuple[float, ...], ReviewedAction] | None:
-        rollouts = TruncatedRollouts(decision.before.setup, decision.match, simulations, limits)
-        judged = _judge(decision, rollouts, seed)
-        return None if limits.stopped else judged
+    def judge(_: int, turn: Turn) -> tuple[tuple[float, ...], ReviewedAction] | None:
+        rollouts = TruncatedRollouts(turn.before.setup, turn.match, simulations, limits)
+        return _judge(turn, rollouts, seed)
 
     def progress(done: int) -> Record:
-        return record("khrendiki-reviewing", done=done, total=len(decisions))
+        return record("khrendiki-reviewing", done=done, total=len(turns))
 
-    found = map_in_order(judge, decisions, range(thread_count(jobs)), limits, progress)
+    found = map_in_order(judge, turns, range(thread_count(jobs)), limits, progress)
     opening = found[0][0] if found else ()
     actions = tuple(action for _, action in found)
     return Review(deals, match, simulations, opening, actions, tuple(audience))
@@ -177,9 +203,9 @@ def _would_betray(deal: Deal, before: Deal, action: Action, audience: Collection
     return rests_on_secret and not deal.shows_secrets(before.seat, audience)
 
 
-def _decisions(
+def turns_of(
     deals: Sequence[Deal], match: Match | None, audience: Collection[int]
-) -> Iterator[_Decision]:
+) -> Iterator[Turn]:
     for number, deal in enumerate(deals):
         if match is not None:
             match.check_open(deal.setup)
@@ -188,44 +214,54 @@ def _decisions(
         for before, action, after in deal.steps():
             if not _would_betray(deal, before, action, audience):
                 options = alike_actions(before.position())
-                yield _Decision(number, match, before, action, after, options)
+                yield Turn(number, match, before, action, after, options)
         if match is not None and deal.over:
             match = match.after(deal.scores, deal.outright)
 
 
+def best_and_loss(chances: SampledChances, played: int) -> tuple[int, Estimate]:
+    """From one seat's chances by sample and option. A loss that may be noise counts as none."""
+    best = int(chances.mean(axis=0).argmax())
+    loss = _mean(chances[:, best] - chances[:, played])
+    if loss.interval[0] < _LEAST_LOSS:
+        return played, Estimate(0.0, (0.0, max(0.0, loss.interval[1])))
+    return best, loss
+
+
 def _judge(
-    decision: _Decision, rollouts: TruncatedRollouts, seed: int
-) -> tuple[tuple[float, ...], ReviewedAction]:
-    """The chances before the action, and its review."""
-    before, action, seat = decision.before, decision.action, decision.before.seat
-    stream = signed((seed + (decision.number << 8 | len(before.actions)) * 2**32) % 2**64)
-    leaders = [group[0] for group in decision.options]
+    turn: Turn, rollouts: TruncatedRollouts, seed: int
+) -> tuple[tuple[float, ...], ReviewedAction] | None:
+    """The chances before the action, and its review; None if the budget ends."""
+    before, action, seat = turn.before, turn.action, turn.before.seat
+    stream = signed((seed + (turn.number << 8 | len(before.actions)) * 2**32) % 2**64)
+    leaders = [group[0] for group in turn.options]
     played = next(
-        option
-        for option, group in enumerate(decision.options)
-        if action in map(Action.unpacked, group)
+        option for option, group in enumerate(turn.options) if action in map(Action.unpacked, group)
     )
     chances = rollouts.run(before, seat, leaders, stream)
-    best = int(chances[:, :, seat].mean(axis=0).argmax())
-    loss = _mean(chances[:, best, seat] - chances[:, played, seat])
-    if loss.interval[0] < _LEAST_LOSS:
-        best, loss = played, Estimate(0.0, (0.0, max(0.0, loss.interval[1])))
     after, luck = chances[:, played], Estimate(0.0, (0.0, 0.0))
-    if decision.shows_a_card or decision.after.over:
-        after = rollouts.run(decision.after, seat, [NO_ACTION], stream)[:, 0]
-    if decision.shows_a_card:
+    if turn.shows_a_card or turn.after.over:
+        after = rollouts.run(turn.after, seat, [NO_ACTION], stream)[:, 0]
+    if rollouts.budget.stopped:
+        return None
+    if turn.shows_a_card:
         luck = _mean(after[:, seat] - chances[:, played, seat])
+    best, loss = best_and_loss(chances[:, :, seat], played)
+    better = action if best == played else Action.unpacked(leaders[best])
+    match = turn.match and turn.match.seen_from(seat)
     return _by_seat(chances[:, best]), ReviewedAction(
-        decision.number,
+        turn.number,
         len(before.actions),
         seat,
         action,
-        action if best == played else Action.unpacked(leaders[best]),
+        better,
         loss.value,
         loss.interval,
         luck.value,
         luck.interval,
         _by_seat(after),
+        float(np.ptp(chances[:, :, seat].mean(axis=0))),
+        reasons(before.position(), better, action, match) if mark_of(loss.value) else (),
     )
 
 

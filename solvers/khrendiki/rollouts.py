@@ -24,7 +24,7 @@ from podarki.solvers.khrendiki.match_equity import (
     load_sample,
 )
 from podarki.solvers.khrendiki.position import Position
-from podarki.solvers.khrendiki.rules import CELLS, MOST_DEALS, MOST_SEATS, Setup
+from podarki.solvers.khrendiki.rules import CELLS, FLIP, MOST_DEALS, MOST_SEATS, Setup
 from podarki.solvers.khrendiki.search import (
     Context,
     choose,
@@ -33,7 +33,16 @@ from podarki.solvers.khrendiki.search import (
     play_perfectly,
     roll_out,
 )
-from podarki.solvers.khrendiki.shrewd import MOST_OPTIONS, NO_ACTION, chance_after, shrewd_action
+from podarki.solvers.khrendiki.shrewd import (
+    MOST_OPTIONS,
+    NO_ACTION,
+    chance_after,
+    chance_after_line,
+    flips_share_out_lines,
+    flips_transpose,
+    hides_line,
+    playout_action,
+)
 from podarki.solvers.khrendiki.simple_players import SHREWD, player_code
 from podarki.solvers.khrendiki.simulation import Simulation, first_deals
 from podarki.solvers.khrendiki.steps import ActionList, DealState
@@ -63,6 +72,7 @@ class _Comparison(Struct):
     match: MatchState
     first: int
     in_match: bool
+    skips_ties: bool
     # By option: the deal when its field is next open, the deal at its end, and the match after it.
     opened: Structs[DealState] = array(MOST_OPTIONS)
     ends: Structs[DealState] = array(MOST_OPTIONS)
@@ -75,7 +85,10 @@ def _play_on(comparison: _Comparison, context: Context, until: int, flag: Ints) 
     while not deal.over and (deal.down or until != _OPEN_FIELD):
         player = comparison.players[deal.seat]
         player = SHREWD if player > 0 and until == _END_OF_LATER_DEAL else player
-        steps.play(deal, choose(player, deal, comparison.choices, context, flag))
+        if player == SHREWD:
+            steps.play(deal, playout_action(deal, comparison.choices, context.network))
+        else:
+            steps.play(deal, choose(player, deal, comparison.choices, context, flag))
 
 
 @inline
@@ -140,6 +153,8 @@ def _roll_out_options(
     rollout, (samples, count) = comparison.rollout, outcomes.shape
     for sample in range(samples):
         determinize(context, comparison.position, stream_for(seed, start + sample))
+        if comparison.skips_ties and flips_transpose(context.sample):
+            continue
         comparison.sample = context.sample
         for option in range(count):
             if not steps.is_endgame(comparison.sample):
@@ -177,6 +192,8 @@ class OptionRollouts:
     players: Sequence[Entrant]
     """By seat."""
     seed: int
+    skips_ties: bool = False
+    """Leave blank the samples in which every option is sure to end alike."""
 
     def run(self, samples: range, budget: Budget) -> Structs[Outcome]:
         """By sample and option; of the first few samples, if the budget is spent."""
@@ -185,7 +202,7 @@ class OptionRollouts:
         comparison, codes = _Comparison.new(), [player_code(str(name)) for name in self.players]
         comparison.position = self.position.as_struct()[0].deal
         comparison.options[: len(self.options)] = self.options
-        comparison.players[: len(codes)] = codes
+        comparison.players[: len(codes)], comparison.skips_ties = codes, self.skips_ties
         if self.match:
             comparison.in_match, comparison.first = True, self.match.first
             comparison.match = self.match.as_struct()
@@ -245,6 +262,24 @@ def _judge_rollout(request: _Request, context: Context, rng: int, chances: Sampl
         chances[seat] /= total
 
 
+@inner
+def _judge_flips(
+    request: _Request, context: Context, actions: Ints, chances: SampledChances
+) -> None:
+    """Given the first flip's chances: the others differ by the value of who gets the next line."""
+    sample, first = context.sample, 0.0
+    for option in range(len(actions)):
+        value = (
+            chance_after_line(context.network, sample, actions[option])
+            if hides_line(sample)
+            else 0.0
+        )
+        first = value if option == 0 else first
+        for seat in range(sample.seats):
+            share = 1.0 if seat == request.viewer else -1 / (sample.seats - 1)
+            chances[option, seat] = chances[0, seat] + share * (value - first)
+
+
 @jit
 def _sample_chances(
     request: _Request,
@@ -253,27 +288,34 @@ def _sample_chances(
     seed: int,
     chances: SampledChances,
     flag: Ints,
-) -> None:
-    sample = context.sample
+) -> int:
+    sample, among_flips = context.sample, len(actions) > 1
+    for action in actions:
+        among_flips &= steps.verb_of(action) == FLIP
+    by_value = flips_share_out_lines(request.deal) and not context.in_match
     for index in range(len(chances)):
         if raised(flag):
-            return
+            return index
         context.sample = request.deal
         sample.rng, sample.seat = stream_for(seed, index), request.viewer
         if not sample.over:
             steps.redeal_unseen(sample)
         sample.seat = request.deal.seat
-        for option in range(len(actions)):
+        one_rollout = among_flips and (by_value or flips_transpose(sample))
+        for option in range(1 if one_rollout else len(actions)):
             action = actions[option]
             if sample.over:
                 context.rollout = sample
             elif action == NO_ACTION:
-                roll_out(context, shrewd_action(sample, context.choices, context.network))
+                roll_out(context, playout_action(sample, context.choices, context.network))
             elif steps.is_endgame(sample):
                 play_perfectly(context, action)
             else:
                 roll_out(context, action)
             _judge_rollout(request, context, sample.rng, chances[index, option])
+        if one_rollout:
+            _judge_flips(request, context, actions, chances[index])
+    return len(chances)
 
 
 @dataclass(frozen=True)
@@ -285,8 +327,10 @@ class TruncatedRollouts:
     samples: int
     budget: Budget
 
-    def run(self, deal: Deal, viewer: int, actions: list[int], seed: int) -> SampledChances:
-        """By sample, action and seat. `NO_ACTION` leaves the choice to `shrewd`."""
+    def run(
+        self, deal: Deal | Position, viewer: int, actions: list[int], seed: int
+    ) -> SampledChances:
+        """By finished sample, action and seat. `NO_ACTION` leaves the choice to `shrewd`."""
         request = _Request.new()
         request.deal, request.viewer = deal.as_struct()[0].deal, viewer
         if self.match:
@@ -294,5 +338,5 @@ class TruncatedRollouts:
             load_sample(request.resampler, self.setup)
         chances = np.zeros((self.samples, len(actions), self.setup.seats))
         context = new_context(self.setup, self.match)
-        _sample_chances(request, context, np.array(actions), seed, chances, self.budget.flag)
-        return chances
+        done = _sample_chances(request, context, np.array(actions), seed, chances, self.budget.flag)
+        return chances[:done]

@@ -12,23 +12,36 @@ from podarki.solvers.kernels.bits import leading_zeros, random_bits, stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 from podarki.solvers.khrendiki import steps
+from podarki.solvers.khrendiki.guide import guide_action
+from podarki.solvers.khrendiki.levels import TEMPERATURES, level_action
 from podarki.solvers.khrendiki.match import Match, MatchState, enter_deal
 from podarki.solvers.khrendiki.match_equity import TABLE_SHAPE, match_chance, survival_table
-from podarki.solvers.khrendiki.rules import Setup
+from podarki.solvers.khrendiki.rules import CELLS, Setup
 from podarki.solvers.khrendiki.shrewd import (
     MOST_OPTIONS,
     NO_ACTION,
     ValueNetwork,
     chance_after,
+    chance_after_line,
+    flip_scale,
+    flipping,
+    flips_share_out_lines,
+    has_rival_flips,
+    hides_line,
     list_options,
     load_network,
+    playout_action,
+    rate_flips,
     rate_options,
     shrewd_action,
 )
 from podarki.solvers.khrendiki.simple_players import (
     GREEDY,
+    GUIDE,
+    LEVEL,
     PIPS,
     SHREWD,
+    asks_network,
     greedy_action,
     simple_action,
 )
@@ -42,9 +55,15 @@ _TIE_BREAK = 1e-9
 _HORIZON = 8
 """Cards off the stock, about three captures, after which the network evaluates. Playing to the end
 is slower and noisier."""
-_PRIOR_WEIGHT = 60
-"""The network's view of an option counts as so many simulations: it errs by about 0.025, where one
+_PRIOR_WEIGHT = 100
+"""The network's view of an option counts as so many simulations: it errs by about 0.02, where one
 simulation of a difference errs by 0.2."""
+_FLIP_PRIOR_WEIGHT = 800
+"""Likewise for a flip: 0.0025 against 0.07."""
+_FLIP_SAMPLES_A_SIMULATION = 3
+"""Most samples hide no line, and cost next to nothing."""
+_CLOSE_FLIPS = 0.01
+"""A flip that the network puts further than this behind the best is not tried."""
 _SIMULATIONS_AN_OPTION = 25
 """With fewer than this for each, it pays to drop the options that the network likes least."""
 _PILOT_SAMPLES = 8
@@ -164,7 +183,7 @@ def roll_out(context: Context, action: int) -> None:
         steps.play(rollout, action)
         if rollout.over or (steps.vacated_by(action) and 0 < horizon >= steps.stock_size(rollout)):
             return
-        action = shrewd_action(rollout, context.choices, context.network)
+        action = playout_action(rollout, context.choices, context.network)
 
 
 @inner
@@ -211,9 +230,47 @@ def _utility_range(context: Context, deal: DealState, action: int) -> float:
 
 
 @inner
-def _monte_carlo_action(deal: DealState, context: Context, simulations: int, flag: Ints) -> int:
-    # 1. Actions with the same effect are one option, and so are the flips: they differ too little
-    # for simulations to tell. An endgame is solved.
+def _halve(
+    deal: DealState, context: Context, count: int, simulations: int, flips: bool, flag: Ints
+) -> int:
+    """Successive halving: each round drops the worse half. All options meet the same samples."""
+    options, sample = context.options.actions, context.sample
+    while count > 1:
+        rounds = 64 - leading_zeros(count - 1)
+        samples = simulations // (rounds * count)
+        simulations -= samples * count
+        while samples and not raised(flag):
+            determinize(context, deal, random_bits(deal))
+            for index in range(count):
+                if not flips:
+                    context.sums[index] += _simulate(context, options[index])
+                elif hides_line(sample):
+                    context.sums[index] += chance_after_line(
+                        context.network, sample, options[index]
+                    )
+            samples -= 1
+        _keep_best(context, count, (count + 1) // 2)
+        count = (count + 1) // 2
+    return int(options[0])
+
+
+@inner
+def _search_flips(deal: DealState, context: Context, simulations: int, flag: Ints) -> int:
+    """Always for the deal: a line is as welcome on the mountain."""
+    network, count = context.network, 0
+    best = network.flip_outputs[rate_flips(deal, network)]
+    for cell in range(CELLS):
+        behind = (best - network.flip_outputs[cell]) * flip_scale(network)
+        if deal.down >> cell & 1 and behind < _CLOSE_FLIPS:
+            context.options.actions[count] = flipping(cell)
+            context.sums[count] = -_FLIP_PRIOR_WEIGHT * behind
+            count += 1
+    return _halve(deal, context, count, _FLIP_SAMPLES_A_SIMULATION * simulations, True, flag)
+
+
+@inner
+def _search_options(deal: DealState, context: Context, simulations: int, flag: Ints) -> int:
+    # Actions with the same effect are one option, and so are the flips. An endgame is solved.
     options, network = context.options.actions, context.network
     count = list_options(deal, context.options, network)
     if count > 1 and steps.is_endgame(deal):
@@ -221,7 +278,7 @@ def _monte_carlo_action(deal: DealState, context: Context, simulations: int, fla
     if count == 1:
         return int(options[0])
 
-    # 2. The network gives the priors. In a match, whose rollouts are noisier, it counts double.
+    # The network gives the priors. In a match, whose rollouts are noisier, it counts double.
     favourite = options[rate_options(deal, context.options, count, network)]
     for index in range(count):
         context.sums[index] = _PRIOR_WEIGHT * network.chances[index]
@@ -232,29 +289,22 @@ def _monte_carlo_action(deal: DealState, context: Context, simulations: int, fla
             context.sums[index] *= scale
     kept = min(count, max(2, simulations // _SIMULATIONS_AN_OPTION))
     _keep_best(context, count, kept)
-    count = kept
+    return _halve(deal, context, kept, simulations, False, flag)
 
-    # 3. Successive halving: each round drops the worse half. All options meet the same samples.
-    while count > 1:
-        rounds = 64 - leading_zeros(count - 1)
-        samples = simulations // (rounds * count)
-        simulations -= samples * count
-        while samples and not raised(flag):
-            determinize(context, deal, random_bits(deal))
-            for index in range(count):
-                context.sums[index] += _simulate(context, options[index])
-            samples -= 1
-        _keep_best(context, count, (count + 1) // 2)
-        count = (count + 1) // 2
-    return int(options[0])
+
+@inline
+def _monte_carlo_action(deal: DealState, context: Context, simulations: int, flag: Ints) -> int:
+    action = _search_options(deal, context, simulations, flag)
+    if has_rival_flips(deal, action) and flips_share_out_lines(deal):
+        return _search_flips(deal, context, simulations, flag)
+    return action
 
 
 def context_for(players: Sequence[int], setup: Setup, match: Match | None) -> Context | None:
     """None if no player needs one. Kernels are then compiled without the search, far sooner."""
-    searching = max(players) > 0
-    if not searching and SHREWD not in players:
+    if not any(map(asks_network, players)):
         return None
-    return new_context(setup, match if searching else None)
+    return new_context(setup, match if max(players) > 0 else None)
 
 
 @inner
@@ -266,6 +316,10 @@ def _other_choice(
             return _monte_carlo_action(deal, context, player, flag)
         if player == SHREWD:
             return shrewd_action(deal, choices, context.network)
+        if GUIDE < player < LEVEL:
+            return level_action(deal, choices, context.network, TEMPERATURES[LEVEL - player - 1])
+    if player < GUIDE:
+        return guide_action(deal, choices, GUIDE - player)
     return simple_action(player, deal, choices)
 
 

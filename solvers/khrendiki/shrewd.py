@@ -1,8 +1,8 @@
-"""`shrewd`, who looks one action ahead and asks the value network. Searches play on with it.
+"""`shrewd`, who looks one action ahead and asks a network. Searches play on with it.
 
-The network estimates a seat's chance in the deal from what that seat can see. It is given quiet
-positions only: the captures that are open to view are played out first. `training.py` fits it by
-self-play, so the chance is one among equals.
+The value network estimates a seat's chance in the deal from what that seat can see. It is given
+quiet positions only: the captures that are open to view are played out first. A second network
+ranks the flips. `training.py` fits both by self-play, so the chance is one among equals.
 """
 
 from collections.abc import Mapping
@@ -13,24 +13,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.kernels import simd
+from podarki.solvers.kernels.bits import lowest_bit, popcount
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.structs import Struct, array
 from podarki.solvers.khrendiki import steps
-from podarki.solvers.khrendiki.features import (
-    FEATURE_ROWS,
-    FLIP_FEATURES,
-    FLIP_SITUATIONS,
-    PHASES,
-    WEAK_OPPONENT,
-    Features,
-    Flips,
-    add_feature,
-    best_cell,
-    extract,
-)
+from podarki.solvers.khrendiki.features import VALUE_ROWS, WEAK_OPPONENT, NextBeat, extract
+from podarki.solvers.khrendiki.flips import FLIP_ROWS, Flips, describe_flips
 from podarki.solvers.khrendiki.lookups import BOTH_JOKERS
-from podarki.solvers.khrendiki.rules import CELL_SHIFT, DRAW, FLIP, PASS, Setup
+from podarki.solvers.khrendiki.network import UNITS, Features, add_feature, network_output, sigmoid
+from podarki.solvers.khrendiki.outlook import Doubles, Outlook, assess_lead, premiums_of
+from podarki.solvers.khrendiki.rules import CELL_SHIFT, CELLS, DRAW, FLIP, PASS, Setup
 from podarki.solvers.khrendiki.simple_players import best_capture
 from podarki.solvers.khrendiki.steps import NOBODY, ActionList, DealState
 from podarki.solvers.learning import Floats, load_weights
@@ -39,15 +31,8 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 NO_ACTION = -1
 _TIE_BREAK = 1e-6
 """Between results that are certain and equal, the greater lead decides."""
-
-UNITS = 64
-
-LEAD_ROW = FEATURE_ROWS
-"""The one row that is scaled, by the lead, so that a single point always counts."""
-OUTPUT_ROW = LEAD_ROW + 1
-PHASE_ROWS = OUTPUT_ROW + 1
-"""One of these is added to the output's row."""
-WEIGHTS_SHAPE = (PHASE_ROWS + PHASES, UNITS)
+FLIP_UNIT = 0.1
+"""What a unit of the flips' output adds to the chance in a level deal."""
 
 MOST_OPTIONS = 64
 """Actions that differ in effect: the lines through each cell make 55 sets; add pairs and a draw."""
@@ -57,18 +42,22 @@ Weights = Mapping[str, NDArray[Any]]
 
 
 class ValueNetwork(Struct):
-    weights: Floats = array(*WEIGHTS_SHAPE)
+    weights: Floats = array(VALUE_ROWS, UNITS)
+    flip_weights: Floats = array(FLIP_ROWS, UNITS)
     units: Floats = array(UNITS)
-    flip_weights: Floats = array(FLIP_SITUATIONS, FLIP_FEATURES)
-    chances: NDArray[np.float64] = array(MOST_OPTIONS)  # of the options last rated
+    chances: Doubles = array(MOST_OPTIONS)  # of the options last rated
     features: Features  # of the position last evaluated
-    flips: Flips
     certain: bool  # whether that position needed no network
+    flips: Flips  # last rated
+    flip_outputs: Doubles = array(CELLS)
     weak_opponent: bool
     afterstate: DealState
     after_reply: DealState
+    flipped: DealState
     choices: ActionList
     replies: ActionList
+    next_beat: NextBeat
+    outlook: Outlook
 
 
 @cache
@@ -80,10 +69,12 @@ def load_network(network: ValueNetwork, setup: Setup) -> None:
     seats = "two" if setup.seats == 2 else "more"
     name = f"{seats}-any-time" if setup.rules.draw == "any-time" else seats
     network.weights[:], network.flip_weights[:] = _stored(name), _stored(f"{name}-flips")
+    network.outlook.premiums[:] = premiums_of(setup.rules.triad, setup.rules.four)
 
 
 def weights_of(network: ValueNetwork, name: str) -> Weights:
-    return {name: network.weights.astype(np.float16), f"{name}-flips": network.flip_weights.copy()}
+    arrays = {name: network.weights, f"{name}-flips": network.flip_weights}
+    return {key: weights.astype(np.float16) for key, weights in arrays.items()}
 
 
 @inner
@@ -129,27 +120,6 @@ def _endgame_result(network: ValueNetwork, seat: int) -> float:
 
 
 @inner
-def network_output(network: ValueNetwork, features: Features) -> float:
-    weights = network.weights
-    sums = simd.load(weights[LEAD_ROW], UNITS)
-    sums = simd.multiply(sums, simd.broadcast(features.lead, sums))
-    for feature in range(features.count):
-        sums = simd.add(sums, simd.load(weights[features.rows[feature]], UNITS))
-    active = simd.maximum(sums, simd.broadcast(0, sums))
-    simd.store(network.units, active)
-    by_phase = simd.load(weights[PHASE_ROWS + features.phase], UNITS)
-    outputs = simd.add(simd.load(weights[OUTPUT_ROW], UNITS), by_phase)
-    output: float = simd.total(simd.multiply(active, outputs))
-    return output
-
-
-@inline
-def sigmoid(output: float) -> float:
-    """A chance. A root rounds alike on every machine, where `exp` need not."""
-    return float(0.5 + 0.5 * output / np.sqrt(1.0 + output * output))
-
-
-@inner
 def chance_after(network: ValueNetwork, deal: DealState, seat: int, action: int) -> float:
     """The seat's chance after its action, or as things stand.
 
@@ -174,16 +144,73 @@ def chance_after(network: ValueNetwork, deal: DealState, seat: int, action: int)
         return _endgame_result(network, seat)
     quiet = afterstate.down != 0 and afterstate.standing == 0
     captured = not quiet and _play_plain_captures(afterstate, network.choices)
-    origin = (verb == FLIP) + 2 * (verb == DRAW) + 3 * (verb == PASS) + 4 * captured
-    extract(afterstate, seat, action == DRAW, origin + 8 * afterstate.over, network.features)
+    declines_draw = verb == FLIP and steps.may_draw(deal)
+    origin = declines_draw + 2 * (verb == DRAW) + 3 * (verb == PASS) + 4 * captured
+    outlook, features = network.outlook, network.features
+    assess_lead(afterstate, seat, action == DRAW, outlook)
+    extract(afterstate, seat, origin + 8 * afterstate.over, outlook, network.next_beat, features)
     if network.weak_opponent:
-        add_feature(network.features, WEAK_OPPONENT)
-    return sigmoid(network_output(network, network.features))
+        add_feature(features, WEAK_OPPONENT)
+    return sigmoid(network_output(network.weights, features, network.units))
+
+
+@inner
+def rate_flips(deal: DealState, network: ValueNetwork) -> int:
+    """Fill `network.flip_outputs` for two or more face-down cells, and return the best cell."""
+    describe_flips(deal, network.outlook, network.flips)
+    cells, best, outputs = deal.down, lowest_bit(deal.down), network.flip_outputs
+    while cells:
+        cell = lowest_bit(cells)
+        cells &= cells - 1
+        outputs[cell] = network_output(
+            network.flip_weights, network.flips.features[cell], network.units
+        )
+        best = cell if outputs[cell] > outputs[best] else best
+    return best
+
+
+@inline
+def flip_scale(network: ValueNetwork) -> float:
+    """Right after `rate_flips`: what a unit of its output is worth. Close deals hang on more."""
+    return FLIP_UNIT / (1 + network.outlook.lead**2)
+
+
+@inline
+def flipping(cell: int) -> int:
+    return FLIP | cell << CELL_SHIFT
+
+
+@inline
+def has_rival_flips(deal: DealState, action: int) -> bool:
+    return steps.verb_of(action) == FLIP and popcount(deal.down) > 1
 
 
 @inline
 def _best_flip(deal: DealState, network: ValueNetwork) -> int:
-    return FLIP | best_cell(deal, network.flip_weights, network.flips) << CELL_SHIFT
+    return flipping(rate_flips(deal, network) if popcount(deal.down) > 1 else lowest_bit(deal.down))
+
+
+@inline
+def hides_line(sample: DealState) -> bool:
+    """If not, flips in any order lead to the same open field."""
+    return steps.lined_cells(sample.field) != 0
+
+
+@inner
+def chance_after_line(network: ValueNetwork, sample: DealState, flip: int) -> float:
+    """The mover's chance once this flip, and the best ones after it, have given someone a line.
+
+    It looks at the face-down cards, so the deal must be a sample, and must hide a line.
+    """
+    network.flipped = sample
+    deal = network.flipped
+    steps.play(deal, flip)
+    while not (deal.over or deal.standing):
+        steps.play(deal, _best_flip(deal, network))
+    if deal.over:
+        return steps.share_of(deal, sample.seat)
+    steps.play(deal, steps.taking(deal))
+    return chance_after(network, deal, sample.seat, NO_ACTION)
 
 
 @inner
@@ -221,3 +248,24 @@ def shrewd_action(deal: DealState, options: ActionList, network: ValueNetwork) -
     count = list_options(deal, options, network)
     action: int = options.actions[rate_options(deal, options, count, network) if count > 1 else 0]
     return action
+
+
+@inline
+def flips_transpose(sample: DealState) -> bool:
+    """Whether all must flip on to the same open field, in whatever order. It sees every card."""
+    ordinary = not (sample.draw_any_time or sample.four_sevens or sample.all_cards & BOTH_JOKERS)
+    return bool(sample.down != 0 and ordinary and not hides_line(sample))
+
+
+@inline
+def playout_action(sample: DealState, options: ActionList, network: ValueNetwork) -> int:
+    """It ends a deal just as `shrewd_action` does, sooner, by other flips where they transpose."""
+    if flips_transpose(sample):
+        return flipping(lowest_bit(sample.down))
+    return shrewd_action(sample, options, network)
+
+
+@inline
+def flips_share_out_lines(deal: DealState) -> bool:
+    """Whether all will flip until a line is found, as `chance_after_line` assumes."""
+    return not (deal.standing or deal.draw_any_time)

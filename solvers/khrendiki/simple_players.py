@@ -22,11 +22,16 @@ from podarki.solvers.khrendiki.rules import (
 )
 from podarki.solvers.khrendiki.steps import ActionList, DealState
 from podarki.solvers.records import InvalidError
+from podarki.solvers.tutor import LEVELS
 
 GREEDY, PIPS, RANDOM, PASSIVE, SHREWD, HOARDER = range(0, -6, -1)
 """A positive code is the number of simulations of `mc:N`."""
+LEVEL, GUIDE = -10, -20
+"""These less N are the codes of `level:N` and `guide:N`."""
 
 MOST_SIMULATIONS = 10_000_000
+_TOP_LEVEL_SIMULATIONS = 1000
+_GUIDE_RULES = 4
 
 _CODES = {
     "random": RANDOM,
@@ -35,6 +40,7 @@ _CODES = {
     "pips": PIPS,
     "hoarder": HOARDER,
     "shrewd": SHREWD,
+    "guide": GUIDE - _GUIDE_RULES,
 }
 _NTH_CELL = np.array(
     [(*members_of(cells), *[0] * CELLS)[:CELLS] for cells in range(ALL_CELLS + 1)], np.uint8
@@ -44,25 +50,40 @@ _NTH_CELL = np.array(
 def _refusal(name: str, kind: str) -> InvalidError:
     if kind == "mc":
         return InvalidError("khrendiki-mc", name=name, most=MOST_SIMULATIONS)
-    return InvalidError("khrendiki-player", name=name, names=[*_CODES, "mc:N"])
+    if kind in _NUMBERED:
+        return InvalidError("khrendiki-numbered", name=name, kind=kind, most=_NUMBERED[kind].most)
+    return InvalidError("khrendiki-player", name=name, names=[*_CODES, "level:N", "mc:N"])
 
 
-ROSTER = Roster(tuple(_CODES), {"mc": Numbered(MOST_SIMULATIONS)}, _refusal)
+_NUMBERED = {
+    "mc": Numbered(MOST_SIMULATIONS),
+    "level": Numbered(LEVELS[-1]),
+    "guide": Numbered(_GUIDE_RULES),
+}
+ROSTER = Roster(tuple(_CODES), _NUMBERED, _refusal)
 
 
 def player_code(name: str) -> int:
-    kind, simulations = ROSTER.parse(name)
-    return simulations or _CODES[kind]
+    kind, number = ROSTER.parse(name)
+    if number is None:
+        return _CODES[kind]
+    if (kind, number) == ("level", LEVELS[-1]):
+        return _TOP_LEVEL_SIMULATIONS
+    return {"mc": number, "level": LEVEL - number, "guide": GUIDE - number}[kind]
+
+
+def asks_network(code: int) -> bool:
+    return code > 0 or code == SHREWD or GUIDE < code < LEVEL
 
 
 @inline
-def any_flip(deal: DealState) -> int:
-    cell: int = _NTH_CELL[deal.down, random_below(deal, popcount(deal.down))]
+def any_flip(deal: DealState, cells: int) -> int:
+    cell: int = _NTH_CELL[cells, random_below(deal, popcount(cells))]
     return FLIP | cell << CELL_SHIFT
 
 
 @inner
-def _any_listed(deal: DealState, choices: ActionList, count: int) -> int:
+def any_listed(deal: DealState, choices: ActionList, count: int) -> int:
     """One of the listed actions, each card of a beat counting as one."""
     total = 0
     for index in range(count):
@@ -91,7 +112,7 @@ def best_capture(deal: DealState, choices: ActionList, count: int, sees_sets: bo
         best = max(best, gain)
         choices.actions[kept], choices.cards[kept] = action, choices.cards[index]
         kept += gain == best
-    return _any_listed(deal, choices, kept)
+    return any_listed(deal, choices, kept)
 
 
 @inline
@@ -102,20 +123,20 @@ def greedy_action(deal: DealState, choices: ActionList, sees_sets: bool) -> int:
     if count:
         return best_capture(deal, choices, count, sees_sets)
     if deal.down:
-        return any_flip(deal)
+        return any_flip(deal, deal.down)
     return DRAW if steps.may_draw(deal) else PASS
 
 
 @inline
 def _random_action(deal: DealState, choices: ActionList) -> int:
-    return _any_listed(deal, choices, steps.list_actions(deal, choices))
+    return any_listed(deal, choices, steps.list_actions(deal, choices))
 
 
 @inline
 def _passive_action(deal: DealState) -> int:
     if steps.may_draw(deal):
         return DRAW
-    return any_flip(deal) if deal.down and not steps.awaits_answer(deal) else PASS
+    return any_flip(deal, deal.down) if deal.down and not steps.awaits_answer(deal) else PASS
 
 
 @inner

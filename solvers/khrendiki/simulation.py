@@ -106,11 +106,10 @@ def _deal_around_position(games: _Games) -> None:
     deal, position = games.game.deal, games.position.deal
     position.rng = deal.rng
     games.game = games.position
-    for seat in range(deal.seats if games.true_hands else 0):
-        deal.secret[seat] = 0
-    steps.redeal_unseen(deal)
-    for seat in range(deal.seats if games.true_hands else 0):
-        deal.secret[seat] = position.secret[seat]
+    if games.true_hands:
+        steps.redeal_face_down(deal, position)
+    else:
+        steps.redeal_unseen(deal)
     if games.first_action != NO_ACTION:
         steps.advance(games.game, games.first_action)
 

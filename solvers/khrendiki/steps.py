@@ -53,13 +53,14 @@ class DealState(Struct):
     secret: Ints = array(MOST_SEATS)
     all_cards: int
     rng: int
+    # Any narrower, and each kernel that takes a seat would compile twice.
+    seats: int
+    seat: int  # who is to act
     deck: NDArray[np.uint8] = array(NO_CARD)  # cells 1 to 9 as dealt, then the stock
     field: NDArray[np.uint8] = array(CELLS)
     up: NDArray[np.uint8] = array(CELLS + 1)  # NO_CARD unless face up; the tenth pads PARTNERS
     deck_size: Int8
     top: Int8  # of the stock, in `deck`
-    seats: Int8
-    seat: UInt8  # who is to act
     down: Int16  # the face-down cells
     standing: Int16  # the cells of all lines
     passes: UInt8  # whole turns spent on `pass`, in succession
@@ -163,17 +164,17 @@ def cards_on(deal: DealState, cells: int) -> int:
 
 
 @inline
-def lined_cells(deal: DealState) -> int:
+def lined_cells(cards: NDArray[np.uint8]) -> int:
     cells = 0
     for line in range(8):
         a, b, c = LINE_CELLS[line, 0], LINE_CELLS[line, 1], LINE_CELLS[line, 2]
-        shared = TRAITS[deal.up[a]] & TRAITS[deal.up[b]] & TRAITS[deal.up[c]]
+        shared = TRAITS[cards[a]] & TRAITS[cards[b]] & TRAITS[cards[c]]
         cells |= LINE_MASKS[line] if shared else 0
     return cells
 
 
 @inline
-def _completing(deal: DealState, cell: int, line: int) -> int:
+def completing_line(deal: DealState, cell: int, line: int) -> int:
     cards: int = THIRDS[deal.up[PARTNERS[cell, line, 0]], deal.up[PARTNERS[cell, line, 1]]]
     return cards
 
@@ -183,7 +184,7 @@ def completing(deal: DealState, cell: int) -> int:
     """The cards that would make a line on this cell."""
     cards = 0
     for line in range(4):
-        cards |= _completing(deal, cell, line)
+        cards |= completing_line(deal, cell, line)
     return cards
 
 
@@ -210,7 +211,7 @@ def list_beats(deal: DealState, cards: int, out: ActionList) -> int:
             card = lowest_bit(left)
             alike, vacated = left, 1 << cell
             for line in range(4):
-                thirds = _completing(deal, cell, line)
+                thirds = completing_line(deal, cell, line)
                 made = -(thirds >> card & 1)
                 alike &= ~(thirds ^ made)
                 vacated |= made & (1 << PARTNERS[cell, line, 0] | 1 << PARTNERS[cell, line, 1])
@@ -309,7 +310,7 @@ def _flip(deal: DealState, cell: int, after_joker: bool) -> bool:
     card = deal.field[cell]
     deal.up[cell] = card
     deal.down ^= 1 << cell
-    deal.standing = lined_cells(deal)
+    deal.standing = lined_cells(deal.up)
     deal.line_offered = deal.standing != 0
     deal.joker_flipped = card >= _FIRST_JOKER
     deal.sevens = deal.sevens + 1 if deal.four_sevens and rank_of(card) == SEVEN else 0
@@ -347,7 +348,7 @@ def _capture(deal: DealState, action: int) -> None:
     elif verb_of(action) == PAIR:
         deal.secret[seat] &= ~BOTH_JOKERS
         deal.paired = seat
-        deal.standing = lined_cells(deal)
+        deal.standing = lined_cells(deal.up)
 
 
 @inline
@@ -482,6 +483,16 @@ def redeal_unseen(deal: DealState) -> None:
             deal.secret[owner] = cards
 
 
+@inner
+def redeal_face_down(deal: DealState, original: DealState) -> None:
+    """In a copy of `original`, deal the face-down cells and the stock afresh. The hands stay."""
+    for seat in range(deal.seats):
+        deal.secret[seat] = 0
+    redeal_unseen(deal)
+    for seat in range(deal.seats):
+        deal.secret[seat] = original.secret[seat]
+
+
 @inline
 def forget_turn(game: DealInPlay) -> None:
     for step in range(game.turn_length):
@@ -544,7 +555,7 @@ def winners(game: Box[DealInPlay]) -> int:
 @jit
 def settle(deal: DealState) -> None:
     """Work out what follows from cards that were put in place by hand."""
-    deal.standing = lined_cells(deal)
+    deal.standing = lined_cells(deal.up)
     deal.line_offered = deal.line_offered and deal.standing != 0
     deal.over = has_run_out(deal) or _sevens_win(deal)
 

@@ -9,40 +9,39 @@ from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, mean
-from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.bits import popcount, random_below
 from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.structs import Float32, Struct, Structs, array
+from podarki.solvers.kernels.structs import Struct, Structs, array
 from podarki.solvers.khrendiki import steps
-from podarki.solvers.khrendiki.features import FLIP_FEATURES, Features
+from podarki.solvers.khrendiki.network import (
+    PHASE_ROWS,
+    Features,
+    gradient_step,
+    network_output,
+    sigmoid,
+)
+from podarki.solvers.khrendiki.outlook import Doubles, premiums_of
 from podarki.solvers.khrendiki.rules import CELLS, DECKS, FLIP, MOST_SEATS, Rules, Setup
 from podarki.solvers.khrendiki.shrewd import (
-    LEAD_ROW,
+    FLIP_UNIT,
     NO_ACTION,
-    OUTPUT_ROW,
-    PHASE_ROWS,
-    UNITS,
-    WEIGHTS_SHAPE,
     ValueNetwork,
     chance_after,
+    chance_after_line,
+    flip_scale,
+    flipping,
+    has_rival_flips,
+    hides_line,
     list_options,
     load_network,
-    network_output,
+    rate_flips,
     rate_options,
     shrewd_action,
-    sigmoid,
     weights_of,
 )
-from podarki.solvers.khrendiki.simple_players import (
-    GREEDY,
-    HOARDER,
-    RANDOM,
-    SHREWD,
-    any_flip,
-    simple_action,
-)
+from podarki.solvers.khrendiki.simple_players import GREEDY, HOARDER, RANDOM, SHREWD, simple_action
 from podarki.solvers.khrendiki.steps import ActionList, DealState, apply_setup
-from podarki.solvers.learning import Checkpoint, Floats
+from podarki.solvers.learning import Checkpoint
 from podarki.solvers.records import record
 
 _ITSELF = 1
@@ -53,63 +52,50 @@ _LAMBDA = 0.4
 _EXPLORE_ONE_IN = 8
 _EXPLORING_NOISE = 0.4
 """Added at random to each chance, so that the network also meets what it would nearly choose."""
-_RANDOM_FLIP_ONE_IN = 16
-_FLIP_RATE_FACTOR = 0.5
+_STUDIED_FLIP_ONE_IN = 8
+_FLIP_RATE_FACTOR = 0.2
 _LONGEST_EPISODE = 640
 """A deal has fewer than 200 actions, and each gives three steps at most."""
-_NO_FLIP = -1
 
 
 class _Step(Struct):
     features: Features
     seat: int
     unplayed: bool  # the best option, where another was explored
-    flip_situation: int  # if a random flip followed
-    flip: Floats = array(FLIP_FEATURES)  # its features, less the mean of all the flips
 
 
 class _Trainer(Struct):
     network: ValueNetwork
-    frozen: ValueNetwork  # plays when the opponent is `SHREWD`
     deal: DealState
     options: ActionList
     episode: Structs[_Step] = array(_LONGEST_EPISODE)
-    targets: NDArray[np.float64] = array(MOST_SEATS)
+    targets: Doubles = array(MOST_SEATS)
+    flip_errors: Doubles = array(CELLS)
     length: int
     opponent: int  # `_ITSELF`, or the code of the player in every seat but 0
-    rate: Float32
+    rate: float
+    flip_rate: float
+    frozen: ValueNetwork  # plays when the opponent is `SHREWD`
 
 
 @inner
-def _gradient_step(network: ValueNetwork, features: Features, step: float) -> None:
-    """Add `step` times the gradient of `network_output`, just run on the same features."""
-    weights, phase = network.weights, PHASE_ROWS + features.phase
-    active = simd.load(network.units, UNITS)
-    changes = simd.broadcast(step, active)
-    shared, by_phase = simd.load(weights[OUTPUT_ROW], UNITS), simd.load(weights[phase], UNITS)
-    simd.store(weights[OUTPUT_ROW], simd.add(shared, simd.multiply(changes, active)))
-    simd.store(weights[phase], simd.add(by_phase, simd.multiply(changes, active)))
-    for unit in range(UNITS):
-        network.units[unit] = np.float32(network.units[unit] > 0)
-    changes = simd.multiply(changes, simd.add(shared, by_phase))
-    changes = simd.multiply(changes, simd.load(network.units, UNITS))
-    by_lead = simd.multiply(changes, simd.broadcast(features.lead, changes))
-    simd.store(weights[LEAD_ROW], simd.add(simd.load(weights[LEAD_ROW], UNITS), by_lead))
-    for feature in range(features.count):
-        row = weights[features.rows[feature]]
-        simd.store(row, simd.add(simd.load(row, UNITS), changes))
-
-
-@inline
-def _fit_flip(trainer: _Trainer, step: _Step, estimate: float, target: float) -> None:
-    """A regression of what a random flip brought on its features. Close deals show the most."""
-    weights, closeness = trainer.network.flip_weights, 4 * estimate * (1 - estimate)
-    error = target - estimate
-    for feature in range(FLIP_FEATURES):
-        error -= closeness * weights[step.flip_situation, feature] * step.flip[feature]
-    change = _FLIP_RATE_FACTOR * trainer.rate * closeness * error
-    for feature in range(FLIP_FEATURES):
-        weights[step.flip_situation, feature] += change * step.flip[feature]
+def _fit_flips(trainer: _Trainer) -> None:
+    """Try every flip on the cards as they lie, and fit the outputs to how the results differ."""
+    deal, network, errors = trainer.deal, trainer.network, trainer.flip_errors
+    for cell in range(CELLS):
+        matters = deal.down >> cell & 1 and hides_line(deal)
+        errors[cell] = chance_after_line(network, deal, flipping(cell)) if matters else 0.0
+    rate_flips(deal, network)
+    scale, mean_error = flip_scale(network), 0.0
+    for cell in range(CELLS):
+        if deal.down >> cell & 1:
+            errors[cell] -= scale * network.flip_outputs[cell]
+            mean_error += errors[cell] / popcount(deal.down)
+    for cell in range(CELLS):
+        if deal.down >> cell & 1:
+            step = trainer.flip_rate * (errors[cell] - mean_error) / FLIP_UNIT
+            network_output(network.flip_weights, network.flips.features[cell], network.units)
+            gradient_step(network.flip_weights, network.flips.features[cell], network.units, step)
 
 
 @inner
@@ -118,24 +104,7 @@ def _record(trainer: _Trainer, seat: int, action: int, unplayed: bool) -> None:
     if not trainer.network.certain:
         step = trainer.episode[trainer.length]
         step.features, step.seat, step.unplayed = trainer.network.features, seat, unplayed
-        step.flip_situation = _NO_FLIP
         trainer.length += 1
-
-
-@inner
-def _explore_flip(trainer: _Trainer) -> int:
-    deal, flips = trainer.deal, trainer.network.flips
-    action = any_flip(deal)
-    _record(trainer, deal.seat, action if steps.may_draw(deal) else NO_ACTION, False)
-    step = trainer.episode[trainer.length - 1]
-    step.flip_situation = flips.situation
-    for feature in range(FLIP_FEATURES):
-        total = 0.0
-        for cell in range(CELLS):
-            total += simd.float_at(flips.cells[cell], feature) if deal.down >> cell & 1 else 0
-        chosen = simd.float_at(flips.cells[steps.cell_of(action)], feature)
-        step.flip[feature] = chosen - total / popcount(deal.down)
-    return action
 
 
 @inner
@@ -164,22 +133,22 @@ def _play_episode(trainer: _Trainer) -> None:
     """Play a deal, keeping the afterstates of the seats that learn, as each of them sees them."""
     deal, options = trainer.deal, trainer.options
     while not deal.over:
-        seat, random_flip = deal.seat, False
+        seat = deal.seat
         if _learns(trainer, seat):
             count = list_options(deal, options, trainer.network)
             action = _choose_and_record(trainer, count) if count > 1 else options.actions[0]
-            if steps.verb_of(action) == FLIP and popcount(deal.down) > 1:
-                random_flip = random_below(deal, _RANDOM_FLIP_ONE_IN) == 0
-                action = _explore_flip(trainer) if random_flip else action
+            if steps.verb_of(action) == FLIP and random_below(deal, _STUDIED_FLIP_ONE_IN) == 0:
+                if count == 1:
+                    _record(trainer, seat, NO_ACTION, False)
+                if has_rival_flips(deal, action) and not deal.standing:
+                    _fit_flips(trainer)
         elif trainer.opponent == SHREWD:
             action = shrewd_action(deal, options, trainer.frozen)
         else:
             action = simple_action(trainer.opponent, deal, options)
         steps.play(deal, action)
         onlooker = (seat + 1 + random_below(deal, deal.seats - 1)) % deal.seats
-        if random_flip:
-            _record(trainer, seat, NO_ACTION, False)
-        elif steps.vacated_by(action) and _learns(trainer, onlooker):
+        if steps.vacated_by(action) and _learns(trainer, onlooker):
             _record(trainer, onlooker, NO_ACTION, False)
 
 
@@ -195,19 +164,18 @@ def _learn(trainer: _Trainer, seed: int, first: int, count: int) -> None:
             targets[seat] = steps.share_of(deal, seat)
         for place in range(trainer.length - 1, -1, -1):
             step = trainer.episode[place]
-            estimate = sigmoid(network_output(network, step.features))
+            estimate = sigmoid(network_output(network.weights, step.features, network.units))
             target = targets[step.seat]
             if step.unplayed:
                 # What followed says nothing of this action.
                 targets[step.seat] = estimate
                 continue
-            _gradient_step(network, step.features, trainer.rate * (target - estimate))
-            if step.flip_situation != _NO_FLIP:
-                _fit_flip(trainer, step, estimate, target)
+            change = trainer.rate * (target - estimate)
+            gradient_step(network.weights, step.features, network.units, change)
             targets[step.seat] = _LAMBDA * target + (1 - _LAMBDA) * estimate
 
 
-_FIRST_RATE, _LAST_RATE = 0.015, 0.0001
+_FIRST_RATE, _LAST_RATE = 0.01, 0.00005
 _BLOCK = 100
 """Deals with one table and one opponent, before the next are drawn."""
 _CHECKPOINT_DEALS = 200 * _BLOCK
@@ -215,6 +183,12 @@ _SNAPSHOTS = 8
 """So many times in its training, a network's copy replaces the earlier one in the pool."""
 _OPPONENTS = {_ITSELF: 0.88, SHREWD: 0.04, GREEDY: 0.04, RANDOM: 0.02, HOARDER: 0.02}
 """Here `SHREWD` is that earlier copy."""
+
+
+def _multipliers(rng: np.random.Generator) -> dict[str, Any]:
+    """Each is changed at one table in eight, and the ends of its range come up oftenest."""
+    changed = (name for name in ("triad", "four") if rng.random() < 1 / 8)
+    return {name: int(np.clip(rng.integers(-3, 25), 1, 20)) for name in changed}
 
 
 @dataclass(frozen=True)
@@ -231,20 +205,21 @@ class _Course:
         """Half of the deals have the default deck, and most have the default rules."""
         deck = 36 if rng.random() < 0.5 else int(rng.choice(DECKS))
         rules = Rules(
+            **_multipliers(rng),
             jokers=deck % 4,
             draw=self.draw,
             ending="literal" if rng.random() < 0.15 else "play-on",
-            four_sevens="on" if rng.random() < 0.1 else "off",
+            four_sevens=str(rng.choice(["off", "on", "field"], p=[0.85, 0.05, 0.1])),
         )
         return Setup(int(rng.choice(self.seats)), deck, rules)
 
 
 _MORE_SEATS = (3, 3, 3, 4, 4, 4, 5, 6, 7, 8)
 _COURSES = {
-    "two": _Course((2,), "open-field", 8_000_000),
-    "more": _Course(_MORE_SEATS, "open-field", 2_500_000, "two"),
-    "two-any-time": _Course((2,), "any-time", 1_500_000, "two"),
-    "more-any-time": _Course(_MORE_SEATS, "any-time", 500_000, "two-any-time"),
+    "two": _Course((2,), "open-field", 5_000_000),
+    "more": _Course(_MORE_SEATS, "open-field", 1_000_000, "two"),
+    "two-any-time": _Course((2,), "any-time", 750_000, "two"),
+    "more-any-time": _Course(_MORE_SEATS, "any-time", 250_000, "two-any-time"),
 }
 DEALS = sum(course.deals for course in _COURSES.values())
 
@@ -253,6 +228,7 @@ def _blocks_of_deals(trainer: _Trainer, deals: int, first_rate: float) -> Iterat
     """The deals of each block, with the rate lowered for it."""
     for first in range(0, deals, _BLOCK):
         trainer.rate = _LAST_RATE + (first_rate - _LAST_RATE) * (1 - first / deals)
+        trainer.flip_rate = _FLIP_RATE_FACTOR * trainer.rate
         yield range(first, min(first + _BLOCK, deals))
 
 
@@ -261,11 +237,13 @@ def train(steps: int = DEALS, seed: int = 0) -> Iterator[Checkpoint]:
     trainer, rng, done = _Trainer.aligned_zeros(1)[0], np.random.default_rng(seed), 0
     network = trainer.network
     trained: dict[str, NDArray[Any]] = {}
-    network.weights[:] = rng.normal(0, 0.03, WEIGHTS_SHAPE)
-    network.weights[LEAD_ROW : LEAD_ROW + 2] = rng.normal(0, 0.3, (2, UNITS))
+    for weights in (network.weights, network.flip_weights):
+        weights[:] = rng.normal(0, 0.03, weights.shape)
+        weights[:PHASE_ROWS] = rng.normal(0, 0.15, weights[:PHASE_ROWS].shape)
     for name, course in _COURSES.items():
         if course.parent:
             network.weights[:] = trained[course.parent]
+            network.flip_weights[:] = trained[f"{course.parent}-flips"]
         deals, snapshots = steps * course.deals // DEALS, 0
         for block in _blocks_of_deals(trainer, deals, _FIRST_RATE):
             if block.start % _CHECKPOINT_DEALS == 0:
@@ -276,7 +254,10 @@ def train(steps: int = DEALS, seed: int = 0) -> Iterator[Checkpoint]:
                 trainer.frozen.weights[:] = network.weights
                 trainer.frozen.flip_weights[:] = network.flip_weights
                 snapshots += 1
-            apply_setup(trainer.deal, course.table(rng))
+            setup = course.table(rng)
+            apply_setup(trainer.deal, setup)
+            premiums = premiums_of(setup.rules.triad, setup.rules.four)
+            network.outlook.premiums[:] = trainer.frozen.outlook.premiums[:] = premiums
             trainer.opponent = int(rng.choice(list(_OPPONENTS), p=list(_OPPONENTS.values())))
             network.weak_opponent = trainer.opponent not in (_ITSELF, SHREWD)
             _learn(trainer, seed, done + block.start, len(block))

@@ -5,6 +5,7 @@ AREAS = (
     "blind",
     "real_decks",
     "khrendiki",
+    "khrendiki_tutor",
     "chess",
     "chess_tutor",
     "runs",

@@ -171,6 +171,9 @@ def choices_of(player, deal):
     if player == "passive":
         return having("draw") or having("flip") or ["pass"]
 
+    if player == "guide":
+        return having("take") or _guide_choices(deal, having) or having("draw") or ["pass"]
+
     def gain(action):
         hand = deal.hands[deal.seat] | {deal.up[cell] for cell in deal.cleared(action)}
         worth = pips(hand) if player == "pips" else points(hand, deal.rules)
@@ -179,6 +182,50 @@ def choices_of(player, deal):
     gains = {action: gain(action) for action in having("beat", "pair")}
     best = [action for action, gain in gains.items() if gain == max(gains.values())]
     return having("take") or best or having("flip") or having("draw") or ["pass"]
+
+
+def known_hand(deal, owner):
+    """As the player to act knows it."""
+    return deal.hands[owner] - (set() if owner == deal.seat else deal.secrets[owner])
+
+
+def unseen(deal):
+    hidden = (deal.hands[owner] - known_hand(deal, owner) for owner in range(deal.seats))
+    return {*deal.down.values(), *deal.stock}.union(*hidden)
+
+
+def outs(up, cell, cards):
+    """Each of the cards that would be in a line on this cell, with all the cards of its lines."""
+    found = {}
+    for card in cards:
+        shown = {**up, cell: card}
+        through = [line for line in LINES if cell in line and set(line) <= set(shown)]
+        if cells := set().union(*(lined({at: shown[at] for at in line}) for line in through)):
+            found[card] = {shown[at] for at in cells}
+    return found
+
+
+def lines_set_up(deal, cell):
+    """Those that the flip would leave with two cards showing, and one face down."""
+    others = [set(line) - {cell} for line in LINES if cell in line]
+    return sum(bool(pair & set(deal.up) and pair & set(deal.down)) for pair in others)
+
+
+def _guide_choices(deal, having):
+    def factor(rank):
+        hands = (known_hand(deal, owner) for owner in range(deal.seats))
+        wanted = any(sum(card[0] == rank for card in hand) >= 2 for hand in hands)
+        return 1 if rank not in "JQK" else 14 if wanted else 7
+
+    def merit(action):
+        if action.startswith("flip"):
+            cell = int(action.split()[1])
+            return len(outs(deal.up, cell, unseen(deal))), -lines_set_up(deal, cell)
+        cards = [deal.up[cell] for cell in deal.cleared(action)]
+        return sum(factor(card[0]) * pips([card]) for card in cards) + 100 * ("pair" in action)
+
+    merits = {action: merit(action) for action in having("beat", "pair") or having("flip")}
+    return [action for action in merits if merits[action] == max(merits.values())]
 
 
 def best_lead(deal, seat):

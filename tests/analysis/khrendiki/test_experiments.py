@@ -53,9 +53,9 @@ def test_the_rows_of_matches_replay_on_the_oracle(setup, seed):
         totals, tries, winners = [0] * setup.seats, [0] * setup.seats, []
         for number, deal in enumerate(row["deals"]):
             assert (deal["first"], winners) == ((row["index"] + number) % setup.seats, [])
-            outright, leap = replayed(deal, experiment).outright, setup.rules.leap == "on"
+            outright = replayed(deal, experiment).outright
             totals, tries, winners = oracle.enter(
-                totals, tries, deal["scores"], outright, setup.mountain, leap
+                totals, tries, deal["scores"], outright, setup.mountain, setup.rules.as_json()
             )
         assert (row["totals"], row["winners"]) == (totals, winners)
 

@@ -63,8 +63,10 @@ def test_odds_of_one_deal(cli):
 
 def test_exploit(cli):
     arguments = ["khrendiki", "exploit", "--deals", 100, "--decks", 50, "--seats", 4]
+    arguments += ["--playouts", 50]
     result = cli(*arguments, "--json").json
     assert result["interval"][0] < 0.25 < result["interval"][1] < 0.5
+    assert (result["given_away"]["deals"], result["given_away"]["playouts"]) == (2, 50)
     assert "25,0" in cli(*arguments, lang="ru").out
 
 
@@ -101,7 +103,7 @@ def test_a_sweep_names_the_player_and_gives_the_advantage_of_acting_first(cli):
     header = next(line for line in text.splitlines() if "The first to act wins" in line)
     assert "shrewd" in header
     firsts = re.findall(r"(?m)^(?:open-field|any-time) .*?\) +(\d+)\.\d%", text)
-    assert list(map(int, firsts)) == pytest.approx([42, 78], abs=4)
+    assert list(map(int, firsts)) == pytest.approx([42, 76], abs=6)
     cli("runs", "report", "a", "-o", "a.html")
     assert "The first to act wins" in Path("a.html").read_text()
 

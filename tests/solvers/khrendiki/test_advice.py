@@ -1,10 +1,25 @@
+import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.khrendiki import Match, Setup, decide, hint, odds, read_position
+from podarki.solvers.kernels.jit import jit
+from podarki.solvers.khrendiki import (
+    Deal,
+    Match,
+    Setup,
+    decide,
+    hint,
+    odds,
+    read_position,
+    shuffled_deck,
+    steps,
+)
 from podarki.solvers.khrendiki.advice import alike_actions, quick_match_chances
 from podarki.solvers.khrendiki.rollouts import OptionRollouts
+from podarki.solvers.khrendiki.search import context_for
+from podarki.solvers.khrendiki.shrewd import playout_action, shrewd_action
+from podarki.solvers.khrendiki.simple_players import SHREWD
 from podarki.solvers.records import InvalidError
 from tests.oracles import khrendiki as oracle
 from tests.solvers.khrendiki.tables import ENDGAME, MIDDLE, oracle_of, random_walk, seeds, setups
@@ -89,6 +104,25 @@ def test_flips_that_transpose_end_as_each_would_alone():
     together = outcomes(flips)
     for column, flip in enumerate(flips):
         assert together[:, column].tolist() == outcomes([flip])[:, 0].tolist()
+
+
+def test_playouts_that_skip_the_choice_of_idle_flips_end_as_shrewds_own_do():
+    deal = Deal(Setup(), shuffled_deck(Setup()))
+    context, ends = context_for([SHREWD], Setup(), None), np.zeros((300, 2, 2), np.int64)
+    play_both_ways(deal.as_struct()[0].deal, context, ends)
+    assert ends[:, 0].tolist() == ends[:, 1].tolist()
+
+
+@jit
+def play_both_ways(deal, context, ends):
+    for game in range(len(ends)):
+        for way in range(2):
+            steps.shuffle(deal, 1, game, 0)
+            steps.lay_out(deal, 0)
+            while not deal.over:
+                arguments = deal, context.choices, context.network
+                steps.play(deal, playout_action(*arguments) if way else shrewd_action(*arguments))
+            ends[game, way, 0], ends[game, way, 1] = deal.hands[0], deal.hands[1]
 
 
 def test_a_search_may_play_on():

@@ -49,6 +49,39 @@ def test_reference_players_choose_uniformly(player):
     assert all(880 < times < 1120 for times in chosen.values())
 
 
+@settings(max_examples=25)
+@given(setups, seeds)
+def test_guide_follows_its_rules_as_the_oracle_reads_them(setup, seed):
+    for deal in list(random_walk(setup, seed))[:-1:2]:
+        action = Action.unpacked(kernel_choice("guide", deal, None, seed))
+        assert str(action) in oracle.choices_of("guide", oracle_of(deal))
+
+
+def wins(player, opponent, games, *rules):
+    experiment = Deals(Setup.parse(2, 36, rules), (player, opponent), duplicate=True)
+    return experiment.estimate(runner.run(experiment, games, jobs=1)).value
+
+
+def test_guide_beats_greedy():
+    assert wins("guide", "greedy", 20_000) > 0.74
+
+
+@pytest.mark.parametrize("level", range(2, 8))
+def test_each_level_beats_the_one_below(level):
+    assert 0.55 < wins(f"level:{level}", f"level:{level - 1}", 6000) < 0.72
+
+
+@pytest.mark.parametrize("rule", ["triad=1", "triad=20", "four=1", "four=20", "four-sevens=field"])
+def test_shrewd_heeds_the_multipliers_and_the_sevens(rule):
+    assert wins("shrewd", "greedy", 3000, rule) > 0.75
+
+
+def test_shrewd_takes_the_triad_only_where_it_counts():
+    text = "field: KH 6H 7C / 8D 9C TH / AS TS 7D; me: KD KC 8H 6S; opponent: QH JD"
+    usual, flat = (read_position(text, rules=rules) for rules in ([], ["triad=1", "four=1"]))
+    assert [decide(position, "shrewd").cell for position in (usual, flat)] == [3, 9]
+
+
 def reordered(deal, seed):
     """The same actions on a deck in which the cards that the player has not seen changed places."""
     known = {card for hand, _hidden in deal.known_hands(deal.seat) for card in hand}
@@ -73,7 +106,7 @@ def test_the_unseen_cards_change_no_decision_and_no_view(setup, seed, progress, 
     table = Setup.parse(setup.seats, 36, [f"draw={setup.rules.draw}"])
     twin, match = reordered(deal, seed), Match.at(table) if in_match else None
     context = context_for([1], table, match)
-    for player in ("mc:60", "shrewd"):
+    for player in ("mc:60", "shrewd", "level:2", "guide"):
         assert kernel_choice(player, deal, context, 1) == kernel_choice(player, twin, context, 1)
     assert (deal.position(), deal.view()) == (twin.position(), twin.view())
 
@@ -160,3 +193,9 @@ def test_mc_plays_for_the_mountain_of_any_match(target):
     assert decide(position, "mc:1", match) == best == decide(position, "mc:1")
     far_ahead = Match.at(position.setup, [position.setup.foot, 0])
     assert str(decide(position, "mc:1", far_ahead)) == "beat 4 7D"
+
+
+@pytest.mark.parametrize("name", ["level", "level:0", "level:9", "guide:5"])
+def test_a_number_out_of_range_is_refused(name):
+    with pytest.raises(InvalidError, match="khrendiki-numbered"):
+        ROSTER.parse(name)

@@ -6,13 +6,22 @@ from podarki.analysis.khrendiki.experiments import Deals
 from podarki.solvers.budget import Budget
 from podarki.solvers.kernels.jit import jit
 from podarki.solvers.khrendiki import Setup, shrewd, training
-from podarki.solvers.khrendiki.shrewd import LEAD_ROW, OUTPUT_ROW, PHASE_ROWS, network_output
-from podarki.solvers.khrendiki.training import _fit_flip, _gradient_step, best_response, train
+from podarki.solvers.khrendiki.network import (
+    AMOUNTS,
+    OUTPUT_ROW,
+    PHASE_ROWS,
+    gradient_step,
+    network_output,
+)
+from podarki.solvers.khrendiki.regret import regret
+from podarki.solvers.khrendiki.shrewd import chance_after_line, flip_scale, rate_flips
+from podarki.solvers.khrendiki.training import _fit_flips, best_response, train
+from tests.solvers.khrendiki.tables import played, stacked
 
 
 @pytest.fixture(scope="module")
 def checkpoints():
-    return list(train(50_000))
+    return list(train(30_000))
 
 
 def test_a_short_training_makes_shrewd_beat_greedy(checkpoints, monkeypatch):
@@ -22,7 +31,7 @@ def test_a_short_training_makes_shrewd_beat_greedy(checkpoints, monkeypatch):
         return experiment.estimate(runner.run(experiment, 2000, jobs=1)).value
 
     first, *_, last = checkpoints
-    assert (first.done, last.done, last.total) == (0, 50_000, 50_000)
+    assert (first.done, last.done, last.total) == (0, 30_000, 30_000)
     assert win_rate(first) < 0.6 < 0.7 < win_rate(last)
 
 
@@ -48,57 +57,70 @@ def test_a_stopped_response_gives_no_figure():
     assert best_response(Setup(), budget=budget) is None
 
 
+def test_playouts_find_what_a_careless_player_gives_away():
+    careless, careful = (regret(Setup(2, 24), name, 30, 300, jobs=1) for name in ("pips", "shrewd"))
+    assert careless.total.interval[0] > 0
+    assert careless.total.value > 2 * careful.total.value
+    assert careless.total.value == pytest.approx(careless.flips.value + careless.others.value)
+
+
+def test_noise_does_not_pass_for_a_gain():
+    """Scored on the sample that chose it, the best of four playouts would seem to gain much."""
+    assert regret(Setup(2, 24), "shrewd", 150, 4, jobs=1).total.interval[0] < 0
+
+
 @jit
-def step_up_the_gradient(trainer):
-    output = network_output(trainer.network, trainer.episode[0].features)
-    _gradient_step(trainer.network, trainer.episode[0].features, 1.0)
+def step_up_the_gradient(network):
+    output = network_output(network.weights, network.features, network.units)
+    gradient_step(network.weights, network.features, network.units, 1.0)
     return output
 
 
 @jit
-def fit_flip(trainer, estimate, target):
-    _fit_flip(trainer, trainer.episode[0], estimate, target)
+def fit_flips(trainer, cells, results):
+    for index, cell in enumerate(cells):
+        results[index] = chance_after_line(trainer.network, trainer.deal, shrewd.flipping(cell))
+    rate_flips(trainer.deal, trainer.network)
+    scale = flip_scale(trainer.network)
+    _fit_flips(trainer)
+    return scale
 
 
-def finite_differences(function, point):
-    slopes = np.zeros_like(point)
-    for place in np.ndindex(point.shape):
-        nudge = np.zeros_like(point)
-        nudge[place] = 1e-6
-        slopes[place] = (function(point + nudge) - function(point - nudge)) / 2e-6
-    return slopes
+def plain_output(weights, features):
+    sums = features.amounts @ weights[:AMOUNTS] + weights[features.rows[: features.count]].sum(0)
+    return np.maximum(0, sums) @ (weights[OUTPUT_ROW] + weights[PHASE_ROWS + features.phase])
+
+
+def assert_is_the_gradient(step, function, point, tolerance):
+    """By finite differences, along some random directions and along the step itself."""
+    for direction in (*np.random.default_rng(3).normal(size=(8, *point.shape)), step):
+        nudge = 1e-7 * direction / np.abs(direction).max()
+        slope = (function(point + nudge) - function(point - nudge)) / 2
+        scale = np.linalg.norm(step * nudge)
+        assert (step * nudge).sum() == pytest.approx(slope, rel=tolerance, abs=tolerance * scale)
 
 
 def test_the_networks_gradient_agrees_with_finite_differences():
-    trainer, rows, phase, lead = training._Trainer.aligned_zeros(1)[0], [3, 700, 41], 5, -0.4
-    features, weights = trainer.episode[0].features, trainer.network.weights
-    features.rows[:3], features.count, features.phase, features.lead = rows, 3, phase, lead
-    weights[:] = np.random.default_rng(1).normal(0, 0.3, weights.shape)
-    before, used = weights.astype(float), [*rows, LEAD_ROW, OUTPUT_ROW, PHASE_ROWS + phase]
-
-    def output(point):
-        return np.maximum(0, point[:3].sum(axis=0) + lead * point[3]) @ (point[4] + point[5])
-
-    assert step_up_the_gradient(trainer) == pytest.approx(output(before[used]), abs=1e-5)
-    slopes = np.zeros_like(before)
-    slopes[used] = finite_differences(output, before[used])
-    np.testing.assert_allclose(weights - before, slopes, atol=1e-5)
+    network, rng = shrewd.ValueNetwork.aligned_zeros(1)[0], np.random.default_rng(1)
+    features, weights = network.features, network.weights
+    features.rows[:3], features.count, features.phase = [60, 700, 41], 3, 5
+    features.amounts[:], weights[:] = rng.normal(size=AMOUNTS), rng.normal(0, 0.3, weights.shape)
+    before = weights.astype(float)
+    assert step_up_the_gradient(network) == pytest.approx(plain_output(before, features), abs=1e-4)
+    assert_is_the_gradient(weights - before, lambda at: plain_output(at, features), before, 1e-4)
 
 
-def test_the_flips_gradient_agrees_with_finite_differences():
-    trainer, rng = training._Trainer.aligned_zeros(1)[0], np.random.default_rng(2)
-    step, weights, estimate, target = trainer.episode[0], trainer.network.flip_weights, 0.3, 0.9
-    weights[:], step.flip[:] = rng.normal(size=weights.shape), rng.normal(size=step.flip.shape)
-    step.flip_situation, trainer.rate, before = (
-        7,
-        1 / training._FLIP_RATE_FACTOR,
-        weights.astype(float),
-    )
+def test_the_flips_descend_their_squared_error_by_finite_differences():
+    trainer, cells, results = training._Trainer.aligned_zeros(1)[0], np.arange(2, 9), np.zeros(7)
+    shrewd.load_network(trainer.network, Setup())
+    trainer.deal = played(stacked("KH 7H QH", Setup()), "flip 1, flip 2").as_struct()[0].deal
+    trainer.flip_rate, before = 1e-4, trainer.network.flip_weights.astype(float)
+    scale = fit_flips(trainer, cells, results)
 
-    def loss(point):
-        closeness = 4 * estimate * (1 - estimate)
-        return (target - estimate - closeness * point[7] @ step.flip) ** 2 / 2
+    def fit(weights):
+        outputs = [plain_output(weights, trainer.network.flips.features[cell]) for cell in cells]
+        return -len(cells) * np.var(results - scale * np.array(outputs)) / 2
 
-    fit_flip(trainer, estimate, target)
-    slopes = finite_differences(loss, before)
-    np.testing.assert_allclose(before - weights, slopes, atol=1e-5)
+    step = (trainer.network.flip_weights - before) * scale * shrewd.FLIP_UNIT / trainer.flip_rate
+    assert np.ptp(results) > 0.05
+    assert_is_the_gradient(step, fit, before, 0.03)
