@@ -79,6 +79,8 @@ class Moment:
     document: "Sequence[Block]"
     tone: Tone = ""
     is_open: bool = False
+    may_retry: bool = False
+    """Whether the verb `try` can pose it again."""
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,9 @@ group = Group(
             N_("Estimate the odds of a position, by playing it out many times."),
         ),
         Subcommand(
+            "puzzle", "задачи", "tables", N_("Solve puzzles, from your own mistakes first.")
+        ),
+        Subcommand(
             "review",
             "разбор",
             "commands",

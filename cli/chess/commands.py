@@ -1,9 +1,9 @@
 """The commands that judge one position or one game: `moves`, `perft`, `analyse` and `review`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 
 import click
@@ -18,11 +18,13 @@ from podarki.cli.chess.present import (
 )
 from podarki.cli.chess.replay import review_page
 from podarki.cli.chess.reviews import (
-    ReviewedFile,
+    ReviewedFiles,
+    ReviewedGame,
     annotated_pgn,
     present_review,
     present_totals,
     review_as_json,
+    study,
     totals_as_json,
 )
 from podarki.cli.chess.session import ChessSession, RefereeSession
@@ -37,6 +39,7 @@ from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.searching import Limits, jobs_option, limit_options
 from podarki.cli.status import Status
 from podarki.cli.table.past_games import saved_session
+from podarki.cli.table.several import are_several, files_in, leave_out
 from podarki.solvers import chess
 from podarki.solvers.chess import Game, Position, Review, write_pgn
 from podarki.solvers.chess.advice import DEFAULT_SECONDS
@@ -46,6 +49,9 @@ from podarki.solvers.chess.pgn_syntax import MAX_PGN_BYTES
 from podarki.solvers.chess.reviews import DEFAULT_DEPTH
 from podarki.solvers.chess.rules import Dice
 from podarki.solvers.records import InvalidError, PodarkiError
+from podarki.solvers.tutor import Decision
+
+_TABLES = [ChessSession, RefereeSession]
 
 
 @command(
@@ -148,10 +154,11 @@ def analyse(
     details=N_(
         "PGN is a file, the text itself, or - for standard input. Each move needs its dice, as in"
         " 1. e4 {[%dice 6,1]}. --variant, --fen, --banks and --rule stand in for tags that the "
-        "game lacks. A saved game will do too, and without an argument it is the latest."
+        "game lacks. A saved game will do too, and without an argument it is the latest. Several "
+        "files, or a folder, are reviewed as with --all."
     ),
 )
-@click.argument("source", type=INPUT, required=False, metavar="[PGN]")
+@click.argument("sources", type=INPUT, nargs=-1, metavar="[PGN]...")
 @click.option(
     "--game",
     "number",
@@ -178,7 +185,7 @@ def analyse(
 @jobs_option
 @json_option
 def review(
-    source: str | None,
+    sources: tuple[str, ...],
     number: int | None,
     every_game: bool,
     depth: int,
@@ -189,14 +196,28 @@ def review(
     jobs: int,
     as_json: bool,
 ) -> Status:
+    every_game |= are_several(sources)
     if every_game and (number or html or pgn):
         raise click.UsageError(_("--game, --html and --pgn are for one game: leave out --all."))
     check_depth(depth)
-    session = saved_session([ChessSession, RefereeSession], source)
-    text = write_pgn(session.game()) if session else read_source(source or "", MAX_PGN_BYTES)
+    source, totals = next(iter(sources), None), ReviewedFiles()
+    if are_several(sources):
+        files = files_in(sources, [kind.name for kind in _TABLES], ".pgn")
+        with limits.search() as budget:
+            for file in takewhile(lambda _file: totals.complete, files):
+                try:
+                    games = PgnFile(_pgn_of(file), position, budget=budget)
+                    _review_all(
+                        games, partial(study, budget=budget, depth=depth, jobs=jobs), totals, file
+                    )
+                except PodarkiError as error:
+                    leave_out(file, error)
+                    totals.damaged_files.append(file)
+        return _show_totals(totals, depth, position, as_json)
+    text = _pgn_of(source)
     with limits.search() as budget:
         games = PgnFile(text, position, budget=budget)
-        judge = partial(chess.review, depth=depth, budget=budget, jobs=jobs)
+        judge = partial(study, depth=depth, budget=budget, jobs=jobs)
         try:
             written = None if every_game else _one_game(games, number)
         except ReadingStoppedError as error:
@@ -206,17 +227,23 @@ def review(
                 show([CutShort(words(error.reason))])
             return Status.UNDECIDED
         if written is None:
-            return _show_totals(_review_all(games, judge), depth, position, as_json)
-        found = judge(written.game)
+            _review_all(games, judge, totals)
+            return _show_totals(totals, depth, position, as_json)
+        found, decisions = judge(written.game)
     if as_json:
-        emit_json(review_as_json(found), found.game.start.rules)
+        emit_json(review_as_json(found, decisions), found.game.start.rules)
     else:
-        show(present_review(found))
+        show(present_review(found, decisions))
     if html is not None:
         write_file(html, review_page(found))
     if pgn is not None:
         add_annotated(pgn, written, partial(annotated_pgn, found))
     return Status.DONE if found.complete else Status.UNDECIDED
+
+
+def _pgn_of(source: str | None) -> str | bytes:
+    session = saved_session(_TABLES, source)
+    return write_pgn(session.game()) if session else read_source(source or "", MAX_PGN_BYTES)
 
 
 def _one_game(games: PgnFile, number: int | None) -> WrittenGame:
@@ -228,37 +255,43 @@ def _one_game(games: PgnFile, number: int | None) -> WrittenGame:
     return written
 
 
-def _review_all(games: PgnFile, judge: Callable[[Game], Review]) -> ReviewedFile:
+def _review_all(
+    games: PgnFile,
+    judge: Callable[[Game], tuple[Review, Sequence[Decision]]],
+    totals: ReviewedFiles,
+    file: str | None = None,
+) -> None:
     """A damaged game is named and left out."""
-    found, remaining = ReviewedFile(), games.each_written()
+    remaining, place = games.each_written(), f"{file}: " * bool(file)
     for number in count(1):
         try:
             written = next(remaining, None)
         except ReadingStoppedError:
             break
         except PodarkiError as error:
-            found.damaged.append(number)
+            totals.damaged.append(number)
             text = _("Game {number} is left out. {reason}")
-            warn(fill(text, number=number, reason=words(error.reason)))
+            warn(place + fill(text, number=number, reason=words(error.reason)))
             continue
         if written is None:
             if number == 1:
                 raise InvalidError("pgn-empty", number=1, count=0)
-            found.complete = True
-            break
+            return
         if written.notice:
-            warn(fill(_("Game {number}: {notice}"), number=number, notice=words(written.notice)))
-        if not (reviewed := judge(written.game)).complete:
+            text = _("Game {number}: {notice}")
+            warn(place + fill(text, number=number, notice=words(written.notice)))
+        reviewed = ReviewedGame(file, number, *judge(written.game))
+        if not reviewed.review.complete:
             break
-        found.reviews[number] = reviewed
-    return found
+        totals.games.append(reviewed)
+    totals.complete = False
 
 
-def _show_totals(found: ReviewedFile, depth: int, position: Position, as_json: bool) -> Status:
+def _show_totals(found: ReviewedFiles, depth: int, position: Position, as_json: bool) -> Status:
     if as_json:
         emit_json(totals_as_json(found, depth), position.rules)
     else:
         show(present_totals(found, depth))
     if not found.complete:
         return Status.UNDECIDED
-    return Status.BAD_INPUT if found.damaged else Status.DONE
+    return Status.BAD_INPUT if found.damaged or found.damaged_files else Status.DONE

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
@@ -25,15 +26,19 @@ from podarki.cli.chess.present import (
     present_board,
     present_choices,
     present_options,
+    present_why,
     win_chance_text,
 )
+from podarki.cli.chess.puzzles import ChessPuzzles
 from podarki.cli.chess.replay import review_page
-from podarki.cli.chess.reviews import present_review
+from podarki.cli.chess.reviews import present_review, story_of, study
 from podarki.cli.chess.session import ChessSession, RefereeSession, settings_of
 from podarki.cli.document import Board, Document, Notation, Prose
 from podarki.cli.formats import fill, percent
 from podarki.cli.language import N_, _, reader_has_browser
+from podarki.cli.messages import words
 from podarki.cli.searching import Limits
+from podarki.cli.table import tutoring
 from podarki.cli.table.face import Face, Tables, View
 from podarki.cli.table.forms import (
     Answers,
@@ -43,19 +48,33 @@ from podarki.cli.table.forms import (
     rule_fields,
     rule_settings,
     seat_fields,
+    tutor_field,
 )
+from podarki.cli.table.puzzle_face import PuzzleFace
 from podarki.cli.table.session import Settings, Verb
+from podarki.cli.table.story import Story
 from podarki.cli.table.talk import HUMAN
 from podarki.cli.table.terminal import fresh_number
-from podarki.solvers.chess import PASS, Position, Review, Rules, Seat, advise, review, write_pgn
+from podarki.solvers.budget import Budget
+from podarki.solvers.chess import (
+    PASS,
+    Analysis,
+    Position,
+    Review,
+    Rules,
+    Seat,
+    advise,
+    read_move,
+    write_pgn,
+)
 from podarki.solvers.chess.advice import ADVICE_DEPTH
 from podarki.solvers.chess.fen import read_dice
-from podarki.solvers.chess.rules import MAX_BANK, PIECE_LETTERS, Dice
-from podarki.solvers.records import IllegalError, InvalidError
+from podarki.solvers.chess.rules import ACCEPT, MAX_BANK, PIECE_LETTERS, REFUSE, YIELD, Dice, Trade
+from podarki.solvers.records import IllegalError, InvalidError, record
+from podarki.solvers.tutor import Decision
 
 C = TypeVar("C", bound=ChessSession)
 
-# The deepest that answers within a second or so in version 2's middle game.
 _SHOWN = 5
 _HINT_LIMITS, _REVIEW_LIMITS = Limits(seconds=10), Limits(seconds=60)
 
@@ -112,6 +131,7 @@ class _ChessFace(Face[C]):
         moves = N_("list what the dice allow, or what others would have on roll N")
         return [
             Verb("hint", "совет подсказка", "", N_("ask the engine"), self._hint),
+            *self.tutor_verbs(),
             Verb("moves", "ходы", N_("[N DICE]"), moves, self._options),
             Verb("history", "история", "", N_("list the rolls so far"), self._history),
             Verb("fen position", "позиция", "", N_("write the position out"), self._position),
@@ -186,39 +206,71 @@ class _ChessFace(Face[C]):
             "replay": True,
         }
 
-    def _reviewed(self) -> Review:
+    def _studied(self) -> tuple[Review, Sequence[Decision]]:
         game = self.session.game()
-        found = self.sitting.once("review", _REVIEW_LIMITS, lambda on: review(game, budget=on))
-        return replace(found, game=self.session.game(as_shown=True))
+        found, decisions = self.sitting.once("review", _REVIEW_LIMITS, partial(study, game))
+        return replace(found, game=self.session.game(as_shown=True)), decisions
 
-    def review(self, _rest: str = "") -> Document:
-        return present_review(self._reviewed())
+    def review(self) -> Document:
+        return present_review(*self._studied())
+
+    def story(self, budget: Budget) -> Story:
+        people = [side for side in (0, 1) if self.session.players[side] == HUMAN]
+        return story_of(*study(self.session.game(), budget))._replace(people=people)
 
     def replay(self) -> str:
-        return review_page(self._reviewed())
+        return review_page(self._studied()[0])
+
+    def marked(self, event: str) -> Board:
+        position = self.session.referee.position
+        move = None if event == "pass" else read_move(position, event.removeprefix("buy "))
+        return Board("", {"better": move and move[:2]})
+
+    def reasons(self) -> Document:
+        referee = self.session.referee
+        if referee.phase in ("auction", "offer"):
+            return self._trade()[1:]
+        referee.expect("action")
+        found = self._advice()
+        return (
+            [present_why(referee.position, found)]
+            if found.choices
+            else [*analysis_cut_short(found)]
+        )
 
     def _hint(self, _rest: str) -> Document:
         referee = self.session.referee
-        position, current, phase = referee.position, referee.current, referee.phase
-        if phase == "over":
+        if referee.phase == "over":
             raise IllegalError("game-over")
-        if phase in ("roll", "action"):
-            return self._analysis(position, current.dice if phase == "action" else None)
-        seat = Seat(f"engine:{ADVICE_DEPTH}", position)
-        if phase == "offer":
-            accepts = seat.accepts(current, referee.standing)
-            text = _("The engine would accept.") if accepts else _("The engine would refuse.")
-            return [Prose(text)]
-        bid = seat.bid(current, referee.standing)
-        text = _("The engine would bid {bid:number}.") if bid else _("The engine would yield.")
-        return [Prose(fill(text, bid=bid))]
+        return self._analysis() if referee.phase in ("roll", "action") else self._trade()
 
-    def _analysis(self, position: Position, dice: Dice | None) -> Document:
-        found = self.sitting.once(
-            "hint",
-            _HINT_LIMITS,
-            lambda budget: advise(position, dice, budget=budget),
-        )
+    def _trade(self) -> Document:
+        session, referee = self.session, self.session.referee
+        seat, standing = Seat(f"engine:{ADVICE_DEPTH}", referee.position), referee.standing
+        if referee.phase == "offer":
+            accepts = seat.accepts(referee.current, standing)
+            text = _("The engine would accept.") if accepts else _("The engine would refuse.")
+            better, worse = (ACCEPT, REFUSE) if accepts else (REFUSE, ACCEPT)
+        elif bid := seat.bid(referee.current, standing):
+            text = fill(_("The engine would bid {bid:number}."), bid=bid)
+            better, worse = Trade("bid", bid), YIELD
+        else:
+            text, better, worse = _("The engine would yield."), YIELD, Trade("bid", standing + 1)
+        if worse.amount > referee.position.banks[referee.speaker]:
+            return [Prose(text), Prose(words(record("chess-only-action")))]
+        facts = session.tutor.why(session.deciding(), better, worse)
+        why = tutoring.present_why(session.worded(str(better)), session.worded(str(worse)), facts)
+        return [Prose(text), why]
+
+    def _dice(self) -> Dice | None:
+        return self.session.referee.current.dice if self.session.referee.phase == "action" else None
+
+    def _advice(self) -> Analysis:
+        position, dice = self.session.referee.position, self._dice()
+        return self.sitting.once("hint", _HINT_LIMITS, lambda on: advise(position, dice, budget=on))
+
+    def _analysis(self) -> Document:
+        position, dice, found = self.session.referee.position, self._dice(), self._advice()
         if dice is None or not found.choices:
             return [*analysis_cut_short(found), Prose(win_chance_text(position, dice, found))]
         best = found.choices[0]
@@ -227,6 +279,7 @@ class _ChessFace(Face[C]):
         arrow = Board("", {"better": best.action.move and best.action.move[:2], "text": text})
         return [
             *analysis_cut_short(found),
+            present_why(position, found),
             present_choices(position, found.choices[:_SHOWN]),
             arrow,
         ]
@@ -306,11 +359,25 @@ class PlayFace(_ChessFace[ChessSession]):
         dice = {False: _("roll by themselves"), True: _("wait for me, so that I can make offers")}
         variant, *others = _rule_fields()
         seats = seat_fields(_("White, and then Black"), [side_name(0), side_name(1)])
-        return [*seats, variant, choice("own_dice", _("The dice"), dice, rare=True), *others]
+        return [
+            *seats,
+            variant,
+            tutor_field(),
+            choice("own_dice", _("The dice"), dice, rare=True),
+            *others,
+        ]
 
     @classmethod
     def settings(cls, answers: Answers) -> Settings:
         return _settings(answers, answers["own_dice"])
+
+
+class ChessPuzzleFace(PuzzleFace):
+    key, kind, play_face = "chess-puzzle", ChessPuzzles, PlayFace
+
+    @classmethod
+    def form(cls) -> Sequence[Field]:
+        return _rule_fields()[:1]
 
 
 # The page's policy allows no inline style, so the men's styles become attributes.
@@ -323,7 +390,7 @@ def _without_styles(figure: str) -> str:
 
 
 TABLES = Tables(
-    [RefereeFace, PlayFace],
+    [RefereeFace, PlayFace, ChessPuzzleFace],
     ["pieces.js"],
     "".join(f'<g id="man-{letter}">{_without_styles(svg)}</g>' for letter, svg in PIECES.items()),
 )

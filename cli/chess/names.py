@@ -7,7 +7,7 @@ from podarki.cli.chess.messages import in_local_letters
 from podarki.cli.formats import fill
 from podarki.cli.language import _, pgettext
 from podarki.cli.table.house_rules import changed_rules
-from podarki.solvers.chess import Action, Ending, Game, Move, Position, Roll, write_san
+from podarki.solvers.chess import Action, Ending, Game, Move, Position, Roll, read_move, write_san
 from podarki.solvers.chess.rules import Dice, Piece, Side
 
 
@@ -36,6 +36,23 @@ def action_text(position: Position, action: Action) -> str:
         return pgettext("chess", "pass")
     text = move_text(position, action.move)
     return _("buy {move}").format(move=text) if action.buys else text
+
+
+def decision_text(position: Position, event: str) -> str:
+    """An action, or a word about money, from its notation."""
+    word, _space, rest = event.partition(" ")
+    named = {
+        "pass": pgettext("chess", "pass"),
+        "bid": pgettext("chess", "bid"),
+        "yield": pgettext("chess", "yield"),
+        "offer": pgettext("chess", "offer"),
+        "accept": pgettext("chess", "accept"),
+        "refuse": pgettext("chess", "refuse"),
+        "": "",
+    }
+    if word in named:
+        return f"{named[word]} {rest}".strip()
+    return action_text(position, Action(read_move(position, rest or word), buys=bool(rest)))
 
 
 def version_text(position: Position) -> str:

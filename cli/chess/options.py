@@ -13,14 +13,15 @@ from podarki.solvers.chess.fen import START, read_banks, read_dice
 from podarki.solvers.chess.rules import Rules
 from podarki.solvers.records import InvalidError
 
+variant_option: Decorator = click.option(
+    "--variant",
+    type=click.Choice(["v1", "v2"], case_sensitive=False),
+    default="v1",
+    show_default=True,
+    help=N_("Version 1, or version 2 with its checkmate, doubles and auction."),
+)
 _OPTIONS: list[Decorator] = [
-    click.option(
-        "--variant",
-        type=click.Choice(["v1", "v2"], case_sensitive=False),
-        default="v1",
-        show_default=True,
-        help=N_("Version 1, or version 2 with its checkmate, doubles and auction."),
-    ),
+    variant_option,
     click.option(
         "--fen",
         type=INPUT,

@@ -1,37 +1,60 @@
 """A reviewed game, and the totals of a file of them: as documents, as JSON and as PGN."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple, cast
 
 from podarki.cli.chess.names import (
     action_text,
     board_state,
     corrections,
+    decision_text,
     dice_text,
     outcome_text,
     side_name,
     version_text,
 )
-from podarki.cli.document import Board, Chances, CutShort, Document, Headline, Moment, Prose, Table
+from podarki.cli.chess.puzzles import puzzle_of
+from podarki.cli.document import Board, Chances, CutShort, Document, Headline, Prose, Table
 from podarki.cli.formats import fill, number, percent, points
 from podarki.cli.language import _, pgettext
-from podarki.cli.table.moments import marks_legend, turning_points
-from podarki.solvers.chess import Action, Position, Review, Roll, tutor
+from podarki.cli.table.kept import kept
+from podarki.cli.table.story import Sketch, Story, marks_legend, present_story
+from podarki.cli.table.talk import HUMAN
+from podarki.solvers import chess
+from podarki.solvers.budget import Budget
+from podarki.solvers.chess import Action, Game, Position, Review, Roll, tutor
 from podarki.solvers.chess.pgn import WrittenGame
-from podarki.solvers.chess.reviews import Loss, PlayerTotals, ReviewedRoll, player_totals
+from podarki.solvers.chess.reviews import (
+    DEFAULT_DEPTH,
+    Loss,
+    PlayerTotals,
+    ReviewedRoll,
+    player_totals,
+)
 from podarki.solvers.chess.rules import SIDE_NAMES
+from podarki.solvers.chess.state import View
 from podarki.solvers.tutor import MARKS, Decision, moments
 
 _MOST_COLUMNS = 4
 
 
+class ReviewedGame(NamedTuple):
+    file: str | None
+    """None if there is but one."""
+    number: int
+    review: Review
+    decisions: Sequence[Decision]
+
+
 @dataclass
-class ReviewedFile:
-    reviews: dict[int, Review] = field(default_factory=dict)
-    """By their games' numbers."""
+class ReviewedFiles:
+    games: list[ReviewedGame] = field(default_factory=list)
     damaged: list[int] = field(default_factory=list)
-    complete: bool = False
+    """Numbers of games in their files."""
+    damaged_files: list[str] = field(default_factory=list)
+    complete: bool = True
 
 
 def remarks(position: Position, reviewed: ReviewedRoll) -> str:
@@ -54,7 +77,20 @@ def review_cut_short(review: Review) -> str:
     return "" if review.complete else stopped
 
 
-def present_review(review: Review) -> Document:
+def study(
+    game: Game, budget: Budget, depth: int = DEFAULT_DEPTH, jobs: int = 1
+) -> tuple[Review, Sequence[Decision]]:
+    def find() -> tuple[Review, Sequence[Decision]]:
+        found = chess.review(game, depth, budget=budget, jobs=jobs)
+        return found, tutor.decisions(found)
+
+    rolls = [roll.as_json() for roll in game.rolls]
+    played = game.start.as_json(), game.start.rules.as_json(), rolls, depth
+    found, decisions = kept(tutor.decisions, played, budget, find)
+    return replace(found, game=game), decisions
+
+
+def present_review(review: Review, decisions: Sequence[Decision]) -> Document:
     game = review.game
     names = "" if game.white == game.black == "?" else f"{game.white} – {game.black}, "
     title = f"{names}{version_text(game.start)}: {game.result}"
@@ -67,50 +103,56 @@ def present_review(review: Review) -> Document:
         _("Loss"),
     ]
     rows = [_row(review, index) for index in range(len(review.rolls))]
+    course = Chances(_("Win chance"), [side_name(0)], [[chance] for chance in review.chances])
     document: Document = [
         Headline(title),
-        *_course(review),
+        *_decided_by(review),
+        *present_story(story_of(review, decisions), course if review.rolls else None),
         Table("", [*header, _("White's chance"), ""], rows, figures=[0, 4, 5, 6]),
         Prose(outcome_text(game)),
         _sums(review),
     ]
     if review.adjusted_score is None:
         return [CutShort(review_cut_short(review)), *document]
-    document.append(Headline(_adjusted_text(review.adjusted_score)))
-    if review.decided_by == "luck":
-        document.append(
-            Prose(_("The winner owes more to the dice than to the other side's mistakes."))
-        )
-    elif review.decided_by == "skill":
-        document.append(
-            Prose(_("The winner owes more to the other side's mistakes than to the dice."))
-        )
-    return document
+    return [*document, Headline(_adjusted_text(review.adjusted_score))]
 
 
-def _course(review: Review) -> Document:
-    if not review.rolls:
-        return []
-    steps = {
-        number: (max(each.loss.amount, (each.bidding_loss or each.loss).amount), each.luck)
-        for number, each in enumerate(review.rolls, 1)
+def _decided_by(review: Review) -> Document:
+    causes = {
+        "luck": _("The winner owes more to the dice than to the other side's mistakes."),
+        "skill": _("The winner owes more to the other side's mistakes than to the dice."),
     }
-    curve = Chances(_("Win chance"), [side_name(0)], [[chance] for chance in review.chances])
-    return [curve, *(_moment(review, number) for number in turning_points(steps))]
+    return [Prose(causes[review.decided_by])] if review.decided_by else []
 
 
-def _moment(review: Review, number: int) -> Moment:
-    """With the position before the roll's action."""
-    position, reviewed = review.game.positions[number - 1], review.rolls[number - 1]
-    roll, remark = reviewed.roll, remarks(position, reviewed)
-    played, better = roll.action.move, reviewed.best.move if reviewed.loss.mark else None
-    arrows = {"played": played and played[:2], "better": better and better[:2]}
-    board = Board("", {**board_state(position), **arrows, "dice": roll.dice})
-    if reviewed.loss.mark:
-        remark += f" (−{points(reviewed.loss.amount)})"
-    luck = fill(_("Luck of the roll: {luck}"), luck=points(reviewed.luck, sign=True))
-    deed = f"{side_name(reviewed.side)} {dice_text(roll.dice)} {roll_text(position, roll)}"
-    return Moment(f"{number}. {deed} · {remark or luck}", number, [board], "bad" if remark else "")
+def story_of(review: Review, decisions: Sequence[Decision]) -> Story:
+    game, sides = review.game, (0, 1)
+    given = game.white, game.black
+    return Story(
+        [
+            side_name(side) if name in ("?", given[1 - side]) else name
+            for side, name in enumerate(given)
+        ],
+        [HUMAN if name == "?" else name for name in given],
+        sides,
+        [review.lost(side) for side in sides],
+        [review.luck(side) for side in sides],
+        decisions,
+        _sketch,
+    )
+
+
+def _sketch(decision: Decision) -> Sketch:
+    view = cast(View, decision.view)
+    position, actions = view.position, (decision.played, decision.best)
+    played, better = (decision_text(position, str(action)) for action in actions)
+    moves = [one.move if isinstance(one, Action) else view.announced for one in actions]
+    arrows = {"played": moves[0] and moves[0][:2]}
+    if moves[1] != moves[0]:
+        arrows["better"] = moves[1] and moves[1][:2]
+    board = Board("", {**board_state(position), **arrows, "dice": view.dice})
+    deed = f"{side_name(view.seat)} {dice_text(view.dice)} {played}"
+    return Sketch(decision.index + 1, deed, better, board, puzzle_of(view))
 
 
 def _sums(review: Review) -> Table:
@@ -178,8 +220,8 @@ def _count(losses: list[Loss], mark: str) -> int:
     return sum(loss.mark == mark for loss in losses)
 
 
-def review_as_json(review: Review) -> dict[str, Any]:
-    game, decisions = review.game, tutor.decisions(review)
+def review_as_json(review: Review, decisions: Sequence[Decision]) -> dict[str, Any]:
+    game = review.game
     sides = {
         name: {
             "name": player,
@@ -242,25 +284,25 @@ def annotated_pgn(review: Review, written: WrittenGame) -> str:
     )
 
 
-def present_totals(found: ReviewedFile, depth: int) -> Document:
-    reviews = found.reviews
+def present_totals(found: ReviewedFiles, depth: int) -> Document:
+    reviews = [game.review for game in found.games]
     stopped = fill(_("Stopped early. Games reviewed: {done:number}."), done=len(reviews))
     document: Document = [] if found.complete else [CutShort(stopped)]
     if not reviews:
         return document
     games = [
         (
-            number(index),
+            f"{Path(file).name}: {index}" if file else number(index),
             f"{review.game.white} – {review.game.black}",
             review.game.result,
             points(review.luck(0) - review.luck(1), sign=True),
             *(points(review.lost(side)) for side in (0, 1)),
             _decisive_text(review),
         )
-        for index, review in reviews.items()
+        for file, index, review, _decisions in found.games
     ]
     headings = [_("White's net luck"), _("White lost"), _("Black lost"), _("Decided by")]
-    players = player_totals(reviews.values())
+    players = player_totals(reviews)
     labels = [
         pgettext("chess", "Games"),
         pgettext("chess", "Score"),
@@ -300,19 +342,24 @@ def _figures(totals: PlayerTotals) -> list[str]:
     ]
 
 
-def totals_as_json(found: ReviewedFile, depth: int) -> dict[str, Any]:
-    reviews = found.reviews
+def totals_as_json(found: ReviewedFiles, depth: int) -> dict[str, Any]:
+    reviews = [game.review for game in found.games]
     players = [
         {
             **vars(totals),
             "side": None if totals.side is None else SIDE_NAMES[totals.side],
             "marks": {mark: totals.marks[mark] for mark in MARKS},
         }
-        for totals in player_totals(reviews.values())
+        for totals in player_totals(reviews)
     ]
     games = [
-        {"game": index, **review_as_json(review), "rules": review.game.start.rules.as_json()}
-        for index, review in reviews.items()
+        {
+            **({"file": file} if file else {}),
+            "game": index,
+            **review_as_json(review, decisions),
+            "rules": review.game.start.rules.as_json(),
+        }
+        for file, index, review, decisions in found.games
     ]
     state = {"complete": found.complete, "depth": depth, "damaged": found.damaged}
-    return {**state, "games": games, "players": players}
+    return {**state, "damaged_files": found.damaged_files, "games": games, "players": players}

@@ -15,6 +15,7 @@ from typing import Any, Self
 
 from podarki.cli.chess.names import (
     bank_text,
+    decision_text,
     dice_text,
     move_text,
     settlement_text,
@@ -28,7 +29,6 @@ from podarki.cli.searching import Limits, searching, unless_stopped
 from podarki.cli.table.session import (
     CORRECT,
     Rewrite,
-    Session,
     Settings,
     Told,
     Verb,
@@ -41,9 +41,11 @@ from podarki.cli.table.talk import (
     computer_name,
     in_digits,
     level_of,
+    player_of,
     seat_named,
     sum_in_digits,
 )
+from podarki.cli.table.tutoring import TutoredSession
 from podarki.solvers.card_words import folded
 from podarki.solvers.chess import (
     PASS,
@@ -54,16 +56,17 @@ from podarki.solvers.chess import (
     Rules,
     Seat,
     read_move,
+    tutor,
     write_pgn,
 )
 from podarki.solvers.chess.fen import read_dice, read_sum
 from podarki.solvers.chess.players import ROSTER
 from podarki.solvers.chess.rules import SIDE_NAMES, Dice, Side
+from podarki.solvers.chess.state import View, view_of
 from podarki.solvers.chess.steps import MAX_ROLLS
 from podarki.solvers.interface import Entrant
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
 
-PLAYER_OF_LEVEL = {"easy": "level:1", "normal": "level:4", "hard": "level:8"}
 _SIDE_WORDS = {
     **dict.fromkeys(("white", "w", "белые", "белых", "белым"), 0),
     **dict.fromkeys(("black", "b", "черные", "черных", "черным"), 1),
@@ -101,7 +104,7 @@ def _player(player: Entrant) -> Entrant:
     if callable(player):
         return player
     if level := level_of(player.lower()):
-        return PLAYER_OF_LEVEL[level]
+        return player_of(level)
     return HUMAN if player.lower() in HUMAN_WORDS else str(ROSTER.parse(player))
 
 
@@ -111,8 +114,9 @@ def _one_line(name: str) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in plain).split()) or "?"
 
 
-class ChessSession(Session):
+class ChessSession(TutoredSession):
     name = "chess play"
+    tutor = tutor
     corrections = (CORRECT, "set ")
     has_names = True
 
@@ -265,6 +269,14 @@ class ChessSession(Session):
         text = rest if buys else text
         move = typed_move(position, text, None if buys else dice)
         return _checked(position, dice, Action(move, buys), text)
+
+    def deciding(self) -> View | None:
+        if self.referee.phase in ("roll", "over"):
+            return None
+        return view_of(self.referee.in_play, self.referee.position.rules)
+
+    def worded(self, event: str) -> str:
+        return decision_text(self.referee.position, event)
 
     def caution(self, event: str) -> str | None:
         referee = self.referee

@@ -1,19 +1,26 @@
-"""The commands `podarki chess play` and `podarki chess referee`."""
+"""The commands `podarki chess play`, `referee` and `puzzle`."""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
-from podarki.cli.chess.faces import C, PlayFace, RefereeFace
-from podarki.cli.chess.options import position_options, two_names
+from podarki.cli.chess.faces import C, ChessPuzzleFace, PlayFace, RefereeFace
+from podarki.cli.chess.options import position_options, two_names, variant_option
 from podarki.cli.chess.session import settings_of
 from podarki.cli.commands import command
 from podarki.cli.files import PLAYERS, OutputFile, write_file
 from podarki.cli.language import N_
 from podarki.cli.options import html_option
 from podarki.cli.table.face import Face
-from podarki.cli.table.terminal import SessionOptions, session_options, table_seed_option
+from podarki.cli.table.puzzle_face import PUZZLE_DETAILS, puzzle_options
+from podarki.cli.table.session import Settings
+from podarki.cli.table.terminal import (
+    SessionOptions,
+    session_options,
+    table_seed_option,
+    tutor_option,
+)
 from podarki.solvers.chess.players import ROSTER
 from podarki.solvers.plugins import own_player
 
@@ -40,22 +47,27 @@ _pgn_option = click.option(
     show_default=True,
     metavar="W,B",
     callback=two_names,
-    help=N_("White and Black: human; easy, normal or hard; or any player of batch."),
+    help=N_(
+        "White and Black: human; level:1 to level:8; easy, normal or hard; or any player of batch."
+    ),
 )
 @click.option(
     "--own-dice",
     is_flag=True,
     help=N_("Wait before every roll, so that you can type real dice, or make an offer."),
 )
+@tutor_option
 @position_options
 @_names_option
 @table_seed_option
 @_pgn_option
 @html_option
 @session_options
-def play(options: SessionOptions, pgn: Path | None, html: Path | None, **setup: Any) -> None:
+def play(
+    options: SessionOptions, tutor: bool, pgn: Path | None, html: Path | None, **setup: Any
+) -> None:
     setup["players"] = tuple(own_player(name, ROSTER) or name for name in setup["players"])
-    _write_out(options.play(PlayFace, lambda: settings_of(**setup)), pgn, html)
+    _write_out(options.play(PlayFace, lambda: settings_of(**setup), tutor), pgn, html)
 
 
 @command(
@@ -74,6 +86,14 @@ def play(options: SessionOptions, pgn: Path | None, html: Path | None, **setup: 
 @session_options
 def referee(options: SessionOptions, pgn: Path | None, html: Path | None, **setup: Any) -> None:
     _write_out(options.play(RefereeFace, lambda: settings_of(**setup)), pgn, html)
+
+
+@command("podarki chess puzzle", "podarki chess puzzle --variant v2", details=PUZZLE_DETAILS)
+@puzzle_options
+@variant_option
+@session_options
+def puzzle(choice: Settings, variant: str, options: SessionOptions) -> None:
+    options.play(ChessPuzzleFace, lambda: ChessPuzzleFace.chosen({**choice, "variant": variant}))
 
 
 def _write_out(table: Face[C], pgn: Path | None, html: Path | None) -> None:

@@ -65,6 +65,9 @@ group = Group(
             "replay",
             N_("Go through one game, action by action, as text or as a page."),
         ),
+        Subcommand(
+            "puzzle", "задачи", "tables", N_("Solve puzzles, from your own mistakes first.")
+        ),
         Subcommand("review", "разбор", "replay", N_("Find a game's mistakes and its luck.")),
         Subcommand(
             "exploit",

@@ -48,7 +48,7 @@ _SKIP = "skip"
 _FOLLOWING = (*VERBS, "drew", _SKIP)
 
 
-class Decision(NamedTuple):
+class Choice(NamedTuple):
     """An action of the coached player, with what he then knew."""
 
     deal: int
@@ -63,7 +63,7 @@ class CoachSession(SheetSession):
 
     def __init__(self, settings: Settings) -> None:
         self.me = int(settings["me"])
-        self.decisions: list[Decision] = []
+        self.decisions: list[Choice] = []
         super().__init__(settings)
         self.setup.check_seat(self.me)
 
@@ -224,7 +224,7 @@ class CoachSession(SheetSession):
         self._before_draw = before if unnamed_draw and not self.deal.over else None
         if before.seat == self.me and not self.is_over():
             known = before.position(), self.match_in_view()
-            self.decisions.append(Decision(self.deal_number, self.me, *known, action))
+            self.decisions.append(Choice(self.deal_number, self.me, *known, action))
         # Not the hand's growth, which may include cards that were only deduced.
         taken = [held for held in self.deal.hands[before.seat] if held in before.field]
         cards = taken if card is None else [card]

@@ -17,6 +17,7 @@ from podarki.cli.khrendiki.present import (
     present_odds,
     present_sheet,
 )
+from podarki.cli.khrendiki.puzzles import KhrendikiPuzzles
 from podarki.cli.khrendiki.sheet import SheetSession
 from podarki.cli.khrendiki.story import Scoreboard, verdict
 from podarki.cli.khrendiki.talk import people, person
@@ -32,10 +33,15 @@ from podarki.cli.table.forms import (
     rule_fields,
     rule_settings,
     seat_fields,
+    tutor_field,
 )
+from podarki.cli.table.puzzle_face import PuzzleFace
 from podarki.cli.table.session import Settings, Verb
+from podarki.cli.table.story import Mistake, Story
 from podarki.cli.table.talk import HUMAN
 from podarki.cli.table.terminal import fresh_number
+from podarki.cli.table.tutoring import present_why
+from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card, card_name, card_names
 from podarki.solvers.khrendiki import (
     Action,
@@ -49,6 +55,7 @@ from podarki.solvers.khrendiki import (
     hint,
     odds,
     position_text,
+    read_action,
 )
 from podarki.solvers.khrendiki.advice import quick_match_chances
 from podarki.solvers.khrendiki.rules import MOST_SEATS
@@ -141,6 +148,7 @@ class _SeatedFace(Face[Seated]):
     def own_verbs(self) -> Sequence[Verb]:
         return [
             Verb("hint", "совет подсказка", "", N_("rank your actions"), self._hint),
+            *self.tutor_verbs(),
             Verb("position", "позиция", "", N_("write the position out"), self._position),
             *super().own_verbs(),
         ]
@@ -159,6 +167,17 @@ class _SeatedFace(Face[Seated]):
         if advice.simulations:
             document.append(_best(advice.best, advice.complete)[0])
         return document
+
+    def reasons(self) -> Document:
+        advice = self._advice(_LIMITS)
+        if not advice.simulations:
+            return present_hint(advice)
+        if advice.runner_up is None:
+            return [Prose(_("There is nothing to choose between."))]
+        return [present_why(action_text(advice.best), action_text(advice.runner_up), advice.why)]
+
+    def marked(self, event: str) -> Board:
+        return _best(read_action(event))[0]
 
     def _position(self, _rest: str) -> Document:
         return [Notation(position_text(self.position()))]
@@ -183,6 +202,7 @@ class PlayFace(_SeatedFace[PlaySession]):
         return [
             *seat_fields(_("The players, in the order of play"), _boxes()),
             choice("one_deal", _("What to play"), lengths),
+            tutor_field(),
             *_table_fields(),
         ]
 
@@ -275,8 +295,15 @@ class PlayFace(_SeatedFace[PlaySession]):
         key = "review", *(() if self.session.deal.over else game.people)
         return self.sitting.once(key, _LIMITS, lambda budget: reviews.review_of(game, budget))
 
-    def review(self, _rest: str = "") -> Document:
+    def review(self) -> Document:
         return reviews.present_review(self._reviewed(), self.session.game_for(self.seats))
+
+    def story(self, budget: Budget) -> Story | None:
+        if not self.session.deals:
+            return None
+        session, game = self.session, self.session.game_for(self.seats)
+        story = reviews.story_of(reviews.review_of(game, budget), game)
+        return story._replace(players=list(map(str, session.players)), people=session.people)
 
     def replay(self) -> str:
         return reviews.page_of(self.session.game_for(self.seats), self._reviewed())
@@ -381,7 +408,7 @@ class _SheetFace(Face[Sheet]):
         brief = [f"{percent(one.value, 0)} ({interval(one.interval, 0)})" for one in seats]
         return [*present_sheet(board), match_odds(board, seats), Board("", {"chances": brief})]
 
-    def review(self, _rest: str = "") -> Document:
+    def review(self) -> Document:
         found = self.sitting.once(
             "review", _LIMITS, lambda budget: reviews.review_sheet(self.session, budget)
         )
@@ -421,6 +448,9 @@ class CoachFace(_SeatedFace[CoachSession], _SheetFace[CoachSession]):
         session = self.session
         return session.names[session.deal.seat] if session.following else super().prompt()
 
+    def mistakes(self, budget: Budget) -> Sequence[Mistake]:
+        return reviews.review_sheet(self.session, budget).story().mistakes()
+
     def _glance(self, _rest: str = "") -> Document:
         """Quick advice, since it is given in every turn."""
         (best, *others), complete = self.position().legal_actions(), True
@@ -459,4 +489,8 @@ class CoachFace(_SeatedFace[CoachSession], _SheetFace[CoachSession]):
         }
 
 
-TABLES = Tables([SheetFace, CoachFace, PlayFace])
+class KhrendikiPuzzleFace(PuzzleFace):
+    key, kind, play_face = "khrendiki-puzzle", KhrendikiPuzzles, PlayFace
+
+
+TABLES = Tables([SheetFace, CoachFace, PlayFace, KhrendikiPuzzleFace])

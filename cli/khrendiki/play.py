@@ -15,8 +15,10 @@ from podarki.cli.khrendiki.talk import (
     person,
     typed_action,
 )
+from podarki.cli.khrendiki.terms import action_text
 from podarki.cli.searching import Limits, searching, unless_stopped
-from podarki.cli.table.session import Session, Settings, Told, Verb
+from podarki.cli.table.session import Settings, Told, Verb
+from podarki.cli.table.tutoring import TutoredSession
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.interface import Entrant
 from podarki.solvers.khrendiki import (
@@ -27,8 +29,10 @@ from podarki.solvers.khrendiki import (
     position_text,
     read_action,
     shuffled_deck,
+    tutor,
 )
 from podarki.solvers.khrendiki.rules import MOST_DEALS
+from podarki.solvers.khrendiki.state import View, view_of
 from podarki.solvers.records import IllegalError, InvalidError
 
 
@@ -44,8 +48,9 @@ def settings_of(
     }
 
 
-class PlaySession(Session):
+class PlaySession(TutoredSession):
     name = "khrendiki play"
+    tutor = tutor
     peeks, has_names = ("draw",), True
 
     def __init__(self, settings: Settings) -> None:
@@ -96,6 +101,16 @@ class PlaySession(Session):
         if not self.deal.over and self.deal.seat not in self.people:
             raise IllegalError("not-your-turn")
         return self.deal.position()
+
+    def deciding(self) -> View | None:
+        if not self.deals or self.deal.over:
+            return None
+        return view_of(
+            self.deal.as_struct(), self.setup, None if self.one_deal else self.board.match
+        )
+
+    def worded(self, event: str) -> str:
+        return event and action_text(read_action(event))
 
     def verbs(self) -> Sequence[Verb]:
         return action_verbs(self.understand)

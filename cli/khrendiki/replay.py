@@ -10,7 +10,7 @@ from podarki.analysis.experiment import Json
 from podarki.analysis.khrendiki.experiments import Deals, Matches
 from podarki.analysis.khrendiki.rows import deals_of, players_of
 from podarki.cli.commands import command
-from podarki.cli.document import Notation
+from podarki.cli.document import Document, Notation, Prose
 from podarki.cli.files import INPUT, read_input, write_file
 from podarki.cli.khrendiki import reviews
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options, players_option
@@ -32,9 +32,14 @@ from podarki.cli.table.past_games import (
     exported_row,
     past_game,
 )
+from podarki.cli.table.several import Reviewed, are_several, files_in, review_several
+from podarki.cli.table.story import present_leads
 from podarki.cli.table.talk import HUMAN
-from podarki.solvers.khrendiki import Match
+from podarki.solvers.budget import Budget
+from podarki.solvers.khrendiki import Match, Review
 from podarki.solvers.plugins import load_if_trusted
+
+_TABLES: list[type[PlaySession | SheetSession]] = [PlaySession, CoachSession, SheetSession]
 
 
 @command(
@@ -129,10 +134,11 @@ def _played_row(
     "podarki khrendiki review sets --index 17",
     details=N_(
         "GAME is a saved game, by default the latest; or the name of a stored batch; or a file of"
-        " its exported rows. Each action is judged by what its player could see."
+        " its exported rows. Each action is judged by what its player could see. Several games,"
+        " or a folder, get a few lines each, and their players' totals."
     ),
 )
-@click.argument("source", type=INPUT, required=False, metavar="[GAME]")
+@click.argument("sources", type=INPUT, nargs=-1, metavar="[GAME]...")
 @click.option(
     "--index",
     type=click.IntRange(0, 10**12),
@@ -156,7 +162,7 @@ def _played_row(
 @jobs_option
 @json_option
 def review(
-    source: str | None,
+    sources: tuple[str, ...],
     index: int | None,
     simulations: int,
     agreement: Agreement,
@@ -169,29 +175,48 @@ def review(
     as_json: bool,
 ) -> Status:
 
-    kinds: list[type[PlaySession | SheetSession]] = [PlaySession, CoachSession, SheetSession]
-    past = past_game(kinds, source, index, store, trust_players)
     search: dict[str, Any] = {"simulations": simulations, "seed": seed, "jobs": jobs}
-    if isinstance(past, SheetSession):
-        if html is not None:
-            raise click.UsageError(_("A game with real cards has no page: its deck is not known."))
-        with Limits(time_limit).search() as budget:
-            sheet = reviews.review_sheet(past, budget, **search)
-        if as_json:
-            emit_json(sheet.as_json())
+
+    def past(source: str | None) -> PlaySession | SheetSession | PastRow:
+        return past_game(_TABLES, source, index, store, trust_players)
+
+    def reviewed(game: PlaySession | SheetSession | PastRow, budget: Budget) -> Reviewed:
+        if isinstance(game, SheetSession):
+            return _of_sheet(reviews.review_sheet(game, budget, **search))
+        if isinstance(game, PastRow):
+            played = _game_of(cell_record(game.row), agreement.rules)
+            players = players_of(cell_record(game.row)) or played.names
         else:
-            show(reviews.present_sheet_review(sheet))
-        return Status.DONE if sheet.complete else Status.UNDECIDED
-    game = (
-        _game_of(cell_record(past.row), agreement.rules) if isinstance(past, PastRow) else past.game
-    )
+            played, players = game.game, game.players
+        found = reviews.review_of(played, budget, **search)
+        if html is not None:
+            write_file(html, reviews.page_of(played, found))
+        return _of_game(found, played, list(map(str, players)))
+
+    if are_several(sources):
+        if html is not None:
+            raise click.UsageError(_("--html is for one game."))
+        files = files_in(sources, [kind.name for kind in _TABLES])
+        with Limits(time_limit).search() as budget:
+            found = review_several(
+                "khrendiki", files, lambda one: reviewed(past(one), budget), budget
+            )
+        return found.tell(as_json)
+    game = past(next(iter(sources), None))
+    if isinstance(game, SheetSession) and html is not None:
+        raise click.UsageError(_("A game with real cards has no page: its deck is not known."))
     with Limits(time_limit).search() as budget:
-        found = reviews.review_of(game, budget, **search)
-    if as_json:
-        setup = game.deals[0].setup
-        emit_json({**found.as_json(), "players": game.names, "deck": setup.deck}, setup.rules)
-    else:
-        show(reviews.present_review(found, game))
-    if html is not None:
-        write_file(html, reviews.page_of(game, found))
-    return Status.DONE if found.complete else Status.UNDECIDED
+        found = reviewed(game, budget)
+    return found.tell(as_json)
+
+
+def _of_sheet(found: reviews.SheetReview) -> Reviewed:
+    gist: Document = [Prose(found.session.board.summary())]
+    return Reviewed(reviews.present_sheet_review(found), found.as_json(), found.complete, gist)
+
+
+def _of_game(found: Review, game: PlayedGame, players: list[str]) -> Reviewed:
+    setup, story = game.deals[0].setup, reviews.story_of(found, game)._replace(players=players)
+    fields = {**found.as_json(), "players": game.names, "deck": setup.deck, "rules": setup.rules}
+    document = reviews.present_review(found, game)
+    return Reviewed(document, fields, found.complete, present_leads(story), story)

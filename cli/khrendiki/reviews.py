@@ -1,28 +1,72 @@
 """A game looked back on: its review as a document, and its replay page."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import accumulate, islice
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from typing import Any, cast
 
-from podarki.cli.document import Board, Chances, CutShort, Document, Headline, Moment, Prose, Table
+from podarki.cli.document import Board, Chances, CutShort, Document, Headline, Prose, Table
 from podarki.cli.formats import card_face, card_text, fill, percent, points
-from podarki.cli.khrendiki.coach import CoachSession, Decision
+from podarki.cli.khrendiki.coach import Choice, CoachSession
+from podarki.cli.khrendiki.puzzles import puzzle_of
 from podarki.cli.khrendiki.sheet import SheetSession
 from podarki.cli.khrendiki.story import PlayedGame, Scoreboard, opening_line, verdict
 from podarki.cli.khrendiki.terms import action_text, player_text, setup_text
 from podarki.cli.language import _, pgettext
-from podarki.cli.table.moments import marks_legend, turning_points
+from podarki.cli.table.kept import kept
 from podarki.cli.table.replay import replay_page
+from podarki.cli.table.story import Sketch, Story, marks_legend, present_story
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card, card_name
-from podarki.solvers.khrendiki import Action, Deal, Hint, Review, ReviewedAction, hint, review
-from podarki.solvers.records import record
-from podarki.solvers.tutor import MARKS, mark_of
+from podarki.solvers.khrendiki import (
+    Deal,
+    Hint,
+    Review,
+    ReviewedAction,
+    hint,
+    position_text,
+    review,
+    tutor,
+)
+from podarki.solvers.khrendiki.reviews import USUAL_SIMULATIONS
+from podarki.solvers.khrendiki.state import View, view_of
+from podarki.solvers.records import InvalidError, Record, record
+from podarki.solvers.tutor import MARKS, Decision, mark_of, moments
 
 
-def review_of(game: PlayedGame, budget: Budget, **search: Any) -> Review:
-    return review(game.deals, game.match, audience=game.people, budget=budget, **search)
+def review_of(
+    game: PlayedGame,
+    budget: Budget,
+    simulations: int = USUAL_SIMULATIONS,
+    seed: int = 1,
+    jobs: int | None = None,
+) -> Review:
+    """Each deal's is kept on its own, so a match that goes on is not reviewed anew."""
+    if not game.deals:
+        raise InvalidError("khrendiki-nothing-to-review")
+    match, found = (
+        game.match,
+        Review(tuple(game.deals), game.match, simulations, (), (), tuple(game.people)),
+    )
+    for number, deal in enumerate(game.deals):
+        asked: dict[str, Any] = {"simulations": simulations, "seed": seed + (number << 40)}
+        asked["audience"] = () if deal.over else tuple(game.people)
+        played = deal.setup.as_json(), deal.as_json(), match and match.as_json(), asked
+        part = budget.child()
+        part.progress = partial(_report, budget, len(found.actions), found.planned)
+        ask = partial(review, deal, match, **asked, jobs=jobs, budget=part)
+        latest = kept(tutor.decisions, played, budget, ask)
+        actions = (*found.actions, *(replace(each, deal=number) for each in latest.actions))
+        found = replace(found, opening=found.opening or latest.opening, actions=actions)
+        if not (latest.complete and deal.over):
+            break
+        match = match and match.after(deal.scores, deal.outright)
+    return found
+
+
+def _report(budget: Budget, earlier: int, total: int, progress: Record) -> None:
+    budget.report(record(progress.code, done=earlier + progress.fields["done"], total=total))
 
 
 def _remark(reviewed: ReviewedAction, show: Callable[[Card], str] = card_text) -> str:
@@ -51,14 +95,22 @@ def present_review(found: Review, game: PlayedGame) -> Document:
     document: Document = [stopped] if stopped else []
     if stopped and not found.actions:
         return document
-    document += [Headline(setup_text(game.deals[0].setup)), *_course(found, game)]
+    document += [
+        Headline(setup_text(game.deals[0].setup)),
+        *present_story(story_of(found, game), _course(found, game)),
+    ]
     document.append(_totals(found, game.names))
     header = ["#", _("Action"), _("Luck"), _("Loss"), _aim_text(found), _("Remark")]
     judged = _by_step(found)
     last = max(judged) if stopped else (len(game.deals), 0)
     for number, deal in enumerate(game.deals[: last[0] + 1]):
+        earlier = sum(len(one.actions) for one in game.deals[:number])
         rows = [
-            [str(step + 1), game.line(deal, *played), *_figures(judged.get((number, step)))]
+            [
+                str(earlier + step + 1),
+                game.line(deal, *played),
+                *_figures(judged.get((number, step))),
+            ]
             for step, played in enumerate(deal.steps())
             if (number, step) <= last
         ]
@@ -67,30 +119,36 @@ def present_review(found: Review, game: PlayedGame) -> Document:
     return document
 
 
-def _course(found: Review, game: PlayedGame) -> Document:
-    """The curve, which is level over an action that was not judged, and its moments."""
-    earlier = [0, *accumulate(len(deal.actions) for deal in game.deals)]
-    judged = {earlier[each.deal] + each.step + 1: each for each in found.actions}
-    if not judged:
-        return []
+def _number(each: ReviewedAction, game: PlayedGame) -> int:
+    """Among all the actions of the game, from 1."""
+    return sum(len(deal.actions) for deal in game.deals[: each.deal]) + each.step + 1
+
+
+def _course(found: Review, game: PlayedGame) -> Chances | None:
+    """It is level over an action that was not judged."""
+    judged = {_number(each, game): each for each in found.actions}
     steps = [found.opening]
-    for number in range(1, max(judged) + 1):
+    for number in range(1, max(judged, default=0) + 1):
         steps.append(judged[number].chances if number in judged else steps[-1])
-    numbers = turning_points({at: (each.loss, each.luck) for at, each in judged.items()})
-    moments = (_moment(number, judged[number], game) for number in numbers)
-    return [Chances(_aim_text(found), game.names, steps), *moments]
+    return Chances(_aim_text(found), game.names, steps) if judged else None
 
 
-def _moment(number: int, each: ReviewedAction, game: PlayedGame) -> Moment:
-    """With the table before the action, as its readers may know it."""
-    deal = game.deals[each.deal]
-    before, action, after = next(islice(deal.steps(), each.step, None))
-    state = _frame(game, each.deal, before, each.seat, [action.cell] if action.cell else [])
-    state |= {"names": game.names, "better": each.best.cell if each.mark else None}
-    luck = fill(_("Luck of the card: {luck}"), luck=points(each.luck, sign=True))
-    remark = f"{_remark(each)} (−{points(each.loss)})" if each.mark else luck
-    title = f"{number}. {game.line(deal, before, action, after)} · {remark}"
-    return Moment(title, number, [Board("", state)], "bad" if each.mark else "")
+def story_of(found: Review, game: PlayedGame) -> Story:
+    def sketch(decision: Decision) -> Sketch:
+        """With the table before the action, as its readers may know it."""
+        each, view = found.actions[decision.index], cast(View, decision.view)
+        deal = game.deals[each.deal]
+        before, action, after = next(islice(deal.steps(), each.step, None))
+        state = _frame(game, each.deal, before, each.seat, [action.cell] if action.cell else [])
+        board = Board("", {**state, "names": game.names, "better": each.best.cell})
+        # Anyone may open a table of puzzles.
+        puzzle = puzzle_of(view) if deal.over or not view.position.secret else None
+        deed = game.line(deal, before, action, after)
+        return Sketch(_number(each, game), deed, action_text(each.best), board, puzzle)
+
+    seats = range(len(game.names))
+    lost, luck = [*map(found.lost, seats)], [*map(found.luck, seats)]
+    return Story(game.names, game.names, seats, lost, luck, tutor.decisions(found), sketch)
 
 
 def _figures(each: ReviewedAction | None) -> list[str]:
@@ -131,34 +189,43 @@ def _totals(found: Review, names: Sequence[str]) -> Table:
     )
 
 
-class _Judged(NamedTuple):
-    choice: Decision
-    best: Action
-    """The action itself, unless another is better at 95%."""
-    loss: float
-
-    def as_json(self) -> dict[str, Any]:
-        choice = self.choice
-        place = {"deal": choice.deal - 1, "seat": choice.seat}
-        verdict = {"best": str(self.best), "loss": self.loss, "mark": mark_of(self.loss)}
-        return {**place, "action": str(choice.action), **verdict, "luck": None}
-
-
 @dataclass(frozen=True)
 class SheetReview:
     """Of real cards: the scores, and a coached player's choices. No other hand was seen."""
 
     session: SheetSession
-    judged: list[_Judged]
-    choices: int
+    choices: list[Choice]
+    judged: list[Decision]
+    """Of the first choices, or of all."""
 
     @property
     def complete(self) -> bool:
-        return len(self.judged) == self.choices
+        return len(self.judged) == len(self.choices)
 
     def as_json(self) -> dict[str, Any]:
-        actions = [each.as_json() for each in self.judged]
-        return {**self.session.as_json(), "complete": self.complete, "actions": actions}
+        actions = [
+            {"deal": choice.deal - 1, "seat": choice.seat, "luck": None, "mark": mark_of(one.loss)}
+            | one.as_json()
+            for choice, one in zip(self.choices, self.judged, strict=False)
+        ]
+        found = {"actions": actions, "moments": [one.as_json() for one in moments(self.judged)]}
+        return {**self.session.as_json(), "complete": self.complete, **found}
+
+    def sketch(self, decision: Decision) -> Sketch:
+        choice = self.choices[decision.index]
+        deed = f"{_('Deal {n}').format(n=choice.deal)}: {action_text(choice.action)}"
+        field = " ".join(c if isinstance(c, str) else card_name(c) for c in choice.position.field)
+        board = Board(
+            "", {"field": field, "cells": [choice.action.cell], "better": decision.best.cell}
+        )
+        puzzle = puzzle_of(cast(View, decision.view))
+        return Sketch(decision.index + 1, deed, action_text(decision.best), board, puzzle)
+
+    def story(self) -> Story:
+        """Its one seat is the coached player's."""
+        me = self.choices[0].seat if self.choices else 0
+        names, players = [self.session.names[me]], [self.session.players[me]]
+        return Story(names, players, [0], [], [], self.judged, self.sketch)
 
 
 def review_sheet(
@@ -166,41 +233,51 @@ def review_sheet(
 ) -> SheetReview:
     decisions = session.decisions if isinstance(session, CoachSession) else []
     choices = [each for each in decisions if len(each.position.legal_actions()) > 1]
-    judged = []
+    judged: list[Decision] = []
     for choice in choices:
-        advice = hint(
-            choice.position, choice.match, simulations=simulations, budget=budget.child(), **search
+        asked = (
+            position_text(choice.position),
+            choice.match.as_json(),
+            simulations,
+            search.get("seed", 1),
         )
+        ask = partial(hint, choice.position, choice.match, simulations=simulations, **search)
+        advice = kept(hint, asked, budget, partial(ask, budget=budget.child()))
         if budget.spent():
             break
-        judged.append(_judged(choice, advice))
+        judged.append(_judged(len(judged), choice, advice))
         budget.report(record("khrendiki-reviewing", done=len(judged), total=len(choices)))
-    return SheetReview(session, judged, len(choices))
+    return SheetReview(session, choices, judged)
 
 
-def _judged(choice: Decision, advice: Hint) -> _Judged:
-    if choice.action in (advice.best, *advice.alike, *advice.too_close):
-        return _Judged(choice, choice.action, 0.0)
+def _judged(index: int, choice: Choice, advice: Hint) -> Decision:
+    """Its best is the action itself, unless another is better at 95%."""
+    played = choice.action
+    view = view_of(choice.position.as_struct(), choice.position.setup, choice.match)
+    if played in (advice.best, *advice.alike, *advice.too_close):
+        return Decision(index, view, played, played, 0.0, True)
     chances = {row.action: (row.match or row.win).value for row in advice.actions}
-    return _Judged(choice, advice.best, chances[advice.best] - chances[choice.action])
+    loss = chances[advice.best] - chances[played]
+    why = tutor.why(view, advice.best, played) if mark_of(loss) else ()
+    return Decision(index, view, played, advice.best, loss, True, why)
 
 
 def present_sheet_review(found: SheetReview) -> Document:
-    document: Document = [_match_table(found.session.board)]
-    if stopped := _stopped(len(found.judged), found.choices):
+    document: Document = [*present_story(found.story()), _match_table(found.session.board)]
+    if stopped := _stopped(len(found.judged), len(found.choices)):
         document.insert(0, stopped)
     if not found.choices:
         return document
     rows = [
-        [str(choice.deal), action_text(choice.action), action_text(best), points(loss)]
-        for choice, best, loss in found.judged
-        if loss
+        [str(choice.deal), action_text(one.played), action_text(one.best), points(one.loss)]
+        for choice, one in zip(found.choices, found.judged, strict=False)
+        if one.loss
     ]
     text = _("Your choices judged: {judged} of {total}. Clearly worse than the best: {worse}.")
     header = [pgettext("khrendiki", "Deal"), _("Action"), _("Better"), _("Loss")]
     return [
         *document,
-        Prose(fill(text, judged=len(found.judged), total=found.choices, worse=len(rows))),
+        Prose(fill(text, judged=len(found.judged), total=len(found.choices), worse=len(rows))),
         Table("", header, rows, _("A loss is in points of your chance in the match."), [3]),
     ]
 

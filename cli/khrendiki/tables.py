@@ -1,4 +1,4 @@
-"""The commands `podarki khrendiki play`, `sheet` and `coach`."""
+"""The commands `podarki khrendiki play`, `sheet`, `coach` and `puzzle`."""
 
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,20 @@ from podarki.cli.khrendiki.agreement import (
     players_option,
     standing_options,
 )
-from podarki.cli.khrendiki.faces import CoachFace, PlayFace, SheetFace
+from podarki.cli.khrendiki.faces import CoachFace, KhrendikiPuzzleFace, PlayFace, SheetFace
 from podarki.cli.khrendiki.play import settings_of
 from podarki.cli.khrendiki.talk import people
 from podarki.cli.language import N_
 from podarki.cli.options import html_option
+from podarki.cli.table.puzzle_face import PUZZLE_DETAILS, puzzle_options
+from podarki.cli.table.session import Settings
 from podarki.cli.table.talk import HUMAN, HUMAN_WORDS, seat_named
-from podarki.cli.table.terminal import SessionOptions, session_options, table_seed_option
+from podarki.cli.table.terminal import (
+    SessionOptions,
+    session_options,
+    table_seed_option,
+    tutor_option,
+)
 from podarki.solvers.khrendiki.simple_players import ROSTER
 from podarki.solvers.plugins import own_player
 
@@ -30,12 +37,13 @@ from podarki.solvers.plugins import own_player
     "podarki khrendiki play --players me,easy",
     "podarki khrendiki play --players Anna,Boris,greedy --deck 54 --one-deal --html deal.html",
     details=N_(
-        "In --players, a person is human, or a name with a capital letter. The computer is easy, "
-        "normal or hard, or any player of batch."
+        "In --players, a person is human, or a name with a capital letter. The computer is "
+        "level:1 to level:8; easy, normal or hard; or any player of batch."
     ),
 )
-@players_option(N_("Who plays in each seat: 2 to 8 names."), "human,mc:1000")
+@players_option(N_("Who plays in each seat: 2 to 8 names."), "human,hard")
 @click.option("--one-deal", is_flag=True, help=N_("Play a single deal, not a match."))
+@tutor_option
 @standing_options
 @agreement_options
 @table_seed_option
@@ -44,6 +52,7 @@ from podarki.solvers.plugins import own_player
 def play(
     players: tuple[str, ...],
     one_deal: bool,
+    tutor: bool,
     standing: Standing,
     agreement: Agreement,
     seed: int,
@@ -55,6 +64,7 @@ def play(
     table = options.play(
         PlayFace,
         lambda: settings_of(seated, standing.match(agreement.setup(len(players))), seed, one_deal),
+        tutor,
     )
     if html is not None:
         write_file(html, reviews.page_of(table.session.game))
@@ -108,6 +118,13 @@ def coach(
         return {**sheet, "me": seat if me is None else seat_named(me, sheet["players"])}
 
     options.play(CoachFace, settings)
+
+
+@command("podarki khrendiki puzzle", details=PUZZLE_DETAILS)
+@puzzle_options
+@session_options
+def puzzle(choice: Settings, options: SessionOptions) -> None:
+    options.play(KhrendikiPuzzleFace, lambda: KhrendikiPuzzleFace.chosen(choice))
 
 
 def _settings(players: tuple[str, ...], standing: Standing, agreement: Agreement) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from podarki.cli.table.talk import (
     computer_name,
     in_digits,
     level_of,
+    player_of,
     seat_named,
     sum_in_digits,
 )
@@ -41,7 +42,6 @@ from podarki.solvers.khrendiki.rules import PAIR_BONUS
 from podarki.solvers.khrendiki.simple_players import ROSTER
 from podarki.solvers.records import IllegalError, InvalidError, Record
 
-_PLAYER_OF_LEVEL = {"easy": "random", "normal": "greedy", "hard": "mc:1000"}
 _LONGEST_NAME = 24
 
 _ACTION_HELP = {
@@ -131,7 +131,7 @@ def people_and_players(names: Sequence[Entrant]) -> list[Entrant]:
         elif name.lower() in HUMAN_WORDS:
             seated.append(HUMAN)
         elif level := level_of(name):
-            seated.append(_PLAYER_OF_LEVEL[level])
+            seated.append(player_of(level))
         elif name[:1].isupper() and not is_computer(name) and ":" not in name:
             seated.append(name)
         else:
@@ -144,8 +144,8 @@ def people_and_players(names: Sequence[Entrant]) -> list[Entrant]:
 
 
 def levels(typed: Sequence[Entrant]) -> list[str | None]:
-    """By seat, the level that a player was asked for by. Our usual opponent is the hard one."""
-    return ["hard" if name == _PLAYER_OF_LEVEL["hard"] else level_of(str(name)) for name in typed]
+    """By seat, the level that a player was asked for by."""
+    return [level_of(str(name)) for name in typed]
 
 
 def labels(players: Sequence[Entrant], levels: Sequence[str | None] = ()) -> list[str]:

@@ -52,6 +52,9 @@ group = Group(
             N_("Give a blind player's chance of winning, over the orders of the unseen cards."),
         ),
         Subcommand(
+            "puzzle", "задачи", "tables", N_("Solve puzzles, from your own mistakes first.")
+        ),
+        Subcommand(
             "review",
             "разбор",
             "tables",

@@ -1,19 +1,25 @@
 """Hints at the tables: kept to while a person follows one."""
 
 import threading
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import astuple, replace
 
 from podarki.cli.formats import fill
 from podarki.cli.khrest.drawing import move_text
 from podarki.cli.language import _
-from podarki.cli.searching import Limits, searching
+from podarki.cli.searching import Limits, searching, unless_stopped
+from podarki.cli.table.kept import kept
+from podarki.cli.table.session import Verdict
 from podarki.solvers import khrest
-from podarki.solvers.khrest.blind.hints import HINT_SECONDS, Hint, HintSearch, blinded
+from podarki.solvers.budget import Budget
+from podarki.solvers.cards import card_names
+from podarki.solvers.khrest.blind.hints import HINT_SECONDS, Hint, HintSearch, Prospect, blinded
 from podarki.solvers.khrest.exact.prover import quick_stuck_proof
 from podarki.solvers.khrest.exact.towers import tallest_towers
+from podarki.solvers.khrest.notation import Seen
 from podarki.solvers.khrest.rules import Move, MutablePosition, Position, play_step
 from podarki.solvers.khrest.split import halves_of
-from podarki.solvers.records import Record
+from podarki.solvers.records import Record, record
 
 _HINT_LIMITS = Limits(seconds=HINT_SECONDS)
 _CAUTION_LIMITS = Limits(seconds=3)
@@ -51,9 +57,7 @@ class Adviser:
             self._last = shown  # The move may yet be thought better of.
         if not advice.safe or advice.moves[:1] == (move,):
             return None
-        with searching(_CAUTION_LIMITS) as budget:
-            hints = HintSearch(budget)
-            (prospect,) = budget.watch([lambda: hints.prospect(after)])
+        prospect = prospect_of(after, _CAUTION_LIMITS)
         if prospect.safe:
             return None
         text = _(
@@ -61,6 +65,22 @@ class Adviser:
         )
         fatal = _("Next cards that leave the game stuck: {cards:cards}.") * bool(prospect.fatal)
         return fill(f"{text} {fatal}".strip(), move=move_text(move), cards=prospect.fatal)
+
+    def verdict(self, position: Position, move: Move | None) -> Verdict | None:
+        """On a move that turns a card, or else on the advice."""
+        if move is not None and position.play(move).stock == position.stock:
+            return None
+        with self._thinking:
+            shown, advice = self._last, self.advice(position)
+            self._last = shown
+        best = " ".join(map(str, advice.moves)) if advice.safe else ""
+        if move is None:
+            return Verdict(best, best, True, None, "", [record("khrest-sure").as_json()])
+        prospect = prospect_of(position.play(move))
+        fact = record("khrest-fatal", cards=card_names(prospect.fatal))
+        if not prospect.fatal:
+            fact = record("khrest-sure" if prospect.safe else "khrest-unsure")
+        return Verdict(str(move), best, prospect.safe, None, "", [fact.as_json()])
 
     def _rest_of_last(self, position: Position) -> Hint | None:
         if self._last is None or self._last.position == position:
@@ -82,6 +102,25 @@ def long_deck(start: Position, laid: int, advice: Hint) -> Record | None:
     with searching(_CAUTION_LIMITS) as budget:
         (towers,) = budget.watch([lambda: tallest_towers(seen, budget, turns=laid + 1)])
     return towers.as_record() if towers.turns > laid else None
+
+
+def kept_review(seen: Seen, moves: Sequence[Move], budget: Budget) -> khrest.Review:
+    played = astuple(seen), list(map(str, moves)), budget.memory_mb
+    return kept(khrest.review, played, budget, lambda: khrest.review(seen, moves, budget=budget))
+
+
+def layings(position: Position) -> list[Move]:
+    """The moves that turn a card."""
+    return [move for move in position.legal_moves() if position.play(move).stock != position.stock]
+
+
+def prospect_of(after: Position, limits: Limits = _HINT_LIMITS) -> Prospect:
+    """Of the move that led here, without a look at the card that it turned."""
+    with searching(limits) as budget:
+        hints = HintSearch(budget)
+        (prospect,) = budget.watch([lambda: hints.prospect(after)])
+    unless_stopped(budget)
+    return prospect
 
 
 def stuck_proof(position: Position) -> Record | None:

@@ -6,7 +6,7 @@ from typing import ClassVar, TypeVar
 
 from podarki.cli.document import Board, Document, Headline, Notation, Prose
 from podarki.cli.formats import cards_text, fill
-from podarki.cli.khrest.advice import long_deck, stuck_proof
+from podarki.cli.khrest.advice import kept_review, long_deck, stuck_proof
 from podarki.cli.khrest.drawing import (
     face_up_state,
     move_text,
@@ -16,7 +16,8 @@ from podarki.cli.khrest.drawing import (
     seen_text,
 )
 from podarki.cli.khrest.messages import cause_of
-from podarki.cli.khrest.present import hint_verdict, present_review
+from podarki.cli.khrest.present import hint_verdict, may_retry, present_review, stuck_cards
+from podarki.cli.khrest.puzzles import KhrestPuzzles, puzzle_of
 from podarki.cli.khrest.replay import game_page
 from podarki.cli.khrest.sessions import (
     SEARCH_LIMITS,
@@ -28,12 +29,17 @@ from podarki.cli.khrest.sessions import (
 from podarki.cli.khrest.start import Start, with_difficulty
 from podarki.cli.khrest.walks import Gesture, Walk
 from podarki.cli.language import N_, _, ngettext, reader_has_browser
+from podarki.cli.messages import words
 from podarki.cli.render.page import page_blocks
 from podarki.cli.table.face import Face, Rehearsal, Tables, View
-from podarki.cli.table.forms import Answers, Field, choice, rule_fields, rule_settings
+from podarki.cli.table.forms import Answers, Field, choice, rule_fields, rule_settings, tutor_field
+from podarki.cli.table.puzzle_face import PuzzleFace
 from podarki.cli.table.session import Settings, Verb, verb_of
+from podarki.cli.table.story import Mistake
+from podarki.cli.table.talk import HUMAN
 from podarki.cli.table.terminal import fresh_number
 from podarki.solvers import khrest
+from podarki.solvers.budget import Budget
 from podarki.solvers.cards import DECK_SIZES, card_names, deck_of
 from podarki.solvers.khrest import Rules, read_position, read_seen
 from podarki.solvers.khrest.rules import CENTRE
@@ -89,6 +95,7 @@ class _KhrestFace(Face[K]):
         ]
         return [
             Verb("hint", "подсказка совет", "", N_("say what to do next"), self._hint),
+            *self.tutor_verbs(),
             *(replace(verb, local=True) for verb in paging),
             Verb("moves", "ходы", "", N_("list the legal moves"), self._legal_moves),
             Verb("history", "история", "", N_("list the moves made"), self._history),
@@ -151,7 +158,7 @@ class _KhrestFace(Face[K]):
             "ending": ending and ending.state(turns_cards=session.solving),
             "bookmark": self.sitting.bookmark,
             "solving": session.solving,
-            "verdict": page_blocks(session.verdict()),
+            "verdict": page_blocks(session.solvers_word()),
             "replay": not session.awaits_card,
         }
 
@@ -160,10 +167,10 @@ class _KhrestFace(Face[K]):
         if self.has_ended():
             return self._won()
         if (ending := self._walk) is None:
-            return [present_table(session.position), *session.verdict(), *self._prospects()]
+            return [present_table(session.position), *session.solvers_word(), *self._prospects()]
         text = fill(_("These moves take every suit home. {outcome}"), outcome=session.outcome())
         table, *moves = self._page(ending.gesture_at(self.sitting.bookmark))
-        return [*session.verdict(), table, Headline(text, "good"), *moves]
+        return [*session.solvers_word(), table, Headline(text, "good"), *moves]
 
     def _won(self) -> Document:
         return [present_table(self.session.position), Headline(self.session.outcome(), "good")]
@@ -197,9 +204,10 @@ class _KhrestFace(Face[K]):
         halves = advice.purpose and advice.purpose.fields.get("halves")
         is_known, self._last_aim = halves and halves == self._last_aim, halves
         is_needless = is_known or (advice.safe and reader_has_browser())
-        return hint_verdict(
-            replace(advice, purpose=None) if is_needless else advice, self._long_deck()
-        )
+        shown = replace(advice, purpose=None) if is_needless else advice
+        # The coach advises at every card, unasked.
+        why = [] if isinstance(self.session, CoachSession) else stuck_cards(advice.why)
+        return [*hint_verdict(shown, self._long_deck()), *why]
 
     def _long_deck(self) -> Record | None:
         session = self.session
@@ -250,12 +258,21 @@ class _KhrestFace(Face[K]):
         walk = self._open_walk()
         return [_numbered(walk, walk.gestures)]
 
-    def review(self, _rest: str = "") -> Document:
-        seen, moves = self.session.seen(), self.session.moves
-        found = self.sitting.once(
-            "review", SEARCH_LIMITS, lambda budget: khrest.review(seen, moves, budget=budget)
-        )
-        return present_review(found, moves)
+    def _reviewed(self, budget: Budget) -> khrest.Review:
+        return kept_review(self.session.seen(), self.session.moves, budget)
+
+    def review(self) -> Document:
+        found = self.sitting.once("review", SEARCH_LIMITS, self._reviewed)
+        return present_review(found, self.session.moves)
+
+    def mistakes(self, budget: Budget) -> Sequence[Mistake]:
+        found = self._reviewed(budget)
+        turns = {one.first: one for one in (found.safer, found.rescue) if one and may_retry(one)}
+        return [Mistake(one.first, puzzle_of(one.position), HUMAN) for one in turns.values()]
+
+    def reasons(self) -> Document:
+        advice = self.session.advice()
+        return [*hint_verdict(advice), *(Prose(words(fact)) for fact in advice.why)]
 
     def replay(self) -> str:
         session = self.session
@@ -288,7 +305,12 @@ class PlayFace(_KhrestFace[KhrestSession]):
     @classmethod
     def form(cls) -> Sequence[Field]:
         kinds = {"": _("any"), "easy": _("an easy one"), "hard": _("a hard one")}
-        return [*_deck_fields(), choice("difficulty", _("The deal"), kinds), _deal_field()]
+        return [
+            *_deck_fields(),
+            choice("difficulty", _("The deal"), kinds),
+            tutor_field(),
+            _deal_field(),
+        ]
 
     @classmethod
     def settings(cls, answers: Answers) -> Settings:
@@ -385,4 +407,9 @@ class CoachFace(_KhrestFace[CoachSession]):
         return document
 
 
-TABLES = Tables([CoachFace, PlayFace, SolveFace], ["cross.js", "cross.css"])
+class KhrestPuzzleFace(PuzzleFace):
+    key, kind, play_face = "khrest-puzzle", KhrestPuzzles, PlayFace
+    task = N_("Lay the card so that no next card can leave you stuck. Other moves may come first.")
+
+
+TABLES = Tables([CoachFace, PlayFace, SolveFace, KhrestPuzzleFace], ["cross.js", "cross.css"])

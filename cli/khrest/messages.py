@@ -128,6 +128,9 @@ WORDS: Wording = {
     # What a hint's moves are for
     "won": N_("The game is won: there is nothing left to do."),
     "finish": N_("No card is face down any more, and these moves take every suit home."),
+    "khrest-sure": N_("Whatever card is turned next, there is a sure way to win."),
+    "khrest-unsure": N_("After it, no sure way to win blind was found."),
+    "khrest-fatal": N_("Next cards that leave the game stuck: {cards:cards}."),
     "keep-split": lambda fields: _purpose(
         _(
             "The aim: lay {card:card} on the {place} pile, and keep the halves apart "

@@ -160,10 +160,10 @@ def hint_verdict(hint: khrest.Hint, long: Record | None = None) -> Document:
 
 
 def present_hint(hint: khrest.Hint) -> Document:
-    return [*hint_verdict(hint), *_stuck_cards(hint.why), *numbered_moves(hint.moves, 1)]
+    return [*hint_verdict(hint), *stuck_cards(hint.why), *numbered_moves(hint.moves, 1)]
 
 
-def _stuck_cards(why: Sequence[Record]) -> Document:
+def stuck_cards(why: Sequence[Record]) -> Document:
     return _told(*(fact for fact in why if fact.code == "would-be-stuck"))
 
 
@@ -215,7 +215,7 @@ def present_review(review: khrest.Review, moves: Sequence[khrest.Move]) -> Docum
             about(text, review.lost_at, "bad"),
             Prose(_("After it, even a player who knew the cards given could not win.")),
             *_told(review.proof),
-            *_stuck_cards(
+            *stuck_cards(
                 review.rescue.why if review.rescue and review.lost_at != review.risk_at else ()
             ),
             *_better(review.rescue if review.rescue != review.safer else None),
@@ -239,4 +239,9 @@ def _better(better: khrest.Better | None) -> Document:
         moves = [Board("", {"gestures": walk.state()["gestures"]})]
     title = _("The table before move {n}:").format(n=better.first)
     document = [present_table(better.position), Prose(kind), *moves]
-    return [Moment(title, better.first, document, is_open=True)]
+    return [Moment(title, better.first, document, is_open=True, may_retry=may_retry(better))]
+
+
+def may_retry(better: khrest.Better) -> bool:
+    """Only what a blind player could have found."""
+    return better.safe and bool(better.position.stock)

@@ -29,6 +29,7 @@ from podarki.cli.table.session import (
     Settings,
     Told,
     Verb,
+    Verdict,
     correction,
     told,
 )
@@ -138,7 +139,7 @@ class KhrestSession(Session):
         stopped = _("The search was stopped early.")
         return CutShort(stopped + " " + _("This is the shortest solution found until then."))
 
-    def verdict(self) -> Document:
+    def solvers_word(self) -> Document:
         """What `solve` had to say besides its moves. It stays until the next move."""
         if not self.unsolved:
             return [self.cut_short()] * self.hurried
@@ -153,6 +154,19 @@ class KhrestSession(Session):
 
     def understand(self, line: str) -> Iterator[str]:
         return map(str, _typed_moves(line, self.position))
+
+    def second_thought(self, event: str) -> str | None:
+        is_move = not self._ending and not event.startswith((_ENDING, _UNSOLVED))
+        return self.adviser.caution(self.shown(), read_moves(event)[0]) if is_move else None
+
+    def verdict(self, event: str | None) -> Verdict | None:
+        return self.adviser.verdict(self.shown(), read_moves(event)[0] if event else None)
+
+    def worded(self, event: str) -> str:
+        moves = read_moves(event) if event else []
+        if len(moves) == 1:
+            return move_text(moves[0])
+        return "; ".join(map(str, Walk(self.position, moves, 1).gestures))
 
     def follow(self, _rest: str = "") -> Iterator[str]:
         if not self.kept and self.advice().verdict != "go-on":
@@ -175,7 +189,7 @@ class KhrestSession(Session):
         self.unsolved = {}
         if event.startswith(_UNSOLVED):
             self.unsolved = dict(json.loads(event.removeprefix(_UNSOLVED)))
-            self.verdict()  # A damaged line fails here, where it can be named.
+            self.solvers_word()  # A damaged line fails here, where it can be named.
             return None
         if event in (_ENDING, _HURRIED_ENDING):
             self.hurried = event == _HURRIED_ENDING

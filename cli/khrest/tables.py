@@ -1,5 +1,7 @@
-"""The commands `play`, `coach` and `review`."""
+"""The commands `play`, `coach`, `puzzle` and `review`."""
 
+import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import cast
@@ -7,8 +9,10 @@ from typing import cast
 import click
 
 from podarki.cli.commands import command
-from podarki.cli.files import INPUT, write_file
-from podarki.cli.khrest.faces import CoachFace, PlayFace
+from podarki.cli.document import Headline
+from podarki.cli.files import INPUT, is_saved_game, write_file
+from podarki.cli.khrest.advice import kept_review
+from podarki.cli.khrest.faces import CoachFace, KhrestPuzzleFace, PlayFace
 from podarki.cli.khrest.present import present_review, with_assumed_deck
 from podarki.cli.khrest.sessions import CoachSession, KhrestSession, coach_settings, play_settings
 from podarki.cli.khrest.start import (
@@ -22,22 +26,27 @@ from podarki.cli.khrest.start import (
 )
 from podarki.cli.language import N_, _
 from podarki.cli.options import bundled, html_option, json_option
-from podarki.cli.render.terminal import emit_json, show
 from podarki.cli.rules import rule_option
 from podarki.cli.searching import Limits, limit_options, searching
 from podarki.cli.status import Status
 from podarki.cli.table.past_games import saved_session
+from podarki.cli.table.puzzle_face import PUZZLE_DETAILS, puzzle_options
 from podarki.cli.table.session import Settings
+from podarki.cli.table.several import Reviewed, are_several, files_in, review_several
 from podarki.cli.table.terminal import (
     NumberOrRandom,
     SessionOptions,
     random_was_asked_for,
     session_options,
+    tutor_option,
     usual_number,
 )
 from podarki.solvers import khrest
+from podarki.solvers.budget import Budget
 from podarki.solvers.khrest import Rules
+from podarki.solvers.records import InvalidError
 
+_TABLES = [KhrestSession, CoachSession]
 _deal_option = click.option(
     "--deal",
     type=NumberOrRandom(),
@@ -58,12 +67,14 @@ _deal_option = click.option(
 @click.argument("source", type=INPUT, nargs=-1, metavar="[DEAL-or-POSITION]")
 @bundled("start", Start, _deal_option, deck_option, rule_option(Rules))
 @difficulty_option
+@tutor_option
 @html_option
 @session_options
 def play(
     source: tuple[str, ...],
     start: Start,
     difficulty: Difficulty | None,
+    tutor: bool,
     html: Path | None,
     options: SessionOptions,
 ) -> None:
@@ -77,7 +88,7 @@ def play(
         chosen = with_difficulty(start, difficulty)
         return play_settings(chosen.position(source), chosen.deal, is_chosen)
 
-    table = options.play(PlayFace, new_game)
+    table = options.play(PlayFace, new_game, tutor)
     if html is not None:
         write_file(html, cast(PlayFace, table).replay())
 
@@ -104,13 +115,21 @@ def coach(source: tuple[str, ...], deck: str | None, rules: Rules, options: Sess
     )
 
 
+@command("podarki khrest puzzle", details=PUZZLE_DETAILS)
+@puzzle_options
+@session_options
+def puzzle(choice: Settings, options: SessionOptions) -> None:
+    options.play(KhrestPuzzleFace, lambda: KhrestPuzzleFace.chosen(choice))
+
+
 @command(
     'podarki khrest review "6H 7H 8H 9H 6D ?" "6H-N 7H-E 8H-S 9H-W"',
     "podarki khrest review --deal 1 my-moves.txt",
     details=N_(
         "Each argument is text, a file, or - for standard input. The deal may be just the cards "
         "that were seen, and then ?; the game counts as lost once no order of the others can be "
-        "won. A saved game will do too, and without an argument it is the latest.\n\n"
+        "won. A saved game will do too, and without an argument it is the latest; or several of "
+        "them, or a folder.\n\n"
         "The exit status is 0 if the answer is proved, 1 if a move is illegal, and 3 if a limit "
         "was reached first."
     ),
@@ -120,20 +139,37 @@ def coach(source: tuple[str, ...], deck: str | None, rules: Rules, options: Sess
 @limit_options(seconds=60)
 @json_option
 def review(arguments: tuple[str, ...], start: Start, limits: Limits, as_json: bool) -> Status:
+    if are_several(arguments) and any(
+        os.path.isdir(a) or is_saved_game(Path(a)) for a in arguments
+    ):
+        files = files_in(arguments, [kind.name for kind in _TABLES])
+        with searching(limits) as budget:
+            found = review_several("khrest", files, lambda file: _of_saved(file, budget), budget)
+        return found.tell(as_json)
     # A saved game has its own deck and rules.
     session = None
     if start.deal is None and len(arguments) < 2:
-        session = saved_session([KhrestSession, CoachSession], next(iter(arguments), None))
+        session = saved_session(_TABLES, next(iter(arguments), None))
     if session:
         seen, moves = session.seen(), session.moves
     else:
         source, typed_moves = start.split(arguments)
         seen, moves = start.seen(source), moves_argument(typed_moves)
     with searching(limits) as budget:
-        result = khrest.review(seen, moves, budget=budget)
-    if as_json:
-        emit_json(result.as_json(), seen.rules)
-    else:
-        document = present_review(result, moves)
-        show(document if session or start.deck else with_assumed_deck(document, seen))
-    return Status.UNDECIDED if result.reason else Status.DONE
+        found = _reviewed(seen, moves, budget)
+    if not (session or start.deck):
+        found = found._replace(document=with_assumed_deck(found.document, seen))
+    return found.tell(as_json)
+
+
+def _of_saved(file: str, budget: Budget) -> Reviewed:
+    if (session := saved_session(_TABLES, file)) is None:
+        raise InvalidError("not-a-saved-game", path=file)
+    return _reviewed(session.seen(), session.moves, budget)
+
+
+def _reviewed(seen: khrest.Seen, moves: Sequence[khrest.Move], budget: Budget) -> Reviewed:
+    found = kept_review(seen, moves, budget)
+    document, fields = present_review(found, moves), {**found.as_json(), "rules": seen.rules}
+    gist = [block for block in document if isinstance(block, Headline)]
+    return Reviewed(document, fields, not found.reason, [*gist])

@@ -7,22 +7,27 @@ knows no rule, so a view lists what may be done. A face shows only what its `sea
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, cast
 
 from podarki.analysis.games import part_of
-from podarki.cli.document import Document, Headline, Prose, Table
+from podarki.cli.document import Board, Document, Headline, Moment, Prose, Table
 from podarki.cli.formats import fill
-from podarki.cli.language import N_, _, current_language
+from podarki.cli.language import N_, _, current_language, reader_has_browser
 from podarki.cli.rules import present_rules
+from podarki.cli.searching import Limits, searching
 from podarki.cli.table.forms import Answers, Field
 from podarki.cli.table.house_rules import changed_rules
-from podarki.cli.table.saves import SavedGame
+from podarki.cli.table.saves import GameFile, SavedGame
 from podarki.cli.table.session import Settings, Verb
 from podarki.cli.table.sitting import S, Sitting
+from podarki.cli.table.story import Mistake, Story
+from podarki.cli.table.talk import HUMAN
+from podarki.cli.table.tutoring import present_verdict
+from podarki.solvers.budget import Budget
 from podarki.solvers.games import GAMES
-from podarki.solvers.records import InvalidError
+from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
 
 View = dict[str, Any]
 Rehearsal = tuple[Answers, Sequence[str]]
@@ -45,6 +50,8 @@ class Face(ABC, Generic[S]):
         self.sitting = sitting
         self.seats = sitting.session.people if seats is None else seats
         self.leaving = False
+        self.detour: tuple[type[Face[Any]], Settings] | None = None
+        """Another table that a verb has asked to begin."""
 
     @property
     def session(self) -> S:
@@ -77,7 +84,23 @@ class Face(ABC, Generic[S]):
         """Who plays and how the game stands, in a line for the list of saved games."""
 
     @abstractmethod
-    def review(self, _rest: str = "") -> Document: ...
+    def review(self) -> Document: ...
+
+    def story(self, budget: Budget) -> Story | None:
+        """The review's findings, at a table whose decisions are the players' own."""
+        return None
+
+    def mistakes(self, budget: Budget) -> Sequence[Mistake]:
+        story = self.story(budget)
+        return story.mistakes() if story else []
+
+    def reasons(self) -> Document:
+        """Why the hint is what it is."""
+        raise NotImplementedError
+
+    def marked(self, event: str) -> Board | None:
+        """The state with which the page points at this next action."""
+        return None
 
     def replay(self) -> str | None:
         """A `replay_page`, with the review's findings."""
@@ -105,19 +128,67 @@ class Face(ABC, Generic[S]):
     def own_verbs(self) -> Sequence[Verb]:
         return ()
 
+    def tutor_verbs(self) -> list[Verb]:
+        """For a table that gives hints."""
+        why, again = N_("explain the hint, or judge a move"), N_("play the review's mistakes again")
+        return [
+            Verb("why", "почему", N_("[MOVE]"), why, self._why),
+            Verb("try retry", "переиграть попробовать", "[N]", again, self._try),
+        ]
+
+    def look_back(self, _rest: str = "") -> Document:
+        """The review, with a word to the terminal on trying again."""
+        document = self.review()
+        moments = [(at, one) for at, one in enumerate(document) if isinstance(one, Moment)]
+        numbers = [moment.number for _at, moment in moments if moment.may_retry]
+        if numbers and not reader_has_browser():
+            text = fill(_("To play one again, type: try {n}"), n=numbers[0])
+            document.insert(moments[-1][0] + 1, Prose(text))
+        return document
+
     def verbs(self) -> list[Verb]:
         """Those that leave the game as it is, and return a document."""
         save = N_("save the game under this name")
         leave = N_("leave; the game stays saved")
         return [
             *self.own_verbs(),
-            Verb("review", "разбор", "", N_("look back over the game"), self.review),
+            Verb("review", "разбор", "", N_("look back over the game"), self.look_back),
             Verb("rules", "правила", "", N_("explain the game"), self._rules),
             Verb("show table", "стол показать", "", N_("draw the table again"), self._show, True),
             Verb("save", "сохранить", N_("FILE"), save, self._save, local=True),
             Verb("help ?", "помощь справка", "", N_("show this list"), self._help),
             Verb("quit exit", "выход выйти", "", leave, self._quit, local=True),
         ]
+
+    def _why(self, line: str) -> Document:
+        session = self.session
+        if session.is_over():
+            raise IllegalError("game-over")
+        if not line:
+            return self.reasons()
+        if session.people and set(session.whose("")).isdisjoint(self.seats):
+            raise IllegalError("not-your-turn")
+        verdict = session.verdict(next(iter(session.events_of(line)), ""))
+        if verdict is None:
+            raise IllegalError("nothing-to-judge", text=line[:40])
+        return present_verdict(verdict, session)
+
+    def _try(self, number: str) -> Document:
+        with searching(Limits(seconds=60)) as budget:
+            self.detour = self.retrying(number, budget)
+        return []
+
+    def retrying(self, number: str, budget: Budget) -> tuple[type["Face[Any]"], Settings]:
+        """A table of puzzles: the mistake with this number, or else all that people made."""
+        mistakes = self.mistakes(budget)
+        chosen = [one for one in mistakes if (str(one.number) == number if number else one.player)]
+        if not chosen:
+            numbers = sorted({one.number for one in mistakes})
+            raise InvalidError("no-such-mistake" if numbers else "no-mistakes", numbers=numbers)
+        game, players = self.kind.name.split()[0], {one.player for one in chosen} - {HUMAN}
+        puzzles = next(face for face in tables_of(game).faces if face.key == f"{game}-puzzle")
+        player = players.pop() if len(players) == 1 else None
+        return puzzles, {"given": [one.puzzle for one in chosen], "player": player}
 
     def _show(self, _rest: str) -> Document:
         return self.present()
@@ -173,3 +244,17 @@ def face_of(game: SavedGame) -> type[Face[Any]]:
             if face.kind.name == game.table and face.shows(game.settings):
                 return face
     raise InvalidError("not-a-saved-game", path=str(game.path))
+
+
+def saved_tables(paths: Iterable[Path]) -> Iterator[Face[Any]]:
+    """As an onlooker sees them. One that is damaged, or that names a program, is left out."""
+    for path in paths:
+        try:
+            game = GameFile(path).read()
+            if game.names_code():
+                continue
+            face = face_of(game)
+            table = face(Sitting(face.kind, game, GameFile()), seats=())
+        except PodarkiError:
+            continue
+        yield table

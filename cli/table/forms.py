@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from podarki.cli.language import _
 from podarki.cli.table.house_rules import PLAIN_RULES
 from podarki.cli.table.talk import HUMAN, LEVELS, level_name
+from podarki.solvers import tutor
 from podarki.solvers.house_rules import HouseRules
 from podarki.solvers.records import InvalidError
 
@@ -74,12 +75,19 @@ def names_field(label: str, boxes: Sequence[str]) -> Field:
 
 def seat_fields(label: str, boxes: Sequence[str]) -> list[Field]:
     """Any mix of people and computers. The server itself reads the answer to `shared`."""
-    options = [(HUMAN, _("A person")), *((level, level_name(level)) for level in LEVELS)]
+    named = {number: (word, f"{number}: {level_name(word)}") for word, number in LEVELS.items()}
+    levels = [named.get(n, (f"level:{n}", _("Level {n}").format(n=n))) for n in tutor.LEVELS]
+    options = [(HUMAN, _("A person")), *levels]
     phones = {False: _("each on a phone of his own"), True: _("on this one, in turns")}
     return [
         Field("players", "players", label, [(HUMAN, ""), ("normal", "")], options, boxes=boxes),
         choice("shared", _("The people play"), phones),
     ]
+
+
+def tutor_field() -> Field:
+    """The server itself reads its answer."""
+    return choice("tutor", _("Before a blunder"), {False: _("say nothing"), True: _("stop me")})
 
 
 def rule_fields(rules: type[HouseRules], but: Collection[str] = ()) -> list[Field]:

@@ -30,6 +30,9 @@ group = Group(
     __package__,
     [
         Subcommand("list", "список", "games", N_("List the saved games, the latest first.")),
+        Subcommand(
+            "stats", "успехи", "stats", N_("Show how well each person plays, and his trend.")
+        ),
         Subcommand("delete", "удалить", "games", N_("Delete a saved game.")),
     ],
 )

@@ -56,6 +56,19 @@ WORDS: Wording = {
     "rename-form": N_("Give the old name and then the new one, as in: rename Anna Anya"),
     "computers-name": N_("{name:quoted} is the name of a computer player. Choose another."),
     "computer-renamed": N_("Only a person can be renamed."),
+    "nothing-to-judge": N_("{text:quoted} is no choice that can be judged here."),
+    "no-mistakes": N_("The review has no mistake to play again."),
+    "no-such-mistake": N_(
+        "Give the number of a mistake, as in try 12. These can be tried: {numbers:list}."
+    ),
+    "puzzle-answered": N_("This puzzle is answered. Go on to the next."),
+    "puzzle-open": N_("Answer first, or give up by typing answer."),
+    "puzzle-none": N_("No puzzle has been found yet."),
+    "puzzle-last": N_("This is the last of them."),
+    "nothing-to-review": N_("{path:quoted} holds no saved game of this kind."),
+    "no-such-player": N_(
+        "No saved game has a player called {name:quoted}. There are: {names:list}."
+    ),
     "only-in-terminal": N_("The page writes no files on the computer."),
     "sum-unfinished": N_("The sum {text:quoted} lacks a number beside a plus."),
     "score-impossible": N_(

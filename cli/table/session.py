@@ -13,7 +13,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
 from podarki.cli.document import Document
 from podarki.cli.formats import fill
@@ -36,6 +36,20 @@ Rewrite = Callable[[Iterable[str]], None]
 
 class BrokenCorrectionError(IllegalError):
     """An event no longer fits. The field `fitting` counts those before it."""
+
+
+class Verdict(NamedTuple):
+    """On one action. Actions are written as events, and the whole is fit for JSON."""
+
+    played: str
+    best: str
+    counts: bool
+    """Whether it is close enough to the best."""
+    loss: float | None
+    """None in a game whose actions are only safe or not."""
+    rival: str
+    """What `why` compares the best with, if anything."""
+    why: Sequence[Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -75,6 +89,10 @@ def verb_of(line: str, verbs: Iterable[Verb]) -> tuple[Verb | None, str]:
     word, _space, rest = line.partition(" ")
     word = folded(word)
     return next((verb for verb in verbs if word in verb.words), None), rest
+
+
+def with_tutor(settings: Settings) -> Settings:
+    return {**settings, "tutor": True}
 
 
 def told(text: str, /, **fields: Any) -> Told:
@@ -140,6 +158,10 @@ class Session(ABC):
         """
         raise InvalidError("unknown-command", word=line.split()[0])
 
+    def events_of(self, line: str) -> Iterable[str]:
+        verb, rest = verb_of(line, self.verbs())
+        return cast(Iterable[str], verb.act(rest)) if verb else self.understand(line)
+
     def correct(self, event: str, events: Sequence[str], rewrite: Rewrite) -> Told | None:
         """Apply a correction, and tell what happened.
 
@@ -155,6 +177,22 @@ class Session(ABC):
     def caution(self, event: str) -> str | None:
         """Why a person might regret the event that he has just asked for."""
         return None
+
+    def second_thought(self, event: str) -> str | None:
+        """The caution of `--tutor`, before a blunder. It does not name the better action."""
+        return None
+
+    def verdict(self, event: str | None) -> Verdict | None:
+        """On this next event, or else on the best one. None if it is no decision."""
+        return None
+
+    def worded(self, event: str) -> str:
+        """A next action, as it is shown."""
+        return event
+
+    def has_clear_answer(self) -> bool:
+        """Whether the decision in hand would make a puzzle."""
+        return False
 
     def automatic(self) -> str | None:
         """The next event that nobody types, or None when it is a person's turn."""

@@ -93,6 +93,10 @@ class Sitting(Generic[S]):
     def new(cls, kind: type[S], settings: Settings, file: GameFile) -> Self:
         return cls(kind, SavedGame(kind.name, settings), file)
 
+    @property
+    def has_tutor(self) -> bool:
+        return bool(self.game.settings.get("tutor"))
+
     def verbs(self) -> list[Verb]:
         rewind, rename = N_("go back to before move N"), N_("give a player another name")
         return [
@@ -118,6 +122,8 @@ class Sitting(Generic[S]):
             for event in cast(Iterable[str], events):
                 self._check(event)
                 caution = self.session.caution(event)
+                if heed and self.has_tutor:  # Never in the news, which the other seats read.
+                    caution = caution or self.session.second_thought(event)
                 if caution and heed:
                     raise UnconfirmedError("caution", text=caution)
                 if not step:

@@ -29,7 +29,9 @@ _NUMBERS = {
     for word in words.split()
 }
 
-LEVELS = {
+LEVELS = {"easy": 1, "normal": 4, "hard": 8}
+"""The three of the eight that have names."""
+_LEVEL_WORDS = {
     "easy": ("easy", "легкий", "слабый", "легко"),
     "normal": ("normal", "средний", "обычный", "computer", "компьютер", "комп", "программа"),
     "hard": ("hard", "сильный", "трудный", "сложный"),
@@ -51,7 +53,12 @@ def sum_in_digits(text: str) -> str:
 
 
 def level_of(name: str) -> str | None:
-    return next((level for level, words in LEVELS.items() if name.replace("ё", "е") in words), None)
+    word = name.replace("ё", "е")
+    return next((level for level, words in _LEVEL_WORDS.items() if word in words), None)
+
+
+def player_of(level: str) -> str:
+    return f"level:{LEVELS[level]}"
 
 
 def level_name(level: str) -> str:

@@ -4,11 +4,11 @@ import secrets
 import shlex
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stdout, suppress
+from contextlib import ExitStack, redirect_stdout, suppress
 from dataclasses import dataclass
 from io import BufferedReader
 from pathlib import Path
-from typing import Any, Generic, cast
+from typing import Any, cast
 
 import click
 from click.core import ParameterSource
@@ -24,7 +24,7 @@ from podarki.cli.status import interrupted
 from podarki.cli.table import saves
 from podarki.cli.table.face import Face
 from podarki.cli.table.saves import GameFile, NotSavedError, SavedGame
-from podarki.cli.table.session import Settings, verb_of
+from podarki.cli.table.session import Settings, verb_of, with_tutor
 from podarki.cli.table.sitting import S, Sitting, UnconfirmedError
 from podarki.solvers.card_words import folded
 from podarki.solvers.plugins import load_if_trusted, own_players_in
@@ -87,6 +87,11 @@ table_seed_option: Decorator = click.option(
 )
 
 
+tutor_option: Decorator = click.option(
+    "--tutor", is_flag=True, help=N_("Stop before a blunder, for a second thought.")
+)
+
+
 @dataclass(frozen=True)
 class SessionOptions:
     """The options that every interactive command has."""
@@ -97,7 +102,9 @@ class SessionOptions:
     as_json: bool = False
     trust_players: bool = False
 
-    def play(self, face: type[Face[S]], settings: Callable[[], Settings]) -> Face[S]:
+    def play(
+        self, face: type[Face[S]], settings: Callable[[], Settings], tutor: bool = False
+    ) -> Face[S]:
         """Play until `quit` or the end of input, and give the table as it then stands.
 
         `settings` is called only for a new game; a resumed one has its own.
@@ -118,6 +125,8 @@ class SessionOptions:
                 sitting = Sitting(kind, game, file)
                 load_if_trusted(game.settings, self.trust_players)
                 show([Prose(fill(_("Resuming the game in {path}."), path=source))])
+            if tutor:
+                sitting.game = sitting.game._replace(settings=with_tutor(sitting.game.settings))
             if source is not None or random_was_asked_for():
                 sitting.save()
             _Loop(table := face(sitting), file, self.keep_going).run()
@@ -165,12 +174,18 @@ class _PatientFile(GameFile):
         self.failing = not self.written
 
 
-class _Loop(Generic[S]):
-    def __init__(self, face: Face[S], file: _PatientFile, keep_going: bool) -> None:
-        self.sitting, self.face, self.file = face.sitting, face, file
+class _Loop:
+    def __init__(self, face: Face[Any], file: _PatientFile, keep_going: bool) -> None:
+        self.face = self._home = face
+        self.file = file
+        self._detours = ExitStack()
         self._keep_going = keep_going or at_keyboard()
         self._held_back: str | None = None
         """The line that was just answered by a caution."""
+
+    @property
+    def sitting(self) -> Sitting[Any]:
+        return self.face.sitting
 
     def run(self) -> None:
         how = _("Type help for the commands, undo to take a step back, quit to leave.")
@@ -186,6 +201,8 @@ class _Loop(Generic[S]):
                     break
                 interrupted.clear()  # Ctrl-C during a hint ended only the hint.
         finally:
+            self.face = self._home
+            self._detours.close()
             self._take_leave()
 
     def _obey(self, typed: str) -> None:
@@ -197,8 +214,24 @@ class _Loop(Generic[S]):
         if verb is not None:
             show(cast(Document, verb.act(rest) or []))
         elif line:
-            # A script cannot answer a question, so it is only told.
-            self._play(line, heed=at_keyboard() and line != held_back)
+            # A script is only told of a caution, unless it has asked for the tutor's.
+            asks = at_keyboard() or self.sitting.has_tutor
+            self._play(line, heed=asks and line != held_back)
+        self._change_tables()
+
+    def _change_tables(self) -> None:
+        """To the table that a verb asked for, and back once that is over or left."""
+        face = self.face
+        if face.detour is not None:
+            (kind, settings), face.detour = face.detour, None
+            self._detours.enter_context((file := _PatientFile()).held())
+            self.face = kind(Sitting.new(kind.kind, settings, file))
+            show([Prose(self.face.how_to_type())])
+            self._go_on()
+        elif face is not self._home and (face.leaving or face.has_ended()):
+            self.face = self._home
+            self._detours.close()
+            show([Prose(_("Back to the game.")), *self.face.present()])
 
     def _play(self, line: str, heed: bool) -> None:
         had_ended = self.face.has_ended()
@@ -212,7 +245,7 @@ class _Loop(Generic[S]):
         if changed:
             show(Prose(news(self.face.seats)) for news in self.sitting.news)
             self._go_on()
-            if self.face.has_ended() and not had_ended:
+            if self.face is self._home and self.face.has_ended() and not had_ended:
                 self._review()
 
     def _go_on(self) -> None:
@@ -224,7 +257,7 @@ class _Loop(Generic[S]):
 
     def _review(self) -> None:
         if at_keyboard():
-            show([Notation(""), *self.face.review()])
+            show([Notation(""), *self.face.look_back()])
         else:
             show([Prose(_("Type review to look back over the game."))])
 

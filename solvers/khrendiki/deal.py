@@ -50,6 +50,11 @@ class Deal(State):
         steps.lay_out_deck(game, first)
         vars(self).update(setup=setup, _frozen=game.tobytes(), deck=tuple(deck), first=first)
 
+    @classmethod
+    def at(cls, position: Position) -> "Deal":
+        """To be shown to seat 0, not played on: it has no history, and guesses what is unseen."""
+        return Deal(position.setup, position.setup.cards)._with(position.as_struct())
+
     def __repr__(self) -> str:
         state = "over" if self.over else f"seat {self.seat} to act"
         return f"<Deal, {state}; {field_text(self.field)}; scores: {self.scores}>"

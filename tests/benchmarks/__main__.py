@@ -8,6 +8,7 @@ AREAS = (
     "khrendiki_tutor",
     "chess",
     "chess_tutor",
+    "tutor",
     "runs",
     "comparisons",
     "laboratory",

@@ -57,7 +57,7 @@ export function mount(root, table) {
 
   const sendSum = (verb, title) => table.insist((typed, error) => askNumber(title, _("The sum"), { sums: false, typed, error }), sum => `${verb} ${sum}`);
   const sends = (selector, label, line) => button(selector, label, () => table.send(line));
-  const hint = () => button(".quiet", _("Hint"), () => table.advise());
+  const hint = () => button(".quiet.hint", _("Hint"), () => table.advise());
   const prompt = text => table.adviceLine() ?? el("p.prompt", {}, text);
   const offer = () => view.may_offer && button("", _("Offer a sum"), () => sendSum("offer", _("Offer a sum for that move to be given up")));
 

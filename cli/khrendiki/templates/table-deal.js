@@ -96,7 +96,7 @@ export function makeDeal(table) {
         el(".row.actions", {},
           actions.filter(action => action.verb in verbs).map(action => button(leads(action) ? ".primary" : "", verbs[action.verb], () => act(view, action))),
           covering(game),
-          deal.seat === deal.viewer && button(".quiet", _("Hint"), () => table.advise())),
+          deal.seat === deal.viewer && button(".quiet.hint", _("Hint"), () => table.advise())),
         view.late?.actions.length > 0 && button(".small", _("{name} beats with the drawn card", { name: game.names[view.late.seat] }), () => {
           late = !late;
           table.redraw();

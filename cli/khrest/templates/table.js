@@ -129,7 +129,7 @@ export function mount(root, table) {
         : !walk && el("p.prompt.faint", {}, _("Tap a pile, and then the place where its top card goes.")),
       el(".row", {},
         view.stuck && button(".primary", _("Review"), table.review),
-        walk ? button(".primary", _("Make these moves"), () => table.send("done")) : button("", _("Hint"), () => table.advise())),
+        walk ? button(".primary", _("Make these moves"), () => table.send("done")) : button(".hint", _("Hint"), () => table.advise())),
     ];
   }
 
@@ -180,6 +180,6 @@ export function mount(root, table) {
     all: walking(() => dialog(_("All the moves"), () => board({ gestures: walk.gestures }))),
   };
 
-  const tools = () => [view.turned?.length && [_("Correct a card"), correctCard], walk && [_("All the moves"), verbs.all]];
+  const tools = () => [!view.outcome && !view.awaits_card && [_("Why"), () => table.show("why")], view.turned?.length && [_("Correct a card"), correctCard], walk && [_("All the moves"), verbs.all]];
   return { draw, key, adviser, verbs, tools };
 }

@@ -3,6 +3,7 @@
     GET  /, /static/NAME         the page, and its scripts and styles
     GET  /api/rules/GAME         a game's rules
     GET  /api/invitation?to=     the link and the QR code that lead another phone to this place
+    POST /api/stats              each person's progress
     GET  /api/games              the saved games
     POST /api/games              {"table", "answers"} begins one
     GET  /api/games/ID           its state, for the seats of this phone
@@ -35,6 +36,7 @@ from podarki.analysis.games import part_of
 from podarki.cli.formats import rank_labels
 from podarki.cli.language import LANGUAGES, _, for_browser
 from podarki.cli.render.page import page_blocks
+from podarki.cli.searching import Limits, searching
 from podarki.cli.table.face import View, rules_of, tables_of
 from podarki.cli.table.forms import answers_to
 from podarki.cli.table.games import listed
@@ -42,9 +44,11 @@ from podarki.cli.table.replay import TEMPLATE_ROOT, filled_template
 from podarki.cli.table.saves import DraftFile, GameFile, saved_paths
 from podarki.cli.table.server.guard import Admission, Guard
 from podarki.cli.table.server.jobs import Job, Jobs, RequestError, Work, refusal
-from podarki.cli.table.server.open_games import Line, OpenGames, Reader, id_of
+from podarki.cli.table.server.open_games import Line, OpenGames, Reader, begun, id_of
 from podarki.cli.table.server.seats import PHONES, Seating
+from podarki.cli.table.session import with_tutor
 from podarki.cli.table.sitting import Sitting
+from podarki.cli.table.stats import present_stats, saved_stats
 from podarki.solvers.games import GAMES
 from podarki.solvers.records import InvalidError, PodarkiError
 
@@ -94,6 +98,7 @@ class _Site:
             ("GET", "/static/{name:path}", _static),
             ("GET", "/api/rules/{game}", _rules),
             ("GET", "/api/invitation", self._invitation),
+            ("POST", "/api/stats", lambda request, body: self._job(request, body, _stats)),
             ("GET", "/api/games", _list),
             ("POST", "/api/games", self._begin),
             ("GET", "/api/games/{id}", self._look),
@@ -246,14 +251,18 @@ def _new_game(phone: str, body: View, _job: Job) -> Iterator[View]:
     if face is None or not isinstance(given := body.get("answers", {}), dict):
         raise InvalidError("bad-request")
     answers = answers_to(face.form(), given)
-    sitting = Sitting.new(face.kind, face.settings(answers), DraftFile())
+    settings = face.settings(answers)
+    settings = with_tutor(settings) if answers.get("tutor") else settings
+    sitting = Sitting.new(face.kind, settings, DraftFile())
     people = sitting.session.people
     if len(people) == 1 or (people and answers["shared"]):
         sitting.note(PHONES, Seating(sitting).after(phone, people))
-    with (file := GameFile()).held():
-        file.save(sitting.game.answering(step_id))
-    assert file.path is not None
-    yield {"id": id_of(file.path)}
+    yield {"id": begun(sitting.game.answering(step_id))}
+
+
+def _stats(_job: Job) -> Iterator[View]:
+    with searching(Limits()) as budget:
+        yield {"blocks": page_blocks(present_stats(saved_stats(None, budget)))}
 
 
 def _index(has_lan: bool, _request: Request, _body: View) -> Response:

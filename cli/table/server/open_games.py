@@ -22,7 +22,14 @@ from podarki.cli.document import CutShort, Document
 from podarki.cli.language import N_, _
 from podarki.cli.render.page import page_blocks
 from podarki.cli.table.face import Face, View, face_of
-from podarki.cli.table.saves import GameFile, InUseError, NotSavedError, delete_game, saved_paths
+from podarki.cli.table.saves import (
+    GameFile,
+    InUseError,
+    NotSavedError,
+    SavedGame,
+    delete_game,
+    saved_paths,
+)
 from podarki.cli.table.server.jobs import Job, RequestError, refusal
 from podarki.cli.table.server.seats import PHONES, Petition, Seating
 from podarki.cli.table.session import Verb, verb_of
@@ -227,8 +234,11 @@ class OpenGame:
         if verb.local:
             return {"verb": verb.name, "rest": rest}
         still = self._still_of(self._loaded(job))
-        verb_of_still = cast(Verb, verb_of(line, self._face_for(still, reader).verbs())[0])
-        document = cast(Document, verb_of_still.act(rest))
+        face = self._face_for(still, reader)
+        document = cast(Document, cast(Verb, verb_of(line, face.verbs())[0]).act(rest))
+        if face.detour is not None:
+            other, settings = face.detour
+            return {"verb": verb.name, "id": begun(SavedGame(other.kind.name, settings))}
         if job.cut_short and not any(isinstance(block, CutShort) for block in document):
             document = [CutShort(_("Stopped early, so this answer is not final.")), *document]
         return {"verb": verb.name, "blocks": page_blocks(document), "of": still.game.question}
@@ -303,6 +313,14 @@ def _lines(texts: Iterator[str]) -> list[str]:
 def id_of(path: Path) -> str:
     """A browser knows a game by this, and never by a file's name."""
     return hashlib.sha256(os.fsencode(path.name)).hexdigest()[:16]
+
+
+def begun(game: SavedGame) -> str:
+    """Save a new game, and give its id."""
+    with (file := GameFile()).held():
+        file.save(game)
+    assert file.path is not None
+    return id_of(file.path)
 
 
 class OpenGames:

@@ -26,7 +26,7 @@ def test_every_rule_has_a_russian_name(rules):
 def test_options_in_russian(cli):
     assert cli("хрест", "играть", "--rule", "тузы=дикие", "--json").json["rules"]["aces"] == "wild"
     game = cli("хрендики", "играть", "--players", "я,компьютер,лёгкий,Hard", "--json").json
-    assert game["players"] == ["human", "greedy", "random", "Hard"]
+    assert game["players"] == ["human", "level:4", "level:1", "Hard"]
     assert (
         '[Black "level:4"]'
         in cli("шахматы", "играть", "--players", "я,компьютер", "--json").json["pgn"]

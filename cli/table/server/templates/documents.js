@@ -36,8 +36,8 @@ function picture({ cards, ...state }, caption, board) {
   return el("figure", {}, Object.keys(state).length > 0 && board?.(state), groups, caption && el("figcaption", {}, caption));
 }
 
-// `board` is a game's drawing of a board's state, and `rewind` goes back to before a moment.
-export function blocks(document, { board, rewind } = {}) {
+// `board` is a game's drawing of a board's state, `rewind` goes back to before a moment, and `retry` poses it.
+export function blocks(document, { board, rewind, retry } = {}) {
   const moments = new Map();
   let moveCursor = () => {};
 
@@ -61,10 +61,11 @@ export function blocks(document, { board, rewind } = {}) {
       moveCursor = drawCurve(curve, steps.length - 1, steps, marked, openNearest);
       return [el("p.legend", {}, `${title}:`, names.map((name, at) => el("span", {}, el("i", { "--colour": CURVE_COLOURS[at] }), name))), curve];
     },
-    Moment({ title, number, document: inner, tone, is_open: open }) {
+    Moment({ title, number, document: inner, tone, is_open: open, may_retry: mayRetry }) {
       const ontoggle = event => event.target.open && moveCursor(number);
       const moment = el("details.moment", { open, ontoggle }, el(`summary.${tone}`, {}, title),
-        el(".report", {}, blocks(inner, { board }), rewind && button("", _("Go back to this move"), () => rewind(number))));
+        el(".report", {}, blocks(inner, { board }), retry && mayRetry && button(".primary", _("Try again"), () => retry(number)),
+          rewind && button("", _("Go back to this move"), () => rewind(number))));
       moments.set(number, moment);
       return moment;
     },

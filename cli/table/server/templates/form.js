@@ -106,7 +106,7 @@ export async function showForm(root, game, table, signal) {
     el("header.bar", {}, iconButton("back", _("All the games"), () => (location.hash = "")),
       el(".titles", {}, el("h1", {}, table.title), el("p", {}, game.title)), iconButton("rules", _("Rules"), () => showRules(game))),
     el(`form.form.${editor ? "wide" : ""}`, { onsubmit: event => { event.preventDefault(); editor || begin(table.key, answers); } },
-      common, editor?.element, folded, !editor && el("button.primary.big", {}, _("Begin"))),
+      common, editor?.element, table.form.some(field => field.rare) && folded, !editor && el("button.primary.big", {}, _("Begin"))),
     status);
   editor?.draw();
 }

@@ -1,7 +1,7 @@
 // The first screen: the tables, and the saved games.
 import { api, outcomeOf } from "./api.js";
-import { scriptOf, showRules } from "./documents.js";
-import { _, button, confirm, dialog, el, fill, given, icon, iconButton, kept, language, toast } from "./dom.js";
+import { blocks, scriptOf, showRules } from "./documents.js";
+import { _, button, confirm, dialog, el, fill, given, icon, iconButton, kept, language, progressLine, toast } from "./dom.js";
 import { starter } from "./form.js";
 import { invitation } from "./seats.js";
 
@@ -47,11 +47,24 @@ export async function showHome(root, signal) {
     const left = all.find(game => game.id === kept.get("latest") && game.over === false);
     const draw = count => fill(saved, all.length > 0 && [
       el("h2", {}, _("Saved games")),
+      button("", _("My progress"), showStats),
       all.slice(0, count).map(savedGame),
       (count < all.length || found.next) && button(".quiet", _("Show more"), () => (count < all.length ? draw(all.length) : drawSaved(all, found.next))),
     ], found.error && el("p.bad", {}, found.error));
     fill(resume, left && el("a.button.primary", { href: `#/game/${left.id}` }, `${_("Go on")}: ${titleOf(left.table)}`));
     draw(skip ? all.length : SHOWN_AT_FIRST);
+  }
+
+  async function showStats() {
+    const request = {};
+    const { error, blocks: said } = await outcomeOf(request, async () => {
+      const answer = await api("stats", request);
+      if (answer.progress) progressLine(status, answer.progress, () => (request.stop = true));
+      return answer;
+    }, signal);
+    fill(status);
+    toast(error);
+    if (said) dialog(_("My progress"), () => el(".report", {}, blocks(said)));
   }
 
   function gamePanel(game, at) {

@@ -8,6 +8,7 @@ import { api, outcomeOf, pause } from "./api.js";
 import { blocks, scriptOf, showRules } from "./documents.js";
 import { _, askText, button, choose, confirm, dialog, el, fill, iconButton, kept, language, progressLine, settle, toast } from "./dom.js";
 import { deleteGame, tableOf } from "./home.js";
+import { drawPuzzle } from "./puzzle.js";
 import { makeSeats } from "./seats.js";
 
 const POLL_BUSY = 250, POLL_IDLE = 1000;
@@ -108,8 +109,8 @@ export function showGame(root, id, wish, signal) {
   }
 
   function present(outcome) {
-    const own = { quit: () => (location.hash = ""), show: redraw, save: () => toast(_("Every step is saved as it is made.")), hint: () => takeAdvice(outcome), ...face.verbs };
-    const titles = { review: _("Review"), rules: _("Rules"), odds: _("Odds") };
+    const own = { quit: () => (location.hash = ""), show: redraw, save: () => toast(_("Every step is saved as it is made.")), hint: () => takeAdvice(outcome), try: () => (location.hash = `#/game/${outcome.id}`), ...face.verbs };
+    const titles = { review: _("Review"), rules: _("Rules"), odds: _("Odds"), why: _("Why") };
     if (own[outcome.verb]) own[outcome.verb](outcome);
     else showDocument(titles[outcome.verb] ?? tableOf(game.table).table.title, outcome.blocks, outcome.verb === "review" && game.view.replay);
   }
@@ -118,7 +119,8 @@ export function showGame(root, id, wish, signal) {
     const { question, undo } = game, mayPlay = undo && (!game.seats.length || game.seats.some(seat => seat.mine));
     return dialog(title, close => {
       const rewind = number => { close(); table.send(`rewind ${number}`, question); };
-      return el(".report", {}, blocks(said, { board: script.board, rewind: mayPlay && rewind }),
+      const retry = number => { close(); table.show(`try ${number}`); };
+      return el(".report", {}, blocks(said, { board: script.board, rewind: mayPlay && rewind, retry }),
         hasReplay && el("a.button.primary", { href: `/api/games/${id}/replay?lang=${language}` }, _("Replay the game")));
     });
   }
@@ -176,7 +178,7 @@ export function showGame(root, id, wish, signal) {
       if (!said?.length) return null;
       const text = [said.find(isCutShort)?.text, state?.text].filter(Boolean).join(" ");
       return state && said.some(block => block.kind === "Table")
-        ? button(".advice", [text, el("u", {}, _("Figures"))], () => showDocument(_("Hint"), said.filter(block => !block.state)))
+        ? button(".advice", [text, el("u", {}, _("Why"))], () => showDocument(_("Hint"), said.filter(block => !block.state)))
         : el("p.prompt.unsure", {}, state?.text ?? said.map(block => block.text).join(" "));
     },
     async uncover(seat) {
@@ -205,6 +207,7 @@ export function showGame(root, id, wish, signal) {
     drawBar();
     main.dataset.question = game.question;
     kept.set("latest", id);
+    if (game.view.puzzle) return drawPuzzle(game, face, table, main);
     face.draw(game);
     const controls = main.querySelector(".controls");
     controls.querySelector(".above")?.remove();
@@ -226,10 +229,10 @@ export function showGame(root, id, wish, signal) {
   async function showMenu() {
     const isTaught = kept.get(`${id} taught`);
     const tool = await choose(_("More"), [
-      ...face.tools(game),
+      ...(game.view.puzzle ? [[_("The next puzzle"), () => table.send("next")]] : face.tools(game)),
       [_("Review"), table.review],
       game.seats.length > 0 && [_("Seats and links"), () => seats.show(game)],
-      game.names.length > 0 && [_("Rename a player"), rename],
+      game.names.length > 0 && !game.view.puzzle && [_("Rename a player"), rename],
       tableOf(game.table).table.firstGame && [isTaught ? _("Stop teaching me") : _("Teach me as I play"), () => teach(isTaught ? null : [])],
       [_("Type a command"), typeLine],
       [_("Delete this game"), async () => (await deleteGame(id, signal)) && (location.hash = "")],

@@ -42,7 +42,8 @@ def first_screens(visitor, _language):
     yield "saved games"
     for form in page.eval_on_selector_all(".games .entry", "all => all.map(one => one.href)"):
         page.goto(form)
-        visitor.tap("summary")
+        page.wait_for_selector("form")
+        visitor.tap(*["summary"] * visitor.sees("summary"))
         while visitor.sees(".names > button"):
             visitor.tap(".names > button")
         page.evaluate("scrollTo(0, 0)")
@@ -212,4 +213,29 @@ def chess_tables(visitor, language):
     yield from reviewed(visitor, "a computer's game")
 
 
-TOURS = [first_screens, khrest_tables, khrendiki_tables, khrendiki_turns, chess_tables]
+def the_tutor(visitor, language):
+    page = visitor.page
+    for game in ("khrest", "khrendiki", "chess"):
+        visitor.join(f"{game}-puzzle")
+        page.wait_for_selector(".task")
+        yield f"puzzle of {game}"
+        visitor.play(".task button")
+        yield f"answer of {game}"
+    rolls = ["1 6 e4", "1 6 f6", "5 6 Qh5", "1 6 a6"]
+    visitor.join("chess-referee", rolls, players=people(language, 2))
+    visitor.type("review")
+    visitor.tap(".moment[open] .primary")
+    page.wait_for_selector(".task")
+    visitor.move("g7g6")
+    assert visitor.sees(".solution .good")
+    yield "second try"
+    visitor.tap(".controls > .primary")
+    page.wait_for_selector(".dice-picker")
+    visitor.go_home()
+    visitor.tap(".saved > button:not(.quiet)")
+    page.wait_for_selector("dialog table")
+    yield "progress"
+    visitor.close()
+
+
+TOURS = [first_screens, khrest_tables, khrendiki_tables, khrendiki_turns, chess_tables, the_tutor]

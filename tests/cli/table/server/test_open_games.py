@@ -135,7 +135,7 @@ def test_a_game_whose_deal_cannot_be_saved_opens_later(server):
     ],
 )
 def test_a_stopped_report_says_so_first(server, monkeypatch, document, texts):
-    def review(_face, _rest):
+    def review(_face):
         with searching(Limits()) as budget:
             while not budget.stopped:
                 time.sleep(0.01)

@@ -1,0 +1,106 @@
+"""What a review leads with: who played better, who was luckier, and the moments that decided."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+from podarki.cli.document import Board, Chances, Document, Headline, Moment, Prose
+from podarki.cli.formats import fill, points
+from podarki.cli.language import _, reader_has_browser
+from podarki.cli.messages import words
+from podarki.cli.table.session import Settings
+from podarki.solvers.tutor import MARKS, Decision, mark_of, moments
+
+_LEAST_LEAD = min(MARKS.values())
+
+
+class Sketch(NamedTuple):
+    """A decision as its game words and draws it."""
+
+    number: int
+    """From 1, as the review counts."""
+    deed: str
+    better: str
+    board: Board
+    puzzle: Settings | None = None
+    """Its position, if it can be posed again."""
+
+
+class Mistake(NamedTuple):
+    number: int
+    puzzle: Settings
+    player: str | None
+    """The person who made it, as in `Story.players`; None for the computer."""
+
+
+class Story(NamedTuple):
+    names: Sequence[str]
+    players: Sequence[str]
+    """By seat, a name that is the same in every game and language."""
+    people: Collection[int]
+    lost: Sequence[float]
+    luck: Sequence[float]
+    """Empty if it is not known."""
+    decisions: Sequence[Decision]
+    sketch: Callable[[Decision], Sketch]
+
+    def mistakes(self) -> list[Mistake]:
+        """Those that can be tried again, the costliest first."""
+        marked = (one for one in self.decisions if mark_of(one.loss))
+        drawn = ((one, self.sketch(one)) for one in sorted(marked, key=lambda one: -one.loss))
+        people = {seat: self.players[seat] for seat in self.people}
+        return [
+            Mistake(sketch.number, sketch.puzzle, people.get(one.view.seat))
+            for one, sketch in drawn
+            if sketch.puzzle
+        ]
+
+
+def present_story(story: Story, course: Chances | None = None) -> Document:
+    return [*present_leads(story), *filter(None, [course]), *_moments(story)]
+
+
+def present_leads(story: Story) -> Document:
+    if not story.decisions or not story.luck:
+        return []
+
+    def listed(sums: Sequence[float], sign: bool) -> str:
+        named = zip(story.names, sums, strict=True)
+        return "; ".join(f"{name} {points(total, sign)}" for name, total in named)
+
+    better = _leader(story.names, [-loss for loss in story.lost])
+    luckier = _leader(story.names, story.luck)
+    play = _("Played better: {name}.") if better else _("The play was about even.")
+    luck = _("Luckier: {name}.") if luckier else _("The luck was about even.")
+    sums = _("In points of win chance, mistakes cost: {lost}. Luck gave: {luck}.")
+    return [
+        Headline(f"{fill(play, name=better)} {fill(luck, name=luckier)}", "good"),
+        Prose(fill(sums, lost=listed(story.lost, False), luck=listed(story.luck, True))),
+    ]
+
+
+def _leader(names: Sequence[str], sums: Sequence[float]) -> str:
+    *_others, second, first = sorted(range(len(sums)), key=sums.__getitem__)
+    return names[first] if sums[first] - sums[second] >= _LEAST_LEAD else ""
+
+
+def _moments(story: Story) -> Document:
+    decisive = moments(story.decisions)
+    if not decisive:
+        return [Prose(_("No action lost enough to be called a mistake."))] * bool(story.decisions)
+    document: Document = [Headline(_("The moments that mattered most"))]
+    for decision in decisive:
+        sketch = story.sketch(decision)
+        title = f"{sketch.number}. {sketch.deed} {mark_of(decision.loss)} −{points(decision.loss)}"
+        better = fill(_("Better: {action}."), action=sketch.better)
+        why = Prose("\n- ".join([better, *map(words, decision.why)]))
+        # A phone has room for one board.
+        is_open = decision is decisive[0] or not reader_has_browser()
+        inside, may_retry = (why, sketch.board), bool(sketch.puzzle)
+        document.append(Moment(title, sketch.number, inside, "bad", is_open, may_retry))
+    return document
+
+
+def marks_legend() -> str:
+    text = _("?! is a slip that lost {a} points or more; ? a mistake, {b}; ?? a blunder, {c}.")
+    slip, mistake, blunder = sorted(round(100 * least) for least in MARKS.values())
+    return text.format(a=slip, b=mistake, c=blunder)
