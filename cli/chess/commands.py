@@ -39,7 +39,7 @@ from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.searching import Limits, jobs_option, limit_options
 from podarki.cli.status import Status
 from podarki.cli.table.past_games import saved_session
-from podarki.cli.table.several import are_several, files_in, leave_out
+from podarki.cli.table.stats import are_several, files_in, leave_out
 from podarki.solvers import chess
 from podarki.solvers.chess import Game, Position, Review, write_pgn
 from podarki.solvers.chess.advice import DEFAULT_SECONDS

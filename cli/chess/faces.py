@@ -29,9 +29,8 @@ from podarki.cli.chess.present import (
     present_why,
     win_chance_text,
 )
-from podarki.cli.chess.puzzles import ChessPuzzles
 from podarki.cli.chess.replay import review_page
-from podarki.cli.chess.reviews import present_review, story_of, study
+from podarki.cli.chess.reviews import ChessPuzzles, present_review, story_of, study
 from podarki.cli.chess.session import ChessSession, RefereeSession, settings_of
 from podarki.cli.document import Board, Document, Notation, Prose
 from podarki.cli.formats import fill, percent
@@ -50,9 +49,9 @@ from podarki.cli.table.forms import (
     seat_fields,
     tutor_field,
 )
-from podarki.cli.table.puzzle_face import PuzzleFace
+from podarki.cli.table.puzzles import PuzzleFace
+from podarki.cli.table.reviews import Story
 from podarki.cli.table.session import Settings, Verb
-from podarki.cli.table.story import Story
 from podarki.cli.table.talk import HUMAN
 from podarki.cli.table.terminal import fresh_number
 from podarki.solvers.budget import Budget

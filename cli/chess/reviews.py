@@ -1,6 +1,6 @@
-"""A reviewed game, and the totals of a file of them: as documents, as JSON and as PGN."""
+"""A reviewed game and the totals of a file, as documents, JSON and PGN; and mistakes as puzzles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -15,16 +15,17 @@ from podarki.cli.chess.names import (
     side_name,
     version_text,
 )
-from podarki.cli.chess.puzzles import puzzle_of
+from podarki.cli.chess.session import ChessSession, settings_of
 from podarki.cli.document import Board, Chances, CutShort, Document, Headline, Prose, Table
 from podarki.cli.formats import fill, number, percent, points
 from podarki.cli.language import _, pgettext
-from podarki.cli.table.kept import kept
-from podarki.cli.table.story import Sketch, Story, marks_legend, present_story
+from podarki.cli.table.puzzles import WEAK_PLAYER, PuzzleSession
+from podarki.cli.table.reviews import Sketch, Story, kept, marks_legend, present_story
+from podarki.cli.table.session import Settings
 from podarki.cli.table.talk import HUMAN
 from podarki.solvers import chess
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess import Action, Game, Position, Review, Roll, tutor
+from podarki.solvers.chess import Action, Game, Position, Review, Roll, Rules, tutor
 from podarki.solvers.chess.pgn import WrittenGame
 from podarki.solvers.chess.reviews import (
     DEFAULT_DEPTH,
@@ -363,3 +364,28 @@ def totals_as_json(found: ReviewedFiles, depth: int) -> dict[str, Any]:
     ]
     state = {"complete": found.complete, "depth": depth, "damaged": found.damaged}
     return {**state, "damaged_files": found.damaged_files, "games": games, "players": players}
+
+
+def puzzle_of(view: View) -> Settings | None:
+    """A position and its dice. Bids and offers make none."""
+    position = view.position
+    puzzle = {**position.as_json(), "dice": sorted(view.dice), "rules": position.rules.as_json()}
+    return puzzle if view.phase == "action" else None
+
+
+class _Posed(ChessSession):
+    def __init__(self, settings: Settings) -> None:
+        rules = Rules.from_json(settings["rules"])
+        position = Position.from_fen(settings["fen"], settings["banks"], settings["variant"], rules)
+        super().__init__(settings_of(position, None, 1, (HUMAN, HUMAN), own_dice=False))
+        self.people = [position.side]
+        self.referee.roll(tuple(settings["dice"]))
+
+
+class ChessPuzzles(PuzzleSession):
+    name, posed_kind, answer_verbs = "chess puzzle", _Posed, ("pass", "buy")
+
+    def self_play(self, seed: int) -> Iterator[Settings]:
+        start = Position.from_fen(variant=str(self.settings.get("variant", "v1")))
+        game = ChessSession(settings_of(start, None, seed, (WEAK_PLAYER,) * 2, own_dice=False))
+        return filter(None, map(puzzle_of, game.blunders()))

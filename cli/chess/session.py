@@ -20,9 +20,9 @@ from podarki.cli.chess.names import (
     move_text,
     settlement_text,
     side_name,
+    typed_move,
 )
 from podarki.cli.chess.pgn_files import add_game
-from podarki.cli.chess.talk import typed_move
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, reader_has_browser
 from podarki.cli.searching import Limits, searching, unless_stopped

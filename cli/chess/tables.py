@@ -13,7 +13,7 @@ from podarki.cli.files import PLAYERS, OutputFile, write_file
 from podarki.cli.language import N_
 from podarki.cli.options import html_option
 from podarki.cli.table.face import Face
-from podarki.cli.table.puzzle_face import PUZZLE_DETAILS, puzzle_options
+from podarki.cli.table.puzzles import PUZZLE_DETAILS, puzzle_options
 from podarki.cli.table.session import Settings
 from podarki.cli.table.terminal import (
     SessionOptions,

@@ -7,7 +7,7 @@ from podarki.cli.document import Board, Document, Headline, Notation, Prose
 from podarki.cli.formats import fill, interval, percent
 from podarki.cli.khrendiki import reviews
 from podarki.cli.khrendiki.coach import CoachSession
-from podarki.cli.khrendiki.play import PlaySession, settings_of
+from podarki.cli.khrendiki.play import KhrendikiPuzzles, PlaySession, settings_of
 from podarki.cli.khrendiki.present import (
     field_board,
     hands_table,
@@ -17,7 +17,6 @@ from podarki.cli.khrendiki.present import (
     present_odds,
     present_sheet,
 )
-from podarki.cli.khrendiki.puzzles import KhrendikiPuzzles
 from podarki.cli.khrendiki.sheet import SheetSession
 from podarki.cli.khrendiki.story import Scoreboard, verdict
 from podarki.cli.khrendiki.talk import people, person
@@ -35,9 +34,9 @@ from podarki.cli.table.forms import (
     seat_fields,
     tutor_field,
 )
-from podarki.cli.table.puzzle_face import PuzzleFace
+from podarki.cli.table.puzzles import PuzzleFace
+from podarki.cli.table.reviews import Mistake, Story
 from podarki.cli.table.session import Settings, Verb
-from podarki.cli.table.story import Mistake, Story
 from podarki.cli.table.talk import HUMAN
 from podarki.cli.table.terminal import fresh_number
 from podarki.cli.table.tutoring import present_why

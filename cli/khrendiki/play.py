@@ -1,4 +1,4 @@
-"""Khrendiki at the interactive table. An event is an action, or `deal` and a shuffled deck."""
+"""Khrendiki on the screen, and puzzles. An event is an action, or `deal` and a shuffled deck."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
@@ -16,8 +16,11 @@ from podarki.cli.khrendiki.talk import (
     typed_action,
 )
 from podarki.cli.khrendiki.terms import action_text
+from podarki.cli.language import _
 from podarki.cli.searching import Limits, searching, unless_stopped
+from podarki.cli.table.puzzles import WEAK_PLAYER, PuzzleSession
 from podarki.cli.table.session import Settings, Told, Verb
+from podarki.cli.table.talk import HUMAN
 from podarki.cli.table.tutoring import TutoredSession
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.interface import Entrant
@@ -25,13 +28,15 @@ from podarki.solvers.khrendiki import (
     Deal,
     Match,
     Position,
+    Setup,
     decide,
     position_text,
     read_action,
+    read_position,
     shuffled_deck,
     tutor,
 )
-from podarki.solvers.khrendiki.rules import MOST_DEALS
+from podarki.solvers.khrendiki.rules import MOST_DEALS, VERBS
 from podarki.solvers.khrendiki.state import View, view_of
 from podarki.solvers.records import IllegalError, InvalidError
 
@@ -175,3 +180,30 @@ class PlaySession(TutoredSession):
 
     def match_in_view(self) -> Match | None:
         return None if self.one_deal else self.board.match.seen_from(self.deal.seat)
+
+
+def puzzle_of(view: View) -> Settings:
+    """It holds only what its seat sees, and the standing of the match."""
+    match = view.match.seen_from(view.seat) if view.match else Match.at(view.setup)
+    return {"position": position_text(view.position), "one_deal": not view.match, **match.as_json()}
+
+
+class _Posed(PlaySession):
+    def __init__(self, settings: Settings) -> None:
+        match = Match.from_json(settings)
+        players = [HUMAN, *[WEAK_PLAYER] * (match.setup.seats - 1)]
+        super().__init__(settings_of(players, match, 1, settings["one_deal"]))
+        setup = match.setup
+        self.deals = [Deal.at(read_position(settings["position"], setup.deck, setup.rules))]
+
+    @property
+    def names(self) -> list[str]:
+        return [_("You"), *(_("Player {n}").format(n=n + 1) for n in range(1, self.setup.seats))]
+
+
+class KhrendikiPuzzles(PuzzleSession):
+    name, posed_kind, answer_verbs = "khrendiki puzzle", _Posed, VERBS
+
+    def self_play(self, seed: int) -> Iterator[Settings]:
+        game = PlaySession(settings_of([WEAK_PLAYER] * 2, Match.at(Setup()), seed, one_deal=True))
+        return map(puzzle_of, game.blunders())

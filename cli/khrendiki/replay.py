@@ -32,8 +32,8 @@ from podarki.cli.table.past_games import (
     exported_row,
     past_game,
 )
-from podarki.cli.table.several import Reviewed, are_several, files_in, review_several
-from podarki.cli.table.story import present_leads
+from podarki.cli.table.reviews import present_leads
+from podarki.cli.table.stats import Reviewed, are_several, files_in, review_several
 from podarki.cli.table.talk import HUMAN
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrendiki import Match, Review

@@ -9,14 +9,13 @@ from typing import Any, cast
 from podarki.cli.document import Board, Chances, CutShort, Document, Headline, Prose, Table
 from podarki.cli.formats import card_face, card_text, fill, percent, points
 from podarki.cli.khrendiki.coach import Choice, CoachSession
-from podarki.cli.khrendiki.puzzles import puzzle_of
+from podarki.cli.khrendiki.play import puzzle_of
 from podarki.cli.khrendiki.sheet import SheetSession
 from podarki.cli.khrendiki.story import PlayedGame, Scoreboard, opening_line, verdict
 from podarki.cli.khrendiki.terms import action_text, player_text, setup_text
 from podarki.cli.language import _, pgettext
-from podarki.cli.table.kept import kept
 from podarki.cli.table.replay import replay_page
-from podarki.cli.table.story import Sketch, Story, marks_legend, present_story
+from podarki.cli.table.reviews import Sketch, Story, kept, marks_legend, present_story
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card, card_name
 from podarki.solvers.khrendiki import (

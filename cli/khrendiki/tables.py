@@ -20,7 +20,7 @@ from podarki.cli.khrendiki.play import settings_of
 from podarki.cli.khrendiki.talk import people
 from podarki.cli.language import N_
 from podarki.cli.options import html_option
-from podarki.cli.table.puzzle_face import PUZZLE_DETAILS, puzzle_options
+from podarki.cli.table.puzzles import PUZZLE_DETAILS, puzzle_options
 from podarki.cli.table.session import Settings
 from podarki.cli.table.talk import HUMAN, HUMAN_WORDS, seat_named
 from podarki.cli.table.terminal import (

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from podarki.cli.formats import card_text, fill
 from podarki.cli.language import _, ngettext, pgettext, reader_has_browser
-from podarki.cli.table.house_rules import changed_rules
+from podarki.cli.rules import changed_rules
 from podarki.solvers.cards import Card
 from podarki.solvers.khrendiki import Action, Setup
 

@@ -15,7 +15,7 @@ group = Group(
         Subcommand(
             "deal",
             "расклад",
-            "basics",
+            "rules",
             N_("List a numbered deal's cards, in the order that they are turned."),
         ),
         Subcommand(
@@ -36,19 +36,19 @@ group = Group(
         Subcommand(
             "verify",
             "проверить",
-            "basics",
+            "rules",
             N_("Check moves against the rules, and say whether they win."),
         ),
         Subcommand(
             "hint",
             "совет",
-            "blind",
+            "solving",
             N_("Say what to do next, without looking at the stock."),
         ),
         Subcommand(
             "odds",
             "шансы",
-            "blind",
+            "solving",
             N_("Give a blind player's chance of winning, over the orders of the unseen cards."),
         ),
         Subcommand(
@@ -73,7 +73,7 @@ group = Group(
         Subcommand(
             "graph",
             "граф",
-            "graph",
+            "batch",
             N_("Map the positions that can be reached, and the moves between them."),
         ),
         Subcommand(
@@ -82,7 +82,7 @@ group = Group(
         Subcommand(
             "train",
             "обучить",
-            "train",
+            "batch",
             N_("Train the solver's beam search from nothing, for both ace rules."),
         ),
     ],

@@ -8,7 +8,7 @@ from podarki.cli.formats import fill
 from podarki.cli.khrest.drawing import move_text
 from podarki.cli.language import _
 from podarki.cli.searching import Limits, searching, unless_stopped
-from podarki.cli.table.kept import kept
+from podarki.cli.table.reviews import kept
 from podarki.cli.table.session import Verdict
 from podarki.solvers import khrest
 from podarki.solvers.budget import Budget

@@ -1,4 +1,4 @@
-"""`podarki khrest batch`, and the tables and plots of its runs."""
+"""The commands that play or map many games: `batch` with its tables and plots, `graph`, `train`."""
 
 import math
 import re
@@ -8,31 +8,52 @@ from typing import Any, Literal
 
 import click
 
+from podarki.analysis.graphs import MoveGraph
 from podarki.analysis.khrest.experiments import BlindDeals, SolvedDeals
+from podarki.analysis.khrest.graphs import move_graph, neighbourhood
 from podarki.analysis.khrest.series import Series
 from podarki.analysis.tally import Tally
+from podarki.cli.commands import command
 from podarki.cli.document import Curve, Distribution, Document, Table
 from podarki.cli.files import INPUT, read_file, read_input
 from podarki.cli.formats import fill, interval, number, percent
-from podarki.cli.khrest.blind import player_option
-from podarki.cli.khrest.start import Start, deck_option, effort_options
+from podarki.cli.khrest.solving import player_option
+from podarki.cli.khrest.start import (
+    Start,
+    deck_option,
+    effort_options,
+    moves_argument,
+    start_options,
+)
 from podarki.cli.language import N_, _, pgettext
+from podarki.cli.messages import words
+from podarki.cli.options import seed_option
 from podarki.cli.progress import ProgressLine
-from podarki.cli.render.terminal import telling_notices
+from podarki.cli.render.terminal import telling_notices, warn
 from podarki.cli.rules import rule_option
 from podarki.cli.runs.batch import Batch, Plan, batch_command
+from podarki.cli.runs.graphs import GraphPlan, graph_options
 from podarki.cli.runs.present import KeyFigure
 from podarki.cli.searching import Limits, searching, unless_stopped
+from podarki.cli.status import Status
+from podarki.cli.training import run_training, weights_option
+from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card
-from podarki.solvers.khrest import Rules
+from podarki.solvers.khrest import Move, Position, Rules, solve, verify
+from podarki.solvers.khrest.beam.training import train as train_beam
+from podarki.solvers.khrest.blind.training import train as train_blind
 from podarki.solvers.khrest.deal_lists import MAX_LIST_BYTES, read_deals
+from podarki.solvers.khrest.exact.graph import most_nodes
 from podarki.solvers.khrest.shuffles import Shuffle
-from podarki.solvers.records import record
+from podarki.solvers.records import IllegalError, Record, record
 
 Summary = dict[str, Any]
 
 _DEALS_SHOWN = 5
 _PERFECT = "perfect"
+
+# Up to this deck, proving the shortest solution takes seconds at most.
+_PROVED_CARDS = 12
 
 
 def _typed_lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> Any:
@@ -313,3 +334,109 @@ def _extremes(experiment: SolvedDeals | BlindDeals, summary: Summary) -> Table:
         note = f"{fill(text, n=len(summary['hardest']))} {note}"
     header = [_("Hardest"), _("Moves"), _("Easiest"), _("Moves")]
     return Table(_("The hardest and the easiest deals"), header, rows, note)
+
+
+@command(
+    "podarki khrest graph --deal 1 --deck 8",
+    "podarki khrest graph --deal 1 --deck 8 --around 2 -o near.svg",
+    "podarki khrest graph --deal 1 --around 3 --name first -o first.graphml",
+    details=N_(
+        "A node is one exact position, and an edge is one legal move. The nearest positions come "
+        "first. A full deal has far too many: map those --around its solution instead.\n\n"
+        "The extension of -o names the format: graphml, gexf, json (node-link), dot, or svg, a "
+        "picture of up to 3,000 positions."
+    ),
+)
+@click.argument("source", type=INPUT, nargs=-1, metavar="[DEAL-or-POSITION]")
+@start_options
+@click.option(
+    "--around",
+    type=click.IntRange(0, 10**9),
+    metavar="RADIUS",
+    help=N_("Solve first, and map only the positions within so many moves of the solution."),
+)
+@click.option(
+    "--moves",
+    type=INPUT,
+    metavar="MOVES",
+    help=N_("Map around these moves instead of a solution; the radius is 1 by default."),
+)
+@graph_options(max_nodes=1_000_000)
+def graph(
+    source: tuple[str, ...], start: Start, around: int | None, moves: str | None, plan: GraphPlan
+) -> Status:
+    position = start.position(source)
+    path = None if moves is None else _legal_moves(position, moves)
+    short_of_the_win = False
+
+    def make(budget: Budget) -> MoveGraph | tuple[Status, Record]:
+        nonlocal short_of_the_win
+        mapped = _map(position, plan.max_nodes, around, path, budget)
+        if not isinstance(mapped, tuple) and not mapped.summary["complete"]:
+            short_of_the_win = mapped.summary["won_distance"] is None
+        return mapped
+
+    status = plan.carry_out(make, start.rules)
+    if short_of_the_win and around is None and moves is None and not plan.as_json:
+        warn("\n" + _("To map the way to the win, add --around 1."))
+    return status
+
+
+def _legal_moves(position: Position, typed: str) -> list[Move]:
+    moves = moves_argument([typed])
+    outcome = verify(position, moves)
+    if outcome.reason is not None:
+        raise IllegalError("graph-illegal-move", move=outcome.move, cause=outcome.reason.as_json())
+    return moves
+
+
+def _map(
+    position: Position,
+    max_nodes: int,
+    radius: int | None,
+    moves: list[Move] | None,
+    budget: Budget,
+) -> MoveGraph | tuple[Status, Record]:
+    """The graph, or why there is none."""
+    limit = min(max_nodes, most_nodes(position, budget))
+    if moves is not None:
+        radius = 1 if radius is None else radius
+        mapped = neighbourhood(position, moves, radius, limit, budget=budget)
+    elif radius is None:
+        mapped = move_graph(position, limit, budget=budget)
+    else:
+        answer = solve(position, optimal=len(position.cards) <= _PROVED_CARDS, budget=budget)
+        if answer.length is None:
+            status = Status.NO if answer.verdict == "unsolvable" else Status.UNDECIDED
+            return status, answer.proof or answer.reason or record("graph-stopped")
+        win, shortest = answer.all_moves(), answer.optimal
+        mapped = neighbourhood(position, win, radius, limit, shortest=shortest, budget=budget)
+    if mapped.summary["nodes"] == limit < max_nodes and not mapped.summary["complete"]:
+        warn(words(record("memory-limit", megabytes=budget.memory_mb)))
+    return mapped
+
+
+@command(
+    "podarki khrest train -o beam_weights.npz",
+    details=N_(
+        "This is for developers. The defaults take half an hour, and make weights like those that"
+        " come with the program."
+    ),
+)
+@click.option(
+    "--steps",
+    type=click.IntRange(1, 1_000_000),
+    default=1200,
+    show_default=True,
+    metavar="N",
+    help=N_("Steps of training for each ace rule."),
+)
+@click.option(
+    "--blind",
+    is_flag=True,
+    help=N_("Train the weights of blind play instead, which takes about ten minutes."),
+)
+@seed_option
+@weights_option
+def train(steps: int, blind: bool, seed: int, output: Path) -> None:
+    run_training((train_blind if blind else train_beam)(steps, seed), output)

@@ -8,6 +8,8 @@ from podarki.cli.document import Board, Document, Headline, Notation, Prose
 from podarki.cli.formats import cards_text, fill
 from podarki.cli.khrest.advice import kept_review, long_deck, stuck_proof
 from podarki.cli.khrest.drawing import (
+    Gesture,
+    Walk,
     face_up_state,
     move_text,
     place_name,
@@ -17,25 +19,25 @@ from podarki.cli.khrest.drawing import (
 )
 from podarki.cli.khrest.messages import cause_of
 from podarki.cli.khrest.present import hint_verdict, may_retry, present_review, stuck_cards
-from podarki.cli.khrest.puzzles import KhrestPuzzles, puzzle_of
 from podarki.cli.khrest.replay import game_page
 from podarki.cli.khrest.sessions import (
     SEARCH_LIMITS,
     CoachSession,
+    KhrestPuzzles,
     KhrestSession,
     coach_settings,
     play_settings,
+    puzzle_of,
 )
 from podarki.cli.khrest.start import Start, with_difficulty
-from podarki.cli.khrest.walks import Gesture, Walk
 from podarki.cli.language import N_, _, ngettext, reader_has_browser
 from podarki.cli.messages import words
 from podarki.cli.render.page import page_blocks
 from podarki.cli.table.face import Face, Rehearsal, Tables, View
 from podarki.cli.table.forms import Answers, Field, choice, rule_fields, rule_settings, tutor_field
-from podarki.cli.table.puzzle_face import PuzzleFace
+from podarki.cli.table.puzzles import PuzzleFace
+from podarki.cli.table.reviews import Mistake
 from podarki.cli.table.session import Settings, Verb, verb_of
-from podarki.cli.table.story import Mistake
 from podarki.cli.table.talk import HUMAN
 from podarki.cli.table.terminal import fresh_number
 from podarki.solvers import khrest

@@ -10,13 +10,13 @@ from collections.abc import Sequence
 from podarki.cli.document import Board, CutShort, Document, Headline, Moment, Notation, Prose, Tone
 from podarki.cli.formats import chance, fill, percent
 from podarki.cli.khrest.drawing import (
+    Walk,
     legend,
     move_text,
     numbered_moves,
     present_moves,
     present_table,
 )
-from podarki.cli.khrest.walks import Walk
 from podarki.cli.language import N_, _, ngettext, reader_has_browser
 from podarki.cli.messages import words
 from podarki.solvers import khrest

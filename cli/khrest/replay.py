@@ -12,7 +12,7 @@ from podarki.cli.formats import card_face, fill
 from podarki.cli.khrest.drawing import face_up_state, place_name, present_moves
 from podarki.cli.language import _, ngettext
 from podarki.cli.render.terminal import show
-from podarki.cli.table.house_rules import changed_rules
+from podarki.cli.rules import changed_rules
 from podarki.cli.table.replay import replay_page
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.khrest import Rules, read_moves, verify

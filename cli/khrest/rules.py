@@ -1,8 +1,34 @@
-"""`podarki khrest rules`."""
+"""`podarki khrest rules`, `deal` and `verify`, which need no search, and start without numba."""
 
-from podarki.cli.language import N_
+from dataclasses import replace
+
+import click
+
+from podarki.cli.commands import command
+from podarki.cli.document import Notation
+from podarki.cli.files import INPUT, read_input
+from podarki.cli.formats import cards_text
+from podarki.cli.khrest.present import present_check, present_verification
+from podarki.cli.khrest.start import (
+    RATING_SECONDS,
+    Difficulty,
+    Start,
+    difficulty_option,
+    start_options,
+    with_difficulty,
+)
+from podarki.cli.language import N_, _
+from podarki.cli.options import json_option, seed_option
+from podarki.cli.render.terminal import emit_json, show, telling_notices, warn
 from podarki.cli.rules import Section, rules_command
+from podarki.cli.searching import Limits, jobs_option, limit_options
+from podarki.cli.status import Status
+from podarki.solvers import khrest, typed_text
+from podarki.solvers.cards import card_names
 from podarki.solvers.khrest import Rules
+from podarki.solvers.khrest.checker import FORMAT
+from podarki.solvers.khrest.notation import MAX_MOVES_BYTES
+from podarki.solvers.records import InvalidError
 
 SECTIONS = [
     Section(
@@ -76,3 +102,78 @@ rules = rules_command(
         ),
     },
 )
+
+_DEALS_OF_A_SEED = 1000
+_LAST_SEED = 10**16
+
+
+@command(
+    "podarki khrest deal --deal 1",
+    "podarki khrest deal --deal 32001 --deck 52",
+    "podarki khrest deal --difficulty hard --seed 7",
+)
+@start_options
+@difficulty_option
+@seed_option
+@jobs_option
+@limit_options(seconds=RATING_SECONDS)
+@json_option
+def deal(
+    start: Start, difficulty: Difficulty | None, seed: int, jobs: int, limits: Limits, as_json: bool
+) -> None:
+    if start.deal is None:
+        if difficulty is None:
+            raise click.UsageError(_("Say which deal, as --deal 1."))
+        start = replace(start, deal=1 + (seed - 1) % _LAST_SEED * _DEALS_OF_A_SEED)
+    start = with_difficulty(start, difficulty, limits, jobs)
+    seen = start.seen(())
+    seen.position()  # Refuses a suit that these rules have no side for.
+    if as_json:
+        emit_json({"deal": card_names(seen.stock), "number": start.deal}, start.rules)
+    else:
+        show([Notation(cards_text(seen.stock))])
+        if difficulty is not None:
+            warn(_("It is deal {n}.").format(n=start.deal))
+
+
+@command(
+    'podarki khrest verify --deal 1 "JD-E 9H-N JC-S"',
+    "podarki khrest solve --deal 1 | podarki khrest verify --deal 1 -",
+    details=N_(
+        "Each argument is text, a file, or - for standard input. MOVES are written as 9H-N 9H-C, "
+        "or are whatever solve printed.\n\n"
+        "The exit status is 0 if every move is legal, won or not, and 1 if one is not.\n\n"
+        "In place of MOVES, give the file that solve -o wrote for an unsolvable position. The "
+        "status is then 0 if it is a proof, and 1 if it is not."
+    ),
+)
+@click.argument("arguments", type=INPUT, nargs=-1, metavar="[DEAL-or-POSITION] MOVES")
+@start_options
+@json_option
+def verify(arguments: tuple[str, ...], start: Start, as_json: bool) -> Status:
+    source, typed_moves = start.split(arguments)
+    position = start.position(source)
+    text = read_input(typed_moves, MAX_MOVES_BYTES)
+    if FORMAT in text:
+        return _verify_certificate(position, text, as_json)
+    with telling_notices() as notices:
+        moves = khrest.read_moves(text, notices)
+    outcome = khrest.verify(position, moves)
+    if as_json:
+        fault = {} if outcome.valid else {"move": outcome.move, "reason": outcome.reason}
+        verdict = {"valid": outcome.valid, "won": outcome.won, **fault, "length": len(moves)}
+        emit_json({**verdict, "position": khrest.position_text(outcome.position)}, start.rules)
+    else:
+        show(present_verification(outcome, moves))
+    return Status.DONE if outcome.valid else Status.NO
+
+
+def _verify_certificate(position: khrest.Position, text: str, as_json: bool) -> Status:
+    if not isinstance(certificate := typed_text.as_json(text), dict):
+        raise InvalidError("certificate-broken")
+    fault = khrest.check_certificate(position, certificate)
+    if as_json:
+        emit_json({"proved": fault is None, "reason": fault}, position.rules)
+    else:
+        show(present_check(fault))
+    return Status.NO if fault else Status.DONE

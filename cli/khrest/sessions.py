@@ -1,4 +1,4 @@
-"""Khrest at the table: a deal played on the screen, or the coach beside real cards.
+"""Khrest at the table: a deal played on the screen, the coach beside real cards, or puzzles.
 
 An event is a move, as `9H-N`, or `ending`, before a win that is shown; `ending hurried`, if its
 search was stopped; `unsolved` and a record, if it found none. The coach also has a turned card, as
@@ -7,6 +7,7 @@ not depend on the solver; but after a correction, `keep MOVES` or `anew` says wh
 """
 
 import json
+import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,12 +16,12 @@ from typing import Any, Self
 
 from podarki.cli.document import CutShort, Document, Prose
 from podarki.cli.formats import card_text, fill
-from podarki.cli.khrest.advice import Adviser
-from podarki.cli.khrest.drawing import move_text
-from podarki.cli.khrest.walks import Walk
+from podarki.cli.khrest.advice import Adviser, layings, prospect_of
+from podarki.cli.khrest.drawing import Walk, move_text
 from podarki.cli.language import N_, _, ngettext
 from podarki.cli.messages import words_of_json
 from podarki.cli.searching import Limits, searching
+from podarki.cli.table.puzzles import PuzzleSession
 from podarki.cli.table.session import (
     CORRECT,
     BrokenCorrectionError,
@@ -47,7 +48,8 @@ from podarki.solvers.khrest import (
     read_moves,
     read_position,
 )
-from podarki.solvers.khrest.notation import PLACE_SPELLINGS, read_place
+from podarki.solvers.khrest.blind.hints import blinded
+from podarki.solvers.khrest.notation import PLACE_SPELLINGS, numbered_deal, read_place
 from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, MutablePosition, Place
 from podarki.solvers.records import IllegalError, InvalidError, record
 
@@ -68,6 +70,9 @@ _PLACE = f"(?:the )?({'|'.join(_PLACES)})"
 _SPOKEN = re.compile(
     rf"(?:(?P<card>.+?):? )??(?:(?:(?:с|со|из|от|from) )?{_PLACE} )?(?:на|в|to|→) {_PLACE}"
 )
+
+_PUZZLE_DECK = 24
+_LONGEST_ANSWER = 7
 
 
 def play_settings(position: Position, deal: int | None, chosen: bool = False) -> Settings:
@@ -490,3 +495,31 @@ def _from_top(position: Position, source: Place, to: Place) -> Move:
     if not position.piles[source]:
         raise IllegalError("khrest-empty-pile", place=PLACE_NAMES[source])
     return Move(position.piles[source][-1], to)
+
+
+def puzzle_of(position: Position) -> Settings:
+    return play_settings(blinded(position), None)
+
+
+class _Posed(KhrestSession):
+    def has_clear_answer(self) -> bool:
+        """A short way is safe, and of the card's own moves at most one is; another may be fatal."""
+        position = self.position
+        prospects = [prospect_of(position.play(move)) for move in layings(position)]
+        if sum(one.safe for one in prospects) > 1 or not any(one.fatal for one in prospects):
+            return False
+        advice = Adviser().advice(position)
+        return advice.safe and len(advice.plan) <= _LONGEST_ANSWER
+
+
+class KhrestPuzzles(PuzzleSession):
+    """To lay the turned card so that a win stays sure. The stock is blinded."""
+
+    name, posed_kind = "khrest puzzle", _Posed
+
+    def self_play(self, seed: int) -> Iterator[Settings]:
+        """Of one who lays each card wherever it fits."""
+        position, rng = Position.of(numbered_deal(seed, _PUZZLE_DECK)), random.Random(seed)
+        while moves := layings(position):
+            yield puzzle_of(position)
+            position = position.play(rng.choice(moves))

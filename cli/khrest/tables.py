@@ -30,9 +30,9 @@ from podarki.cli.rules import rule_option
 from podarki.cli.searching import Limits, limit_options, searching
 from podarki.cli.status import Status
 from podarki.cli.table.past_games import saved_session
-from podarki.cli.table.puzzle_face import PUZZLE_DETAILS, puzzle_options
+from podarki.cli.table.puzzles import PUZZLE_DETAILS, puzzle_options
 from podarki.cli.table.session import Settings
-from podarki.cli.table.several import Reviewed, are_several, files_in, review_several
+from podarki.cli.table.stats import Reviewed, are_several, files_in, review_several
 from podarki.cli.table.terminal import (
     NumberOrRandom,
     SessionOptions,

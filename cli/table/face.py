@@ -15,14 +15,13 @@ from podarki.analysis.games import part_of
 from podarki.cli.document import Board, Document, Headline, Moment, Prose, Table
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, current_language, reader_has_browser
-from podarki.cli.rules import present_rules
+from podarki.cli.rules import changed_rules, present_rules
 from podarki.cli.searching import Limits, searching
 from podarki.cli.table.forms import Answers, Field
-from podarki.cli.table.house_rules import changed_rules
+from podarki.cli.table.reviews import Mistake, Story
 from podarki.cli.table.saves import GameFile, SavedGame
 from podarki.cli.table.session import Settings, Verb
 from podarki.cli.table.sitting import S, Sitting
-from podarki.cli.table.story import Mistake, Story
 from podarki.cli.table.talk import HUMAN
 from podarki.cli.table.tutoring import present_verdict
 from podarki.solvers.budget import Budget

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from podarki.cli.language import _
-from podarki.cli.table.house_rules import PLAIN_RULES
+from podarki.cli.rules import PLAIN_RULES
 from podarki.cli.table.talk import HUMAN, LEVELS, level_name
 from podarki.solvers import tutor
 from podarki.solvers.house_rules import HouseRules

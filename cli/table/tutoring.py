@@ -10,7 +10,7 @@ from podarki.cli.formats import fill, points
 from podarki.cli.language import _
 from podarki.cli.messages import words, words_of_json
 from podarki.cli.searching import Limits, searching, unless_stopped
-from podarki.cli.table.kept import kept
+from podarki.cli.table.reviews import kept
 from podarki.cli.table.session import Session, Verdict
 from podarki.solvers.interface import View
 from podarki.solvers.records import Record

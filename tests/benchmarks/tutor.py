@@ -6,8 +6,8 @@ from functools import partial
 from itertools import count, islice
 
 from podarki.analysis.progress import level_like, mean_loss
-from podarki.cli.chess.puzzles import ChessPuzzles
-from podarki.cli.khrendiki.puzzles import KhrendikiPuzzles
+from podarki.cli.chess.reviews import ChessPuzzles
+from podarki.cli.khrendiki.play import KhrendikiPuzzles
 from podarki.cli.table.stats import showing_of
 from podarki.solvers.estimates import share
 from podarki.solvers.tutor import LEVELS

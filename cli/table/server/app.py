@@ -44,8 +44,15 @@ from podarki.cli.table.replay import TEMPLATE_ROOT, filled_template
 from podarki.cli.table.saves import DraftFile, GameFile, saved_paths
 from podarki.cli.table.server.guard import Admission, Guard
 from podarki.cli.table.server.jobs import Job, Jobs, RequestError, Work, refusal
-from podarki.cli.table.server.open_games import Line, OpenGames, Reader, begun, id_of
-from podarki.cli.table.server.seats import PHONES, Seating
+from podarki.cli.table.server.open_games import (
+    PHONES,
+    Line,
+    OpenGames,
+    Reader,
+    Seating,
+    begun,
+    id_of,
+)
 from podarki.cli.table.session import with_tutor
 from podarki.cli.table.sitting import Sitting
 from podarki.cli.table.stats import present_stats, saved_stats

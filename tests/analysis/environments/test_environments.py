@@ -13,7 +13,7 @@ from pettingzoo.test import api_test, seed_test
 
 from podarki.analysis import environments, runner
 from podarki.analysis.chess.experiments import Duel
-from podarki.analysis.environments.tables import TABLES
+from podarki.analysis.environments.batches import TABLES
 from podarki.analysis.khrendiki.experiments import Deals
 from podarki.solvers import chess, khrendiki, khrest
 from podarki.solvers.kernels.batched import WAIT, reward_of

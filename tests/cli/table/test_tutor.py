@@ -10,7 +10,6 @@ import pytest
 from podarki.analysis.progress import Showing, level_like, mean_loss, trend
 from podarki.cli.khrendiki.play import PlaySession
 from podarki.cli.khrendiki.reviews import review_of
-from podarki.cli.table import kept
 from podarki.cli.table.past_games import saved_session
 from podarki.solvers import chess, khrendiki
 from podarki.solvers.budget import Budget
@@ -177,7 +176,7 @@ def test_stats_follow_a_correction_and_new_weights(cli, monkeypatch):
     assert annas() == annas() == (True, 1, 1)
     cli("chess", "play", "--resume", stdin="correct 1 4 6 Rxa8")
     assert annas() == (False, 8, 2)
-    monkeypatch.setattr(kept, "_weights", lambda _game: ["new"])
+    monkeypatch.setattr("podarki.cli.table.reviews._weights", lambda _game: ["new"])
     assert annas() == (False, 8, 3)
     assert "Anna, Boris" in cli("games", "stats", "--player", "Vera").err
 

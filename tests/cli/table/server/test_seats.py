@@ -5,7 +5,7 @@ import pytest
 
 from podarki.cli.chess import faces as chess_faces
 from podarki.cli.table.saves import saved_paths
-from podarki.cli.table.server import seats
+from podarki.cli.table.server import open_games
 from podarki.solvers.cards import card_names
 from podarki.solvers.khrendiki import Setup, shuffled_deck
 from tests.cli.table.server.serving import Client, serving
@@ -118,7 +118,7 @@ def test_a_held_seat_is_given_only_by_its_holder_unless_he_is_away(both_have_dra
     assert hands(new_phone.ask(game, sit=[1])) == [[], []]
     assert anna.ask(game)["game"]["petition"] is None
     assert boris.ask(game)["game"]["petition"]["asks"]
-    monkeypatch.setattr(seats, "_AWAY_SECONDS", 0)
+    monkeypatch.setattr(open_games, "_AWAY_SECONDS", 0)
     new_phone.ask(game, sit=[1])
     agree(anna, game)
     assert (hands(new_phone.ask(game)), hands(boris.ask(game))) == ([[], [BORISS]], [[], []])

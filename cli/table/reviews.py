@@ -1,16 +1,60 @@
-"""What a review leads with: who played better, who was luckier, and the moments that decided."""
+"""What the games' reviews share: how they are kept, and what they lead with.
 
+That is who played better, who was luckier, and the moments that decided.
+"""
+
+import hashlib
+import inspect
+import pickle
 from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, TypeVar, cast
 
+from podarki.analysis.installation import product_version
 from podarki.cli.document import Board, Chances, Document, Headline, Moment, Prose
 from podarki.cli.formats import fill, points
 from podarki.cli.language import _, reader_has_browser
 from podarki.cli.messages import words
+from podarki.cli.table.saves import games_folder
 from podarki.cli.table.session import Settings
+from podarki.solvers.budget import Budget
+from podarki.solvers.kernels.cache import folder_for, read_entry, write_entry
 from podarki.solvers.tutor import MARKS, Decision, mark_of, moments
 
+T = TypeVar("T")
+
 _LEAST_LEAD = min(MARKS.values())
+
+
+def kept(
+    engine: Callable[..., object], subject: object, budget: Budget, find: Callable[[], T]
+) -> T:
+    """What `find` makes of a subject, whose `repr` must say all that was played and asked.
+
+    `engine` is a function of a game's solvers, whose module imports all the code that judges it.
+    It is kept in the cache under all that it depends on, so that it is never stale.
+    Nothing is kept if the budget cut the work short.
+    """
+    source = Path(inspect.getfile(engine))
+    if (folder := folder_for(source)) is None:
+        return find()
+    game = next(parent for parent in source.parents if parent.parent.name == "solvers")
+    key = repr([str(games_folder()), product_version(), _weights(game), subject, budget.nodes])
+    entry = folder / hashlib.sha256(key.encode()).hexdigest()[:32]
+    if (stored := read_entry(entry)) is not None:
+        return cast(T, pickle.loads(stored))
+    found = find()
+    if not budget.spent():
+        write_entry(entry, pickle.dumps(found))
+    return found
+
+
+@cache
+def _weights(game: Path) -> list[str]:
+    """As they were when this process first asked, since it loads them once too."""
+    files = sorted([*game.rglob("*.npz"), *game.rglob("*.json")])
+    return [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
 
 
 class Sketch(NamedTuple):
