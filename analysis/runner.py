@@ -26,6 +26,8 @@ Progress = Callable[[Tally, int], None]
 
 # Keeps memory flat, here and in an export, however cheap the games.
 _LARGEST_CHUNK = 1 << 15
+# Each cell is set up anew for each chunk, which must leave time for more than that.
+_CELL_SECONDS, _LONGEST_CHUNK_SECONDS = 0.125, 2.0
 _POLL_SECONDS = 0.1
 _COMMIT_SECONDS = 0.5
 # `resume` replays stored games until it has had this many, or has spent this long.
@@ -51,7 +53,7 @@ def run(
     goal, tally = Goal(games, precision, sprt), Tally()
     goal.check(experiment)
     with make_workers(experiment, jobs, scheduler, budget) as workers, suppress(CancelledError):
-        dispatcher = _Dispatcher(workers, experiment.group_size, keep_rows=False)
+        dispatcher = _Dispatcher(workers, experiment, keep_rows=False)
         while (planned := goal.next_stage(experiment, tally)) > tally.games:
             for chunks in _in_order(dispatcher, range(tally.games, planned)):
                 _merge_chunks(chunks, tally, planned, progress)
@@ -195,7 +197,7 @@ def _play_sitting(
 ) -> None:
     experiment, goal, tally = sitting.run.experiment, sitting.run.goal, sitting.run.tally
     planned, missing = sitting.planned, sitting.missing
-    dispatcher = _Dispatcher(workers, experiment.group_size, keep_rows=True)
+    dispatcher = _Dispatcher(workers, experiment, keep_rows=True)
     unsaved: list[Chunk] = []
     saved_at = time.monotonic()
 
@@ -236,9 +238,11 @@ def _merge_chunks(
 class _Dispatcher:
     """Cuts ranges into chunks that take the workers a steady time, and keeps them supplied."""
 
-    def __init__(self, workers: Workers, group_size: int, *, keep_rows: bool) -> None:
+    def __init__(self, workers: Workers, experiment: Experiment, *, keep_rows: bool) -> None:
         self._workers = workers
-        self._group_size = group_size
+        self._group_size = experiment.group_size
+        for_cells = min(_CELL_SECONDS * experiment.cell_count, _LONGEST_CHUNK_SECONDS)
+        self._chunk_seconds = max(workers.chunk_seconds, for_cells)
         self._keep_rows = keep_rows
         self._recent_games = 0.0
         self._recent_seconds = 0.0
@@ -265,7 +269,7 @@ class _Dispatcher:
             yield chunks
 
     def _chunk_size(self, games_left: int, supply: int) -> int:
-        timely = self._workers.chunk_seconds * self._recent_games / max(self._recent_seconds, 1e-9)
+        timely = self._chunk_seconds * self._recent_games / max(self._recent_seconds, 1e-9)
         # A few quick games say little about many; and towards the end chunks shrink, so that the
         # threads finish together.
         trusted = 2 * self._recent_games

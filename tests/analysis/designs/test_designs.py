@@ -1,6 +1,9 @@
+from itertools import count
+from types import SimpleNamespace
+
 import pytest
 
-from podarki.analysis import runner
+from podarki.analysis import runner, workers
 from podarki.analysis.designs.sweep import Sweep
 from podarki.analysis.designs.tournament import Tournament
 from podarki.analysis.inference.sprt import Sprt
@@ -8,6 +11,7 @@ from podarki.analysis.khrendiki.experiments import Deals
 from podarki.analysis.lab import Lab, ladder
 from podarki.solvers.khrendiki import Setup
 from podarki.solvers.records import InvalidError
+from tests.analysis.dice import Throws
 from tests.analysis.machines import Machines
 from tests.analysis.test_runner import start_and_interrupt
 
@@ -66,3 +70,10 @@ def test_a_test_and_a_tournament_need_duplicate_play():
         Tournament.of(["random", "greedy"], lambda *pair: Deals(Setup(), pair))
     with pytest.raises(InvalidError, match="run-not-duplicate"):
         runner.run(Deals(Setup(), ("random", "greedy")), sprt=Sprt(0, 10))
+
+
+def test_the_chunks_of_many_cells_outgrow_their_setting_up(store, monkeypatch):
+    """By a made-up clock, a chunk takes half a second whatever its size."""
+    monkeypatch.setattr(workers, "clock", SimpleNamespace(now=count(0, 0.5).__next__))
+    sweep = Sweep.of(({"copy": copy}, Throws()) for copy in range(20))
+    assert len(list(store.chunks(runner.start(store, sweep, 200, jobs=1)))) < 50
