@@ -18,6 +18,9 @@ from podarki.solvers.estimates import Estimate, Interval, elo, share
 Scores = Mapping[float, int]
 """How many groups gave the first player each mean score, from 0 to 1."""
 
+Floats = NDArray[np.float64]
+ELO_PER_LOGIT = 400 / math.log(10)
+_MOST_STEPS, _TOLERANCE = 500, 1e-10
 _SCORES = "group-scores"
 # Any score of up to eight seats, each with up to eight winners, is a whole number of these.
 _SCORE_PARTS = 840 * 840
@@ -71,6 +74,30 @@ def rating(score: Estimate) -> Estimate:
         return math.copysign(math.inf, share - 0.5) if bounded is None else bounded
 
     return Estimate(lead(score.value), (lead(score.interval[0]), lead(score.interval[1])))
+
+
+def logistic_fit(
+    design: Floats, games: Floats, wins: Floats, prior: Floats | float
+) -> tuple[Floats, Floats, Floats]:
+    """Logistic regression with Firth's penalty, which keeps it finite after a clean sweep.
+
+    `prior` is added to the information. Gives the logits, its inverse, and each row's leverage.
+    """
+    from scipy.special import expit
+
+    logits = np.zeros(design.shape[1])
+    for _ in range(_MOST_STEPS):
+        chances = expit(design @ logits)
+        weights = games * chances * (1 - chances)
+        inverse_information = np.linalg.inv((design.T * weights) @ design + prior)
+        leverages = weights * ((design @ inverse_information) * design).sum(axis=1)
+        residuals = wins + leverages / 2 - (games + leverages) * chances
+        step = inverse_information @ design.T @ residuals
+        # Damped, since the penalty can double the curvature that Fisher's scoring counts on.
+        logits += step / max(1.5, np.abs(step).max())
+        if np.abs(step).max() < _TOLERANCE:
+            break
+    return logits, inverse_information, leverages
 
 
 def finite_ends(estimate: Estimate) -> list[float | None]:

@@ -1,21 +1,18 @@
 """What the essay claims about stochastic chess, and the experiment on checks that it takes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
 from podarki.analysis.chess.experiments import Duel
+from podarki.analysis.chess.sampling import MISSING, OnePositionEach
 from podarki.analysis.claims import Claim, Criterion, Evidence, Figure
-from podarki.analysis.experiment import Column, Json, Rows
+from podarki.analysis.experiment import Json, Rows
 from podarki.analysis.lab import Lab
 from podarki.analysis.statistics import difference
 from podarki.analysis.tally import Histogram, Tally
-from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Pairing, Position, blockade
-from podarki.solvers.chess.policies import LoggedRoll
+from podarki.solvers.chess.board import BoardState
 from podarki.solvers.estimates import Estimate, share
-from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.records import Record, record
 
 TERMS = {"raises": (0.95, True), "even-chance": (0.5, True), "never-raises": (0.95, False)}
@@ -24,8 +21,6 @@ TERMS = {"raises": (0.95, True), "even-chance": (0.5, True), "never-raises": (0.
 ENDLESS = 10**9
 """Stands for any higher cost, and for that of a check which no roll can turn into a capture."""
 
-_COLUMNS = ("bank", *TERMS)
-_NO_CHECK = -1
 # The stronger player first. In the first pair, the weak one at least takes what he is offered.
 _PAIRS = [("engine:2", "greedy"), ("greedy", "random"), ("engine:2", "engine:1")]
 _GAMES = 4000
@@ -35,7 +30,7 @@ _OTHER_BANKS = (100, 10_000, 1_000_000)
 
 
 @dataclass(frozen=True)
-class Blockades(Duel):
+class Blockades(OnePositionEach):
     """One check from each game of version 2, among those whose defender can afford an escape.
 
     The tally counts the `checks`, and observes the attacker's `bank`. Under each of `TERMS` it
@@ -43,31 +38,20 @@ class Blockades(Duel):
     """
 
     kind = "chess.blockades"
+    names = ("bank", *TERMS)
 
-    def play(self, indices: range, budget: Budget) -> Rows:
-        match, figures = self.match(budget), np.full((len(indices), len(_COLUMNS)), _NO_CHECK)
-        for row, index in zip(figures, indices, strict=True):
-            _outcome, log = match.play_logged(index)
-            if budget.spent():
-                return {}
-            if check := self._any_check(log, index):
+    def figures(self, boards: Iterable[BoardState], score: float) -> list[int] | None:
+        for check in map(self.pairing.start.with_board_of, boards):
+            if check.in_check() and check.for_sale():
                 costs = (blockade(check).cost(*terms) for terms in TERMS.values())
-                row[0] = check.banks[1 - check.side]
-                row[1:] = [ENDLESS if cost is None else min(cost, ENDLESS) for cost in costs]
-        return dict(zip(_COLUMNS, figures.T, strict=True))
-
-    def _any_check(self, log: Structs[LoggedRoll], index: int) -> Position | None:
-        """A uniform choice. The checks of one game are alike, so more would not be independent."""
-        for roll in np.random.default_rng([self.seed, index]).permutation(len(log)):
-            position = self.pairing.start.with_board_of(log[roll].board)
-            if position.in_check() and position.for_sale():
-                return position
+                capped = (ENDLESS if cost is None else min(cost, ENDLESS) for cost in costs)
+                return [check.banks[1 - check.side], *capped]
         return None
 
     def tally(self, indices: range, rows: Rows) -> Tally:
-        tally, found = Tally(len(indices)), rows["bank"] != _NO_CHECK
+        tally, found = Tally(len(indices)), rows["bank"] != MISSING
         tally.count("checks", found)
-        for name in _COLUMNS:
+        for name in self.names:
             tally.observe(name, rows[name][found])
         for name in TERMS:
             tally.count(name, rows[name] > rows["bank"])
@@ -82,14 +66,6 @@ class Blockades(Duel):
     def summary(self, tally: Tally) -> Json:
         counts = {name: tally.counts[name] for name in ("checks", *TERMS)}
         return {**counts, "interval": list(self.estimate(tally).interval)}
-
-    def columns(self) -> dict[str, Column]:
-        return dict.fromkeys(("index", *_COLUMNS), int)
-
-    def records(self, indices: range, rows: Rows) -> Iterator[Json]:
-        for index, *figures in zip(indices, *(rows[n].tolist() for n in _COLUMNS), strict=True):
-            known = (None if figure == _NO_CHECK else figure for figure in figures)
-            yield {"index": index, **dict(zip(_COLUMNS, known, strict=True))}
 
 
 def _duel(lab: Lab, variant: str, players: tuple[str, str], bank: int = 0) -> tuple[Duel, Tally]:

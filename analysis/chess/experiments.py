@@ -37,7 +37,7 @@ class Duel(Experiment):
     """
 
     kind = "chess.duel"
-    revision = 4
+    revision = 5
 
     pairing: Pairing
 

@@ -12,10 +12,13 @@ from numpy.typing import NDArray
 from podarki.analysis.designs.cells import MOST_CELLS, Cells
 from podarki.analysis.experiment import Experiment, Json
 from podarki.analysis.statistics import (
+    ELO_PER_LOGIT,
+    Floats,
     Scores,
     effective_games,
     finite_ends,
     group_scores,
+    logistic_fit,
     mean_score,
     sums_of,
 )
@@ -29,12 +32,8 @@ _SEEDS = 2**63
 Meeting = Callable[[Any, Any], Experiment]
 """Two players give the experiment in which they meet, in duplicate."""
 
-Floats = NDArray[np.float64]
 Results = Mapping[tuple[int, int], Scores]
 """By two players' numbers, the first one's scores in their duplicate pairs of games."""
-
-_ELO_PER_LOGIT = 400 / math.log(10)
-_MOST_STEPS, _TOLERANCE = 500, 1e-10
 
 
 @dataclass(frozen=True)
@@ -131,7 +130,8 @@ def bradley_terry(players: int, results: Results, anchor: int | None = None) -> 
         effective[row] = effective_games(total, squares, count)
         design[row, [first, second]] = 1, -1
     games, wins = 2 * groups, 2 * points
-    logits, inverse_information, leverages = _firth_fit(design, games, wins)
+    # Only differences count. The constant prior fixes the mean, and changes no contrast.
+    logits, inverse_information, leverages = logistic_fit(design, games, wins, prior=1)
 
     # The sandwich estimator: the model's own variance knows nothing of draws and shared luck.
     smoothed = (wins + leverages / 2) / (games + leverages)
@@ -141,34 +141,14 @@ def bradley_terry(players: int, results: Results, anchor: int | None = None) -> 
     reaches = _reachability(design, wins > 0, wins < games)
     reference = _main_group(reaches) if anchor is None else np.arange(players) == anchor
     contrasts = np.eye(players) - reference / reference.sum()
-    values = _ELO_PER_LOGIT * contrasts @ logits
-    errors = Z95 * _ELO_PER_LOGIT * np.sqrt(np.abs(np.diag(contrasts @ covariance @ contrasts.T)))
+    values = ELO_PER_LOGIT * contrasts @ logits
+    errors = Z95 * ELO_PER_LOGIT * np.sqrt(np.abs(np.diag(contrasts @ covariance @ contrasts.T)))
     lows = np.where(reaches[:, reference].all(axis=1), values - errors, -np.inf)
     highs = np.where(reaches[reference].all(axis=0), values + errors, np.inf)
     return [
         Estimate(value, (low, high))
         for value, low, high in zip(values.tolist(), lows.tolist(), highs.tolist(), strict=True)
     ]
-
-
-def _firth_fit(design: Floats, games: Floats, wins: Floats) -> tuple[Floats, Floats, Floats]:
-    """Logistic regression with Firth's penalty, which keeps it finite after a clean sweep."""
-    from scipy.special import expit
-
-    logits = np.zeros(design.shape[1])
-    for _ in range(_MOST_STEPS):
-        chances = expit(design @ logits)
-        weights = games * chances * (1 - chances)
-        # Only differences count. The added constant fixes the mean, and changes no contrast.
-        inverse_information = np.linalg.inv((design.T * weights) @ design + 1)
-        leverages = weights * ((design @ inverse_information) * design).sum(axis=1)
-        residuals = wins + leverages / 2 - (games + leverages) * chances
-        step = inverse_information @ design.T @ residuals
-        # Damped, since the penalty can double the curvature that Fisher's scoring counts on.
-        logits += step / max(1.5, np.abs(step).max())
-        if np.abs(step).max() < _TOLERANCE:
-            break
-    return logits, inverse_information, leverages
 
 
 def _reachability(

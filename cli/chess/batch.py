@@ -61,7 +61,7 @@ from podarki.solvers.estimates import elo
     required=True,
     metavar="A,B",
     callback=two_names,
-    help=N_("Two of random, greedy, checker, blocker, beginner and engine:DEPTH."),
+    help=N_("Two of random, greedy, checker, blocker, beginner, guide, level:N and engine:DEPTH."),
 )
 @click.option(
     "--player-banks",
@@ -202,7 +202,7 @@ def tournament(players: tuple[str, ...], position: Position, plan: Plan) -> None
     show_default=True,
     metavar="A,B",
     callback=two_names,
-    help=N_("White and Black: random, greedy, checker, blocker, beginner or engine:DEPTH."),
+    help=N_("White and Black: any two players of batch."),
 )
 @click.option(
     "-n",

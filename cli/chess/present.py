@@ -20,7 +20,6 @@ from podarki.cli.render.terminal import has_colour
 from podarki.solvers.chess import Action, Analysis, Choice, Move, Position
 from podarki.solvers.chess.advice import why_best
 from podarki.solvers.chess.corrections import PLAYER
-from podarki.solvers.chess.errors import kind_of
 from podarki.solvers.chess.rules import SIDE_NAMES, Dice, Side
 
 DEAD_DRAW = N_("Neither king can ever be attacked: it is a dead draw.")
@@ -28,12 +27,6 @@ DEAD_DRAW = N_("Neither king can ever be attacked: it is a dead draw.")
 _FIGURES = dict(zip("KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟", strict=True))
 # Middle tones, on which both white and black men stand out: dark and light, plain and just played.
 _SQUARE_COLOURS = (("color(94)", "color(137)"), ("color(64)", "color(106)"))
-_ERROR_BY_KIND = {
-    "usual": N_("In such positions it is typically off by {error} points."),
-    "endgame": N_("In endgames it is typically off by {error} points."),
-    "rich": N_("With banks this large it is typically off by {error} points."),
-}
-_ERROR_OF_GAMES = N_("The chance is typically off by {error} points.")
 _LEAST_ERROR_SHOWN = 0.001
 
 
@@ -195,8 +188,8 @@ def method_text(found: Analysis) -> str:
 
 def _error_text(position: Position, found: Analysis) -> str:
     if found.error:
-        text = _ERROR_OF_GAMES if found.games else _ERROR_BY_KIND[kind_of(position)]
-        return fill(_(text), error=points(max(_LEAST_ERROR_SHOWN, found.error)))
+        text = _("In such positions it is typically off by {error} points.")
+        return fill(text, error=points(max(_LEAST_ERROR_SHOWN, found.error)))
     return _(DEAD_DRAW) if position.v2 and 0 < found.win < 1 else _("This chance is exact.")
 
 

@@ -22,7 +22,7 @@ _ODDS = {
     "bishop": N_("a bishop"),
     "rook": N_("a rook"),
     "queen": N_("the queen"),
-    "bank": N_("a point, in a bank of {amount}"),
+    "bank": N_("a point, in a bank of up to {amount}"),
 }
 
 
@@ -103,20 +103,12 @@ def _worth(rows: Sequence[Row]) -> Section:
     def odds(row: Row) -> str:
         return fill(_(_ODDS[row["odds"]]), **row)
 
-    header = [_("White's odds"), _("White's score"), _("Worth in Elo"), "n"]
+    header = [_("A lead of"), _("Worth in Elo"), "n"]
     tables = [
         Table(
             variant,
             header,
-            [
-                [
-                    odds(row),
-                    share(row["white"]),
-                    amount(row["elo_each"], True),
-                    number(row["games"]),
-                ]
-                for row in group
-            ],
+            [[odds(row), amount(row["elo_each"], True), number(row["games"])] for row in group],
         )
         for variant, group in grouped(rows, "variant").items()
     ]
@@ -125,18 +117,17 @@ def _worth(rows: Sequence[Row]) -> Section:
         for row in rows
         if row["odds"] != "bank" and row["elo_each"]
     ]
-    method = fill(
-        _(
-            "Both players are {player}. Black starts without one piece, each of that kind in turn, "
-            "or White starts with a bank. The worth is what White gains over the level start; for "
-            "a bank, it is divided by the points. A missing man also frees those behind him, so "
-            "a worth may be below 0, and may be quite another in mid-game."
-        ),
-        **rows[0],
+    fitted = _(
+        "One position is drawn from each game of {player} against itself, and the result is fitted "
+        "to the roller's lead in each kind of piece and in the bank, by logistic regression. So a "
+        "worth includes whatever usually goes with such a lead. In an even game, 7 Elo is one "
+        "point of win chance."
     )
+    at_start = _("These are older data, from games of {player} at odds from the start.")
     plot = Bars(
         _("The worth of the pieces and of the bank"), _("Worth in Elo"), bars, percent=False
     )
+    method = fill(at_start if "white" in rows[0] else fitted, **rows[0])
     return Section(plot.title, method, [plot, *tables])
 
 

@@ -19,7 +19,7 @@ from podarki.solvers.parallel import run_in_order
 from podarki.solvers.records import Record, record
 
 PLAYER = "engine:2"
-EFFORT_NODES = 4_000_000
+EFFORT_NODES = 1_500_000
 """What a review spends on one doubtful decision: a few hundred games of an ending."""
 
 Chances = NDArray[np.float64]

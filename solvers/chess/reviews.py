@@ -171,6 +171,7 @@ def _lead(
 
     An action is followed by good bidding, and a roll is as it went. A lead that would earn a mark
     gets a second look: by games where the search cannot be trusted, and else one roll deeper.
+    A shallow review is meant to be quick, and plays no games.
     """
 
     def searched(depth: int) -> list[float]:
@@ -184,7 +185,7 @@ def _lead(
 
     wins = searched(depth)
     at_first = wins[0] - wins[1]
-    if abs(at_first) >= MARKS["?!"] and not is_trusted(position):
+    if abs(at_first) >= MARKS["?!"] and depth >= DEFAULT_DEPTH and not is_trusted(position):
         starts = [
             position.after(one).in_play()
             if isinstance(one, Roll)

@@ -55,7 +55,7 @@ _SHARES = {
 _MOST_THINNED_MEN = 24
 # By phase. A game's own banks are often close, where a point matters most.
 _OWN_BANKS = (0.4, 0.2)
-_LOPSIDED_BANKS = (0, 0.5)
+_LOPSIDED_BANKS = (0, 0.4)
 _ODD_BANKS_AT_START = 0.2
 _HUGE_BANKS = 0.2
 _EACH_HOUSE_RULE = 0.06

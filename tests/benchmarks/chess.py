@@ -2,15 +2,26 @@
 
 import os
 import shutil
-from itertools import product
+from itertools import count, islice, product
 from statistics import mean
+
+import numpy as np
 
 from podarki.analysis import runner
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
 from podarki.solvers import chess
+from podarki.solvers.budget import Budget
+from podarki.solvers.estimates import share
 from tests.benchmarks.calibration import calibration
-from tests.benchmarks.chess_accuracy import DEPTHS, errors
+from tests.benchmarks.chess_accuracy import (
+    KINDS,
+    covered,
+    judged,
+    random_ending,
+    root_mean_square,
+    sample_of,
+)
 from tests.benchmarks.harness import main
 from tests.benchmarks.measuring import (
     Figure,
@@ -25,6 +36,8 @@ from tests.benchmarks.measuring import (
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 PERFT_6 = 119_060_324
+# In place of a time, so that the load does not matter.
+ENDING_NODES = 1_000_000
 # Of version 2, each with its banks and the games of `engine:3` that it gets.
 HARD_POSITIONS = {
     "a queen given": ("rn1q1k1r/ppp2Bpp/3p1n2/2bNp1N1/4P3/3P4/PPP2PPP/R1Bb1RK1 w", (4, 1), 200),
@@ -117,14 +130,32 @@ def forecasts(quick):
         )
 
 
+def _accuracy_figures(name, analyses, sample):
+    error, low, high = 100 * root_mean_square([found.win for found in analyses], sample)
+    worst = max(abs(found.win - one.played) for found, one in zip(analyses, sample, strict=True))
+    note = f"({low:.1f}-{high:.1f}) points; the worst {100 * worst:.1f}"
+    yield Figure(f"{name}, {len(sample)} positions", error, "{:.1f}", note)
+    yield share_figure("  within twice its error", share(covered(analyses, sample), len(sample)))
+
+
 @slow_measurement
 def accuracy(quick):
-    for variant, kind in product(("v1", "v2"), ("usual", "endgame", "rich")):
-        how_many = 20 if quick else 200
-        found = 100 * errors(variant, kind, how_many)[0]
-        for depth, (error, low, high) in zip(DEPTHS, found, strict=True):
-            name = f"error at depth {depth}, {variant}, {how_many} {kind} positions"
-            yield Figure(name, error, "{:.1f}", f"({low:.1f}-{high:.1f}) points")
+    """On other positions than those that gave the printed errors."""
+    for variant, kind in product(("v1", "v2"), KINDS):
+        sample = sample_of(variant, kind, 5 if quick else 50, seed=2)
+        analyses = [chess.analyse(one.position, depth=3) for one in sample]
+        yield from _accuracy_figures(f"depth 3, {variant}, {kind}", analyses, sample)
+
+
+@slow_measurement
+def endings(quick):
+    rng = np.random.default_rng(3)
+    candidates = (random_ending(rng) for _ in count())
+    sample = list(islice(judged(candidates, 50 if quick else 500), 5 if quick else 200))
+    analyses = [chess.analyse(one.position, depth=3) for one in sample]
+    yield from _accuracy_figures("depth 3, random endings", analyses, sample)
+    analyses = [chess.analyse(one.position, budget=Budget(nodes=ENDING_NODES)) for one in sample]
+    yield from _accuracy_figures(f"{ENDING_NODES:,} nodes, random endings", analyses, sample)
 
 
 @slow_measurement

@@ -6,7 +6,8 @@
 import hashlib
 import json
 from dataclasses import replace
-from itertools import count, islice, product
+from itertools import count, islice
+from typing import NamedTuple
 
 import chess as plain_chess
 import numpy as np
@@ -17,6 +18,19 @@ from podarki.solvers.budget import Budget
 PLAYERS = ("engine:2", "engine:2")
 DEPTHS = (1, 2, 3)
 Z95 = 1.96
+KINDS = ("usual", "odds", "rich", "house", "endgame")
+HOUSE_RULES = {
+    "v1": ("bank=castling-only", "pass=free"),
+    "v2": (
+        "doubles=off",
+        "price=25",
+        "price=200",
+        "pass=free",
+        "doubles=off price=50",
+        "price=400",
+        "bank=castling-only",
+    ),
+}
 _ENDGAME_MEN = 10
 
 
@@ -25,57 +39,108 @@ def _from_self_play(start, index, rng, most_rolls=1000):
     return start.with_board_of(log[rng.integers(len(log))].board) if len(log) else start
 
 
-def _thinned(position, rng):
+def _without(position, choose):
+    """`choose` picks the squares to empty, from each man but the kings by his square."""
     board = plain_chess.Board(position.fen)
-    men = [square for square, man in board.piece_map().items() if man.piece_type != 6]
-    for square in rng.permutation(men)[rng.integers(1, _ENDGAME_MEN - 1) :]:
+    for square in choose({at: man for at, man in board.piece_map().items() if man.piece_type != 6}):
         board.remove_piece_at(int(square))
     fen = f"{board.board_fen()} {'wb'[position.side]}"
-    return chess.Position.from_fen(fen, position.banks, position.variant)
+    return chess.Position.from_fen(fen, position.banks, position.variant, position.rules)
+
+
+def _thinned(position, rng):
+    return _without(
+        position, lambda men: rng.permutation([*men])[rng.integers(1, _ENDGAME_MEN - 1) :]
+    )
+
+
+def _at_odds(position, rng):
+    side, taken = rng.random() < 0.5, rng.integers(2, 6)
+    return _without(
+        position, lambda men: rng.permutation([at for at in men if men[at].color == side])[:taken]
+    )
+
+
+def _lopsided_banks(rng):
+    return tuple(rng.permutation([rng.integers(16), rng.integers(60, 301)]).tolist())
+
+
+def random_ending(rng, variant="v2"):
+    """One to three white men and up to three black ones, on the inner ranks; no king in check."""
+    men = ["K", "k", *rng.choice([*"PPPNBRQ"], rng.integers(1, 4))]
+    men += [*rng.choice([*"pppnbr"], rng.integers(4))]
+    board = plain_chess.Board(None)
+    for square, man in zip(8 + rng.permutation(48), men, strict=False):
+        board.set_piece_at(int(square), plain_chess.Piece.from_symbol(man))
+    banks = (
+        tuple(rng.integers(31, size=2).tolist()) if rng.random() < 1 / 3 else _lopsided_banks(rng)
+    )
+    position = chess.Position.from_fen(f"{board.board_fen()} {rng.choice([*'wb'])}", banks, variant)
+    return random_ending(rng, variant) if any(map(position.in_check, (0, 1))) else position
 
 
 def positions(variant, kind, seed=1):
-    """One from each game. Few games last until an endgame, so those begin with men taken off."""
-    rng, start = np.random.default_rng(seed), chess.Position.from_fen(variant=variant)
+    """Only the usual ones and those of house rules are as self-play left them; one from a game."""
+    rng, usual = np.random.default_rng(seed), chess.Position.from_fen(variant=variant)
     for index in count():
-        if kind == "rich":
-            banks = rng.permutation([10 ** rng.uniform(2, 5), 10 ** rng.uniform(0, 5)])
-            start = replace(start, banks=(int(banks[0]), int(banks[1])))
+        start = usual
+        if kind == "house":
+            rules = HOUSE_RULES[variant][index % len(HOUSE_RULES[variant])]
+            start = replace(usual, rules=chess.Rules.parse(rules.split()))
         position = _from_self_play(start, index, rng)
-        if kind == "endgame":
+        if kind == "odds":
+            position = _at_odds(position, rng)
+        elif kind == "rich" and index % 2:
+            position = position.with_banks(_lopsided_banks(rng))
+        elif kind == "rich":
+            banks = rng.permutation([10 ** rng.uniform(2, 5), 10 ** rng.uniform(0, 5)])
+            position = position.with_banks(banks.astype(int).tolist())
+        elif kind == "endgame" and index % 2:
+            position = random_ending(rng, variant)
+        elif kind == "endgame":
             position = _from_self_play(_thinned(position, rng), index, rng, most_rolls=30)
-        if not position.ending and (kind != "rich" or max(position.banks) > 100):
+        if not position.ending:
             yield position
 
 
-def _misses(variant, kind, games):
-    """For each position, the squared miss at each depth, less the variance of the rollouts.
+class Judged(NamedTuple):
+    position: chess.Position
+    wins: list[float]
+    """By depth."""
+    played: float
+    noise: float
+    """The variance of `played`."""
 
-    Last comes the standard deviation of one game with that chance.
-    """
-    for index, position in enumerate(positions(variant, kind)):
-        if not 0.1 < chess.analyse(position, depth=2).win < 0.9:
+
+def judged(candidates, games):
+    """Those with chances of 10 to 90%, each with the mover's score in fresh games."""
+    for index, position in enumerate(candidates):
+        if not 0.05 < chess.analyse(position, depth=2).win < 0.95:
             continue
-        wins = np.array([chess.analyse(position, depth=depth).win for depth in DEPTHS])
+        wins = [chess.analyse(position, depth=depth).win for depth in DEPTHS]
         if 0.1 < wins[-1] < 0.9:
             pairing = chess.Pairing(position, PLAYERS, swaps=False)
             outcomes = chess.Match(pairing, 1000 + index, luck_depth=0).play(range(games))
             scores = outcomes["score"] - outcomes["luck"]
-            played = 1 - scores.mean() if position.side else scores.mean()
-            misses = (wins - played) ** 2 - scores.var(ddof=1) / games
-            yield [*misses, (wins[-1] * (1 - wins[-1])) ** 0.5]
+            played = abs(position.side - scores.mean())
+            yield Judged(position, wins, played, scores.var(ddof=1) / games)
 
 
-def errors(variant, kind, how_many=200):
-    """By depth, the root mean square and the two ends of its interval; and a game's spread."""
-    found = np.array(
-        list(islice(_misses(variant, kind, 400 if kind == "usual" else 150), how_many))
+def root_mean_square(wins, sample):
+    """Of the gaps, net of the games' noise; and the two ends of its interval."""
+    squares = np.array(
+        [(win - one.played) ** 2 - one.noise for win, one in zip(wins, sample, strict=True)]
     )
-    squares = found[:, :-1]
-    mean, half_width = squares.mean(axis=0), Z95 * squares.std(axis=0, ddof=1) / how_many**0.5
-    return np.sqrt(np.maximum(0, [mean, mean - half_width, mean + half_width])).T, found[
-        :, -1
-    ].mean()
+    half_width = Z95 * squares.std(ddof=1) / len(squares) ** 0.5
+    return np.sqrt(np.maximum(0, squares.mean() + half_width * np.array([0, -1, 1])))
+
+
+def covered(analyses, sample):
+    """How many gaps are within twice the printed error, which the games' own noise widens."""
+    pairs = zip(analyses, sample, strict=True)
+    return sum(
+        (found.win - one.played) ** 2 <= 4 * (found.error**2 + one.noise) for found, one in pairs
+    )
 
 
 def forward_pruning(variant, how_many, depth=4):
@@ -98,14 +163,24 @@ def forward_pruning(variant, how_many, depth=4):
     return nodes[0] / nodes[1], np.mean(losses), Z95 * np.std(losses, ddof=1) / how_many**0.5
 
 
-def write_errors(how_many=200):
-    from podarki.solvers.chess.engine import ERRORS, WEIGHTS
+def sample_of(variant, kind, how_many, seed=1):
+    # A drawn ending of version 2 lasts 1,000 rolls.
+    games = 400 if variant == "v1" else 60 if kind == "endgame" else 150
+    return list(islice(judged(positions(variant, kind, seed), games), how_many))
+
+
+def write_errors(how_many=70):
+    from podarki.solvers.chess.engine import WEIGHTS
+    from podarki.solvers.chess.errors import ERRORS, spread_of
 
     measured = {"weights_sha256": hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()}
-    for variant, kind in product(("v1", "v2"), ("usual", "endgame", "rich")):
-        found, spread = errors(variant, kind, how_many)
-        figures = {"errors": found[:, 0].round(3).tolist(), "spread": round(spread, 2)}
-        measured.setdefault(variant, {})[kind] = figures
+    for variant in HOUSE_RULES:
+        for kind in KINDS:
+            sample = sample_of(variant, kind, how_many)
+            by_depth = zip(*(one.wins for one in sample), strict=True)
+            errors = [round(root_mean_square(wins, sample)[0], 3) for wins in by_depth]
+            spread = round(np.mean([spread_of(one.wins[-1]) for one in sample]), 2)
+            measured.setdefault(variant, {})[kind] = {"errors": errors, "spread": spread}
     ERRORS.write_text(json.dumps(measured, indent=1) + "\n", encoding="utf-8")
 
 

@@ -7,12 +7,13 @@ import pkgutil
 import pytest
 
 from podarki.analysis.chess.claims import Blockades
+from podarki.analysis.chess.worths import Worths
 from podarki.analysis.experiment import Experiment
 from podarki.analysis.games import part_of
 from podarki.cli.commands import Command
 from podarki.solvers.games import GAMES
 
-NEVER_STORED = {Blockades}
+NEVER_STORED = {Blockades, Worths}
 every_game = pytest.mark.parametrize("game", GAMES)
 
 

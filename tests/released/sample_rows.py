@@ -11,6 +11,7 @@ import podarki.analysis
 from podarki.analysis.chess.claims import Blockades
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
+from podarki.analysis.chess.worths import Worths
 from podarki.analysis.experiment import Experiment
 from podarki.analysis.khrendiki.experiments import Deals, Matches
 from podarki.analysis.khrest.experiments import BlindDeals, SolvedDeals
@@ -65,6 +66,7 @@ def _chess():
         yield rollouts(start), 4
         yield rollouts(other, ("greedy", "random"), seed=5), 2
     yield Blockades(chess.Pairing(start, ("checker", "engine:1"), player_banks=(200, 0))), 4
+    yield Worths(chess.Pairing(start, ("greedy", "greedy"))), 6
 
 
 def samples():

@@ -1,8 +1,5 @@
-import chess
-
 from podarki.analysis import runner
 from podarki.analysis.chess.claims import ENDLESS, Blockades
-from podarki.analysis.chess.results import without
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, Position, blockade
 
@@ -25,9 +22,3 @@ def test_each_row_is_a_check_of_its_own_game():
     summary = BLOCKADES.summary(runner.run(BLOCKADES, len(GAMES), jobs=2))
     assert 10 < summary["checks"] == len(found)
     assert summary["even-chance"] == sum(each["even-chance"] > each["bank"] for each in found)
-
-
-def test_a_rook_that_is_given_as_odds_takes_its_castling_along():
-    assert without(chess.H8, "v1").fen.startswith(
-        "rnbqkbn1/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQq "
-    )
