@@ -7,7 +7,7 @@
 | `analysis/GAME/decisions.py` | `COLUMNS`, and the `decisions` of an exported row |
 | `analysis/GAME/claims.py` | `CLAIMS` |
 | `analysis/GAME/results.py` | `TOPICS`: what measures each one's rows, in the order of the page |
-| `cli/GAME/__init__.py` | `TITLE`, and `group` with its entry `COMMAND` |
+| `cli/GAME/__init__.py` | `TITLE`, `SUMMARY`, and the `group` of its commands |
 | `cli/GAME/messages.py` | `WORDS` |
 | `cli/GAME/batch.py` | `exhibits` of a run, and `headlines` for its row in a sweep |
 | `cli/GAME/replay.py` | `show_row`, which checks an exported row, and shows its game |

@@ -1,7 +1,7 @@
 """Commands and groups: loaded when asked for, translated when shown, each with an example.
 
-A game's `__init__.py` lists its commands, a `Subcommand` each. That is the lazy boundary: a
-command's module is imported only when it is run, so it imports all that it needs at the top.
+A game's `__init__.py` lists each command's module and summary. That is the lazy boundary: the
+module is imported only when its command is run, so it imports all that it needs at the top.
 A command is a function that returns a `Status`, or None:
 
     @command("podarki khrest solve --deal 1", details=N_("More about it."))
@@ -14,7 +14,7 @@ A `PodarkiError` that escapes is put into words: `IllegalError` exits with 1, an
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -30,6 +30,53 @@ from podarki.cli.render.terminal import show
 
 TYPED_ARGUMENTS = "podarki.arguments"
 """The key of `Context.meta` that holds the running command's arguments, as they were typed."""
+
+RUSSIAN_NAMES = {
+    "analyse": "анализ",
+    "balance": "баланс",
+    "batch": "серия",
+    "chess": "шахматы",
+    "claims": "утверждения",
+    "coach": "тренер",
+    "compare": "сравнить",
+    "completion": "дополнение",
+    "deal": "расклад",
+    "delete": "удалить",
+    "exploit": "уязвимость",
+    "export": "выгрузить",
+    "extend": "дополнить",
+    "games": "игры",
+    "graph": "граф",
+    "hint": "совет",
+    "khrendiki": "хрендики",
+    "khrest": "хрест",
+    "list": "список",
+    "moves": "ходы",
+    "odds": "шансы",
+    "perft": "перфт",
+    "play": "играть",
+    "puzzle": "задачи",
+    "rate": "сложность",
+    "referee": "банкир",
+    "replay": "повтор",
+    "report": "отчёт",
+    "results": "итоги",
+    "resume": "продолжить",
+    "review": "разбор",
+    "rules": "правила",
+    "runs": "серии",
+    "score": "очки",
+    "serve": "сервер",
+    "sheet": "счёт",
+    "show": "показать",
+    "solve": "решить",
+    "stats": "успехи",
+    "top": "рекорды",
+    "tournament": "турнир",
+    "train": "обучить",
+    "verify": "проверить",
+}
+"""A command has one, in whichever group it stands."""
 
 
 def translate_click() -> None:
@@ -151,13 +198,19 @@ class Group(Command, click.Group):
     """Commands that answer to both their names. Called alone, it shows its help."""
 
     def __init__(
-        self, name: str, example: str, package: str, commands: Sequence[Subcommand], **settings: Any
+        self,
+        name: str,
+        example: str,
+        package: str,
+        commands: Mapping[str, tuple[str, str]],
+        **settings: Any,
     ) -> None:
         super().__init__(name, invoke_without_command=True, **settings)
         self.subcommand_metavar = "COMMAND [ARGS]..."
         self.callback = self.callback or self._enter
-        self.examples, self.entries, self._package = (example,), commands, package
-        self._by_word = {word: entry for entry in commands for word in (entry.name, entry.russian)}
+        self.examples, self._package = (example,), package
+        self.entries = [Subcommand(one, RUSSIAN_NAMES[one], *commands[one]) for one in commands]
+        self._by_word = {word: one for one in self.entries for word in (one.name, one.russian)}
 
     def _entry(self, typed: str) -> Subcommand | None:
         """Few keyboards, and fewer people, tell «ё» from «е»."""

@@ -11,7 +11,7 @@ import click
 from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
 from podarki.analysis.games import part_of
-from podarki.cli.commands import Group, Subcommand, command, translate_click
+from podarki.cli.commands import Group, command, translate_click
 from podarki.cli.document import Notation, Prose, Table
 from podarki.cli.files import cause_of
 from podarki.cli.language import (
@@ -31,30 +31,15 @@ from podarki.solvers.games import GAMES
 from podarki.solvers.processes import players_apart
 from podarki.solvers.records import IllegalError, PodarkiError
 
-COMMANDS = [
-    *(part_of("cli", game).COMMAND for game in GAMES),
-    Subcommand(
-        "serve",
-        "сервер",
-        "table.server",
-        N_("Open every table in a browser, or on the phones at your table."),
-    ),
-    Subcommand("games", "игры", "table.games", N_("The games that the tables have saved.")),
-    Subcommand("runs", "серии", "runs", N_("The stored runs of `batch`, and stored graphs.")),
-    Subcommand(
-        "claims",
-        "утверждения",
-        "results.commands",
-        N_("Test what the essay claims about its games."),
-    ),
-    Subcommand("results", "итоги", "results.commands", N_("Measure the published results again.")),
-    Subcommand(
-        "completion",
-        "дополнение",
-        "main",
-        N_("Print the script that makes Tab complete commands in a shell."),
-    ),
-]
+COMMANDS = {
+    **{game: (game, part_of("cli", game).SUMMARY) for game in GAMES},
+    "serve": ("table.server", N_("Open every table in a browser, or on the phones at your table.")),
+    "games": ("table.games", N_("The games that the tables have saved.")),
+    "runs": ("runs", N_("The stored runs of `batch`, and stored graphs.")),
+    "claims": ("results.commands", N_("Test what the essay claims about its games.")),
+    "results": ("results.commands", N_("Measure the published results again.")),
+    "completion": ("main", N_("Print the script that makes Tab complete commands in a shell.")),
+}
 FIRST_STEPS = [
     ("podarki serve", N_("open every game in a browser; with --lan, on a phone")),
     ("podarki khrest rules", N_("how the patience Khrest is played")),

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from podarki.cli.files import OutputFile
+from podarki.cli.files import PLAYERS, Input, OutputFile
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _
 
@@ -39,37 +39,43 @@ class _Seconds(click.types.FloatParamType):
 SECONDS = _Seconds()
 
 
+def option(names: str, help: str, type: Any = None, **settings: Any) -> Decorator:
+    """`click.option`, as all our commands write it.
+
+    `bool` makes a flag. The help shows any default, a whole number as N, and a file as FILE.
+    """
+    usual: dict[str, Any] = {"show_default": settings.get("default") is not None}
+    usual |= {"is_flag": True} if type is bool else {"type": type}
+    if type is int or isinstance(type, click.types.IntParamType):
+        usual["metavar"] = "N"
+    elif isinstance(type, click.Path | Input):
+        usual["metavar"] = "FILE"
+    return click.option(*names.split(), help=help, **usual | settings)
+
+
 def _note_json(ctx: click.Context, _option: click.Parameter, wanted: bool) -> bool:
     ctx.ensure_object(dict)[JSON_WANTED] = wanted
     return wanted
 
 
-json_option: Decorator = click.option(
-    "--json",
-    "as_json",
-    is_flag=True,
+json_option: Decorator = option(
+    "--json as_json",
+    N_("Print one JSON object instead of text."),
+    bool,
     is_eager=True,
     callback=_note_json,
-    help=N_("Print one JSON object instead of text."),
 )
-seed_option: Decorator = click.option(
+seed_option: Decorator = option(
     "--seed",
-    type=click.IntRange(0, 2**63 - 1),
+    N_("The same seed gives the same random choices."),
+    click.IntRange(0, 2**63 - 1),
     default=1,
-    show_default=True,
-    metavar="N",
-    help=N_("The same seed gives the same random choices."),
 )
-trust_option: Decorator = click.option(
-    "--trust-players",
-    is_flag=True,
-    help=N_("Run the code of the players of your own that it names."),
+trust_option: Decorator = option(
+    "--trust-players", N_("Run the code of the players of your own that it names."), bool
 )
-html_option: Decorator = click.option(
-    "--html",
-    type=OutputFile("html", "htm"),
-    metavar="FILE",
-    help=N_("Also write a page that replays the game in a browser."),
+html_option: Decorator = option(
+    "--html", N_("Also write a page that replays the game in a browser."), OutputFile("html", "htm")
 )
 
 
@@ -95,3 +101,18 @@ def player_names(
 ) -> tuple[str, ...]:
     """The callback of `--players`."""
     return () if text is None else tuple(name.strip() for name in re.split("[,;]", text))
+
+
+def players_option(help: str, metavar: str = "A,B,…", **settings: Any) -> Decorator:
+    """`--players`, passed as a tuple of names."""
+    settings.setdefault("callback", player_names)
+    return option("--players", help, PLAYERS, metavar=metavar, **settings)
+
+
+def games_option(default: int | None = None) -> Decorator:
+    return option("-n --games", N_("How many games to play, at most."), int, default=default)
+
+
+def index_option(most: int) -> Decorator:
+    help = N_("Which game, counting from 0; by default the first.")
+    return option("--index", help, click.IntRange(0, most))

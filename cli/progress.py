@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, Self, cast
 
 from podarki.cli.files import replacing
 from podarki.cli.language import _
@@ -43,6 +43,12 @@ class ProgressLine:
             self._shown = len(text)
         else:
             warn(text)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.clear()
 
     def clear(self) -> None:
         if self._shown:
@@ -94,9 +100,7 @@ def writing(path: Path | None) -> Iterator[BinaryIO]:
     if path is None and sys.stdout.isatty():
         yield sys.stdout.buffer
         return
-    line = ProgressLine()
-    with ExitStack() as stack:
-        stack.callback(line.clear)
+    with ProgressLine() as line, ExitStack() as stack:
         target = sys.stdout.buffer
         if path is not None:
             target = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))

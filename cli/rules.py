@@ -9,7 +9,7 @@ from podarki.cli.commands import Command, command
 from podarki.cli.document import Board, Document, Headline, Prose
 from podarki.cli.language import N_, _, current_language, reader_has_browser
 from podarki.cli.messages import words
-from podarki.cli.options import RULES_READ, Decorator, json_option
+from podarki.cli.options import RULES_READ, Decorator, json_option, option
 from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.solvers.card_words import folded
 from podarki.solvers.house_rules import HouseRules
@@ -123,14 +123,13 @@ def rule_option(rules_class: ReadsRules) -> Decorator:
             setting for setting in settings if setting.startswith(typed) and ".." not in setting
         ]
 
-    return click.option(
-        "--rule",
-        "rules",
+    return option(
+        "--rule rules",
+        N_("Set a house rule; may be repeated. The command `rules` lists them."),
         multiple=True,
         metavar="NAME=VALUE",
         callback=parse,
         shell_complete=complete,
-        help=N_("Set a house rule; may be repeated. The command `rules` lists them."),
     )
 
 

@@ -9,15 +9,16 @@ The terminal supervises it, with Ctrl-C, unless the server has put itself in its
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import click
 
 from podarki.cli.language import N_
-from podarki.cli.options import SECONDS, Decorator, bundled
+from podarki.cli.options import SECONDS, Decorator, bundled, option
 from podarki.cli.progress import ProgressLine
 from podarki.cli.status import on_interrupt
 from podarki.solvers.budget import Budget, thread_count
+from podarki.solvers.records import Record
 
 
 @dataclass(frozen=True)
@@ -26,21 +27,20 @@ class Limits:
     memory_mb: int = 1024
     nodes: int | None = None
 
+    def budget(self, progress: Callable[[Record], None]) -> Budget:
+        """Its clock starts now."""
+        return Budget(**asdict(self), progress=progress)
+
     @contextmanager
     def search(self) -> Iterator[Budget]:
-        """A budget whose clock starts now, and which Ctrl-C stops."""
-        line = ProgressLine()
-        budget = Budget(
-            seconds=self.seconds, nodes=self.nodes, memory_mb=self.memory_mb, progress=line
-        )
-        try:
-            with on_interrupt(budget.stop):
-                yield budget
-        finally:
-            line.clear()
+        """A budget that Ctrl-C stops."""
+        with ProgressLine() as line, on_interrupt((budget := self.budget(line)).stop):
+            yield budget
 
 
 Search = AbstractContextManager[Budget]
+
+_NO_LIMITS = Limits()
 
 supervisor: ContextVar[Callable[[Limits], Search]] = ContextVar("supervisor", default=Limits.search)
 
@@ -49,44 +49,39 @@ def searching(limits: Limits) -> Search:
     return supervisor.get()(limits)
 
 
-def unless_stopped(budget: Budget) -> None:
-    """For a search whose answer means nothing once a person has stopped it."""
+@contextmanager
+def whole_search(limits: Limits = _NO_LIMITS) -> Iterator[Budget]:
+    """One whose answer means nothing once a person has stopped it."""
+    with searching(limits) as budget:
+        yield budget
     if budget.interrupted:
         raise KeyboardInterrupt
 
 
-jobs_option: Decorator = click.option(
+jobs_option: Decorator = option(
     "--jobs",
-    type=click.IntRange(1, 1024),
-    metavar="N",
+    N_("How many cores to use; all of them by default."),
+    click.IntRange(1, 1024),
     callback=lambda _ctx, _option, jobs: thread_count(jobs),
-    help=N_("How many cores to use; all of them by default."),
 )
 
 
-def time_limit_option(seconds: float) -> Decorator:
+def time_limit_option(
+    seconds: float, help: str = N_("Stop searching after this long, with the best so far.")
+) -> Decorator:
     """`--time-limit` alone, passed as `time_limit`, for work whose memory is fixed."""
-    return click.option(
-        "--time-limit",
-        type=SECONDS,
-        default=seconds,
-        show_default=True,
-        help=N_("Stop searching after this long, with the best so far."),
-    )
+    return option("--time-limit", help, SECONDS, default=seconds)
+
+
+def memory_option(megabytes: int, help: str) -> Decorator:
+    return option("--memory-limit", help, click.IntRange(1, 2**24), default=megabytes, metavar="MB")
 
 
 def limit_options(seconds: float, memory_mb: int = 1024) -> Decorator:
     """`--time-limit` and `--memory-limit`, with these defaults."""
-    memory_option = click.option(
-        "--memory-limit",
-        type=click.IntRange(1, 2**24),
-        default=memory_mb,
-        show_default=True,
-        metavar="MB",
-        help=N_("The most memory that the search may take."),
-    )
 
     def limits(time_limit: float, memory_limit: int) -> Limits:
         return Limits(time_limit, memory_limit)
 
-    return bundled("limits", limits, time_limit_option(seconds), memory_option)
+    memory = memory_option(memory_mb, N_("The most memory that the search may take."))
+    return bundled("limits", limits, time_limit_option(seconds), memory)

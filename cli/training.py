@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-import click
 import numpy as np
 from tqdm import tqdm
 
@@ -13,19 +12,14 @@ from podarki.cli.document import Prose
 from podarki.cli.files import OutputFile, replacing
 from podarki.cli.language import N_, _
 from podarki.cli.messages import words
-from podarki.cli.options import Decorator
+from podarki.cli.options import Decorator, option
 from podarki.cli.render.terminal import show
 from podarki.solvers.learning import Checkpoint
 
 _CHECKPOINT_SECONDS = 60
 
-weights_option: Decorator = click.option(
-    "-o",
-    "--output",
-    type=OutputFile("npz"),
-    metavar="FILE",
-    required=True,
-    help=N_("The weights' file."),
+weights_option: Decorator = option(
+    "-o --output", N_("The weights' file."), OutputFile("npz"), required=True
 )
 
 

@@ -34,9 +34,9 @@ from podarki.cli.files import INPUT, OutputFile, read_source, write_file
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, ngettext
 from podarki.cli.messages import words
-from podarki.cli.options import SECONDS, html_option, json_option
+from podarki.cli.options import SECONDS, html_option, json_option, option
 from podarki.cli.render.terminal import emit_json, show, warn
-from podarki.cli.searching import Limits, jobs_option, limit_options
+from podarki.cli.searching import Limits, jobs_option, limit_options, time_limit_option
 from podarki.cli.status import Status
 from podarki.cli.table.past_games import saved_session
 from podarki.cli.table.stats import are_several, files_in, leave_out
@@ -76,13 +76,7 @@ def moves(dice: Dice, position: Position, as_json: bool) -> None:
 )
 @click.argument("depth", type=int)
 @position_options
-@click.option(
-    "--time-limit",
-    type=SECONDS,
-    default=300,
-    show_default=True,
-    help=N_("Give up counting after this long."),
-)
+@time_limit_option(300, N_("Give up counting after this long."))
 @jobs_option
 @json_option
 def perft(depth: int, position: Position, time_limit: float, jobs: int, as_json: bool) -> Status:
@@ -111,14 +105,8 @@ def perft(depth: int, position: Position, time_limit: float, jobs: int, as_json:
 @dice_option(required=False)
 @position_options
 @depth_option(None)
-@click.option(
-    "--time", type=SECONDS, help=N_("Search and play out for this long; by default 2 seconds.")
-)
-@click.option(
-    "--no-pruning",
-    is_flag=True,
-    help=N_("Search everything: slower, with the same values at any --depth."),
-)
+@option("--time", N_("Search and play out for this long; by default 2 seconds."), SECONDS)
+@option("--no-pruning", N_("Search everything: slower, with the same values at any --depth."), bool)
 @limit_options(seconds=300, memory_mb=256)
 @jobs_option
 @json_option
@@ -159,28 +147,16 @@ def analyse(
     ),
 )
 @click.argument("sources", type=INPUT, nargs=-1, metavar="[PGN]...")
-@click.option(
-    "--game",
-    "number",
-    type=click.IntRange(1),
-    metavar="N",
-    help=N_("Which game of the file; by default the first."),
-)
-@click.option(
-    "--all",
-    "every_game",
-    is_flag=True,
-    help=N_("Review every game of the file, and total each player's luck and mistakes."),
+@option("--game number", N_("Which game of the file; by default the first."), click.IntRange(1))
+@option(
+    "--all every_game",
+    N_("Review every game of the file, and total each player's luck and mistakes."),
+    bool,
 )
 @depth_option(DEFAULT_DEPTH)
 @position_options
 @html_option
-@click.option(
-    "--pgn",
-    type=OutputFile("pgn"),
-    metavar="FILE",
-    help=N_("Also write the game with the verdicts."),
-)
+@option("--pgn", N_("Also write the game with the verdicts."), OutputFile("pgn"))
 @limit_options(seconds=300, memory_mb=256)
 @jobs_option
 @json_option

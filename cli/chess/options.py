@@ -6,30 +6,33 @@ import click
 
 from podarki.cli.files import INPUT, read_input
 from podarki.cli.language import N_
-from podarki.cli.options import Decorator, bundled, player_names
+from podarki.cli.options import Decorator, bundled, option, player_names
 from podarki.cli.rules import rule_option
 from podarki.solvers.chess import Position
 from podarki.solvers.chess.fen import START, read_banks, read_dice
 from podarki.solvers.chess.rules import Rules
 from podarki.solvers.records import InvalidError
 
-variant_option: Decorator = click.option(
+variant_option: Decorator = option(
     "--variant",
-    type=click.Choice(["v1", "v2"], case_sensitive=False),
+    N_("Version 1, or version 2 with its checkmate, doubles and auction."),
+    click.Choice(["v1", "v2"], case_sensitive=False),
     default="v1",
-    show_default=True,
-    help=N_("Version 1, or version 2 with its checkmate, doubles and auction."),
 )
 _OPTIONS: list[Decorator] = [
     variant_option,
-    click.option(
+    option(
         "--fen",
-        type=INPUT,
+        N_("The position, or a file that holds it; by default the usual start."),
+        INPUT,
         metavar="FEN",
-        help=N_("The position, or a file that holds it; by default the usual start."),
     ),
-    click.option(
-        "--banks", default="0,0", metavar="W,B", help=N_("White's bank and Black's; by default 0.")
+    option(
+        "--banks",
+        N_("White's bank and Black's; by default 0."),
+        default="0,0",
+        metavar="W,B",
+        show_default=False,
     ),
     rule_option(Rules),
 ]
@@ -50,8 +53,8 @@ def _dice(ctx: click.Context, _option: click.Parameter, typed: str | None) -> An
 
 
 def dice_option(required: bool) -> Decorator:
-    return click.option(
-        "--dice", metavar="A,B", required=required, callback=_dice, help=N_("The roll, as 6,1.")
+    return option(
+        "--dice", N_("The roll, as 6,1."), metavar="A,B", required=required, callback=_dice
     )
 
 
@@ -66,11 +69,10 @@ def two_names(ctx: click.Context, option: click.Parameter, typed: str | None) ->
 
 
 def depth_option(default: int | None) -> Decorator:
-    return click.option(
+    return option(
         "--depth",
-        type=int,
+        N_("Look so many rolls ahead, this one included."),
+        int,
         default=default,
-        show_default=default is not None,
         metavar="ROLLS",
-        help=N_("Look so many rolls ahead, this one included."),
     )

@@ -25,7 +25,7 @@ from podarki.cli.chess.names import (
 from podarki.cli.chess.pgn_files import add_game
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, reader_has_browser
-from podarki.cli.searching import Limits, searching, unless_stopped
+from podarki.cli.searching import whole_search
 from podarki.cli.table.session import (
     CORRECT,
     Rewrite,
@@ -411,10 +411,8 @@ class ChessSession(TutoredSession):
             return self._computer_offer() or (None if self.own_dice else self._thrown())
         if player == HUMAN:
             return self._forced()
-        with searching(Limits()) as budget:
-            event = self._decision(Seat(player, position, budget))
-        unless_stopped(budget)
-        return event
+        with whole_search() as budget:
+            return self._decision(Seat(player, position, budget))
 
     def _decision(self, seat: Seat) -> str:
         referee, current = self.referee, self.referee.current
@@ -466,9 +464,8 @@ class ChessSession(TutoredSession):
         both_ours = not any(one == HUMAN or callable(one) for one in self.players)
         if both_ours or opponent == HUMAN:
             return None
-        with searching(Limits()) as budget:
+        with whole_search() as budget:
             amount = Seat(opponent, before, budget).offer(referee.rolls[-1])
-        unless_stopped(budget)
         return None if amount is None else f"offer {amount}"
 
     def _roll(self, rest: str) -> Iterator[str]:

@@ -3,15 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-import click
-
 from podarki.cli.chess.faces import C, ChessPuzzleFace, PlayFace, RefereeFace
 from podarki.cli.chess.options import position_options, two_names, variant_option
 from podarki.cli.chess.session import settings_of
 from podarki.cli.commands import command
-from podarki.cli.files import PLAYERS, OutputFile, write_file
+from podarki.cli.files import OutputFile, write_file
 from podarki.cli.language import N_
-from podarki.cli.options import html_option
+from podarki.cli.options import html_option, option, players_option
 from podarki.cli.table.face import Face
 from podarki.cli.table.puzzles import PUZZLE_DETAILS, puzzle_options
 from podarki.cli.table.session import Settings
@@ -24,15 +22,13 @@ from podarki.cli.table.terminal import (
 from podarki.solvers.chess.players import ROSTER
 from podarki.solvers.plugins import own_player
 
-_names_option = click.option(
+_names_option = option(
     "--names",
+    N_("The names of White and Black, for the table, the PGN and the page."),
     metavar="W,B",
     callback=two_names,
-    help=N_("The names of White and Black, for the table, the PGN and the page."),
 )
-_pgn_option = click.option(
-    "--pgn", type=OutputFile("pgn"), metavar="FILE", help=N_("Write the game as PGN on leaving.")
-)
+_pgn_option = option("--pgn", N_("Write the game as PGN on leaving."), OutputFile("pgn"))
 
 
 @command(
@@ -40,21 +36,16 @@ _pgn_option = click.option(
     "podarki chess play --variant v2 --players easy,human --seed 7",
     "podarki chess play --resume",
 )
-@click.option(
-    "--players",
-    type=PLAYERS,
+@players_option(
+    N_("White and Black: human; level:1 to level:8; easy, normal or hard; or any player of batch."),
+    "W,B",
     default="human,hard",
-    show_default=True,
-    metavar="W,B",
     callback=two_names,
-    help=N_(
-        "White and Black: human; level:1 to level:8; easy, normal or hard; or any player of batch."
-    ),
 )
-@click.option(
+@option(
     "--own-dice",
-    is_flag=True,
-    help=N_("Wait before every roll, so that you can type real dice, or make an offer."),
+    N_("Wait before every roll, so that you can type real dice, or make an offer."),
+    bool,
 )
 @tutor_option
 @position_options

@@ -9,13 +9,12 @@ from podarki.cli.khrendiki.agreement import (
     Agreement,
     Standing,
     agreement_options,
-    players_option,
     standing_options,
 )
 from podarki.cli.khrendiki.present import present_hint, present_odds, present_position
 from podarki.cli.khrendiki.talk import dictated_position, is_computer
 from podarki.cli.language import N_, _
-from podarki.cli.options import json_option, seed_option
+from podarki.cli.options import json_option, option, players_option, seed_option
 from podarki.cli.render.terminal import emit_json, show, telling_notices
 from podarki.cli.runs.graphs import GraphPlan, graph_options
 from podarki.cli.searching import Limits, jobs_option, time_limit_option
@@ -38,14 +37,13 @@ _USUAL_PLAYER = "shrewd"
     ),
 )
 @click.argument("source", type=INPUT, nargs=-1, required=True, metavar="POSITION")
-@click.option(
+@option(
     "--simulations",
-    type=int,
-    metavar="N",
-    help=N_("Playouts of each action; by default, until every chance is within one point."),
+    N_("Playouts of each action; by default, until every chance is within one point."),
+    int,
 )
 @players_option(
-    N_("Who plays on for you, and who for the others; or one name for all."), _USUAL_PLAYER
+    N_("Who plays on for you, and who for the others; or one name for all."), default=_USUAL_PLAYER
 )
 @standing_options
 @agreement_options
@@ -64,7 +62,6 @@ def hint(
     jobs: int,
     as_json: bool,
 ) -> Status:
-
     position = _position(source, agreement)
     match = standing.match(position.setup)
     with Limits(time_limit).search() as budget:
@@ -97,15 +94,13 @@ def hint(
 @standing_options
 @players_option(
     N_("Who plays in each seat (see batch), or one name for all; or the people's own names."),
-    _USUAL_PLAYER,
+    default=_USUAL_PLAYER,
 )
-@click.option("--one-deal", is_flag=True, help=N_("Play a single deal, not a match."))
-@click.option(
-    "-n",
-    "--games",
-    type=int,
-    metavar="N",
-    help=N_("How many games to play; by default enough for one point, or 400 with an mc player."),
+@option("--one-deal", N_("Play a single deal, not a match."), bool)
+@option(
+    "-n --games",
+    N_("How many games to play; by default enough for one point, or 400 with an mc player."),
+    int,
 )
 @agreement_options
 @time_limit_option(60)
@@ -124,7 +119,6 @@ def odds(
     jobs: int,
     as_json: bool,
 ) -> Status:
-
     position = _position(source, agreement) if source else None
     seats = len(standing.totals) or len(standing.tries) or max(2, len(players))
     setup = position.setup if position else agreement.setup(seats)
@@ -153,7 +147,6 @@ def odds(
 
 
 def _is_person(name: str) -> bool:
-
     named = name[:1].isupper() or not name.isascii() or name in HUMAN_WORDS
     return named and ":" not in name and not is_computer(name)
 
@@ -182,7 +175,6 @@ def _labels(players: tuple[str, ...], seats: int, first_is_me: bool) -> list[str
 @agreement_options
 @graph_options(max_nodes=100_000)
 def graph(source: tuple[str, ...], agreement: Agreement, plan: GraphPlan) -> Status:
-
     position = _position(source, agreement)
     return plan.carry_out(
         lambda budget: ending_graph(position, plan.max_nodes, budget=budget), position.setup.rules

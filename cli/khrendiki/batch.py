@@ -12,9 +12,10 @@ from podarki.analysis.tally import Tally
 from podarki.cli.commands import command
 from podarki.cli.document import Bars, Block, Distribution, Table
 from podarki.cli.formats import chance, fill, number
-from podarki.cli.khrendiki.agreement import Agreement, agreement_options, players_option
+from podarki.cli.khrendiki.agreement import Agreement, agreement_options
 from podarki.cli.khrendiki.terms import set_names, setup_text
 from podarki.cli.language import N_, _, pgettext
+from podarki.cli.options import option, players_option
 from podarki.cli.runs.batch import (
     Batch,
     Plan,
@@ -33,9 +34,7 @@ from podarki.solvers.khrendiki.rules import SEATS
 
 _RULES_OF_THE_MATCH = {"mountain", "leap", "target", "tries"}
 
-_matches_option = click.option(
-    "--matches", is_flag=True, help=N_("Play whole matches, not single deals.")
-)
+_matches_option = option("--matches", N_("Play whole matches, not single deals."), bool)
 
 
 @batch_command(
@@ -49,7 +48,7 @@ _matches_option = click.option(
         "level:1 to level:8. The first seat moves on by one from game to game."
     ),
 )
-@players_option(N_("Who plays in each seat: 2 to 8 names."), "greedy,greedy")
+@players_option(N_("Who plays in each seat: 2 to 8 names."), default="greedy,greedy")
 @_matches_option
 @duplicate_option
 @sprt_option
@@ -71,18 +70,14 @@ def batch(
     "podarki khrendiki balance --vary target=333,777 --vary seats=2,4",
 )
 @meeting_option("shrewd,greedy")
-@click.option(
+@option(
     "--seats",
-    type=click.IntRange(SEATS[0], SEATS[-1]),
+    N_("How many play. The weaker player takes all the seats but one."),
+    click.IntRange(SEATS[0], SEATS[-1]),
     default=2,
-    show_default=True,
-    metavar="N",
-    help=N_("How many play. The weaker player takes all the seats but one."),
 )
-@click.option(
-    "--matches",
-    is_flag=True,
-    help=N_("Play whole matches, not single deals. Any rule of the match implies it."),
+@option(
+    "--matches", N_("Play whole matches, not single deals. Any rule of the match implies it."), bool
 )
 @agreement_options
 def balance(

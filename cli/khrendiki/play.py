@@ -17,7 +17,7 @@ from podarki.cli.khrendiki.talk import (
 )
 from podarki.cli.khrendiki.terms import action_text
 from podarki.cli.language import _
-from podarki.cli.searching import Limits, searching, unless_stopped
+from podarki.cli.searching import whole_search
 from podarki.cli.table.puzzles import WEAK_PLAYER, PuzzleSession
 from podarki.cli.table.session import Settings, Told, Verb
 from podarki.cli.table.talk import HUMAN
@@ -133,10 +133,9 @@ class PlaySession(TutoredSession):
             return None
         # A stream of its own for each decision, so that undo and resume change nothing.
         seed = self.seed + (len(self.deals) << 8 | len(self.deal.actions)) * 2**32
-        with searching(Limits()) as budget:
+        with whole_search() as budget:
             player, match = self.players[self.deal.seat], self.match_in_view()
             action = decide(self.deal.position(), player, match, seed=seed, budget=budget)
-        unless_stopped(budget)
         return str(action)
 
     def apply(self, event: str) -> Told:

@@ -13,7 +13,7 @@ from podarki.cli.commands import command
 from podarki.cli.document import Document, Notation, Prose
 from podarki.cli.files import INPUT, read_input, write_file
 from podarki.cli.khrendiki import reviews
-from podarki.cli.khrendiki.agreement import Agreement, agreement_options, players_option
+from podarki.cli.khrendiki.agreement import Agreement, agreement_options
 from podarki.cli.khrendiki.coach import CoachSession
 from podarki.cli.khrendiki.play import PlaySession
 from podarki.cli.khrendiki.present import present_sheet
@@ -21,10 +21,18 @@ from podarki.cli.khrendiki.sheet import SheetSession
 from podarki.cli.khrendiki.story import PlayedGame
 from podarki.cli.khrendiki.talk import labels
 from podarki.cli.language import N_, _
-from podarki.cli.options import html_option, json_option, seed_option, trust_option
+from podarki.cli.options import (
+    html_option,
+    index_option,
+    json_option,
+    option,
+    players_option,
+    seed_option,
+    trust_option,
+)
 from podarki.cli.render.terminal import emit_json, show
 from podarki.cli.runs.batch import store_option
-from podarki.cli.searching import Limits, jobs_option, time_limit_option
+from podarki.cli.searching import Limits, jobs_option, time_limit_option, whole_search
 from podarki.cli.status import Status
 from podarki.cli.table.past_games import (
     LARGEST_EXPORT,
@@ -53,13 +61,8 @@ _TABLES: list[type[PlaySession | SheetSession]] = [PlaySession, CoachSession, Sh
 )
 @click.argument("source", type=INPUT, required=False, metavar="[FILE]")
 @players_option(N_("Who plays in each seat; by default mc:1000,greedy."))
-@click.option("--matches", is_flag=True, help=N_("A whole match, not a single deal."))
-@click.option(
-    "--index",
-    type=click.IntRange(0, 10**12),
-    metavar="N",
-    help=N_("Which game, counting from 0; by default the first."),
-)
+@option("--matches", N_("A whole match, not a single deal."), bool)
+@index_option(10**12)
 @agreement_options
 @seed_option
 @html_option
@@ -74,7 +77,6 @@ def replay(
     html: Path | None,
     as_json: bool,
 ) -> None:
-
     if source is None:
         row = _played_row(players or ("mc:1000", "greedy"), matches, index or 0, agreement, seed)
     else:
@@ -118,14 +120,11 @@ def _game_of(row: Json, rules: tuple[str, ...], players: tuple[str, ...] = ()) -
 def _played_row(
     players: tuple[str, ...], matches: bool, index: int, agreement: Agreement, seed: int
 ) -> dict[str, Any]:
-
     kind, indices = Matches if matches else Deals, range(index, index + 1)
     games = kind(agreement.setup(len(players)), players, seed=seed, keep_moves=True)
-    with Limits().search() as budget:
+    with whole_search() as budget:
         load_if_trusted(games.players, True, budget)
         (rows,) = budget.watch([lambda: games.play(indices, budget)])
-    if budget.interrupted:
-        raise KeyboardInterrupt
     return next(games.records(indices, rows)) | games.provenance()[0]
 
 
@@ -139,20 +138,8 @@ def _played_row(
     ),
 )
 @click.argument("sources", type=INPUT, nargs=-1, metavar="[GAME]...")
-@click.option(
-    "--index",
-    type=click.IntRange(0, 10**12),
-    metavar="N",
-    help=N_("Which game, counting from 0; by default the first."),
-)
-@click.option(
-    "--simulations",
-    type=int,
-    default=1000,
-    show_default=True,
-    metavar="N",
-    help=N_("Playouts of each action."),
-)
+@index_option(10**12)
+@option("--simulations", N_("Playouts of each action."), int, default=1000)
 @agreement_options
 @store_option
 @trust_option
@@ -174,7 +161,6 @@ def review(
     jobs: int,
     as_json: bool,
 ) -> Status:
-
     search: dict[str, Any] = {"simulations": simulations, "seed": seed, "jobs": jobs}
 
     def past(source: str | None) -> PlaySession | SheetSession | PastRow:

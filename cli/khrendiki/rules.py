@@ -142,7 +142,6 @@ rules = rules_command(
 @agreement_options
 @json_option
 def score(source: tuple[str, ...], agreement: Agreement, as_json: bool) -> None:
-
     text = read_input(source)
     with telling_notices() as notices:
         cards = read_cards(text, jokers=True, notices=notices)

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import click
-
 from podarki.cli.commands import command
 from podarki.cli.files import write_file
 from podarki.cli.khrendiki import reviews
@@ -12,14 +10,13 @@ from podarki.cli.khrendiki.agreement import (
     Agreement,
     Standing,
     agreement_options,
-    players_option,
     standing_options,
 )
 from podarki.cli.khrendiki.faces import CoachFace, KhrendikiPuzzleFace, PlayFace, SheetFace
 from podarki.cli.khrendiki.play import settings_of
 from podarki.cli.khrendiki.talk import people
 from podarki.cli.language import N_
-from podarki.cli.options import html_option
+from podarki.cli.options import html_option, option, players_option
 from podarki.cli.table.puzzles import PUZZLE_DETAILS, puzzle_options
 from podarki.cli.table.session import Settings
 from podarki.cli.table.talk import HUMAN, HUMAN_WORDS, seat_named
@@ -41,8 +38,8 @@ from podarki.solvers.plugins import own_player
         "level:1 to level:8; easy, normal or hard; or any player of batch."
     ),
 )
-@players_option(N_("Who plays in each seat: 2 to 8 names."), "human,hard")
-@click.option("--one-deal", is_flag=True, help=N_("Play a single deal, not a match."))
+@players_option(N_("Who plays in each seat: 2 to 8 names."), default="human,hard")
+@option("--one-deal", N_("Play a single deal, not a match."), bool)
 @tutor_option
 @standing_options
 @agreement_options
@@ -59,7 +56,6 @@ def play(
     html: Path | None,
     options: SessionOptions,
 ) -> None:
-
     seated = [own_player(name, ROSTER) or name for name in players]
     table = options.play(
         PlayFace,
@@ -85,7 +81,6 @@ def play(
 def sheet(
     players: tuple[str, ...], standing: Standing, agreement: Agreement, options: SessionOptions
 ) -> None:
-
     options.play(SheetFace, lambda: _settings(players, standing, agreement))
 
 
@@ -99,7 +94,7 @@ def sheet(
     ),
 )
 @players_option(N_("The players' names, in the order of play, or just their number."))
-@click.option("--me", metavar="NAME", help=N_("Who is coached; by default the first player."))
+@option("--me", N_("Who is coached; by default the first player."), metavar="NAME")
 @standing_options
 @agreement_options
 @session_options
@@ -128,7 +123,6 @@ def puzzle(choice: Settings, options: SessionOptions) -> None:
 
 
 def _settings(players: tuple[str, ...], standing: Standing, agreement: Agreement) -> dict[str, Any]:
-
     counted = len(players) == 1 and players[0].isdecimal() and len(players[0]) < 100
     seats = int(players[0]) if counted else len(players or standing.totals) or 2
     match = standing.match(agreement.setup(seats))

@@ -12,7 +12,7 @@ from podarki.cli.formats import amount, chance, fill
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options
 from podarki.cli.khrendiki.terms import setup_text
 from podarki.cli.language import N_, _
-from podarki.cli.options import json_option, seed_option
+from podarki.cli.options import json_option, option, seed_option
 from podarki.cli.render.terminal import emit_json, show
 from podarki.cli.searching import Limits, jobs_option
 from podarki.cli.training import run_training, weights_option
@@ -43,37 +43,26 @@ def train(seed: int, output: Path) -> None:
         "below. By default it takes about a quarter of an hour."
     ),
 )
-@click.option(
+@option(
     "--deals",
-    type=click.IntRange(0, 10**10),
-    metavar="N",
-    help=N_("How many deals the best response learns from; by default as many as shrewd did."),
+    N_("How many deals the best response learns from; by default as many as shrewd did."),
+    click.IntRange(0, 10**10),
 )
-@click.option(
+@option(
     "--decks",
-    type=click.IntRange(2, 10**7),
+    N_("How many fresh decks it then plays, each from every seat."),
+    click.IntRange(2, 10**7),
     default=training.TEST_DECKS,
-    show_default=True,
-    metavar="N",
-    help=N_("How many fresh decks it then plays, each from every seat."),
 )
-@click.option(
+@option(
     "--judged",
-    type=click.IntRange(2, 10**6),
-    metavar="N",
-    help=N_("In how many deals choices are played out; by default one for every 250 decks."),
+    N_("In how many deals choices are played out; by default one for every 250 decks."),
+    click.IntRange(2, 10**6),
 )
-@click.option(
-    "--playouts",
-    type=click.IntRange(1, 10**6),
-    default=regret.PLAYOUTS,
-    show_default=True,
-    metavar="N",
-    help=N_("Playouts of each action."),
+@option(
+    "--playouts", N_("Playouts of each action."), click.IntRange(1, 10**6), default=regret.PLAYOUTS
 )
-@click.option(
-    "--seats", type=int, default=2, show_default=True, metavar="N", help=N_("Players at the table")
-)
+@option("--seats", N_("Players at the table"), int, default=2)
 @agreement_options
 @seed_option
 @jobs_option

@@ -7,7 +7,7 @@ from dataclasses import astuple, replace
 from podarki.cli.formats import fill
 from podarki.cli.khrest.drawing import move_text
 from podarki.cli.language import _
-from podarki.cli.searching import Limits, searching, unless_stopped
+from podarki.cli.searching import Limits, searching, whole_search
 from podarki.cli.table.reviews import kept
 from podarki.cli.table.session import Verdict
 from podarki.solvers import khrest
@@ -116,10 +116,9 @@ def layings(position: Position) -> list[Move]:
 
 def prospect_of(after: Position, limits: Limits = _HINT_LIMITS) -> Prospect:
     """Of the move that led here, without a look at the card that it turned."""
-    with searching(limits) as budget:
+    with whole_search(limits) as budget:
         hints = HintSearch(budget)
         (prospect,) = budget.watch([lambda: hints.prospect(after)])
-    unless_stopped(budget)
     return prospect
 
 

@@ -27,14 +27,14 @@ from podarki.cli.khrest.start import (
 )
 from podarki.cli.language import N_, _, pgettext
 from podarki.cli.messages import words
-from podarki.cli.options import seed_option
+from podarki.cli.options import option, seed_option
 from podarki.cli.progress import ProgressLine
 from podarki.cli.render.terminal import telling_notices, warn
 from podarki.cli.rules import rule_option
 from podarki.cli.runs.batch import Batch, Plan, batch_command
 from podarki.cli.runs.graphs import GraphPlan, graph_options
 from podarki.cli.runs.present import KeyFigure
-from podarki.cli.searching import Limits, searching, unless_stopped
+from podarki.cli.searching import memory_option, whole_search
 from podarki.cli.status import Status
 from podarki.cli.training import run_training, weights_option
 from podarki.solvers.budget import Budget
@@ -80,48 +80,34 @@ def _typed_lengths(_ctx: click.Context, _option: click.Parameter, typed: tuple[s
         "goes on."
     ),
 )
-@click.option("--first", type=int, metavar="N", help=N_("The first deal's number; 1 by default."))
-@click.option(
-    "--from",
-    "source",
-    type=INPUT,
-    metavar="FILE",
-    help=N_("Take the deals of this file, one a line; - is standard input."),
-)
-@click.option(
+@option("--first", N_("The first deal's number; 1 by default."), int)
+@option("--from source", N_("Take the deals of this file, one a line; - is standard input."), INPUT)
+@option(
     "--shuffle",
+    N_("Deal sorted decks after so many riffles or overhand passes, not perfect shuffles."),
     default=_PERFECT,
     metavar="riffle:N|overhand:N",
-    help=N_("Deal sorted decks after so many riffles or overhand passes, not perfect shuffles."),
+    show_default=False,
 )
 @deck_option
 @rule_option(Rules)
 @effort_options(default=None)
-@click.option("--blind", is_flag=True, help=N_("Play with the stock face down, and do not solve."))
+@option("--blind", N_("Play with the stock face down, and do not solve."), bool)
 @player_option
-@click.option(
+@option(
     "--within",
+    N_("Give the share won within each of these numbers of moves."),
     multiple=True,
     metavar="L,L,...",
     callback=_typed_lengths,
-    help=N_("Give the share won within each of these numbers of moves."),
 )
-@click.option(
+@option(
     "--node-limit",
-    type=click.IntRange(1, 10**15),
+    N_("The most positions that one deal's search may visit."),
+    click.IntRange(1, 10**15),
     default=20_000_000,
-    show_default=True,
-    metavar="N",
-    help=N_("The most positions that one deal's search may visit."),
 )
-@click.option(
-    "--memory-limit",
-    type=click.IntRange(1, 2**24),
-    default=1024,
-    show_default=True,
-    metavar="MB",
-    help=N_("The most memory that each job's search may take."),
-)
+@memory_option(1024, N_("The most memory that each job's search may take."))
 def batch(
     first: int | None,
     source: str | None,
@@ -171,8 +157,6 @@ def _numbered(deck: tuple[Card, ...], first: int, shuffle: Shuffle | None, plan:
 
 
 def _listed(source: str, deck: tuple[Card, ...] | None, rules: Rules) -> Series:
-    line = ProgressLine()
-
     def counted(count: int, deal: tuple[Card, ...]) -> tuple[Card, ...]:
         line(record("reading-deals", count=count))
         return deal
@@ -182,12 +166,9 @@ def _listed(source: str, deck: tuple[Card, ...] | None, rules: Rules) -> Series:
         text = read_input(source, MAX_LIST_BYTES)
     else:
         text = read_file(Path(source), MAX_LIST_BYTES)
-    with telling_notices() as notices:
-        try:
-            deals = read_deals(text, deck, rules, notices)
-            return Series.listed(counted(count, deal) for count, deal in enumerate(deals))
-        finally:
-            line.clear()
+    with telling_notices() as notices, ProgressLine() as line:
+        deals = read_deals(text, deck, rules, notices)
+        return Series.listed(counted(count, deal) for count, deal in enumerate(deals))
 
 
 def headlines(experiment: SolvedDeals | BlindDeals, tally: Tally) -> list[KeyFigure]:
@@ -211,9 +192,8 @@ def headlines(experiment: SolvedDeals | BlindDeals, tally: Tally) -> list[KeyFig
 
 def exhibits(experiment: SolvedDeals | BlindDeals, tally: Tally) -> Document:
     # Rating the extreme deals takes a while. The summary then finds their lengths in the cache.
-    with searching(Limits()) as budget:
+    with whole_search() as budget:
         experiment.extremes(tally, budget)
-    unless_stopped(budget)
     summary = experiment.summary(tally)
     document: Document = [_verdicts(experiment, tally, summary)]
     if summary["lengths"] is None:
@@ -349,17 +329,17 @@ def _extremes(experiment: SolvedDeals | BlindDeals, summary: Summary) -> Table:
 )
 @click.argument("source", type=INPUT, nargs=-1, metavar="[DEAL-or-POSITION]")
 @start_options
-@click.option(
+@option(
     "--around",
-    type=click.IntRange(0, 10**9),
+    N_("Solve first, and map only the positions within so many moves of the solution."),
+    click.IntRange(0, 10**9),
     metavar="RADIUS",
-    help=N_("Solve first, and map only the positions within so many moves of the solution."),
 )
-@click.option(
+@option(
     "--moves",
-    type=INPUT,
+    N_("Map around these moves instead of a solution; the radius is 1 by default."),
+    INPUT,
     metavar="MOVES",
-    help=N_("Map around these moves instead of a solution; the radius is 1 by default."),
 )
 @graph_options(max_nodes=1_000_000)
 def graph(
@@ -423,18 +403,14 @@ def _map(
         " come with the program."
     ),
 )
-@click.option(
+@option(
     "--steps",
-    type=click.IntRange(1, 1_000_000),
+    N_("Steps of training for each ace rule."),
+    click.IntRange(1, 1_000_000),
     default=1200,
-    show_default=True,
-    metavar="N",
-    help=N_("Steps of training for each ace rule."),
 )
-@click.option(
-    "--blind",
-    is_flag=True,
-    help=N_("Train the weights of blind play instead, which takes about ten minutes."),
+@option(
+    "--blind", N_("Train the weights of blind play instead, which takes about ten minutes."), bool
 )
 @seed_option
 @weights_option

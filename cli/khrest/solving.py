@@ -29,7 +29,15 @@ from podarki.cli.khrest.replay import game_page
 from podarki.cli.khrest.start import RATING_SECONDS, Start, effort_options, start_options
 from podarki.cli.language import N_, _
 from podarki.cli.messages import words
-from podarki.cli.options import SECONDS, Decorator, html_option, json_option, seed_option
+from podarki.cli.options import (
+    SECONDS,
+    Decorator,
+    games_option,
+    html_option,
+    json_option,
+    option,
+    seed_option,
+)
 from podarki.cli.progress import ProgressLine
 from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.searching import Limits, jobs_option, limit_options, searching
@@ -62,20 +70,19 @@ _MOVES_A_LINE = 16
 @click.argument("source", type=INPUT, nargs=-1, metavar="[DEAL-or-POSITION]")
 @start_options
 @effort_options(default="normal")
-@click.option(
+@option(
     "--shorten",
-    type=SECONDS,
+    N_("Go on improving the solution for this long."),
+    SECONDS,
     default=0,
-    help=N_("Go on improving the solution for this long."),
+    show_default=False,
 )
 @jobs_option
 @limit_options(seconds=60)
-@click.option(
-    "-o",
-    "--output",
-    type=OutputFile("txt", "json"),
-    metavar="FILE",
-    help=N_("Also write the moves to a file, however many; or the proof that there are none."),
+@option(
+    "-o --output",
+    N_("Also write the moves to a file, however many; or the proof that there are none."),
+    OutputFile("txt", "json"),
 )
 @html_option
 @json_option
@@ -120,15 +127,12 @@ def _compile_beam(position: Position, jobs: int) -> None:
     # Any other position may well be decided without it.
     if position.won or not halves_of(position):
         return
-    line = ProgressLine(time.monotonic)
-    try:
+    with ProgressLine(time.monotonic) as line:
         compile_ahead(
             beam_kernels(position),
             jobs,
             lambda done: line(record("compiling", done=int(100 * done))),
         )
-    finally:
-        line.clear()
 
 
 def _lines(moves: Iterator[Move]) -> Iterator[str]:
@@ -190,15 +194,15 @@ def rate(source: tuple[str, ...], start: Start, jobs: int, limits: Limits, as_js
     return Status.NO if rating.verdict == "unsolvable" else Status.UNDECIDED
 
 
-player_option: Decorator = click.option(
+player_option: Decorator = option(
     "--player",
-    type=PLAYERS,
-    metavar="NAME",
-    help=N_(
+    N_(
         "The blind player. safe, the default, follows the hints. casual:N takes a shortest way "
         "to the next card, and gives up if that is over N moves. tidy:N spends up to N moves on "
         "stacking equal ranks and keeping a side empty."
     ),
+    PLAYERS,
+    metavar="NAME",
 )
 
 
@@ -240,15 +244,7 @@ def hint(source: tuple[str, ...], start: Start, limits: Limits, as_json: bool) -
 @click.argument("source", type=INPUT, nargs=-1, metavar="[POSITION]")
 @start_options
 @player_option
-@click.option(
-    "-n",
-    "--games",
-    type=int,
-    default=1000,
-    show_default=True,
-    metavar="N",
-    help=N_("How many games to play, at most."),
-)
+@games_option(1000)
 @limit_options(seconds=60)
 @seed_option
 @jobs_option

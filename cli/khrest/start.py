@@ -13,7 +13,7 @@ import click
 
 from podarki.cli.files import read_input
 from podarki.cli.language import N_, _
-from podarki.cli.options import Decorator, bundled
+from podarki.cli.options import Decorator, bundled, option
 from podarki.cli.render.terminal import telling_notices
 from podarki.cli.rules import rule_option
 from podarki.cli.searching import Limits, searching
@@ -23,21 +23,18 @@ from podarki.solvers.khrest import Move, Position, Rules, Seen, numbered_deal, r
 from podarki.solvers.khrest.notation import MAX_MOVES_BYTES, deck_for, read_moves
 from podarki.solvers.records import InvalidError
 
-deck_option: Decorator = click.option(
+deck_option: Decorator = option(
     "--deck",
-    metavar="DECK",
-    help=N_(
+    N_(
         "The deck: a number of cards, or ranks and suits, as A2345:HD. By default, the deck that "
         "the typed cards make, or else nine cards of a suit for each side: 36."
     ),
+    metavar="DECK",
 )
 """Passes `deck` as it was typed, since a size means other cards on fewer sides."""
 
-_deal_option = click.option(
-    "--deal",
-    type=int,
-    metavar="N",
-    help=N_("Take the numbered deal N, as PySolFC shuffles it, instead of typed cards."),
+_deal_option = option(
+    "--deal", N_("Take the numbered deal N, as PySolFC shuffles it, instead of typed cards."), int
 )
 
 
@@ -118,10 +115,10 @@ Difficulty = Literal["easy", "hard"]
 RATING_SECONDS = 120
 _USUAL_LIMITS = Limits(RATING_SECONDS)
 
-difficulty_option: Decorator = click.option(
+difficulty_option: Decorator = option(
     "--difficulty",
-    type=click.Choice(["easy", "hard"]),
-    help=N_("Take a deal from the easiest or the hardest tenth: the first such, from --deal N on."),
+    N_("Take a deal from the easiest or the hardest tenth: the first such, from --deal N on."),
+    click.Choice(["easy", "hard"]),
 )
 
 
@@ -144,16 +141,16 @@ def with_difficulty(
 
 def effort_options(default: str | None) -> Decorator:
     """`--effort` and `--optimal`."""
-    effort_option = click.option(
+    effort_option = option(
         "--effort",
-        type=click.Choice(["quick", "normal"]),
+        N_("How hard to look for a short solution."),
+        click.Choice(["quick", "normal"]),
         default=default,
         show_default=True if default else N_("quick, or normal with --optimal"),
-        help=N_("How hard to look for a short solution."),
     )
-    optimal_option = click.option(
+    optimal_option = option(
         "--optimal",
-        is_flag=True,
-        help=N_("Look for the fewest moves, and prove it. This is for small decks and endgames."),
+        N_("Look for the fewest moves, and prove it. This is for small decks and endgames."),
+        bool,
     )
     return lambda function: effort_option(optimal_option(function))

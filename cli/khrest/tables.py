@@ -25,7 +25,7 @@ from podarki.cli.khrest.start import (
     with_difficulty,
 )
 from podarki.cli.language import N_, _
-from podarki.cli.options import bundled, html_option, json_option
+from podarki.cli.options import bundled, html_option, json_option, option
 from podarki.cli.rules import rule_option
 from podarki.cli.searching import Limits, limit_options, searching
 from podarki.cli.status import Status
@@ -47,11 +47,8 @@ from podarki.solvers.khrest import Rules
 from podarki.solvers.records import InvalidError
 
 _TABLES = [KhrestSession, CoachSession]
-_deal_option = click.option(
-    "--deal",
-    type=NumberOrRandom(),
-    metavar="N",
-    help=N_("Take the numbered deal N, or with the word random a fresh one."),
+_deal_option = option(
+    "--deal", N_("Take the numbered deal N, or with the word random a fresh one."), NumberOrRandom()
 )
 
 

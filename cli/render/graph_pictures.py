@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from podarki.analysis.graphs import Graph, MoveGraph, ValueGraph
-from podarki.cli.render.report import from_template
+from podarki.cli.render.page import filled_template
 from podarki.solvers.records import InvalidError
 
 if TYPE_CHECKING:
@@ -78,8 +78,8 @@ def picture_svg(moves: MoveGraph, legend: Mapping[str, str]) -> str:
         style = "solution" if edge["solution"] else "one-way" if back is None else "two-way"
         ends = (*points[source], *_short_of(points[source], points[target]))
         lines.append({"style": style, "move": edge["move"], "ends": [round(x, 1) for x in ends]})
-    return from_template(
-        "graph.svg",
+    return filled_template(
+        "render/templates/graph.svg",
         width=width + 2 * _MARGIN,
         height=_LEGEND_HEIGHT + len(rows) * _ROW_HEIGHT,
         radius=_RADIUS,
@@ -127,8 +127,8 @@ def tree_svg(
             place(target, column + 1, parents[target] != number)
 
     place(0, 0, False)
-    return from_template(
-        "tree.svg",
+    return filled_template(
+        "render/templates/tree.svg",
         width=max(_TREE_WIDTH, max(box["x"] for box in boxes) + _BOX + 2 * _TREE_MARGIN),
         height=_TREE_TOP + (row + 1) * _ROW,
         box_width=_BOX,

@@ -7,10 +7,6 @@ import base64
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
-from importlib import resources
-from typing import Any
-
-import jinja2
 
 from podarki.cli.document import (
     Block,
@@ -24,7 +20,7 @@ from podarki.cli.document import (
     Table,
     in_order,
 )
-from podarki.cli.language import current_language
+from podarki.cli.render.page import filled_template
 from podarki.cli.render.plots import plot_svg, plots_pdf, plots_svg
 from podarki.solvers.records import InvalidError
 
@@ -60,21 +56,13 @@ def report_file(title: str, document: Document, format: str) -> bytes:
     return (plots_svg if format == "svg" else plots_pdf)(plots, warning)
 
 
-def from_template(name: str, **values: Any) -> str:
-    environment = jinja2.Environment(
-        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
-    )
-    source = resources.files("podarki.cli.render") / "templates" / name
-    return environment.from_string(source.read_text(encoding="utf-8")).render(values)
-
-
 def _html(title: str, document: Document) -> str:
     def address(plot: Plot) -> str:
         return f"data:image/svg+xml;base64,{base64.b64encode(plot_svg(plot)).decode()}"
 
     blocks = [(type(block).__name__, block) for block in document]
-    return from_template(
-        "report.html", language=current_language(), title=title, blocks=blocks, address=address
+    return filled_template(
+        "render/templates/report.html", title=title, blocks=blocks, address=address
     )
 
 

@@ -133,9 +133,9 @@ def _say_rows(table: Table) -> None:
         _say("  ".join(cells).rstrip(), "heading" if table.header and number == 0 else "")
 
 
-def warn(text: str, style: str = "") -> None:
+def warn(text: str) -> None:
     sys.stdout.flush()
-    _print(text, style, sys.stderr)
+    _print(text, "", sys.stderr)
 
 
 @contextmanager

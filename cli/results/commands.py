@@ -14,7 +14,7 @@ from podarki.cli.document import Notation, Prose
 from podarki.cli.files import cause_of, check_writable, read_file, write_file
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, current_language
-from podarki.cli.options import json_option, seed_option
+from podarki.cli.options import json_option, option, seed_option
 from podarki.cli.progress import ProgressLine
 from podarki.cli.render.terminal import emit_json, show
 from podarki.cli.results.present import (
@@ -45,32 +45,26 @@ def _watcher(line: ProgressLine, work: Callable[[], str]) -> Callable[[int, int]
         "the figure by a stated criterion. All ten take about ten minutes on one core."
     ),
 )
-@click.option("--quick", is_flag=True, help=N_("Play a tenth of the games."))
-@click.option(
-    "--game",
-    "games",
-    type=click.Choice(GAMES, case_sensitive=False),
+@option("--quick", N_("Play a tenth of the games."), bool)
+@option(
+    "--game games",
+    N_("Only the claims about this game; may be repeated."),
+    click.Choice(GAMES, case_sensitive=False),
     multiple=True,
-    help=N_("Only the claims about this game; may be repeated."),
 )
 @seed_option
 @jobs_option
 @json_option
 def claims(quick: bool, games: tuple[str, ...], seed: int, jobs: int, as_json: bool) -> None:
     found: list[Finding] = []
-    line = ProgressLine()
-    watch = _watcher(line, lambda: _("claim {n}").format(n=len(found) + 1))
-    try:
-        for finding in examine(
-            Lab(seed, QUICK if quick else 1, jobs, watch),
-            [game for game in GAMES if game in games or not games],
-        ):
+    with ProgressLine() as line:
+        watch = _watcher(line, lambda: _("claim {n}").format(n=len(found) + 1))
+        lab = Lab(seed, QUICK if quick else 1, jobs, watch)
+        for finding in examine(lab, [game for game in GAMES if game in games or not games]):
             found.append(finding)
             if not as_json:
                 line.clear()
                 show([*present_finding(finding), Notation("")])
-    finally:
-        line.clear()
     if as_json:
         rules = {finding["game"]: usual_rules(finding["game"]) for finding in found}
         emit_json({"claims": found, "quick": quick, "seed": seed}, rules)
@@ -110,10 +104,8 @@ def _measured(names: Collection[str], seed: int, jobs: int) -> Iterator[tuple[Pa
     lab = Lab(seed, jobs=jobs, watcher=_watcher(line, lambda: name))
     for name in names:
         began = time.process_time()
-        try:
+        with line:
             part = measure(name, lab)
-        finally:
-            line.clear()
         yield part, time.process_time() - began
 
 
@@ -126,24 +118,20 @@ def _measured(names: Collection[str], seed: int, jobs: int) -> Iterator[tuple[Pa
         "hour on one core."
     ),
 )
-@click.option(
-    "--part",
-    "names",
-    type=click.Choice(PARTS, case_sensitive=False),
+@option(
+    "--part names",
+    N_("Measure only this part; may be repeated. The page names each under its figures."),
+    click.Choice(PARTS, case_sensitive=False),
     multiple=True,
     metavar="NAME",
-    help=N_("Measure only this part; may be repeated. The page names each under its figures."),
 )
-@click.option("--page-only", is_flag=True, help=N_("Measure nothing; only write the page again."))
-@click.option(
-    "-o",
-    "--output",
-    "folder",
-    type=click.Path(path_type=Path, readable=False),
+@option("--page-only", N_("Measure nothing; only write the page again."), bool)
+@option(
+    "-o --output folder",
+    N_("The folder of the results."),
+    click.Path(path_type=Path, readable=False),
     default="results",
-    show_default=True,
     metavar="FOLDER",
-    help=N_("The folder of the results."),
 )
 @seed_option
 @jobs_option

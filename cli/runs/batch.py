@@ -42,10 +42,19 @@ from podarki.analysis.store import Run, Store
 from podarki.analysis.tally import Tally
 from podarki.analysis.workers import ClusterError
 from podarki.cli.commands import TYPED_ARGUMENTS, Command, command
-from podarki.cli.files import PLAYERS, StoreFile
+from podarki.cli.files import StoreFile
 from podarki.cli.formats import chance, fill, number
 from podarki.cli.language import N_, _, can_show
-from podarki.cli.options import Decorator, bundled, json_option, player_names, seed_option
+from podarki.cli.options import (
+    Decorator,
+    bundled,
+    games_option,
+    json_option,
+    option,
+    player_names,
+    players_option,
+    seed_option,
+)
 from podarki.cli.progress import ProgressLine
 from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.rules import in_english
@@ -60,30 +69,27 @@ _FIRST_PLAYER = "player"
 _BALANCE_GAMES = 2000
 _NUMBER = r"\s*([-+]?[0-9]{1,9}(?:\.[0-9]+)?)\s*"
 
-store_option: Decorator = click.option(
+store_option: Decorator = option(
     "--store",
-    type=StoreFile(store_path),
-    metavar="FILE",
-    help=N_("The store of runs; by default PODARKI_STORE, or else results/runs.sqlite."),
+    N_("The store of runs; by default PODARKI_STORE, or else results/runs.sqlite."),
+    StoreFile(store_path),
 )
-scheduler_option: Decorator = click.option(
+scheduler_option: Decorator = option(
     "--scheduler",
+    N_("Play on the workers of this Dask scheduler, on a network that you trust."),
     metavar="ADDRESS",
-    help=N_("Play on the workers of this Dask scheduler, on a network that you trust."),
 )
 _OPTIONS: list[Decorator] = [
-    click.option(
-        "-n", "--games", type=int, metavar="N", help=N_("How many games to play, at most.")
-    ),
-    click.option(
+    games_option(),
+    option(
         "--precision",
-        type=float,
+        N_("Play until the 95% interval is this narrow, end to end; for example 0.001."),
+        float,
         metavar="WIDTH",
-        help=N_("Play until the 95% interval is this narrow, end to end; for example 0.001."),
     ),
     seed_option,
-    click.option("--keep-moves", is_flag=True, help=N_("Store the moves of every game too.")),
-    click.option("--name", metavar="NAME", help=N_("The run's name in the store.")),
+    option("--keep-moves", N_("Store the moves of every game too."), bool),
+    option("--name", N_("The run's name in the store."), metavar="NAME"),
     store_option,
     jobs_option,
     scheduler_option,
@@ -91,14 +97,14 @@ _OPTIONS: list[Decorator] = [
 ]
 
 
-_vary_option: Decorator = click.option(
+_vary_option: Decorator = option(
     "--vary",
-    multiple=True,
-    metavar="NAME=V1,V2",
-    help=N_(
+    N_(
         "Play a batch for each value of this house rule, option or parameter of your own player, "
         "as one run. If repeated, for each combination."
     ),
+    multiple=True,
+    metavar="NAME=V1,V2",
 )
 
 
@@ -115,34 +121,29 @@ def _in_duplicate(duplicate: bool) -> bool:
     return duplicate or click.get_current_context().params["sprt"] is not None
 
 
-sprt_option: Decorator = click.option(
+sprt_option: Decorator = option(
     "--sprt",
-    metavar="ELO0,ELO1",
-    callback=_hypotheses,
-    help=N_(
+    N_(
         "Play in duplicate until a sequential test tells whether the first player leads by ELO0 "
         "or by ELO1, in logistic Elo. Either error has a chance of at most 5%."
     ),
+    metavar="ELO0,ELO1",
+    callback=_hypotheses,
 )
 duplicate_option = bundled(
     "duplicate",
     _in_duplicate,
-    click.option(
+    option(
         "--duplicate",
-        is_flag=True,
-        help=N_("Play each deck, or sequence of dice, from every seat, so that luck cancels."),
+        N_("Play each deck, or sequence of dice, from every seat, so that luck cancels."),
+        bool,
     ),
 )
 """Passed as `duplicate`, which `sprt_option` turns on too."""
 
 
-entrants_option: Decorator = click.option(
-    "--players",
-    type=PLAYERS,
-    required=True,
-    metavar="A,B,…",
-    callback=player_names,
-    help=N_("Two or more different players, named as for batch."),
+entrants_option = players_option(
+    N_("Two or more different players, named as for batch."), required=True
 )
 
 
@@ -239,15 +240,8 @@ def meeting_option(usual: str) -> Decorator:
             raise InvalidError("balance-players")
         return names
 
-    return click.option(
-        "--players",
-        type=PLAYERS,
-        default=usual,
-        show_default=True,
-        metavar="A,B",
-        callback=two_names,
-        help=N_("A stronger player and a weaker one, named as for batch."),
-    )
+    help = N_("A stronger player and a weaker one, named as for batch.")
+    return players_option(help, "A,B", default=usual, callback=two_names)
 
 
 def usual_balance(experiment: Experiment, plan: Plan) -> Batch:

@@ -19,7 +19,7 @@ from podarki.cli.document import CutShort, Headline, Notation, Prose, Table
 from podarki.cli.files import OUTPUT_FILE, OutputFile, write_file
 from podarki.cli.formats import fill, number
 from podarki.cli.language import N_, _
-from podarki.cli.options import json_option, trust_option
+from podarki.cli.options import json_option, option, trust_option
 from podarki.cli.progress import writing
 from podarki.cli.render.report import REPORT_FORMATS, report_file
 from podarki.cli.render.terminal import emit_json, show, warn
@@ -58,7 +58,7 @@ def _size_and_state(entry: Entry) -> tuple[str, str]:
 
 
 @command("podarki runs list", name="list")
-@click.option("--csv", "as_csv", is_flag=True, help=N_("Print the list as CSV."))
+@option("--csv as_csv", N_("Print the list as CSV."), bool)
 @store_option
 @json_option
 def list_entries(as_csv: bool, store: Path | None, as_json: bool) -> None:
@@ -125,9 +125,7 @@ def _go_on(play: Callable[..., Run], name: str, store: Path | None, as_json: boo
     ),
 )
 @_name_argument
-@click.option(
-    "-n", "--games", type=int, required=True, metavar="N", help=N_("How many games to have in all.")
-)
+@option("-n --games", N_("How many games to have in all."), int, required=True)
 @store_option
 @jobs_option
 @scheduler_option
@@ -147,28 +145,21 @@ def extend(name: str, store: Path | None, as_json: bool, **how: Any) -> None:
     ),
 )
 @_name_argument
-@click.option(
+@option(
     "--format",
-    type=click.Choice(RUN_FORMATS + GRAPH_FORMATS, case_sensitive=False),
+    N_("By default the file's extension; with no file, jsonl for a run and json for a graph."),
+    click.Choice(RUN_FORMATS + GRAPH_FORMATS, case_sensitive=False),
     metavar="FORMAT",
-    help=N_("By default the file's extension; with no file, jsonl for a run and json for a graph."),
 )
-@click.option(
-    "-o",
-    "--output",
-    type=OUTPUT_FILE,
-    metavar="FILE",
-    help=N_("Write to this file, not to standard output."),
-)
-@click.option(
+@option("-o --output", N_("Write to this file, not to standard output."), OUTPUT_FILE)
+@option(
     "--rows",
-    type=click.Choice(list(SHEETS), case_sensitive=False),
-    default="games",
-    show_default=True,
-    help=N_(
+    N_(
         "A row for each game; the same, with a plain column for each seat and rule; or a row for "
         "each decision, if the moves were kept."
     ),
+    click.Choice(list(SHEETS), case_sensitive=False),
+    default="games",
 )
 @store_option
 def export(
@@ -204,14 +195,7 @@ def export(
     ),
 )
 @_name_argument
-@click.option(
-    "-o",
-    "--output",
-    type=OutputFile(*REPORT_FORMATS, "htm"),
-    metavar="FILE",
-    required=True,
-    help=N_("The report's file."),
-)
+@option("-o --output", N_("The report's file."), OutputFile(*REPORT_FORMATS, "htm"), required=True)
 @store_option
 def report(name: str, output: Path, store: Path | None) -> None:
     format = format_of(output, REPORT_FORMATS, usual="html")

@@ -17,7 +17,7 @@ from podarki.cli.document import CutShort, Document, Prose, Table
 from podarki.cli.files import INPUT, read_file, read_input
 from podarki.cli.formats import amount, fill, number, share, share_difference
 from podarki.cli.language import N_, _, pgettext
-from podarki.cli.options import html_option, json_option, trust_option
+from podarki.cli.options import html_option, index_option, json_option, option, trust_option
 from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.runs.batch import store_option
 from podarki.cli.runs.commands import existing_store
@@ -37,17 +37,9 @@ _BRIEF = ("white", "black", "result", "ending", "verdict", "scores", "totals", "
     ),
 )
 @click.argument("name")
-@click.option("--by", default="length", show_default=True, metavar="NAME", help=N_("The measure."))
-@click.option(
-    "-n",
-    "count",
-    type=click.IntRange(1, 10_000),
-    default=10,
-    show_default=True,
-    metavar="N",
-    help=N_("How many games to list."),
-)
-@click.option("--lowest", is_flag=True, help=N_("List the lowest, not the highest."))
+@option("--by", N_("The measure."), default="length", metavar="NAME")
+@option("-n count", N_("How many games to list."), click.IntRange(1, 10_000), default=10)
+@option("--lowest", N_("List the lowest, not the highest."), bool)
 @store_option
 @json_option
 def top(name: str, by: str, count: int, lowest: bool, store: Path | None, as_json: bool) -> None:
@@ -147,18 +139,11 @@ def _comparison(found: Comparison, *runs: Run) -> Document:
     details=N_("If its moves were not kept, the game is played again, and must end as it did."),
 )
 @click.argument("name", required=False)
-@click.option(
-    "--index",
-    type=click.IntRange(0, 10**15),
-    metavar="N",
-    help=N_("Which game, counting from 0; by default the first."),
-)
-@click.option(
-    "--from",
-    "source",
-    type=INPUT,
-    metavar="FILE",
-    help=N_("Take the game from this export in JSONL, not from the store; - is standard input."),
+@index_option(10**15)
+@option(
+    "--from source",
+    N_("Take the game from this export in JSONL, not from the store; - is standard input."),
+    INPUT,
 )
 @html_option
 @store_option

@@ -15,7 +15,7 @@ from podarki.cli.files import OUTPUT_FILE
 from podarki.cli.formats import fill, number, percent
 from podarki.cli.language import N_, _, ngettext, pgettext
 from podarki.cli.messages import words
-from podarki.cli.options import Decorator, bundled, json_option
+from podarki.cli.options import Decorator, bundled, json_option, option
 from podarki.cli.progress import writing
 from podarki.cli.render.graph_pictures import picture_svg, tree_svg
 from podarki.cli.render.terminal import emit_json, show, warn
@@ -86,24 +86,14 @@ def graph_options(max_nodes: int) -> Decorator:
     return bundled(
         "plan",
         GraphPlan,
-        click.option(
+        option(
             "--max-nodes",
-            type=click.IntRange(min=1),
+            N_("The most positions to map."),
+            click.IntRange(min=1),
             default=max_nodes,
-            show_default=True,
-            metavar="N",
-            help=N_("The most positions to map."),
         ),
-        click.option(
-            "-o",
-            "--output",
-            type=OUTPUT_FILE,
-            metavar="FILE",
-            help=N_("Write the graph to this file."),
-        ),
-        click.option(
-            "--name", metavar="NAME", help=N_("Keep the graph in the store under this name.")
-        ),
+        option("-o --output", N_("Write the graph to this file."), OUTPUT_FILE),
+        option("--name", N_("Keep the graph in the store under this name."), metavar="NAME"),
         store_option,
         limit_options(seconds=60),
         json_option,

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 import click
 
 from podarki.analysis.installation import product_version
-from podarki.cli.commands import Group, Subcommand, command
+from podarki.cli.commands import Group, command
 from podarki.cli.document import Document, Prose, Table
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, current_language, reader_has_browser
-from podarki.cli.options import json_option
+from podarki.cli.options import json_option, option
 from podarki.cli.render.terminal import emit_json, show
 from podarki.cli.table.face import face_of
 from podarki.cli.table.saves import GameFile, delete_game, games_folder, saved_paths
@@ -24,18 +24,12 @@ from podarki.cli.table.sitting import Sitting
 from podarki.solvers.kernels.cache import cache_root, read_entry, write_entry
 from podarki.solvers.records import PodarkiError
 
-group = Group(
-    "games",
-    "podarki games list",
-    __package__,
-    [
-        Subcommand("list", "список", "games", N_("List the saved games, the latest first.")),
-        Subcommand(
-            "stats", "успехи", "stats", N_("Show how well each person plays, and his trend.")
-        ),
-        Subcommand("delete", "удалить", "games", N_("Delete a saved game.")),
-    ],
-)
+COMMANDS = {
+    "list": ("games", N_("List the saved games, the latest first.")),
+    "stats": ("stats", N_("Show how well each person plays, and his trend.")),
+    "delete": ("games", N_("Delete a saved game.")),
+}
+group = Group("games", "podarki games list", __package__, COMMANDS)
 
 
 class Listed(NamedTuple):
@@ -55,7 +49,7 @@ class Listed(NamedTuple):
 
 
 @command("podarki games list", name="list")
-@click.option("-n", "most", type=click.IntRange(1), metavar="N", help=N_("Only the latest N."))
+@option("-n most", N_("Only the latest N."), click.IntRange(1))
 @json_option
 def list_games(most: int | None, as_json: bool) -> None:
     games = listed(saved_paths()[:most])

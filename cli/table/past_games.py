@@ -8,7 +8,7 @@ from podarki.analysis.experiment import Experiment, Json
 from podarki.analysis.exploration import single_games
 from podarki.analysis.store import Store
 from podarki.cli.files import is_saved_game, read_input
-from podarki.cli.searching import Limits, unless_stopped
+from podarki.cli.searching import whole_search
 from podarki.cli.table import saves
 from podarki.cli.table.sitting import S, Sitting
 from podarki.solvers.plugins import load_if_trusted
@@ -71,10 +71,9 @@ def _with_moves(row: Json, cell: Experiment | None, trust: bool, revised: bool =
     if single_games.has_moves(row):
         return PastRow(row, played_again=False)
     experiment = cell or single_games.experiment_of(row)
-    with Limits().search() as budget:
+    with whole_search() as budget:
         load_if_trusted(experiment.settings(), trust, budget)
         (played,) = budget.watch(
             [lambda: single_games.played_again(experiment, row, budget, revised)]
         )
-    unless_stopped(budget)
     return PastRow(played, played_again=True)

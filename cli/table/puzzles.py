@@ -20,9 +20,9 @@ from podarki.cli.document import Document, Headline, Prose
 from podarki.cli.files import INPUT
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _
-from podarki.cli.options import bundled
+from podarki.cli.options import bundled, option
 from podarki.cli.render.page import page_blocks
-from podarki.cli.searching import Limits, searching, unless_stopped
+from podarki.cli.searching import Limits, searching, whole_search
 from podarki.cli.table.face import Face, View, face_of, saved_tables
 from podarki.cli.table.forms import Answers, Field
 from podarki.cli.table.saves import DraftFile, GameFile, saved_paths
@@ -199,9 +199,8 @@ class PuzzleSession(Session):
         game = self.name.split()[0]
         paths = [path for path in saved_paths([f"{game} "]) if "-puzzle-" not in path.name]
         for table in saved_tables(paths[:_GAMES_SEARCHED]):
-            with searching(_REVIEW_LIMITS) as budget:
+            with whole_search(_REVIEW_LIMITS) as budget:
                 mistakes = table.mistakes(budget)
-            unless_stopped(budget)
             yield from (one.puzzle for one in mistakes if one.player and self._is_mine(one.player))
 
 
@@ -307,6 +306,6 @@ puzzle_options = bundled(
     "choice",
     lambda source, player, seed: {"source": source, "player": player, "seed": seed},
     click.argument("source", type=INPUT, required=False, metavar="[FILE]"),
-    click.option("--player", metavar="NAME", help=N_("Only this person's mistakes.")),
+    option("--player", N_("Only this person's mistakes."), metavar="NAME"),
     table_seed_option,
 )

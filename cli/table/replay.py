@@ -19,32 +19,12 @@ controls. Put users' text into the page by `textContent` or `{{ }}`, never by `i
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from podarki.cli.document import CutShort
 from podarki.cli.formats import rank_labels
-from podarki.cli.language import _, current_language, ngettext, pgettext, reader_has_browser
-
-TEMPLATE_ROOT = Path(__file__).parents[1]
-
-
-def filled_template(path: str, /, **context: Any) -> str:
-    """By its path under `cli/`, escaped, with `_`, `ngettext`, `pgettext` and `language`."""
-    import jinja2
-
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATE_ROOT),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(
-        _=_, ngettext=ngettext, pgettext=pgettext, language=current_language()
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    return environment.get_template(path).render(context)
+from podarki.cli.language import reader_has_browser
+from podarki.cli.render.page import filled_template
 
 
 def replay_page(

@@ -8,8 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import click
-
 from podarki.analysis.games import part_of
 from podarki.analysis.progress import Showing, level_like, mean_loss, trend
 from podarki.analysis.statistics import scaled
@@ -19,7 +17,7 @@ from podarki.cli.files import cause_of
 from podarki.cli.formats import NOTHING, amount, fill, number
 from podarki.cli.language import N_, _, pgettext
 from podarki.cli.messages import words
-from podarki.cli.options import json_option
+from podarki.cli.options import json_option, option
 from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.searching import Limits, time_limit_option
 from podarki.cli.status import Status
@@ -145,7 +143,7 @@ def _row(name: str, game: str, games: Sequence[Showing]) -> list[str]:
         "games take time. People who gave no name count as one."
     ),
 )
-@click.option("--player", metavar="NAME", help=N_("Only this person, or this computer player."))
+@option("--player", N_("Only this person, or this computer player."), metavar="NAME")
 @time_limit_option(600)
 @json_option
 def stats(player: str | None, time_limit: float, as_json: bool) -> Status:

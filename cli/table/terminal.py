@@ -18,7 +18,7 @@ from podarki.cli.files import INPUT, OutputFile
 from podarki.cli.formats import fill, suggestion
 from podarki.cli.language import N_, _
 from podarki.cli.messages import words, words_of_json
-from podarki.cli.options import Decorator, bundled, json_option, trust_option
+from podarki.cli.options import Decorator, bundled, json_option, option, trust_option
 from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.status import interrupted
 from podarki.cli.table import saves
@@ -75,20 +75,18 @@ def _seed(ctx: click.Context, option: click.Parameter, seed: int) -> Any:
     return click.IntRange(0, 2**63 - 1).convert(seed, option, ctx)
 
 
-table_seed_option: Decorator = click.option(
+table_seed_option: Decorator = option(
     "--seed",
-    type=NumberOrRandom(),
+    N_("The same number gives the same cards or dice. By default it is random, or 1 in a script."),
+    NumberOrRandom(),
     default=1,
-    metavar="N",
     callback=_seed,
-    help=N_(
-        "The same number gives the same cards or dice. By default it is random, or 1 in a script."
-    ),
+    show_default=False,
 )
 
 
-tutor_option: Decorator = click.option(
-    "--tutor", is_flag=True, help=N_("Stop before a blunder, for a second thought.")
+tutor_option: Decorator = option(
+    "--tutor", N_("Stop before a blunder, for a second thought."), bool
 )
 
 
@@ -139,21 +137,20 @@ class SessionOptions:
 session_options = bundled(
     "options",
     SessionOptions,
-    click.option(
+    option(
         "--save",
-        type=OutputFile("txt"),
-        metavar="FILE",
-        help=N_("Save the game here after every step, and not in the usual folder."),
+        N_("Save the game here after every step, and not in the usual folder."),
+        OutputFile("txt"),
     ),
-    click.option(
+    option(
         "--resume",
-        type=INPUT,
+        N_("Go on with a saved game, under its own settings; without FILE, the latest."),
+        INPUT,
         is_flag=False,
         flag_value=_LATEST,
         metavar="[FILE]",
-        help=N_("Go on with a saved game, under its own settings; without FILE, the latest."),
     ),
-    click.option("--keep-going", is_flag=True, help=N_("Let a script go on past a refused line.")),
+    option("--keep-going", N_("Let a script go on past a refused line."), bool),
     trust_option,
     json_option,
 )

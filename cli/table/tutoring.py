@@ -9,7 +9,7 @@ from podarki.cli.document import Document, Headline, Prose, Tone
 from podarki.cli.formats import fill, points
 from podarki.cli.language import _
 from podarki.cli.messages import words, words_of_json
-from podarki.cli.searching import Limits, searching, unless_stopped
+from podarki.cli.searching import whole_search
 from podarki.cli.table.reviews import kept
 from podarki.cli.table.session import Session, Verdict
 from podarki.solvers.interface import View
@@ -35,14 +35,13 @@ class TutoredSession(Session):
         """The actions with their chances, the best first."""
         if (view := self.deciding()) is None:
             return []
-        with searching(Limits()) as budget:
+        with whole_search() as budget:
             values: Mapping[Any, float] = kept(
                 self.tutor.action_values,
                 astuple(cast(Any, view)),
                 budget,
                 lambda: self.tutor.action_values(view, budget=budget),
             )
-        unless_stopped(budget)
         return sorted(values.items(), key=lambda valued: -valued[1])
 
     def verdict(self, event: str | None) -> Verdict | None:

@@ -30,13 +30,6 @@ def test_every_command_is_declared_under_its_own_name(game):
     assert {group.get_command(None, each.name) for each in group.entries} == commands - {group}
 
 
-def test_a_command_has_one_russian_name_in_every_game():
-    names = {
-        (each.name, each.russian) for game in GAMES for each in part_of("cli", game).group.entries
-    }
-    assert len(names) == len(dict(names))
-
-
 @every_game
 def test_every_experiment_is_declared(game):
     classes = filter(inspect.isclass, values_in(f"podarki.analysis.{game}"))

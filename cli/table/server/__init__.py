@@ -17,7 +17,7 @@ from podarki.cli.document import Prose
 from podarki.cli.files import cause_of
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, can_show, current_language
-from podarki.cli.options import json_option
+from podarki.cli.options import json_option, option
 from podarki.cli.render.terminal import emit_json, show
 from podarki.cli.table.server.app import make_server
 from podarki.cli.table.server.guard import Admission
@@ -38,14 +38,13 @@ _FAR_AWAY = "203.0.113.1", 9  # Kept for examples (RFC 5737), so it lies along t
         " serves until Ctrl-C."
     ),
 )
-@click.option(
+@option(
     "--port",
-    type=click.IntRange(0, 65535),
-    metavar="N",
-    help=N_("The port; 0 is any free one. By default 8777, if it is free."),
+    N_("The port; 0 is any free one. By default 8777, if it is free."),
+    click.IntRange(0, 65535),
 )
-@click.option("--lan", is_flag=True, help=N_("Let in phones on your network, by a secret link."))
-@click.option("--no-browser", is_flag=True, help=N_("Do not open a browser."))
+@option("--lan", N_("Let in phones on your network, by a secret link."), bool)
+@option("--no-browser", N_("Do not open a browser."), bool)
 @json_option
 def serve(port: int | None, lan: bool, no_browser: bool, as_json: bool) -> None:
     addresses = _own_addresses() if lan else []

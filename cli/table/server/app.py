@@ -35,12 +35,11 @@ from starlette.routing import Route
 from podarki.analysis.games import part_of
 from podarki.cli.formats import rank_labels
 from podarki.cli.language import LANGUAGES, _, for_browser
-from podarki.cli.render.page import page_blocks
+from podarki.cli.render.page import TEMPLATE_ROOT, filled_template, page_blocks
 from podarki.cli.searching import Limits, searching
 from podarki.cli.table.face import View, rules_of, tables_of
 from podarki.cli.table.forms import answers_to
 from podarki.cli.table.games import listed
-from podarki.cli.table.replay import TEMPLATE_ROOT, filled_template
 from podarki.cli.table.saves import DraftFile, GameFile, saved_paths
 from podarki.cli.table.server.guard import Admission, Guard
 from podarki.cli.table.server.jobs import Job, Jobs, RequestError, Work, refusal

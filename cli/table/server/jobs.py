@@ -109,12 +109,7 @@ class Job:
             if self.stopped:
                 raise KeyboardInterrupt
         try:
-            self._budget = budget = Budget(
-                seconds=limits.seconds,
-                nodes=limits.nodes,
-                memory_mb=limits.memory_mb,
-                progress=self._note,
-            )
+            self._budget = budget = limits.budget(self._note)
             if self.stopped:
                 budget.stop()
             yield budget
