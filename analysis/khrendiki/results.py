@@ -50,8 +50,8 @@ _DEAL_RULES += ["four-sevens=field", "triad=1", "triad=10", "four=5", "four=20"]
 _ALL_RULES = [*_DEAL_RULES, "mountain=auto", "leap=on", "target=333", "target=1500", "tries=1"]
 _SCORING_RULES = ["", "triad=1", "triad=10", "four=5", "four=20", "four-sevens=field"]
 # More playouts find more, so the rules are compared at one number of them.
-_PLAYED_OUT = [("", 200, PLAYOUTS), *((rule, 150, 2000) for rule in _SCORING_RULES)]
-_RESPONSES = {"": 1_500_000, "draw=any-time": 400_000}
+_PLAYED_OUT = [("", 160, PLAYOUTS), *((rule, 120, 2000) for rule in _SCORING_RULES)]
+_RESPONSES = {"": 1_000_000, "draw=any-time": 200_000}
 
 
 def seats(lab: Lab) -> Iterator[Json]:

@@ -23,7 +23,7 @@ from tests.benchmarks.harness import main
 from tests.benchmarks.measuring import Figure, measurement, share_figure, slow_measurement
 
 SETUP = khrendiki.Setup()
-CHOICES = 2400
+CHOICES = 1200
 
 
 def wins(player, opponent, games):
@@ -41,10 +41,10 @@ def guide(quick):
 @measurement
 def levels(quick):
     for lower, higher in itertools.pairwise(LEVELS):
-        games = 2000 if higher == LEVELS[-1] else 40_000
+        games = 1000 if higher == LEVELS[-1] else 20_000
         yield wins(f"level:{higher}", f"level:{lower}", games // 50 if quick else games)
     for level in LEVELS[:-1]:
-        yield wins(f"level:{level}", "greedy", 800 if quick else 20_000)
+        yield wins(f"level:{level}", "greedy", 800 if quick else 10_000)
 
 
 def deals_of(level, index, match=None):
@@ -58,7 +58,7 @@ def deals_of(level, index, match=None):
 
 
 def decisions_of(level, index):
-    return khrendiki.review(list(deals_of(level, index)), jobs=1).decisions
+    return khrendiki.review(list(deals_of(level, index)), simulations=250, jobs=1).decisions
 
 
 @slow_measurement
@@ -70,15 +70,22 @@ def reasons(quick):
     yield share_figure(f"of {len(facts)} blunders of level:3, those with a reason", explained)
 
 
-def _expected_losses(index, in_match):
-    """Of each level, at a random choice in a game of one of them; None if it is not a real one.
+def _choices(in_match):
+    """A few from each game, so that many games are met."""
+    for index in itertools.count():
+        rng, match = random.Random(index), khrendiki.Match.at(SETUP, first=index % 2)
+        match = match if in_match else None
+        deals = list(deals_of(rng.choice(LEVELS[:-1]), index, match))
+        turns = [turn for turn in turns_of(deals, match, ()) if len(turn.options) > 1]
+        yield from rng.sample(turns, len(turns) // (30 if in_match else 5))
+
+
+def _expected_losses(index, turn):
+    """Of each level; None if the decision is not a real one.
 
     All the levels meet the same choices, so that one set of simulations serves them all.
     """
-    rng, match = random.Random(index), khrendiki.Match.at(SETUP, first=index % 2)
-    match = match if in_match else None
-    deals = list(deals_of(rng.choice(LEVELS[:-1]), index, match))
-    turn = rng.choice([turn for turn in turns_of(deals, match, ()) if len(turn.options) > 1])
+    rng = random.Random(index)
     seat, position = turn.before.seat, turn.before.position()
     rollouts = TruncatedRollouts(SETUP, turn.match, USUAL_SIMULATIONS, Budget())
     chances = rollouts.run(turn.before, seat, [group[0] for group in turn.options], index)[
@@ -93,7 +100,7 @@ def _expected_losses(index, in_match):
 
     def expected(level):
         seen = turn.match and turn.match.seen_from(seat)
-        seeds = [rng.getrandbits(32) for _ in range(1 if level == LEVELS[-1] else 6)]
+        seeds = [rng.getrandbits(32) for _ in range(1 if level == LEVELS[-1] else 3)]
         chosen = (khrendiki.decide(position, f"level:{level}", seen, seed=seed) for seed in seeds)
         return np.mean([losses[action] for action in chosen])
 
@@ -103,10 +110,9 @@ def _expected_losses(index, in_match):
 @slow_measurement
 def level_losses(quick):
     table = {}
-    for aim, choices in {"deal": CHOICES, "match": CHOICES // 2}.items():
-        found = (
-            _expected_losses(index, aim == "match") for index in range(20 if quick else choices)
-        )
+    for aim, choices in {"deal": CHOICES, "match": CHOICES // 3}.items():
+        sample = itertools.islice(_choices(aim == "match"), 20 if quick else choices)
+        found = itertools.starmap(_expected_losses, enumerate(sample))
         losses = np.array(list(filter(None, found)))
         table[aim] = losses.mean(axis=0).round(6).tolist()
         for level, points in zip(LEVELS, 100 * losses.T, strict=True):
