@@ -218,7 +218,7 @@ class StoreFile(click.Path):
 class OutputFile(click.Path):
     """The type of an option that names a file to write.
 
-    Given the `endings` of its one format, it refuses a name that promises another.
+    Given the `endings` of its formats, it refuses a name that promises another.
     """
 
     def __init__(self, *endings: str) -> None:
@@ -229,7 +229,8 @@ class OutputFile(click.Path):
         check_writable(path := Path(value))
         ending = path.suffix.lower().removeprefix(".")
         if self._endings and ending in _KNOWN_ENDINGS and ending not in self._endings:
-            raise InvalidError("other-format", path=str(path), ending=self._endings[0])
+            endings = [f".{each}" for each in self._endings]
+            raise InvalidError("other-format", path=str(path), endings=endings)
         return path
 
 

@@ -181,7 +181,7 @@ WORDS: Wording = {
     "cannot-write": N_("Cannot write {path:quoted}: {cause}."),
     "saved-game-as-output": N_("{path:quoted} is a saved game. Write to another file."),
     "input-as-output": N_("{path:quoted} is this command's input. Write to another file."),
-    "other-format": N_("The name {path:quoted} promises another format. End it with .{ending}."),
+    "other-format": N_("The name {path:quoted} promises another format. Use: {endings:list}."),
     "output-twice": N_("{path:quoted} is named by two options: {options:list}. Give each its own."),
     "rule-twice": N_("The rule {name} is given twice, as {first:quoted} and as {last:quoted}."),
     # Stores
