@@ -11,6 +11,7 @@ The words come from `exhibits` in `cli/GAME/batch.py`: the tables and plots that
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -22,7 +23,7 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.games import GAMES
 from podarki.solvers.plugins import with_sources, with_untrusted_players
-from podarki.solvers.records import InvalidError
+from podarki.solvers.records import InvalidError, PodarkiError
 
 Json = dict[str, Any]
 
@@ -178,6 +179,17 @@ class Experiment(ABC):
 
     def as_json(self) -> Json:
         return {"seed": self.seed, "keep_moves": self.keep_moves, **with_sources(self.settings())}
+
+
+@contextmanager
+def reading_row() -> Iterator[None]:
+    """Around the reading of a row from a file, which may hold anything."""
+    try:
+        yield
+    except PodarkiError:
+        raise
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise InvalidError("export-row") from error
 
 
 def experiment_class(kind: str) -> type[Experiment]:

@@ -70,7 +70,7 @@ def _flat_sheet(experiment: Experiment, records: Iterable[Json]) -> Sheet:
 def _decisions_sheet(experiment: Experiment, records: Iterable[Json]) -> Sheet:
     if not experiment.keep_moves:
         raise InvalidError("export-no-moves")
-    game = part_of("analysis", experiment.game, "decisions")
+    game = part_of("analysis", experiment.game, "experiments")
     labels = [{"index": 0, **experiment.labels(cell)} for cell in range(experiment.cell_count)]
 
     def rows() -> Iterator[Json]:
@@ -80,7 +80,7 @@ def _decisions_sheet(experiment: Experiment, records: Iterable[Json]) -> Sheet:
                 yield own | displaced({"decision": number, **decision}, own)
 
     own = columns_of(labels)
-    return Sheet(own | displaced(_OF_ANY_DECISION | game.COLUMNS, own), rows())
+    return Sheet(own | displaced(_OF_ANY_DECISION | game.DECISION_COLUMNS, own), rows())
 
 
 SHEETS: dict[str, Callable[[Experiment, Iterable[Json]], Sheet]] = {

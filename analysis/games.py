@@ -3,8 +3,8 @@
 | Module | Gives |
 |---|---|
 | `analysis/GAME/__init__.py` | `EXPERIMENTS`, the modules whose experiments a store may hold |
-| `analysis/GAME/balance.py` | `follow` and `UNITS`, if the game has several seats |
-| `analysis/GAME/decisions.py` | `COLUMNS`, and the `decisions` of an exported row |
+| `analysis/GAME/experiments.py` | the `decisions` of an exported row, with `DECISION_COLUMNS` |
+| | `follow` and `UNITS`, for a balance, if the game has several seats |
 | `analysis/GAME/claims.py` | `CLAIMS` |
 | `analysis/GAME/results.py` | `TOPICS`: what measures each one's rows, in the order of the page |
 | `cli/GAME/__init__.py` | `TITLE`, `SUMMARY`, and the `group` of its commands |

@@ -150,8 +150,12 @@ def share(estimate: Estimate, apart_from: Sequence[float] = ()) -> str:
     return chance(estimate, _digits_to_tell(estimate.interval, apart_from, least) - 2)
 
 
+def in_points(estimate: Estimate, sign: bool = False) -> str:
+    """A chance, or a change in one, as an `amount` of percentage points."""
+    low, high = estimate.interval
+    return amount(Estimate(100 * estimate.value, (100 * low, 100 * high)), sign)
+
+
 def share_difference(estimate: Estimate) -> str:
     """`+3.1 (+2.0…+4.2) pp`."""
-    low, high = estimate.interval
-    points = Estimate(100 * estimate.value, (100 * low, 100 * high))
-    return _("{points} pp").format(points=amount(points, sign=True))
+    return _("{points} pp").format(points=in_points(estimate, sign=True))

@@ -62,6 +62,11 @@ def placed(template: str) -> Callable[[Fields], str]:
     return in_words
 
 
+def with_cause(template: str, key: str = "reason") -> Callable[[Fields], str]:
+    """The template, and then the words of the record that stands under this key."""
+    return lambda fields: f"{fill(_(template), **fields)} {words_of_json(fields[key])}"
+
+
 def _named(cards: Sequence[str]) -> str:
     """A few cards come with their plain names too, for those who typed them so."""
     if len(cards) > _FEW_CARDS or cards_text(cards) == " ".join(cards):
@@ -104,11 +109,6 @@ def _rule_name(fields: Fields) -> str:
 def _rule_value(fields: Fields) -> str:
     message = _("The rule {name} cannot be {value:quoted}. Its values are: {choices:list}.")
     return fill(message, **fields) + suggestion(fields["value"], fields["choices"])
-
-
-def _unreadable(fields: Fields) -> str:
-    text = _("The store {path:quoted} is damaged, or this run needs a newer version of podarki.")
-    return f"{fill(text, **fields)} {words_of_json(fields['cause'])}"
 
 
 def _in_game(fields: Fields, message: str) -> str:
@@ -185,7 +185,10 @@ WORDS: Wording = {
     "output-twice": N_("{path:quoted} is named by two options: {options:list}. Give each its own."),
     "rule-twice": N_("The rule {name} is given twice, as {first:quoted} and as {last:quoted}."),
     # Stores
-    "store-unreadable": _unreadable,
+    "store-unreadable": with_cause(
+        N_("The store {path:quoted} is damaged, or this run needs a newer version of podarki."),
+        "cause",
+    ),
     "store-closed": N_("The store {path:quoted} has been closed. Open it again."),
     "store-other-thread": N_(
         "The store {path:quoted} was opened by another thread. Open it once in each."

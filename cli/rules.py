@@ -1,7 +1,7 @@
 """House rules for people: `--rule`, their Russian names and plain words, and `GAME rules`."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import click
 
@@ -97,20 +97,14 @@ def _plain(word: str) -> str:
     return "-".join(folded(word).split())
 
 
-class ReadsRules(Protocol):
-    def parse(self, settings: Iterable[str]) -> object: ...
-
-    def choices(self) -> dict[str, list[str]]: ...
-
-
-def rule_option(rules_class: ReadsRules) -> Decorator:
+def rule_option(rules_class: type[HouseRules], *, as_typed: bool = False) -> Decorator:
     """`--rule NAME=VALUE`."""
 
     def parse(ctx: click.Context, _option: click.Parameter, settings: tuple[str, ...]) -> Any:
         if ctx.resilient_parsing:
             return None
         settings = tuple(map(in_english, settings))
-        rules = rules_class.parse(settings)
+        rules = settings if as_typed else rules_class.parse(settings)
         for contradiction in contradictions(settings):
             warn(words(contradiction) + " " + _("The last one holds."))
         ctx.ensure_object(dict)[RULES_READ] = rules

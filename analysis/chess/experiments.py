@@ -1,4 +1,4 @@
-"""The batch of stochastic chess: a match between two players."""
+"""The batch of stochastic chess, a match between two players, and what is read from its rows."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -9,23 +9,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.analysis import statistics
+from podarki.analysis.designs.balance import Course
 from podarki.analysis.experiment import Column, Experiment, Json, Rows
 from podarki.analysis.statistics import mean_score
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Ending, Game, Match, Pairing, Position, Roll, Rules, write_pgn
+from podarki.solvers.chess.board import KING, PAWN
 from podarki.solvers.chess.fen import write_fen
 from podarki.solvers.chess.game import RESULTS
 from podarki.solvers.chess.matches import unpack_rolls
 from podarki.solvers.chess.players import ROSTER
 from podarki.solvers.chess.policies import Outcome
 from podarki.solvers.chess.position import board_from
+from podarki.solvers.chess.rules import ACCEPT, SIDE_NAMES, YIELD, Trade
+from podarki.solvers.chess.state import Decision, State
 from podarki.solvers.chess.steps import MAX_ROLLS
 from podarki.solvers.estimates import Estimate, elo
 from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.records import InvalidError
 
 _BOARD_FIELDS = ("men", "sides", "side", "castling", "passant")
+
+DECISION_COLUMNS: dict[str, Column] = {"roll": int, "phase": str}
+DECISION_COLUMNS |= dict.fromkeys(("high_die", "low_die", "bank", "other_bank"), int)
 
 
 @dataclass(frozen=True)
@@ -257,3 +264,59 @@ def game_of_row(row: Mapping[str, Any]) -> Game:
 
 def _score(wins: int, halves: int, losses: int) -> Estimate:
     return mean_score(wins + halves / 2, wins + halves / 4, wins + halves + losses)
+
+
+def decisions(row: Json) -> Iterator[Json]:
+    """A row for each action, and for each word of an auction or a bargain."""
+    game = game_of_row(row)
+    white_score = 0.5 if game.score is None else game.score
+    for number, (position, roll) in enumerate(zip(game.positions, game.rolls, strict=False)):
+        state = State(position.rules, position.in_play(roll.dice).tobytes())
+        for action in _words_of(roll):
+            if action is YIELD and state.phase != "auction":  # His bank left him no choice.
+                break
+            seat = state.seat
+            yield {
+                "seat": seat,
+                "player": row[SIDE_NAMES[seat]],
+                "position": position.fen,
+                "choices": len(state.legal_actions()),
+                "action": str(action),
+                "result": 1 - white_score if seat else white_score,
+                "roll": number,
+                "phase": state.phase,
+                "high_die": max(roll.dice),
+                "low_die": min(roll.dice),
+                "bank": position.banks[seat],
+                "other_bank": position.banks[1 - seat],
+            }
+            state = state.play(action)
+
+
+def _words_of(roll: Roll) -> list[Decision]:
+    """A run keeps an offer only if it was accepted."""
+    if roll.action.buys:
+        return [roll.action, *(Trade("bid", bid) for bid in roll.bids), YIELD]
+    return [roll.action, Trade("offer", roll.bids[0]), ACCEPT] if roll.bids else [roll.action]
+
+
+UNITS = {Duel.kind: "rolls"}
+
+
+def follow(duel: Duel, indices: range, budget: Budget) -> Course | None:
+    """Whoever has more material leads, a man counting his number."""
+    match, outcomes, material = duel.match(budget), Outcome.zeros(len(indices)), []
+    for at, index in enumerate(indices):
+        outcome, log = match.play_logged(index)
+        if not len(outcome):
+            return None
+        men = log["board"]["sides"][:, :, None] & log["board"]["men"][:, None, PAWN:KING]
+        outcomes[at] = outcome[0]
+        material.append(np.bitwise_count(men.view(np.uint64)) @ np.arange(PAWN, KING))
+    return Course(
+        duel.play(indices, budget) if duel.keep_moves else duel.rows_of(outcomes),
+        np.concatenate(material),
+        outcomes["rolls"],
+        np.column_stack([outcomes["score"], 1 - outcomes["score"]]),
+        np.array([duel.pairing.start_of(index).side for index in indices]),
+    )

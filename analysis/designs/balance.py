@@ -1,6 +1,6 @@
 """What a designer asks of each set of rules: is it fair, long, decisive, lively and skilful?
 
-A game's `balance.follow` plays the games of one of its experiments, and gives their `Course`.
+A game's `experiments.follow` plays the games of one of its experiments, and gives their `Course`.
 """
 
 import math
@@ -72,7 +72,7 @@ class Balance(Sweep):
         return super().of(meetings(), seed=seed)
 
     def play_cell(self, cell: Experiment, indices: range, budget: Budget) -> Rows:
-        course: Course | None = part_of("analysis", self.game, "balance").follow(
+        course: Course | None = part_of("analysis", self.game, "experiments").follow(
             cell, indices, budget
         )
         if course is None:
@@ -117,7 +117,7 @@ class Balance(Sweep):
                     "rules": settings["rules"],
                     "players": list(map(str, settings["players"])),
                     "games": equal.games,
-                    "unit": part_of("analysis", self.game, "balance").UNITS[cell.kind],
+                    "unit": part_of("analysis", self.game, "experiments").UNITS[cell.kind],
                     "first_to_act": _score(equal, "first_to_act"),
                     "length": equal.mean("length", (0, math.inf)),
                     "draws": share(equal.counts["drawn"], equal.games),

@@ -1,13 +1,11 @@
 """Single games of a run: the notable ones, and one with its moves, played again if need be."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 
 from podarki.analysis.designs.cells import cell_record
-from podarki.analysis.experiment import Experiment, Json, experiment_class
+from podarki.analysis.experiment import Experiment, Json, experiment_class, reading_row
 from podarki.analysis.store import Run, Store
 from podarki.analysis.upgrade import upgraded_row
 from podarki.solvers.budget import Budget
@@ -48,17 +46,6 @@ def row_at(text: str, index: int | None) -> Json:
     if has_rows:
         raise InvalidError("export-no-such-row", index=index)
     raise InvalidError("export-row")
-
-
-@contextmanager
-def reading_row() -> Iterator[None]:
-    """Around the reading of a row from a file, which may hold anything."""
-    try:
-        yield
-    except PodarkiError:
-        raise
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        raise InvalidError("export-row") from error
 
 
 def has_moves(row: Json) -> bool:

@@ -1,7 +1,8 @@
-"""The batches of Khrendiki: single deals, and whole matches."""
+"""The batches of Khrendiki, single deals and whole matches, and what is read from their rows."""
 
+import operator
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
 from typing import Any, ClassVar, Self
@@ -9,20 +10,29 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.analysis.experiment import Column, Experiment, Json, Rows
+from podarki.analysis.designs.balance import Course
+from podarki.analysis.experiment import Column, Experiment, Json, Rows, reading_row
 from podarki.analysis.khrendiki import figures
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
-from podarki.solvers.cards import card_names
+from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.interface import Entrant
+from podarki.solvers.khrendiki import Deal, position_text, read_action
 from podarki.solvers.khrendiki.deal import shuffled_deck
+from podarki.solvers.khrendiki.encoding import replayed_scores
 from podarki.solvers.khrendiki.lookups import members_of
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.rules import SETS, Action, Rules, Setup
 from podarki.solvers.khrendiki.simple_players import ROSTER
-from podarki.solvers.khrendiki.simulation import Simulation, first_deals
+from podarki.solvers.khrendiki.simulation import WHOLE, Simulation, first_deals, shares_of
+from podarki.solvers.khrendiki.standings import running_totals
 from podarki.solvers.plugins import entrant
+from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
+
+_MOST_DEALS_IN_A_ROW = 1000
+
+DECISION_COLUMNS: dict[str, Column] = {"deal": int, "points": int, "gain": int}
 
 
 @dataclass(frozen=True)
@@ -209,3 +219,89 @@ def _action_name(packed: int) -> str:
 
 def _rate(estimate: Estimate, name: str) -> Json:
     return {name: estimate.value, "interval": list(estimate.interval)}
+
+
+def deals_of(row: Json, rules: Iterable[str]) -> list[Deal]:
+    """The deals of a row of either kind, played as far as it goes and checked against it.
+
+    `rules` are added to the row's own, which an old export lacks.
+    """
+    with reading_row():
+        parts = row.get("deals", [row])
+        if len(parts) > _MOST_DEALS_IN_A_ROW:
+            raise InvalidError("export-row")
+        settings = [*(f"{name}={value}" for name, value in row["rules"].items()), *rules]
+        setup = Setup.parse(len(parts[0]["scores"]), len(parts[0]["deck"]), settings)
+        deals = [_played(part, number, setup) for number, part in enumerate(parts, 1)]
+    if "deals" in row:
+        match = Match.at(setup)
+        for deal in deals:
+            match = match.after(deal.scores, deal.outright)
+        if _contradicts(row, {"totals": list(match.totals), "winners": list(match.winners)}):
+            raise IllegalError("khrendiki-row-match")
+    return deals
+
+
+def _contradicts(row: Json, found: Json) -> bool:
+    results = ("scores", "totals", "winners", "outright")
+    return any(row[key] != found[key] for key in results if key in row and key in found)
+
+
+def players_of(row: Json) -> tuple[str, ...]:
+    """Their names, if the row has them."""
+    names = row.get("players")
+    return tuple(map(str, names)) if isinstance(names, list) else ()
+
+
+def _played(row: Json, number: int, setup: Setup) -> Deal:
+    deal = Deal(setup, [card_named(name) for name in row["deck"]], operator.index(row["first"]))
+    for step, text in enumerate(row["actions"], 1):
+        try:
+            deal = deal.play(read_action(text))
+        except PodarkiError as error:
+            place = {"deal": number, "step": step, "action": text[:40]}
+            raise type(error)(
+                "khrendiki-row-action", **place, reason=error.reason.as_json()
+            ) from None
+    if not deal.over or _contradicts(row, deal.as_json()):
+        raise IllegalError("khrendiki-row-result", deal=number)
+    return deal
+
+
+def decisions(row: Json) -> Iterator[Json]:
+    """A row for each action of a deal or a match."""
+    winners = row["winners"] or range(len(row["players"]))
+    for number, deal in enumerate(deals_of(row, ())):
+        for before, action, after in deal.steps():
+            seat = before.seat
+            yield {
+                "seat": seat,
+                "player": row["players"][seat],
+                "position": position_text(before.position()).replace("\n", "; "),
+                "choices": len(before.legal_actions()),
+                "action": str(action),
+                "result": (seat in winners) / len(winners),
+                "deal": number,
+                "points": before.scores[seat],
+                "gain": after.scores[seat] - before.scores[seat],
+            }
+
+
+UNITS = {Deals.kind: "actions", Matches.kind: "deals"}
+
+
+def follow(games: Games, indices: range, budget: Budget) -> Course | None:
+    """By the points after each action of a deal, or the totals after each deal of a match."""
+    rows, setup = replace(games, keep_moves=True).play(indices, budget), games.setup
+    if budget.stopped:
+        return None
+    actions = (rows["actions"] if games.keep_moves else rows.pop("actions")).astype(np.int64)
+    moments = games.measures(indices, rows)["length"].astype(np.int64)
+    if games.whole_matches:
+        standings = running_totals(setup, rows["played"], rows["outright"], rows["scores"])
+    else:
+        standings = replayed_scores(setup, games.seed, indices.start, moments, actions)
+    winners = rows.get("winners", rows["deal_winners"])[:, None]
+    shares = shares_of(winners, np.arange(setup.seats)) / WHOLE
+    results = np.where(winners, shares, 1 / setup.seats)
+    return Course(rows, standings, moments, results, np.array(indices) % setup.seats)

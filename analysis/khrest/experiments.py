@@ -17,6 +17,7 @@ from podarki.solvers.budget import Budget, all_cores
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.interface import Entrant
+from podarki.solvers.khrest import position_text, read_moves
 from podarki.solvers.khrest.blind.games import play_blind
 from podarki.solvers.khrest.blind.players import PLAYERS
 from podarki.solvers.khrest.rating import numbered_length, rated_length
@@ -38,6 +39,8 @@ _ROW_NAMES = {"nodes": "node_limit", "memory_mb": "memory_limit", "optimal": "op
 
 Ranking = list[tuple[int, int]]
 """Lengths, each with its game's index."""
+
+DECISION_COLUMNS: dict[str, Column] = {}
 
 
 class Outcome(NamedTuple):
@@ -361,3 +364,19 @@ class BlindDeals(DealExperiment):
         game = play_blind(position, self.player, seed=self.seed, index=index, budget=budget)
         length = len(game.plan) if game.verdict == "won" else None
         return Outcome(game.verdict, length, game.moves if self.keep_moves else None)
+
+
+def decisions(row: Json) -> Iterator[Json]:
+    """A row for each move."""
+    position = Position.of([*map(card_named, row["deal"])], rules=Rules.from_json(row["rules"]))
+    is_blind = row["kind"] == "khrest.blind"
+    for move in read_moves(" ".join(row["moves"])) if row["moves"] else ():
+        yield {
+            "seat": 0,
+            "player": row["player"] if is_blind else "solver",
+            "position": position_text(position, hide_stock=is_blind).replace("\n", "; "),
+            "choices": len(position.legal_moves()),
+            "action": str(move),
+            "result": None if row["verdict"] == "unknown" else float(row["length"] is not None),
+        }
+        position = position.play(move)

@@ -11,13 +11,7 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
 from podarki.solvers.khrest.exact.bfs import OUTSIDE
 from podarki.solvers.khrest.exact.graph import FIRST_LABEL, ILLEGAL, LEAVES, WINS, Graph, explore
-from podarki.solvers.khrest.rules import (
-    CENTRE,
-    LIFT,
-    Move,
-    Position,
-    plan_of,
-)
+from podarki.solvers.khrest.rules import CENTRE, LIFT, Move, Position, plan_of
 from podarki.solvers.records import InvalidError
 
 DEFAULT_NODES = 1_000_000

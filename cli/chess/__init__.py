@@ -35,6 +35,6 @@ COMMANDS = {
     ),
     "tournament": ("batch", N_("Rate players by a round-robin tournament, and keep it as a run.")),
     "perft": ("commands", N_("Count the sequences of DEPTH moves, to check the rules.")),
-    "train": ("train", N_("Train the engine's networks from nothing, for both versions.")),
+    "train": ("batch", N_("Train the engine's networks from nothing, for both versions.")),
 }
 group = Group("chess", "podarki chess analyse --dice 6,1", __name__, COMMANDS)

@@ -1,5 +1,7 @@
 """The commands that play or map many games: `batch`, `balance`, `tournament` and the rest."""
 
+from pathlib import Path
+
 import click
 from click.core import ParameterSource
 
@@ -15,10 +17,10 @@ from podarki.cli.chess.options import depth_option, dice_option, position_option
 from podarki.cli.chess.present import DEAD_DRAW, present_board
 from podarki.cli.commands import command
 from podarki.cli.document import Bars, CutShort, Distribution, Document, Prose, Table
-from podarki.cli.files import INPUT, PLAYERS, read_source
+from podarki.cli.files import INPUT, read_source
 from podarki.cli.formats import chance, fill, number, percent
 from podarki.cli.language import N_, _, ngettext, pgettext
-from podarki.cli.options import SECONDS, json_option, seed_option
+from podarki.cli.options import games_option, json_option, option, players_option, seed_option
 from podarki.cli.render.terminal import emit_json, show
 from podarki.cli.runs.batch import (
     Batch,
@@ -35,9 +37,10 @@ from podarki.cli.runs.batch import (
 )
 from podarki.cli.runs.graphs import GraphPlan, graph_options
 from podarki.cli.runs.present import KeyFigure
-from podarki.cli.searching import Limits, jobs_option
+from podarki.cli.searching import Limits, jobs_option, time_limit_option
 from podarki.cli.status import Status
-from podarki.solvers.chess import Pairing, Position
+from podarki.cli.training import run_training, weights_option
+from podarki.solvers.chess import Pairing, Position, training
 from podarki.solvers.chess.evaluation import known_value
 from podarki.solvers.chess.fen import read_banks
 from podarki.solvers.chess.pgn import PgnFile
@@ -55,29 +58,24 @@ from podarki.solvers.estimates import elo
         " the games as PGN."
     ),
 )
-@click.option(
-    "--players",
-    type=PLAYERS,
+@players_option(
+    N_("Two of random, greedy, checker, blocker, beginner, guide, level:N and engine:DEPTH."),
+    "A,B",
     required=True,
-    metavar="A,B",
     callback=two_names,
-    help=N_("Two of random, greedy, checker, blocker, beginner, guide, level:N and engine:DEPTH."),
 )
-@click.option(
-    "--player-banks",
-    metavar="A,B",
-    help=N_("Each player's bank at the start, whichever colour he has."),
+@option(
+    "--player-banks", N_("Each player's bank at the start, whichever colour he has."), metavar="A,B"
 )
-@click.option(
+@option(
     "--positions",
-    type=INPUT,
-    metavar="FILE",
-    help=N_(
+    N_(
         "Start the games from these positions in turn: a FEN on each line, as `FEN banks 4,1`, "
         "or the ends of a PGN's games."
     ),
+    INPUT,
 )
-@click.option("--same-colours", is_flag=True, help=N_("Give the first player White in every game."))
+@option("--same-colours", N_("Give the first player White in every game."), bool)
 @duplicate_option
 @sprt_option
 @position_options
@@ -195,32 +193,15 @@ def tournament(players: tuple[str, ...], position: Position, plan: Plan) -> None
     ),
 )
 @position_options
-@click.option(
-    "--players",
-    type=PLAYERS,
+@players_option(
+    N_("White and Black: any two players of batch."),
+    "A,B",
     default="engine:1,engine:1",
-    show_default=True,
-    metavar="A,B",
     callback=two_names,
-    help=N_("White and Black: any two players of batch."),
 )
-@click.option(
-    "-n",
-    "--games",
-    type=int,
-    default=2000,
-    show_default=True,
-    metavar="N",
-    help=N_("How many games to play, at most."),
-)
-@click.option("--plain", is_flag=True, help=N_("Count the results, and leave the luck in."))
-@click.option(
-    "--time-limit",
-    type=SECONDS,
-    default=600,
-    show_default=True,
-    help=N_("Stop after this long, with the games finished so far."),
-)
+@games_option(2000)
+@option("--plain", N_("Count the results, and leave the luck in."), bool)
+@time_limit_option(600, N_("Stop after this long, with the games finished so far."))
 @seed_option
 @jobs_option
 @json_option
@@ -293,3 +274,16 @@ def graph(dice: tuple[int, int] | None, depth: int, position: Position, plan: Gr
         ),
         position.rules,
     )
+
+
+@command(
+    "podarki chess train -o weights.npz",
+    details=N_(
+        "This is for developers. It takes about two hours, and makes weights like those that come"
+        " with the program."
+    ),
+)
+@seed_option
+@weights_option
+def train(seed: int, output: Path) -> None:
+    run_training(training.train(seed=seed), output)

@@ -39,7 +39,7 @@ from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.searching import Limits, jobs_option, limit_options, time_limit_option
 from podarki.cli.status import Status
 from podarki.cli.table.past_games import saved_session
-from podarki.cli.table.stats import are_several, files_in, leave_out
+from podarki.cli.table.stats import Reviewed, are_several, files_in, leave_out
 from podarki.solvers import chess
 from podarki.solvers.chess import Game, Position, Review, write_pgn
 from podarki.solvers.chess.advice import DEFAULT_SECONDS
@@ -189,7 +189,7 @@ def review(
                 except PodarkiError as error:
                     leave_out(file, error)
                     totals.damaged_files.append(file)
-        return _show_totals(totals, depth, position, as_json)
+        return _totals(totals, depth, position).tell(as_json)
     text = _pgn_of(source)
     with limits.search() as budget:
         games = PgnFile(text, position, budget=budget)
@@ -197,24 +197,19 @@ def review(
         try:
             written = None if every_game else _one_game(games, number)
         except ReadingStoppedError as error:
-            if as_json:
-                emit_json({"complete": False, "error": error.reason}, position.rules)
-            else:
-                show([CutShort(words(error.reason))])
-            return Status.UNDECIDED
+            fields = {"complete": False, "error": error.reason, "rules": position.rules}
+            return Reviewed([CutShort(words(error.reason))], fields, complete=False).tell(as_json)
         if written is None:
             _review_all(games, judge, totals)
-            return _show_totals(totals, depth, position, as_json)
+            return _totals(totals, depth, position).tell(as_json)
         found, decisions = judge(written.game)
-    if as_json:
-        emit_json(review_as_json(found, decisions), found.game.start.rules)
-    else:
-        show(present_review(found, decisions))
+    fields = {**review_as_json(found, decisions), "rules": found.game.start.rules}
+    status = Reviewed(present_review(found, decisions), fields, found.complete).tell(as_json)
     if html is not None:
         write_file(html, review_page(found))
     if pgn is not None:
         add_annotated(pgn, written, partial(annotated_pgn, found))
-    return Status.DONE if found.complete else Status.UNDECIDED
+    return status
 
 
 def _pgn_of(source: str | None) -> str | bytes:
@@ -263,11 +258,7 @@ def _review_all(
     totals.complete = False
 
 
-def _show_totals(found: ReviewedFiles, depth: int, position: Position, as_json: bool) -> Status:
-    if as_json:
-        emit_json(totals_as_json(found, depth), position.rules)
-    else:
-        show(present_totals(found, depth))
-    if not found.complete:
-        return Status.UNDECIDED
-    return Status.BAD_INPUT if found.damaged or found.damaged_files else Status.DONE
+def _totals(found: ReviewedFiles, depth: int, position: Position) -> Reviewed:
+    fields = {**totals_as_json(found, depth), "rules": position.rules}
+    damaged = [*found.damaged, *found.damaged_files]
+    return Reviewed(present_totals(found, depth), fields, found.complete, damaged=damaged)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from podarki.cli.formats import fill, number, suggestion
 from podarki.cli.language import N_, _, can_show, current_language, pgettext
-from podarki.cli.messages import Fields, Wording, words_of_json
+from podarki.cli.messages import Fields, Wording, with_cause, words_of_json
 from podarki.solvers.chess.rules import RUSSIAN_LETTERS
 
 _DEEDS = {
@@ -68,11 +68,6 @@ def _in_pgn(fields: Fields) -> str:
         place = fill(_("Line {line}, column {column}:"), **fields)
     else:
         place = fill(_("Line {line}, column {column}, roll {roll}:"), **fields)
-    return f"{place} {words_of_json(fields['reason'])}"
-
-
-def _in_position_list(fields: Fields) -> str:
-    place = fill(_("Line {line} of the positions:"), **fields)
     return f"{place} {words_of_json(fields['reason'])}"
 
 
@@ -164,7 +159,7 @@ WORDS: Wording = {
     "chess-who-resigns": N_("Only a person can resign: type resign white, or resign black."),
     "chess-no-draw": N_("The computer does not agree to draws."),
     "chess-not-pgn-file": N_("{path:quoted} already exists, and is not a .pgn file."),
-    "chess-position-list": _in_position_list,
+    "chess-position-list": with_cause(N_("Line {line} of the positions:")),
     "chess-no-positions": N_("The list of positions is empty."),
     "chess-too-many-positions": N_("A list may have up to {most:number} positions."),
     "chess-mixed-positions": N_(

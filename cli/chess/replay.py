@@ -6,7 +6,7 @@ from typing import Any
 from chess.svg import PIECES
 
 from podarki.analysis.chess.experiments import game_of_row
-from podarki.analysis.exploration.single_games import reading_row
+from podarki.analysis.experiment import reading_row
 from podarki.cli.chess.names import (
     board_state,
     dice_text,

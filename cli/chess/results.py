@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from functools import partial
 
 from podarki.analysis.results import Row
-from podarki.cli.document import Bars, Table
-from podarki.cli.formats import amount, fill, number, share
+from podarki.cli.document import Bars
+from podarki.cli.formats import amount, fill, share
 from podarki.cli.language import N_, _
 from podarki.cli.results.present import (
+    SAMPLE,
     ClaimWords,
     Section,
     Sections,
     balance_section,
     grouped,
     ladder_section,
+    table_of,
 )
 
 _ODDS = {
@@ -79,41 +81,32 @@ PLAYERS = {
 
 
 def _white(rows: Sequence[Row]) -> Section:
-    lines = [
-        [
-            f"{row['player']}, {row['variant']}",
-            share(row["white"]),
-            amount(row["rolls"]),
-            share(row["undecided"]),
-            number(row["games"]),
-        ]
-        for row in rows
-    ]
+    table = table_of(
+        "",
+        (row | {"players": f"{row['player']}, {row['variant']}"} for row in rows),
+        (_("Both players"), "players", str),
+        (_("White's score"), "white", share),
+        (_("Rolls in a game"), "rolls", amount),
+        (_("Drawn or unfinished"), "undecided", share),
+        SAMPLE,
+    )
     method = _(
         "Equal players play from the start. A draw scores one half, and so does a game cut off at "
         "1,000 rolls. Between engines the luck of the dice is subtracted, which narrows the "
         "interval and leaves the mean as it was."
     )
-    header = [_("Both players"), _("White's score"), _("Rolls in a game")]
-    header += [_("Drawn or unfinished"), "n"]
-    return Section(_("White's advantage"), method, [Table("", header, lines)])
+    return Section(_("White's advantage"), method, [table])
 
 
 def _worth(rows: Sequence[Row]) -> Section:
-    def odds(row: Row) -> str:
-        return fill(_(_ODDS[row["odds"]]), **row)
-
-    header = [_("A lead of"), _("Worth in Elo"), "n"]
-    tables = [
-        Table(
-            variant,
-            header,
-            [[odds(row), amount(row["elo_each"], True), number(row["games"])] for row in group],
-        )
-        for variant, group in grouped(rows, "variant").items()
-    ]
+    rows = [row | {"lead": fill(_(_ODDS[row["odds"]]), **row)} for row in rows]
+    columns = (
+        (_("A lead of"), "lead", str),
+        (_("Worth in Elo"), "elo_each", partial(amount, sign=True)),
+    )
+    tables = [table_of(*group, *columns, SAMPLE) for group in grouped(rows, "variant").items()]
     bars = [
-        (f"{odds(row)}, {row['variant']}", row["elo_each"])
+        (f"{row['lead']}, {row['variant']}", row["elo_each"])
         for row in rows
         if row["odds"] != "bank" and row["elo_each"]
     ]

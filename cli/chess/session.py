@@ -26,15 +26,7 @@ from podarki.cli.chess.pgn_files import add_game
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, reader_has_browser
 from podarki.cli.searching import whole_search
-from podarki.cli.table.session import (
-    CORRECT,
-    Rewrite,
-    Settings,
-    Told,
-    Verb,
-    correction,
-    verb_of,
-)
+from podarki.cli.table.session import CORRECT, Rewrite, Settings, Told, Verb, correction, verb_of
 from podarki.cli.table.talk import (
     HUMAN,
     HUMAN_WORDS,

@@ -11,8 +11,7 @@ from podarki.cli.files import OutputFile, write_file
 from podarki.cli.language import N_
 from podarki.cli.options import html_option, option, players_option
 from podarki.cli.table.face import Face
-from podarki.cli.table.puzzles import PUZZLE_DETAILS, puzzle_options
-from podarki.cli.table.session import Settings
+from podarki.cli.table.puzzles import puzzle_command
 from podarki.cli.table.terminal import (
     SessionOptions,
     session_options,
@@ -79,12 +78,9 @@ def referee(options: SessionOptions, pgn: Path | None, html: Path | None, **setu
     _write_out(options.play(RefereeFace, lambda: settings_of(**setup)), pgn, html)
 
 
-@command("podarki chess puzzle", "podarki chess puzzle --variant v2", details=PUZZLE_DETAILS)
-@puzzle_options
-@variant_option
-@session_options
-def puzzle(choice: Settings, variant: str, options: SessionOptions) -> None:
-    options.play(ChessPuzzleFace, lambda: ChessPuzzleFace.chosen({**choice, "variant": variant}))
+puzzle = puzzle_command(
+    ChessPuzzleFace, "podarki chess puzzle", "podarki chess puzzle --variant v2", own=variant_option
+)
 
 
 def _write_out(table: Face[C], pgn: Path | None, html: Path | None) -> None:

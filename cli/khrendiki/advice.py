@@ -5,12 +5,7 @@ import click
 from podarki.analysis.khrendiki.graphs import ending_graph
 from podarki.cli.commands import command
 from podarki.cli.files import INPUT, read_input
-from podarki.cli.khrendiki.agreement import (
-    Agreement,
-    Standing,
-    agreement_options,
-    standing_options,
-)
+from podarki.cli.khrendiki.agreement import Agreement, Standing, agreement_options, standing_options
 from podarki.cli.khrendiki.present import present_hint, present_odds, present_position
 from podarki.cli.khrendiki.talk import dictated_position, is_computer
 from podarki.cli.language import N_, _

@@ -1,7 +1,6 @@
 """The options that say what was agreed before play, and how a match stands."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import click
@@ -12,18 +11,6 @@ from podarki.cli.options import bundled, option
 from podarki.cli.rules import rule_option
 from podarki.solvers import khrendiki
 from podarki.solvers.khrendiki import Rules, Setup
-
-
-class _TypedRules:
-    """Keeps `--rule` as typed: whether there are jokers depends on what was left unsaid."""
-
-    @staticmethod
-    def parse(settings: Iterable[str]) -> tuple[str, ...]:
-        return tuple(settings)
-
-    @staticmethod
-    def choices() -> dict[str, list[str]]:
-        return Rules.choices()
 
 
 @dataclass(frozen=True)
@@ -44,7 +31,8 @@ agreement_options = bundled(
         int,
         default=36,
     ),
-    rule_option(_TypedRules),
+    # As typed: whether there are jokers depends on what was left unsaid.
+    rule_option(Rules, as_typed=True),
 )
 
 

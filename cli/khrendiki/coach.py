@@ -11,34 +11,15 @@ from typing import Any, NamedTuple
 
 from podarki.cli.formats import cards_text, fill
 from podarki.cli.khrendiki.sheet import SheetSession
-from podarki.cli.khrendiki.talk import (
-    action_verbs,
-    cards_in,
-    typed_action,
-)
+from podarki.cli.khrendiki.talk import action_verbs, cards_in, typed_action
 from podarki.cli.khrendiki.terms import action_text
 from podarki.cli.language import N_, _
-from podarki.cli.table.session import (
-    CORRECT,
-    Rewrite,
-    Settings,
-    Told,
-    Verb,
-    correction,
-    told,
-)
+from podarki.cli.table.session import CORRECT, Rewrite, Settings, Told, Verb, correction, told
 from podarki.cli.table.talk import HUMAN
 from podarki.solvers.card_reader import read_cards
 from podarki.solvers.card_words import SUIT_WORDS, folded
 from podarki.solvers.cards import JOKERS, Card, card_name, card_named, rank_of
-from podarki.solvers.khrendiki import (
-    Action,
-    Match,
-    Position,
-    position_text,
-    read_action,
-    score,
-)
+from podarki.solvers.khrendiki import Action, Match, Position, position_text, read_action, score
 from podarki.solvers.khrendiki.deal import FollowedDeal
 from podarki.solvers.khrendiki.rules import VERBS
 from podarki.solvers.records import IllegalError, InvalidError

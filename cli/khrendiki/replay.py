@@ -7,8 +7,7 @@ import click
 
 from podarki.analysis.designs.cells import cell_record
 from podarki.analysis.experiment import Json
-from podarki.analysis.khrendiki.experiments import Deals, Matches
-from podarki.analysis.khrendiki.rows import deals_of, players_of
+from podarki.analysis.khrendiki.experiments import Deals, Matches, deals_of, players_of
 from podarki.cli.commands import command
 from podarki.cli.document import Document, Notation, Prose
 from podarki.cli.files import INPUT, read_input, write_file
@@ -34,12 +33,7 @@ from podarki.cli.render.terminal import emit_json, show
 from podarki.cli.runs.batch import store_option
 from podarki.cli.searching import Limits, jobs_option, time_limit_option, whole_search
 from podarki.cli.status import Status
-from podarki.cli.table.past_games import (
-    LARGEST_EXPORT,
-    PastRow,
-    exported_row,
-    past_game,
-)
+from podarki.cli.table.past_games import LARGEST_EXPORT, PastRow, exported_row, past_game
 from podarki.cli.table.reviews import present_leads
 from podarki.cli.table.stats import Reviewed, are_several, files_in, review_several
 from podarki.cli.table.talk import HUMAN

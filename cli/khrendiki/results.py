@@ -6,7 +6,7 @@ from functools import partial
 from podarki.analysis.results import Row
 from podarki.analysis.statistics import difference, scaled
 from podarki.cli.document import Lines, Table
-from podarki.cli.formats import amount, fill, number, percent, share, share_difference
+from podarki.cli.formats import amount, fill, in_points, number, percent, share, share_difference
 from podarki.cli.language import N_, _
 from podarki.cli.results.present import (
     ClaimWords,
@@ -15,6 +15,8 @@ from podarki.cli.results.present import (
     balance_section,
     grouped,
     ladder_section,
+    rule_text,
+    table_of,
 )
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.khrendiki.rules import CELLS
@@ -171,18 +173,18 @@ def _calibration(rows: Sequence[Row]) -> Section:
     return Section(_("Whether the chances come true"), method, tables)
 
 
-def _rule_name(row: Row) -> str:
-    return f"`{row['rule']}`" if row["rule"] else _("the usual rules")
-
-
 def _exploitability(rows: Sequence[Row]) -> Section:
     played_out, responses = ([row for row in rows if key in row] for key in ("given_away", "wins"))
-    header = [_("House rule"), _("The best response wins"), _("Deals in training"), "n"]
-    lines = [
-        [_rule_name(row), share(row["wins"]), number(row["trained"]), number(row["decks"])]
-        for row in responses
-    ]
-    tables = [Table(_("A best response"), header, lines)]
+    rule = _("House rule"), "rule", rule_text
+    response = table_of(
+        _("A best response"),
+        responses,
+        rule,
+        (_("The best response wins"), "wins", share),
+        (_("Deals in training"), "trained", number),
+        ("n", "decks", number),
+    )
+    tables = [response]
     method = _(
         "A copy of shrewd goes on learning, only to beat shrewd, with two players and 36 cards. "
         "Then they play n fresh decks, each from both seats. This is what one way of learning "
@@ -190,16 +192,16 @@ def _exploitability(rows: Sequence[Row]) -> Section:
         "does this for any table."
     )
     if played_out:
-        header = [_("House rule"), _("Points given away"), _("By its flips"), _("Playouts"), "n"]
-        lines = [
-            [
-                _rule_name(row),
-                *(amount(scaled(row[key], 100)) for key in ("given_away", "by_flips")),
-                *(number(row[key]) for key in ("playouts", "deals")),
-            ]
-            for row in played_out
-        ]
-        tables.insert(0, Table(_("Its own choices, played out"), header, lines))
+        own_choices = table_of(
+            _("Its own choices, played out"),
+            played_out,
+            rule,
+            (_("Points given away"), "given_away", in_points),
+            (_("By its flips"), "by_flips", in_points),
+            (_("Playouts"), "playouts", number),
+            ("n", "deals", number),
+        )
+        tables.insert(0, own_choices)
         gains = played_out[0]["given_away"], difference(responses[0]["wins"], _EVEN)
         text = _(
             "At least {gain} points of chance are left to gain in a deal, by the larger of two "
@@ -208,7 +210,7 @@ def _exploitability(rows: Sequence[Row]) -> Section:
             "response."
         )
         larger = max(gains, key=lambda gain: gain.value)
-        method = fill(text, gain=amount(scaled(larger, 100))) + " " + method
+        method = fill(text, gain=in_points(larger)) + " " + method
     return Section(_("How far shrewd can be exploited"), method, tables)
 
 

@@ -12,13 +12,7 @@ from typing import Any
 
 from podarki.cli.formats import fill
 from podarki.cli.khrendiki.story import Scoreboard, hand_line
-from podarki.cli.khrendiki.talk import (
-    NUMBERS,
-    by_player,
-    labels,
-    people,
-    read_hand,
-)
+from podarki.cli.khrendiki.talk import NUMBERS, by_player, labels, people, read_hand
 from podarki.cli.language import N_, _
 from podarki.cli.table.session import (
     CORRECT,
@@ -33,11 +27,7 @@ from podarki.cli.table.session import (
 from podarki.cli.table.talk import seat_named
 from podarki.solvers.card_reader import check_deck
 from podarki.solvers.cards import Card, card_named, card_names
-from podarki.solvers.khrendiki import (
-    Match,
-    Rules,
-    Setup,
-)
+from podarki.solvers.khrendiki import Match, Rules, Setup
 from podarki.solvers.khrendiki.advice import quick_match_chances
 from podarki.solvers.records import IllegalError, InvalidError
 

@@ -6,19 +6,13 @@ from typing import Any
 from podarki.cli.commands import command
 from podarki.cli.files import write_file
 from podarki.cli.khrendiki import reviews
-from podarki.cli.khrendiki.agreement import (
-    Agreement,
-    Standing,
-    agreement_options,
-    standing_options,
-)
+from podarki.cli.khrendiki.agreement import Agreement, Standing, agreement_options, standing_options
 from podarki.cli.khrendiki.faces import CoachFace, KhrendikiPuzzleFace, PlayFace, SheetFace
 from podarki.cli.khrendiki.play import settings_of
 from podarki.cli.khrendiki.talk import people
 from podarki.cli.language import N_
 from podarki.cli.options import html_option, option, players_option
-from podarki.cli.table.puzzles import PUZZLE_DETAILS, puzzle_options
-from podarki.cli.table.session import Settings
+from podarki.cli.table.puzzles import puzzle_command
 from podarki.cli.table.talk import HUMAN, HUMAN_WORDS, seat_named
 from podarki.cli.table.terminal import (
     SessionOptions,
@@ -115,11 +109,7 @@ def coach(
     options.play(CoachFace, settings)
 
 
-@command("podarki khrendiki puzzle", details=PUZZLE_DETAILS)
-@puzzle_options
-@session_options
-def puzzle(choice: Settings, options: SessionOptions) -> None:
-    options.play(KhrendikiPuzzleFace, lambda: KhrendikiPuzzleFace.chosen(choice))
+puzzle = puzzle_command(KhrendikiPuzzleFace, "podarki khrendiki puzzle")
 
 
 def _settings(players: tuple[str, ...], standing: Standing, agreement: Agreement) -> dict[str, Any]:

@@ -204,12 +204,16 @@ def _spoken_beat(text: str, deal: Deal) -> Action | None:
     return Action("beat", deal.field.index(lying) + 1, own_card)
 
 
-def cards_in(text: str, deal: Deal) -> list[Card]:
-    """Empty if it cannot be read. A joker without its number is the one in the player's hand."""
+def _any_cards(text: str) -> list[Card]:
     try:
-        cards = read_cards(text, jokers=True)
+        return read_cards(text, jokers=True)
     except InvalidError:
         return []
+
+
+def cards_in(text: str, deal: Deal) -> list[Card]:
+    """Empty if it cannot be read. A joker without its number is the one in the player's hand."""
+    cards = _any_cards(text)
     if cards == [JOKERS[0]] and "1" not in text and JOKERS[1] in deal.hands[deal.seat]:
         return [JOKERS[1]]
     return cards
@@ -250,10 +254,7 @@ def _named_parts(line: str, names: Sequence[str]) -> list[tuple[int, str]]:
 
 
 def _is_card_talk(word: str) -> bool:
-    try:
-        return word in RANK_WORDS or word in _COUNTS or bool(read_cards(word, jokers=True))
-    except InvalidError:
-        return False
+    return word in RANK_WORDS or word in _COUNTS or bool(_any_cards(word))
 
 
 def read_hand(typed: str, setup: Setup) -> Hand:
@@ -348,7 +349,7 @@ def dictated_position(
 def _lines(text: str) -> list[_Line]:
     refuse_hash_marks(text)
     text = re.sub("#.*", "", text)
-    starts = [found for found in _LABEL.finditer(text) if not _is_card(found["bare"])]
+    starts = [one for one in _LABEL.finditer(text) if not (one["bare"] and _is_card(one["bare"]))]
     lines = []
     for found, end in zip(
         starts, [*(each.start() for each in starts[1:]), len(text)], strict=False
@@ -375,16 +376,9 @@ def _meaning(label: str) -> str:
     return next(known, "opponent")
 
 
-def _is_card(word: str | None) -> bool:
-    if word is None:
-        return False
-    try:
-        plain = folded(word).strip()
-        return plain in (*RANK_WORDS, *SUIT_WORDS, *NOTHING_WORDS) or bool(
-            read_cards(word, jokers=True)
-        )
-    except InvalidError:
-        return False
+def _is_card(word: str) -> bool:
+    plain = folded(word).strip()
+    return plain in (*RANK_WORDS, *SUIT_WORDS, *NOTHING_WORDS) or bool(_any_cards(word))
 
 
 def _unseen_cards(count: re.Match[str]) -> str:

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import click
 
-from podarki.analysis.statistics import scaled
 from podarki.cli.commands import command
 from podarki.cli.document import Document, Headline, Prose
-from podarki.cli.formats import amount, chance, fill
+from podarki.cli.formats import chance, fill, in_points
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options
 from podarki.cli.khrendiki.terms import setup_text
 from podarki.cli.language import N_, _
@@ -97,7 +96,7 @@ def _present(response: training.BestResponse, lost: regret.Regret, setup: Setup)
     text = _("The best response wins {wins} of the deals; an equal share is {equal:percent}.")
     wins = fill(text, wins=chance(response.wins), equal=1 / setup.seats)
     text = _("By its own choices, shrewd gives away at least {lost} points of chance in a deal.")
-    given_away = fill(text, lost=amount(scaled(lost.total, 100)))
+    given_away = fill(text, lost=in_points(lost.total))
     response_gains_more = response.wins.value - 1 / setup.seats > lost.total.value
     larger, smaller = (wins, given_away) if response_gains_more else (given_away, wins)
     how = _(

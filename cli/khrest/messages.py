@@ -6,7 +6,7 @@ from decimal import Decimal
 from podarki.cli.formats import fill, rank_labels
 from podarki.cli.khrest.drawing import move_text, place_name
 from podarki.cli.language import N_, _, ngettext
-from podarki.cli.messages import Fields, Wording, placed, words_of_json
+from podarki.cli.messages import Fields, Wording, placed, with_cause, words_of_json
 from podarki.solvers.cards import RANKS
 from podarki.solvers.khrest.notation import read_moves
 
@@ -67,24 +67,15 @@ def _half(half: Fields) -> str:
     return text.format(red=red, black=black, one=one, other=other)
 
 
-def _purpose(template: str, fields: Fields) -> str:
-    halves = dict(zip(("first", "second"), map(_half, fields.get("halves", ())), strict=False))
-    return fill(template, **{**fields, **halves, "place": place_name(fields["place"])})
-
-
 def _last_moves(names: list[str]) -> str:
     moves = map(move_text, read_moves(" ".join(names[-_MOVES_SHOWN:])))
     return "… " * (len(names) > _MOVES_SHOWN) + " ".join(moves)
 
 
-def _illegal_move(fields: Fields) -> str:
-    text = _("Move {move} is illegal.").format(move=fields["move"])
-    return f"{text} {words_of_json(fields['reason'])}"
-
-
 def _with_places(template: str) -> Callable[[Fields], str]:
     def in_words(fields: Fields) -> str:
         names = {key: place_name(fields[key]) for key in ("place", "source") if key in fields}
+        names |= zip(("first", "second"), map(_half, fields.get("halves", ())), strict=False)
         return fill(_(template), **{**fields, **names})
 
     return in_words
@@ -131,33 +122,29 @@ WORDS: Wording = {
     "khrest-sure": N_("Whatever card is turned next, there is a sure way to win."),
     "khrest-unsure": N_("After it, no sure way to win blind was found."),
     "khrest-fatal": N_("Next cards that leave the game stuck: {cards:cards}."),
-    "keep-split": lambda fields: _purpose(
-        _(
+    "keep-split": _with_places(
+        N_(
             "The aim: lay {card:card} on the {place} pile, and keep the halves apart "
             "({first}; {second})."
-        ),
-        fields,
+        )
     ),
-    "restore-split": lambda fields: _purpose(
-        _(
+    "restore-split": _with_places(
+        N_(
             "The aim: lay {card:card} on the {place} pile, and part the suits into halves "
             "({first}; {second})."
-        ),
-        fields,
+        )
     ),
-    "every-card-answered": lambda fields: _purpose(
-        _(
+    "every-card-answered": _with_places(
+        N_(
             "The aim: lay {card:card} on the {place} pile so that every card that can come next "
             "has a sure answer."
-        ),
-        fields,
+        )
     ),
-    "best-chance": lambda fields: _purpose(
-        _(
+    "best-chance": _with_places(
+        N_(
             "The aim: lay {card:card} on the {place} pile, with the best chance found. "
             "Next cards that have a sure answer: {answered} of {unseen}."
-        ),
-        fields,
+        )
     ),
     "would-be-stuck": lambda fields: fill(
         _("After {moves}, these next cards would leave the game stuck: {cards:cards}."),
@@ -184,7 +171,7 @@ WORDS: Wording = {
         "Move {move}, of {card:card}, comes after a card is turned that the deal does not give. "
         "List every card that was seen, and then ?."
     ),
-    "khrest-illegal-move": _illegal_move,
+    "khrest-illegal-move": with_cause(N_("Move {move} is illegal.")),
     "khrest-card-first": N_("First type the card that is turned, as 9H."),
     "khrest-card-seen": N_("{card:card} is already face up."),
     "khrest-one-card": N_("Type one card at a time: the one that is now turned."),
@@ -292,9 +279,7 @@ WORDS: Wording = {
     ),
     # Ratings
     "khrest-rate-position": N_("Only a whole deal can be rated. For a position, use khrest solve."),
-    "khrest-no-such-deal": lambda fields: (
-        _("No deal of that difficulty was found.") + " " + words_of_json(fields["reason"])
-    ),
+    "khrest-no-such-deal": with_cause(N_("No deal of that difficulty was found.")),
     "small-sample": N_(
         "The time ran out early, so the difficulty is judged among few deals: {deals}. "
         "The next run goes on from there."
@@ -310,11 +295,7 @@ WORDS: Wording = {
     "proving": N_("the fewest moves are between {lower_bound} and {length}"),
     "training-beam": N_("deck {deck}: {won:.0%} won, in {length:.0f} moves"),
     "shortening": N_("shortening; moves so far: {length:number}"),
-    "khrest-lies-elsewhere": lambda fields: fill(
-        _("{card:card} lies elsewhere: {place}."),
-        card=fields["card"],
-        place=place_name(fields["place"]),
-    ),
+    "khrest-lies-elsewhere": _with_places(N_("{card:card} lies elsewhere: {place}.")),
     "khrest-unsolved": _unsolved,
     "khrest-solution-too-long": N_(
         "It is solvable, but the solution found has {length:number} moves: too many to follow."

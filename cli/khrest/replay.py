@@ -5,7 +5,7 @@ from operator import index
 from pathlib import Path
 from typing import Any
 
-from podarki.analysis.exploration.single_games import reading_row
+from podarki.analysis.experiment import reading_row
 from podarki.cli.document import CutShort, Prose
 from podarki.cli.files import write_file
 from podarki.cli.formats import card_face, fill

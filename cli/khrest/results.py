@@ -7,7 +7,15 @@ from podarki.cli.document import Lines, Table
 from podarki.cli.formats import amount, fill, number, share
 from podarki.cli.language import N_, _, pgettext
 from podarki.cli.results.messages import ACES
-from podarki.cli.results.present import ClaimWords, Section, Sections, grouped
+from podarki.cli.results.present import (
+    SAMPLE,
+    ClaimWords,
+    Column,
+    Section,
+    Sections,
+    grouped,
+    table_of,
+)
 
 CLAIMS = {
     "won-with-strict-aces": ClaimWords(
@@ -51,14 +59,14 @@ def _by_aces(rows: Sequence[Row]) -> dict[str, list[Row]]:
 
 
 def _lengths(rows: Sequence[Row]) -> Section:
-    header = [
-        _("Cards"),
-        "`--effort`",
-        _("Moves found"),
-        "n",
-        _("Lower bound"),
-        "n",
-        _("Proved shortest"),
+    columns: list[Column] = [
+        (_("Cards"), "deck", str),
+        ("`--effort`", "effort", "`{}`".format),
+        (_("Moves found"), "length", amount),
+        ("n", "solved", number),
+        (_("Lower bound"), "lower_bound", amount),
+        ("n", "bounded", number),
+        (_("Proved shortest"), "optimal", number),
     ]
     tables, series = [], {}
     for aces, group in _by_aces(rows).items():
@@ -66,19 +74,7 @@ def _lengths(rows: Sequence[Row]) -> Section:
         series[aces] = [(row["deck"], row["length"]) for row in bounded]
         bounds = [(row["deck"], row["lower_bound"]) for row in bounded]
         series[_("{aces}: lower bound").format(aces=aces)] = bounds
-        lines = [
-            [
-                str(row["deck"]),
-                f"`{row['effort']}`",
-                amount(row["length"]),
-                number(row["solved"]),
-                amount(row["lower_bound"]),
-                number(row["bounded"]),
-                number(row["optimal"]),
-            ]
-            for row in sorted(group, key=lambda row: row["deck"])
-        ]
-        tables.append(Table(aces, header, lines))
+        tables.append(table_of(aces, sorted(group, key=lambda row: row["deck"]), *columns))
     method = fill(
         _(
             "The solver plays numbered deals, and then looks for a shortest solution for as long "
@@ -102,18 +98,16 @@ def _shuffles(rows: Sequence[Row]) -> Section:
         more = [each for each in passes if each > max(failed, default=0)]
         return str(min(more)) if more else f"> {max(passes)}"
 
-    header = ["`--shuffle`", _("Mean moves"), _("Median moves"), "n", _("Long decks"), "n"]
-    lines = [
-        [
-            name(row),
-            amount(row["length"]),
-            number(row["median"]),
-            number(row["games"]),
-            share(row["long"]),
-            number(row["counted"]),
-        ]
-        for row in rows
-    ]
+    table = table_of(
+        "",
+        (row | {"name": name(row)} for row in rows),
+        ("`--shuffle`", "name", str),
+        (_("Mean moves"), "length", amount),
+        (_("Median moves"), "median", number),
+        SAMPLE,
+        (_("Long decks"), "long", share),
+        ("n", "counted", number),
+    )
     method = fill(
         _(
             "A deck of 36 starts sorted by suit, and is riffled or shuffled overhand so many "
@@ -125,7 +119,7 @@ def _shuffles(rows: Sequence[Row]) -> Section:
         moves=rows[0]["long_from"],
         **{kind: enough(kind) for kind in ("riffle", "overhand")},
     )
-    return Section(_("How many shuffles are enough"), method, [Table("", header, lines)])
+    return Section(_("How many shuffles are enough"), method, [table])
 
 
 def _worst_deal(rows: Sequence[Row]) -> Section:
@@ -163,30 +157,13 @@ def _worst_deal(rows: Sequence[Row]) -> Section:
 
 
 def _blind(rows: Sequence[Row]) -> Section:
-    header = [
-        _("Player"),
-        _("Cards"),
-        pgettext("khrest", "Deals won"),
-        _("Moves in a won game"),
-        "n",
+    columns: list[Column] = [
+        (_("Player"), "player", str),
+        (_("Cards"), "deck", str),
+        (pgettext("khrest", "Deals won"), "won", share),
+        (_("Moves in a won game"), "length", amount),
     ]
-    tables = [
-        Table(
-            aces,
-            header,
-            [
-                [
-                    row["player"],
-                    str(row["deck"]),
-                    share(row["won"]),
-                    amount(row["length"]),
-                    number(row["games"]),
-                ]
-                for row in group
-            ],
-        )
-        for aces, group in _by_aces(rows).items()
-    ]
+    tables = [table_of(aces, group, *columns, SAMPLE) for aces, group in _by_aces(rows).items()]
     method = _(
         "The players see only the face-up cards. Once the stock is gone, the solver finishes the "
         "game for all of them."

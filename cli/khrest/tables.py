@@ -30,7 +30,7 @@ from podarki.cli.rules import rule_option
 from podarki.cli.searching import Limits, limit_options, searching
 from podarki.cli.status import Status
 from podarki.cli.table.past_games import saved_session
-from podarki.cli.table.puzzles import PUZZLE_DETAILS, puzzle_options
+from podarki.cli.table.puzzles import puzzle_command
 from podarki.cli.table.session import Settings
 from podarki.cli.table.stats import Reviewed, are_several, files_in, review_several
 from podarki.cli.table.terminal import (
@@ -112,11 +112,7 @@ def coach(source: tuple[str, ...], deck: str | None, rules: Rules, options: Sess
     )
 
 
-@command("podarki khrest puzzle", details=PUZZLE_DETAILS)
-@puzzle_options
-@session_options
-def puzzle(choice: Settings, options: SessionOptions) -> None:
-    options.play(KhrestPuzzleFace, lambda: KhrestPuzzleFace.chosen(choice))
+puzzle = puzzle_command(KhrestPuzzleFace, "podarki khrest puzzle")
 
 
 @command(
@@ -169,4 +165,4 @@ def _reviewed(seen: khrest.Seen, moves: Sequence[khrest.Move], budget: Budget) -
     found = kept_review(seen, moves, budget)
     document, fields = present_review(found, moves), {**found.as_json(), "rules": seen.rules}
     gist = [block for block in document if isinstance(block, Headline)]
-    return Reviewed(document, fields, not found.reason, [*gist])
+    return Reviewed(document, fields, not found.reason, gist)

@@ -20,6 +20,10 @@ MARK = "<!-- Written by `podarki results`, which replaces any edit. -->"
 PAGE_NAMES = {"en": "README.md", "ru": "README.ru.md"}
 
 Finding = Mapping[str, Any]
+Column = tuple[str, str, Callable[[Any], str]]
+"""A heading, the key of its value in a row, and what words that value."""
+
+SAMPLE: Column = ("n", "games", number)
 
 _VERDICTS = {"holds": N_("holds"), "fails": N_("fails"), "undecided": N_("undecided")}
 _TONES: dict[str, Tone] = {"holds": "good", "fails": "bad", "undecided": "unsure"}
@@ -49,6 +53,11 @@ def grouped(rows: Iterable[Row], key: str) -> dict[Any, list[Row]]:
     for row in rows:
         groups.setdefault(row[key], []).append(row)
     return groups
+
+
+def table_of(title: str, rows: Iterable[Row], *columns: Column) -> Table:
+    cells = [[show(row[key]) for _heading, key, show in columns] for row in rows]
+    return Table(title, [heading for heading, _key, _show in columns], cells)
 
 
 def ladder_section(ladders: Mapping[str, Sequence[Row]]) -> Section:
@@ -90,6 +99,10 @@ def _ladder_table(title: str, rungs: Sequence[Row]) -> Table:
     return Table(title, [_("Player"), _("Elo rating"), *against, "n"], [*rows, lowest])
 
 
+def rule_text(rule: str | None) -> str:
+    return f"`{rule}`" if rule else _("the usual rules")
+
+
 def balance_section(game: str, rows: Sequence[Row]) -> Section:
     """A table for each kind of game and each pair of players."""
     kinds = {"actions": _("Single deals"), "deals": _("Whole matches")}
@@ -100,8 +113,7 @@ def balance_section(game: str, rows: Sequence[Row]) -> Section:
         groups.setdefault(title, []).append(row)
     tables = []
     for title, group in groups.items():
-        rules = [row["settings"]["rule"] for row in group]
-        labels = [f"`{rule}`" if rule else _("the usual rules") for rule in rules]
+        labels = [rule_text(row["settings"]["rule"]) for row in group]
         cells = {(label,): balance_figures(row) for label, row in zip(labels, group, strict=True)}
         table = side_by_side([_("House rule")], cells, fairest_text(group, labels))[0]
         tables.append(replace(table, title=title))

@@ -16,11 +16,12 @@ from typing import Any, ClassVar, NamedTuple
 
 import click
 
+from podarki.cli.commands import Command, command
 from podarki.cli.document import Document, Headline, Prose
 from podarki.cli.files import INPUT
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _
-from podarki.cli.options import bundled, option
+from podarki.cli.options import Decorator, option
 from podarki.cli.render.page import page_blocks
 from podarki.cli.searching import Limits, searching, whole_search
 from podarki.cli.table.face import Face, View, face_of, saved_tables
@@ -29,7 +30,12 @@ from podarki.cli.table.saves import DraftFile, GameFile, saved_paths
 from podarki.cli.table.session import Session, Settings, Verb, Verdict
 from podarki.cli.table.sitting import Sitting
 from podarki.cli.table.talk import HUMAN, HUMAN_WORDS
-from podarki.cli.table.terminal import fresh_number, table_seed_option
+from podarki.cli.table.terminal import (
+    SessionOptions,
+    fresh_number,
+    session_options,
+    table_seed_option,
+)
 from podarki.cli.table.tutoring import present_verdict
 from podarki.solvers.records import IllegalError, InvalidError
 
@@ -41,11 +47,6 @@ _PUZZLES_BETWEEN = 3
 """Before one that was failed comes back at the same table."""
 _GAMES_SEARCHED = 20
 _REVIEW_LIMITS = Limits(seconds=60)
-
-PUZZLE_DETAILS = N_(
-    "Those that you failed come first, then the mistakes of your saved games, and then fresh "
-    "positions from the computer's games. Given a saved game, it poses just the mistakes of that."
-)
 
 
 class Attempt(NamedTuple):
@@ -302,10 +303,25 @@ class PuzzleFace(Face[PuzzleSession]):
         return [Prose(self.summary())]
 
 
-puzzle_options = bundled(
-    "choice",
-    lambda source, player, seed: {"source": source, "player": player, "seed": seed},
-    click.argument("source", type=INPUT, required=False, metavar="[FILE]"),
-    option("--player", N_("Only this person's mistakes."), metavar="NAME"),
-    table_seed_option,
-)
+def puzzle_command(
+    face: type[PuzzleFace], *examples: str, own: Decorator = lambda function: function
+) -> Command:
+    """The game's `own` options join the table's settings."""
+
+    @command(
+        *examples,
+        details=N_(
+            "Those that you failed come first, then the mistakes of your saved games, and then "
+            "fresh positions from the computer's games. Given a saved game, it poses just the "
+            "mistakes of that."
+        ),
+    )
+    @click.argument("source", type=INPUT, required=False, metavar="[FILE]")
+    @option("--player", N_("Only this person's mistakes."), metavar="NAME")
+    @table_seed_option
+    @own
+    @session_options
+    def puzzle(options: SessionOptions, **choice: Any) -> None:
+        options.play(face, lambda: face.chosen(choice))
+
+    return puzzle

@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 
 from podarki.analysis.games import part_of
 from podarki.analysis.progress import Showing, level_like, mean_loss, trend
-from podarki.analysis.statistics import scaled
 from podarki.cli.commands import command
-from podarki.cli.document import CutShort, Document, Headline, Prose, Table
+from podarki.cli.document import Block, CutShort, Document, Headline, Prose, Table
 from podarki.cli.files import cause_of
-from podarki.cli.formats import NOTHING, amount, fill, number
+from podarki.cli.formats import NOTHING, fill, in_points, number
 from podarki.cli.language import N_, _, pgettext
 from podarki.cli.messages import words
 from podarki.cli.options import json_option, option
@@ -123,13 +122,13 @@ def _row(name: str, game: str, games: Sequence[Showing]) -> list[str]:
     if change is not None:
         word = _("better") if change.interval[1] < 0 else _("unclear")
         word = _("worse") if change.interval[0] > 0 else word
-        course = f"{word}: {amount(scaled(change, 100), sign=True)}"
+        course = f"{word}: {in_points(change, sign=True)}"
     return [
         _("You") if name == HUMAN else computer_name(name, None) if ":" in name else name,
         _(part_of("cli", game).TITLE),
         number(len(games)),
         number(sum(one.decisions for one in games)),
-        amount(scaled(loss, 100)) if len(games) > 1 else number(100 * loss.value, 2),
+        in_points(loss) if len(games) > 1 else number(100 * loss.value, 2),
         f"{level} ({low}–{high})",
         course,
     ]
@@ -162,9 +161,9 @@ class Reviewed(NamedTuple):
     document: Document
     fields: Mapping[str, Any]
     complete: bool
-    gist: Document
+    gist: Sequence[Block] = ()
     story: Story | None = None
-    damaged: Sequence[str] = ()
+    damaged: Sequence[object] = ()
 
     def tell(self, as_json: bool) -> Status:
         if as_json:
@@ -232,4 +231,4 @@ def review_several(
     if stats.showings or not stats.complete:
         document += present_stats(stats)
     fields = {**stats.as_json(), "games": games, "damaged": damaged}
-    return Reviewed(document, fields, stats.complete, [], damaged=damaged)
+    return Reviewed(document, fields, stats.complete, damaged=damaged)

@@ -13,7 +13,7 @@ import pytest
 from podarki.analysis.chess.experiments import game_of_row
 from podarki.analysis.designs.balance import fairest
 from podarki.analysis.designs.cells import cell_record
-from podarki.analysis.khrendiki.rows import deals_of
+from podarki.analysis.khrendiki.experiments import deals_of
 from podarki.analysis.store import Store
 from podarki.solvers import khrendiki, khrest
 from podarki.solvers.estimates import Estimate
