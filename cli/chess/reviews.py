@@ -20,7 +20,7 @@ from podarki.cli.document import Board, Chances, CutShort, Document, Headline, P
 from podarki.cli.formats import fill, number, percent, points
 from podarki.cli.language import _, pgettext
 from podarki.cli.table.puzzles import WEAK_PLAYER, PuzzleSession
-from podarki.cli.table.reviews import Sketch, Story, kept, marks_legend, present_story
+from podarki.cli.table.reviews import LEAST_LEAD, Sketch, Story, kept, marks_legend, present_story
 from podarki.cli.table.session import Settings
 from podarki.cli.table.talk import HUMAN
 from podarki.solvers import chess
@@ -123,7 +123,9 @@ def _decided_by(review: Review) -> Document:
         "luck": _("The winner owes more to the dice than to the other side's mistakes."),
         "skill": _("The winner owes more to the other side's mistakes than to the dice."),
     }
-    return [Prose(causes[review.decided_by])] if review.decided_by else []
+    leads = review.lost(0) - review.lost(1), review.luck(0) - review.luck(1)
+    is_even = all(abs(lead) < LEAST_LEAD for lead in leads)
+    return [Prose(causes[review.decided_by])] if review.decided_by and not is_even else []
 
 
 def story_of(review: Review, decisions: Sequence[Decision]) -> Story:

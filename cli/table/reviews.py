@@ -24,7 +24,7 @@ from podarki.solvers.tutor import MARKS, Decision, mark_of, moments
 
 T = TypeVar("T")
 
-_LEAST_LEAD = min(MARKS.values())
+LEAST_LEAD = min(MARKS.values())
 
 
 def kept(
@@ -124,7 +124,7 @@ def present_leads(story: Story) -> Document:
 
 def _leader(names: Sequence[str], sums: Sequence[float]) -> str:
     *_others, second, first = sorted(range(len(sums)), key=sums.__getitem__)
-    return names[first] if sums[first] - sums[second] >= _LEAST_LEAD else ""
+    return names[first] if sums[first] - sums[second] >= LEAST_LEAD else ""
 
 
 def _moments(story: Story) -> Document:

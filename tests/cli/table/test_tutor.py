@@ -106,6 +106,12 @@ def test_a_review_leads_with_the_story_and_its_mistake_can_be_tried_again(cli):
     assert "These can be tried: 1." in blunder_in_chess(cli, then="try 7").out
 
 
+def test_an_even_game_that_was_resigned_has_no_cause(cli):
+    out = cli("chess", "review", "1. e4 {[%dice 6,1]} e5 {[%dice 1,4]} 0-1").out
+    assert "The play was about even. The luck was about even." in out
+    assert "owes" not in out
+
+
 def test_a_risk_in_khrest_can_be_tried_again(cli):
     lines = "n\ntry\nAS-C AS-S\nAD-C AD-S 9S-W"
     assert (

@@ -127,8 +127,8 @@ def test_a_roll_is_corrected_with_its_move(visitor):
 
 def test_a_review_leads_back_to_the_move(visitor):
     visitor.join("chess-referee", ["6 1 e4", "1 3 f6", "5 3 Qh5", "1 4 a6", "5 2 Qxe8"])
-    visitor.tap(".ending .primary", '.moment > summary:has-text("a6")')
-    visitor.play(".moment[open] .report > button")
+    visitor.tap(".ending .primary")
+    visitor.play('.moment:has(summary:has-text("a6")) button:text-is("Go back to this move")')
     assert events()[-1] == "d1h5"
 
 
