@@ -21,8 +21,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import click
 import pytest
 
+from podarki.cli.main import podarki
+from podarki.solvers.games import GAMES
 from tests.cli.running import run_in_process
 
 ROOT = Path(__file__).parent.parent
@@ -146,6 +149,20 @@ def test_the_readme_lists_every_page():
     readmes = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("README*.md"))
     pages = [f"docs/{page.name}" for page in ROOT.glob("docs/*.md")]
     assert [page for page in pages if f"]({page})" not in readmes] == []
+
+
+def test_the_index_lists_every_command():
+    by_game, others = (ROOT / "docs/commands.md").read_text(encoding="utf-8").split("| For |")
+    listed = set(re.findall(r"`([a-z ]+)`", others))
+    for row in re.findall(r"^\| [a-z].*", by_game, flags=re.MULTILINE):
+        for game, cell in zip(GAMES, row.split("|")[2:-1], strict=True):
+            listed.update(f"{game} {name}" for name in re.findall(r"`(\w+)`", cell))
+    context, commands = click.Context(podarki), set()
+    for name in podarki.list_commands(context):
+        command = podarki.get_command(context, name)
+        within = command.list_commands(context) if isinstance(command, click.Group) else [""]
+        commands.update(f"{name} {inner}".strip() for inner in within)
+    assert listed == commands
 
 
 @pytest.mark.parametrize(
