@@ -22,7 +22,7 @@ _COMMON_RULES = ("", "bank=castling-only", "pass=free")
 # `fine` is left out: our players never overbid.
 _BALANCES = {
     "v1": (10_000, _COMMON_RULES),
-    "v2": (2000, (*_COMMON_RULES, "doubles=off", "price=50", "price=200")),
+    "v2": (5000, (*_COMMON_RULES, "doubles=off", "price=50", "price=200")),
 }
 _JUDGE = "engine:1"
 _GAMES_FOR_WORTH = {"v1": 30_000, "v2": 8000}
