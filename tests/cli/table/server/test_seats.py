@@ -160,15 +160,15 @@ def test_begin_makes_one_game_even_over_a_restart(server):
 
 
 def test_phones_share_one_review_and_none_stops_anothers(server, monkeypatch):
-    game, other, review = server.begin("chess-referee"), Client(server.port), chess_faces.review
+    game, other, study = server.begin("chess-referee"), Client(server.port), chess_faces.study
     server.ask(game, line="6 1 e4")
     calls, may_end = [], threading.Event()
 
     def slow_review(played, budget):
         calls.append(may_end.wait())
-        return review(played, budget=budget, depth=1)
+        return study(played, budget, depth=1)
 
-    monkeypatch.setattr(chess_faces, "review", slow_review)
+    monkeypatch.setattr(chess_faces, "study", slow_review)
     request = {"id": "same", "line": "review"}
     assert server.request(f"/api/games/{game}", request).json["progress"]
     assert other.request(f"/api/games/{game}", {**request, "stop": True}).json["progress"]
