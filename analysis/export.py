@@ -127,7 +127,7 @@ def write_csv(header: Sequence[str], records: Iterable[Json], output: BinaryIO) 
     with _as_text(output) as text:
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(header)
-        writer.writerows([_cell(record[key]) for key in header] for record in records)
+        writer.writerows([_cell(record.get(key)) for key in header] for record in records)
 
 
 def _write_parquet(sheet: Sheet, output: BinaryIO) -> None:

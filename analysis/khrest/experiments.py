@@ -180,7 +180,8 @@ class DealExperiment(Experiment):
         own = {
             _ROW_NAMES.get(name, name): settings[name] for name in settings if name not in shared
         }
-        return [super().provenance()[0] | own]
+        shuffle = {"shuffle": str(self.series.shuffle)} if self.series.shuffle else {}
+        return [super().provenance()[0] | own | shuffle]
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Self:

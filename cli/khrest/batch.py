@@ -294,12 +294,13 @@ def _within(summary: Summary, note: str) -> Table:
 
 def _extremes(experiment: SolvedDeals | BlindDeals, summary: Summary) -> Table:
     pairs = zip(summary["hardest"][:_DEALS_SHOWN], summary["easiest"], strict=False)
+    name = "index" if experiment.series.shuffle else "number"
     rows = [
-        [text for deal in pair for text in (str(deal["number"]), number(deal["length"]))]
+        [text for deal in pair for text in (str(deal[name]), number(deal["length"]))]
         for pair in pairs
     ]
     if experiment.series.shuffle:
-        note = _("`podarki runs export` gives the cards of these decks.")
+        note = _("Decks go by their index, as in the rows of podarki runs export.")
     elif experiment.series.cards is None:
         note = _("These are the numbers that --deal takes.")
     else:
@@ -308,9 +309,7 @@ def _extremes(experiment: SolvedDeals | BlindDeals, summary: Summary) -> Table:
         header = [_("The longest"), _("Moves"), _("The shortest"), _("Moves")]
         return Table(_("The longest and the shortest wins"), header, rows, note)
     if summary["optimal"] < summary["solvable"]:
-        text = _(
-            "Of the {n} longest and the {n} shortest above, solved again as `rate` solves them."
-        )
+        text = _("The {n} longest and the {n} shortest were solved again, with more effort.")
         note = f"{fill(text, n=len(summary['hardest']))} {note}"
     header = [_("Hardest"), _("Moves"), _("Easiest"), _("Moves")]
     return Table(_("The hardest and the easiest deals"), header, rows, note)

@@ -270,6 +270,7 @@ WORDS: Wording = {
     "certificate-move": N_("In turn {turn}, the move {move} leads out of its set."),
     "certificate-aces": N_("It plays by strict aces, but a wild one is face up before its end."),
     "certificate-form": N_("A part of it is missing, or is not of the right form."),
+    "nothing-to-verify": N_("There is nothing to check: no moves, and no certificate."),
     "certificate-broken": N_("The certificate is not whole JSON. Was the file cut short?"),
     "certificate-version": N_("This program reads only certificates of version {version}."),
     "certificate-stopped": lambda fields: words_of_json(fields["reason"]),

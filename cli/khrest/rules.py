@@ -156,6 +156,8 @@ def verify(arguments: tuple[str, ...], start: Start, as_json: bool) -> Status:
     text = read_input(typed_moves, MAX_MOVES_BYTES)
     if FORMAT in text:
         return _verify_certificate(position, text, as_json)
+    if not text.strip() and not position.won:  # Status 0 could be taken for a proof.
+        raise InvalidError("nothing-to-verify")
     with telling_notices() as notices:
         moves = khrest.read_moves(text, notices)
     outcome = khrest.verify(position, moves)
@@ -176,4 +178,8 @@ def _verify_certificate(position: khrest.Position, text: str, as_json: bool) -> 
         emit_json({"proved": fault is None, "reason": fault}, position.rules)
     else:
         show(present_check(fault))
+    its_own = certificate.get("position"), certificate.get("rules")
+    given = khrest.position_text(position).replace("\n", "; "), position.rules.as_json()
+    if fault and its_own != given:
+        warn(_("It names another position, or other rules. Give it those that solve was given."))
     return Status.NO if fault else Status.DONE

@@ -157,7 +157,7 @@ def _write_certificate(path: Path, answer: Answer, limits: Limits) -> None:
         warn(f"{_('{path} is not written.').format(path=path)} {words(error.reason)}")
         return
     write_file(path, json.dumps(certificate, separators=(",", ":")) + "\n")
-    warn(_("The proof is in {path}; podarki khrest verify checks it.").format(path=path))
+    warn(_("The proof is in {path}; verify checks it, with the same position.").format(path=path))
 
 
 def _write_page(path: Path, answer: Answer, deal: int | None) -> None:

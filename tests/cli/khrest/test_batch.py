@@ -146,5 +146,8 @@ def test_decks_as_people_shuffle_them(cli):
     perfect = [card_names(numbered_deal(number, 12)) for number in (1, 2)]
     assert sorted(dealt("c", "--vary", "shuffle=riffle:1,perfect")) == sorted(riffled + perfect)
     assert "shuffle=riffle:1" in cli("runs", "show", "a").out
+    assert {row["shuffle"] for row in rows(cli, "a")} == {"riffle:1"}
+    for form in "csv", "parquet":
+        assert cli("runs", "export", "c", "-o", f"c.{form}").status == 0
     assert "riffle:N" in cli(*BATCH, "-n", 1, "--shuffle", "pile").err
     assert cli(*BATCH, "--from", EASY, "--shuffle", "riffle:1").status == 2
