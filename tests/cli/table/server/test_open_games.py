@@ -5,7 +5,7 @@ from unittest import mock
 import pytest
 
 from podarki.cli.document import CutShort, Prose
-from podarki.cli.searching import Limits, searching, unless_stopped
+from podarki.cli.searching import Limits, searching, whole_search
 from podarki.cli.table import games, saves
 from podarki.cli.table.face import tables_of
 from podarki.cli.table.saves import GameFile, saved_paths
@@ -136,11 +136,9 @@ def test_a_game_whose_deal_cannot_be_saved_opens_later(server):
 )
 def test_a_stopped_report_says_so_first(server, monkeypatch, document, texts):
     def review(_face):
-        with searching(Limits()) as budget:
+        with (searching if document is not None else whole_search)(Limits()) as budget:
             while not budget.stopped:
                 time.sleep(0.01)
-        if document is None:
-            unless_stopped(budget)
         return document
 
     game = server.begin("khrendiki-sheet")
