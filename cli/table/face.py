@@ -7,7 +7,7 @@ knows no rule, so a view lists what may be done. A face shows only what its `sea
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, cast
 
@@ -245,7 +245,9 @@ def face_of(game: SavedGame) -> type[Face[Any]]:
     raise InvalidError("not-a-saved-game", path=str(game.path))
 
 
-def saved_tables(paths: Iterable[Path]) -> Iterator[Face[Any]]:
+def saved_tables(
+    paths: Iterable[Path], on_damage: Callable[[str, PodarkiError], None] | None = None
+) -> Iterator[Face[Any]]:
     """As an onlooker sees them. One that is damaged, or that names a program, is left out."""
     for path in paths:
         try:
@@ -254,6 +256,8 @@ def saved_tables(paths: Iterable[Path]) -> Iterator[Face[Any]]:
                 continue
             face = face_of(game)
             table = face(Sitting(face.kind, game, GameFile()), seats=())
-        except PodarkiError:
+        except PodarkiError as error:
+            if on_damage is not None:
+                on_damage(str(path), error)
             continue
         yield table

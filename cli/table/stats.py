@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ from podarki.analysis.games import part_of
 from podarki.analysis.progress import Showing, level_like, mean_loss, trend
 from podarki.cli.commands import command
 from podarki.cli.document import Block, CutShort, Document, Headline, Prose, Table
-from podarki.cli.files import cause_of
+from podarki.cli.files import cause_of, is_saved_game
 from podarki.cli.formats import NOTHING, fill, in_points, number
 from podarki.cli.language import N_, _, pgettext
 from podarki.cli.messages import words
@@ -26,7 +25,7 @@ from podarki.cli.table.saves import GameFile, saved_paths
 from podarki.cli.table.talk import HUMAN, HUMAN_WORDS, computer_name
 from podarki.solvers.budget import Budget
 from podarki.solvers.records import InvalidError, PodarkiError
-from podarki.solvers.tutor import Decision
+from podarki.solvers.tutor import LEVELS, Decision
 
 
 def showing_of(game: str, decisions: Sequence[Decision]) -> Showing:
@@ -75,7 +74,7 @@ def saved_stats(player: str | None, budget: Budget) -> Stats:
     """Of people, and of computers where no person played; or else of this one player."""
     stats, names = Stats(), set[str]()
     wanted = player and (HUMAN if player.lower() in HUMAN_WORDS else player.casefold())
-    for table in saved_tables(reversed(saved_paths())):
+    for table in saved_tables(reversed(saved_paths()), leave_out):
         story = table.story(budget)
         if budget.spent():
             stats.complete = False
@@ -129,7 +128,7 @@ def _row(name: str, game: str, games: Sequence[Showing]) -> list[str]:
         number(len(games)),
         number(sum(one.decisions for one in games)),
         in_points(loss) if len(games) > 1 else number(100 * loss.value, 2),
-        f"{level} ({low}–{high})",
+        NOTHING if (low, high) == (LEVELS[0], LEVELS[-1]) else f"{level} ({low}–{high})",
         course,
     ]
 
@@ -198,9 +197,12 @@ def _games_in(folder: Path, tables: Sequence[str], ending: str | None) -> list[s
         raise InvalidError("cannot-read", path=str(folder), cause=cause_of(error)) from None
     games = []
     for path in sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path)):
-        with suppress(PodarkiError):
-            if path.suffix.lower() == ending or GameFile(path).read().table in tables:
-                games.append(str(path))
+        try:
+            is_wanted = path.suffix.lower() == ending or GameFile(path).read().table in tables
+        except PodarkiError:
+            is_wanted = is_saved_game(path)  # So that its damage is told.
+        if is_wanted:
+            games.append(str(path))
     return games
 
 

@@ -201,6 +201,9 @@ def test_stats_pass_over_what_is_not_a_game(cli):
     blunder_in_chess(cli)
     Path("games/chess-play-torn.txt").write_text("podarki-game 1\ntable: chess play\nsettings: {}")
     assert [row["name"] for row in cli("games", "stats", "--json").json["players"]] == ["Anna"]
+    Path("games/cut.txt").write_text('podarki-game 1\ntable: chess play\nsettings: {"va')
+    for command in (["games", "stats"], ["chess", "review", "games"]):
+        assert all(name in cli(*command).err for name in ("torn.txt", "cut.txt"))
 
 
 def test_several_files_or_a_folder_are_reviewed_together(cli):
