@@ -102,7 +102,11 @@ def batch(
         if banks is not None and any(any(start.banks) for start in starts):
             raise click.UsageError(_("Give --player-banks, or banks with the positions, not both."))
     pairing = Pairing(starts[0], players, not same_colours, banks, duplicate, starts[1:])
-    return Batch(Duel(pairing), sprt)
+    return Batch(Duel(pairing), sprt, idle_rules=_idle_rules(position))
+
+
+def _idle_rules(position: Position) -> tuple[str, ...]:
+    return () if position.v2 else ("doubles", "fine", "price")
 
 
 @balance_command(
@@ -112,7 +116,7 @@ def batch(
 @meeting_option("engine:1,greedy")
 @position_options
 def balance(players: tuple[str, str], position: Position, plan: Plan) -> Batch:
-    return usual_balance(Duel(Pairing(position, players)), plan)
+    return usual_balance(Duel(Pairing(position, players)), plan, _idle_rules(position))
 
 
 def headlines(duel: Duel, tally: Tally) -> list[KeyFigure]:

@@ -62,7 +62,8 @@ def batch(
     plan: Plan,
 ) -> Batch:
     kind, setup = Matches if matches else Deals, agreement.setup(len(players))
-    return Batch(kind(setup, players, duplicate=duplicate), sprt)
+    idle_rules = () if matches else _RULES_OF_THE_MATCH
+    return Batch(kind(setup, players, duplicate=duplicate), sprt, idle_rules=idle_rules)
 
 
 @balance_command(

@@ -18,7 +18,7 @@ import math
 import re
 import shlex
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -154,6 +154,8 @@ class Batch(NamedTuple):
     sprt: Sprt | None = None
     games: int | None = None
     """In place of -n, where the input says how many."""
+    idle_rules: Collection[str] = ()
+    """Those that cannot act in these games."""
 
 
 @dataclass(frozen=True)
@@ -210,7 +212,10 @@ def batch_command(
         @_vary_option
         def batch(vary: tuple[str, ...], plan: Plan, **values: Any) -> None:
             cells = [(varied, declare(plan=plan, **own)) for varied, own in _cells(vary, values)]
-            experiment, sprt, _games = cells[0][1]
+            experiment, sprt, *_rest = cells[0][1]
+            for name in cells[0][0]:
+                if all(name in cell.idle_rules for _varied, cell in cells):
+                    warn(fill(_("The rule {name} changes nothing in these games."), name=name))
             if vary or design is not Sweep:
                 experiment = design.of((varied, cell.experiment) for varied, cell in cells)
             games = min((cell.games for _varied, cell in cells if cell.games), default=plan.games)
@@ -244,9 +249,9 @@ def meeting_option(usual: str) -> Decorator:
     return players_option(help, "A,B", default=usual, callback=two_names)
 
 
-def usual_balance(experiment: Experiment, plan: Plan) -> Batch:
+def usual_balance(experiment: Experiment, plan: Plan, idle_rules: Collection[str] = ()) -> Batch:
     has_goal = plan.games is not None or plan.precision is not None
-    return Batch(experiment, games=None if has_goal else _BALANCE_GAMES)
+    return Batch(experiment, games=None if has_goal else _BALANCE_GAMES, idle_rules=idle_rules)
 
 
 def _cells(

@@ -138,6 +138,9 @@ def _balance(balance: Balance, tally: Tally) -> Document:
     players = dict.fromkeys(each["players"][0] for each in profiles)
     text = _("Between equals, {players:list} takes every seat. Games in each meeting: {n:number}.")
     sample = fill(text, players=players, n=profiles[0]["games"])
+    if (seats := len(profiles[0]["players"])) > 2 and "seats" not in balance.names:
+        text = _("Seats: {seats}, so an equal share is {share:percent}.")
+        sample += " " + fill(text, seats=seats, share=1 / seats)
     notes = filter(None, [fairest_text(profiles, labels), balance_method(balance.game), sample])
     table, plots = side_by_side(balance.names[:-1], cells, "\n".join(notes))
     return [table, *plots]

@@ -29,7 +29,7 @@ from podarki.cli.table.sitting import S, Sitting, UnconfirmedError
 from podarki.solvers.card_words import folded
 from podarki.solvers.plugins import load_if_trusted, own_players_in
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
-from podarki.solvers.typed_text import _decoded, as_text, without_controls
+from podarki.solvers.typed_text import as_text, decoded, without_controls
 
 _LATEST = "latest"
 _YES = ("yes", "y", "да")
@@ -322,7 +322,7 @@ def _from_script() -> Iterator[str]:
             raise InvalidError("input-too-large", limit=_LONGEST_SCRIPT)
         # In UTF-16, a nought follows the line's end.
         if data and (not more or data.rstrip(b"\0").endswith(b"\n")):
-            yield from without_controls(_decoded(data)).removesuffix("\n").split("\n")
+            yield from without_controls(decoded(data)).removesuffix("\n").split("\n")
             data = b""
         if not more:
             return

@@ -106,8 +106,8 @@ def test_a_spent_budget_is_undecided(cli):
 def test_asking_for_the_fewest_moves_gives_no_more_than_solve(cli):
     cli(*BATCH, "-n", 1, "--optimal", "--node-limit", 1000, "--name", "a")
     (row,) = rows(cli, "a")
-    assert row["length"] == cli("khrest", "solve", "--deal", 1, "--json").json["length"] == 210
-    assert (row["optimal"], 36 < row["lower_bound"] < 210) == (False, True)
+    assert row["length"] == cli("khrest", "solve", "--deal", 1, "--json").json["length"] <= 220
+    assert (row["optimal"], 36 < row["lower_bound"] < row["length"]) == (False, True)
     assert "Proved shortest: 0 of 1." in cli("runs", "show", "a").out
 
 

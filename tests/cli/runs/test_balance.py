@@ -154,3 +154,17 @@ def test_decisions_need_the_moves(cli):
     refused = cli("runs", "export", "bare", "--rows", "decisions", "-o", "rows.csv")
     assert (refused.status, "--keep-moves" in refused.err) == (2, True)
     assert not Path("rows.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "is_idle"),
+    [
+        ("khrendiki batch --vary target=333,777", True),
+        ("khrendiki batch --vary target=333,777 --matches", False),
+        ("chess batch --players greedy,random --vary price=50,200", True),
+        ("chess batch --players greedy,random --vary price=50,200 --vary variant=v1,v2", False),
+    ],
+)
+def test_a_varied_rule_that_cannot_act_is_named(cli, command, is_idle):
+    result = cli(*command.split(), "-n", 2)
+    assert (result.status, "changes nothing" in result.err) == (0, is_idle)
