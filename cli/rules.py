@@ -107,7 +107,7 @@ def rule_option(rules_class: type[HouseRules], *, as_typed: bool = False) -> Dec
         rules = settings if as_typed else rules_class.parse(settings)
         for contradiction in contradictions(settings):
             warn(words(contradiction) + " " + _("The last one holds."))
-        ctx.ensure_object(dict)[RULES_READ] = rules
+        ctx.ensure_object(dict)[RULES_READ] = None if as_typed else rules
         return rules
 
     def complete(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
@@ -144,6 +144,11 @@ def present_rules(sections: Iterable[Section]) -> Document:
     return document
 
 
+def present_changes(rules: HouseRules) -> Document:
+    points = "\n".join(f"- {rule}" for rule in changed_rules(rules, in_words=True))
+    return [Headline(_("At this table, unlike the rules below")), Prose(points)] if points else []
+
+
 def rules_command(
     game: str,
     rules_class: type[HouseRules],
@@ -161,7 +166,7 @@ def rules_command(
         if as_json:
             emit_json({"choices": choices}, rules)
             return
-        document = present_rules(
+        document = present_changes(rules) + present_rules(
             [*sections, Section(N_("Where we depart from the essay"), departures)]
         )
         how = _("Set them with --rule NAME=VALUE. The first value is the default.")
@@ -175,12 +180,14 @@ def rules_command(
     return explain
 
 
-def changed_rules(rules: HouseRules, but: Collection[str] = ()) -> list[str]:
-    """Those that are not the usual ones: as they are typed, or on the page in plain words."""
+def changed_rules(
+    rules: HouseRules, but: Collection[str] = (), in_words: bool = False
+) -> list[str]:
+    """Those that are not the usual ones: as they are typed, or, as always on the page, in words."""
     usual, changed = type(rules)().as_json(), []
     for name, value in rules.as_json().items():
         if value != usual.get(name) and name not in but:
             label, words = PLAIN_RULES[name]
             plain = f"{_(label)}: {_(words.get(str(value), str(value)))}"
-            changed.append(plain if reader_has_browser() else f"{name}={value}")
+            changed.append(plain if in_words or reader_has_browser() else f"{name}={value}")
     return changed

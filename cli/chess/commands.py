@@ -174,7 +174,7 @@ def review(
 ) -> Status:
     every_game |= are_several(sources)
     if every_game and (number or html or pgn):
-        raise click.UsageError(_("--game, --html and --pgn are for one game: leave out --all."))
+        raise click.UsageError(_("--game, --html and --pgn are for one game, not for several."))
     check_depth(depth)
     source, totals = next(iter(sources), None), ReviewedFiles()
     if are_several(sources):

@@ -107,11 +107,11 @@ def present_review(found: Review, game: PlayedGame) -> Document:
         rows = [
             [
                 str(earlier + step + 1),
-                game.line(deal, *played),
+                line,
                 *_figures(judged.get((number, step))),
             ]
             for step, played in enumerate(deal.steps())
-            if (number, step) <= last
+            if (number, step) <= last and (line := game.line(deal, *played))
         ]
         title = opening_line(deal, number + 1, game.names)
         document.append(Table(title, header, rows, verdict(deal, game.names), [0, 2, 3, 4]))
@@ -302,7 +302,7 @@ def page_of(game: PlayedGame, found: Review | None = None) -> str:
         captions.append(opening_line(deal, number + 1, game.names))
         frames.append(_frame(game, number, start, start.seat, ()))
         for step, (before, action, after) in enumerate(deal.steps()):
-            caption = game.line(deal, before, action, after, card_face)
+            caption = game.line(deal, before, action, after, card_face) or captions[-1]
             captions.append(f"{caption}. {verdict(deal, game.names)}" if after.over else caption)
             cells = before.cells_cleared_by(action) or ((action.cell,) if action.cell else ())
             frames.append(_frame(game, number, after, before.seat, cells))

@@ -146,7 +146,7 @@ class PlayedGame(NamedTuple):
         lines, board = [], Scoreboard(lambda: self.names, self.match) if self.match else None
         for number, deal in enumerate(self.deals, 1):
             lines.append(opening_line(deal, number, self.names))
-            lines += [self.line(deal, *step) for step in deal.steps()]
+            lines += filter(None, (self.line(deal, *step) for step in deal.steps()))
             lines += result_lines(deal, self.names) if deal.over else []
             if board and deal.over:
                 board.enter(deal.scores, deal.outright)
@@ -161,13 +161,19 @@ class PlayedGame(NamedTuple):
         after: Deal,
         show: Callable[[Card], str] = card_text,
     ) -> str:
-        """Who did what in the deal `played`, and the cards that it turned or gained."""
-        seat = before.seat
+        """Who did what in the deal `played`, and the cards that it turned or gained.
+
+        It is empty for another's pass on his drawn card, which would tell that the card can beat.
+        """
+        seat, is_open = before.seat, played.shows_secrets(before.seat, self.people)
+        answered = before.position().turn[-1:] if action.verb == "pass" and not is_open else ()
+        if answered and answered[0].verb == "draw":
+            return ""
         if action.verb == "flip":
             cards = [card for card in {*after.field} - {*before.field} if isinstance(card, int)]
         else:
             cards = sorted({*after.hands[seat]} - {*before.hands[seat]})
         line = f"{self.names[seat]}: {action_text(action, show)}"
-        if cards and (action.verb != "draw" or played.shows_secrets(seat, self.people)):
+        if cards and (action.verb != "draw" or is_open):
             line += " → " + " ".join(map(show, cards))
         return line + f" +{PAIR_BONUS}" * (action.verb == "pair")

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, cast
 
 from podarki.analysis.games import part_of
-from podarki.cli.document import Board, Document, Headline, Moment, Prose, Table
+from podarki.cli.document import Board, Document, Moment, Prose, Table
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, current_language, reader_has_browser
-from podarki.cli.rules import changed_rules, present_rules
+from podarki.cli.rules import present_changes, present_rules
 from podarki.cli.searching import Limits, searching
 from podarki.cli.table.forms import Answers, Field
 from podarki.cli.table.reviews import Mistake, Story
@@ -193,11 +193,7 @@ class Face(ABC, Generic[S]):
         return self.present()
 
     def _rules(self, _rest: str) -> Document:
-        rules = rules_of(self.kind.name.split()[0])
-        if changed := changed_rules(self.session.rules):
-            points = "\n".join(f"- {rule}" for rule in changed)
-            return [Headline(_("At this table, unlike the rules below")), Prose(points), *rules]
-        return rules
+        return present_changes(self.session.rules) + rules_of(self.kind.name.split()[0])
 
     def _save(self, name: str) -> Document:
         file = self.sitting.file

@@ -14,6 +14,7 @@ import click
 from podarki.analysis.installation import product_version
 from podarki.cli.commands import Group, command
 from podarki.cli.document import Document, Prose, Table
+from podarki.cli.files import is_saved_game
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, current_language, reader_has_browser
 from podarki.cli.options import json_option, option
@@ -80,7 +81,8 @@ def _present(games: Sequence[Listed]) -> Document:
         return [Prose(_("No game has been saved yet."))]
     rows = [(f"{game.saved:%Y-%m-%d %H:%M}", game.path.name, game.summary) for game in games]
     again = f"podarki {games[0].table} --resume"
-    note = fill(_("To go on with the first: {command}"), command=again)
+    opens = games[0].over is not None
+    note = fill(_("To go on with the first: {command}"), command=again) if opens else ""
     return [Table(fill(_("In {path}:"), path=games_folder()), [], rows, note)]
 
 
@@ -106,8 +108,12 @@ def listed(paths: Sequence[Path]) -> list[Listed]:
 
 
 def _description(path: Path) -> tuple[str, str, int, bool | None, str]:
-    game = GameFile(path).read()
-    face = face_of(game)
+    try:
+        face = face_of(game := GameFile(path).read())
+    except PodarkiError:
+        if not is_saved_game(path):
+            raise
+        return "", "", 0, None, _("The file is damaged, or of a newer version.")
     head = game.table, face.key, len(game.steps) - 1
     if game.names_code():
         return *head, None, _("With a player of your own.")

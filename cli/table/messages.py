@@ -57,7 +57,7 @@ WORDS: Wording = {
     "computers-name": N_("{name:quoted} is the name of a computer player. Choose another."),
     "computer-renamed": N_("Only a person can be renamed."),
     "nothing-to-judge": N_("{text:quoted} is no choice that can be judged here."),
-    "no-mistakes": N_("The review has no mistake to play again."),
+    "no-mistakes": N_("The review has no mistake that can be played again. A bid cannot be."),
     "no-such-mistake": N_(
         "Give the number of a mistake, as in try 12. These can be tried: {numbers:list}."
     ),

@@ -247,7 +247,7 @@ class _Loop:
 
     def _go_on(self) -> None:
         for news in self.sitting.go_on():
-            show([Prose(news(self.face.seats))] if news else [])
+            show([Prose(text)] if news and (text := news(self.face.seats)) else [])
             if interrupted.is_set():
                 raise KeyboardInterrupt
         show(self.face.present())

@@ -241,6 +241,7 @@ def _list(request: Request, _body: View) -> View:
             "summary": game.summary,
         }
         for game in listed(paths[skip:following])
+        if game.face
     ]
     return {"games": games, "next": following if following < len(paths) else None}
 

@@ -9,7 +9,7 @@ from podarki.cli.khrendiki import reviews
 from podarki.cli.khrendiki.story import PlayedGame
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
-from podarki.solvers.khrendiki import Setup, shuffled_deck
+from podarki.solvers.khrendiki import Deal, Setup, decide, read_action, shuffled_deck
 from tests.solvers.khrendiki.tables import random_walk
 
 SAVED = Path(__file__).parents[2] / "released/saved_games/khrendiki-play.txt"
@@ -102,3 +102,30 @@ def test_what_is_no_game_of_ours(cli):
     for source, cause in causes.items():
         result = cli("khrendiki", "review", source)
         assert (result.status, cause in result.err) == (2, True)
+
+
+def test_a_pass_on_a_drawn_card_is_not_told_to_the_others():
+    for seed in range(1, 50):
+        deal = Deal(Setup(), shuffled_deck(Setup(), seed))
+        while not deal.over and [step.verb for step in deal.position().turn[-1:]] != ["draw"]:
+            deal = deal.play(decide(deal.position(), "passive" if deal.seat else "greedy"))
+        if not deal.over:
+            break
+    passed = deal.play(read_action("pass"))
+
+    def last_line(reader):
+        return PlayedGame([passed], ["A", "B"], None, [reader]).told()[0][-1][3:]
+
+    assert (last_line(deal.seat), last_line(1 - deal.seat)) == ("pass", "draw")
+
+
+def test_the_rules_begin_with_the_changed_ones(cli):
+    assert "The match goes to: 333" in cli("khrendiki", "rules", "--rule", "target=333").out[:99]
+
+
+def test_a_game_cut_short_in_its_settings_is_still_listed(cli, monkeypatch):
+    monkeypatch.setenv("PODARKI_GAMES", ".")
+    Path("cut.txt").write_bytes(SAVED.read_bytes()[:90])
+    listing = cli("games", "list").out
+    assert re.search("cut.txt +The file is damaged", listing)
+    assert "--resume" not in listing
