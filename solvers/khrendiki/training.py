@@ -219,7 +219,7 @@ _COURSES = {
     "two": _Course((2,), "open-field", 5_000_000),
     "more": _Course(_MORE_SEATS, "open-field", 1_000_000, "two"),
     "two-any-time": _Course((2,), "any-time", 750_000, "two"),
-    "more-any-time": _Course(_MORE_SEATS, "any-time", 250_000, "two-any-time"),
+    "more-any-time": _Course(_MORE_SEATS, "any-time", 1_250_000, "two-any-time"),
 }
 DEALS = sum(course.deals for course in _COURSES.values())
 
