@@ -117,17 +117,6 @@ def _total(context: Any, vector: Any) -> Any:
     return (types.int64 if vector.whole else types.float32)(vector), emit
 
 
-def _total_by_neighbours(context: Any, vector: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        sums = args[0]
-        for bit in range(vector.lanes.bit_length() - 1):
-            neighbours = [lane ^ 1 << bit for lane in range(vector.lanes)]
-            sums = builder.fadd(sums, _shuffle(builder, sums, neighbours))
-        return builder.extract_element(sums, _INT32(0))
-
-    return types.float32(vector), emit
-
-
 def _float_at(context: Any, struct: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         floats = builder.bitcast(args[0], ir.FloatType().as_pointer())
@@ -150,8 +139,6 @@ widen = cast(Callable[[Vector], Vector], _intrinsic(_widen))
 to_floats = cast(Callable[[Vector], Vector], _intrinsic(_to_floats))
 total = cast(Callable[[Vector], Any], _intrinsic(_total))
 """The sum of the lanes, of which there are a power of two. Floats are added half to half."""
-total_by_neighbours = cast(Callable[[Vector], float], _intrinsic(_total_by_neighbours))
-"""As `total`, for floats, but neighbour to neighbour, which rounds differently."""
 float_at = cast(Callable[[Struct, int], float], _intrinsic(_float_at))
 """A field by its number, in a struct of `float32` alone, such as a network's named inputs."""
 

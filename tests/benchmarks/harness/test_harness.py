@@ -108,7 +108,8 @@ def test_the_areas_that_compare_commits_load_with_only_public_names():
     for game in "khrest", "khrendiki", "chess":
         package = importlib.import_module(f"podarki.solvers.{game}")
         public |= {("podarki.solvers", game), *((package.__name__, n) for n in package.__all__)}
-    areas = set(AREAS) - {"comparisons"}  # It simulates the statistics, and times nothing.
+    # These simulate the statistics or judge the teaching, and time nothing.
+    areas = set(AREAS) - {"comparisons", "tutor", "chess_tutor", "khrendiki_tutor"}
     paths = [ROOT / f"tests/benchmarks/{area}.py" for area in areas]
     used = set()
     for path in paths:  # The list grows by the other test modules that these import.

@@ -23,8 +23,8 @@ def whole_total(row):
 
 
 @jit
-def float_totals(row):
-    return simd.total(simd.load(row, LANES)), simd.total_by_neighbours(simd.load(row, LANES))
+def float_total(row):
+    return simd.total(simd.load(row, LANES))
 
 
 @pytest.mark.parametrize("dtype", [np.int16, np.float32])
@@ -39,7 +39,7 @@ def test_lanes_act_as_numpy_does(dtype, seed):
 def test_totals_keep_their_order(seed):
     row = np.random.default_rng(seed).uniform(-30_000, 30_000, LANES).astype(np.float32)
     assert whole_total(row.astype(np.int16)) == sum(row.astype(np.int16).tolist())
-    halves = neighbours = row
+    halves = row
     while len(halves) > 1:
-        halves, neighbours = np.add(*np.split(halves, 2)), neighbours[::2] + neighbours[1::2]
-    assert float_totals(row) == (halves[0], neighbours[0])
+        halves = np.add(*np.split(halves, 2))
+    assert float_total(row) == halves[0]
