@@ -12,7 +12,6 @@ from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
 from podarki.solvers import chess
 from podarki.solvers.budget import Budget
-from podarki.solvers.estimates import share
 from tests.benchmarks.calibration import calibration
 from tests.benchmarks.chess_accuracy import (
     KINDS,
@@ -131,6 +130,8 @@ def forecasts(quick):
 
 
 def _accuracy_figures(name, analyses, sample):
+    from podarki.solvers.estimates import share
+
     error, low, high = 100 * root_mean_square([found.win for found in analyses], sample)
     worst = max(abs(found.win - one.played) for found, one in zip(analyses, sample, strict=True))
     note = f"({low:.1f}-{high:.1f}) points; the worst {100 * worst:.1f}"

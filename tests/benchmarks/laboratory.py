@@ -14,7 +14,6 @@ from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.khrendiki.experiments import Deals
 from podarki.solvers import chess, khrendiki
 from podarki.solvers.budget import Budget
-from podarki.solvers.estimates import share
 from tests.benchmarks.harness import main
 from tests.benchmarks.measuring import (
     Figure,
@@ -130,6 +129,7 @@ def actor_critic(env, updates, rng):
 @measurement
 def shaped_reward(quick):
     from podarki.analysis import environments
+    from podarki.solvers.estimates import share
 
     rng, table, games = np.random.default_rng(1), {"deck": 8, "max_moves": 100}, 2000
     for name, shaped, updates in ("untrained", False, 0), ("plain", False, 1), ("shaped", True, 1):
