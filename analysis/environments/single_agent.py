@@ -104,7 +104,9 @@ class GamesEnv(VectorEnv[Observation, Any, Any]):
         return self.render_mode and tuple(map(self._batch.text, range(self.num_envs)))
 
     def _info(self) -> Info:
-        return {"action_mask": self.action_masks().view(np.int8), "seat": self._seats.copy()}
+        """By Gymnasium's convention, `_KEY` says which games have `KEY`."""
+        info = {"action_mask": self.action_masks().view(np.int8), "seat": self._seats.copy()}
+        return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}
 
     def _carry_out(self, orders: Any, actions: Any = 0) -> Timestep:
         """On to the agent's next decision. A game that ends before his first one is skipped."""
