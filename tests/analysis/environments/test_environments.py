@@ -51,14 +51,17 @@ def test_gymnasium_accepts_every_game(game, table):
 @pytest.mark.parametrize(("game", "table"), SINGLE)
 def test_gymnasiums_vector_wrappers_count_the_games(game, table):
     envs = gymnasium.make_vec(f"podarki/{game}-v0", 8, **table)
+    # Apart, since an older Gymnasium cannot make a list of its own episode statistics.
+    assert len(wrappers.DictInfoToList(envs).reset(seed=1)[1]) == 8
     envs = wrappers.NormalizeObservation(wrappers.RecordEpisodeStatistics(envs))
-    envs = wrappers.DictInfoToList(wrappers.NormalizeReward(wrappers.FlattenObservation(envs)))
-    rng, (_, infos), episodes = rng_of(1), envs.reset(seed=1), []
+    envs = wrappers.NormalizeReward(wrappers.FlattenObservation(envs))
+    rng, (_, infos), episodes = rng_of(1), envs.reset(seed=1), 0
     for _ in range(150):
-        masks = np.array([info["action_mask"] for info in infos])
-        observations, _, terminated, truncated, infos = envs.step(any_legal(masks, rng))
-        assert ["episode" in info for info in infos] == (terminated | truncated).tolist()
-        episodes += [info["episode"] for info in infos if "episode" in info]
+        actions = any_legal(infos["action_mask"], rng)
+        observations, _, terminated, truncated, infos = envs.step(actions)
+        counted = infos.get("_episode", np.zeros(8, bool))
+        assert counted.tolist() == (terminated | truncated).tolist()
+        episodes += counted.sum()
     assert observations in envs.observation_space
     assert episodes or (game, table) == SINGLE[0]
 
