@@ -48,6 +48,7 @@ def test_jsonl_and_parquet_give_the_records_back():
     rows = [record | {"kind": "dice.throws", "seed": 1, "rules": {}} for record in NESTED]
     assert [json.loads(line) for line in exported(Nested(), NESTED, "jsonl").splitlines()] == rows
     table = pq.read_table(io.BytesIO(exported(Nested(), NESTED, "parquet")))
+    pytest.importorskip("pyarrow", "20", reason="it reads no map as a dict")
     assert table.to_pylist(maps_as_pydicts="strict") == rows
 
 

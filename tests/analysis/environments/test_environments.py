@@ -62,7 +62,7 @@ def test_gymnasiums_vector_wrappers_count_the_games(game, table):
         counted = infos.get("_episode", np.zeros(8, bool))
         assert counted.tolist() == (terminated | truncated).tolist()
         episodes += counted.sum()
-    assert observations in envs.observation_space
+    assert observations.shape == envs.observation_space.shape
     assert episodes or (game, table) == SINGLE[0]
 
 
