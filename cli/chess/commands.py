@@ -251,6 +251,8 @@ def _review_all(
         if written.notice:
             text = _("Game {number}: {notice}")
             warn(place + fill(text, number=number, notice=words(written.notice)))
+        if any(one.file != file and one.review.game == written.game for one in totals.games):
+            continue  # A table's saved game and its PGN often lie side by side.
         reviewed = ReviewedGame(file, number, *judge(written.game))
         if not reviewed.review.complete:
             break

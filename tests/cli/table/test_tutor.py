@@ -222,8 +222,8 @@ def test_several_files_or_a_folder_are_reviewed_together(cli):
         cli("khrest", "play", "--deck", 8, "--deal", seed, stdin="n")
     blunder_in_chess(cli, "--pgn", "games/club.pgn")
     Path("notes.txt").write_text("no game")
-    for game in ("khrendiki", "khrest", "chess"):
-        assert len(cli(game, "review", "games", "--json").json["games"]) == 2
+    for game, count in ("khrendiki", 2), ("khrest", 2), ("chess", 1):
+        assert len(cli(game, "review", "games", "--json").json["games"]) == count
         result = cli(game, "review", "games", "notes.txt")
         assert (result.status, "notes.txt" in result.err) == (2, True)
     players = cli("khrendiki", "review", "games", "--json").json["players"]
