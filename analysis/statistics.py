@@ -136,6 +136,10 @@ def measure_by_group(tally: Tally, name: str, values: ArrayLike, sizes: NDArray[
     tally.count(f"group:{name}:products", totals * sizes)
 
 
+def is_grouped(tally: Tally, name: str) -> bool:
+    return tally.counts[f"group:{name}:count"] > 0
+
+
 def _sums(tally: Tally, name: str, scale: int) -> tuple[float, float, int]:
     """As of groups of equal size with the same variance: the delta method for a ratio."""
     counts, key = tally.counts, f"group:{name}"

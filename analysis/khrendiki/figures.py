@@ -27,7 +27,8 @@ def tally_of(indices: range, rows: Rows, group_size: int = 1) -> Tally:
     deals = rows["played"].reshape(-1, group_size).sum(axis=1) if "played" in rows else groups
 
     def by_group(name: str, values: NDArray[Any], sizes: NDArray[Any]) -> None:
-        if group_size > 1:
+        """The deals of a match go together, as do the games of a duplicate group."""
+        if group_size > 1 or (sizes is deals and "played" in rows):
             statistics.measure_by_group(tally, name, values, sizes)
 
     def count(name: str, values: NDArray[Any], sizes: NDArray[Any]) -> None:
@@ -62,13 +63,13 @@ def first_players_scores(rows: Rows) -> NDArray[np.float64]:
 
 
 def _rate(tally: Tally, name: str, trials: int, whole: int = 1) -> Estimate:
-    if statistics.is_duplicate(tally):
+    if statistics.is_grouped(tally, name):
         return statistics.group_share(tally, name, whole)
     return share(tally.counts[name] / whole, trials)
 
 
 def _mean(tally: Tally, name: str, bounds: Interval) -> Estimate:
-    if statistics.is_duplicate(tally):
+    if statistics.is_grouped(tally, name):
         return statistics.group_mean(tally, name, bounds)
     return tally.histograms[name].mean(bounds)
 

@@ -10,6 +10,7 @@ from podarki.analysis.experiment import load_experiment
 from podarki.analysis.khrendiki import figures
 from podarki.analysis.khrendiki.experiments import Deals, Matches
 from podarki.solvers.budget import Budget
+from podarki.solvers.estimates import t95
 from podarki.solvers.khrendiki import Setup
 from tests.oracles import khrendiki as oracle
 from tests.solvers.khrendiki.tables import seeds, setups
@@ -89,6 +90,18 @@ def test_the_summary_is_that_of_the_rows(kind, games):
         sum(deal["scores"][1] for deal in deals) / len(deals)
     )
     assert summary["outright_wins"] == sum(deal["outright"] for deal in deals) > 0
+
+
+def test_the_deals_of_a_match_are_one_sample():
+    experiment = Matches(Setup(), ("greedy", "random"))
+    scores = [
+        [deal["scores"][0] for deal in row["deals"]] for row in records(experiment, range(40))
+    ]
+    deals = sum(map(len, scores))
+    mean = sum(map(sum, scores)) / deals
+    squares = sum((sum(match) - mean * len(match)) ** 2 for match in scores)
+    found = figures.mean_score(runner.run(experiment, 40), 0, Setup())
+    assert found.half_width == pytest.approx(t95(39) * (squares * 40 / 39) ** 0.5 / deals)
 
 
 def test_the_sets_are_counted():
