@@ -27,6 +27,11 @@ def review(cli, source, output, number=2):
     return Path(output).read_text(encoding="utf-8")
 
 
+def said(node):
+    """python-chess 1 joins a move's comments, and 2 lists them."""
+    return " ".join(node.comments) if hasattr(node, "comments") else node.comment
+
+
 def test_a_review_keeps_every_game_tag_comment_and_variation(cli):
     Path("in.pgn").write_bytes(f"{FIRST}\n{SECOND}\n{FIRST}".encode("cp1251"))
     text = review(cli, "in.pgn", "out.pgn")
@@ -34,14 +39,14 @@ def test_a_review_keeps_every_game_tag_comment_and_variation(cli):
     assert text.endswith(FIRST)
     assert list(Pgn(text)) == list(Pgn(Path("in.pgn").read_bytes()))
     game = chess.pgn.read_game(io.StringIO(text.removeprefix(FIRST)))
-    assert (game.errors, game.comments) == ([], ["Adjourned here."])
+    assert (game.errors, said(game)) == ([], "Adjourned here.")
     kept = chess.pgn.read_headers(io.StringIO(SECOND))
     assert dict(game.headers).items() >= {**kept, "Result": "1-0"}.items()
     played, *others = game.variations
     assert (played.san(), played.nags, played.clock()) == ("Nf3", {5, 16}, 598)
-    assert all(words in " ".join(played.comments) for words in ("[%luck", "too slow"))
-    assert played.next().comments[-2:] == ["the only move", "On time."]
-    assert [(other.san(), other.comments) for other in others] == [("a4", ["or"]), ("a3", [])]
+    assert all(words in said(played) for words in ("[%luck", "too slow"))
+    assert said(played.next()).endswith("the only move On time.")
+    assert [(other.san(), said(other)) for other in others] == [("a4", "or"), ("a3", "")]
     assert "31... Kd7" in text
     assert review(cli, "out.pgn", "again.pgn") == text
 
