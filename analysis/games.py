@@ -10,7 +10,7 @@
 | `cli/GAME/__init__.py` | `TITLE`, `SUMMARY`, and the `group` of its commands |
 | `cli/GAME/messages.py` | `WORDS` |
 | `cli/GAME/batch.py` | `exhibits` of a run, and `headlines` for its row in a sweep |
-| `cli/GAME/replay.py` | `show_row`, which checks an exported row, and shows its game |
+| `cli/GAME/replay.py` | `present_row`, which checks an exported row, and makes a document of it |
 | `cli/GAME/results.py` | the words of `CLAIMS`, `PLAYERS` and `SECTIONS` |
 | `cli/GAME/faces.py` | `TABLES`, as the terminal and the page show them |
 | `cli/GAME/rules.py` | `SECTIONS`, which the page shows too |

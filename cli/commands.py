@@ -2,31 +2,33 @@
 
 A game's `__init__.py` lists each command's module and summary. That is the lazy boundary: the
 module is imported only when its command is run, so it imports all that it needs at the top.
-A command is a function that returns a `Status`, or None:
+A command is a function that returns a `Reply`. It gets `--json` without asking:
 
     @command("podarki khrest solve --deal 1", details=N_("More about it."))
     @click.argument("source", type=INPUT, nargs=-1, metavar="DEAL")
-    @json_option
-    def solve(source: tuple[str, ...], as_json: bool) -> Status:
-        show(present(answer))
+    def solve(source: tuple[str, ...]) -> Reply:
+        return Reply(present(answer), answer.as_json())
 
 A `PodarkiError` that escapes is put into words: `IllegalError` exits with 1, any other with 2.
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import click
 from click.shell_completion import CompletionItem
 
 from podarki.cli import language
-from podarki.cli.document import Notation
+from podarki.cli.document import Block, Notation
 from podarki.cli.files import check_outputs
 from podarki.cli.formats import did_you_mean, fill, suggestion
 from podarki.cli.language import N_, _, current_language, pgettext
-from podarki.cli.render.terminal import show
+from podarki.cli.options import json_option, json_wanted
+from podarki.cli.render.terminal import emit_json, show
+from podarki.cli.status import Status
+from podarki.solvers.house_rules import HouseRules
 
 TYPED_ARGUMENTS = "podarki.arguments"
 """The key of `Context.meta` that holds the running command's arguments, as they were typed."""
@@ -131,6 +133,15 @@ def _show_help(ctx: click.Context, _option: click.Parameter, wanted: bool) -> No
         ctx.exit()
 
 
+class Reply(NamedTuple):
+    """A command's result: a document for people, and the same as `fields` for `--json`."""
+
+    document: Iterable[Block]
+    fields: Mapping[str, Any]
+    rules: HouseRules | Mapping[str, Any] | None = None
+    status: Status = Status.DONE
+
+
 class Command(click.Command):
     """A command whose `help`, and its options', are messages marked by `N_`."""
 
@@ -144,6 +155,15 @@ class Command(click.Command):
         if not ctx.resilient_parsing:
             check_outputs(ctx)
         return rest
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if not isinstance(reply := super().invoke(ctx), Reply):
+            return reply
+        if json_wanted():
+            emit_json(reply.fields, reply.rules)
+        else:
+            show(reply.document)
+        return reply.status
 
     def get_help_option(self, ctx: click.Context) -> click.Option | None:
         option = super().get_help_option(ctx)
@@ -176,12 +196,12 @@ class Command(click.Command):
 
 
 def command(
-    *examples: str, name: str | None = None, details: str = ""
+    *examples: str, name: str | None = None, details: str = "", json: bool = True
 ) -> Callable[[Callable[..., Any]], Command]:
     def decorate(function: Callable[..., Any]) -> Command:
         made = click.command(name, cls=Command, help=details)(function)
         made.examples = examples
-        return made
+        return cast(Command, json_option(made)) if json else made
 
     return decorate
 

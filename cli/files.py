@@ -59,34 +59,34 @@ def read_file(path: Path, limit: int = MAX_BYTES) -> str:
     return as_text(read_bytes(path, limit + 1), limit)
 
 
-def read_bytes(path: Path, most: int = -1) -> bytes:
+@contextmanager
+def explaining(code: str, path: Path) -> Iterator[None]:
+    """Turns the system's refusal into `cannot-read` or `cannot-write`."""
     try:
-        with path.open("rb") as file:
-            return file.read(most)
-    except FileNotFoundError:
-        raise InvalidError("no-such-file", path=str(path)) from None
+        yield
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise InvalidError("cannot-read", path=str(path), cause=cause_of(error)) from None
+        if code == "cannot-read" and isinstance(error, FileNotFoundError):
+            raise InvalidError("no-such-file", path=str(path)) from None
+        raise InvalidError(code, path=str(path), cause=cause_of(error)) from None
+
+
+def read_bytes(path: Path, most: int = -1) -> bytes:
+    with explaining("cannot-read", path), path.open("rb") as file:
+        return file.read(most)
 
 
 def check_writable(path: Path) -> None:
     """Refuse before the work what `replacing` would refuse after it."""
-    if fault := _write_fault(path):
-        cause = cause_of(OSError(fault, os.strerror(fault)))
-        raise InvalidError("cannot-write", path=str(path), cause=cause)
-
-
-def _write_fault(path: Path) -> int | None:
-    try:
-        if stat.S_ISDIR(path.stat().st_mode):
-            return errno.EISDIR
-    except (FileNotFoundError, NotADirectoryError):
-        path = Path(os.path.realpath(path)).parent
-        if not os.path.isdir(path):
-            return errno.ENOENT
-    except OSError as error:
-        return error.errno
-    return None if os.access(path, os.W_OK) else errno.EACCES
+    with explaining("cannot-write", path):
+        try:
+            place, fault = path, errno.EISDIR * stat.S_ISDIR(path.stat().st_mode)
+        except (FileNotFoundError, NotADirectoryError):
+            place = Path(os.path.realpath(path)).parent
+            fault = errno.ENOENT * (not os.path.isdir(place))
+        if fault or not os.access(place, os.W_OK):
+            raise OSError(fault or errno.EACCES, "")
 
 
 @contextmanager
@@ -98,24 +98,21 @@ def replacing(path: Path, *, with_game: bool = False) -> Iterator[Path]:
     check_writable(path)
     target = path.resolve()
     scratch = target.with_name(f".podarki-{os.urandom(8).hex()}{target.suffix[:20]}")
-    try:
+    with explaining("cannot-write", path):
         if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
             yield path
             return
-        with scratch.open("xb") as file:
-            yield scratch
-            os.fsync(file.fileno())
-        check_replaceable(path, with_game)
-        if target.exists():
-            shutil.copymode(target, scratch)
-        os.replace(scratch, target)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InvalidError("cannot-write", path=str(path), cause=cause_of(error)) from None
-    finally:
-        with suppress(OSError):
-            scratch.unlink()
+        try:
+            with scratch.open("xb") as file:
+                yield scratch
+                os.fsync(file.fileno())
+            check_replaceable(path, with_game)
+            if target.exists():
+                shutil.copymode(target, scratch)
+            os.replace(scratch, target)
+        finally:
+            with suppress(OSError):
+                scratch.unlink()
 
 
 def write_file(path: Path, content: str | bytes, *, with_game: bool = False) -> None:
@@ -128,15 +125,12 @@ def append_file(path: Path, content: bytes) -> None:
     """Add all of `content` or none. What another process adds meanwhile is kept too."""
     check_writable(path)
     check_replaceable(path)
-    try:
-        with path.open("ab", buffering=0) as file:
-            written = file.write(content)
-            if written < len(content):
-                file.truncate(file.tell() - written)
-                raise OSError(errno.ENOSPC, "")
-            os.fsync(file.fileno())
-    except OSError as error:
-        raise InvalidError("cannot-write", path=str(path), cause=cause_of(error)) from None
+    with explaining("cannot-write", path), path.open("ab", buffering=0) as file:
+        written = file.write(content)
+        if written < len(content):
+            file.truncate(file.tell() - written)
+            raise OSError(errno.ENOSPC, "")
+        os.fsync(file.fileno())
 
 
 def cause_of(error: OSError) -> str:

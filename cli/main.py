@@ -61,6 +61,7 @@ _SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
     'eval "$(podarki completion zsh)"',
     "podarki completion fish | source",
     details=N_("Put the example's line for your shell into its start-up file."),
+    json=False,
 )
 @click.argument("shell", type=click.Choice(list(_SHELLS)))
 def completion(shell: str) -> None:

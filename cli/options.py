@@ -53,9 +53,12 @@ def option(names: str, help: str, type: Any = None, **settings: Any) -> Decorato
     return click.option(*names.split(), help=help, **usual | settings)
 
 
-def _note_json(ctx: click.Context, _option: click.Parameter, wanted: bool) -> bool:
+def _note_json(ctx: click.Context, _option: click.Parameter, wanted: bool) -> None:
     ctx.ensure_object(dict)[JSON_WANTED] = wanted
-    return wanted
+
+
+def json_wanted() -> bool:
+    return bool(click.get_current_context().obj.get(JSON_WANTED))
 
 
 json_option: Decorator = option(
@@ -63,6 +66,7 @@ json_option: Decorator = option(
     N_("Print one JSON object instead of text."),
     bool,
     is_eager=True,
+    expose_value=False,
     callback=_note_json,
 )
 seed_option: Decorator = option(

@@ -5,15 +5,14 @@ from typing import Any, NamedTuple
 
 import click
 
-from podarki.cli.commands import Command, command
+from podarki.cli.commands import Command, Reply, command
 from podarki.cli.document import Board, Document, Headline, Prose
 from podarki.cli.language import N_, _, current_language, reader_has_browser
 from podarki.cli.messages import words
-from podarki.cli.options import RULES_READ, Decorator, json_option, option
-from podarki.cli.render.terminal import emit_json, show, warn
+from podarki.cli.options import RULES_READ, Decorator, option
+from podarki.cli.render.terminal import warn
 from podarki.solvers.card_words import folded
-from podarki.solvers.house_rules import HouseRules
-from podarki.solvers.typed_text import contradictions
+from podarki.solvers.house_rules import HouseRules, contradictions
 
 _YES_NO = {"off": "нет", "on": "да"}
 _RUSSIAN: dict[str, tuple[str, dict[str, str]]] = {
@@ -160,12 +159,8 @@ def rules_command(
 
     @command(f"podarki {game} rules", name="rules")
     @rule_option(rules_class)
-    @json_option
-    def explain(rules: HouseRules, as_json: bool) -> None:
+    def explain(rules: HouseRules) -> Reply:
         choices = rules.choices()
-        if as_json:
-            emit_json({"choices": choices}, rules)
-            return
         document = present_changes(rules) + present_rules(
             [*sections, Section(N_("Where we depart from the essay"), departures)]
         )
@@ -175,7 +170,7 @@ def rules_command(
             russian = f", {in_russian(name, values)}" * (current_language() == "ru")
             setting = f"{name}={'|'.join(values)}{russian}"
             document += [Headline(setting), Prose(_(house_rules[name]))]
-        show(document)
+        return Reply(document, {"choices": choices}, rules)
 
     return explain
 

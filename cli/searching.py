@@ -31,21 +31,21 @@ class Limits:
         """Its clock starts now."""
         return Budget(**asdict(self), progress=progress)
 
-    @contextmanager
-    def search(self) -> Iterator[Budget]:
-        """A budget that Ctrl-C stops."""
-        with ProgressLine() as line, on_interrupt((budget := self.budget(line)).stop):
-            yield budget
+
+@contextmanager
+def _in_terminal(limits: Limits) -> Iterator[Budget]:
+    with ProgressLine() as line, on_interrupt((budget := limits.budget(line)).stop):
+        yield budget
 
 
 Search = AbstractContextManager[Budget]
 
 _NO_LIMITS = Limits()
 
-supervisor: ContextVar[Callable[[Limits], Search]] = ContextVar("supervisor", default=Limits.search)
+supervisor: ContextVar[Callable[[Limits], Search]] = ContextVar("supervisor", default=_in_terminal)
 
 
-def searching(limits: Limits) -> Search:
+def searching(limits: Limits = _NO_LIMITS) -> Search:
     return supervisor.get()(limits)
 
 
@@ -66,22 +66,20 @@ jobs_option: Decorator = option(
 )
 
 
-def time_limit_option(
-    seconds: float, help: str = N_("Stop searching after this long, with the best so far.")
-) -> Decorator:
-    """`--time-limit` alone, passed as `time_limit`, for work whose memory is fixed."""
-    return option("--time-limit", help, SECONDS, default=seconds)
-
-
 def memory_option(megabytes: int, help: str) -> Decorator:
     return option("--memory-limit", help, click.IntRange(1, 2**24), default=megabytes, metavar="MB")
 
 
-def limit_options(seconds: float, memory_mb: int = 1024) -> Decorator:
-    """`--time-limit` and `--memory-limit`, with these defaults."""
-
-    def limits(time_limit: float, memory_limit: int) -> Limits:
-        return Limits(time_limit, memory_limit)
-
+def limit_options(
+    seconds: float,
+    memory_mb: int | None = 1024,
+    help: str = N_("Stop searching after this long, with the best so far."),
+) -> Decorator:
+    """`--time-limit` with this help, and `--memory-limit` unless the work's memory is fixed."""
+    time = option("--time-limit", help, SECONDS, default=seconds)
+    if memory_mb is None:
+        return bundled("limits", lambda time_limit: Limits(time_limit), time)
     memory = memory_option(memory_mb, N_("The most memory that the search may take."))
-    return bundled("limits", limits, time_limit_option(seconds), memory)
+    return bundled(
+        "limits", lambda time_limit, memory_limit: Limits(time_limit, memory_limit), time, memory
+    )

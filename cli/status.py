@@ -1,4 +1,4 @@
-"""How the program ends: exit statuses, and Ctrl-C. A command returns one, or None for `DONE`."""
+"""How the program ends: exit statuses, and Ctrl-C."""
 
 import os
 import signal
@@ -22,6 +22,10 @@ class Status(IntEnum):
     INTERRUPTED = 130
     BROKEN_PIPE = 141
     """The reader of the output went away; shells report the same for SIGPIPE."""
+
+
+def done_if(decided: object) -> Status:
+    return Status.DONE if decided else Status.UNDECIDED
 
 
 def leave_interrupted(*_signal: object) -> NoReturn:

@@ -1,10 +1,10 @@
 """House rules as data: a frozen dataclass whose fields are set by `NAME=VALUE`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from podarki.solvers.records import InvalidError
+from podarki.solvers.records import InvalidError, Record, record
 
 Choice = str | int | range
 
@@ -33,6 +33,19 @@ def _spelt(choice: Choice) -> str:
     return f"{choice[0]}..{choice[-1]}" if isinstance(choice, range) else str(choice)
 
 
+def _parts(setting: str) -> list[str]:
+    return [part.strip().lower() for part in setting.partition("=")]
+
+
+def contradictions(settings: Iterable[str]) -> Iterator[Record]:
+    """A record for each house rule that `NAME=VALUE` settings give another value than before."""
+    values: dict[str, str] = {}
+    for name, _equals, value in map(_parts, settings):
+        if values.get(name, value) != value:
+            yield record("rule-twice", name=name, first=values[name], last=value)
+        values[name] = value
+
+
 @dataclass(frozen=True)
 class HouseRules:
     """The base of each game's `Rules`."""
@@ -59,7 +72,7 @@ class HouseRules:
         """The rules that `NAME=VALUE` settings give. A later setting overrides an earlier one."""
         values: dict[str, str | int] = {}
         for setting in settings:
-            name, equals, value = (part.strip().lower() for part in setting.partition("="))
+            name, equals, value = _parts(setting)
             if not equals:
                 raise InvalidError("rule-form", setting=setting, names=list(cls.choices()))
             values[name] = int(value) if value.isdecimal() and len(value) < 10 else value

@@ -2,10 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
 from typing import Any
 
-from podarki.solvers.records import InvalidError, Record, record
+from podarki.solvers.records import InvalidError
 
 # A deck in words, numbered and in UTF-16, takes 3 kB; the rest is room for comments.
 MAX_BYTES = 100_000
@@ -46,16 +45,6 @@ def as_json(text: str) -> Any:
         return json.loads(text)
     except (ValueError, RecursionError):
         return None
-
-
-def contradictions(settings: Iterable[str]) -> Iterator[Record]:
-    """A record for each house rule that `NAME=VALUE` settings give another value than before."""
-    values: dict[str, str] = {}
-    for setting in settings:
-        name, _equals, value = (part.strip().lower() for part in setting.partition("="))
-        if values.get(name, value) != value:
-            yield record("rule-twice", name=name, first=values[name], last=value)
-        values[name] = value
 
 
 def decoded(data: bytes) -> str:

@@ -15,13 +15,17 @@ from podarki.analysis.tally import Tally
 from podarki.cli.chess.names import ending_text, side_name, version_text
 from podarki.cli.chess.options import depth_option, dice_option, position_options, two_names
 from podarki.cli.chess.present import DEAD_DRAW, present_board
-from podarki.cli.commands import command
+from podarki.cli.commands import Reply, command
 from podarki.cli.document import Bars, CutShort, Distribution, Document, Prose, Table
 from podarki.cli.files import INPUT, read_source
 from podarki.cli.formats import chance, fill, number, percent
 from podarki.cli.language import N_, _, ngettext, pgettext
-from podarki.cli.options import games_option, json_option, option, players_option, seed_option
-from podarki.cli.render.terminal import emit_json, show
+from podarki.cli.options import (
+    games_option,
+    option,
+    players_option,
+    seed_option,
+)
 from podarki.cli.runs.batch import (
     Batch,
     Plan,
@@ -37,8 +41,8 @@ from podarki.cli.runs.batch import (
 )
 from podarki.cli.runs.graphs import GraphPlan, graph_options
 from podarki.cli.runs.present import KeyFigure
-from podarki.cli.searching import Limits, jobs_option, time_limit_option
-from podarki.cli.status import Status
+from podarki.cli.searching import Limits, jobs_option, limit_options, searching
+from podarki.cli.status import done_if
 from podarki.cli.training import run_training, weights_option
 from podarki.solvers.chess import Pairing, Position, training
 from podarki.solvers.chess.evaluation import known_value
@@ -181,11 +185,11 @@ def _elo_text(score: float) -> str:
 @entrants_option
 @position_options
 @run_options
-def tournament(players: tuple[str, ...], position: Position, plan: Plan) -> None:
+def tournament(players: tuple[str, ...], position: Position, plan: Plan) -> Reply:
     def meeting(first: str, second: str) -> Duel:
         return Duel(Pairing(position, (first, second), duplicate=True))
 
-    plan.carry_out(Tournament.of(players, meeting))
+    return plan.carry_out(Tournament.of(players, meeting))
 
 
 @command(
@@ -205,32 +209,27 @@ def tournament(players: tuple[str, ...], position: Position, plan: Plan) -> None
 )
 @games_option(2000)
 @option("--plain", N_("Count the results, and leave the luck in."), bool)
-@time_limit_option(600, N_("Stop after this long, with the games finished so far."))
+@limit_options(600, None, N_("Stop after this long, with the games finished so far."))
 @seed_option
 @jobs_option
-@json_option
 def odds(
     position: Position,
     players: tuple[str, str],
     games: int,
     plain: bool,
-    time_limit: float,
+    limits: Limits,
     seed: int,
     jobs: int,
-    as_json: bool,
-) -> Status:
+) -> Reply:
     experiment = rollouts(position, players, seed=seed, plain=plain)
-    with Limits(time_limit).search() as budget, progress_bar(experiment) as progress:
+    with searching(limits) as budget, progress_bar(experiment) as progress:
         tally = runner.run(experiment, games, jobs=jobs, progress=progress, budget=budget)
     complete = tally.games == games
-    if as_json:
-        figures = {**experiment.summary(tally), "games": tally.games, "seed": seed}
-        emit_json({"complete": complete, **figures}, position.rules)
-    else:
-        text = _("Stopped early. Games finished: {done:number} of {games:number}.")
-        stopped = [] if complete else [CutShort(fill(text, done=tally.games, games=games))]
-        show([*stopped, *(_present_odds(experiment, tally) if tally.games else [])])
-    return Status.DONE if complete else Status.UNDECIDED
+    text = _("Stopped early. Games finished: {done:number} of {games:number}.")
+    document: Document = [] if complete else [CutShort(fill(text, done=tally.games, games=games))]
+    document += _present_odds(experiment, tally) if tally.games else []
+    fields = {"complete": complete, **experiment.summary(tally), "games": tally.games, "seed": seed}
+    return Reply(document, fields, position.rules, done_if(complete))
 
 
 def _present_odds(experiment: Rollouts, tally: Tally) -> Document:
@@ -271,7 +270,7 @@ def _present_odds(experiment: Rollouts, tally: Tally) -> Document:
 @depth_option(3)
 @position_options
 @graph_options(max_nodes=100_000)
-def graph(dice: tuple[int, int] | None, depth: int, position: Position, plan: GraphPlan) -> Status:
+def graph(dice: tuple[int, int] | None, depth: int, position: Position, plan: GraphPlan) -> Reply:
     return plan.carry_out(
         lambda budget: search_graph(
             position, dice, depth=depth, max_nodes=plan.max_nodes, budget=budget
@@ -286,6 +285,7 @@ def graph(dice: tuple[int, int] | None, depth: int, position: Position, plan: Gr
         "This is for developers. It takes about two hours, and makes weights like those that come"
         " with the program."
     ),
+    json=False,
 )
 @seed_option
 @weights_option

@@ -28,16 +28,16 @@ from podarki.cli.chess.reviews import (
     totals_as_json,
 )
 from podarki.cli.chess.session import ChessSession, RefereeSession
-from podarki.cli.commands import command
+from podarki.cli.commands import Reply, command
 from podarki.cli.document import CutShort, Prose
 from podarki.cli.files import INPUT, OutputFile, read_source, write_file
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, ngettext
 from podarki.cli.messages import words
-from podarki.cli.options import SECONDS, html_option, json_option, option
-from podarki.cli.render.terminal import emit_json, show, warn
-from podarki.cli.searching import Limits, jobs_option, limit_options, time_limit_option
-from podarki.cli.status import Status
+from podarki.cli.options import SECONDS, html_option, option
+from podarki.cli.render.terminal import warn
+from podarki.cli.searching import Limits, jobs_option, limit_options, searching
+from podarki.cli.status import Status, done_if
 from podarki.cli.table.past_games import saved_session
 from podarki.cli.table.stats import Reviewed, are_several, files_in, leave_out
 from podarki.solvers import chess
@@ -59,12 +59,8 @@ _TABLES = [ChessSession, RefereeSession]
 )
 @dice_option(required=True)
 @position_options
-@json_option
-def moves(dice: Dice, position: Position, as_json: bool) -> None:
-    if as_json:
-        emit_json(moves_as_json(position, dice), position.rules)
-    else:
-        show(present_moves(position, dice))
+def moves(dice: Dice, position: Position) -> Reply:
+    return Reply(present_moves(position, dice), moves_as_json(position, dice), position.rules)
 
 
 @command(
@@ -76,19 +72,17 @@ def moves(dice: Dice, position: Position, as_json: bool) -> None:
 )
 @click.argument("depth", type=int)
 @position_options
-@time_limit_option(300, N_("Give up counting after this long."))
+@limit_options(300, None, N_("Give up counting after this long."))
 @jobs_option
-@json_option
-def perft(depth: int, position: Position, time_limit: float, jobs: int, as_json: bool) -> Status:
-    with Limits(time_limit).search() as budget:
+def perft(depth: int, position: Position, limits: Limits, jobs: int) -> Reply:
+    with searching(limits) as budget:
         nodes = chess.perft(position, depth, budget=budget, jobs=jobs)
-    if as_json:
-        emit_json({**position.as_json(), "depth": depth, "nodes": nodes}, position.rules)
-    elif nodes is None:
-        show([CutShort(_("The count was not finished. Raise --time-limit, or lower the depth."))])
-    else:
-        show([Prose(fill(ngettext("{n:number} sequence", "{n:number} sequences", nodes), n=nodes))])
-    return Status.UNDECIDED if nodes is None else Status.DONE
+    fields = {**position.as_json(), "depth": depth, "nodes": nodes}
+    if nodes is None:
+        text = _("The count was not finished. Raise --time-limit, or lower the depth.")
+        return Reply([CutShort(text)], fields, position.rules, Status.UNDECIDED)
+    text = fill(ngettext("{n:number} sequence", "{n:number} sequences", nodes), n=nodes)
+    return Reply([Prose(text)], fields, position.rules)
 
 
 @command(
@@ -109,7 +103,6 @@ def perft(depth: int, position: Position, time_limit: float, jobs: int, as_json:
 @option("--no-pruning", N_("Search everything: slower, with the same values at any --depth."), bool)
 @limit_options(seconds=300, memory_mb=256)
 @jobs_option
-@json_option
 def analyse(
     dice: Dice | None,
     position: Position,
@@ -118,22 +111,21 @@ def analyse(
     no_pruning: bool,
     limits: Limits,
     jobs: int,
-    as_json: bool,
-) -> Status:
+) -> Reply:
     if depth is not None and time is not None:
         raise click.UsageError(_("Give --depth or --time, not both. --time-limit caps a --depth."))
     if depth is None:
         usual = min(DEFAULT_SECONDS, limits.seconds or 0)
         limits = replace(limits, seconds=usual if time is None else time)
-    with limits.search() as budget:
+    with searching(limits) as budget:
         found = chess.analyse(
             position, dice, depth=depth, budget=budget, jobs=jobs, pruning=not no_pruning
         )
-    if as_json:
-        emit_json(analysis_as_json(position, dice, found), position.rules)
-    else:
-        show(present_analysis(position, dice, found))
-    return Status.DONE if found.complete else Status.UNDECIDED
+    document, fields = (
+        present_analysis(position, dice, found),
+        analysis_as_json(position, dice, found),
+    )
+    return Reply(document, fields, position.rules, done_if(found.complete))
 
 
 @command(
@@ -159,7 +151,6 @@ def analyse(
 @option("--pgn", N_("Also write the game with the verdicts."), OutputFile("pgn"))
 @limit_options(seconds=300, memory_mb=256)
 @jobs_option
-@json_option
 def review(
     sources: tuple[str, ...],
     number: int | None,
@@ -170,46 +161,44 @@ def review(
     pgn: Path | None,
     limits: Limits,
     jobs: int,
-    as_json: bool,
-) -> Status:
+) -> Reply:
     every_game |= are_several(sources)
     if every_game and (number or html or pgn):
         raise click.UsageError(_("--game, --html and --pgn are for one game, not for several."))
     check_depth(depth)
-    source, totals = next(iter(sources), None), ReviewedFiles()
+    totals = ReviewedFiles()
     if are_several(sources):
         files = files_in(sources, [kind.name for kind in _TABLES], ".pgn")
-        with limits.search() as budget:
+        with searching(limits) as budget:
+            judge = partial(study, depth=depth, budget=budget, jobs=jobs)
             for file in takewhile(lambda _file: totals.complete, files):
                 try:
-                    games = PgnFile(_pgn_of(file), position, budget=budget)
                     _review_all(
-                        games, partial(study, budget=budget, depth=depth, jobs=jobs), totals, file
+                        PgnFile(_pgn_of(file), position, budget=budget), judge, totals, file
                     )
                 except PodarkiError as error:
                     leave_out(file, error)
                     totals.damaged_files.append(file)
-        return _totals(totals, depth, position).tell(as_json)
-    text = _pgn_of(source)
-    with limits.search() as budget:
+        return _totals(totals, depth, position)
+    text = _pgn_of(next(iter(sources), None))
+    with searching(limits) as budget:
         games = PgnFile(text, position, budget=budget)
         judge = partial(study, depth=depth, budget=budget, jobs=jobs)
-        try:
-            written = None if every_game else _one_game(games, number)
-        except ReadingStoppedError as error:
-            fields = {"complete": False, "error": error.reason, "rules": position.rules}
-            return Reviewed([CutShort(words(error.reason))], fields, complete=False).tell(as_json)
-        if written is None:
+        if every_game:
             _review_all(games, judge, totals)
-            return _totals(totals, depth, position).tell(as_json)
+            return _totals(totals, depth, position)
+        try:
+            written = _one_game(games, number)
+        except ReadingStoppedError as error:
+            fields = {"complete": False, "error": error.reason}
+            return Reply([CutShort(words(error.reason))], fields, position.rules, Status.UNDECIDED)
         found, decisions = judge(written.game)
-    fields = {**review_as_json(found, decisions), "rules": found.game.start.rules}
-    status = Reviewed(present_review(found, decisions), fields, found.complete).tell(as_json)
     if html is not None:
         write_file(html, review_page(found))
     if pgn is not None:
         add_annotated(pgn, written, partial(annotated_pgn, found))
-    return status
+    document, fields = present_review(found, decisions), review_as_json(found, decisions)
+    return Reply(document, fields, found.game.start.rules, done_if(found.complete))
 
 
 def _pgn_of(source: str | None) -> str | bytes:
@@ -260,7 +249,7 @@ def _review_all(
     totals.complete = False
 
 
-def _totals(found: ReviewedFiles, depth: int, position: Position) -> Reviewed:
+def _totals(found: ReviewedFiles, depth: int, position: Position) -> Reply:
     fields = {**totals_as_json(found, depth), "rules": position.rules}
     damaged = [*found.damaged, *found.damaged_files]
-    return Reviewed(present_totals(found, depth), fields, found.complete, damaged=damaged)
+    return Reviewed(present_totals(found, depth), fields, found.complete, damaged=damaged).reply()

@@ -17,12 +17,11 @@ from podarki.cli.chess.names import (
 )
 from podarki.cli.chess.present import present_board
 from podarki.cli.chess.reviews import remarks, review_cut_short, roll_text
-from podarki.cli.document import CutShort, Headline, Notation, Prose
+from podarki.cli.document import CutShort, Document, Headline, Notation, Prose
 from podarki.cli.files import write_file
 from podarki.cli.formats import fill, number, percent, points
 from podarki.cli.language import _
-from podarki.cli.render.terminal import show
-from podarki.cli.searching import Limits
+from podarki.cli.searching import searching
 from podarki.cli.table.replay import replay_page
 from podarki.solvers.chess import Review, review
 
@@ -30,23 +29,20 @@ from podarki.solvers.chess import Review, review
 _REVIEW_DEPTH = 2
 
 
-def show_row(row: dict[str, Any], html: Path | None, as_text: bool) -> None:
+def present_row(row: dict[str, Any], html: Path | None) -> Document:
     with reading_row():
         game = game_of_row(row)
     if html is not None:
-        with Limits().search() as budget:
+        with searching() as budget:
             write_file(html, review_page(review(game, _REVIEW_DEPTH, budget=budget)))
-    if as_text:
-        players = fill(_("{first} against {second}"), first=game.white, second=game.black)
-        rolls = (f"{number:4}  {text}" for number, text in enumerate(history(game), 1))
-        show(
-            [
-                Headline(f"{players}, {version_text(game.start)}"),
-                Notation("\n".join(rolls)),
-                present_board(game.positions[-1]),
-                Prose(outcome_text(game)),
-            ]
-        )
+    players = fill(_("{first} against {second}"), first=game.white, second=game.black)
+    rolls = (f"{number:4}  {text}" for number, text in enumerate(history(game), 1))
+    return [
+        Headline(f"{players}, {version_text(game.start)}"),
+        Notation("\n".join(rolls)),
+        present_board(game.positions[-1]),
+        Prose(outcome_text(game)),
+    ]
 
 
 def review_page(review: Review) -> str:

@@ -1,19 +1,21 @@
 """The commands that take a position: `podarki khrendiki hint`, `odds` and `graph`."""
 
+from typing import Any
+
 import click
 
 from podarki.analysis.khrendiki.graphs import ending_graph
-from podarki.cli.commands import command
+from podarki.cli.commands import Reply, command
 from podarki.cli.files import INPUT, read_input
 from podarki.cli.khrendiki.agreement import Agreement, Standing, agreement_options, standing_options
 from podarki.cli.khrendiki.present import present_hint, present_odds, present_position
 from podarki.cli.khrendiki.talk import dictated_position, is_computer
 from podarki.cli.language import N_, _
-from podarki.cli.options import json_option, option, players_option, seed_option
-from podarki.cli.render.terminal import emit_json, show, telling_notices
+from podarki.cli.options import option, players_option, seed_option
+from podarki.cli.render.terminal import telling_notices
 from podarki.cli.runs.graphs import GraphPlan, graph_options
-from podarki.cli.searching import Limits, jobs_option, time_limit_option
-from podarki.cli.status import Status
+from podarki.cli.searching import Limits, jobs_option, limit_options, searching
+from podarki.cli.status import done_if
 from podarki.cli.table.talk import HUMAN_WORDS
 from podarki.solvers import khrendiki
 
@@ -42,39 +44,22 @@ _USUAL_PLAYER = "shrewd"
 )
 @standing_options
 @agreement_options
-@time_limit_option(60)
+@limit_options(60, None)
 @seed_option
 @jobs_option
-@json_option
 def hint(
-    source: tuple[str, ...],
-    simulations: int | None,
-    players: tuple[str, ...],
-    standing: Standing,
-    agreement: Agreement,
-    time_limit: float,
-    seed: int,
-    jobs: int,
-    as_json: bool,
-) -> Status:
+    source: tuple[str, ...], standing: Standing, agreement: Agreement, limits: Limits, **how: Any
+) -> Reply:
     position = _position(source, agreement)
     match = standing.match(position.setup)
-    with Limits(time_limit).search() as budget:
-        advice = khrendiki.hint(
-            position,
-            match if standing.given else None,
-            players=players,
-            simulations=simulations,
-            seed=seed,
-            jobs=jobs,
-            budget=budget,
-        )
-    if as_json:
-        understood = {"position": khrendiki.position_text(position), "deck": position.setup.deck}
-        emit_json({**advice.as_json(), **understood}, position.setup.rules)
-    else:
-        show([*present_position(position), *present_hint(advice)])
-    return Status.DONE if advice.simulations else Status.UNDECIDED
+    with searching(limits) as budget:
+        advice = khrendiki.hint(position, match if standing.given else None, budget=budget, **how)
+    understood = {"position": khrendiki.position_text(position), "deck": position.setup.deck}
+    document, status = (
+        present_position(position) + present_hint(advice),
+        done_if(advice.simulations),
+    )
+    return Reply(document, advice.as_json() | understood, position.setup.rules, status)
 
 
 @command(
@@ -98,47 +83,38 @@ def hint(
     int,
 )
 @agreement_options
-@time_limit_option(60)
+@limit_options(60, None)
 @seed_option
 @jobs_option
-@json_option
 def odds(
     source: tuple[str, ...],
     standing: Standing,
     players: tuple[str, ...],
     one_deal: bool,
-    games: int | None,
     agreement: Agreement,
-    time_limit: float,
-    seed: int,
-    jobs: int,
-    as_json: bool,
-) -> Status:
+    limits: Limits,
+    **how: Any,
+) -> Reply:
     position = _position(source, agreement) if source else None
     seats = len(standing.totals) or len(standing.tries) or max(2, len(players))
     setup = position.setup if position else agreement.setup(seats)
     match = standing.match(setup)
-    with Limits(time_limit).search() as budget:
+    with searching(limits) as budget:
         result = khrendiki.odds(
             position or setup,
             match if standing.given else None,
             [_USUAL_PLAYER if _is_person(name) else name for name in players],
-            games=games,
             first=match.first,
             one_deal=one_deal,
-            seed=seed,
-            jobs=jobs,
             budget=budget,
+            **how,
         )
-    if as_json:
-        state = {"totals": match.totals, "tries": match.tries, "first": match.first}
-        table = {"deck": setup.deck, "mountain": setup.mountain}
-        no_match = {"match": None} if one_deal else {}
-        emit_json({**result.as_json(), **no_match, **state, **table}, setup.rules)
-    else:
-        labels = _labels(players, setup.seats, position is not None)
-        show(present_odds(result, match, labels, one_deal))
-    return Status.DONE if (result.deal if one_deal else result.match).games else Status.UNDECIDED
+    state = {"totals": match.totals, "tries": match.tries, "first": match.first}
+    table = {"deck": setup.deck, "mountain": setup.mountain}
+    fields = {**result.as_json(), **({"match": None} if one_deal else {}), **state, **table}
+    document = present_odds(result, match, _labels(players, setup.seats, bool(position)), one_deal)
+    played = (result.deal if one_deal else result.match).games
+    return Reply(document, fields, setup.rules, done_if(played))
 
 
 def _is_person(name: str) -> bool:
@@ -169,7 +145,7 @@ def _labels(players: tuple[str, ...], seats: int, first_is_me: bool) -> list[str
 @click.argument("source", type=INPUT, nargs=-1, required=True, metavar="POSITION")
 @agreement_options
 @graph_options(max_nodes=100_000)
-def graph(source: tuple[str, ...], agreement: Agreement, plan: GraphPlan) -> Status:
+def graph(source: tuple[str, ...], agreement: Agreement, plan: GraphPlan) -> Reply:
     position = _position(source, agreement)
     return plan.carry_out(
         lambda budget: ending_graph(position, plan.max_nodes, budget=budget), position.setup.rules

@@ -9,7 +9,7 @@ from podarki.analysis.inference.sprt import Sprt
 from podarki.analysis.khrendiki import figures
 from podarki.analysis.khrendiki.experiments import Deals, Games, Matches
 from podarki.analysis.tally import Tally
-from podarki.cli.commands import command
+from podarki.cli.commands import Reply, command
 from podarki.cli.document import Bars, Block, Distribution, Table
 from podarki.cli.formats import chance, fill, number
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options
@@ -101,9 +101,9 @@ def balance(
 @_matches_option
 @agreement_options
 @run_options
-def tournament(players: tuple[str, ...], matches: bool, agreement: Agreement, plan: Plan) -> None:
+def tournament(players: tuple[str, ...], matches: bool, agreement: Agreement, plan: Plan) -> Reply:
     kind, setup = Matches if matches else Deals, agreement.setup(2)
-    plan.carry_out(Tournament.of(players, lambda *pair: kind(setup, pair, duplicate=True)))
+    return plan.carry_out(Tournament.of(players, lambda *pair: kind(setup, pair, duplicate=True)))
 
 
 def headlines(experiment: Games, tally: Tally) -> list[KeyFigure]:

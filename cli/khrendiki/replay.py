@@ -8,7 +8,7 @@ import click
 from podarki.analysis.designs.cells import cell_record
 from podarki.analysis.experiment import Json
 from podarki.analysis.khrendiki.experiments import Deals, Matches, deals_of, players_of
-from podarki.cli.commands import command
+from podarki.cli.commands import Reply, command
 from podarki.cli.document import Document, Notation, Prose
 from podarki.cli.files import INPUT, read_input, write_file
 from podarki.cli.khrendiki import reviews
@@ -23,16 +23,13 @@ from podarki.cli.language import N_, _
 from podarki.cli.options import (
     html_option,
     index_option,
-    json_option,
     option,
     players_option,
     seed_option,
     trust_option,
 )
-from podarki.cli.render.terminal import emit_json, show
 from podarki.cli.runs.batch import store_option
-from podarki.cli.searching import Limits, jobs_option, time_limit_option, whole_search
-from podarki.cli.status import Status
+from podarki.cli.searching import Limits, jobs_option, limit_options, searching, whole_search
 from podarki.cli.table.past_games import LARGEST_EXPORT, PastRow, exported_row, past_game
 from podarki.cli.table.reviews import present_leads
 from podarki.cli.table.stats import Reviewed, are_several, files_in, review_several
@@ -60,7 +57,6 @@ _TABLES: list[type[PlaySession | SheetSession]] = [PlaySession, CoachSession, Sh
 @agreement_options
 @seed_option
 @html_option
-@json_option
 def replay(
     source: str | None,
     players: tuple[str, ...],
@@ -69,36 +65,28 @@ def replay(
     agreement: Agreement,
     seed: int,
     html: Path | None,
-    as_json: bool,
-) -> None:
+) -> Reply:
     if source is None:
         row = _played_row(players or ("mc:1000", "greedy"), matches, index or 0, agreement, seed)
     else:
         exported = exported_row(read_input(source, LARGEST_EXPORT), index, trust=False).row
         row = cell_record(exported) | {"index": exported.get("index", 0)}
-    game = show_row(row, html, not as_json, players, agreement.rules)
-    if as_json:
-        emit_json({**row, **game, "index": row["index"]})
+    game = _game_of(row, agreement.rules, players)
+    deals = [{"index": number, **deal.as_json()} for number, deal in enumerate(game.deals)]
+    checked = {"deals": deals, **board.as_json()} if (board := game.told()[1]) else deals[0]
+    fields = {**row, **checked, "index": row["index"]}
+    return Reply(_present(game, html), fields, game.deals[0].setup.rules)
 
 
-def show_row(
-    row: dict[str, Any],
-    html: Path | None,
-    as_text: bool,
-    players: tuple[str, ...] = (),
-    rules: tuple[str, ...] = (),
-) -> dict[str, Any]:
-    """Returns the game as it was checked. `players` and `rules` override the row's own."""
+def present_row(row: Json, html: Path | None) -> Document:
+    return _present(_game_of(row, ()), html)
 
-    game = _game_of(row, rules, players)
-    lines, board = game.told()
+
+def _present(game: PlayedGame, html: Path | None) -> Document:
     if html is not None:
         write_file(html, reviews.page_of(game))
-    if as_text:
-        show([Notation("\n".join(lines).rstrip()), *(present_sheet(board) if board else [])])
-    rows = [{"index": number, **deal.as_json()} for number, deal in enumerate(game.deals)]
-    checked = {"deals": rows, **board.as_json()} if board else rows[0]
-    return {**checked, "rules": game.deals[0].setup.rules.as_json()}
+    lines, board = game.told()
+    return [Notation("\n".join(lines).rstrip()), *(present_sheet(board) if board else [])]
 
 
 def _game_of(row: Json, rules: tuple[str, ...], players: tuple[str, ...] = ()) -> PlayedGame:
@@ -138,25 +126,19 @@ def _played_row(
 @store_option
 @trust_option
 @html_option
-@time_limit_option(300)
+@limit_options(300, None)
 @seed_option
 @jobs_option
-@json_option
 def review(
     sources: tuple[str, ...],
     index: int | None,
-    simulations: int,
     agreement: Agreement,
     store: Path | None,
     trust_players: bool,
     html: Path | None,
-    time_limit: float,
-    seed: int,
-    jobs: int,
-    as_json: bool,
-) -> Status:
-    search: dict[str, Any] = {"simulations": simulations, "seed": seed, "jobs": jobs}
-
+    limits: Limits,
+    **search: Any,
+) -> Reply:
     def past(source: str | None) -> PlaySession | SheetSession | PastRow:
         return past_game(_TABLES, source, index, store, trust_players)
 
@@ -177,17 +159,17 @@ def review(
         if html is not None:
             raise click.UsageError(_("--html is for one game."))
         files = files_in(sources, [kind.name for kind in _TABLES])
-        with Limits(time_limit).search() as budget:
+        with searching(limits) as budget:
             found = review_several(
                 "khrendiki", files, lambda one: reviewed(past(one), budget), budget
             )
-        return found.tell(as_json)
+        return found.reply()
     game = past(next(iter(sources), None))
     if isinstance(game, SheetSession) and html is not None:
         raise click.UsageError(_("A game with real cards has no page: its deck is not known."))
-    with Limits(time_limit).search() as budget:
+    with searching(limits) as budget:
         found = reviewed(game, budget)
-    return found.tell(as_json)
+    return found.reply()
 
 
 def _of_sheet(found: reviews.SheetReview) -> Reviewed:

@@ -2,15 +2,14 @@
 
 import click
 
-from podarki.cli.commands import command
+from podarki.cli.commands import Reply, command
 from podarki.cli.document import Document, Headline, Table
 from podarki.cli.files import INPUT, read_input
 from podarki.cli.formats import cards_text
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options
 from podarki.cli.khrendiki.terms import points_text, set_names
 from podarki.cli.language import N_
-from podarki.cli.options import json_option
-from podarki.cli.render.terminal import emit_json, show, telling_notices
+from podarki.cli.render.terminal import telling_notices
 from podarki.cli.rules import Section, rules_command
 from podarki.solvers import khrendiki
 from podarki.solvers.card_reader import check_deck, read_cards
@@ -140,8 +139,7 @@ rules = rules_command(
 )
 @click.argument("source", type=INPUT, nargs=-1, required=True, metavar="CARDS")
 @agreement_options
-@json_option
-def score(source: tuple[str, ...], agreement: Agreement, as_json: bool) -> None:
+def score(source: tuple[str, ...], agreement: Agreement) -> Reply:
     text = read_input(source)
     with telling_notices() as notices:
         cards = read_cards(text, jokers=True, notices=notices)
@@ -151,10 +149,7 @@ def score(source: tuple[str, ...], agreement: Agreement, as_json: bool) -> None:
     setup = agreement.setup(2, jokers=not set(JOKERS).isdisjoint(cards))
     check_deck(cards, setup.cards, whole=False)
     hand_score = khrendiki.score(cards, setup.rules)
-    if as_json:
-        emit_json(hand_score.as_json(), setup.rules)
-    else:
-        show(_present(hand_score))
+    return Reply(_present(hand_score), hand_score.as_json(), setup.rules)
 
 
 def _present(hand_score: Score) -> Document:

@@ -5,15 +5,14 @@ from pathlib import Path
 
 import click
 
-from podarki.cli.commands import command
+from podarki.cli.commands import Reply, command
 from podarki.cli.document import Document, Headline, Prose
 from podarki.cli.formats import chance, fill, in_points
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options
 from podarki.cli.khrendiki.terms import setup_text
 from podarki.cli.language import N_, _
-from podarki.cli.options import json_option, option, seed_option
-from podarki.cli.render.terminal import emit_json, show
-from podarki.cli.searching import Limits, jobs_option
+from podarki.cli.options import option, seed_option
+from podarki.cli.searching import jobs_option, searching
 from podarki.cli.training import run_training, weights_option
 from podarki.solvers.khrendiki import Setup, regret, training
 
@@ -26,6 +25,7 @@ _DECKS_A_JUDGED_DEAL = training.TEST_DECKS // regret.DEALS
         "This is for developers. It takes about ten minutes, and makes weights like those that "
         "come with the program."
     ),
+    json=False,
 )
 @seed_option
 @weights_option
@@ -65,7 +65,6 @@ def train(seed: int, output: Path) -> None:
 @agreement_options
 @seed_option
 @jobs_option
-@json_option
 def exploit(
     deals: int | None,
     decks: int,
@@ -75,21 +74,18 @@ def exploit(
     agreement: Agreement,
     seed: int,
     jobs: int,
-    as_json: bool,
-) -> None:
+) -> Reply:
     setup, judged = agreement.setup(seats), judged or max(2, decks // _DECKS_A_JUDGED_DEAL)
-    with Limits().search() as budget:
+    with searching() as budget:
         deals = training.DEALS if deals is None else deals
         response = training.best_response(setup, deals, decks, seed=seed, budget=budget)
         lost = regret.regret(setup, "shrewd", judged, playouts, seed=seed, jobs=jobs, budget=budget)
     if response is None or lost is None:
         raise KeyboardInterrupt
-    if as_json:
-        wins = {"win_rate": response.wins.value, "interval": response.wins.interval}
-        table = {"seats": seats, "deck": setup.deck, "given_away": asdict(lost)}
-        emit_json({**wins, "deals": deals, "decks": decks, **table}, setup.rules)
-    else:
-        show(_present(response, lost, setup))
+    wins = {"win_rate": response.wins.value, "interval": response.wins.interval}
+    table = {"seats": seats, "deck": setup.deck, "given_away": asdict(lost)}
+    fields = {**wins, "deals": deals, "decks": decks, **table}
+    return Reply(_present(response, lost, setup), fields, setup.rules)
 
 
 def _present(response: training.BestResponse, lost: regret.Regret, setup: Setup) -> Document:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,7 +14,7 @@ from podarki.analysis.khrest.experiments import BlindDeals, SolvedDeals
 from podarki.analysis.khrest.graphs import move_graph, neighbourhood
 from podarki.analysis.khrest.series import Series
 from podarki.analysis.tally import Tally
-from podarki.cli.commands import command
+from podarki.cli.commands import Reply, command
 from podarki.cli.document import Curve, Distribution, Document, Table
 from podarki.cli.files import INPUT, read_file, read_input
 from podarki.cli.formats import fill, interval, number, percent
@@ -27,15 +28,14 @@ from podarki.cli.khrest.start import (
 )
 from podarki.cli.language import N_, _, pgettext
 from podarki.cli.messages import words
-from podarki.cli.options import option, seed_option
+from podarki.cli.options import json_wanted, option, seed_option
 from podarki.cli.progress import ProgressLine
 from podarki.cli.render.terminal import telling_notices, warn
 from podarki.cli.rules import rule_option
 from podarki.cli.runs.batch import Batch, Plan, batch_command
-from podarki.cli.runs.graphs import GraphPlan, graph_options
+from podarki.cli.runs.graphs import GraphPlan, NoWinError, graph_options
 from podarki.cli.runs.present import KeyFigure
 from podarki.cli.searching import memory_option, whole_search
-from podarki.cli.status import Status
 from podarki.cli.training import run_training, weights_option
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card
@@ -45,7 +45,7 @@ from podarki.solvers.khrest.blind.training import train as train_blind
 from podarki.solvers.khrest.deal_lists import MAX_LIST_BYTES, read_deals
 from podarki.solvers.khrest.exact.graph import most_nodes
 from podarki.solvers.khrest.shuffles import Shuffle
-from podarki.solvers.records import IllegalError, Record, record
+from podarki.solvers.records import IllegalError, PodarkiError, record
 
 Summary = dict[str, Any]
 
@@ -343,22 +343,14 @@ def _extremes(experiment: SolvedDeals | BlindDeals, summary: Summary) -> Table:
 @graph_options(max_nodes=1_000_000)
 def graph(
     source: tuple[str, ...], start: Start, around: int | None, moves: str | None, plan: GraphPlan
-) -> Status:
+) -> Reply:
     position = start.position(source)
     path = None if moves is None else _legal_moves(position, moves)
-    short_of_the_win = False
-
-    def make(budget: Budget) -> MoveGraph | tuple[Status, Record]:
-        nonlocal short_of_the_win
-        mapped = _map(position, plan.max_nodes, around, path, budget)
-        if not isinstance(mapped, tuple) and not mapped.summary["complete"]:
-            short_of_the_win = mapped.summary["won_distance"] is None
-        return mapped
-
-    status = plan.carry_out(make, start.rules)
-    if short_of_the_win and around is None and moves is None and not plan.as_json:
-        warn("\n" + _("To map the way to the win, add --around 1."))
-    return status
+    reply = plan.carry_out(partial(_map, position, plan.max_nodes, around, path), start.rules)
+    is_short = reply.fields.get("complete") is False and reply.fields["won_distance"] is None
+    if is_short and around is None and moves is None and not json_wanted():
+        warn(_("To map the way to the win, add --around 1."))
+    return reply
 
 
 def _legal_moves(position: Position, typed: str) -> list[Move]:
@@ -370,13 +362,8 @@ def _legal_moves(position: Position, typed: str) -> list[Move]:
 
 
 def _map(
-    position: Position,
-    max_nodes: int,
-    radius: int | None,
-    moves: list[Move] | None,
-    budget: Budget,
-) -> MoveGraph | tuple[Status, Record]:
-    """The graph, or why there is none."""
+    position: Position, max_nodes: int, radius: int | None, moves: list[Move] | None, budget: Budget
+) -> MoveGraph:
     limit = min(max_nodes, most_nodes(position, budget))
     if moves is not None:
         radius = 1 if radius is None else radius
@@ -386,8 +373,8 @@ def _map(
     else:
         answer = solve(position, optimal=len(position.cards) <= _PROVED_CARDS, budget=budget)
         if answer.length is None:
-            status = Status.NO if answer.verdict == "unsolvable" else Status.UNDECIDED
-            return status, answer.proof or answer.reason or record("graph-stopped")
+            why = answer.proof or answer.reason or record("graph-stopped")
+            raise (NoWinError if answer.proof else PodarkiError)(why.code, **why.fields)
         win, shortest = answer.all_moves(), answer.optimal
         mapped = neighbourhood(position, win, radius, limit, shortest=shortest, budget=budget)
     if mapped.summary["nodes"] == limit < max_nodes and not mapped.summary["complete"]:
@@ -401,6 +388,7 @@ def _map(
         "This is for developers. The defaults take half an hour, and make weights like those that"
         " come with the program."
     ),
+    json=False,
 )
 @option(
     "--steps",

@@ -44,9 +44,9 @@ def solvable_in(n: int) -> str:
     return fill(ngettext("Solvable in {n:number} move.", "Solvable in {n:number} moves.", n), n=n)
 
 
-def with_assumed_deck(document: Document, seen: khrest.Seen) -> Document:
+def with_assumed_deck(document: Document, seen: khrest.Seen, deck: str | None) -> Document:
     """The unseen cards were taken to be the rest of the usual deck; that follows the verdict."""
-    if not seen.unseen:
+    if deck or not seen.unseen:
         return document
     text = _("The deck is taken to be of {size} cards; --deck gives another.")
     at = next((at for at, block in enumerate(document) if isinstance(block, Headline)), 0) + 1

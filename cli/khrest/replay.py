@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from podarki.analysis.experiment import reading_row
-from podarki.cli.document import CutShort, Prose
+from podarki.cli.document import CutShort, Document, Prose
 from podarki.cli.files import write_file
 from podarki.cli.formats import card_face, fill
 from podarki.cli.khrest.drawing import face_up_state, place_name, present_moves
 from podarki.cli.language import _, ngettext
-from podarki.cli.render.terminal import show
 from podarki.cli.rules import changed_rules
 from podarki.cli.table.replay import replay_page
 from podarki.solvers.cards import card_named, card_names
@@ -65,7 +64,7 @@ def _outcome(verdict: str, length: int) -> str:
     }[verdict]
 
 
-def show_row(row: dict[str, Any], html: Path | None, as_text: bool) -> None:
+def present_row(row: dict[str, Any], html: Path | None) -> Document:
     with reading_row():
         position = Position.of(
             tuple(map(card_named, row["deal"])), rules=Rules.from_json(row["rules"])
@@ -81,5 +80,4 @@ def show_row(row: dict[str, Any], html: Path | None, as_text: bool) -> None:
         raise InvalidError("export-row")
     if html is not None:
         write_file(html, game_page(position, moves, outcome))
-    if as_text:
-        show([*present_moves(position, moves), Prose(outcome)])
+    return [*present_moves(position, moves), Prose(outcome)]

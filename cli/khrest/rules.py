@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import click
 
-from podarki.cli.commands import command
+from podarki.cli.commands import Reply, command
 from podarki.cli.document import Notation
 from podarki.cli.files import INPUT, read_input
 from podarki.cli.formats import cards_text
@@ -18,8 +18,8 @@ from podarki.cli.khrest.start import (
     with_difficulty,
 )
 from podarki.cli.language import N_, _
-from podarki.cli.options import json_option, seed_option
-from podarki.cli.render.terminal import emit_json, show, telling_notices, warn
+from podarki.cli.options import json_wanted, seed_option
+from podarki.cli.render.terminal import telling_notices, warn
 from podarki.cli.rules import Section, rules_command
 from podarki.cli.searching import Limits, jobs_option, limit_options
 from podarki.cli.status import Status
@@ -117,10 +117,9 @@ _LAST_SEED = 10**16
 @seed_option
 @jobs_option
 @limit_options(seconds=RATING_SECONDS)
-@json_option
 def deal(
-    start: Start, difficulty: Difficulty | None, seed: int, jobs: int, limits: Limits, as_json: bool
-) -> None:
+    start: Start, difficulty: Difficulty | None, seed: int, jobs: int, limits: Limits
+) -> Reply:
     if start.deal is None:
         if difficulty is None:
             raise click.UsageError(_("Say which deal, as --deal 1."))
@@ -128,12 +127,10 @@ def deal(
     start = with_difficulty(start, difficulty, limits, jobs)
     seen = start.seen(())
     seen.position()  # Refuses a suit that these rules have no side for.
-    if as_json:
-        emit_json({"deal": card_names(seen.stock), "number": start.deal}, start.rules)
-    else:
-        show([Notation(cards_text(seen.stock))])
-        if difficulty is not None:
-            warn(_("It is deal {n}.").format(n=start.deal))
+    if difficulty is not None and not json_wanted():
+        warn(_("It is deal {n}.").format(n=start.deal))
+    fields = {"deal": card_names(seen.stock), "number": start.deal}
+    return Reply([Notation(cards_text(seen.stock))], fields, start.rules)
 
 
 @command(
@@ -149,37 +146,31 @@ def deal(
 )
 @click.argument("arguments", type=INPUT, nargs=-1, metavar="[DEAL-or-POSITION] MOVES")
 @start_options
-@json_option
-def verify(arguments: tuple[str, ...], start: Start, as_json: bool) -> Status:
+def verify(arguments: tuple[str, ...], start: Start) -> Reply:
     source, typed_moves = start.split(arguments)
     position = start.position(source)
     text = read_input(typed_moves, MAX_MOVES_BYTES)
     if FORMAT in text:
-        return _verify_certificate(position, text, as_json)
+        return _verify_certificate(position, text)
     if not text.strip() and not position.won:  # Status 0 could be taken for a proof.
         raise InvalidError("nothing-to-verify")
     with telling_notices() as notices:
         moves = khrest.read_moves(text, notices)
     outcome = khrest.verify(position, moves)
-    if as_json:
-        fault = {} if outcome.valid else {"move": outcome.move, "reason": outcome.reason}
-        verdict = {"valid": outcome.valid, "won": outcome.won, **fault, "length": len(moves)}
-        emit_json({**verdict, "position": khrest.position_text(outcome.position)}, start.rules)
-    else:
-        show(present_verification(outcome, moves))
-    return Status.DONE if outcome.valid else Status.NO
+    fault = {} if outcome.valid else {"move": outcome.move, "reason": outcome.reason}
+    verdict = {"valid": outcome.valid, "won": outcome.won, **fault, "length": len(moves)}
+    fields = {**verdict, "position": khrest.position_text(outcome.position)}
+    status = Status.DONE if outcome.valid else Status.NO
+    return Reply(present_verification(outcome, moves), fields, start.rules, status)
 
 
-def _verify_certificate(position: khrest.Position, text: str, as_json: bool) -> Status:
+def _verify_certificate(position: khrest.Position, text: str) -> Reply:
     if not isinstance(certificate := typed_text.as_json(text), dict):
         raise InvalidError("certificate-broken")
     fault = khrest.check_certificate(position, certificate)
-    if as_json:
-        emit_json({"proved": fault is None, "reason": fault}, position.rules)
-    else:
-        show(present_check(fault))
     its_own = certificate.get("position"), certificate.get("rules")
     given = khrest.position_text(position).replace("\n", "; "), position.rules.as_json()
     if fault and its_own != given:
         warn(_("It names another position, or other rules. Give it those that solve was given."))
-    return Status.NO if fault else Status.DONE
+    fields = {"proved": fault is None, "reason": fault}
+    return Reply(present_check(fault), fields, position.rules, Status.NO if fault else Status.DONE)

@@ -14,7 +14,7 @@ from typing import Literal
 import click
 from click.core import ParameterSource
 
-from podarki.cli.commands import command
+from podarki.cli.commands import Reply, command
 from podarki.cli.document import Prose
 from podarki.cli.files import INPUT, PLAYERS, OutputFile, replacing, write_file
 from podarki.cli.khrest.present import (
@@ -34,14 +34,14 @@ from podarki.cli.options import (
     Decorator,
     games_option,
     html_option,
-    json_option,
+    json_wanted,
     option,
     seed_option,
 )
 from podarki.cli.progress import ProgressLine
-from podarki.cli.render.terminal import emit_json, show, warn
+from podarki.cli.render.terminal import warn
 from podarki.cli.searching import Limits, jobs_option, limit_options, searching
-from podarki.cli.status import Status
+from podarki.cli.status import Status, done_if
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
 from podarki.solvers.kernels.ahead import compile_ahead
@@ -85,7 +85,6 @@ _MOVES_A_LINE = 16
     OutputFile("txt", "json"),
 )
 @html_option
-@json_option
 def solve(
     source: tuple[str, ...],
     start: Start,
@@ -96,8 +95,7 @@ def solve(
     limits: Limits,
     output: Path | None,
     html: Path | None,
-    as_json: bool,
-) -> Status:
+) -> Reply:
     position = start.position(source)
     _compile_beam(position, jobs)
     origin = click.get_current_context().get_parameter_source("time_limit")
@@ -107,20 +105,19 @@ def solve(
         answer = khrest.solve(
             position, effort=effort, optimal=optimal, shorten=shorten, jobs=jobs, budget=budget
         )
-    # The files come first: a reader that closes the pipe early must not cost them.
     if output is not None and answer.verdict == "unsolvable":
         _write_certificate(output, answer, limits)
     elif output is not None:
         _write_moves(output, answer)
     if html is not None:
         _write_page(html, answer, start.deal)
-    if as_json:
-        emit_json({**answer.as_json(), "position": khrest.position_text(position)})
-    else:
-        show(present_answer(answer, with_bound=optimal))
-        if answer.moves is None and answer.length is not None and output is None:
-            show([Prose(_("The moves are too many to show; -o FILE writes them to a file."))])
-    return _STATUSES[answer.verdict]
+    document = (
+        [] if json_wanted() else present_answer(answer, with_bound=optimal)
+    )  # It may be huge.
+    if answer.moves is None and answer.length is not None and output is None:
+        document.append(Prose(_("The moves are too many to show; -o FILE writes them to a file.")))
+    fields = {**answer.as_json(), "position": khrest.position_text(position)}
+    return Reply(document, fields, status=_STATUSES[answer.verdict])
 
 
 def _compile_beam(position: Position, jobs: int) -> None:
@@ -180,18 +177,12 @@ def _write_page(path: Path, answer: Answer, deal: int | None) -> None:
 @start_options
 @jobs_option
 @limit_options(seconds=RATING_SECONDS)
-@json_option
-def rate(source: tuple[str, ...], start: Start, jobs: int, limits: Limits, as_json: bool) -> Status:
+def rate(source: tuple[str, ...], start: Start, jobs: int, limits: Limits) -> Reply:
     deal = start.position(source)
     with searching(limits) as budget:
         rating = khrest.rate(deal, jobs=jobs, budget=budget)
-    if as_json:
-        emit_json(rating.as_json(), start.rules)
-    else:
-        show(present_rating(rating))
-    if rating.percentile is not None:
-        return Status.DONE
-    return Status.NO if rating.verdict == "unsolvable" else Status.UNDECIDED
+    status = Status.NO if rating.verdict == "unsolvable" else done_if(rating.percentile)
+    return Reply(present_rating(rating), rating.as_json(), start.rules, status)
 
 
 player_option: Decorator = option(
@@ -220,17 +211,13 @@ player_option: Decorator = option(
 @click.argument("source", type=INPUT, nargs=-1, metavar="[POSITION]")
 @start_options
 @limit_options(seconds=20)
-@json_option
-def hint(source: tuple[str, ...], start: Start, limits: Limits, as_json: bool) -> Status:
+def hint(source: tuple[str, ...], start: Start, limits: Limits) -> Reply:
     seen = start.seen(source)
     with searching(limits) as budget:
         advice = khrest.hint(seen, budget=budget)
-    if as_json:
-        emit_json({**advice.as_json(), "deck": card_names(advice.position.cards)})
-    else:
-        document = present_hint(advice)
-        show(document if start.deck else with_assumed_deck(document, seen))
-    return _STATUSES[advice.verdict]
+    document = with_assumed_deck(present_hint(advice), seen, start.deck)
+    fields = {**advice.as_json(), "deck": card_names(advice.position.cards)}
+    return Reply(document, fields, status=_STATUSES[advice.verdict])
 
 
 @command(
@@ -248,26 +235,14 @@ def hint(source: tuple[str, ...], start: Start, limits: Limits, as_json: bool) -
 @limit_options(seconds=60)
 @seed_option
 @jobs_option
-@json_option
 def odds(
-    source: tuple[str, ...],
-    start: Start,
-    player: str | None,
-    games: int,
-    limits: Limits,
-    seed: int,
-    jobs: int,
-    as_json: bool,
-) -> Status:
+    source: tuple[str, ...], start: Start, player: str | None, limits: Limits, **how: int
+) -> Reply:
     seen = start.seen(source) if source or start.deal is not None else start.unknown_deal()
     with searching(limits) as budget:
-        result = khrest.odds(
-            seen, player or "safe", games=games, seed=seed, jobs=jobs, budget=budget
-        )
-    if as_json:
-        deck = card_names(seen.position().cards)
-        emit_json({**result.as_json(), "seed": seed, "deck": deck}, start.rules)
-    else:
-        document = present_odds(result)
-        show(document if start.deck else with_assumed_deck(document, seen))
-    return Status.DONE if result.proof or result.games > result.unknown else Status.UNDECIDED
+        result = khrest.odds(seen, player or "safe", budget=budget, **how)
+    document = with_assumed_deck(present_odds(result), seen, start.deck)
+    fields = {**result.as_json(), "seed": how["seed"], "deck": card_names(seen.position().cards)}
+    return Reply(
+        document, fields, start.rules, done_if(result.proof or result.games > result.unknown)
+    )

@@ -8,7 +8,7 @@ from typing import cast
 
 import click
 
-from podarki.cli.commands import command
+from podarki.cli.commands import Reply, command
 from podarki.cli.document import Headline
 from podarki.cli.files import INPUT, is_saved_game, write_file
 from podarki.cli.khrest.advice import kept_review
@@ -25,10 +25,9 @@ from podarki.cli.khrest.start import (
     with_difficulty,
 )
 from podarki.cli.language import N_, _
-from podarki.cli.options import bundled, html_option, json_option, option
+from podarki.cli.options import bundled, html_option, option
 from podarki.cli.rules import rule_option
 from podarki.cli.searching import Limits, limit_options, searching
-from podarki.cli.status import Status
 from podarki.cli.table.past_games import saved_session
 from podarki.cli.table.puzzles import puzzle_command
 from podarki.cli.table.session import Settings
@@ -130,15 +129,14 @@ puzzle = puzzle_command(KhrestPuzzleFace, "podarki khrest puzzle")
 @click.argument("arguments", type=INPUT, nargs=-1, metavar="[DEAL-or-POSITION] [MOVES]")
 @start_options
 @limit_options(seconds=60)
-@json_option
-def review(arguments: tuple[str, ...], start: Start, limits: Limits, as_json: bool) -> Status:
+def review(arguments: tuple[str, ...], start: Start, limits: Limits) -> Reply:
     if are_several(arguments) and any(
         os.path.isdir(a) or is_saved_game(Path(a)) for a in arguments
     ):
         files = files_in(arguments, [kind.name for kind in _TABLES])
         with searching(limits) as budget:
             found = review_several("khrest", files, lambda file: _of_saved(file, budget), budget)
-        return found.tell(as_json)
+        return found.reply()
     # A saved game has its own deck and rules.
     session = None
     if start.deal is None and len(arguments) < 2:
@@ -150,9 +148,9 @@ def review(arguments: tuple[str, ...], start: Start, limits: Limits, as_json: bo
         seen, moves = start.seen(source), moves_argument(typed_moves)
     with searching(limits) as budget:
         found = _reviewed(seen, moves, budget)
-    if not (session or start.deck):
-        found = found._replace(document=with_assumed_deck(found.document, seen))
-    return found.tell(as_json)
+    if not session:
+        found = found._replace(document=with_assumed_deck(found.document, seen, start.deck))
+    return found.reply()
 
 
 def _of_saved(file: str, budget: Budget) -> Reviewed:

@@ -9,14 +9,14 @@ import click
 from podarki.analysis.claims import examine, usual_rules
 from podarki.analysis.lab import QUICK, Lab
 from podarki.analysis.results import PARTS, Part, measure
-from podarki.cli.commands import command
+from podarki.cli.commands import Reply, command
 from podarki.cli.document import Notation, Prose
-from podarki.cli.files import cause_of, check_writable, read_file, write_file
+from podarki.cli.files import check_writable, explaining, read_file, write_file
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, current_language
-from podarki.cli.options import json_option, option, seed_option
+from podarki.cli.options import json_wanted, option, seed_option
 from podarki.cli.progress import ProgressLine
-from podarki.cli.render.terminal import emit_json, show
+from podarki.cli.render.terminal import show
 from podarki.cli.results.present import (
     MARK,
     PAGE_NAMES,
@@ -54,22 +54,18 @@ def _watcher(line: ProgressLine, work: Callable[[], str]) -> Callable[[int, int]
 )
 @seed_option
 @jobs_option
-@json_option
-def claims(quick: bool, games: tuple[str, ...], seed: int, jobs: int, as_json: bool) -> None:
+def claims(quick: bool, games: tuple[str, ...], seed: int, jobs: int) -> Reply:
     found: list[Finding] = []
     with ProgressLine() as line:
         watch = _watcher(line, lambda: _("claim {n}").format(n=len(found) + 1))
         lab = Lab(seed, QUICK if quick else 1, jobs, watch)
         for finding in examine(lab, [game for game in GAMES if game in games or not games]):
             found.append(finding)
-            if not as_json:
+            if not json_wanted():
                 line.clear()
                 show([*present_finding(finding), Notation("")])
-    if as_json:
-        rules = {finding["game"]: usual_rules(finding["game"]) for finding in found}
-        emit_json({"claims": found, "quick": quick, "seed": seed}, rules)
-        return
-    show(present_verdicts(found))
+    rules = {finding["game"]: usual_rules(finding["game"]) for finding in found}
+    return Reply(present_verdicts(found), {"claims": found, "quick": quick, "seed": seed}, rules)
 
 
 def _data_path(folder: Path, name: str) -> Path:
@@ -84,7 +80,7 @@ def stored_parts(folder: Path, names: Collection[str] = PARTS) -> list[Part]:
 def _prepare(folder: Path, wanted: Collection[str]) -> None:
     """Refuse now, and not after minutes of play, whatever would stop the page being written."""
     pages = [folder / name for name in PAGE_NAMES.values()]
-    try:
+    with explaining("cannot-write", folder):
         for page in pages:
             if page.exists() and not read_file(page).startswith(MARK):
                 raise InvalidError("results-foreign-page", path=str(page))
@@ -92,8 +88,6 @@ def _prepare(folder: Path, wanted: Collection[str]) -> None:
             raise InvalidError("results-no-data", path=str(folder))
         for name in ("data", "plots"):
             (folder / name).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InvalidError("cannot-write", path=str(folder), cause=cause_of(error)) from None
     for path in (*pages, *(_data_path(folder, name) for name in wanted)):
         check_writable(path)
 
@@ -135,10 +129,7 @@ def _measured(names: Collection[str], seed: int, jobs: int) -> Iterator[tuple[Pa
 )
 @seed_option
 @jobs_option
-@json_option
-def results(
-    names: tuple[str, ...], page_only: bool, folder: Path, seed: int, jobs: int, as_json: bool
-) -> None:
+def results(names: tuple[str, ...], page_only: bool, folder: Path, seed: int, jobs: int) -> Reply:
     if names and page_only:
         raise click.UsageError(_("Give --part or --page-only, not both."))
     wanted = [] if page_only else [name for name in PARTS if name in names or not names]
@@ -147,15 +138,12 @@ def results(
     for part, seconds in _measured(wanted, seed, jobs):
         written.append(_data_path(folder, part.name))
         write_file(written[-1], part.as_text())
-        if not as_json:
+        if not json_wanted():
             text = _("{path}: {seconds:number} s of processor time")
             show([Prose(fill(text, path=written[-1], seconds=seconds))])
     for name, content in page_files(stored_parts(folder)):
         written.append(folder / name)
         write_file(written[-1], content)
-    if as_json:
-        rules = {game: usual_rules(game) for game in GAMES}
-        emit_json({"parts": wanted, "files": list(map(str, written)), "seed": seed}, rules)
-    else:
-        path = folder / PAGE_NAMES[current_language()]
-        show([Prose(_("The page is {path}.").format(path=path))])
+    page = _("The page is {path}.").format(path=folder / PAGE_NAMES[current_language()])
+    fields = {"parts": wanted, "files": list(map(str, written)), "seed": seed}
+    return Reply([Prose(page)], fields, {game: usual_rules(game) for game in GAMES})

@@ -41,7 +41,7 @@ from podarki.analysis.inference.sprt import Sprt
 from podarki.analysis.store import Run, Store
 from podarki.analysis.tally import Tally
 from podarki.analysis.workers import ClusterError
-from podarki.cli.commands import TYPED_ARGUMENTS, Command, command
+from podarki.cli.commands import TYPED_ARGUMENTS, Command, Reply, command
 from podarki.cli.files import StoreFile
 from podarki.cli.formats import chance, fill, number
 from podarki.cli.language import N_, _, can_show
@@ -49,14 +49,14 @@ from podarki.cli.options import (
     Decorator,
     bundled,
     games_option,
-    json_option,
+    json_wanted,
     option,
     player_names,
     players_option,
     seed_option,
 )
 from podarki.cli.progress import ProgressLine
-from podarki.cli.render.terminal import emit_json, show, warn
+from podarki.cli.render.terminal import emit_json, warn
 from podarki.cli.rules import in_english
 from podarki.cli.runs.present import present, standing
 from podarki.cli.searching import jobs_option
@@ -74,6 +74,12 @@ store_option: Decorator = option(
     N_("The store of runs; by default PODARKI_STORE, or else results/runs.sqlite."),
     StoreFile(store_path),
 )
+existing_store_option = bundled(
+    "store",
+    lambda store: click.get_current_context().with_resource(Store(store, create=False)),
+    store_option,
+)
+"""Passes the `Store` itself, open until the command ends."""
 scheduler_option: Decorator = option(
     "--scheduler",
     N_("Play on the workers of this Dask scheduler, on a network that you trust."),
@@ -93,7 +99,6 @@ _OPTIONS: list[Decorator] = [
     store_option,
     jobs_option,
     scheduler_option,
-    json_option,
 ]
 
 
@@ -170,17 +175,16 @@ class Plan:
     store: Path | None
     jobs: int
     scheduler: str | None
-    as_json: bool
 
-    def carry_out(self, experiment: Experiment, sprt: Sprt | None = None) -> None:
-        """Play the experiment into the store, and print its summary."""
+    def carry_out(self, experiment: Experiment, sprt: Sprt | None = None) -> Reply:
+        """Play the experiment into the store."""
         experiment = replace(experiment, seed=self.seed, keep_moves=self.keep_moves)
         goal = Goal(self.games, self.precision, sprt)
         goal.check(experiment)
         names: list[str] = []
         with (
             Store(self.store) as store,
-            telling_how_to_resume(store, names, self.as_json),
+            telling_how_to_resume(store, names),
             progress_bar(experiment) as progress,
         ):
             run = runner.start(
@@ -196,7 +200,7 @@ class Plan:
                 progress=progress,
                 named=names.append,
             )
-        show_run(run, self.as_json)
+        return run_reply(run)
 
 
 run_options = bundled("plan", Plan, *_OPTIONS)
@@ -210,7 +214,7 @@ def batch_command(
     def decorate(declare: Callable[..., Batch]) -> Command:
         @run_options
         @_vary_option
-        def batch(vary: tuple[str, ...], plan: Plan, **values: Any) -> None:
+        def batch(vary: tuple[str, ...], plan: Plan, **values: Any) -> Reply:
             cells = [(varied, declare(plan=plan, **own)) for varied, own in _cells(vary, values)]
             experiment, sprt, *_rest = cells[0][1]
             for name in cells[0][0]:
@@ -219,7 +223,7 @@ def batch_command(
             if vary or design is not Sweep:
                 experiment = design.of((varied, cell.experiment) for varied, cell in cells)
             games = min((cell.games for _varied, cell in cells if cell.games), default=plan.games)
-            replace(plan, games=games).carry_out(experiment, sprt)
+            return replace(plan, games=games).carry_out(experiment, sprt)
 
         vars(batch)["__click_params__"] += vars(declare)["__click_params__"]
         return command(*examples, name=declare.__name__, details=details)(batch)
@@ -385,7 +389,7 @@ def progress_bar(experiment: Experiment, done_before: int = 0) -> Iterator[runne
 
 
 @contextmanager
-def telling_how_to_resume(store: Store, names: list[str], as_json: bool) -> Iterator[None]:
+def telling_how_to_resume(store: Store, names: list[str]) -> Iterator[None]:
     """If the run stops early, say what is kept. `names` gets the run's name once it is stored."""
     try:
         yield
@@ -396,7 +400,7 @@ def telling_how_to_resume(store: Store, names: list[str], as_json: bool) -> Iter
                 run = store.run(names[0])
                 if not run.entry.finished:
                     warn(f"{standing(run).text} {_how_to_resume(store, run)}")
-                if as_json and isinstance(error, KeyboardInterrupt):
+                if json_wanted() and isinstance(error, KeyboardInterrupt):
                     emit_json(run.summary())
         raise
 
@@ -412,15 +416,13 @@ def _how_to_resume(store: Store, run: Run) -> str:
     return fill(_("To go on: {command}"), command=shlex.join(words))
 
 
-def show_run(run: Run, as_json: bool) -> None:
+def run_reply(run: Run) -> Reply:
     width, precision = 2 * run.experiment.estimate(run.tally).half_width, run.goal.precision
-    if as_json:
-        emit_json(run.summary())
-    else:
-        show(present(run))
     if run.entry.finished and precision is not None and width > precision:
         if run.tally.games == run.goal.last_stage(run.experiment):
             text = _("The games ran out while the interval was still {width} wide.")
         else:
             text = _("Undecided games keep the interval {width} wide; more games would not help.")
         warn(text.format(width=number(width, 6)))
+    # Either may take a search, to rate the extreme games.
+    return Reply([], run.summary()) if json_wanted() else Reply(present(run), {})

@@ -14,27 +14,27 @@ from podarki.analysis.export import FORMATS as RUN_FORMATS
 from podarki.analysis.export import SHEETS, write_csv
 from podarki.analysis.export import export as export_rows
 from podarki.analysis.store import Entry, Run, Store
-from podarki.cli.commands import command
+from podarki.cli.commands import Reply, command
 from podarki.cli.document import CutShort, Headline, Notation, Prose, Table
 from podarki.cli.files import OUTPUT_FILE, OutputFile, write_file
 from podarki.cli.formats import fill, number
 from podarki.cli.language import N_, _
-from podarki.cli.options import json_option, option, trust_option
+from podarki.cli.options import json_wanted, option, trust_option
 from podarki.cli.progress import writing
 from podarki.cli.render.report import REPORT_FORMATS, report_file
-from podarki.cli.render.terminal import emit_json, show, warn
+from podarki.cli.render.terminal import show, warn
 from podarki.cli.runs.batch import (
+    existing_store_option,
     progress_bar,
+    run_reply,
     scheduler_option,
-    show_run,
-    store_option,
     telling_how_to_resume,
 )
 from podarki.cli.runs.graphs import (
     GRAPH_FORMATS,
     format_of,
+    graph_reply,
     present_graph,
-    show_graph,
     write_graph_as,
 )
 from podarki.cli.runs.present import present, settings_of, settings_table, standing, started
@@ -47,10 +47,6 @@ _LISTED = ("name", "kind", "created", "version", "games", "planned", "finished",
 _name_argument = click.argument("name")
 
 
-def existing_store(path: Path | None) -> Store:
-    return Store(path, create=False)
-
-
 def _size_and_state(entry: Entry) -> tuple[str, str]:
     if entry.is_graph:
         return number(entry.nodes or 0), _("graph")
@@ -59,34 +55,29 @@ def _size_and_state(entry: Entry) -> tuple[str, str]:
 
 @command("podarki runs list", name="list")
 @option("--csv as_csv", N_("Print the list as CSV."), bool)
-@store_option
-@json_option
-def list_entries(as_csv: bool, store: Path | None, as_json: bool) -> None:
-    with existing_store(store) as opened:
-        entries = opened.entries()
+@existing_store_option
+def list_entries(as_csv: bool, store: Store) -> Reply | None:
+    entries = store.entries()
     records = [{key: getattr(entry, key) for key in _LISTED} for entry in entries]
-    if as_json:
-        emit_json({"runs": records})
-    elif as_csv:
+    if as_csv and not json_wanted():
         write_csv(_LISTED, records, sys.stdout.buffer)
-    elif entries:
-        rows = [[each.name, each.kind, *_size_and_state(each), started(each)] for each in entries]
-        header = [_("Name"), _("Kind"), _("Size"), _("State"), _("Started")]
-        show([Table("", header, rows, figures=[2])])
-    else:
-        show([Prose(fill(_("There are no runs in {path}."), path=opened.path))])
+        return None
+    rows = [[each.name, each.kind, *_size_and_state(each), started(each)] for each in entries]
+    table = Table(
+        "", [_("Name"), _("Kind"), _("Size"), _("State"), _("Started")], rows, figures=[2]
+    )
+    empty = Prose(fill(_("There are no runs in {path}."), path=store.path))
+    return Reply([table if rows else empty], {"runs": records})
 
 
 @command("podarki runs show khrest-1", name="show")
 @_name_argument
-@store_option
-@json_option
-def show_entry(name: str, store: Path | None, as_json: bool) -> None:
-    with existing_store(store) as opened, damage_explained(opened.path):
-        if not opened.entry(name).is_graph:
-            show_run(opened.run(name), as_json)
-        else:
-            show_graph(opened.graph_summary(name), name, as_json)
+@existing_store_option
+def show_entry(name: str, store: Store) -> Reply:
+    with damage_explained(store.path):
+        if store.entry(name).is_graph:
+            return graph_reply(store.graph_summary(name), name)
+        return run_reply(store.run(name))
 
 
 @command(
@@ -97,24 +88,19 @@ def show_entry(name: str, store: Path | None, as_json: bool) -> None:
     ),
 )
 @_name_argument
-@store_option
+@existing_store_option
 @jobs_option
 @scheduler_option
 @trust_option
-@json_option
-def resume(name: str, store: Path | None, as_json: bool, **how: Any) -> None:
-    _go_on(partial(runner.resume, **how), name, store, as_json)
+def resume(name: str, store: Store, **how: Any) -> Reply:
+    return _go_on(partial(runner.resume, **how), name, store)
 
 
-def _go_on(play: Callable[..., Run], name: str, store: Path | None, as_json: bool) -> None:
-    with existing_store(store) as opened:
-        run = opened.run(name)
-        with (
-            telling_how_to_resume(opened, [name], as_json),
-            progress_bar(run.experiment, run.tally.games) as progress,
-        ):
-            run = play(opened, name, progress=progress)
-    show_run(run, as_json)
+def _go_on(play: Callable[..., Run], name: str, store: Store) -> Reply:
+    run = store.run(name)
+    with telling_how_to_resume(store, [name]), progress_bar(run.experiment, run.tally.games) as bar:
+        run = play(store, name, progress=bar)
+    return run_reply(run)
 
 
 @command(
@@ -126,13 +112,12 @@ def _go_on(play: Callable[..., Run], name: str, store: Path | None, as_json: boo
 )
 @_name_argument
 @option("-n --games", N_("How many games to have in all."), int, required=True)
-@store_option
+@existing_store_option
 @jobs_option
 @scheduler_option
 @trust_option
-@json_option
-def extend(name: str, store: Path | None, as_json: bool, **how: Any) -> None:
-    _go_on(partial(runner.extend, **how), name, store, as_json)
+def extend(name: str, store: Store, **how: Any) -> Reply:
+    return _go_on(partial(runner.extend, **how), name, store)
 
 
 @command(
@@ -143,6 +128,7 @@ def extend(name: str, store: Path | None, as_json: bool, **how: Any) -> None:
         "A run is written as jsonl, csv, parquet or, for chess, pgn. A graph is written as "
         "graphml, gexf, json, dot or svg."
     ),
+    json=False,
 )
 @_name_argument
 @option(
@@ -161,29 +147,26 @@ def extend(name: str, store: Path | None, as_json: bool, **how: Any) -> None:
     click.Choice(list(SHEETS), case_sensitive=False),
     default="games",
 )
-@store_option
-def export(
-    name: str, format: str | None, output: Path | None, rows: str, store: Path | None
-) -> None:
-    with existing_store(store) as opened:
-        is_graph = opened.entry(name).is_graph and rows == "games"
-        formats, usual = (GRAPH_FORMATS, "json") if is_graph else (RUN_FORMATS, "jsonl")
-        format = format or (format_of(output, formats) if output else usual)
-        if format not in formats:
-            raise InvalidError("export-format", format=format, formats=list(formats))
-        if output is not None:
-            OutputFile(format, *["json"] * (format == "jsonl")).convert(output, None, None)
-        if format == "parquet" and output is None and sys.stdout.isatty():
-            raise InvalidError("export-binary")
-        if is_graph:
-            with writing(output) as file:
-                write_graph_as(opened.graph(name), format, file)
-            return
-        run = opened.run(name)
-        if isinstance(notice := standing(run), CutShort):
-            warn(notice.text)
+@existing_store_option
+def export(name: str, format: str | None, output: Path | None, rows: str, store: Store) -> None:
+    is_graph = store.entry(name).is_graph and rows == "games"
+    formats, usual = (GRAPH_FORMATS, "json") if is_graph else (RUN_FORMATS, "jsonl")
+    format = format or (format_of(output, formats) if output else usual)
+    if format not in formats:
+        raise InvalidError("export-format", format=format, formats=list(formats))
+    if output is not None:
+        OutputFile(format, *["json"] * (format == "jsonl")).convert(output, None, None)
+    if format == "parquet" and output is None and sys.stdout.isatty():
+        raise InvalidError("export-binary")
+    if is_graph:
         with writing(output) as file:
-            export_rows(run.experiment, opened.records(run), format, file, rows)
+            write_graph_as(store.graph(name), format, file)
+        return
+    run = store.run(name)
+    if isinstance(notice := standing(run), CutShort):
+        warn(notice.text)
+    with writing(output) as file:
+        export_rows(run.experiment, store.records(run), format, file, rows)
 
 
 @command(
@@ -193,19 +176,20 @@ def export(
         "The file's extension names the format: html for one self-contained page, md or tex for "
         "the tables, and svg or pdf for the plots."
     ),
+    json=False,
 )
 @_name_argument
 @option("-o --output", N_("The report's file."), OutputFile(*REPORT_FORMATS, "htm"), required=True)
-@store_option
-def report(name: str, output: Path, store: Path | None) -> None:
+@existing_store_option
+def report(name: str, output: Path, store: Store) -> None:
     format = format_of(output, REPORT_FORMATS, usual="html")
-    with existing_store(store) as opened, damage_explained(opened.path):
-        entry = opened.entry(name)
+    with damage_explained(store.path):
+        entry = store.entry(name)
         if entry.is_graph:
-            summary = opened.graph_summary(name)
+            summary = store.graph_summary(name)
             document, settings = present_graph(summary), summary["rules"]
         else:
-            run = opened.run(name)
+            run = store.run(name)
             document, settings = present(run), settings_of(run)
         document.append(settings_table(entry, settings))
     if entry.command:
@@ -216,12 +200,7 @@ def report(name: str, output: Path, store: Path | None) -> None:
 
 @command("podarki runs delete khrest-1")
 @_name_argument
-@store_option
-@json_option
-def delete(name: str, store: Path | None, as_json: bool) -> None:
-    with existing_store(store) as opened:
-        opened.delete(name)
-    if as_json:
-        emit_json({"deleted": name})
-    else:
-        show([Prose(fill(_("Deleted {name:quoted}."), name=name))])
+@existing_store_option
+def delete(name: str, store: Store) -> Reply:
+    store.delete(name)
+    return Reply([Prose(fill(_("Deleted {name:quoted}."), name=name))], {"deleted": name})

@@ -11,16 +11,21 @@ from podarki.analysis.exploration import differences, single_games
 from podarki.analysis.exploration.differences import Comparison
 from podarki.analysis.games import part_of
 from podarki.analysis.statistics import finite_ends
-from podarki.analysis.store import Run
-from podarki.cli.commands import command
+from podarki.analysis.store import Run, Store
+from podarki.cli.commands import Reply, command
 from podarki.cli.document import CutShort, Document, Prose, Table
 from podarki.cli.files import INPUT, read_file, read_input
 from podarki.cli.formats import amount, fill, number, share, share_difference
 from podarki.cli.language import N_, _, pgettext
-from podarki.cli.options import html_option, index_option, json_option, option, trust_option
-from podarki.cli.render.terminal import emit_json, show, warn
-from podarki.cli.runs.batch import store_option
-from podarki.cli.runs.commands import existing_store
+from podarki.cli.options import (
+    html_option,
+    index_option,
+    json_wanted,
+    option,
+    trust_option,
+)
+from podarki.cli.render.terminal import warn
+from podarki.cli.runs.batch import existing_store_option, store_option
 from podarki.cli.runs.present import standing
 from podarki.cli.table.past_games import LARGEST_EXPORT, exported_row, stored_row
 
@@ -40,19 +45,13 @@ _BRIEF = ("white", "black", "result", "ending", "verdict", "scores", "totals", "
 @option("--by", N_("The measure."), default="length", metavar="NAME")
 @option("-n count", N_("How many games to list."), click.IntRange(1, 10_000), default=10)
 @option("--lowest", N_("List the lowest, not the highest."), bool)
-@store_option
-@json_option
-def top(name: str, by: str, count: int, lowest: bool, store: Path | None, as_json: bool) -> None:
-    with existing_store(store) as opened:
-        run = opened.run(name)
-        games = single_games.top(opened, run, by, count, lowest=lowest)
-    if as_json:
-        _warn_if_unfinished(run)
-        listed = [{"value": value, **row} for value, row in games]
-        asked = {"run": name, "finished": run.entry.finished, "by": by, "lowest": lowest}
-        emit_json({**asked, "games": listed})
-    else:
-        show([*_cut_short(run), _top_table(run, games, by)])
+@existing_store_option
+def top(name: str, by: str, count: int, lowest: bool, store: Store) -> Reply:
+    run = store.run(name)
+    games = single_games.top(store, run, by, count, lowest=lowest)
+    asked = {"run": name, "finished": run.entry.finished, "by": by, "lowest": lowest}
+    listed = [{"value": value, **row} for value, row in games]
+    return Reply([*_cut_short(run), _top_table(run, games, by)], {**asked, "games": listed})
 
 
 def _top_table(run: Run, games: list[tuple[int, Json]], by: str) -> Table | Prose:
@@ -71,12 +70,11 @@ def _brief(value: Any) -> str:
 
 
 def _cut_short(*runs: Run) -> list[CutShort]:
-    return [block for block in map(standing, runs) if isinstance(block, CutShort)]
-
-
-def _warn_if_unfinished(*runs: Run) -> None:
-    for block in _cut_short(*runs):
+    """Beside JSON, they go to standard error."""
+    blocks = [block for block in map(standing, runs) if isinstance(block, CutShort)]
+    for block in blocks if json_wanted() else ():
         warn(block.text)
+    return blocks
 
 
 @command(
@@ -88,24 +86,19 @@ def _warn_if_unfinished(*runs: Run) -> None:
 )
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
-@store_option
-@json_option
-def compare(first: str, second: str, store: Path | None, as_json: bool) -> None:
-    with existing_store(store) as opened:
-        runs = opened.run(first), opened.run(second)
-        found = differences.compare(opened, *runs)
-    if as_json:
-        _warn_if_unfinished(*runs)
-        sides = zip(runs, (found.first, found.second), found.samples, found.left_out, strict=True)
-        each = [
-            {"run": run.entry.name, "mean": mean.value, "interval": finite_ends(mean)}
-            | {"samples": samples, "left_out": left_out, "finished": run.entry.finished}
-            for run, mean, samples, left_out in sides
-        ]
-        gap = {"difference": found.difference.value, "interval": finite_ends(found.difference)}
-        emit_json({"measure": found.measure, **gap, "paired": found.paired, "runs": each})
-    else:
-        show(_comparison(found, *runs))
+@existing_store_option
+def compare(first: str, second: str, store: Store) -> Reply:
+    runs = store.run(first), store.run(second)
+    found = differences.compare(store, *runs)
+    sides = zip(runs, (found.first, found.second), found.samples, found.left_out, strict=True)
+    each = [
+        {"run": run.entry.name, "mean": mean.value, "interval": finite_ends(mean)}
+        | {"samples": samples, "left_out": left_out, "finished": run.entry.finished}
+        for run, mean, samples, left_out in sides
+    ]
+    gap = {"difference": found.difference.value, "interval": finite_ends(found.difference)}
+    fields = {"measure": found.measure, **gap, "paired": found.paired, "runs": each}
+    return Reply(_comparison(found, *runs), fields)
 
 
 def _comparison(found: Comparison, *runs: Run) -> Document:
@@ -148,7 +141,6 @@ def _comparison(found: Comparison, *runs: Run) -> Document:
 @html_option
 @store_option
 @trust_option
-@json_option
 def replay(
     name: str | None,
     index: int | None,
@@ -156,8 +148,7 @@ def replay(
     html: Path | None,
     store: Path | None,
     trust_players: bool,
-    as_json: bool,
-) -> None:
+) -> Reply:
     if name is not None and source is None:
         row, again = stored_row(name, index, store, trust_players)
     elif name is None and source is not None:
@@ -166,7 +157,5 @@ def replay(
         row, again = exported_row(text, index, trust_players)
     else:
         raise click.UsageError(_("Give either a run's name or --from FILE."))
-    show_row = part_of("cli", single_games.game_of(row), "replay").show_row
-    show_row(cell_record(row), html, not as_json)
-    if as_json:
-        emit_json({"run": name, **row, "played_again": again})
+    shown = part_of("cli", single_games.game_of(row), "replay").present_row(cell_record(row), html)
+    return Reply(shown, {"run": name, **row, "played_again": again})

@@ -10,23 +10,28 @@ import click
 from podarki.analysis.graph_files import FORMATS, write_graph
 from podarki.analysis.graphs import Graph, MoveGraph, ValueGraph
 from podarki.analysis.store import Store
+from podarki.cli.commands import Reply
 from podarki.cli.document import Distribution, Document, Prose, Table
 from podarki.cli.files import OUTPUT_FILE
 from podarki.cli.formats import fill, number, percent
 from podarki.cli.language import N_, _, ngettext, pgettext
 from podarki.cli.messages import words
-from podarki.cli.options import Decorator, bundled, json_option, option
+from podarki.cli.options import Decorator, bundled, option
 from podarki.cli.progress import writing
 from podarki.cli.render.graph_pictures import picture_svg, tree_svg
-from podarki.cli.render.terminal import emit_json, show, warn
+from podarki.cli.render.terminal import warn
 from podarki.cli.runs.batch import command_to_repeat, store_option
-from podarki.cli.searching import Limits, limit_options
+from podarki.cli.searching import Limits, limit_options, searching
 from podarki.cli.status import Status
 from podarki.solvers.budget import Budget
 from podarki.solvers.house_rules import HouseRules
-from podarki.solvers.records import IllegalError, InvalidError, PodarkiError, Record, record
+from podarki.solvers.records import IllegalError, InvalidError, PodarkiError, record
 
 GRAPH_FORMATS = (*FORMATS, "svg")
+
+
+class NoWinError(PodarkiError):
+    """A graph around the win was asked for, and its reason proves that there is none."""
 
 
 @dataclass(frozen=True)
@@ -38,23 +43,23 @@ class GraphPlan:
     name: str | None
     store: Path | None
     limits: Limits
-    as_json: bool
 
-    def carry_out(
-        self, make: Callable[[Budget], Graph | tuple[Status, Record]], rules: HouseRules
-    ) -> Status:
-        """Make the graph, then keep, write and show it. `make` may say why there is none."""
+    def carry_out(self, make: Callable[[Budget], Graph], rules: HouseRules) -> Reply:
+        """Make the graph, then keep and write it."""
         format = format_of(self.output, GRAPH_FORMATS) if self.output else ""
         if self.name is not None:
             with Store(self.store) as opened:
                 opened.check_name(self.name)
-        graph = self._within_limits(make)
-        if isinstance(graph, tuple):
-            status, reason = graph
+        try:
+            with searching(self.limits) as budget:
+                graph = make(budget)
+        except (InvalidError, IllegalError):
+            raise
+        except PodarkiError as error:
+            reason = budget.reason or error.reason
             warn(_("No graph is made.") + " " + words(reason))
-            if self.as_json:
-                emit_json({"error": reason}, rules)
-            return status
+            status = Status.NO if isinstance(error, NoWinError) else Status.UNDECIDED
+            return Reply([], {"error": reason}, rules, status)
         if graph.summary.get("memory_bound"):
             warn(words(record("memory-limit", megabytes=self.limits.memory_mb)))
         # Kept first, since a picture may yet be refused as too big.
@@ -66,19 +71,7 @@ class GraphPlan:
             with writing(self.output) as file:
                 write_graph_as(graph, format, file)
             warn(fill(_("Written: {path}"), path=self.output))
-        show_graph(graph.summary, self.name, self.as_json)
-        return Status.DONE
-
-    def _within_limits(
-        self, make: Callable[[Budget], Graph | tuple[Status, Record]]
-    ) -> Graph | tuple[Status, Record]:
-        with self.limits.search() as budget:
-            try:
-                return make(budget)
-            except (InvalidError, IllegalError):
-                raise
-            except PodarkiError as limit:
-                return Status.UNDECIDED, budget.reason or limit.reason
+        return graph_reply(graph.summary, self.name)
 
 
 def graph_options(max_nodes: int) -> Decorator:
@@ -96,7 +89,6 @@ def graph_options(max_nodes: int) -> Decorator:
         option("--name", N_("Keep the graph in the store under this name."), metavar="NAME"),
         store_option,
         limit_options(seconds=60),
-        json_option,
     )
 
 
@@ -118,12 +110,9 @@ def write_graph_as(graph: Graph, format: str, output: BinaryIO) -> None:
         output.write(_values_picture(graph).encode())
 
 
-def show_graph(summary: dict[str, Any], name: str | None, as_json: bool) -> None:
+def graph_reply(summary: dict[str, Any], name: str | None) -> Reply:
     """`name` is the graph's in the store, if it is kept."""
-    if as_json:
-        emit_json({"run": name, **summary})
-    else:
-        show(present_graph(summary))
+    return Reply(present_graph(summary), {"run": name, **summary})
 
 
 def present_graph(summary: Mapping[str, Any]) -> Document:

@@ -12,13 +12,12 @@ from typing import Any, NamedTuple
 import click
 
 from podarki.analysis.installation import product_version
-from podarki.cli.commands import Group, command
+from podarki.cli.commands import Group, Reply, command
 from podarki.cli.document import Document, Prose, Table
 from podarki.cli.files import is_saved_game
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, current_language, reader_has_browser
-from podarki.cli.options import json_option, option
-from podarki.cli.render.terminal import emit_json, show
+from podarki.cli.options import option
 from podarki.cli.table.face import face_of
 from podarki.cli.table.saves import GameFile, delete_game, games_folder, saved_paths
 from podarki.cli.table.sitting import Sitting
@@ -51,13 +50,10 @@ class Listed(NamedTuple):
 
 @command("podarki games list", name="list")
 @option("-n most", N_("Only the latest N."), click.IntRange(1))
-@json_option
-def list_games(most: int | None, as_json: bool) -> None:
+def list_games(most: int | None) -> Reply:
     games = listed(saved_paths()[:most])
-    if as_json:
-        emit_json({"folder": str(games_folder()), "games": [game.as_json() for game in games]})
-    else:
-        show(_present(games))
+    fields = {"folder": str(games_folder()), "games": [game.as_json() for game in games]}
+    return Reply(_present(games), fields)
 
 
 @command(
@@ -65,15 +61,11 @@ def list_games(most: int | None, as_json: bool) -> None:
     details=N_("FILE is a path, or a name as the list shows it."),
 )
 @click.argument("name", metavar="FILE")
-@json_option
-def delete(name: str, as_json: bool) -> None:
+def delete(name: str) -> Reply:
     listed_so = Path(name).name == name and not os.path.lexists(name)
     path = games_folder() / name if listed_so else Path(name)
     delete_game(path)
-    if as_json:
-        emit_json({"deleted": str(path)})
-    else:
-        show([Prose(fill(_("Deleted: {path}"), path=path))])
+    return Reply([Prose(fill(_("Deleted: {path}"), path=path))], {"deleted": str(path)})
 
 
 def _present(games: Sequence[Listed]) -> Document:

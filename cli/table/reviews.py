@@ -87,6 +87,14 @@ class Story(NamedTuple):
     decisions: Sequence[Decision]
     sketch: Callable[[Decision], Sketch]
 
+    def without(self, numbers: Collection[str]) -> "Story":
+        own = [
+            one
+            for one in self.decisions
+            if not numbers or str(self.sketch(one).number) not in numbers
+        ]
+        return self._replace(decisions=own)
+
     def mistakes(self) -> list[Mistake]:
         """Those that can be tried again, the costliest first."""
         marked = (one for one in self.decisions if mark_of(one.loss))
@@ -111,20 +119,23 @@ def present_leads(story: Story) -> Document:
         named = zip(story.names, sums, strict=True)
         return "; ".join(f"{name} {points(total, sign)}" for name, total in named)
 
-    better = _leader(story.names, [-loss for loss in story.lost])
-    luckier = _leader(story.names, story.luck)
+    # One who has had nothing to get wrong has not played better.
+    deciders = {one.view.seat for one in story.decisions if one.real}
+    better = _leader([(-story.lost[seat], story.names[seat]) for seat in deciders])
+    luckier = _leader(list(zip(story.luck, story.names, strict=True)))
     play = _("Played better: {name}.") if better else _("The play was about even.")
     luck = _("Luckier: {name}.") if luckier else _("The luck was about even.")
+    verdicts = [fill(play, name=better)] * (len(deciders) > 1) + [fill(luck, name=luckier)]
     sums = _("In points of win chance, mistakes cost: {lost}. Luck gave: {luck}.")
     return [
-        Headline(f"{fill(play, name=better)} {fill(luck, name=luckier)}", "good"),
+        Headline(" ".join(verdicts), "good"),
         Prose(fill(sums, lost=listed(story.lost, False), luck=listed(story.luck, True))),
     ]
 
 
-def _leader(names: Sequence[str], sums: Sequence[float]) -> str:
-    *_others, second, first = sorted(range(len(sums)), key=sums.__getitem__)
-    return names[first] if sums[first] - sums[second] >= LEAST_LEAD else ""
+def _leader(sums: Sequence[tuple[float, str]]) -> str:
+    (most, name), *others = sorted(sums, reverse=True) or [(0, "")]
+    return name if others and most - others[0][0] >= LEAST_LEAD else ""
 
 
 def _moments(story: Story) -> Document:

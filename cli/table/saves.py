@@ -28,7 +28,7 @@ from typing import Any, NamedTuple, Self
 from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
-from podarki.cli.files import cause_of, is_saved_game, read_bytes, read_file, write_file
+from podarki.cli.files import explaining, is_saved_game, read_bytes, read_file, write_file
 from podarki.solvers.kernels.cache import cache_root
 from podarki.solvers.plugins import has_sources, with_sources, with_untrusted_players
 from podarki.solvers.records import InvalidError, PodarkiError
@@ -148,7 +148,7 @@ def parse(text: str, path: Path) -> SavedGame:
 
 
 def upgrade(game: SavedGame) -> SavedGame:
-    """The game as it would be saved today. Nothing else knows of older files."""
+    """The game as it would be saved today. An old chess `correct` needs its referee too."""
     players = game.settings.get("players")
     has_levels = game.table in ("chess play", "chess referee", "khrendiki play")
     if has_levels and "levels" not in game.settings and isinstance(players, list):
@@ -258,26 +258,21 @@ def delete_game(path: Path) -> None:
     read_bytes(path, 1)
     if not is_saved_game(path):
         raise InvalidError("not-a-saved-game", path=str(path))
-    try:
-        with GameFile(path).held():
-            path.unlink()
-    except OSError as error:
-        raise InvalidError("cannot-write", path=str(path), cause=cause_of(error)) from None
+    with explaining("cannot-write", path), GameFile(path).held():
+        path.unlink()
 
 
 def _fresh_path(table: str) -> Path:
     """Claim a name, so that two games begun together do not share one."""
     folder, stem = games_folder(), f"{table.replace(' ', '-')}-{time.strftime('%Y%m%d-%H%M%S')}"
     path, copies = folder / f"{stem}.txt", count(2)
-    try:
+    with explaining("cannot-write", folder):
         folder.mkdir(parents=True, exist_ok=True)
         while True:
             with suppress(FileExistsError):
                 path.touch(exist_ok=False)
                 return path
             path = path.with_stem(f"{stem}-{next(copies)}")
-    except OSError as error:
-        raise InvalidError("cannot-write", path=str(folder), cause=cause_of(error)) from None
 
 
 def _acquired(path: Path, lock: BaseFileLock | None = None) -> BaseFileLock | None:

@@ -29,6 +29,7 @@ from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
 S = TypeVar("S", bound=Session)
 T = TypeVar("T")
 
+_HELPED, _HELPING_VERBS = "helped", ("hint", "why")
 _EVERY_STEP = ("all", "все")
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
 
@@ -76,6 +77,8 @@ class Sitting(Generic[S]):
         if game.table != kind.name:
             raise InvalidError("save-of-other-table", path=str(game.path), table=game.table)
         self.game, self.file, self._applied, self._author = game, file, 0, _ANYONE
+        self.helped = set(game.notes.get(_HELPED, ()))
+        """The numbers of the moves that were made after a hint, or again after an undo."""
         self._found: dict[Hashable, Any] = {}
         self._finders: dict[Hashable, threading.Lock] = {}
         try:
@@ -146,6 +149,11 @@ class Sitting(Generic[S]):
 
     def save(self) -> None:
         self.file.save(self.game)
+
+    def note_verb(self, verb: Verb) -> None:
+        """Of a face, before it acts. It is saved with the next step."""
+        if verb.name in _HELPING_VERBS:
+            self.helped.add(str(self.session.count() + 1))
 
     def note(self, name: str, words: Sequence[str]) -> None:
         """Save something beside the game, which stays as it is."""
@@ -242,6 +250,7 @@ class Sitting(Generic[S]):
 
     def _keep(self, **changes: Any) -> None:
         game = self.game._replace(**changes).answering(self._author.step_id)
+        game = game.noting(_HELPED, sorted(self.helped)) if self.helped else game
         self.file.save(game)
         self.game, self._found = game, {}
 
@@ -270,7 +279,8 @@ class Sitting(Generic[S]):
         if not count:
             raise IllegalError("nothing-to-undo")
         self._need_consent(self._concerned(count), "undo", steps=count)
-        steps = self.game.steps
+        steps, first = self.game.steps, self._starts[-count].moves_before + 1
+        self.helped.update(map(str, range(first, self.session.count() + 1)))
         self._keep(steps=steps[:-count], undone=[*steps[-count:], *self.game.undone])
         self._rebuild(told(N_("Undone.")))
 

@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 
 from podarki.analysis.games import part_of
 from podarki.analysis.progress import Showing, level_like, mean_loss, trend
-from podarki.cli.commands import command
+from podarki.cli.commands import Reply, command
 from podarki.cli.document import Block, CutShort, Document, Headline, Prose, Table
-from podarki.cli.files import cause_of, is_saved_game
+from podarki.cli.files import explaining, is_saved_game
 from podarki.cli.formats import NOTHING, fill, in_points, number
 from podarki.cli.language import N_, _, pgettext
 from podarki.cli.messages import words
-from podarki.cli.options import json_option, option
-from podarki.cli.render.terminal import emit_json, show, warn
-from podarki.cli.searching import Limits, time_limit_option
-from podarki.cli.status import Status
+from podarki.cli.options import option
+from podarki.cli.render.terminal import warn
+from podarki.cli.searching import Limits, limit_options, searching
+from podarki.cli.status import Status, done_if
 from podarki.cli.table.face import saved_tables
 from podarki.cli.table.reviews import Story
 from podarki.cli.table.saves import GameFile, saved_paths
@@ -83,7 +83,7 @@ def saved_stats(player: str | None, budget: Budget) -> Stats:
             everyone = range(len(story.players))
             named = [seat for seat in everyone if story.players[seat].casefold() == wanted]
             seats = named if wanted else story.people or everyone
-            stats.add(table.kind.name.split()[0], story, seats)
+            stats.add(table.kind.name.split()[0], story.without(table.sitting.helped), seats)
             names.update(story.players)
     if names and wanted and stats.complete and wanted not in map(str.casefold, names):
         raise InvalidError("no-such-player", name=str(player)[:40], names=sorted(names))
@@ -142,16 +142,11 @@ def _row(name: str, game: str, games: Sequence[Showing]) -> list[str]:
     ),
 )
 @option("--player", N_("Only this person, or this computer player."), metavar="NAME")
-@time_limit_option(600)
-@json_option
-def stats(player: str | None, time_limit: float, as_json: bool) -> Status:
-    with Limits(time_limit).search() as budget:
+@limit_options(600, None)
+def stats(player: str | None, limits: Limits) -> Reply:
+    with searching(limits) as budget:
         found = saved_stats(player, budget)
-    if as_json:
-        emit_json(found.as_json())
-    else:
-        show(present_stats(found))
-    return Status.DONE if found.complete else Status.UNDECIDED
+    return Reply(present_stats(found), found.as_json(), status=done_if(found.complete))
 
 
 class Reviewed(NamedTuple):
@@ -164,14 +159,9 @@ class Reviewed(NamedTuple):
     story: Story | None = None
     damaged: Sequence[object] = ()
 
-    def tell(self, as_json: bool) -> Status:
-        if as_json:
-            emit_json(self.fields)
-        else:
-            show(self.document)
-        if not self.complete:
-            return Status.UNDECIDED
-        return Status.BAD_INPUT if self.damaged else Status.DONE
+    def reply(self) -> Reply:
+        status = Status.BAD_INPUT if self.damaged and self.complete else done_if(self.complete)
+        return Reply(self.document, self.fields, status=status)
 
 
 def are_several(sources: Sequence[str]) -> bool:
@@ -191,10 +181,8 @@ def files_in(sources: Sequence[str], tables: Sequence[str], ending: str | None =
 
 def _games_in(folder: Path, tables: Sequence[str], ending: str | None) -> list[str]:
     """The oldest first."""
-    try:
+    with explaining("cannot-read", folder):
         paths = [path for path in folder.iterdir() if path.is_file() and path.name[0] != "."]
-    except OSError as error:
-        raise InvalidError("cannot-read", path=str(folder), cause=cause_of(error)) from None
     games = []
     for path in sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path)):
         try:

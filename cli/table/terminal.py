@@ -18,7 +18,7 @@ from podarki.cli.files import INPUT, OutputFile
 from podarki.cli.formats import fill, suggestion
 from podarki.cli.language import N_, _
 from podarki.cli.messages import words, words_of_json
-from podarki.cli.options import Decorator, bundled, json_option, option, trust_option
+from podarki.cli.options import Decorator, bundled, json_wanted, option, trust_option
 from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.status import interrupted
 from podarki.cli.table import saves
@@ -97,7 +97,6 @@ class SessionOptions:
     save: Path | None = None
     resume: str | None = None
     keep_going: bool = False
-    as_json: bool = False
     trust_players: bool = False
 
     def play(
@@ -114,7 +113,7 @@ class SessionOptions:
         if self.save is not None and self.save.is_file() and not in_place:
             raise InvalidError("save-exists", path=str(self.save))
         file = _PatientFile(self.save or source)
-        with file.held(), redirect_stdout(sys.stderr if self.as_json else sys.stdout):
+        with file.held(), redirect_stdout(sys.stderr if json_wanted() else sys.stdout):
             if source is None:
                 load_if_trusted(typed := settings(), trusted=True)
                 sitting = Sitting.new(kind, typed, file)
@@ -128,7 +127,7 @@ class SessionOptions:
             if source is not None or random_was_asked_for():
                 sitting.save()
             _Loop(table := face(sitting), file, self.keep_going).run()
-        if self.as_json:
+        if json_wanted():
             saved = str(file.path) if file.written else None
             emit_json({**sitting.session.as_json(), "saved": saved})
         return table
@@ -152,7 +151,6 @@ session_options = bundled(
     ),
     option("--keep-going", N_("Let a script go on past a refused line."), bool),
     trust_option,
-    json_option,
 )
 
 
@@ -209,6 +207,7 @@ class _Loop:
             line = held_back
         verb, rest = verb_of(line, self.face.verbs())
         if verb is not None:
+            self.sitting.note_verb(verb)
             show(cast(Document, verb.act(rest) or []))
         elif line:
             # A script is only told of a caution, unless it has asked for the tutor's.

@@ -32,8 +32,8 @@ from podarki.solvers.chess.san import (
     read_move,
     write_san,
 )
+from podarki.solvers.house_rules import contradictions
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError, Record, record
-from podarki.solvers.typed_text import contradictions
 
 _FORMATS = ("1", "2")
 """The second adds `[%corrected]`. A game is written in the first that can hold it."""

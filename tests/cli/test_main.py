@@ -16,7 +16,7 @@ from podarki.cli.document import Prose
 from podarki.cli.language import _catalogue
 from podarki.cli.main import FIRST_STEPS
 from podarki.cli.render.terminal import show
-from podarki.cli.searching import Limits
+from podarki.cli.searching import searching
 from podarki.solvers.kernels import clock
 from podarki.solvers.records import record
 
@@ -223,7 +223,7 @@ def test_the_first_ctrl_c_stops_the_search_and_the_second_the_program(
     run_function, presses, printed
 ):
     def search():
-        with Limits().search() as budget:
+        with searching() as budget:
             for _press in range(presses):
                 signal.raise_signal(signal.SIGINT)
         show([Prose(f"stopped: {budget.spent()}")])
@@ -250,7 +250,7 @@ def test_progress_is_rewritten_on_a_terminal_and_sparse_in_a_log(
     monkeypatch.setattr(clock, "now", lambda: now[0])
 
     def search():
-        with Limits().search() as budget:
+        with searching() as budget:
             for now[0] in range(20):
                 budget.report(record("searching", positions=1000 * now[0]))
 

@@ -17,7 +17,7 @@ from podarki.cli.document import Prose
 from podarki.cli.files import cause_of
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, can_show, current_language
-from podarki.cli.options import json_option, option
+from podarki.cli.options import json_wanted, option
 from podarki.cli.render.terminal import emit_json, show
 from podarki.cli.table.server.app import make_server
 from podarki.cli.table.server.guard import Admission
@@ -45,8 +45,7 @@ _FAR_AWAY = "203.0.113.1", 9  # Kept for examples (RFC 5737), so it lies along t
 )
 @option("--lan", N_("Let in phones on your network, by a secret link."), bool)
 @option("--no-browser", N_("Do not open a browser."), bool)
-@json_option
-def serve(port: int | None, lan: bool, no_browser: bool, as_json: bool) -> None:
+def serve(port: int | None, lan: bool, no_browser: bool) -> None:
     addresses = _own_addresses() if lan else []
     admission = Admission() if lan else None
     with listen("0.0.0.0" if lan else LOOPBACK, port) as listener:
@@ -54,9 +53,9 @@ def serve(port: int | None, lan: bool, no_browser: bool, as_json: bool) -> None:
         server = make_server([LOOPBACK, *addresses], port, admission, current_language())
         query = f"?token={admission.token}" if admission else ""
         local, *links = (f"http://{host}:{port}/{query}" for host in (LOOPBACK, *addresses))
-        if as_json:
+        if json_wanted():
             emit_json({"url": (links or [local])[0], "local_url": local})
-        with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        with redirect_stdout(sys.stderr if json_wanted() else sys.stdout):
             _show_links(local, links, lan)
         sys.stdout.flush()
         if not no_browser:  # A browser in the terminal would not return.

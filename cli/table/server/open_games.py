@@ -315,7 +315,8 @@ class OpenGame:
         rest = line.partition(" ")[2]
         if verb.local:
             return {"verb": verb.name, "rest": rest}
-        still = self._still_of(self._loaded(job))
+        (sitting := self._loaded(job)).note_verb(verb)
+        still = self._still_of(sitting)
         face = self._face_for(still, reader)
         document = cast(Document, cast(Verb, verb_of(line, face.verbs())[0]).act(rest))
         if face.detour is not None:

@@ -16,6 +16,7 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
 from podarki.solvers.khrendiki import Setup, shuffled_deck
 from podarki.solvers.tutor import LEVELS
+from tests.cli.table.server.serving import serving
 
 # White's rook can take the queen on 4:6, and little else matters.
 HANGING = ["--fen", "q5k1/5ppp/8/8/8/R7/5PPP/6K1 w - - 0 1", "--own-dice"]
@@ -89,7 +90,7 @@ def test_the_tutor_of_khrest(cli):
 def test_a_review_leads_with_the_story_and_its_mistake_can_be_tried_again(cli):
     result = blunder_in_chess(cli, "--json", then="review\ntry 1\nRxa8\ntry\nRa4\nhistory")
     said = [
-        "Played better: Boris.",
+        "mistakes cost: Anna",
         "1. White 4:6 Rb3 ??",
         "Better: Rxa8",
         "queen",
@@ -194,6 +195,37 @@ def test_a_match_is_reviewed_deal_by_deal_as_it_would_be_whole(cli):
         begun = game._replace(deals=game.deals[:deals])
         whole = khrendiki.review(begun.deals, game.match, simulations=20)
         assert review_of(begun, Budget(), simulations=20).as_json() == whole.as_json()
+
+
+@pytest.mark.parametrize(
+    ("lines", "counted"),
+    [
+        ("Rxa8", 1),
+        ("moves\nRxa8", 1),
+        ("hint\nRxa8", 0),
+        ("why Rb3\nRxa8", 0),
+        ("Rb3\nundo\nRxa8", 0),
+    ],
+)
+def test_stats_count_only_a_person_s_own_choices(cli, lines, counted):
+    cli("chess", "play", *HANGING, "--players", "human,human", stdin=f"4 6\n{lines}")
+    assert (
+        sum(row["decisions"] for row in cli("games", "stats", "--json").json["players"]) == counted
+    )
+
+
+def test_stats_leave_out_a_hint_on_the_page(cli):
+    with serving() as phone:
+        for lines in (["6 1", "hint", "a3"], ["6 1", "a3"]):
+            game = phone.begin("chess-referee")
+            for line in lines:
+                phone.ask(game, line=line)
+    assert [row["games"] for row in cli("games", "stats", "--json").json["players"]] == [1]
+
+
+def test_a_side_that_has_had_no_choice_has_not_played_better(cli):
+    assert "Played better" not in blunder_in_chess(cli, then="review").out
+    assert "Played better: Boris." in blunder_in_chess(cli, then="5 6\nQa2\nreview").out
 
 
 def test_stats_pass_over_what_is_not_a_game(cli):
