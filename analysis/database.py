@@ -8,7 +8,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
 from urllib.parse import quote
@@ -16,7 +16,7 @@ from urllib.parse import quote
 import numpy as np
 
 from podarki.analysis.experiment import Rows
-from podarki.solvers.records import PodarkiError
+from podarki.solvers.records import PodarkiError, misshapen_as
 
 DEFAULT_PATH = Path("results", "runs.sqlite")
 APPLICATION_ID = int.from_bytes(b"Pdrk")
@@ -80,7 +80,6 @@ _FAILURES = {
     sqlite3.SQLITE_TOOBIG: "store-too-big",
 }
 _MISUSES = {"closed database": "store-closed", "same thread": "store-other-thread"}
-_MISSHAPEN = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, zlib.error)
 _NO_ROOM = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 _FOLDER_FAILURES = {
     errno.EACCES: "store-read-only",
@@ -123,15 +122,9 @@ def failures_explained(path: Path) -> Iterator[None]:
         raise StoreError(code, path=str(path)) from error
 
 
-@contextmanager
-def damage_explained(path: Path) -> Iterator[None]:
+def damage_explained(path: Path) -> AbstractContextManager[None]:
     """For turning stored values into objects: a flipped bit may leave JSON of any other shape."""
-    try:
-        yield
-    except PodarkiError:
-        raise
-    except _MISSHAPEN as error:
-        raise StoreError("store-damaged", path=str(path)) from error
+    return misshapen_as(StoreError("store-damaged", path=str(path)), zlib.error)
 
 
 @contextmanager

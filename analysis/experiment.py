@@ -11,7 +11,7 @@ The words come from `exhibits` in `cli/GAME/batch.py`: the tables and plots that
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -23,7 +23,7 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.games import GAMES
 from podarki.solvers.plugins import with_sources, with_untrusted_players
-from podarki.solvers.records import InvalidError, PodarkiError
+from podarki.solvers.records import InvalidError, misshapen_as
 
 Json = dict[str, Any]
 
@@ -181,15 +181,8 @@ class Experiment(ABC):
         return {"seed": self.seed, "keep_moves": self.keep_moves, **with_sources(self.settings())}
 
 
-@contextmanager
-def reading_row() -> Iterator[None]:
-    """Around the reading of a row from a file, which may hold anything."""
-    try:
-        yield
-    except PodarkiError:
-        raise
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        raise InvalidError("export-row") from error
+def reading_row() -> AbstractContextManager[None]:
+    return misshapen_as(InvalidError("export-row"))
 
 
 def experiment_class(kind: str) -> type[Experiment]:

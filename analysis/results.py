@@ -12,7 +12,7 @@ from podarki.analysis.lab import Lab
 from podarki.analysis.upgrade import upgraded_results
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.games import GAMES
-from podarki.solvers.records import InvalidError
+from podarki.solvers.records import InvalidError, misshapen_as
 
 Row = dict[str, Any]
 """Plain values and `Estimate`s."""
@@ -44,19 +44,14 @@ class Part:
 
     @classmethod
     def from_text(cls, name: str, text: str) -> Self:
-        try:
+        with misshapen_as(damaged := InvalidError("results-damaged", part=name)):
             stored = json.loads(text)
             if stored["format"] != FORMAT:
                 raise InvalidError("results-format", part=name, ours=FORMAT)
-            rows = stored["rows"]
-            if (stored["part"], stored["checksum"]) == (name, _sum(_lines(rows))):
-                rows = upgraded_results(name, rows)
-                return cls(name, int(stored["seed"]), list(map(_with_estimates, rows)))
-        except InvalidError:
-            raise
-        except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
-            pass
-        raise InvalidError("results-damaged", part=name)
+            if (stored["part"], stored["checksum"]) != (name, _sum(_lines(stored["rows"]))):
+                raise damaged
+            rows = upgraded_results(name, stored["rows"])
+            return cls(name, int(stored["seed"]), list(map(_with_estimates, rows)))
 
 
 def measure(name: str, lab: Lab) -> Part:

@@ -67,6 +67,11 @@ def with_cause(template: str, key: str = "reason") -> Callable[[Fields], str]:
     return lambda fields: f"{fill(_(template), **fields)} {words_of_json(fields[key])}"
 
 
+def suggesting(template: str, typed: str = "name", known: str = "names") -> Callable[[Fields], str]:
+    """The template, and the word of the field `known` that is nearest to the field `typed`."""
+    return lambda fields: fill(_(template), **fields) + suggestion(fields[typed], fields[known])
+
+
 def _named(cards: Sequence[str]) -> str:
     """A few cards come with their plain names too, for those who typed them so."""
     if len(cards) > _FEW_CARDS or cards_text(cards) == " ".join(cards):
@@ -87,60 +92,30 @@ def _wrong_cards(fields: Fields) -> str:
     )
 
 
-def _with_local_labels(fields: Fields) -> Fields:
-    return {**fields, "labels": fields["russian"]} if current_language() == "ru" else fields
+def _with_labels(template: str) -> Callable[[Fields], str]:
+    def in_words(fields: Fields) -> str:
+        labels = fields["russian" if current_language() == "ru" else "labels"]
+        message = placed(template)({**fields, "labels": labels})
+        return message + suggestion(fields["token"], fields.get("spellings", ()))
+
+    return in_words
 
 
-def _unknown_label(fields: Fields) -> str:
-    message = placed(N_("{token:quoted} is not a label. The labels are: {labels:list}."))
-    return message(_with_local_labels(fields)) + suggestion(fields["token"], fields["spellings"])
+def _of_player(template: str) -> Callable[[Fields], str]:
+    """With the `fault` of his code, if it has one, and the game that it was in."""
 
+    def in_words(fields: Fields) -> str:
+        fault = (
+            fill(_("{error} (line {line})"), **fields)
+            if fields.get("line")
+            else fields.get("error")
+        )
+        message = fill(_(template), **fields, fault=fault)
+        if fields.get("game") is None:
+            return message
+        return message + " " + fill(_("This was in the game with index {game}."), **fields)
 
-def _label_missing(fields: Fields) -> str:
-    message = placed(N_("{token:quoted} needs a label before it, one of: {labels:list}."))
-    return message(_with_local_labels(fields))
-
-
-def _rule_name(fields: Fields) -> str:
-    message = _("There is no house rule {name:quoted}. The rules are: {names:list}.")
-    return fill(message, **fields) + suggestion(fields["name"], fields["names"])
-
-
-def _rule_value(fields: Fields) -> str:
-    message = _("The rule {name} cannot be {value:quoted}. Its values are: {choices:list}.")
-    return fill(message, **fields) + suggestion(fields["value"], fields["choices"])
-
-
-def _in_game(fields: Fields, message: str) -> str:
-    if fields["game"] is None:
-        return message
-    return message + " " + fill(_("This was in the game with index {game}."), **fields)
-
-
-def _fault(fields: Fields) -> str:
-    if fields["line"] is None:
-        return str(fields["error"])
-    return fill(_("{error} (line {line})"), **fields)
-
-
-def _raised(fields: Fields) -> str:
-    message = _("The player {player} failed: {fault}.")
-    return _in_game(fields, fill(message, player=fields["player"], fault=_fault(fields)))
-
-
-def _illegal(fields: Fields) -> str:
-    message = _("The player {player} returned {action}, which is not a legal action: {legal:list}.")
-    return _in_game(fields, fill(message, **fields))
-
-
-def _not_loaded(fields: Fields) -> str:
-    message = _("The player {player} cannot be loaded: {fault}.")
-    return fill(message, player=fields["player"], fault=_fault(fields))
-
-
-def _missing(fields: Fields) -> str:
-    message = fill(_("{place} has no function {name:quoted}."), **fields)
-    return message + suggestion(fields["name"], fields["names"])
+    return in_words
 
 
 WORDS: Wording = {
@@ -164,15 +139,25 @@ WORDS: Wording = {
     "wrong-cards": _wrong_cards,
     "deck-size": N_("There is no deck of {size} cards. Decks have 8 to 52, in steps of 4."),
     "title-skipped": N_("Line {line} has no card, and is skipped as a title: {title:quoted}."),
-    "unknown-label": _unknown_label,
+    "unknown-label": _with_labels(
+        N_("{token:quoted} is not a label. The labels are: {labels:list}.")
+    ),
     "label-twice": placed(N_("the label {token:quoted} comes a second time.")),
-    "label-missing": _label_missing,
+    "label-missing": _with_labels(
+        N_("{token:quoted} needs a label before it, one of: {labels:list}.")
+    ),
     # House rules
     "rule-form": N_(
         "A house rule is set as NAME=VALUE, not {setting:quoted}. The rules are: {names:list}."
     ),
-    "rule-name": _rule_name,
-    "rule-value": _rule_value,
+    "rule-name": suggesting(
+        N_("There is no house rule {name:quoted}. The rules are: {names:list}.")
+    ),
+    "rule-value": suggesting(
+        N_("The rule {name} cannot be {value:quoted}. Its values are: {choices:list}."),
+        "value",
+        "choices",
+    ),
     # Files
     "input-too-large": N_("The input is larger than the limit of {limit:number} bytes."),
     "not-text": N_("The input is not text in UTF-8, UTF-16 or Windows-1251."),
@@ -199,10 +184,12 @@ WORDS: Wording = {
     "player-file": N_(
         "The player's file {path} is missing, unreadable or over {most:number} bytes."
     ),
-    "player-load": _not_loaded,
-    "player-missing": _missing,
-    "player-raised": _raised,
-    "player-illegal": _illegal,
+    "player-load": _of_player(N_("The player {player} cannot be loaded: {fault}.")),
+    "player-missing": suggesting(N_("{place} has no function {name:quoted}.")),
+    "player-raised": _of_player(N_("The player {player} failed: {fault}.")),
+    "player-illegal": _of_player(
+        N_("The player {player} returned {action}, which is not a legal action: {legal:list}.")
+    ),
     "player-died": N_("The process that ran {players:list} ended suddenly, with status {status}."),
     "player-not-portable": N_(
         "{players:list} cannot be passed to another process: {error}. Use one job."

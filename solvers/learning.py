@@ -1,10 +1,10 @@
 """What every game's training shares: the optimiser, stored weights, and reports of progress."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,12 +23,6 @@ class Checkpoint:
     weights: Mapping[str, NDArray[Any]]
     """As the file of weights holds them."""
     status: Record | None = None
-
-
-class Training(Protocol):
-    """Each game's `train`. It starts from nothing; its default steps make the shipped weights."""
-
-    def __call__(self, steps: int = ..., seed: int = ...) -> Iterator[Checkpoint]: ...
 
 
 @cache

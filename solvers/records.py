@@ -1,8 +1,12 @@
 """Reasons, proofs and errors as data: a code and its fields. Only `cli` puts them into words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
+
+MISSHAPEN = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+"""What code raises on stored data of another shape than it expects."""
 
 
 @dataclass(frozen=True)
@@ -38,3 +42,14 @@ class InvalidError(PodarkiError, ValueError):
 
 class IllegalError(PodarkiError, ValueError):
     """A move or an action that was understood, and breaks a rule."""
+
+
+@contextmanager
+def misshapen_as(fault: PodarkiError, *others: type[Exception]) -> Iterator[None]:
+    """Around the reading of stored data, which may hold anything."""
+    try:
+        yield
+    except PodarkiError:
+        raise
+    except MISSHAPEN + others as error:
+        raise fault from error

@@ -1,14 +1,7 @@
 """The words of the records of runs, graphs and comparisons."""
 
-from podarki.cli.formats import fill, suggestion
 from podarki.cli.language import N_, _
-from podarki.cli.messages import Fields, Wording, words_of_json
-
-
-def _run_unknown(fields: Fields) -> str:
-    message = fill(_("There is no run {name:quoted} in {path}."), **fields)
-    return message + suggestion(fields["name"], fields["close"])
-
+from podarki.cli.messages import Wording, suggesting, words_of_json
 
 WORDS: Wording = {
     # Runs
@@ -21,7 +14,7 @@ WORDS: Wording = {
         "The name {name:quoted} is in use. Choose another, or see `podarki runs --help` to resume "
         "or delete that run."
     ),
-    "run-unknown": _run_unknown,
+    "run-unknown": suggesting(N_("There is no run {name:quoted} in {path}."), known="close"),
     "run-kind": N_("This version of podarki does not know runs of the kind {kind:quoted}."),
     "run-is-graph": N_("{name:quoted} is a graph, not a run."),
     "run-is-not-graph": N_("{name:quoted} is a run, not a graph."),

@@ -24,14 +24,13 @@ from podarki.cli.table.session import (
 from podarki.cli.table.talk import seat_named
 from podarki.solvers.budget import Budget
 from podarki.solvers.card_words import folded
-from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
+from podarki.solvers.records import MISSHAPEN, IllegalError, InvalidError, PodarkiError
 
 S = TypeVar("S", bound=Session)
 T = TypeVar("T")
 
 _HELPED, _HELPING_VERBS = "helped", ("hint", "why")
 _EVERY_STEP = ("all", "все")
-_SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
 
 
 class UnconfirmedError(PodarkiError):
@@ -84,7 +83,7 @@ class Sitting(Generic[S]):
         try:
             self.session = kind(game.settings)
             self._replay()
-        except _SIGNS_OF_DAMAGE as error:
+        except MISSHAPEN as error:
             if not game.lines:
                 raise
             entries = ["settings", *(event for step in game.steps for event in step)]
@@ -294,7 +293,7 @@ class Sitting(Generic[S]):
                 self._begin_step(step[0])
                 for event in step:
                     self._apply(event)
-        except _SIGNS_OF_DAMAGE:  # The file was edited by hand.
+        except MISSHAPEN:  # The file was edited by hand.
             raise IllegalError("nothing-to-redo") from None
         self._need_consent(self._concerned(count), "redo", steps=count)
         self._keep(steps=[*self.game.steps, *undone[:count]], undone=undone[count:])
