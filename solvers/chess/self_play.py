@@ -55,14 +55,14 @@ from podarki.solvers.kernels.softmax import exp
 from podarki.solvers.kernels.structs import Float32, Int32, Struct, Structs, array
 from podarki.solvers.learning import Floats
 
-SAMPLED_ROLLS = 80
-"""One game that drags on must not outweigh twenty others. It is played out all the same."""
+SAMPLED_ROLLS = (80, 16)
+"""By phase. One game that drags on must not outweigh twenty others."""
 _SAMPLE_ROWS = 192
 _DEPTH = 2
-# The search also values moves that it rejects, so simple players make some: so many in 256, for
-# each man on the board.
+# The search also values moves that it rejects, so simple players make some.
 _EXPLORERS = np.array([RANDOM, RANDOM, GREEDY, CHECKER])
-_EXPLORATION = 1
+# The luck, in horizons, after which the rolls beyond the last sample have no more to tell.
+_LONGEST_TAIL = 2
 
 
 class Sample(Struct):
@@ -93,7 +93,9 @@ class SelfPlay(Struct):
     """The variance of luck over which a target gives way to the network's own forecast."""
     resignation: float
     """Once a side's chance is below this, the game ends with the search's value."""
-    steps: Structs[_Step] = array(SAMPLED_ROLLS)
+    exploration: int
+    """Simple players make at least so many moves in 256, and more on a full board."""
+    steps: Structs[_Step] = array(max(SAMPLED_ROLLS))
 
 
 @inner
@@ -152,22 +154,24 @@ def _play(game: SelfPlay, state: SearchState, samples: Structs[Sample]) -> tuple
     """The count of samples, and White's score, less his luck after the last of them."""
     turn, chooser, board = game.in_play, game.chooser, game.in_play.board
     turn.phase, turn.rolls_left = ROLL, MAX_ROLLS
-    count, luck = 0, 0.0
+    count, luck, squared_luck = 0, 0.0, 0.0
     while turn.phase != OVER:
         known, player = exact_value(board), _DEPTH
         # The endgame's network has seen far more endgames than a middlegame can reach.
-        if known == UNKNOWN and (phase_of(board) != game.phase or _is_decided(game, state)):
+        ends = phase_of(board) != game.phase or squared_luck > _LONGEST_TAIL * game.horizon
+        if known == UNKNOWN and (ends or _is_decided(game, state)):
             known = _search(board, state)
         if known != UNKNOWN:
             return count, (1 - known if board.side else known) - luck
         throw(turn, chooser)
-        if count < SAMPLED_ROLLS:
+        if count < SAMPLED_ROLLS[game.phase]:
             _record(game, state, game.steps[count], samples[count])
-            if random_below(chooser, 256) < _EXPLORATION * (popcount(occupied_on(board)) - 4):
+            if random_below(chooser, 256) < max(game.exploration, popcount(occupied_on(board)) - 4):
                 player, game.steps[count].td_lambda = _EXPLORERS[random_below(chooser, 4)], 0.0
             count += 1
         else:
-            luck += luck_of_roll(turn, state, 0, game.entry)
+            rolled = luck_of_roll(turn, state, 0, game.entry)
+            luck, squared_luck = luck + rolled, squared_luck + rolled * rolled
         while turn.phase not in (ROLL, OVER):
             # Equal players gain nothing by an offer, and an explorer leaves the bidding to them.
             action = DECLINE if turn.phase == OFFER else choice_of(turn, chooser, state, player)

@@ -286,7 +286,9 @@ _ROUNDS_KEPT = 20
 # Long targets spread the games' results quickly. Short ones are less noisy, and so come last.
 _FIRST_HORIZON, _LAST_HORIZON = 0.03, 0.005
 # Most of an endgame's rolls come after it is decided. Some games go on, to teach how to finish.
-_RESIGNATIONS = ((0.0,), (0.0, 0.005, 0.01, 0.02, 0.02, 0.03, 0.03, 0.04))
+_RESIGNATIONS = ((0.0,), (0.0, 0.01, 0.02, 0.03, 0.03, 0.04, 0.05, 0.05, 0.08, 0.12))
+# A simple player's move cuts the targets short, so some endgames have hardly any.
+_EXPLORATIONS = ((0,), (0, 30, 45))
 
 
 class _ReplayBuffer:
@@ -344,12 +346,13 @@ class Learner:
 
     def _self_play(self, samples: Structs[Sample], phase: int, horizon: float) -> None:
         searcher = Searcher(Budget()).prepare(self.networks, new_table(2, 1))
-        game, played, filled = SelfPlay.new(), Sample.zeros(SAMPLED_ROLLS), 0
+        game, played, filled = SelfPlay.new(), Sample.zeros(SAMPLED_ROLLS[phase]), 0
         game.chooser.rng, game.horizon = int(self._rng.integers(2**62)), horizon
         game.phase = phase
         while filled < len(samples):
             game.in_play.board = self._starts.draw(phase)
-            game.resignation = _RESIGNATIONS[phase][self._rng.integers(len(_RESIGNATIONS[phase]))]
+            game.resignation = self._rng.choice(_RESIGNATIONS[phase])
+            game.exploration = self._rng.choice(_EXPLORATIONS[phase])
             found = min(play_for_samples(game, searcher.struct, played), len(samples) - filled)
             if found and phase == MIDDLEGAME:
                 self._starts.remember(game.steps["board"][:found])
