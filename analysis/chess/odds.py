@@ -13,7 +13,7 @@ from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, Position
 from podarki.solvers.chess.players import code_of, depth_of
-from podarki.solvers.chess.policies import Outcome
+from podarki.solvers.chess.playouts import Outcome
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.kernels.structs import Structs
 

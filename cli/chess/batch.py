@@ -46,7 +46,7 @@ from podarki.cli.status import done_if
 from podarki.cli.training import run_training, weights_option
 from podarki.solvers.chess import Pairing, Position, training
 from podarki.solvers.chess.evaluation import known_value
-from podarki.solvers.chess.fen import read_banks
+from podarki.solvers.chess.notation import read_banks
 from podarki.solvers.chess.pgn import PgnFile
 from podarki.solvers.chess.pgn_syntax import MAX_PGN_BYTES
 from podarki.solvers.estimates import elo

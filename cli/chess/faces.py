@@ -67,7 +67,7 @@ from podarki.solvers.chess import (
     write_pgn,
 )
 from podarki.solvers.chess.advice import ADVICE_DEPTH
-from podarki.solvers.chess.fen import read_dice
+from podarki.solvers.chess.notation import read_dice
 from podarki.solvers.chess.rules import ACCEPT, MAX_BANK, PIECE_LETTERS, REFUSE, YIELD, Dice, Trade
 from podarki.solvers.records import IllegalError, InvalidError, record
 from podarki.solvers.tutor import Decision

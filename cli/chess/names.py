@@ -11,8 +11,8 @@ from podarki.cli.rules import changed_rules
 from podarki.cli.table.talk import in_digits
 from podarki.solvers.card_words import folded
 from podarki.solvers.chess import Action, Ending, Game, Move, Position, Roll, read_move, write_san
+from podarki.solvers.chess.notation import NotAMoveError
 from podarki.solvers.chess.rules import Dice, Piece, Side
-from podarki.solvers.chess.san import NotAMoveError
 
 _PIECES = {
     "K": r"корол\w+|king|кр",

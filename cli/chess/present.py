@@ -18,9 +18,9 @@ from podarki.cli.language import N_, _, can_show, current_language, ngettext, pg
 from podarki.cli.messages import words
 from podarki.cli.render.terminal import has_colour
 from podarki.solvers.chess import Action, Analysis, Choice, Move, Position
-from podarki.solvers.chess.advice import why_best
 from podarki.solvers.chess.corrections import PLAYER
 from podarki.solvers.chess.rules import SIDE_NAMES, Dice, Side
+from podarki.solvers.chess.tutor import why_best
 
 DEAD_DRAW = N_("Neither king can ever be attacked: it is a dead draw.")
 

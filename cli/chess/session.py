@@ -51,7 +51,7 @@ from podarki.solvers.chess import (
     tutor,
     write_pgn,
 )
-from podarki.solvers.chess.fen import read_dice, read_sum
+from podarki.solvers.chess.notation import read_dice, read_sum
 from podarki.solvers.chess.players import ROSTER
 from podarki.solvers.chess.rules import SIDE_NAMES, Dice, Side
 from podarki.solvers.chess.state import View, view_of

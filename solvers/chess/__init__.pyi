@@ -4,15 +4,17 @@ from .advice import advise as advise
 from .advice import analyse as analyse
 from .blockades import Blockade as Blockade
 from .blockades import blockade as blockade
-from .fen import Board as Board
 from .game import Game as Game
 from .game import Referee as Referee
 from .matches import Match as Match
 from .matches import Pairing as Pairing
 from .matches import Seat as Seat
+from .notation import read_move as read_move
+from .notation import write_san as write_san
 from .pgn import Pgn as Pgn
 from .pgn import read_pgn as read_pgn
 from .pgn import write_pgn as write_pgn
+from .position import Board as Board
 from .position import Ending as Ending
 from .position import Position as Position
 from .position import perft as perft
@@ -26,8 +28,6 @@ from .rules import Move as Move
 from .rules import Roll as Roll
 from .rules import Rules as Rules
 from .rules import Trade as Trade
-from .san import read_move as read_move
-from .san import write_san as write_san
 from .state import State as State
 from .state import View as View
 from .state import new_game as new_game

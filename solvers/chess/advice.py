@@ -4,24 +4,28 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess.corrections import EFFORT_NODES, corrected, shifted
+from podarki.solvers.chess.corrections import (
+    EFFORT_NODES,
+    corrected,
+    is_proved,
+    is_trusted,
+    shifted,
+    typical_error,
+)
 from podarki.solvers.chess.engine import (
     Searcher,
     check_depth,
     fitted_networks,
     make_searchers,
     new_table,
+    searcher_for,
 )
-from podarki.solvers.chess.errors import is_proved, is_trusted, typical_error
 from podarki.solvers.chess.evaluation import MAX_DEPTH, UNKNOWN, known_value
 from podarki.solvers.chess.movegen import CHANCES, ROLLS
-from podarki.solvers.chess.players import searcher_for
 from podarki.solvers.chess.position import Position
-from podarki.solvers.chess.reasons import Option, reasons
 from podarki.solvers.chess.rules import Action, Dice, Roll, check_dice
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.records import Record, record
-from podarki.solvers.tutor import OBVIOUS
 
 DEFAULT_SECONDS = 2.0
 ADVICE_DEPTH = 3
@@ -127,17 +131,6 @@ def advise(
     return _played_out(position, dice, found, budget, effort * EFFORT_NODES, jobs=1)
 
 
-def why_best(position: Position, found: Analysis) -> tuple[Record, ...]:
-    """What sets the best action on a roll apart from the best other move that is really worse."""
-    best, *others = found.choices
-    if not others:
-        return (record("chess-only-action"),)
-    worse = (one for one in others if one.win <= best.win - OBVIOUS)
-    rival = next((one for one in worse if one.action.move != best.action.move), others[0])
-    options = (Option.of(position, choice.dice, choice.action) for choice in (best, rival))
-    return reasons(position, position.side, *options)
-
-
 def _search(
     position: Position,
     dice: Dice | None,
@@ -217,7 +210,7 @@ def _played_out(
     start, line = position.after(choices[0].as_roll()), found.line
     if start != found.line_start:
         spare = Budget()  # The time is spent, and this takes a moment.
-        line = tuple(_answers(start, 2, [searcher_for([2], position.variant, spare)], spare) or ())
+        line = tuple(_answers(start, 2, [searcher_for(2, position.variant, spare)], spare) or ())
     line = line and _with_mean(line, win if start.side == position.side else 1 - win)
     return replace(found, choices=tuple(choices), line=line, line_start=start if line else None)
 

@@ -1,22 +1,34 @@
-"""Correcting the search's chances by games of `engine:2`, where it cannot be trusted."""
+"""How far off the search is, by the kind of position; and its correction by games."""
 
+import json
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget, thread_count
-from podarki.solvers.chess.engine import Searcher
-from podarki.solvers.chess.errors import is_proved, spread_of, typical_error
-from podarki.solvers.chess.players import code_of, searcher_for
-from podarki.solvers.chess.policies import NO_ANSWER, MatchState, Outcome, play_games
+from podarki.solvers.chess.engine import WEIGHTS, Searcher, searcher_for
+from podarki.solvers.chess.evaluation import ENDGAME_MEN
+from podarki.solvers.chess.players import code_of, depth_of
+from podarki.solvers.chess.playouts import NO_ANSWER, MatchState, Outcome, play_games
 from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.rules import STANDARD
 from podarki.solvers.chess.steps import GameInPlay
 from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.parallel import run_in_order
 from podarki.solvers.records import Record, record
+
+ERRORS = WEIGHTS.with_name("errors.json")
+"""These weights' errors, as the benchmark wrote them."""
+
+_LARGE_BANK, _LARGE_LEAD_IN_BANK, _LARGE_LEAD_IN_MEN = 100, 50, 3
+_TRUSTED_ERROR = 0.035
+# The network's guess is never so sure.
+_PROVED = 1e-8
 
 PLAYER = "engine:2"
 EFFORT_NODES = 1_500_000
@@ -32,6 +44,54 @@ _OWN_SHARE = 0.4
 # However many are played, the games of one engine only stand in for good play.
 _LEAST_ERROR = 0.012
 _MOST_SHIFT = 16.0
+
+
+@cache
+def _measured() -> Any:
+    return json.loads(ERRORS.read_bytes())
+
+
+def kind_of(position: Position) -> str:
+    white, black = (men.bit_count() for men in position.board.sides)
+    poorer, richer = sorted(position.banks)
+    if white + black <= ENDGAME_MEN:
+        return "endgame"
+    if richer > _LARGE_BANK or richer - poorer > _LARGE_LEAD_IN_BANK:
+        return "rich"
+    return "odds" if abs(white - black) >= _LARGE_LEAD_IN_MEN else "usual"
+
+
+def _has_house_rules(position: Position) -> bool:
+    """Only those count that change the engine's games."""
+    idle = ("fine",) if position.v2 else ("fine", "doubles", "price")
+    return replace(position.rules, **{name: getattr(STANDARD, name) for name in idle}) != STANDARD
+
+
+def is_proved(win: float) -> bool:
+    return min(win, 1 - win) < _PROVED
+
+
+def spread_of(win: float) -> float:
+    """The standard deviation of one game with this chance."""
+    return math.sqrt(max(0.0, win * (1 - win)))
+
+
+def typical_error(position: Position, depth: int = 3, win: float = 0.5) -> float:
+    """It shrinks with the doubt about the game, to 0 for a win that is proved."""
+
+    def variance(kind: str) -> float:
+        measured = _measured()[position.variant][kind]
+        # A search deeper than those measured is given the last figure.
+        return float(measured["errors"][:depth][-1] / measured["spread"]) ** 2
+
+    # House rules add to any kind of position what they add to the usual ones.
+    added = max(0, variance("house") - variance("usual")) if _has_house_rules(position) else 0
+    return spread_of(win) * math.sqrt(variance(kind_of(position)) + added)
+
+
+def is_trusted(position: Position) -> bool:
+    """Whether the search will do. Elsewhere a position is played out."""
+    return typical_error(position) <= _TRUSTED_ERROR
 
 
 class Correction(NamedTuple):
@@ -124,7 +184,7 @@ def _play_out(
     for _ in range(thread_count(jobs)):
         match = MatchState.new()
         match.seed, match.players[:] = _SEED, code
-        workers.append((match, searcher_for([code], position.variant, budget)))
+        workers.append((match, searcher_for(depth_of(code), position.variant, budget)))
     tasks = range(0, _MOST_GAMES, _ROUND_GAMES)
     run_in_order(play_round, tasks, workers, collect, budget, progress)
     return np.concatenate(rounds)

@@ -10,11 +10,12 @@ from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.chess.evaluation import (
     MAX_DEPTH,
     NOTHING_TRIED,
+    PHASES,
+    Network,
     SearchState,
     evaluate,
     guess_rolls,
 )
-from podarki.solvers.chess.network import PHASES, Network
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import VARIANTS, Action, Dice, Roll
 from podarki.solvers.chess.search import (
@@ -36,6 +37,7 @@ from podarki.solvers.records import InvalidError
 WEIGHTS = Path(__file__).with_name("weights.npz")
 
 _NO_LIMIT = 2**62
+_PLAYERS_TABLE_MB = 32
 _COMPILING = Lock()
 
 
@@ -151,3 +153,14 @@ def make_searchers(budget: Budget, jobs: int) -> list[Searcher]:
     jobs = thread_count(jobs)
     nodes = None if budget.nodes is None else budget.nodes // jobs
     return [Searcher(budget, nodes) for _ in range(jobs)]
+
+
+def searcher_for(
+    depth: int, variant: str, budget: Budget, networks: Structs[Network] | None = None
+) -> Searcher:
+    """A player's. One who does not search need not wait for the search to be compiled."""
+    searcher = Searcher(budget, budget.nodes)
+    if depth:
+        networks = fitted_networks(variant) if networks is None else networks
+        searcher.prepare(networks, new_table(depth, _PLAYERS_TABLE_MB))
+    return searcher

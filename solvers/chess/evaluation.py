@@ -1,18 +1,22 @@
-"""What one searching thread holds, and how it values a leaf.
+"""The network's two hidden layers, what one searching thread holds, and how it values a leaf.
 
 A few positions have a known value. For the others, the chance of winning at once is exact, and
-the network's guess stands for the rest.
+the network's guess stands for the rest. Only its first `money_units` see the banks. The *trunk* is
+all that can be worked out without them, so one serves all the sums that an auction can end with.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.chess.board import (
+    BISHOP,
     BLACK,
     KING,
     KING_ATTACKS,
     KNIGHT,
     PAWN,
+    QUEEN,
+    ROOK,
     WHITE,
     BoardState,
     ahead,
@@ -21,41 +25,199 @@ from podarki.solvers.chess.board import (
     in_check,
     king_of,
     kings_are_bare,
+    occupied_on,
     pawn_attacks,
     piece_attacks,
+    piece_on,
     without_lowest,
 )
-from podarki.solvers.chess.features import describe
+from podarki.solvers.chess.features import (
+    FROM_KING,
+    MONEY_INPUTS,
+    NO_ROW,
+    ON_SQUARE,
+    ROW_COUNT,
+    Features,
+    Money,
+    Stakes,
+    can_force,
+    describe,
+    describe_money,
+    reserve_of,
+)
 from podarki.solvers.chess.movegen import (
     ALL_ROLLS,
     CHANCES,
     MAX_MOVES,
+    ROLLS,
     ROLLS_GIVING,
     MoveSet,
     chance_of,
 )
-from podarki.solvers.chess.network import (
-    HIDDEN,
-    Accumulator,
-    Activations,
-    Features,
-    Network,
-    Stakes,
-    Trunk,
-    can_force,
-    describe_money,
-    dot,
-    fill_trunk,
-    last_hidden,
-    phase_of,
-    reserve_of,
-    updated,
-)
 from podarki.solvers.kernels import simd
-from podarki.solvers.kernels.bits import lowest_bit, scramble
+from podarki.solvers.kernels.bits import lowest_bit, popcount, scramble
 from podarki.solvers.kernels.jit import call, inline, inner, jit
 from podarki.solvers.kernels.softmax import exp
 from podarki.solvers.kernels.structs import Float32, Ints, Struct, Structs, array
+from podarki.solvers.learning import Floats
+
+HIDDEN, SECOND_HIDDEN = 128, 32
+_BLOCK = 32
+QUANTUM = 1 / 256
+"""The unit of the first layer's whole numbers."""
+FLOORS = np.array([-np.inf] + [0.0] * (HIDDEN - 1), np.float32)
+"""Unit 0 of each layer is linear, so that a lead still counts far outside what was fitted."""
+
+STATIC, LAST_ROLL = range(2)
+"""The networks of one phase of the game, which value the leaves of depth 0 and 1."""
+MIDDLEGAME, ENDGAME = range(2)
+PHASES = {"v1": 1, "v2": 2}
+"""Version 2's endgames have networks of their own: the banks decide their long races."""
+ENDGAME_MEN = 10
+MONEY_UNITS = (_BLOCK, 2 * _BLOCK)
+"""By phase."""
+MOST_MONEY_UNITS = max(MONEY_UNITS)
+
+
+class Network(Struct):
+    first: NDArray[np.int16] = array(ROW_COUNT, HIDDEN)
+    money: Floats = array(MONEY_INPUTS, MOST_MONEY_UNITS)
+    second: Floats = array(HIDDEN, SECOND_HIDDEN)
+    second_bias: Floats = array(SECOND_HIDDEN)
+    output: Floats = array(SECOND_HIDDEN)
+    # How far each roll's log-odds lie from the position's.
+    rolls: Floats = array(len(ROLLS), SECOND_HIDDEN)
+    # Outside the hidden layers, so that in version 1 one pass serves every bank that a move leaves.
+    their_reserve: float
+    money_units: int
+    padding: Floats = array(12)  # keeps the next network's rows on cache lines
+
+
+class Trunk(Struct):
+    key: int
+    stakes: Stakes
+    money_sums: Floats = array(MOST_MONEY_UNITS)
+    second_sums: Floats = array(SECOND_HIDDEN)
+
+
+class Activations(Struct):
+    hidden: Floats = array(HIDDEN)
+
+
+@inline
+def phase_of(board: BoardState) -> int:
+    return ENDGAME if board.v2 and popcount(occupied_on(board)) <= ENDGAME_MEN else MIDDLEGAME
+
+
+@inline
+def _weighted(number: float, row: Floats) -> simd.Vector:
+    weights = simd.load(row, SECOND_HIDDEN)
+    return simd.multiply(simd.broadcast(number, weights), weights)
+
+
+@inline
+def _second_sums(
+    network: Network, hidden: Floats, start: int, end: int, even: simd.Vector
+) -> simd.Vector:
+    # Two sums, so that one addition need not wait for the last.
+    odd = simd.broadcast(0, even)
+    for unit in range(start, end, 2):
+        even = simd.add(even, _weighted(hidden[unit], network.second[unit]))
+        odd = simd.add(odd, _weighted(hidden[unit + 1], network.second[unit + 1]))
+    return simd.add(even, odd)
+
+
+@inline
+def fill_trunk(network: Network, whole: simd.Vector, scratch: Activations, trunk: Trunk) -> None:
+    """From the sum of the first layer's rows."""
+    sums = simd.to_floats(whole)
+    sums = simd.multiply(sums, simd.broadcast(QUANTUM, sums))
+    simd.store(scratch.hidden, sums)
+    simd.store(trunk.money_sums, simd.load(scratch.hidden, MOST_MONEY_UNITS))
+    simd.store(scratch.hidden, simd.maximum(sums, simd.broadcast(0, sums)))
+    bias = simd.load(network.second_bias, SECOND_HIDDEN)
+    rest = _second_sums(network, scratch.hidden, network.money_units, HIDDEN, bias)
+    simd.store(trunk.second_sums, rest)
+
+
+@inline
+def _add_money_block(
+    network: Network, trunk: Trunk, money: Money, hidden: Floats, start: int, second: simd.Vector
+) -> simd.Vector:
+    sums = simd.load(trunk.money_sums[start:], _BLOCK)
+    for index in range(MONEY_INPUTS):
+        weights = simd.load(network.money[index, start:], _BLOCK)
+        amount = simd.broadcast(simd.float_at(money, index), weights)
+        sums = simd.add(sums, simd.multiply(amount, weights))
+    simd.store(hidden[start:], simd.maximum(sums, simd.load(FLOORS[start:], _BLOCK)))
+    return _second_sums(network, hidden, start, start + _BLOCK, second)
+
+
+@inline
+def last_hidden(network: Network, trunk: Trunk, money: Money, scratch: Activations) -> simd.Vector:
+    rest = simd.load(trunk.second_sums, SECOND_HIDDEN)
+    second = _add_money_block(network, trunk, money, scratch.hidden, 0, rest)
+    if network.money_units > _BLOCK:
+        nothing = simd.broadcast(0, rest)
+        more = _add_money_block(network, trunk, money, scratch.hidden, _BLOCK, nothing)
+        second = simd.add(second, more)
+    return simd.maximum(second, simd.load(FLOORS, SECOND_HIDDEN))
+
+
+@inline
+def dot(hidden: simd.Vector, weights: Floats) -> float:
+    return float(simd.total(simd.multiply(hidden, simd.load(weights, SECOND_HIDDEN))))
+
+
+class Accumulator(Struct):
+    """The first layer's sum over the men on their squares, updated move by move, as in NNUE.
+
+    Each king sees the men from his own square, so one is kept for every square that he has stood
+    on, with the board that it was last made for; a zeroed one stands for the empty board. The
+    weights are whole numbers, so that a sum does not depend on the way to it.
+    """
+
+    sums: NDArray[np.int16] = array(HIDDEN)
+    planes: Ints = array(4)  # the three bits of each square's piece, and the king's own men
+    rows: NDArray[np.int16] = array(64, 2)  # what each square has added
+
+
+@inline
+def rows_of_square(board: BoardState, side: int, square: int) -> tuple[int, int]:
+    """The rows of the man on a square, as this side's king sees him."""
+    piece, king = piece_on(board, square), king_of(board, side)
+    if piece == 0:
+        return NO_ROW, NO_ROW
+    role, enemy = side ^ board.side, board.sides[side ^ 1] >> square & 1
+    # Turned so that the king plays up the board, from its right half.
+    turn = 56 * side ^ (0 if king & 4 else 7)
+    square, king = square ^ turn, king ^ turn
+    ranks, files = (square >> 3) - (king >> 3), abs((square & 7) - (king & 7))
+    absolute = NO_ROW if enemy else ON_SQUARE[role, piece - 1, square]
+    return absolute, FROM_KING[role, enemy, piece - 1, ranks + 7, files]
+
+
+@inline
+def updated(
+    accumulator: Accumulator, network: Network, board: BoardState, side: int
+) -> simd.Vector:
+    """The sum for this side's king. The accumulator must be that of his square and his role."""
+    men, changed = board.men, 0
+    ones, twos = men[PAWN] | men[BISHOP] | men[QUEEN], men[KNIGHT] | men[BISHOP] | men[KING]
+    fours = men[ROOK] | men[QUEEN] | men[KING]
+    for index, plane in enumerate((ones, twos, fours, board.sides[side])):
+        changed |= accumulator.planes[index] ^ plane
+        accumulator.planes[index] = plane
+    sums = simd.load(accumulator.sums, HIDDEN)
+    while changed:
+        square, changed = lowest_bit(changed), without_lowest(changed)
+        for index, row in enumerate(rows_of_square(board, side, square)):
+            old = simd.load(network.first[accumulator.rows[square, index]], HIDDEN)
+            sums = simd.add(simd.subtract(sums, old), simd.load(network.first[row], HIDDEN))
+            accumulator.rows[square, index] = row
+    simd.store(accumulator.sums, sums)
+    return sums
+
 
 MAX_DEPTH = 40
 LEAVES = 1 << 16

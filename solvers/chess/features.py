@@ -1,8 +1,13 @@
-"""What the evaluation knows of a position before the roll, all of it read from attack maps."""
+"""The network's inputs: what it knows of a position before the roll, read from attack maps.
+
+A fact about the board selects one row of the first layer. Each table here gives that row by the
+fact's values. A *role* is 0 for the side that rolls, and 1 for the other.
+"""
+
+import math
 
 import numpy as np
 
-from podarki.solvers.chess import network
 from podarki.solvers.chess.board import (
     BETWEEN,
     BISHOP,
@@ -47,6 +52,7 @@ from podarki.solvers.chess.movegen import (
     CHECKMATE,
     ROLLS_GIVING,
     MoveGroup,
+    MoveSet,
     chance_of,
     credit,
     end_roll,
@@ -58,9 +64,137 @@ from podarki.solvers.chess.movegen import (
     shields_of,
     twelfths_of,
 )
-from podarki.solvers.chess.network import NO_PRICE, Features, note, note_if
 from podarki.solvers.kernels.bits import leading_zeros, lowest_bit, popcount, shift_right
 from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.structs import Float32, Ints, Struct, array
+
+AMPLE_BANK = 12
+"""Version 1's evaluation counts no more: it pays for two of the longest moves on the worst dice."""
+NO_PRICE = 1 << 40
+
+# What a roll may allow. The first four are a gain of each of `_GAIN_STEPS` or more.
+(
+    CHECK,
+    SAFE_CHECK,
+    GAIN_OR_SAFE_CHECK,
+    UNANSWERED_CHECK,  # in check, and with no move that ends it
+    CHECKER_TAKEN,
+    KING_FORCED_OUT,  # a six, when every step is into attack
+    NO_MOVE,
+    RESCUE,  # an attacked officer steps out of attack
+    EVENT_COUNT,
+) = range(4, 13)
+
+NO_ROW = 0
+"""Its weights are zero."""
+_sizes = [1]
+
+
+def _rows(*shape: int) -> Ints:
+    _sizes.append(math.prod(shape))
+    return np.arange(sum(_sizes[:-1]), sum(_sizes)).reshape(shape)
+
+
+# The men on their squares, as each king sees them. A piece is counted from 0 here.
+ON_SQUARE = _rows(2, 6, 64)  # the king's role, his own piece, its square
+FROM_KING = _rows(2, 2, 6, 15, 8)  # his role, whether it is his enemy, the piece, ranks, files
+
+HOUSE_RULES = _rows(2, 2)  # bank=extends, pass=free
+MEN_LEFT = _rows(17)
+WINNING_ROLLS = _rows(13)  # in twelfths, as are the other chances
+
+# Each army, by its role.
+PAWNS = _rows(2, 9)
+MINOR_PIECES = _rows(2, 4, 4)  # knights, bishops
+MAJOR_PIECES = _rows(2, 4, 4)  # rooks, queens
+KINDS = _rows(2, 32)  # the set of pieces that it has
+BISHOPS = _rows(2, 2, 2, 2)  # on the enemy king's colour, on the other, no other officer
+PASSED_PAWN = _rows(2, 7, 2)  # the foremost one's rank, whether its way is clear
+# Its rank; the enemy king's distance from where it promotes; whether he has no officer to help.
+PAWN_RACE = _rows(2, 7, 8, 2)
+MOBILITY = _rows(2, 6, 8)  # the piece, a step of `_MOBILITY_STEPS`
+THREAT = _rows(2, 6, 6, 2)  # the attacker, the victim, whether it is defended
+CAPTURING_ROLLS = _rows(2, 4, 13)  # the least victim: pawn, knight, rook, king
+KING_ZONE = _rows(2, 7, 5)  # beside the enemy king: squares attacked, and by how many kinds
+OPEN_DIAGONALS = _rows(2, 10)  # the squares from which the enemy king can be checked
+OPEN_LINES = _rows(2, 12)
+SHIELD = _rows(2, 2, 6)  # the one man between it and the enemy king: whether its own, the piece
+
+# The rest are for the last roll's network alone.
+BEST_CHECK = _rows(2, 5, 3, 3, 2, 2)  # piece; kinds that take it, or block; supported; captures
+CHECKING_DICE = _rows(2, 3, 6)  # checks that any, one or no kind of piece can answer; the dice
+STANDING_CHECK = _rows(2, 4, 3, 3)  # kinds that take the checker, or block; the king's flights
+UNDEFENDED = _rows(2, 10)  # the pawns' worth that it attacks
+EVENT_ROLLS = _rows(EVENT_COUNT, 13)
+
+ROW_COUNT = sum(_sizes)
+_MOST_ROWS = 640  # six threats and a shield on every square, and a hundred besides
+
+
+class Money(Struct):
+    """The inputs that depend on the banks. Each is scaled to about 0..1."""
+
+    reserve: Float32
+    # The rest are for version 2.
+    their_reserve: Float32
+    wealth: Float32
+    their_wealth: Float32
+    log_bank: Float32
+    their_log_bank: Float32
+    share: Float32
+    ratio: Float32
+    lead: Float32
+    richer: Float32
+    can_bid_for_win: Float32
+    can_force_check: Float32
+    escape_unaffordable: Float32
+    escape_outbid: Float32
+
+
+MONEY_INPUTS = Money.layout.itemsize // 4
+
+
+class Stakes(Struct):
+    """What the roller could win outright, or could need to buy."""
+
+    winning: int  # the rolls that take the king or give mate
+    win_price: int  # of the cheapest such move
+    check_price: int
+    escape_price: int
+    stranded: float  # the chance that he is in check, and the dice give no way out
+
+
+class Features(Struct):
+    """By side and piece, 0 standing for all the pieces."""
+
+    move_set: MoveSet
+    attacks: Ints = array(2, 7)
+    reach: Ints = array(2, 7)  # where they could move, pins and lengths aside
+    checking: Ints = array(2, 7)  # the squares from which they give check
+    attacked_twice: Ints = array(2)
+    shields: Ints = array(2)  # each alone between this side's line piece and the enemy king
+    taking: Ints = array(7)  # by victim, the rolls that capture one
+    events: Ints = array(EVENT_COUNT)  # the rolls that bring each
+    stakes: Stakes
+    money: Money
+    trial: BoardState
+    trial_moves: MoveSet
+    static_count: int  # the rows before those of the last roll
+    count: int
+    rows: Ints = array(_MOST_ROWS)
+
+
+@inline
+def note(features: Features, row: int) -> None:
+    features.rows[features.count] = row
+    features.count += 1
+
+
+@inline
+def note_if(features: Features, holds: bool, row: int) -> None:
+    features.rows[features.count] = row
+    features.count += holds
+
 
 # The usual values in pawns. They only sort a roll's moves into steps, whose values are fitted.
 _PIECE_VALUES = np.array([0, 1, 3, 3, 5, 9, 0])
@@ -250,9 +384,7 @@ def _describe_standing_check(board: BoardState, side: int, features: Features) -
     if without_lowest(checkers):
         takers = blockers = 0
     flights = popcount(features.reach[defender, KING] & ~features.attacks[side, 0])
-    row = network.STANDING_CHECK[
-        side ^ board.side, min(3, takers), min(2, blockers), min(2, flights)
-    ]
+    row = STANDING_CHECK[side ^ board.side, min(3, takers), min(2, blockers), min(2, flights)]
     note(features, row)
 
 
@@ -266,21 +398,21 @@ def _describe_checks(board: BoardState, side: int, features: Features) -> None:
         if not targets:
             continue
         support = features.attacks[side, 0] if piece == PAWN else features.attacked_twice[side]
-        least, fewest, row = _NO_CHECK, _NO_CHECK, network.NO_ROW
+        least, fewest, row = _NO_CHECK, _NO_CHECK, NO_ROW
         while targets:
             target, targets = lowest_bit(targets), without_lowest(targets)
             takers, blockers = _count_answers(features, side ^ 1, king, target)
             supported, captures = support >> target & 1, board.sides[side ^ 1] >> target & 1
             risk = 6 * takers + 3 * blockers - 2 * captures - supported
             fewest = min(fewest, takers + blockers)
-            rows = network.BEST_CHECK[role, piece - 1, min(2, takers), min(2, blockers)]
+            rows = BEST_CHECK[role, piece - 1, min(2, takers), min(2, blockers)]
             # The row breaks a tie, since the order of the squares depends on the colour.
             if risk < least or (risk == least and rows[supported, captures] < row):
                 least, row = risk, rows[supported, captures]
         note(features, row)
         dice, hard, unanswered = dice + 1, hard + (fewest <= 1), unanswered + (fewest == 0)
     for grade, count in enumerate((dice, hard, unanswered)):
-        note_if(features, count > 0, network.CHECKING_DICE[role, grade, count])
+        note_if(features, count > 0, CHECKING_DICE[role, grade, count])
     if features.attacks[side, 0] >> king & 1:
         _describe_standing_check(board, side, features)
 
@@ -310,7 +442,7 @@ def _describe_undefended(board: BoardState, side: int, features: Features) -> No
     worth = 0
     for piece in range(PAWN, KING):
         worth += _PIECE_VALUES[piece] * popcount(loose & board.men[piece])
-    note_if(features, worth > 0, network.UNDEFENDED[side ^ board.side, min(9, worth)])
+    note_if(features, worth > 0, UNDEFENDED[side ^ board.side, min(9, worth)])
 
 
 @inner
@@ -342,15 +474,15 @@ def _describe_last_roll(board: BoardState, features: Features) -> None:
             rescues |= fleeing if piece != KING else 0
 
     events = features.events
-    events[network.CHECK], events[network.SAFE_CHECK] = checks, safe_checks
-    events[network.GAIN_OR_SAFE_CHECK] = safe_checks | events[1]
-    events[network.UNANSWERED_CHECK] = ALL_ROLLS & ~answers if checkers else 0
-    events[network.CHECKER_TAKEN], events[network.RESCUE] = taking_checker, rescues
-    events[network.KING_FORCED_OUT] = 0 if board.free_pass else forced_out
-    events[network.NO_MOVE] = ALL_ROLLS & ~moving
-    for event in range(network.EVENT_COUNT):
+    events[CHECK], events[SAFE_CHECK] = checks, safe_checks
+    events[GAIN_OR_SAFE_CHECK] = safe_checks | events[1]
+    events[UNANSWERED_CHECK] = ALL_ROLLS & ~answers if checkers else 0
+    events[CHECKER_TAKEN], events[RESCUE] = taking_checker, rescues
+    events[KING_FORCED_OUT] = 0 if board.free_pass else forced_out
+    events[NO_MOVE] = ALL_ROLLS & ~moving
+    for event in range(EVENT_COUNT):
         rolls = events[event] & ~features.stakes.winning
-        note_if(features, rolls != 0, network.EVENT_ROLLS[event, twelfths_of(rolls)])
+        note_if(features, rolls != 0, EVENT_ROLLS[event, twelfths_of(rolls)])
     for side in range(2):
         _describe_checks(board, side, features)
         _describe_undefended(board, side, features)
@@ -378,16 +510,16 @@ def _describe_men(board: BoardState, side: int, role: int, features: Features) -
     men, own, enemy_king = board.men, board.sides[side], king_of(board, side ^ 1)
     knights, bishops = popcount(men[KNIGHT] & own), popcount(men[BISHOP] & own)
     rooks, queens = popcount(men[ROOK] & own), popcount(men[QUEEN] & own)
-    note(features, network.PAWNS[role, min(8, popcount(men[PAWN] & own))])
-    note(features, network.MINOR_PIECES[role, min(3, knights), min(3, bishops)])
-    note(features, network.MAJOR_PIECES[role, min(3, rooks), min(3, queens)])
+    note(features, PAWNS[role, min(8, popcount(men[PAWN] & own))])
+    note(features, MINOR_PIECES[role, min(3, knights), min(3, bishops)])
+    note(features, MAJOR_PIECES[role, min(3, rooks), min(3, queens)])
     kinds = 0
     for piece in range(PAWN, KING):
         kinds |= (men[piece] & own != 0) << (piece - 1)
-    note(features, network.KINDS[role, kinds])
+    note(features, KINDS[role, kinds])
     colour = DARK_SQUARES if men[KING] & ~own & DARK_SQUARES else ~DARK_SQUARES
     same, other = men[BISHOP] & own & colour != 0, men[BISHOP] & own & ~colour != 0
-    note(features, network.BISHOPS[role, int(same), int(other), int(knights + rooks + queens == 0)])
+    note(features, BISHOPS[role, int(same), int(other), int(knights + rooks + queens == 0)])
 
     stopped = _in_front(men[PAWN] & ~own, side ^ 1)
     passed = men[PAWN] & own & ~(stopped | westward(stopped) | eastward(stopped))
@@ -395,10 +527,10 @@ def _describe_men(board: BoardState, side: int, role: int, features: Features) -
         square = 63 - leading_zeros(passed) if side == WHITE else lowest_bit(passed)
         rank = square >> 3 ^ 7 * side
         clear = passed & own_rank(rank, side) & ~_in_front(occupied_on(board), side ^ 1) != 0
-        note(features, network.PASSED_PAWN[role, rank, int(clear)])
+        note(features, PASSED_PAWN[role, rank, int(clear)])
         distance = _distance_to_promotion(passed & own_rank(rank, side), side, enemy_king)
         alone = board.sides[side ^ 1] & ~(men[PAWN] | men[KING]) == 0
-        note(features, network.PAWN_RACE[role, rank, distance, int(alone)])
+        note(features, PAWN_RACE[role, rank, distance, int(alone)])
 
 
 @inline
@@ -408,24 +540,24 @@ def _describe_attacks(board: BoardState, side: int, role: int, features: Feature
     for piece in range(PAWN, KING + 1):
         reach = features.reach[side, piece]
         step = _MOBILITY_STEPS[popcount(reach & ~guarded)] * (reach != 0)
-        note(features, network.MOBILITY[role, piece - 1, step])
+        note(features, MOBILITY[role, piece - 1, step])
         zone_attackers += attacks[piece] & zone != 0
         victims = attacks[piece] & board.sides[side ^ 1]
         while victims:
             square = lowest_bit(victims)
             victim, defended = piece_on(board, square), guarded >> square & 1
-            note(features, network.THREAT[role, piece - 1, victim - 1, defended])
+            note(features, THREAT[role, piece - 1, victim - 1, defended])
             victims = without_lowest(victims)
     squares = min(6, popcount(attacks[0] & zone))
-    note(features, network.KING_ZONE[role, squares, min(4, zone_attackers)])
+    note(features, KING_ZONE[role, squares, min(4, zone_attackers)])
     checking, open_ = features.checking[side], ~board.sides[side ^ 1]
-    note(features, network.OPEN_DIAGONALS[role, min(9, popcount(checking[BISHOP] & open_))])
-    note(features, network.OPEN_LINES[role, min(11, popcount(checking[ROOK] & open_))])
+    note(features, OPEN_DIAGONALS[role, min(9, popcount(checking[BISHOP] & open_))])
+    note(features, OPEN_LINES[role, min(11, popcount(checking[ROOK] & open_))])
     shields = features.shields[side]
     while shields:
         square = lowest_bit(shields)
         own = board.sides[side] >> square & 1
-        note(features, network.SHIELD[role, own, piece_on(board, square) - 1])
+        note(features, SHIELD[role, own, piece_on(board, square) - 1])
         shields = without_lowest(shields)
 
 
@@ -438,7 +570,7 @@ def _describe_army(board: BoardState, side: int, features: Features) -> None:
     major = taking[KING] | taking[QUEEN] | taking[ROOK]
     minor = major | taking[BISHOP] | taking[KNIGHT]
     for least, rolls in enumerate((minor | taking[PAWN], minor, major, taking[KING])):
-        note_if(features, rolls != 0, network.CAPTURING_ROLLS[role, least, twelfths_of(rolls)])
+        note_if(features, rolls != 0, CAPTURING_ROLLS[role, least, twelfths_of(rolls)])
 
 
 @inline
@@ -448,15 +580,58 @@ def describe(board: BoardState, last_roll: bool, features: Features) -> None:
     generate_moves(board, ALL_PIECES, features.move_set)
     for side in range(2):
         _map_attacks(board, side, features)
-    note(features, network.HOUSE_RULES[board.bank_extends, board.free_pass])
-    note(features, network.MEN_LEFT[min(16, popcount(occupied_on(board)) >> 1)])
+    note(features, HOUSE_RULES[board.bank_extends, board.free_pass])
+    note(features, MEN_LEFT[min(16, popcount(occupied_on(board)) >> 1)])
     _find_their_captures(board, features)
     _describe_army(board, us ^ 1, features)
     _find_our_captures(board, features)
     _describe_army(board, us, features)
     if board.v2:
         _find_stakes(board, features)
-    note(features, network.WINNING_ROLLS[twelfths_of(features.stakes.winning)])
+    note(features, WINNING_ROLLS[twelfths_of(features.stakes.winning)])
     features.static_count = features.count
     if last_roll:
         _describe_last_roll(board, features)
+
+
+@inline
+def reserve_of(board: BoardState, side: int) -> float:
+    """The bank as a store of length, whose first points matter most."""
+    bank = min(board.banks[side], AMPLE_BANK) if board.bank_extends or board.v2 else 0
+    return float(bank / (bank + 4))
+
+
+@inline
+def _doublings(bank: float) -> float:
+    """About log2(1 + bank / 8), read from a float's bits: quick, and alike on every machine."""
+    return float(np.float64(bank + 8).view(np.int64)) * 2.0**-52 - 1026
+
+
+@inline
+def can_force(board: BoardState, price: int) -> bool:
+    """Whether the roller can buy a move at this price, however the other side bids."""
+    ours, theirs = board.banks[board.side], board.banks[board.side ^ 1]
+    return bool(board.v2 and ours >= price and (ours > theirs or theirs <= price))
+
+
+@inline
+def describe_money(board: BoardState, stakes: Stakes, money: Money) -> None:
+    money.reserve = reserve_of(board, board.side)
+    if not board.v2:
+        return
+    bank, their_bank = board.banks[board.side], board.banks[board.side ^ 1]
+    # A bank counts for what it would buy at the usual prices.
+    buying_power = 100 / board.price_percent
+    ours, theirs = bank * buying_power, their_bank * buying_power
+    money.their_reserve = reserve_of(board, board.side ^ 1)
+    money.wealth, money.their_wealth = 2 * ours / (ours + 50), 2 * theirs / (theirs + 50)
+    money.log_bank, money.their_log_bank = 0.2 * _doublings(ours), 0.2 * _doublings(theirs)
+    money.share = 2 * (ours - theirs) / (ours + theirs + 16)
+    # Each bid that is answered in full doubles the poorer side's bank.
+    money.ratio = 0.4 * max(-6.0, min(6.0, _doublings(ours) - _doublings(theirs)))
+    money.lead = (ours - theirs) / (abs(ours - theirs) + 4)
+    money.richer = 0.5 * max(-1, min(1, bank - their_bank))
+    money.can_bid_for_win = bank >= stakes.win_price
+    money.can_force_check = can_force(board, stakes.check_price)
+    money.escape_unaffordable = stakes.stranded * (bank < stakes.escape_price)
+    money.escape_outbid = stakes.stranded * (not can_force(board, stakes.escape_price))

@@ -8,15 +8,7 @@ from typing import Literal, Self
 
 from podarki.solvers.chess import steps
 from podarki.solvers.chess.position import Position
-from podarki.solvers.chess.rules import (
-    PASS,
-    Action,
-    Banks,
-    Dice,
-    Roll,
-    Side,
-    check_dice,
-)
+from podarki.solvers.chess.rules import PASS, Action, Banks, Dice, Roll, Side, check_dice
 from podarki.solvers.records import IllegalError
 
 RESULTS: dict[float | None, str] = {1.0: "1-0", 0.0: "0-1", 0.5: "1/2-1/2", None: "*"}

@@ -8,29 +8,15 @@ from functools import partial
 from podarki.solvers import interface
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import steps
+from podarki.solvers.chess.engine import searcher_for
+from podarki.solvers.chess.evaluation import Network
 from podarki.solvers.chess.game import Game
-from podarki.solvers.chess.network import Network
-from podarki.solvers.chess.players import ROSTER, code_of, depth_of, searcher_for
-from podarki.solvers.chess.policies import (
-    NO_ANSWER,
-    OUTSIDER,
-    Chooser,
-    LoggedRoll,
-    MatchState,
-    Outcome,
-    choose_once,
-    play_games,
-)
+from podarki.solvers.chess.players import OUTSIDER, ROSTER, Chooser, choose_once, code_of, depth_of
+from podarki.solvers.chess.playouts import NO_ANSWER, LoggedRoll, MatchState, Outcome, play_games
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Banks, Dice, Roll, check_banks
 from podarki.solvers.chess.state import packed_if_legal, unpacked_action, view_of
-from podarki.solvers.chess.steps import (
-    AUCTION,
-    BUYS,
-    OFFER,
-    GameInPlay,
-    Scratch,
-)
+from podarki.solvers.chess.steps import AUCTION, BUYS, OFFER, GameInPlay, Scratch
 from podarki.solvers.interface import Driver, Entrant
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Structs
@@ -107,8 +93,9 @@ class Match:
             match.starts[parity] = pairing.start_of(parity).in_play()[0]
             match.players[parity] = [*map(code_of, pairing.white_and_black(parity))]
         match.has_outsider = OUTSIDER in match.players
-        codes = [*match.players[0].tolist(), 0 if luck_depth is None else max(1, luck_depth)]
-        self._searcher = searcher_for(codes, pairing.start.variant, self._budget, networks)
+        depths = map(depth_of, match.players[0].tolist())
+        depth = max(*depths, 0 if luck_depth is None else max(1, luck_depth))
+        self._searcher = searcher_for(depth, pairing.start.variant, self._budget, networks)
         self._words: list[int] = []
 
     def play(self, indices: range) -> Structs[Outcome]:
@@ -236,7 +223,7 @@ class Seat:
             check = partial(packed_if_legal, game, Scratch.zeros(1))
             return driver.ask(0, view_of(game, self._position.rules), check)
         budget, depth = self._budget.child(seconds=self._seconds), depth_of(self._code)
-        searcher = searcher_for([self._code], self._position.variant, budget)
+        searcher = searcher_for(depth, self._position.variant, budget)
         answer = steps.DECLINE
         for spared in range(max(0, depth - _ALWAYS_FINISHED), -1, -1):
             asked = game[0], Chooser.new(), searcher.struct, self._code - spared, signed(seed)

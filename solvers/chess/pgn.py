@@ -11,8 +11,17 @@ from itertools import islice, zip_longest
 from operator import attrgetter
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess.fen import START, has_board, read_banks, read_dice, read_sum, read_sums
 from podarki.solvers.chess.game import RESULTS, Game
+from podarki.solvers.chess.notation import (
+    has_russian_piece,
+    is_move,
+    read_banks,
+    read_dice,
+    read_move,
+    read_sum,
+    read_sums,
+    write_san,
+)
 from podarki.solvers.chess.pgn_syntax import (
     COMMAND,
     GLYPHS,
@@ -24,14 +33,8 @@ from podarki.solvers.chess.pgn_syntax import (
     read_score,
     scripts,
 )
-from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.position import START, Position, has_board
 from podarki.solvers.chess.rules import Action, Banks, Roll, Rules
-from podarki.solvers.chess.san import (
-    has_russian_piece,
-    is_move,
-    read_move,
-    write_san,
-)
 from podarki.solvers.house_rules import contradictions
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError, Record, record
 

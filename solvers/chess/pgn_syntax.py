@@ -17,7 +17,7 @@ from typing import NamedTuple
 from charset_normalizer import from_bytes
 
 from podarki.solvers.chess.game import RESULTS
-from podarki.solvers.chess.san import is_move
+from podarki.solvers.chess.notation import is_move
 from podarki.solvers.records import InvalidError, Record, record
 from podarki.solvers.typed_text import as_text, without_controls
 

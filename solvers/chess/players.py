@@ -1,28 +1,94 @@
-"""The computer players' names, the kernels' codes for them, and the searcher that they need."""
+"""The computer players: their names, and how each decides.
 
-from collections.abc import Iterable
+To the kernels a player is a number. An engine's is its depth, and a level's adds `DEPTHS` times
+its temperature.
+"""
 
-from podarki.solvers.budget import Budget
-from podarki.solvers.chess import guide
-from podarki.solvers.chess.engine import Searcher, fitted_networks, new_table
-from podarki.solvers.chess.network import Network
-from podarki.solvers.chess.policies import (
-    BEGINNER,
-    BLOCKER,
-    CHECKER,
-    DEPTHS,
-    GREEDY,
-    OUTSIDER,
-    RANDOM,
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.chess.board import (
+    KING,
+    KNIGHT,
+    PASS,
+    PAWN,
+    WITHIN,
+    BoardState,
+    attackers,
+    copy_board,
+    distance,
+    in_check,
+    king_of,
+    make_move,
+    occupied_on,
+    origin_of,
+    piece_of,
+    price_of,
+    promoting,
+    promotion_of,
+    target_of,
+    victim_of,
+    without_lowest,
+)
+from podarki.solvers.chess.evaluation import SearchState, set_root
+from podarki.solvers.chess.movegen import (
+    ALL_PIECES,
+    BY_DISTANCE,
+    CHECKMATE,
+    KING_CAPTURED,
+    MAX_MOVES,
+    MoveSet,
+    bank_after,
+    count_moves,
+    credit,
+    end_roll,
+    for_sale,
+    generate_moves,
+    list_moves,
+    move_to,
+    moves_in,
+    promotions_in,
+)
+from podarki.solvers.chess.search import (
+    BEST_OFFER,
+    BUYER_LIMIT,
+    MOVE_VALUE,
+    OFFER_VALUE,
+    OPPONENT_LIMIT,
+)
+from podarki.solvers.chess.steps import (
+    ACTION,
+    AUCTION,
+    BUYS,
+    DECLINE,
+    OFFER,
+    GameInPlay,
+    Scratch,
+    decider,
+    list_actions,
 )
 from podarki.solvers.games import Numbered, Roster
 from podarki.solvers.interface import Entrant
-from podarki.solvers.kernels.structs import Structs
+from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below, stream_for
+from podarki.solvers.kernels.jit import call, inline, inner, jit
+from podarki.solvers.kernels.softmax import soft_choice
+from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.records import InvalidError
+
+RANDOM, GREEDY, CHECKER, BLOCKER, BEGINNER = 0, -1, -2, -3, -4
+OUTSIDER = -5
+"""A seat for which Python decides. N below it is the guide with its first N rules."""
+DEPTHS = 8
+
+# The guide's rules. Each only chooses among the moves that those before it find equally good.
+WIN, GUARD, ATTACK, TAKE, ADVANCE = range(1, 6)
+_GRADE_BITS = 6
+_E_FILE = 4
+_DEAREST, _GUIDES_WIN = 100, 1 << 40
+
 
 DEEPEST_PLAYER = 6
 """In a middle game, one move at this depth already takes many minutes."""
-_TABLE_MB = 32
 
 _PLAIN = {
     "random": RANDOM,
@@ -30,14 +96,14 @@ _PLAIN = {
     "checker": CHECKER,
     "blocker": BLOCKER,
     "beginner": BEGINNER,
-    "guide": OUTSIDER - guide.ADVANCE,
+    "guide": OUTSIDER - ADVANCE,
 }
 # Each level's depth, and its temperature in an even game, in thousandths of the win chance.
 _LEVELS = ((2, 110), (2, 83), (2, 62), (2, 46), (2, 33), (2, 22), (2, 12), (3, 0))
 _NUMBERED = {
     "engine": Numbered(DEEPEST_PLAYER),
     "level": Numbered(len(_LEVELS)),
-    "guide": Numbered(guide.ADVANCE),
+    "guide": Numbered(ADVANCE),
 }
 
 
@@ -50,7 +116,7 @@ ROSTER = Roster(tuple(_PLAIN), _NUMBERED, _unknown_player)
 
 
 def code_of(player: Entrant) -> int:
-    """A player as `policies` knows him."""
+    """A player as the kernels know him."""
     if callable(player):
         return OUTSIDER
     kind, number = ROSTER.parse(player)
@@ -67,12 +133,258 @@ def depth_of(code: int) -> int:
     return max(0, code) % DEPTHS
 
 
-def searcher_for(
-    codes: Iterable[int], variant: str, budget: Budget, networks: Structs[Network] | None = None
-) -> Searcher:
-    """Players who do not search need not wait for the search to be compiled."""
-    searcher = Searcher(budget, budget.nodes)
-    if depth := max(map(depth_of, codes)):
-        networks = fitted_networks(variant) if networks is None else networks
-        searcher.prepare(networks, new_table(depth, _TABLE_MB))
-    return searcher
+class Chooser(Struct):
+    """What the players need to make up their minds."""
+
+    rng: int
+    trial: BoardState
+    move_set: MoveSet
+    trial_moves: MoveSet
+    moves: Ints = array(MAX_MOVES)
+    scratch: Scratch
+    values: NDArray[np.float64] = array(MAX_MOVES)
+    # In this auction, for the opponent and the buyer: his own limit, and the other's as he sees it.
+    limits: Ints = array(2, 2)
+    knows_limits: Ints = array(2)
+
+
+@inline
+def _random_dice_move(game: GameInPlay, chooser: Chooser) -> int:
+    """A uniform choice made by counting, without listing the moves."""
+    board, move_set, first, second = game.board, chooser.move_set, game.dice[0], game.dice[1]
+    generate_moves(board, 1 << first | 1 << second, move_set)
+    for index in range(move_set.count):
+        group = move_set.groups[index]
+        longest = first + second - group.piece + credit(board, group.piece)
+        if longest < 7:
+            near = WITHIN[group.origin, longest] if group.length == BY_DISTANCE else -1
+            group.targets &= near if group.length <= longest else 0
+    count = count_moves(move_set)
+    if count == 0:
+        return PASS
+    number, index = random_below(chooser, count), 0
+    while number >= moves_in(move_set.groups[index]):
+        number -= moves_in(move_set.groups[index])
+        index += 1
+    group = move_set.groups[index]
+    targets, promotion = group.targets, 0
+    if promotions_in(group):
+        plain = popcount(targets ^ promotions_in(group))
+        if number < plain:
+            targets ^= promotions_in(group)
+        else:
+            targets, number = promotions_in(group), number - plain
+            number, promotion = number >> 2, KNIGHT + (number & 3)
+    for _ in range(number):
+        targets = without_lowest(targets)
+    return promoting(move_to(board, group, lowest_bit(targets)), promotion)
+
+
+@inner
+def _gives_check(board: BoardState, chooser: Chooser, move: int) -> bool:
+    """It leaves the move made in `trial`."""
+    if victim_of(move) == KING:
+        return True
+    copy_board(board, chooser.trial)
+    make_move(chooser.trial, move)
+    return in_check(chooser.trial, chooser.trial.side)
+
+
+@inline
+def _kinds_attacking_king(board: BoardState, side: int) -> int:
+    found = attackers(board, king_of(board, side), side ^ 1, occupied_on(board))
+    kinds = 0
+    for piece in range(PAWN, KING + 1):
+        kinds += found & board.men[piece] != 0
+    return kinds
+
+
+@inner
+def _wins_at_once(board: BoardState, move: int, after: BoardState, scratch: MoveSet) -> bool:
+    """It leaves the move made in `after`."""
+    copy_board(board, after)
+    return end_roll(after, move, False, scratch) in (KING_CAPTURED, CHECKMATE)
+
+
+@inner
+def _grade(board: BoardState, move: int, after: BoardState, last_rule: int) -> int:
+    """How well a move that does not win suits the rules up to this one; at least 1."""
+    us, target = board.side, target_of(move)
+    safe = attackers(after, target, us ^ 1, occupied_on(after)) == 0
+    attacked = attackers(board, origin_of(move), us ^ 1, occupied_on(board)) != 0
+    is_attacked_piece = attacked and piece_of(move) != PAWN
+    king = king_of(board, us ^ 1)
+    nearer = distance(origin_of(move), king) - distance(target, king)
+    is_e_pawn = piece_of(move) == PAWN and origin_of(move) & 7 == _E_FILE
+    marks = (
+        KING - _kinds_attacking_king(after, us),
+        _kinds_attacking_king(after, us ^ 1),
+        3 * (victim_of(move) + promotion_of(move)) + safe * (1 + is_attacked_piece),
+        16 * is_e_pawn + (0 if piece_of(move) == KING else 8 + nearer),
+    )
+    total = 1
+    for rule in range(GUARD, last_rule + 1):
+        total = total << _GRADE_BITS | marks[rule - GUARD]
+    return total
+
+
+@inline
+def _guide_priority(board: BoardState, chooser: Chooser, rule: int, move: int, buys: bool) -> int:
+    """He buys only a win, or the cheapest way out of a check that the dice do not answer."""
+    thrift = _DEAREST - price_of(board, move) * buys
+    if _wins_at_once(board, move, chooser.trial, chooser.trial_moves):
+        return _GUIDES_WIN + thrift
+    if buys:
+        return thrift if chooser.move_set.checkers else -1
+    return _DEAREST + _grade(board, move, chooser.trial, rule)
+
+
+@inline
+def _priority(board: BoardState, chooser: Chooser, player: int, move: int, buys: bool) -> int:
+    """An action's priority for a simple player; below 0, he would rather pass."""
+    if player < OUTSIDER:
+        return _guide_priority(board, chooser, OUTSIDER - player, move, buys)
+    wins = player != RANDOM and victim_of(move) == KING
+    checks = not wins and player <= CHECKER and _gives_check(board, chooser, move)
+    if checks and player == BEGINNER:
+        trial = chooser.trial
+        generate_moves(trial, ALL_PIECES, chooser.trial_moves)
+        wins = chooser.trial_moves.count == 0
+        checks = attackers(trial, target_of(move), trial.side, occupied_on(trial)) == 0
+    if wins:
+        return 400 - price_of(board, move) if buys else 500
+    if checks:
+        return 200 - price_of(board, move) if buys else 300 + victim_of(move)
+    if buys:
+        return 0 if chooser.move_set.checkers else -1
+    return 1 if player == RANDOM else 1 + victim_of(move)
+
+
+@inner
+def _act_simply(game: GameInPlay, chooser: Chooser, player: int) -> int:
+    """Choose uniformly among the actions of the highest priority."""
+    board, first, second = game.board, game.dice[0], game.dice[1]
+    generate_moves(board, ALL_PIECES if board.v2 else 1 << first | 1 << second, chooser.move_set)
+    action, best, ties = PASS, 0, 0
+    for index in range(list_moves(board, chooser.move_set, chooser.moves)):
+        move = chooser.moves[index]
+        buys = bank_after(board, move, first, second) < 0
+        if buys and not for_sale(board, move):
+            continue
+        priority = _priority(board, chooser, player, move, buys)
+        if priority > best:
+            best, ties = priority, 0
+        if priority == best:
+            ties += 1
+            if random_below(chooser, ties) == 0:
+                action = move | BUYS * buys
+    return action
+
+
+@inner
+def _act_softly(game: GameInPlay, chooser: Chooser, state: SearchState, temperature: float) -> int:
+    """A purchase counts only if it is the best action: there are too many to choose by lot."""
+    board, first, second = game.board, game.dice[0], game.dice[1]
+    best = call(state.choose, (state, first, second))
+    best_action, count = state.choice | BUYS * state.buys, 0
+    for index in range(list_actions(game, chooser.scratch, ALL_PIECES)):
+        action, value = chooser.scratch.actions[index], best
+        if action != best_action:
+            if action & BUYS:
+                continue
+            bank = bank_after(board, action, first, second) if action else board.banks[board.side]
+            value = call(state.query, (state, np.int64(MOVE_VALUE), action, first == second, bank))
+        chooser.moves[count], chooser.values[count] = action, value
+        count += 1
+    # The values crowd together as the game is decided, and so must the errors.
+    doubt = 4 * best * (1 - best)
+    return int(chooser.moves[soft_choice(chooser, chooser.values, count, temperature * doubt)])
+
+
+@inline
+def _announce(game: GameInPlay, chooser: Chooser, state: SearchState, player: int) -> int:
+    if player > 0:
+        set_root(state, game.board, player % DEPTHS)
+        if player >= DEPTHS:
+            return _act_softly(game, chooser, state, player // DEPTHS / 1000)
+        call(state.choose, (state, game.dice[0], game.dice[1]))
+        return state.choice | BUYS * state.buys
+    if player == RANDOM:
+        move = _random_dice_move(game, chooser)
+        if move != PASS or not chooser.move_set.checkers:
+            return move
+    return _act_simply(game, chooser, player)
+
+
+@inner
+def _query(game: GameInPlay, state: SearchState, player: int, question: int, amount: int) -> float:
+    set_root(state, game.board, player % DEPTHS)
+    double = game.dice[0] == game.dice[1]
+    return call(state.query, (state, question, game.move, double, amount))
+
+
+@inline
+def _limits(game: GameInPlay, chooser: Chooser, state: SearchState, player: int) -> tuple[int, int]:
+    """How high the player will bid for the announced move, and how high he expects the other to."""
+    board, side = game.board, decider(game)
+    if player > 0:
+        buyer = int(_query(game, state, player, BUYER_LIMIT, 0))
+        opponent = int(_query(game, state, player, OPPONENT_LIMIT, 0))
+        return (buyer, opponent) if side == board.side else (opponent, buyer)
+    if player < OUTSIDER:
+        rule = GUARD if side == board.side else ATTACK
+        bids_all = OUTSIDER - player >= rule and in_check(board, board.side)
+        bids_all |= _wins_at_once(board, game.move, chooser.trial, chooser.trial_moves)
+    elif side == board.side:
+        bids_all = player <= CHECKER and _gives_check(board, chooser, game.move)
+    else:
+        bids_all = player <= BLOCKER and in_check(board, board.side)
+    return board.banks[side] if bids_all else 0, board.banks[side ^ 1]
+
+
+@inner
+def _bid(game: GameInPlay, chooser: Chooser, state: SearchState, player: int) -> int:
+    """The first bid is the least, in case the other side gives up at once.
+
+    The next one goes straight to where the auction should end, and later ones double their step.
+    When both would stake the same whole bank, the first to name it wins.
+    """
+    standing, bids, role = game.standing, game.bids, game.bids & 1
+    if bids < 2 or not chooser.knows_limits[role]:
+        chooser.limits[role, 0], chooser.limits[role, 1] = _limits(game, chooser, state, player)
+        chooser.knows_limits[role] = True
+    limit, their_limit = int(chooser.limits[role, 0]), int(chooser.limits[role, 1])
+    if standing >= limit:
+        return DECLINE
+    if bids < 2 and not limit == their_limit == game.board.banks[decider(game)]:
+        return standing + 1
+    return min(limit, max(their_limit, standing + (1 << max(0, min(bids >> 1, 40) - 1))))
+
+
+@inner
+def _bargain(game: GameInPlay, state: SearchState, player: int) -> int:
+    """An engine's offer for the announced dice move to be given up, or its answer to one."""
+    bank_left = bank_after(game.board, game.move, game.dice[0], game.dice[1])
+    if game.phase == OFFER:
+        return int(_query(game, state, player, BEST_OFFER, bank_left))
+    played = _query(game, state, player, MOVE_VALUE, bank_left)
+    return int(_query(game, state, player, OFFER_VALUE, game.standing) > played)
+
+
+@inline
+def choice_of(game: GameInPlay, chooser: Chooser, state: SearchState, player: int) -> int:
+    """The deciding player's packed action."""
+    if game.phase == ACTION:
+        return _announce(game, chooser, state, player)
+    if game.phase == AUCTION:
+        return _bid(game, chooser, state, player)
+    return _bargain(game, state, player) if player > 0 else DECLINE
+
+
+@jit
+def choose_once(
+    game: GameInPlay, chooser: Chooser, state: SearchState, player: int, seed: int, index: int
+) -> int:
+    """One decision, by a fresh chooser. The seed and the index settle a simple player's ties."""
+    chooser.rng = stream_for(seed, index)
+    return choice_of(game, chooser, state, player)

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess.corrections import EFFORT_NODES, corrected
+from podarki.solvers.chess.corrections import EFFORT_NODES, corrected, is_trusted
 from podarki.solvers.chess.engine import (
     Searcher,
     check_depth,
@@ -16,7 +16,6 @@ from podarki.solvers.chess.engine import (
     make_searchers,
     new_table,
 )
-from podarki.solvers.chess.errors import is_trusted
 from podarki.solvers.chess.evaluation import MAX_DEPTH
 from podarki.solvers.chess.game import Game
 from podarki.solvers.chess.movegen import CHANCES, ROLL_NUMBER, ROLLS

@@ -31,6 +31,7 @@ from podarki.solvers.chess.evaluation import (
     exact_value,
     network_of,
 )
+from podarki.solvers.chess.features import AMPLE_BANK, reserve_of
 from podarki.solvers.chess.movegen import (
     ALL_PIECES,
     ALL_ROLLS,
@@ -50,7 +51,6 @@ from podarki.solvers.chess.movegen import (
     passing_rolls,
     rolls_allowing,
 )
-from podarki.solvers.chess.network import AMPLE_BANK, reserve_of
 from podarki.solvers.kernels.bits import lowest_bit, scramble
 from podarki.solvers.kernels.jit import call, inline, inner, jit, peek, poke
 from podarki.solvers.kernels.softmax import exp

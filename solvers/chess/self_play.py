@@ -10,34 +10,22 @@ from podarki.solvers.chess.evaluation import (
     UNKNOWN,
     SearchState,
     exact_value,
+    phase_of,
+    rows_of_square,
     set_root,
     winning_rolls,
 )
-from podarki.solvers.chess.features import describe
-from podarki.solvers.chess.movegen import (
-    ALL_PIECES,
-    CHANCES,
-    ROLL_NUMBER,
-    generate_moves,
-)
-from podarki.solvers.chess.network import (
+from podarki.solvers.chess.features import (
     NO_ROW,
     Features,
     Money,
+    describe,
     describe_money,
-    phase_of,
     reserve_of,
-    rows_of_square,
 )
-from podarki.solvers.chess.policies import (
-    CHECKER,
-    GREEDY,
-    RANDOM,
-    Chooser,
-    LoggedRoll,
-    choice_of,
-    luck_of_roll,
-)
+from podarki.solvers.chess.movegen import ALL_PIECES, CHANCES, ROLL_NUMBER, generate_moves
+from podarki.solvers.chess.players import CHECKER, GREEDY, RANDOM, Chooser, choice_of
+from podarki.solvers.chess.playouts import LoggedRoll, luck_of_roll
 from podarki.solvers.chess.steps import (
     DECLINE,
     MAX_ROLLS,

@@ -24,15 +24,7 @@ from podarki.solvers.chess.rules import (
     Sums,
     Trade,
 )
-from podarki.solvers.chess.steps import (
-    ACTION,
-    ANSWER,
-    AUCTION,
-    BUYS,
-    OVER,
-    GameInPlay,
-    Scratch,
-)
+from podarki.solvers.chess.steps import ACTION, ANSWER, AUCTION, BUYS, OVER, GameInPlay, Scratch
 from podarki.solvers.interface import Box, Mask, Observation, checked_number, illegal_action, thawed
 from podarki.solvers.kernels.batched import ILLEGAL, NO_SEAT
 from podarki.solvers.kernels.bits import signed

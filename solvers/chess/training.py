@@ -1,7 +1,6 @@
 """Fitting the networks from random weights, by rounds of self-play, for `podarki chess train`."""
 
 import copy
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any, NamedTuple, cast
@@ -12,37 +11,27 @@ from numpy.typing import NDArray
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess.board import END_RANKS, KING, PAWN, QUEEN, BoardState
 from podarki.solvers.chess.engine import Searcher, new_table
-from podarki.solvers.chess.movegen import CHANCES, ROLLS
-from podarki.solvers.chess.network import (
+from podarki.solvers.chess.evaluation import (
     ENDGAME,
     ENDGAME_MEN,
     FLOORS,
     HIDDEN,
-    HOUSE_RULES,
     LAST_ROLL,
     MIDDLEGAME,
-    MONEY_INPUTS,
     MONEY_UNITS,
     MOST_MONEY_UNITS,
     PHASES,
     QUANTUM,
-    ROW_COUNT,
     SECOND_HIDDEN,
     STATIC,
-    Money,
     Network,
 )
+from podarki.solvers.chess.features import HOUSE_RULES, MONEY_INPUTS, ROW_COUNT, Money
+from podarki.solvers.chess.movegen import CHANCES, ROLLS
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import VARIANTS
-from podarki.solvers.chess.self_play import (
-    SAMPLED_ROLLS,
-    Sample,
-    SelfPlay,
-    play_for_samples,
-)
-from podarki.solvers.kernels import simd
+from podarki.solvers.chess.self_play import SAMPLED_ROLLS, Sample, SelfPlay, play_for_samples
 from podarki.solvers.kernels.bits import signed
-from podarki.solvers.kernels.jit import jit
 from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.learning import Adam, Checkpoint, Floats
 
@@ -165,25 +154,6 @@ def _signs(money_units: int) -> _Weights:
     return _Weights(free, money, second, free, units[:SECOND_HIDDEN], free, free - 1)
 
 
-@jit
-def _sum_rows(batch: Structs[Sample], network: int, first: Floats, sums: Floats) -> None:
-    for index in range(len(batch)):
-        sample = batch[index]
-        total = simd.load(first[sample.rows[0]], HIDDEN)
-        for place in range(1, sample.counts[network]):
-            total = simd.add(total, simd.load(first[sample.rows[place]], HIDDEN))
-        simd.store(sums[index], total)
-
-
-@jit
-def _spread_over_rows(batch: Structs[Sample], network: int, back: Floats, gradient: Floats) -> None:
-    for index in range(len(batch)):
-        sample, change = batch[index], simd.load(back[index], HIDDEN)
-        for place in range(sample.counts[network]):
-            row = gradient[sample.rows[place]]
-            simd.store(row, simd.add(simd.load(row, HIDDEN), change))
-
-
 def _sigmoid(log_odds: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(0.5 * log_odds), np.float32)
 
@@ -221,16 +191,16 @@ class Trainer:
         network.money_units = self._money_units
         return network
 
-    def fit(self, samples: Structs[Sample], network: int, count: int, rate: float) -> None:
+    def fit(self, rounds: list[Structs[Sample]], network: int, count: int, rate: float) -> None:
         """Learn from so many draws, as `STATIC` or `LAST_ROLL` sees them.
 
         The rate falls as it goes, so that the last batches leave little noise in the weights.
         """
         steps = max(1, count // _BATCH)
-        # As plain bytes, samples are gathered whole, not field by field.
-        plain, first = samples.view(f"V{samples.itemsize}"), self._weights.first
         for step in range(steps):
-            batch = plain[self._rng.integers(len(samples), size=_BATCH)].view(Sample.layout)
+            # As plain bytes, samples are gathered whole, not field by field.
+            plain = rounds[self._rng.integers(len(rounds))].view(f"V{Sample.layout.itemsize}")
+            batch = plain[self._rng.integers(len(plain), size=_BATCH)].view(Sample.layout)
             gradients = self._gradients(cast(Structs[Sample], batch), network)
             self._steps += 1
             share = min(1, 2 - 2 * step / steps) * min(1, self._steps / _WARM_UP_STEPS)
@@ -238,13 +208,18 @@ class Trainer:
                 optimiser.step(gradient, rate * share)
             for weights, signs in zip(self._weights[1:], self._signs[1:], strict=True):
                 weights *= weights * signs >= 0
-        first *= 1 - _WEIGHT_DECAY * rate * steps
+        self._weights.first[:] *= 1 - _WEIGHT_DECAY * rate * steps
 
     def _gradients(self, batch: Structs[Sample], network: int) -> _Weights:
+        from scipy.sparse import csr_array
+
         weights, reserve = self._weights, batch["their_reserve"]
         money = np.ascontiguousarray(batch["money"]).view(np.float32).reshape(len(batch), -1)
-        sums = np.empty((len(batch), HIDDEN), np.float32)
-        _sum_rows(batch, network, weights.first, sums)
+        counts = batch["counts"][:, network]
+        rows = batch["rows"][np.arange(batch["rows"].shape[1]) < counts[:, None]]
+        ones, starts = np.ones(len(rows), np.float32), np.append(0, counts.cumsum())
+        inputs = csr_array((ones, rows, starts), (len(batch), ROW_COUNT))
+        sums = inputs @ weights.first
         sums[:, : self._money_units] += money @ weights.money
         hidden = np.maximum(sums, FLOORS)
         last = np.maximum(hidden @ weights.second + weights.second_bias, FLOORS[:SECOND_HIDDEN])
@@ -263,10 +238,8 @@ class Trainer:
         last_back *= last > FLOORS[:SECOND_HIDDEN]
         back = last_back @ weights.second.T
         back *= hidden > FLOORS
-        first = np.zeros_like(weights.first)
-        _spread_over_rows(batch, network, back, first)
         return _Weights(
-            first,
+            inputs.T @ back,
             money.T @ back[:, : self._money_units],
             hidden.T @ last_back,
             last_back.sum(axis=0),
@@ -291,27 +264,6 @@ _RESIGNATIONS = ((0.0,), (0.0, 0.01, 0.02, 0.03, 0.03, 0.04, 0.05, 0.05, 0.08, 0
 _EXPLORATIONS = ((0,), (0, 30, 45))
 
 
-class _ReplayBuffer:
-    """The samples of the latest rounds."""
-
-    def __init__(self, round_samples: int) -> None:
-        self._round_samples = round_samples
-        self._all = Sample.zeros(_ROUNDS_KEPT * round_samples)
-        self._by_age = deque[int]()  # its rounds, the oldest first
-
-    @property
-    def samples(self) -> Structs[Sample]:
-        return self._all[: len(self._by_age) * self._round_samples]
-
-    def room_for(self, round_number: int) -> Structs[Sample]:
-        # The first rounds play too badly to be remembered for long, so the buffer grows slowly.
-        if round_number % 3 == 0 and len(self._by_age) < _ROUNDS_KEPT:
-            self._by_age.append(len(self._by_age))
-        else:
-            self._by_age.rotate(-1)
-        return self._all[self._by_age[-1] * self._round_samples :][: self._round_samples]
-
-
 class Learner:
     """One version's training. `networks` is by phase and depth."""
 
@@ -319,8 +271,8 @@ class Learner:
         self._rng, self._phases = np.random.default_rng(seed), range(PHASES[variant])
         self._starts = Starts(variant, self._rng)
         self._trainers = [Trainer(self._rng, MONEY_UNITS[phase]) for phase in self._phases]
-        wanted = round_samples or ROUND_SAMPLES[variant]
-        self._buffers = [_ReplayBuffer(wanted) for _ in self._phases]
+        self._round_samples = round_samples or ROUND_SAMPLES[variant]
+        self._replay_buffers = [list[Structs[Sample]]() for _ in self._phases]
         self.networks, self.rounds = Network.zeros(len(self._phases), 2), 0
         for phase in self._phases:
             self.networks[phase] = self._trainers[phase].network()
@@ -329,22 +281,24 @@ class Learner:
         """The next of so many rounds. The rate falls over their last two fifths."""
         horizon = _FIRST_HORIZON * (_LAST_HORIZON / _FIRST_HORIZON) ** (self.rounds / rounds)
         rate = _RATE * min(1.0, 0.03 + 2.5 * (1 - (self.rounds + 1) / rounds))
+        # The first rounds play too badly to be remembered for long, so the buffer grows slowly.
+        kept = min(_ROUNDS_KEPT, 1 + self.rounds // 3)
         for phase in self._phases:
-            trainer, buffer = self._trainers[phase], self._buffers[phase]
-            fresh = buffer.room_for(self.rounds)
-            self._self_play(fresh, phase, horizon)
-            trainer.fit(buffer.samples, LAST_ROLL, _PASSES * len(fresh), rate)
+            trainer, buffer = self._trainers[phase], self._replay_buffers[phase]
+            buffer[:] = [*buffer, self._self_play(phase, horizon)][-kept:]
+            trainer.fit(buffer, LAST_ROLL, _PASSES * self._round_samples, rate)
             self.networks[phase] = trainer.network()
         self.rounds += 1
 
     def fit_static(self) -> None:
         """The static networks learn from the same games, without the last roll's inputs."""
         for phase in self._phases:
-            trainer, samples = copy.deepcopy(self._trainers[phase]), self._buffers[phase].samples
-            trainer.fit(samples, STATIC, 2 * len(samples), _RATE / 2)
+            trainer, buffer = copy.deepcopy(self._trainers[phase]), self._replay_buffers[phase]
+            trainer.fit(buffer, STATIC, 2 * sum(map(len, buffer)), _RATE / 2)
             self.networks[phase, STATIC] = trainer.network()
 
-    def _self_play(self, samples: Structs[Sample], phase: int, horizon: float) -> None:
+    def _self_play(self, phase: int, horizon: float) -> Structs[Sample]:
+        samples = Sample.zeros(self._round_samples)
         searcher = Searcher(Budget()).prepare(self.networks, new_table(2, 1))
         game, played, filled = SelfPlay.new(), Sample.zeros(SAMPLED_ROLLS[phase]), 0
         game.chooser.rng, game.horizon = int(self._rng.integers(2**62)), horizon
@@ -358,6 +312,7 @@ class Learner:
                 self._starts.remember(game.steps["board"][:found])
             samples[filled : filled + found] = played[:found]
             filled += found
+        return samples
 
 
 def train(steps: int = ROUNDS, seed: int = 1) -> Iterator[Checkpoint]:

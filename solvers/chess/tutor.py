@@ -1,26 +1,74 @@
-"""Stochastic chess as a `Tutor`: each decision's value and reasons, and a game's mistakes."""
+"""Stochastic chess as a `Tutor`: each decision's value and reasons, and a game's mistakes.
+
+A reason is a fact that tells two outcomes apart. Each is counted on the board, and only the choice
+among them rests on rough worths. A purchase or a bid is taken to go through: if it is outbid, that
+is because of these same facts.
+"""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess.advice import ADVICE_DEPTH, advise
-from podarki.solvers.chess.engine import WEIGHTS
-from podarki.solvers.chess.players import searcher_for
-from podarki.solvers.chess.position import Position
-from podarki.solvers.chess.reasons import Option, reasons
+from podarki.solvers.chess.advice import ADVICE_DEPTH, Analysis, advise, analyse
+from podarki.solvers.chess.board import KING, PAWN, QUEEN
+from podarki.solvers.chess.corrections import kind_of
+from podarki.solvers.chess.engine import WEIGHTS, searcher_for
+from podarki.solvers.chess.movegen import CHANCES
+from podarki.solvers.chess.notation import write_san
+from podarki.solvers.chess.position import Ending, Position
 from podarki.solvers.chess.reviews import Loss, Review
-from podarki.solvers.chess.rules import ACCEPT, REFUSE, YIELD, Action, Roll, Trade
+from podarki.solvers.chess.rules import (
+    ACCEPT,
+    REFUSE,
+    YIELD,
+    Action,
+    Dice,
+    Move,
+    Roll,
+    Side,
+    Square,
+    Trade,
+)
 from podarki.solvers.chess.state import View, view_of
-from podarki.solvers.records import Record
-from podarki.solvers.tutor import Decision
+from podarki.solvers.records import Record, record
+from podarki.solvers.tutor import OBVIOUS, Decision
 
 LEVEL_LOSSES = WEIGHTS.with_name("levels.json")
 """What each level loses with these weights, as the benchmark wrote it."""
 
 _EVERY_SUM_FOR = 100
 _LAST_BIDS_JUDGED = 3
+
+_PIECE_NAMES = ("", "pawn", "knight", "bishop", "rook", "queen")
+# In win chance: what it is worth to do each thing with the next roll.
+_WORTHS = {
+    "win": 0.6,
+    "queen": 0.17,
+    "promote": 0.15,
+    "check": 0.12,
+    "escape": 0.12,
+    "rook": 0.1,
+    "knight": 0.085,
+    "bishop": 0.085,
+    "move": 0.05,
+    "pawn": 0.03,
+}
+_ENDGAME_PAWN, _WIN_FOR_SALE = 0.1, 0.1
+_BANK_POINT = {"v1": 0.004, "v2": 0.008}
+# Version 1's bank is worth little once it pays for any move, and version 2's less as it grows.
+_USEFUL_BANK = {"v1": 6, "v2": 40}
+_AFTER_AN_ANSWER = 0.45
+"""What is left of a threat that the other side may answer first."""
+_LOST_CHANCE = 0.3
+_LEAST_WORTH = 0.01
+_MOST_FACTS = 2
+# A lesser fact must be worth this share of the greatest, or it explains nothing.
+_LEAST_SHARE = 0.2
+
+_Weighed = tuple[float, Record]
 
 
 def action_values(
@@ -41,7 +89,7 @@ def action_values(
 def _trade_values(view: View, budget: Budget) -> dict[Trade, float]:
     """The mover's chance after each word, if both sides go on well."""
     position, standing = view.position, view.standing
-    searcher = searcher_for([ADVICE_DEPTH], position.variant, budget)
+    searcher = searcher_for(ADVICE_DEPTH, position.variant, budget)
     searcher.set_root(position, ADVICE_DEPTH)
 
     def settled(trade: Trade, by_mover: bool = view.seat == position.side) -> float:
@@ -144,6 +192,147 @@ def _words(position: Position, roll: Roll) -> Iterator[tuple[View, Trade]]:
         yield view_of(position.during(roll._replace(bids=roll.bids[:count])), position.rules), word
 
 
+@cache
+def _measured_losses() -> Any:
+    return json.loads(LEVEL_LOSSES.read_bytes())
+
+
 def level_losses(game: View) -> Mapping[int, float]:
     """Each level's mean loss in a real decision of this version, under the usual rules."""
-    return dict(enumerate(json.loads(LEVEL_LOSSES.read_bytes())[game.position.variant], 1))
+    return dict(enumerate(_measured_losses()[game.position.variant], 1))
+
+
+def why_best(position: Position, found: Analysis) -> tuple[Record, ...]:
+    """What sets the best action on a roll apart from the best other move that is really worse."""
+    best, *others = found.choices
+    if not others:
+        return (record("chess-only-action"),)
+    worse = (one for one in others if one.win <= best.win - OBVIOUS)
+    rival = next((one for one in worse if one.action.move != best.action.move), others[0])
+    options = (Option.of(position, choice.dice, choice.action) for choice in (best, rival))
+    return reasons(position, position.side, *options)
+
+
+class Option(NamedTuple):
+    """A decision by its name, and the roll as it is then settled."""
+
+    name: str
+    roll: Roll
+
+    @classmethod
+    def of(cls, position: Position, dice: Dice, action: Action) -> "Option":
+        san = write_san(position, action.move) if action.move else "pass"
+        if position.in_check(1 - position.side):  # The attack is not this move's doing.
+            san = san.removesuffix("+")
+        return cls("buy " * action.buys + san, Roll(dice, action))
+
+
+def reasons(position: Position, side: Side, better: Option, worse: Option) -> tuple[Record, ...]:
+    """One or two facts that favour `better` for this side, the weightier first."""
+    facts = sorted(_facts(position, side, better.roll, worse.roll), key=lambda fact: -fact[0])
+    least = max(_LEAST_WORTH, _LEAST_SHARE * facts[0][0]) if facts else 0
+    named = tuple(
+        record(fact.code, better=better.name, worse=worse.name, **fact.fields)
+        for worth, fact in facts[:_MOST_FACTS]
+        if worth >= least
+    )
+    return named or (record("no-simple-reason"),)
+
+
+def _facts(position: Position, side: Side, better: Roll, worse: Roll) -> Iterator[_Weighed]:
+    good, bad = position.after(better), position.after(worse)
+    if good.score == 1 - side != bad.score:
+        bought = side == position.side and better.action.buys
+        yield 1, record("chess-wins", contested=bought and _can_be_outbid(position, better))
+    elif bad.score == side != good.score:
+        yield 1, record("chess-loses")
+    elif good.ending or bad.ending:
+        if good.ending != bad.ending and Ending.BARE_KINGS in (good.ending, bad.ending):
+            yield 1, record("chess-draws" if good.ending else "chess-only-draws")
+    else:
+        worths = _WORTHS | ({"pawn": _ENDGAME_PAWN} if kind_of(position) == "endgame" else {})
+        if side == position.side:
+            yield from _gains("chess-gains", better.played, worse.played, worths)
+        else:
+            yield from _gains("chess-prevents", worse.played, better.played, worths)
+        yield from _chances("chess-threat", side, good, bad, worths)
+        yield from _chances("chess-danger", 1 - side, bad, good, worths)
+        yield _money(side, good, bad)
+
+
+def _can_be_outbid(position: Position, purchase: Roll) -> bool:
+    move, theirs = purchase.action.move, position.banks[1 - position.side]
+    return move is not None and theirs >= position.bank and theirs > position.price_of(move)
+
+
+def _deeds(move: Move | None) -> set[str]:
+    if move is None:
+        return set()
+    taken = {_PIECE_NAMES[move.victim]} if PAWN <= move.victim < KING else set()
+    return taken | ({"promote"} if move.promotion == QUEEN else set())
+
+
+def _gains(
+    code: str, move: Move | None, other: Move | None, worths: dict[str, float]
+) -> Iterator[_Weighed]:
+    """What one move takes or makes, and the other does not."""
+    ours, theirs = _deeds(move), _deeds(other)
+    for deed in sorted(ours - theirs):
+        yield worths[deed] - sum(worths[one] for one in theirs - ours), record(code, deed=deed)
+
+
+def _chances(
+    code: str, side: Side, high: Position, low: Position, worths: dict[str, float]
+) -> Iterator[_Weighed]:
+    """What more of this side's rolls could do in `high` than in `low`, as the men stand."""
+    urgency, lost = (1, set()) if high.side == side else (_AFTER_AN_ANSWER, _lost_men(high))
+    high, low = (at if at.side == side else at.moved(None) for at in (high, low))
+    many, few = _moves_by_deed(high), _moves_by_deed(low)
+    lasting = {deed: [move for move in many[deed] if move.origin not in lost] for deed in many}
+    for deed in (deed for deed in many if deed in few):
+        more, fewer = round(36 * high.chance_of(many[deed])), round(36 * low.chance_of(few[deed]))
+        worth = urgency * worths[deed] * (round(36 * high.chance_of(lasting[deed])) - fewer) / 36
+        yield worth, record(code, deed=deed, rolls=more, other_rolls=fewer)
+    if set(lasting["win"]) & set(high.for_sale()) and not set(few["win"]) & set(low.for_sale()):
+        cheapest = min(many["win"], key=high.price_of)
+        certain = not _can_be_outbid(high, Roll((1, 1), Action(cheapest, buys=True)))
+        worth = urgency * (1 if certain else _WIN_FOR_SALE)
+        yield worth, record(f"{code}-for-sale", price=high.price_of(cheapest))
+
+
+def _lost_men(position: Position) -> set[Square]:
+    """Those that the main line takes on as many rolls as one die gives. They threaten little."""
+    taken = defaultdict[Square, float](float)
+    for chance, answer in zip(CHANCES, analyse(position, depth=2).choices, strict=True):
+        if (move := answer.action.move) and move.victim:
+            taken[move.target] += chance
+    return {square for square, chance in taken.items() if chance > _LOST_CHANCE}
+
+
+def _moves_by_deed(position: Position) -> dict[str, list[Move]]:
+    """A deed that has no meaning here is left out, such as a check to a king who is in one."""
+    side, found = position.side, {deed: list[Move]() for deed in _WORTHS}
+    for move in position.legal_moves():
+        after, deeds = position.moved(move), _deeds(move) | {"move"}
+        if after.score == 1 - side:
+            deeds.add("win")
+        if not after.in_check(side):
+            deeds.add("escape")
+        if after.in_check(1 - side):
+            takers = (reply for reply in after.legal_moves() if reply.target == move.target)
+            deeds |= set() if any(reply.victim for reply in takers) else {"check"}
+        for deed in deeds:
+            found[deed].append(move)
+    del found["move" if position.in_check() else "escape"]
+    if position.in_check(1 - side):
+        del found["check"]
+    return found
+
+
+def _money(side: Side, good: Position, bad: Position) -> _Weighed:
+    more, less, useful = good.banks[side], bad.banks[side], _USEFUL_BANK[good.variant]
+    if good.v2:
+        points = (more - less) * useful / max(useful, less)
+    else:
+        points = (min(more, useful) - min(less, useful)) * (good.rules.bank == "extends")
+    return _BANK_POINT[good.variant] * points, record("chess-bank", bank=more, other_bank=less)

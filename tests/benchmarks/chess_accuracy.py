@@ -170,8 +170,8 @@ def sample_of(variant, kind, how_many, seed=1):
 
 
 def write_errors(how_many=70):
+    from podarki.solvers.chess.corrections import ERRORS, spread_of
     from podarki.solvers.chess.engine import WEIGHTS
-    from podarki.solvers.chess.errors import ERRORS, spread_of
 
     measured = {"weights_sha256": hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()}
     for variant in HOUSE_RULES:

@@ -13,7 +13,7 @@ from podarki.analysis.chess.experiments import Duel
 from podarki.solvers import chess
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import tutor
-from podarki.solvers.chess.players import searcher_for
+from podarki.solvers.chess.engine import searcher_for
 from podarki.solvers.chess.reviews import DEFAULT_DEPTH, Review, judge_roll
 from podarki.solvers.chess.rules import VARIANTS
 from podarki.solvers.estimates import share
@@ -60,7 +60,7 @@ def decisions_of(variant, level, index):
     """Of both sides, between two players of this level; as a review's, but it skips the luck."""
     start, budget = chess.Position.from_fen(variant=variant), Budget()
     game = chess.Match(chess.Pairing(start, [f"level:{level}"] * 2), seed=level).game(index)
-    searcher = searcher_for([DEFAULT_DEPTH + 1], variant, budget)
+    searcher = searcher_for(DEFAULT_DEPTH + 1, variant, budget)
     turns = zip(game.positions, game.rolls, strict=False)
     rolls = tuple(judge_roll(searcher, DEFAULT_DEPTH, *turn, budget) for turn in turns)
     return tutor.decisions(Review(game, DEFAULT_DEPTH, rolls, ()))

@@ -3,7 +3,7 @@
 from podarki.solvers import khrendiki, khrest
 from podarki.solvers.card_reader import read_cards
 from podarki.solvers.chess import Pgn, Position, read_move, read_pgn
-from podarki.solvers.chess.fen import read_banks, read_dice
+from podarki.solvers.chess.notation import read_banks, read_dice
 from podarki.solvers.chess.pgn import PgnFile
 from podarki.solvers.khrest.deal_lists import read_deals
 from podarki.solvers.khrest.notation import read_seen

@@ -5,8 +5,7 @@ import pytest
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Game, Match, Pairing, Roll, analyse, review
-from podarki.solvers.chess.corrections import corrected, shifted
-from podarki.solvers.chess.errors import is_trusted, kind_of, typical_error
+from podarki.solvers.chess.corrections import corrected, is_trusted, kind_of, shifted, typical_error
 from podarki.solvers.chess.movegen import CHANCES
 from tests.solvers.chess.positions import v1, v2
 from tests.solvers.chess.test_tutor import named

@@ -6,10 +6,9 @@ import pytest
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, analyse, training
+from podarki.solvers.chess.corrections import ERRORS
 from podarki.solvers.chess.engine import WEIGHTS, Searcher, fitted_networks, new_table
-from podarki.solvers.chess.errors import ERRORS
-from podarki.solvers.chess.movegen import CHANCES
-from podarki.solvers.chess.network import (
+from podarki.solvers.chess.evaluation import (
     ENDGAME,
     ENDGAME_MEN,
     FLOORS,
@@ -20,6 +19,7 @@ from podarki.solvers.chess.network import (
     STATIC,
     Network,
 )
+from podarki.solvers.chess.movegen import CHANCES
 from podarki.solvers.chess.rules import VARIANTS
 from podarki.solvers.chess.self_play import SAMPLED_ROLLS, Sample, SelfPlay, play_for_samples
 from podarki.solvers.chess.training import Starts
@@ -70,7 +70,7 @@ def test_the_search_sees_a_position_as_the_trainer_does(start):
     networks, game, samples = (
         fitted_networks(start.variant),
         SelfPlay.new(),
-        Sample.zeros(SAMPLED_ROLLS),
+        Sample.zeros(max(SAMPLED_ROLLS)),
     )
     searcher = Searcher(Budget()).prepare(networks, new_table(2, 1))
     game.in_play.board, game.horizon, game.phase = start.as_struct(), 1e-30, phase(start)
@@ -127,7 +127,7 @@ def plain_loss(weights, samples, network):
 
 @pytest.mark.parametrize("network", [STATIC, LAST_ROLL])
 def test_the_gradients_match_finite_differences(network):
-    rng, game, samples = np.random.default_rng(1), SelfPlay.new(), Sample.zeros(SAMPLED_ROLLS)
+    rng, game, samples = np.random.default_rng(1), SelfPlay.new(), Sample.zeros(max(SAMPLED_ROLLS))
     searcher = Searcher(Budget()).prepare(fitted_networks("v2"), new_table(2, 1))
     game.in_play.board, game.horizon = v2(banks=(30, 9)).as_struct(), 0.01
     batch = samples[: play_for_samples(game, searcher.struct, samples)][:12]

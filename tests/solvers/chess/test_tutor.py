@@ -118,6 +118,14 @@ def test_every_fact_is_true_whichever_action_is_called_the_better():
     assert kinds | {"no-simple-reason"} <= seen.keys()
 
 
+@pytest.mark.parametrize(("pawn", "is_cited"), [("p7", True), ("3p4", False)])
+def test_a_man_that_the_main_line_takes_makes_no_threat(pawn, is_cited):
+    position, dice = v2(f"3q3k/{pawn}/8/8/3N4/8/PP6/K7 w"), (2, 4)
+    better, worse = (named(position, dice, move) for move in ("d4e6", "d4b3"))
+    facts = tutor.why(view_at(position, dice), better, worse)
+    assert any(fact.code == "chess-threat" for fact in facts) == is_cited
+
+
 def test_taking_the_last_man_saves_a_draw():
     position, dice = v2("8/8/8/8/8/k7/6r1/7K w", pass_="free"), (6, 1)
     better, worse = named(position, dice, "h1g2"), PASS

@@ -1,4 +1,7 @@
-"""Moves as people write them. Other programs' SAN will not do: here a king may stay in attack."""
+"""Moves, dice and sums as people write them.
+
+Other programs' SAN will not do: here a king may stay in attack.
+"""
 
 import re
 from dataclasses import replace
@@ -7,11 +10,14 @@ from functools import lru_cache
 from podarki.solvers.chess.board import KING, LONG_CASTLING, PAWN, QUEEN, SHORT_CASTLING
 from podarki.solvers.chess.position import Ending, Position
 from podarki.solvers.chess.rules import (
+    MAX_BANK,
     PIECE_LETTERS,
     SIDE_NAMES,
     SQUARE_NAMES,
+    Banks,
     Dice,
     Move,
+    check_banks,
 )
 from podarki.solvers.records import IllegalError, InvalidError
 
@@ -36,6 +42,11 @@ _MOVE = re.compile(
     r"(?P<target>[a-h][1-8]?)(?: ?[=/]? ?(?P<promotion>[NBRQnbrq]))?"
 )
 _MAX_LENGTH = 40
+
+_BETWEEN = r"(?:\s*[,:;/]\s*|\s+)"
+_SUM = "[0-9]{1,9}"
+_THOUSANDS = re.compile(r"[1-9][0-9]?[,\s]0[0-9]{2}")  # One sum, not two.
+_DIE_FACES = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
 
 
 class NotAMoveError(InvalidError):
@@ -168,3 +179,32 @@ def _fits(move: Move, reading: re.Match[str]) -> bool:
     starts = file in (None, origin[0]) and rank in (None, origin[1])
     lands = SQUARE_NAMES[move.target].startswith(reading["target"])
     return move.piece == piece and starts and lands and promotes
+
+
+def read_dice(text: str) -> Dice:
+    """`6,1`, `6:1`, `6 1`, `6-1` or `61`."""
+    dice = re.fullmatch(f"([1-6])(?:{_BETWEEN}|-)?([1-6])", text.strip().translate(_DIE_FACES))
+    if dice is None:
+        raise InvalidError("chess-dice", text=text[:_MAX_LENGTH])
+    return int(dice[1]), int(dice[2])
+
+
+def read_banks(text: str) -> Banks:
+    found = re.fullmatch(f"({_SUM}){_BETWEEN}({_SUM})", text.strip())
+    if found is None or _THOUSANDS.fullmatch(found[0]):
+        raise InvalidError("chess-banks", text=text[:_MAX_LENGTH], most=MAX_BANK)
+    banks = int(found[1]), int(found[2])
+    check_banks(banks)
+    return banks
+
+
+def read_sum(text: str) -> int:
+    if not re.fullmatch(_SUM, text.strip()):
+        raise InvalidError("chess-sum", text=text[:_MAX_LENGTH])
+    return int(text)
+
+
+def read_sums(text: str) -> tuple[int, ...]:
+    if _THOUSANDS.fullmatch(text.strip()):
+        raise InvalidError("chess-sum", text=text.strip())
+    return tuple(map(read_sum, re.split(_BETWEEN, text.strip())))
