@@ -5,7 +5,6 @@ from operator import index
 from pathlib import Path
 from typing import Any
 
-from podarki.analysis.experiment import reading_row
 from podarki.cli.document import CutShort, Document, Prose
 from podarki.cli.files import write_file
 from podarki.cli.formats import card_face, fill
@@ -16,7 +15,7 @@ from podarki.cli.table.replay import replay_page
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.khrest import Rules, read_moves, verify
 from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position
-from podarki.solvers.records import IllegalError, InvalidError
+from podarki.solvers.records import IllegalError, InvalidError, misshapen_as
 
 
 def game_page(
@@ -65,7 +64,7 @@ def _outcome(verdict: str, length: int) -> str:
 
 
 def present_row(row: dict[str, Any], html: Path | None) -> Document:
-    with reading_row():
+    with misshapen_as(InvalidError("export-row")):
         position = Position.of(
             tuple(map(card_named, row["deal"])), rules=Rules.from_json(row["rules"])
         )
