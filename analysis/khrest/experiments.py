@@ -255,7 +255,7 @@ class SolvedDeals(DealExperiment):
     """Each deal goes to the solver, which knows the order of the stock."""
 
     kind = "khrest.solved"
-    revision = 5
+    revision = 6
     verdicts = ("solvable", "unsolvable", "unknown")
 
     effort: EffortName | None = None
@@ -338,7 +338,7 @@ class BlindDeals(DealExperiment):
     """Each deal goes to a player who sees only the face-up cards."""
 
     kind = "khrest.blind"
-    revision = 5
+    revision = 6
     verdicts = ("won", "lost", "unknown")
 
     player: Entrant = "safe"

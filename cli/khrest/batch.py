@@ -396,9 +396,7 @@ def _map(
     click.IntRange(1, 1_000_000),
     default=1200,
 )
-@option(
-    "--blind", N_("Train the weights of blind play instead, which takes about ten minutes."), bool
-)
+@option("--blind", N_("Train the weights of blind play instead, for strict aces."), bool)
 @seed_option
 @weights_option
 def train(steps: int, blind: bool, seed: int, output: Path) -> None:

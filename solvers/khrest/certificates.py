@@ -10,7 +10,7 @@ from podarki.solvers.khrest.exact.bfs import what_ran_out
 from podarki.solvers.khrest.exact.graph import FIRST_LABEL, explore, most_nodes
 from podarki.solvers.khrest.exact.prover import projected
 from podarki.solvers.khrest.exact.symbolic import UNLIMITED, Space, SymbolicSearch
-from podarki.solvers.khrest.notation import position_text
+from podarki.solvers.khrest.notation import position_line
 from podarki.solvers.khrest.rules import Position
 from podarki.solvers.khrest.solver import DEFAULT_SECONDS, Answer
 from podarki.solvers.records import InvalidError
@@ -55,7 +55,7 @@ def certificate(answer: Answer, *, budget: Budget | None = None) -> dict[str, An
         raise ValueError("only an unsolvable position has a certificate")
     position, group = answer.position, answer.proof.fields["group"]
     limits, rules = budget or Budget(seconds=DEFAULT_SECONDS), position.rules
-    text = position_text(position).replace("\n", "; ")
+    text = position_line(position)
     header = {"format": FORMAT, "version": VERSION, "position": text, "rules": rules.as_json()}
     if group is None and rules.aces == "wild":
         return {**header, "positions": _listed(position, answer.proof.fields["positions"], limits)}

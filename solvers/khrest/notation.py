@@ -230,6 +230,11 @@ def position_text(position: Position, *, hide_stock: bool = False) -> str:
     return "\n".join([*lines, f"stock: {stock or '-'}"])
 
 
+def position_line(position: Position, *, hide_stock: bool = False) -> str:
+    """As `position_text`, on one line."""
+    return position_text(position, hide_stock=hide_stock).replace("\n", "; ")
+
+
 def _cards_in_json(text: str) -> str:
     """What `khrest deal --json` or `khrest solve --json` printed stands for its cards."""
     printed = as_json(text)

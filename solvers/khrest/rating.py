@@ -26,7 +26,7 @@ SAMPLE_DEALS = 100
 UNSOLVABLE, UNDECIDED = 0, -1
 """What stands in a sample for a deal with no length."""
 
-_REVISION = 4  # of the cached lengths: raise it when the solver's lengths change
+_REVISION = 5  # of the cached lengths: raise it when the solver's lengths change
 _STEADY_CARDS = 40  # past this, with strict aces, the solver's luck is too large for one try
 _RENAMINGS_TRIED = 3
 _NODES = {"strict": 50_000_000, "wild": 1_000_000}  # only fewer sides need any

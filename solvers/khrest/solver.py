@@ -6,8 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
+import numpy as np
+
+from podarki.solvers import khrest
 from podarki.solvers.budget import Budget, thread_count
-from podarki.solvers.khrest.board import Board
+from podarki.solvers.khrest.board import Board, steps_of
+from podarki.solvers.khrest.exact.towers import LONG
 from podarki.solvers.khrest.heuristics import (
     BEAM_REACH,
     EFFORTS,
@@ -15,9 +19,9 @@ from podarki.solvers.khrest.heuristics import (
     Found,
     Heuristics,
 )
-from podarki.solvers.khrest.long_answers import shorten_long_answer
 from podarki.solvers.khrest.portfolio import Portfolio
 from podarki.solvers.khrest.rules import (
+    LIFT,
     Move,
     MutablePosition,
     Plan,
@@ -33,6 +37,8 @@ Verdict = Literal["solvable", "unsolvable", "unknown"]
 LONGEST_LISTED = 500_000
 """A longer solution is not kept as a list of moves; `Answer.all_moves` gives them one by one."""
 
+_WIDTHS = 250, 500, 1000  # for a long answer
+_LAST_TOWERS = 3
 _WIDENING = 1.3
 _POLISH = 1000  # states for each move of the plan, between two beams
 
@@ -107,6 +113,46 @@ def _solved(position: Position, plan: Plan, method: str, lower_bound: int) -> An
     return Answer(position, "solvable", moves, len(plan), lower_bound, method, proof, _plan=plan)
 
 
+def _usual(cards: int) -> int:
+    """The moves that a well shuffled deck seldom needs: about 500 for 36 cards."""
+    return 2 * cards**2 // 5
+
+
+def _restarts(plan: Plan) -> list[int]:
+    """The start, and the ends of the last few long turns."""
+    laid = np.maximum.accumulate(np.cumsum(np.where(steps_of(plan) < LIFT, 1, -1)))
+    ends = 1 + np.flatnonzero(np.diff(laid, prepend=0) > 0)[:-1]
+    return [0, *ends[np.diff(ends, prepend=0) >= LONG][-_LAST_TOWERS:].tolist()]
+
+
+def _by_beams(portfolio: Portfolio, found: Found) -> Found:
+    for at in _restarts(found.plan)[::-1]:
+        opening, longest = found.plan[:at], len(found.plan) - 1
+        if plan := portfolio.heuristics.beam(portfolio.board, _WIDTHS, longest, opening):
+            found = Found(plan, "beam")
+    return found
+
+
+def _shorten_long_answer(portfolio: Portfolio) -> None:
+    """For a split position that is solved. Moves that are proved to be needed earn no work.
+
+    A long plan has a few long turns, each moving a tower. A wider beam may find a way that builds
+    no tower, or a short way on from one. The blind player, who keeps them low, may do better too.
+    """
+    found, usual = portfolio.found, _usual(portfolio.board.cards)
+    if found is None or len(found.plan) <= usual:
+        return
+    portfolio.prove_towers()
+    enough = usual + portfolio.towers.moves
+    if len(found.plan) > enough:
+        portfolio.found = found = _by_beams(portfolio, found)
+    if len(found.plan) > enough:
+        # Through the package, so that the usual deal never loads the blind player.
+        game = khrest.play_blind(portfolio.position, budget=portfolio.budget)
+        if game.verdict == "won" and len(game.plan) < len(found.plan):
+            portfolio.found = _by_beams(portfolio, Found(game.plan, "blind"))
+
+
 class _Shortening:
     """Each core takes turns at a beam, ever wider, and at replanning stretches of the best plan."""
 
@@ -176,7 +222,7 @@ def solve(
     if portfolio.found is None:
         return Answer(position, "unknown", reason=portfolio.why_undecided())
     if effort == "normal" and halves_of(position):
-        run(lambda: shorten_long_answer(portfolio))
+        run(lambda: _shorten_long_answer(portfolio))
     if shorten > 0 and not limits.spent():
         shortening = _Shortening(portfolio.board, portfolio.found, portfolio.lower_bound)
         portfolio.found = shortening.run(shorten, thread_count(jobs), limits)

@@ -2,17 +2,20 @@
 
 half    two sides, and a red and a black suit that keep to them; no two of its cards clash
 split   every face-up card but the turned one lies in its half, in falling order of rank
+floor   with wild aces, an ace under a higher card: it takes any card, as an empty side does
+run     the cards of a pile above its last floor, which lie in falling order
 tower   all of a half's cards up to some rank, in one pile
 
-With the centre between them, a half's sides are a Tower of Hanoi on three pegs in a row.
+With the centre between them, a half's sides are a Tower of Hanoi on three pegs in a row. With
+wild aces the runs are, and gathering them on one side frees the other side's floor.
 """
 
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import NamedTuple
 
 from podarki.solvers.cards import CLUBS, DIAMONDS, HEARTS, KING, SPADES, Card, rank_of, suit_of
-from podarki.solvers.khrest.rules import CENTRE, LIFT, Place, Plan, Position
+from podarki.solvers.khrest.rules import CENTRE, LIFT, Pile, Place, Plan, Position, follow
 
 
 class Half(NamedTuple):
@@ -45,9 +48,14 @@ def split_halves(position: Position) -> Halves | None:
     return None
 
 
+def _run(pile: Pile) -> Pile:
+    floors = (at for at in range(1, len(pile)) if rank_of(pile[at - 1]) < rank_of(pile[at]))
+    return pile[max(floors, default=0) :]
+
+
 def halves_of(position: Position) -> Halves | None:
     """Halves under which the position is split, if there are any."""
-    in_order = all(rank_of(a) >= rank_of(b) for pile in position.piles for a, b in pairwise(pile))
+    in_order = all(_run(pile) == pile for pile in position.piles)
     return split_halves(position) if in_order else None
 
 
@@ -62,11 +70,11 @@ def _tower_steps(counts: tuple[int, ...], source: Place, target: Place) -> Plan:
     return there
 
 
-class PlainPlayer:
-    """Keeps the sides' piles, and writes down the steps."""
+class _PlainPlayer:
+    """Keeps the sides' runs, and writes down the steps."""
 
     def __init__(self, position: Position) -> None:
-        self.piles = [list(pile) for pile in position.piles[:CENTRE]]
+        self.piles = [list(_run(pile)) for pile in position.piles[:CENTRE]]
         self.steps = bytearray()
         self._tower_steps = cache(_tower_steps)
 
@@ -146,15 +154,28 @@ def sides_by_suit(halves: Halves) -> list[tuple[Place, Place]]:
 
 def place_plainly(position: Position, halves: Halves) -> Plan:
     """The plan that takes the centre's one card off it, and leaves the position split."""
-    player = PlainPlayer(position)
+    player = _PlainPlayer(position)
     (card,) = position.piles[CENTRE]
     player.place(card, _half_for(card, halves))
     return bytes(player.steps)
 
 
+def free_floors(position: Position, halves: Halves) -> Plan:
+    """Puts every pile of a split position with no stock in falling order."""
+    plan = place_plainly(position, halves) if position.piles[CENTRE] else b""
+    position = follow(position, plan)
+    for half in halves:
+        for side, other in (half.sides, half.sides[::-1]):
+            while _run(position.piles[side]) != position.piles[side]:
+                player = _PlainPlayer(position)
+                player.gather(KING, side, other)
+                plan, position = plan + player.steps, follow(position, bytes(player.steps))
+    return plan
+
+
 def win_plainly(position: Position, halves: Halves) -> Plan:
     """The whole plan: about 100,000 moves for 36 cards, and ten million for 52."""
-    player = PlainPlayer(position)
+    player = _PlainPlayer(position)
     for card in position.piles[CENTRE] + position.stock:
         player.place(card, _half_for(card, halves))
     towers = []

@@ -20,6 +20,7 @@ from podarki.solvers.khrest.beam.strict_network import (
     CONTEXT,
     INPUTS,
     ONE,
+    PACE,
     SIDE_UNITS,
     TABLE_UNITS,
     UNITS,
@@ -29,7 +30,7 @@ from podarki.solvers.khrest.beam.strict_network import (
     evaluate,
     pool,
 )
-from podarki.solvers.khrest.beam.wild_network import LANES, MOST_ROWS, list_rows
+from podarki.solvers.khrest.beam.wild_network import LANES, MOST_ROWS, WILD_PACE, list_rows
 from podarki.solvers.khrest.beam.wild_network import Node as WildNode
 from podarki.solvers.khrest.beam.wild_search import Beam, advance, begin
 from podarki.solvers.khrest.beam.wild_search import step_node as step_wild_node
@@ -41,15 +42,14 @@ _MOST_ERROR = 2.0  # past this the Huber loss is linear
 
 STRICT_NEGATIVES = 5
 _MOST_LAYERS = 128
-_STRICT_PACE = 0.35  # score units a move
 _STRICT_STEADINESS = 0.15  # the weight of the loss's second part
 _STRICT_LONGEST_STRIDE = 3  # of the layers that are sampled
+_LEAST_SPREAD, _SPREAD = 4, 0.1  # of a score's target: in score units, and as a share of it
 
 StrictSamples = Structs[Node]
 """For each layer, the position on the winning path, and then its negatives."""
 
 WILD_NEGATIVES = 7
-_WILD_PACE = 0.4  # score units a move: as much as 16-bit sums can hold over a long game
 _WILD_STEADINESS = 0.2  # the weight of the loss's second part
 _WILD_LONGEST_STRIDE = 48
 
@@ -189,6 +189,9 @@ def _back_through_sides(
         shared = simd.add(shared, deltas)
         for each in range(SIDE_FACTS):
             _add_to_side_row(gradient.side_rows[state.facts.rows[each, side]], deltas)
+        stock = evaluator.contexts[state.context].facts
+        if stock.blind:
+            _add_to_side_row(gradient.side_rows[stock.load_row[side]], deltas)
         small = _scaled(1 / ONE, deltas)
         by_above = simd.load(earlier.sides[side], SIDE_UNITS)
         for unit in range(SIDE_UNITS):
@@ -269,10 +272,37 @@ def learn_strict(
         further = min(each + 1 + random_below(trainer, _STRICT_LONGEST_STRIDE), last)
         earlier, later = trainer.path[each], trainer.path[further]
         moves = layers[further] - layers[each]
+        # To a blind player, a new card brings luck, and not only progress.
+        turns = samples[layers[each], 0].face_down - samples[layers[further], 0].face_down
+        if turns and evaluator.contexts[states[earlier].context].facts.blind:
+            continue
         gain = (states[earlier].score - states[later].score) / UNIT
-        delta = _STRICT_STEADINESS * _pace_gradient(gain, moves, _STRICT_PACE)
+        delta = _STRICT_STEADINESS * _pace_gradient(gain, moves, PACE)
         deltas[earlier].score += delta
         deltas[later].score -= delta
+    _backpropagate(evaluator, trainer, deltas)
+    _back_through_contexts(evaluator, trainer, board)
+
+
+@jit
+def learn_scores(
+    evaluator: Evaluator,
+    trainer: StrictTrainer,
+    deltas: Structs[Delta],
+    board: Board,
+    nodes: Structs[Node],
+    targets: Floats,
+) -> None:
+    """Add the gradient of a Huber loss. The evaluator is prepared for the board.
+
+    An error counts against its score's size, held fixed, lest the long games drown the others.
+    """
+    for each in range(len(nodes)):
+        number = evaluate(evaluator, nodes[each])
+        score = evaluator.states[number].score / UNIT
+        spread = _LEAST_SPREAD + _SPREAD * max(score, 0)
+        error = (score - targets[each]) / spread
+        deltas[number].score += min(max(error, -_MOST_ERROR), _MOST_ERROR) / spread
     _backpropagate(evaluator, trainer, deltas)
     _back_through_contexts(evaluator, trainer, board)
 
@@ -356,7 +386,7 @@ def _rank_wild(samples: WildSamples, layer: int, trainer: WildTrainer) -> None:
 
 @inner
 def _keep_pace(earlier: WildSample, later: WildSample, moves: int) -> None:
-    delta = _WILD_STEADINESS * _pace_gradient(earlier.score - later.score, moves, _WILD_PACE)
+    delta = _WILD_STEADINESS * _pace_gradient(earlier.score - later.score, moves, WILD_PACE)
     earlier.delta += delta
     later.delta -= delta
 

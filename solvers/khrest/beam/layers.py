@@ -19,6 +19,7 @@ WEIGHTS_FILE = Path(__file__).with_name("beam_weights.npz")
 UNIT = 256
 """The score's unit: one more makes a position e times less likely to lie on the winning path."""
 SPREAD = 0x2545F4914F6CDD1D
+ONE_SUIT = 0x1111111111111  # a bit for each heart
 CHILDREN = 6  # room for each kept position; the mean is under three
 LONGEST = 5000
 WORST = 1 << 30

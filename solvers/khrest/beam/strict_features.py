@@ -9,6 +9,8 @@ floor     its top suit, once this rank is left out too
 settled   a card that lies, with all beneath it, as in the won position
 needed    the next card of its suit to settle
 due       the face-down card of this rank that will be turned first
+
+A blind player's networks are told of the halves (see `split`) in place of the stock's order.
 """
 
 from typing import Any
@@ -22,7 +24,7 @@ from podarki.solvers.kernels.bits import lowest_bit, popcount, scramble, wrappin
 from podarki.solvers.kernels.fours import Four, where
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.structs import Int32, Ints, Struct, UInt8, UInt16, UInt32, array
-from podarki.solvers.khrest.beam.layers import Family, WeightTable, amount, kind
+from podarki.solvers.khrest.beam.layers import ONE_SUIT, Family, WeightTable, amount, kind
 from podarki.solvers.khrest.board import (
     MOST_CARDS,
     NO_CARD,
@@ -52,7 +54,7 @@ _CROWDS = np.searchsorted(
 
 _AGREEMENT = kind(5)  # the same suit, a clash, the other colour, no first suit, no second
 _WHERE = kind(5)  # on this side, another, the centre, in the stock, or there is no such card
-_DELAY, _CROWD = amount(_NEVER + 1), amount(18)
+_DELAY, _FEW, _CROWD = amount(_NEVER + 1), amount(_NEVER - 1), amount(18)
 
 SIDE_TABLE, CENTRE_TABLE, STOCK_TABLE = WeightTable(), WeightTable(), WeightTable()
 
@@ -67,6 +69,11 @@ _WELCOME = SIDE_TABLE.family(_DELAY, _AGREEMENT, _AGREEMENT, kind(2))
 # Where this rank's cards of the clashing and of the same suit are; the top against the turned card.
 _RIVALS = SIDE_TABLE.family(_WHERE, _WHERE, _AGREEMENT, kind(2))
 SIDE_FACTS = 5
+# Blind, in place of the welcome: where this rank's two cards of its half are; its strays; and
+# whether its home's suit and the turned card belong to its half.
+_HALF = SIDE_TABLE.family(_WHERE, _WHERE, amount(3), kind(4))
+# Blind, as one more fact: its half's lower cards face up, and face down; its higher ones face down.
+_HALF_LOAD = SIDE_TABLE.family(_FEW, _FEW, _FEW)
 
 # Its cards of this rank; the lowest on the floor; whether one is needed; the sides that clash.
 _CENTRE = CENTRE_TABLE.family(amount(4), _AGREEMENT, kind(3), amount(4))
@@ -80,6 +87,10 @@ _NEXT_HIGHER = STOCK_TABLE.family(_DELAY, amount(5))  # when it comes; how many 
 _TIMING = STOCK_TABLE.family(_DELAY, amount(4), kind(2), kind(2))
 _LOAD = STOCK_TABLE.family(_CROWD, amount(4))
 _STOCK_FACTS = 3 + 2 * 4
+# Blind, in place of the last three: the unseen cards that are higher, and of this rank; and each
+# colour's lower cards face up, the fewer first.
+_UNSEEN = STOCK_TABLE.family(_CROWD, amount(5))
+_COLOURS = STOCK_TABLE.family(_FEW, _FEW)
 
 
 class Node(Struct):
@@ -101,7 +112,7 @@ def _run_on(runs: int, place: int) -> int:
 
 
 @inline
-def _put(node: Node, place: int, card: int) -> None:
+def put(node: Node, place: int, card: int) -> None:
     rank = rank_of(card)
     run = _run_on(node.runs[rank], place)
     longer = run << 3 | suit_of(card) + 1
@@ -113,7 +124,7 @@ def _put(node: Node, place: int, card: int) -> None:
 
 
 @inline
-def _take(node: Node, place: int) -> int:
+def take(node: Node, place: int) -> int:
     card: int = node.top[place]
     rank = rank_of(card)
     run = _run_on(node.runs[rank], place)
@@ -135,19 +146,28 @@ def set_out(node: Node, board: Board) -> None:
     for place in range(PLACES):
         node.top[place] = NO_CARD
         for level in range(board.face_down if place == CENTRE else 0, board.height[place]):
-            _put(node, place, board.pile[place, level])
+            put(node, place, board.pile[place, level])
 
 
 @inline
 def step_node(node: Node, board: Board, step: int) -> None:
     """`board` holds the stock."""
-    _put(node, target_of(step), _take(node, source_of(step)))
+    put(node, target_of(step), take(node, source_of(step)))
     node.undoing = 1 << (step ^ LIFT)
     if node.face_down and node.top[CENTRE] == NO_CARD:
         node.undoing = 0
         node.face_down -= 1
         node.heights -= 1 << 6 * PLACES
-        _put(node, CENTRE, board.pile[CENTRE, node.face_down])
+        put(node, CENTRE, board.pile[CENTRE, node.face_down])
+
+
+@inline
+def cards_on(node: Node, place: int, ranks: int) -> int:
+    """A bit for each."""
+    cards = 0
+    for rank in range(ranks):
+        cards |= _suits_in(_run_on(node.runs[rank], place)) << 4 * rank
+    return cards
 
 
 @inline
@@ -168,6 +188,10 @@ class StockFacts(Struct):
     due: UInt8
     delay: UInt8
     turned: UInt8  # the turned card's suit
+    blind: bool  # The rest are only for blind play, and are by side.
+    half: NDArray[np.int32] = array(2, 4)  # its suits, that of the side's own colour first
+    belonging: NDArray[np.int32] = array(4)  # the last fact of `_HALF`
+    load_row: NDArray[np.int32] = array(4)
 
 
 class TableFacts(Struct):
@@ -228,6 +252,39 @@ def note_stock(facts: StockFacts, board: Board, face_down: int, rank: int) -> No
     facts.rows[2] = _row(_NEXT_HIGHER, next_higher, min((higher + 1) // 2, 4), 0, 0)
 
 
+@inline
+def _few(cards: int) -> int:
+    few: int = _DELAYS[min(popcount(cards), 24)]
+    return few
+
+
+@inner
+def note_unseen(
+    facts: StockFacts, board: Board, unseen: int, turned: int, halves: Ints, rank: int
+) -> None:
+    """For a blind player. `unseen` has a bit for each card, and `halves` each side's two suits."""
+    lower = ONE_SUIT * board.suits & (1 << 4 * rank) - 1
+    shown, higher = lower & ~unseen, unseen >> 4 * rank + 4
+    own = unseen >> 4 * rank & 15
+    facts.blind, facts.count, facts.hidden = True, 4, own | 15 ^ board.suits
+    facts.turned, standing = NO_SUIT, 0
+    if turned != NO_CARD:
+        facts.turned = suit_of(turned)
+        standing = 1 + (rank_of(turned) >= rank) + (rank_of(turned) > rank)
+    red, black = _few(shown & 0b0011 * ONE_SUIT), _few(shown & 0b1100 * ONE_SUIT)
+    facts.rows[0] = _row(_RANK, rank, rank == board.ranks - 1, standing, 0)
+    facts.rows[1] = _row(_LOWER, _CROWDS[popcount(shown)], _CROWDS[popcount(lower & unseen)], 0, 0)
+    facts.rows[2] = _row(_UNSEEN, _CROWDS[popcount(higher)], popcount(own), 0, 0)
+    facts.rows[3] = _row(_COLOURS, min(red, black), max(red, black), 0, 0)
+    for side in range(4):
+        facts.half[0, side], facts.half[1, side] = halves[side, 0], halves[side, 1]
+        suits = 1 << halves[side, 0] | 1 << halves[side, 1]
+        facts.belonging[side] = 2 * (suits >> side & 1) + (suits >> facts.turned & 1)
+        half = suits * ONE_SUIT
+        loads = _few(half & shown), _few(half & lower & unseen), _few(half & higher)
+        facts.load_row[side] = _row(_HALF_LOAD, loads[0], loads[1], loads[2], 0)
+
+
 @inner
 def note_bare_table(facts: TableFacts, board: Board, free_homes: bool) -> None:
     """What lies above the highest rank."""
@@ -254,7 +311,7 @@ def _agreement(suit: Four, other: Four | int) -> Four:
 
 
 @inline
-def _suits_in(run: Four) -> Four:
+def _suits_in(run: Any) -> Any:
     return (1 << (run & 7) | 1 << (run >> 3 & 7) | 1 << (run >> 6 & 7) | 1 << (run >> 9)) >> 1
 
 
@@ -298,6 +355,15 @@ def _note_centre(facts: TableFacts, above: TableFacts, runs: int, needed: int, s
 
 
 @inline
+def _half_rows(stock: StockFacts, suits: Four, places: Four) -> Four:
+    first, second = fours.load(stock.half[0]), fours.load(stock.half[1])
+    strays = _count(suits & (1 << (first ^ 1) | 1 << (second ^ 1)))
+    first, second = places >> 4 * first & 15, places >> 4 * second & 15
+    rows: Four = _row(_HALF, first, second, strays, fours.load(stock.belonging))
+    return rows
+
+
+@inline
 def note_table(facts: TableFacts, above: TableFacts, stock: StockFacts, runs: int) -> None:
     """For the four sides at once."""
     run = fours.of(_run_on(runs, 0), _run_on(runs, 1), _run_on(runs, 2), _run_on(runs, 3))
@@ -329,9 +395,12 @@ def note_table(facts: TableFacts, above: TableFacts, stock: StockFacts, runs: in
     fours.store(facts.rows[1], _row(_PASSAGE, meeting, movers, clashing, alike))
     following, lying = _at_most(_count(suits & higher), 2), _agreement(bottom, floor)
     fours.store(facts.rows[2], _row(_SEQUENCE, following, cards, lying, _agreement(top, home)))
-    fitting, at_home = _agreement(top, stock.due), _agreement(home, stock.due)
-    under_due = higher >> stock.due & 1
-    fours.store(facts.rows[3], _row(_WELCOME, stock.delay, fitting, at_home, under_due))
+    if stock.blind:
+        fours.store(facts.rows[3], _half_rows(stock, suits, places))
+    else:
+        fitting, at_home = _agreement(top, stock.due), _agreement(home, stock.due)
+        under_due = higher >> stock.due & 1
+        fours.store(facts.rows[3], _row(_WELCOME, stock.delay, fitting, at_home, under_due))
     rival_place, own_place = places >> rival & 15, places >> own & 15
     turned = _agreement(top, stock.turned)
     fours.store(facts.rows[4], _row(_RIVALS, rival_place, own_place, turned, holds))

@@ -7,6 +7,8 @@ the whole table. Each rank adds its share to the score. Lower is nearer to the w
 Most moves are of low cards, and leave the higher ranks' states as they were, so those are cached.
 """
 
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +34,7 @@ from podarki.solvers.khrest.beam.strict_features import (
     note_table,
 )
 from podarki.solvers.khrest.board import MOST_CARDS, Board
-from podarki.solvers.learning import Floats
+from podarki.solvers.learning import Floats, load_weights
 
 SIDE_UNITS, TABLE_UNITS = 16, 32
 UNITS = SIDE_UNITS + TABLE_UNITS
@@ -40,6 +42,9 @@ CONTEXT = UNITS + TABLE_UNITS
 """The stock gives each unit a bias, and each of the table's units its weight in the score."""
 INPUTS = TABLE_UNITS + 2 * SIDE_UNITS
 _SIDE_PAIRS, _TABLE_PAIRS = 2 * SIDE_UNITS, 2 * TABLE_UNITS
+
+PACE = 0.35
+"""Training makes the score fall by about so many of its units a move."""
 
 # The network runs on 16-bit whole numbers, so all machines agree.
 ONE = 512
@@ -80,6 +85,23 @@ def quantise(weights: Weights, network: Network) -> None:
     network.side_to_side = in_pairs(np.rint(weights.side_to_side * 2**_MATRIX_BITS))
     network.table_to_side = in_pairs(np.rint(weights.table_to_side * 2**_MATRIX_BITS))
     network.to_table = in_pairs(np.rint(weights.to_table * 2**_MATRIX_BITS))
+
+
+def unquantise(network: Network, weights: Weights) -> None:
+    for name in Weights.layout.names or ():
+        whole, real = getattr(network, name), getattr(weights, name)
+        if name.endswith("rows"):
+            real[:] = whole / ONE
+        else:
+            real[0::2], real[1::2] = whole[:, 0::2], whole[:, 1::2]
+            real /= 2**_MATRIX_BITS
+
+
+@cache
+def load_network(file: Path, name: str) -> Network:
+    network = Network.aligned_zeros(1)
+    network.view(np.int16)[:] = load_weights(file, name)
+    return network[0]
 
 
 class Context(Struct):
@@ -130,6 +152,14 @@ def new_evaluator(network: Network, states: int) -> Evaluator:
     return Evaluator(Reading.new(), network, contexts, State.aligned_zeros(ring + 1), slots)
 
 
+@inline
+def add_up(network: Network, context: Context) -> None:
+    sums = simd.broadcast(0, simd.load(context.sums, CONTEXT))
+    for each in range(context.facts.count):
+        sums = simd.add(sums, simd.load(network.stock_rows[context.facts.rows[each]], CONTEXT))
+    simd.store(context.sums, sums)
+
+
 @jit
 def prepare(evaluator: Evaluator, board: Board, free_homes: bool) -> None:
     """Get ready for the positions that follow from this board."""
@@ -139,11 +169,7 @@ def prepare(evaluator: Evaluator, board: Board, free_homes: bool) -> None:
         for rank in range(board.ranks):
             context = evaluator.contexts[face_down * RANKS + rank]
             note_stock(context.facts, board, face_down, rank)
-            sums = simd.broadcast(0, simd.load(context.sums, CONTEXT))
-            for each in range(context.facts.count):
-                row = evaluator.network.stock_rows[context.facts.rows[each]]
-                sums = simd.add(sums, simd.load(row, CONTEXT))
-            simd.store(context.sums, sums)
+            add_up(evaluator.network, context)
 
 
 @inline
@@ -187,6 +213,9 @@ def _read_rank(
         sums = simd.add(shared, simd.load(above.to_sides[side], SIDE_UNITS))
         for each in range(SIDE_FACTS):
             row = network.side_rows[np.uint32(state.facts.rows[each, side])]  # no test of its sign
+            sums = simd.add(sums, simd.load(row, SIDE_UNITS))
+        if context.facts.blind:
+            row = network.side_rows[context.facts.load_row[side]]
             sums = simd.add(sums, simd.load(row, SIDE_UNITS))
         simd.store(state.sides[side], _rectified(sums))
     pool(state, pooled)

@@ -6,7 +6,6 @@ so threads can share a layer without changing the answer.
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -45,12 +44,12 @@ from podarki.solvers.khrest.beam.strict_network import (
     Evaluator,
     Network,
     evaluate,
+    load_network,
     new_evaluator,
     prepare,
 )
 from podarki.solvers.khrest.board import NO_CARD, Board, Steps, board_after, card_fits, take_steps
 from podarki.solvers.khrest.rules import CENTRE, LIFT, Plan
-from podarki.solvers.learning import load_weights
 
 NODE_BYTES = (CHILDREN + 3) * Node.layout.itemsize
 
@@ -132,7 +131,7 @@ def _expand(beam: Beam, board: Board) -> None:
 
 
 @inner
-def _score(evaluator: Evaluator, board: Board, nodes: Structs[Node]) -> None:
+def score_nodes(evaluator: Evaluator, board: Board, nodes: Structs[Node]) -> None:
     keys = evaluator.reading.keys
     for number in range(len(nodes)):
         node = nodes[number]
@@ -154,7 +153,7 @@ def _penalty(beam: Beam, node: Node) -> int:
 
 
 @inner
-def _advance(beam: Beam, board: Board) -> bool:
+def advance(beam: Beam, board: Board) -> bool:
     """Keep the best of the scored layer, and find the next. Says whether there is one."""
     search, course, best = beam.search, beam.course, beam.search.best
     search.least = WORST
@@ -196,8 +195,8 @@ def search_layers(
     The last of them is left unscored.
     """
     for layer in range(max(layers, 1)):
-        _score(evaluator, board, beam.found[first:last])
-        if layer < layers and (raised(flag) or not _advance(beam, board)):
+        score_nodes(evaluator, board, beam.found[first:last])
+        if layer < layers and (raised(flag) or not advance(beam, board)):
             return False
         first, last = 0, beam.search.found
     return True
@@ -220,11 +219,8 @@ class Attempt(NamedTuple):
     """From the first move to the beam's best position."""
 
 
-@cache
 def trained_network() -> Network:
-    network = Network.aligned_zeros(1)
-    network.view(np.int16)[:] = load_weights(WEIGHTS_FILE, "strict")
-    return network[0]
+    return load_network(WEIGHTS_FILE, "strict")
 
 
 def has_free_homes(board: Board) -> bool:

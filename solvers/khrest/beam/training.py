@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import KING, deck_of, rank_of, suit_of
+from podarki.solvers.kernels.structs import Ints, Structs
 from podarki.solvers.khrest.beam.gradients import (
     STRICT_NEGATIVES,
     WILD_NEGATIVES,
@@ -25,6 +26,7 @@ from podarki.solvers.khrest.beam.gradients import (
     WildSample,
     WildTrainer,
     follow_path,
+    learn_scores,
     learn_strict,
     learn_wild,
     play_wild,
@@ -43,6 +45,7 @@ from podarki.solvers.khrest.beam.strict_network import (
     new_evaluator,
     prepare,
     quantise,
+    unquantise,
 )
 from podarki.solvers.khrest.beam.strict_search import attempts, has_free_homes
 from podarki.solvers.khrest.beam.wild_network import LANES, LEFT, NOTHING, ROWS, TABLE
@@ -69,7 +72,7 @@ _CUT, _FROM_THE_KING = 0.3, 0.12  # shares of those
 
 _DECKS = (20, 24, 28, 28, 32, *[36] * 8, 40, 44, 48, 52, 52)
 _GAMES_A_STEP, _GAMES_KEPT = 16, 1500
-_BATCHES_A_STEP, _GAMES_A_BATCH, _LAYERS_A_GAME = 30, 16, 32
+_BATCHES_A_STEP, _GAMES_A_BATCH, LAYERS_A_GAME = 30, 16, 32
 _NARROWEST, _WIDEST_RETRY = 20, 320
 _FIRST_SPREAD, _LAST_SPREAD = 2, 14  # the widest game over the narrowest: wide ones teach strategy
 _STALLED_NEGATIVES = 2
@@ -142,6 +145,11 @@ class SharedTerms:
             self._bases = [basis / np.sqrt((basis**2).sum(1).mean()) for basis in self._bases]
         self.terms = np.zeros((*(basis.shape[1] for basis in self._bases), units), np.float32)
 
+    def read(self, table: Floats) -> None:
+        """Take the least terms that make these rows."""
+        inverses = [np.linalg.pinv(basis) for basis in self._bases]
+        self.terms[:] = _along_axes(table[self.rows].reshape(self.shape), inverses)
+
     def write(self, table: Floats) -> None:
         table[self.rows] = _along_axes(self.terms, self._bases).reshape(-1, self.shape[-1])
 
@@ -164,7 +172,7 @@ def _split_ending(stock: list[int], rng: np.random.Generator) -> Position:
     return Position.of((), piles)
 
 
-def _shuffled_by_hand(size: int, rng: np.random.Generator) -> list[int]:
+def shuffled_by_hand(size: int, rng: np.random.Generator) -> list[int]:
     shuffle = _SHUFFLES[rng.integers(len(_SHUFFLES))]._replace(seed=_TRAINING_SEED)
     stock = list(shuffle.deal(deck_of(size), int(rng.integers(2**62))))
     cut = rng.integers(size) if rng.random() < _CUT else 0
@@ -183,7 +191,7 @@ def _draw_start(deck: int, rng: np.random.Generator) -> Position:
         return Position.of(stock[1:], piles)
     if kind == _THREE_SIDES:
         return Position.of([card for card in stock if suit_of(card) < 3], rules=Rules(sides=3))
-    return Position.of(_shuffled_by_hand(size, rng) if rng.random() < _BY_HAND else stock)
+    return Position.of(shuffled_by_hand(size, rng) if rng.random() < _BY_HAND else stock)
 
 
 class _Game(NamedTuple):
@@ -192,12 +200,20 @@ class _Game(NamedTuple):
 
 
 def _descend(optimiser: Adam, gradient: Floats, rate: float) -> None:
-    optimiser.step(gradient / np.float32(_GAMES_A_BATCH * _LAYERS_A_GAME), rate)
+    optimiser.step(gradient / np.float32(_GAMES_A_BATCH * LAYERS_A_GAME), rate)
     optimiser.parameters *= np.float32(1 - rate * _WEIGHT_DECAY)
 
 
-class _Learner:
-    def __init__(self, rng: np.random.Generator) -> None:
+def spaced(count: int, among: int, rng: np.random.Generator) -> Ints:
+    """So many numbers below `among`, evenly apart; or all, if they are fewer."""
+    count = min(count, among)
+    return ((np.arange(count) + rng.random()) * among / max(count, 1)).astype(np.int64)
+
+
+class Learner:
+    """Of a recurrent network. Prepare `evaluator` for each game that adds to the gradient."""
+
+    def __init__(self, rng: np.random.Generator, start: Network | None = None) -> None:
         self._rng, self._weights, self._trainer = rng, Weights.new(), StrictTrainer.new()
         self.network = Network.aligned_zeros(1)[0]
         self._families: list[tuple[str, SharedTerms, Adam]] = []
@@ -212,31 +228,40 @@ class _Learner:
             matrix = getattr(self._weights, name)
             matrix[:] = rng.normal(0, spread, matrix.shape)
             self._matrices[name] = _optimiser(matrix, initial_second_moment=0.01)
+        if start is not None:
+            unquantise(start, self._weights)
+            for name, family, _ in self._families:
+                family.read(getattr(self._weights, name))
         # No state of a game's batch may be overwritten before its gradient is taken.
-        states = (_LAYERS_A_GAME + 2) * (STRICT_NEGATIVES + 1) * RANKS
-        self._evaluator = new_evaluator(self.network, states)
-        self._evaluator.reading.training = True
-        self._deltas = Delta.aligned_zeros(len(self._evaluator.states))
+        states = (LAYERS_A_GAME + 2) * (STRICT_NEGATIVES + 1) * RANKS
+        self.evaluator = new_evaluator(self.network, states)
+        self.evaluator.reading.training = True
+        self._deltas = Delta.aligned_zeros(len(self.evaluator.states))
         self._publish()
+
+    @property
+    def weights(self) -> NDArray[np.int16]:
+        return np.frombuffer(self.network.tobytes(), np.int16)
 
     def _publish(self) -> None:
         weights, trainer = self._weights, self._trainer
         for name, family, _ in self._families:
             family.write(getattr(weights, name))
         quantise(weights, self.network)
+        trainer.gradient = Weights.new()
         trainer.side_from_side = weights.side_to_side.T
         trainer.side_from_table = weights.table_to_side.T
         trainer.table_from = weights.to_table.T
 
-    def fit(self, games: list[_Game], rate: float) -> None:
-        self._trainer.gradient = Weights.new()
-        for board, samples in games:
-            last = len(samples) - 1
-            count = min(_LAYERS_A_GAME, last)
-            spaced = (np.arange(count) + self._rng.random()) * last / count
-            prepare(self._evaluator, board, has_free_homes(board))
-            layers = np.append(spaced.astype(np.int64), last)
-            learn_strict(self._evaluator, self._trainer, self._deltas, board, samples, layers)
+    def rank(self, board: Board, samples: StrictSamples) -> None:
+        last = len(samples) - 1
+        layers = np.append(spaced(LAYERS_A_GAME, last, self._rng), last)
+        learn_strict(self.evaluator, self._trainer, self._deltas, board, samples, layers)
+
+    def regress(self, board: Board, nodes: Structs[Node], scores: Floats) -> None:
+        learn_scores(self.evaluator, self._trainer, self._deltas, board, nodes, scores)
+
+    def descend(self, rate: float) -> None:
         gradient = self._trainer.gradient
         for name, family, optimiser in self._families:
             _descend(optimiser, family.gradient(getattr(gradient, name)), rate)
@@ -265,7 +290,7 @@ def _play(board: Board, network: Network, width: int) -> StrictSamples | None:
 def train_strict(steps: int, seed: int = 1) -> Iterator[tuple[NDArray[np.int16], Record]]:
     """The weights and the status after each step."""
     rng, curriculum = np.random.default_rng(seed), Curriculum()
-    learner, games = _Learner(rng), deque[_Game](maxlen=_GAMES_KEPT)
+    learner, games = Learner(rng), deque[_Game](maxlen=_GAMES_KEPT)
     for step in range(steps):
         spread = _FIRST_SPREAD + (_LAST_SPREAD - _FIRST_SPREAD) * step / steps
         for deck in np.minimum(rng.choice(_DECKS, _GAMES_A_STEP), curriculum.deck).tolist():
@@ -278,9 +303,12 @@ def train_strict(steps: int, seed: int = 1) -> Iterator[tuple[NDArray[np.int16],
                 games.append(_Game(board, samples))
         rate = _RATE * min(1, (step + 1) / _WARM_UP_STEPS, 1.63 - 1.6 * step / steps)
         for _ in range(_BATCHES_A_STEP if games else 0):
-            batch = rng.integers(len(games), size=_GAMES_A_BATCH)
-            learner.fit([games[each] for each in batch], rate)
-        yield np.frombuffer(learner.network.tobytes(), np.int16), curriculum.end_step()
+            for each in rng.integers(len(games), size=_GAMES_A_BATCH):
+                board, samples = games[each]
+                prepare(learner.evaluator, board, has_free_homes(board))
+                learner.rank(board, samples)
+            learner.descend(rate)
+        yield learner.weights, curriculum.end_step()
 
 
 def _wild_family(first: int, axes: tuple[Axis, ...], rng: np.random.Generator) -> SharedTerms:

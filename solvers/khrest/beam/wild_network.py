@@ -27,12 +27,15 @@ from podarki.solvers.kernels.bits import (
 )
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.structs import Int32, Ints, Struct, Structs, UInt8, UInt32, array
-from podarki.solvers.khrest.beam.layers import SPREAD, Family, WeightTable, amount, kind
+from podarki.solvers.khrest.beam.layers import ONE_SUIT, SPREAD, Family, WeightTable, amount, kind
 from podarki.solvers.khrest.board import MOST_CARDS, NO_CARD, PLACES, Board, card_fits
 from podarki.solvers.khrest.rules import CENTRE
 
 LANES = 32
 """The units of the hidden layer. They are 16-bit whole numbers, so all machines agree."""
+
+WILD_PACE = 0.4
+"""The score's units a move: as much as 16-bit sums can hold over a long game."""
 
 NOTHING = 0
 """A row of zeros."""
@@ -80,7 +83,6 @@ _OWN, _BURIES, _BLOCKS, _INVERTS = range(CARD_ROWS)  # its own row is `SETTLED`,
 _TOP, _TO_COME = range(PILE_ROWS)  # what is to come is a side's `NEED`, or the centre's `LEFT`
 _SLOTS = 64  # room for every card and for NO_CARD, in one cache line
 _ACES = 0b1111
-_ONE_SUIT = 0x1111111111111
 
 _LANE_SIGNS = np.array([1, -1] * (LANES // 2), np.int32)
 
@@ -175,7 +177,7 @@ def _describe_loose(pile: Pile, under: Pile) -> None:
     suited = onto != NO_CARD and suit_of(card) == suit_of(onto)
     higher = beneath >> (4 * rank + 4)
     lower = beneath & ((1 << 4 * rank) - 1) & ~_ACES
-    own_suit = higher & (_ONE_SUIT << suit_of(card)) != 0
+    own_suit = higher & (ONE_SUIT << suit_of(card)) != 0
     below_needed = min(max(rank_of(under.needed) - rank, 0), FEW)
     pile.card_rows[_OWN] = _row(LIES, rank, gap, 2 * place + suited)
     pile.card_rows[_BURIES] = _row(BURIES, rank, min(popcount(higher), MOST), own_suit)
@@ -276,7 +278,7 @@ def set_out(pool: Pool, piles: Piles, slots: Ints, board: Board, node: Node) -> 
         card = board.pile[CENTRE, size]
         lower_before = popcount(earlier & ((1 << 4 * rank_of(card)) - 1))
         later = ~earlier & ((1 << 4 * board.ranks) - 1)
-        in_turn = leading_zeros(later & (_ONE_SUIT << suit_of(card))) > 63 - card
+        in_turn = leading_zeros(later & (ONE_SUIT << suit_of(card))) > 63 - card
         earlier &= ~(1 << card)
         due = _row(DUE, rank_of(card), min((lower_before + 2) // 3, MOST), in_turn)
         node.pile[CENTRE] = laid_on(pool, piles, slots, node.pile[CENTRE], card, due)

@@ -1,4 +1,4 @@
-"""What a blind player is told to do next. `halves` and `exits` have the words.
+"""What a blind player is told to do next. `split` and `exits` have the words.
 
 sure       a turn, found by a bounded search, after which the hints must win
 prospect   what each unseen card would bring after some exit
@@ -8,18 +8,17 @@ once `_sure` has answered every card that could come next, it is proved that the
 do so too.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import SUITS, Card, card_name, card_names
-from podarki.solvers.khrest.blind.exits import Exits, explore, shortlist
-from podarki.solvers.khrest.blind.network import trained_network
+from podarki.solvers.khrest.blind.exits import Exits, Turn, explore, shortlist
+from podarki.solvers.khrest.blind.judges import Judge, trained_judge
 from podarki.solvers.khrest.blind.safety import ALL_RANKS, SafetyProver, TurnPlanner
-from podarki.solvers.khrest.blind.turns import HASTY, THOROUGH, Care, Turn, TurnChooser, find_ending
-from podarki.solvers.khrest.blind.why import next_positions, why_this_turn
+from podarki.solvers.khrest.blind.turns import HASTY, THOROUGH, Care, TurnChooser, find_ending
 from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.exact.bfs import bfs, most_positions, what_ran_out
 from podarki.solvers.khrest.exact.prover import (
@@ -33,6 +32,7 @@ from podarki.solvers.khrest.exact.prover import (
 from podarki.solvers.khrest.exact.symbolic import UNLIMITED
 from podarki.solvers.khrest.heuristics import NORMAL, QUICK, Found, Heuristics
 from podarki.solvers.khrest.notation import Seen
+from podarki.solvers.khrest.planner.planner import until_drop
 from podarki.solvers.khrest.planner.workspace import new_workspace
 from podarki.solvers.khrest.portfolio import Portfolio
 from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, Move, Plan, Position, follow, moves_of
@@ -40,6 +40,7 @@ from podarki.solvers.khrest.split import ALL_HALVES, split_halves
 from podarki.solvers.records import InvalidError, Record, record
 
 HINT_SECONDS = 20
+NO_REASON = record("no-simple-reason")
 
 _MOST_SHOWN = 12
 
@@ -53,6 +54,7 @@ _LAST_TURN_WIDTHS = {HASTY: 48, THOROUGH: 250}
 _FEW_UNSEEN = 2  # so few that every order can be solved within a hint's time
 _UNSURE = 0.5  # the guessed chance after a card that can be laid, but not safely
 _REMEMBERED = 4096
+_RIVALS = 4
 
 
 def blinded(position: Position) -> Position:
@@ -120,12 +122,7 @@ class Prospect(NamedTuple):
 
 def first_turn(position: Position, plan: Plan) -> Plan:
     """The plan up to the move that turns a card; all of it, if none does."""
-    height = len(position.piles[CENTRE])
-    for length, step in enumerate(plan, 1):
-        height += 1 if step >= CENTRE else -1
-        if position.stock and not height:
-            return plan[:length]
-    return plan
+    return until_drop(plan, len(position.piles[CENTRE])) if position.stock else plan
 
 
 def _remembered(known: dict[Position, T], find: Callable[[Position], T], position: Position) -> T:
@@ -144,6 +141,7 @@ class HintSearch:
         self.budget = budget
         self._workspace = new_workspace(1 + budget.memory_mb // 4, budget.flag)
         self._safety = SafetyProver(self._workspace)
+        self._judges: dict[int, Judge] = {}
         # Not `lru_cache` on a method, whose cycle would keep the workspace until a collection.
         self._turns: dict[Position, Turn | None] = {}
         self._hints: dict[Position, Hint] = {}
@@ -177,7 +175,7 @@ class HintSearch:
         fatal: list[Card] = []
         if split_halves(after) or self._safety.is_safe(board_of(after)):
             return Prospect(tuple(sorted(after.piles[CENTRE] + after.stock)), (), 1)
-        for card, position in next_positions(after):
+        for card, position in _next_positions(after):
             if 1 - lost / count <= to_beat or self.budget.stopped:
                 return Prospect(tuple(answered), tuple(fatal), 0)
             if self._sure(position):
@@ -197,8 +195,9 @@ class HintSearch:
         return exits
 
     def _chooser(self, position: Position, care: Care = HASTY) -> TurnChooser:
-        network = trained_network(position.rules.aces)
-        return TurnChooser(self._workspace, self._safety, network, care)
+        if (board := board_of(position)).wild not in self._judges:
+            self._judges[board.wild] = trained_judge(board)
+        return TurnChooser(self._workspace, self._safety, self._judges[board.wild], care)
 
     def _find_sure(self, position: Position) -> Turn | None:
         if not position.stock:
@@ -344,10 +343,46 @@ def face_up(start: Position | Seen) -> Seen:
     return Seen(position.piles, (), tuple(sorted(position.stock)), seen.rules)
 
 
+def _next_positions(after: Position) -> Iterator[tuple[Card, Position]]:
+    """`after` has just turned a card; these are all that it might have been."""
+    unseen = sorted(after.piles[CENTRE] + after.stock)
+    for card in unseen:
+        stock = tuple(other for other in unseen if other != card)
+        yield card, Position((*after.piles[:CENTRE], (card,)), stock, after.rules)
+
+
+def _fatal(position: Position, turn: Plan, budget: Budget) -> set[Card]:
+    after = follow(position, turn)
+    if split_halves(after):
+        return set()
+    return {card for card, each in _next_positions(after) if is_plainly_stuck(each, budget)}
+
+
+def stuck_after(position: Position, better: Plan, worse: Plan, budget: Budget) -> Record | None:
+    """The next cards that are proved to leave the table stuck after the worse turn alone."""
+    if not (fatal := _fatal(position, worse, budget)):
+        return None
+    cards = card_names(sorted(fatal - _fatal(position, better, budget)))
+    moves = [str(move) for move in moves_of(position, worse)]
+    fact = record("would-be-stuck", moves=moves, cards=cards, unseen=len(position.stock))
+    return fact if cards else None
+
+
+def _why_this_turn(position: Position, turn: Plan, budget: Budget) -> tuple[Record, ...]:
+    """Against the quickest ways to lay the turned card, which a person would try first."""
+    exits = explore(board_of(position), SMALL_SEARCH, budget.flag, nearest=True)
+    quickest = [exits.plan_to(number) for number in exits.numbers[:_RIVALS]]
+    facts = (stuck_after(position, turn, rival, budget) for rival in quickest if rival != turn)
+    found = sorted(filter(None, facts), key=lambda fact: -len(fact.fields["cards"]))[:1]
+    if quickest and len(quickest[0]) == len(turn):
+        found.append(record("quickest-turn"))
+    return tuple(found) or (NO_REASON,)
+
+
 def _explained(found: Hint, budget: Budget) -> Hint:
     if not (found.plan and found.position.stock):
         return found
-    return replace(found, why=why_this_turn(found.position, found.plan, budget))
+    return replace(found, why=_why_this_turn(found.position, found.plan, budget))
 
 
 def hint(start: Position | Seen, *, budget: Budget | None = None) -> Hint:

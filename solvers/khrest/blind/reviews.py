@@ -6,9 +6,14 @@ from typing import Any, Literal, NamedTuple
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import RANKS, Card, card_name, card_names
-from podarki.solvers.khrest.blind.hints import HintSearch, as_seen, first_turn
+from podarki.solvers.khrest.blind.hints import (
+    NO_REASON,
+    HintSearch,
+    as_seen,
+    first_turn,
+    stuck_after,
+)
 from podarki.solvers.khrest.blind.state import new_game
-from podarki.solvers.khrest.blind.why import NO_REASON, stuck_after
 from podarki.solvers.khrest.exact.bfs import most_positions, what_ran_out
 from podarki.solvers.khrest.exact.prover import from_rank
 from podarki.solvers.khrest.heuristics import QUICK

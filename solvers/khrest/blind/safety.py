@@ -6,7 +6,7 @@ answer       moves that make the position split with the turned card still on th
 
 An exit is safe if every unseen card's answer ends in a split position or in a safe exit. An answer
 depends on the blinded position alone, and each is replayed on the rules. So a part of a proof is a
-proof too, of less work: the next hint can always find it again. `halves` and `exits` have the rest
+proof too, of less work: the next hint can always find it again. `split` and `exits` have the rest
 of the words.
 """
 
@@ -16,13 +16,12 @@ from podarki.solvers.cards import rank_of, suit_of
 from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Struct, Structs, array
-from podarki.solvers.khrest.blind.halves import (
+from podarki.solvers.khrest.blind.exits import (
     ALLOWED,
     SIDES,
     WAYS,
     cards_by_side,
     nearest_way,
-    run_start,
     stray_ranks,
     strays_of,
 )
@@ -48,6 +47,7 @@ _ABOVE_ALL = 4 * 14  # a floor stands in the planner's board as a card of this r
 _WIDTH = MOVE  # many narrow tries gain more than a few wide ones
 _TOWER = 250  # percent: over the turned card, towers are dearer than the planner thinks
 _HIGHEST_PENALTY = 250
+_CLEARING_ATTEMPTS = 40
 _GATHERING = 30  # percent of the attempts
 
 MOST_WORK = 400_000
@@ -72,6 +72,14 @@ def _turned_card(board: Board) -> int:
     return card
 
 
+@inline
+def _run_start(board: Board, side: int) -> int:
+    level: int = max(board.height[side] - 1, 0)
+    while level and rank_of(board.pile[side, level - 1]) >= rank_of(board.pile[side, level]):
+        level -= 1
+    return level
+
+
 @inner
 def _set_start(turn: TurnPlanning, board: Board) -> None:
     """What is planned next depends on this board alone."""
@@ -79,7 +87,7 @@ def _set_start(turn: TurnPlanning, board: Board) -> None:
     copy_board(board, start)
     turn.task.width, turn.rng = _WIDTH, 0
     for side in range(4):
-        level = run_start(board, side)
+        level = _run_start(board, side)
         for below in range(level):
             start.pile[side, below] = _ABOVE_ALL + suit_of(board.pile[side, level - 1])
 
@@ -182,6 +190,19 @@ def _plan(workspace: Workspace, turn: TurnPlanning, way: int, free: int, attempt
     return _plan_exit(workspace, turn, way, free, attempt)
 
 
+@jit
+def _plan_clearing(workspace: Workspace, turn: TurnPlanning, side: int, attempt: int) -> bool:
+    task = turn.task
+    task.floor, task.sealed, turn.planning.length = 0, False, 0
+    for suit in range(4):
+        task.allowed[suit] = 0b1111 ^ 1 << side
+    for rank in range(task.start.ranks - 1, -1, -1):
+        _draw_penalties(turn, 0, rank, attempt)
+        if not insert_rank(workspace, task, turn.planning, rank):
+            return False
+    return True
+
+
 class TurnPlanner:
     """The same board and the same calls always give the same plans."""
 
@@ -196,6 +217,13 @@ class TurnPlanner:
         """Different turns. A try is a way to split, the free ranks, and the attempt's number."""
         plans = (self._plan(*each) for each in tries if self._usable)
         return list(dict.fromkeys(filter(None, plans)))
+
+    def clearing(self, side: int) -> Plan | None:
+        """With no stock, a plan that takes the side's run off it, and so uncovers its floor."""
+        for attempt in range(_CLEARING_ATTEMPTS if self._usable else 0):
+            if _plan_clearing(self._workspace, self._turn, side, attempt):
+                return self._workspace.plan_of(self._planning)
+        return None
 
     def _plan(self, way: int, free_ranks: int, attempt: int) -> Plan | None:
         space, planning = self._workspace, self._planning

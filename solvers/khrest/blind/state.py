@@ -1,7 +1,7 @@
 """A blind game as a `State`, and the player's `View` of it."""
 
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from podarki.solvers.interface import Box, Mask, Observation, checked_number, il
 from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrest import steps
 from podarki.solvers.khrest.blind.hints import HintSearch, face_up
-from podarki.solvers.khrest.blind.network import evaluate, trained_network
+from podarki.solvers.khrest.blind.judges import expected_moves
 from podarki.solvers.khrest.blind.players import GAME_NODES, PLAYERS, our_verdict
 from podarki.solvers.khrest.board import Board, board_of, renumbering
 from podarki.solvers.khrest.notation import Seen, numbered_deal
@@ -23,8 +23,6 @@ from podarki.solvers.records import InvalidError
 
 DISCOUNT = 0.999
 """Of a win, for each move to come."""
-
-_network = cache(trained_network)
 
 
 def usual_max_moves(cards: int) -> int:
@@ -106,8 +104,7 @@ class View(_Table, interface.View[Move]):
         """A win, less a little for each move that the blind player's network expects it to take."""
         if self._rules.sides < 4:
             raise InvalidError("value-needs-four-sides")
-        moves = evaluate(self._box(), _network(self._rules.aces)).moves[0]
-        return float(DISCOUNT**moves)
+        return float(DISCOUNT ** expected_moves(self._box()[0]))
 
     def observation(self) -> Observation:
         return self._observed()

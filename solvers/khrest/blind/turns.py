@@ -10,27 +10,28 @@ import numpy as np
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import rank_of
-from podarki.solvers.khrest.blind.exits import Exits, boards_after, explore
-from podarki.solvers.khrest.blind.halves import free_floors, plain_turn
-from podarki.solvers.khrest.blind.network import Network, evaluate
+from podarki.solvers.khrest.blind.exits import Exits, Turn, boards_after, explore
+from podarki.solvers.khrest.blind.judges import Judge
 from podarki.solvers.khrest.blind.safety import ALL_RANKS, MOST_WORK, SafetyProver, TurnPlanner
 from podarki.solvers.khrest.board import Board, board_after, board_of
 from podarki.solvers.khrest.heuristics import NORMAL, QUICK, Heuristics
-from podarki.solvers.khrest.planner.planner import plan_win, shorten_stretches
-from podarki.solvers.khrest.planner.workspace import RandomStream, Workspace
+from podarki.solvers.khrest.planner.planner import plan_win
+from podarki.solvers.khrest.planner.workspace import Workspace
 from podarki.solvers.khrest.rules import CENTRE, Plan, Position, follow
-from podarki.solvers.khrest.split import Halves, split_halves, win_plainly
+from podarki.solvers.khrest.split import (
+    Halves,
+    free_floors,
+    place_plainly,
+    split_halves,
+    win_plainly,
+)
 
 _DEEP = 30  # moves
 _NARROW = 1000  # positions in the queue
-_POLISH, _POLISHED = 500, range(12, 1000)  # states for each move, in turns of these lengths
-_TAKEN_BACK = 5
 _SHORT = 4  # the planner seldom betters a turn of so few moves
 _TRIES = 6
 _LOWER_UNSEEN = 3  # cards that may be lower than a stray: a proof must try them in every order
 _PROOFS = 4
-_PROOF_WORK = 2000  # for each move that the strays promise to save
-_SURE_MOVE = 1.5  # a move now outweighs one estimated, or moves would chase the network's errors
 _MOST_EXITS, _MOST_REPLAYED = 20_000, 2_000_000
 _STARTS = 24
 
@@ -41,34 +42,15 @@ class Care(NamedTuple):
     tries_a_move: float
     """Of the planner. The longer a turn, the more another try may save."""
     most_tries: int
-    refines: bool
+    width: int
+    """Of the beam."""
+    proof_work: int = 2000
+    """For each move that the strays promise to save."""
 
 
-HASTY = Care(600, 0.3, 40, refines=False)
+HASTY = Care(600, 0.3, 40, width=16)
 """Enough to show that there is a safe turn."""
-THOROUGH = Care(2000, 0.8, 60, refines=True)
-
-
-class Turn(NamedTuple):
-    plan: Plan
-    to_come: float = 0
-    """The estimate of the moves after it."""
-    way: int | None = None
-    """The way to split that its exit is nearest to, as a number in `ALL_HALVES`."""
-    strays: int = 0
-    """A bit for each."""
-
-    @property
-    def highest_stray(self) -> int:
-        return self.strays.bit_length() - 1
-
-
-def _cost(turn: Turn) -> float:
-    return _SURE_MOVE * len(turn.plan) + turn.to_come
-
-
-def _split_first(turn: Turn) -> tuple[bool, float]:
-    return turn.strays > 0, _cost(turn)
+THOROUGH = Care(2000, 0.8, 60, width=200)
 
 
 def _free_ranks(board: Board) -> int:
@@ -87,10 +69,12 @@ def _left_free(attempt: int, most: int) -> int:
 
 class TurnChooser:
     def __init__(
-        self, workspace: Workspace, prover: SafetyProver, network: Network, care: Care = HASTY
+        self, workspace: Workspace, prover: SafetyProver, judge: Judge, care: Care
     ) -> None:
-        self._workspace, self._prover, self._network = workspace, prover, network
-        self._care = care
+        self._workspace, self._prover, self._judge, self._care = workspace, prover, judge, care
+
+    def _cost(self, turn: Turn) -> float:
+        return self._judge.sure_move * len(turn.plan) + turn.to_come
 
     def choose(self, position: Position) -> Turn | None:
         """For a blinded position with a stock. None proves nothing.
@@ -98,11 +82,14 @@ class TurnChooser:
         There is always a turn if the position is split, or follows an exit that was proved safe.
         """
         board = board_of(position)
-        turn = self._best_safe(board, self._candidates(self._explore(board), _free_ranks(board)))
+        free_ranks = _free_ranks(board)
+        offered = self._judge.turns(board, free_ranks, self._care.width, self._workspace.flag)
+        turn = self._best_safe(board, offered)
+        turn = turn or self._best_safe(board, self._candidates(self._explore(board), free_ranks))
         if turn or self._workspace.stopped:
             return turn
         if halves := split_halves(position):
-            return self._confined(board, plain_turn(position, halves))
+            return self._confined(board, place_plainly(position, halves))
         if (answer := self._prover.answer(board)) is None:
             return None
         after = follow(position, answer)
@@ -129,12 +116,12 @@ class TurnChooser:
         for number, board in zip(numbers, exits.boards(numbers), strict=True):
             planner = TurnPlanner(self._workspace, board)
             if turns := self._planned(board, planner.plans(product(planner.ways, [0], [0])), 0):
-                turn = min(turns, key=_cost)
+                turn = min(turns, key=self._cost)
                 return turn._replace(plan=exits.plan_to(number) + turn.plan)
         return None
 
     def _planned(self, board: Board, plans: list[Plan], free_ranks: int) -> list[Turn]:
-        estimates = evaluate(boards_after(board, plans), self._network, free_ranks)
+        estimates = self._judge.estimate(boards_after(board, plans), free_ranks)
         turns = map(Turn, plans, *(column.tolist() for column in estimates))
         return [turn for turn in turns if turn.to_come < np.inf]
 
@@ -144,8 +131,8 @@ class TurnChooser:
         numbers = exits.numbers[:most]
         if not len(numbers):
             return []
-        to_come, ways, strays = evaluate(exits.boards(numbers), self._network, free_ranks)
-        costs = to_come + _SURE_MOVE * exits.links["moves"][numbers]
+        to_come, ways, strays = self._judge.estimate(exits.boards(numbers), free_ranks)
+        costs = to_come + self._judge.sure_move * exits.links["moves"][numbers]
         turns: dict[int, Turn] = {}
         for each in np.argsort(costs, kind="stable")[: np.isfinite(costs).sum()].tolist():
             if (key := int(strays[each]).bit_length()) not in turns:
@@ -170,39 +157,21 @@ class TurnChooser:
         turns += plan(planner.ways, range(1))
         if not turns:
             return plan(planner.ways, range(1, _TRIES))
-        best = min(turns, key=_split_first)
+        best = min(turns, key=lambda turn: (turn.strays > 0, self._cost(turn)))
         tries = min(round(self._care.tries_a_move * len(best.plan)), self._care.most_tries)
-        turns += plan([best.way or 0], range(1, 4 + tries))
-        return turns + (self._refined(board, turns, free_ranks) if self._care.refines else [])
-
-    def _refined(self, board: Board, turns: list[Turn], free_ranks: int) -> list[Turn]:
-        """The planner cannot see the network's estimate, so its last moves are searched anew."""
-        refined: list[Turn] = []
-        for best in dict.fromkeys([min(turns, key=_split_first), min(turns, key=_cost)]):
-            # The last move stays last: after it, the planner would know a card that is face down.
-            plan = best.plan[:-1]
-            if len(plan) in _POLISHED and not board.wild:
-                work = _POLISH * len(plan)
-                plan = shorten_stretches(self._workspace, board, plan, work, RandomStream.new())
-            for opening in filter(None, (plan, plan[:-_TAKEN_BACK])):
-                exits = explore(
-                    board_after(board, opening), self._care.nearby, self._workspace.flag
-                )
-                ends = self._searched(exits, free_ranks)
-                refined += [end._replace(plan=opening + end.plan) for end in ends]
-        return refined
+        return turns + plan([best.way or 0], range(1, 4 + tries))
 
     def _best_safe(self, board: Board, turns: list[Turn]) -> Turn | None:
-        split = min((turn for turn in turns if not turn.strays), key=_cost, default=None)
+        split = min((turn for turn in turns if not turn.strays), key=self._cost, default=None)
         # Exits with the same highest stray mostly fail alike.
         failed: set[int] = set()
-        for turn in sorted(turns, key=_cost):
+        for turn in sorted(turns, key=self._cost):
             if not turn.strays or len(failed) == _PROOFS:
                 break
             if turn.highest_stray in failed:
                 continue
-            saved = _cost(split) - _cost(turn) if split else np.inf
-            work = int(min(_PROOF_WORK * saved, MOST_WORK))
+            saved = self._cost(split) - self._cost(turn) if split else np.inf
+            work = int(min(self._care.proof_work * saved, MOST_WORK))
             if self._prover.is_safe(board_after(board, turn.plan), work):
                 return turn
             failed.add(turn.highest_stray)
@@ -221,7 +190,7 @@ class TurnChooser:
             turns += self._planned(board, plans, 0)
             if enough:
                 break
-        return min([fallback, *turns], key=_cost)
+        return min([fallback, *turns], key=self._cost)
 
 
 def find_ending(position: Position, budget: Budget, safety: SafetyProver) -> Plan | None:
@@ -242,6 +211,11 @@ def _last_resort(position: Position, halves: Halves, heuristics: Heuristics) -> 
     board = board_of(position)
     if plan := heuristics.beam(board, NORMAL.widths(board).improving[:1]):
         return plan
+    # The wild beam cannot dig its aces out from under a tall tower, but the planner can.
+    planner, tallest = TurnPlanner(heuristics.workspace, board), int(board.height.argmax())
+    opening = planner.clearing(tallest) if board.wild and tallest != CENTRE else None
+    if opening and (found := heuristics.find(board_after(board, opening), QUICK)):
+        return opening + found.plan
     if heuristics.budget.stopped:
         return None
     opening = free_floors(position, halves)

@@ -18,7 +18,7 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.cards import ACE, RANKS, card_name, card_names, rank_of
 from podarki.solvers.khrest.exact.bfs import SearchTree, bfs
 from podarki.solvers.khrest.exact.symbolic import Space, SymbolicSearch, cards_to_lay
-from podarki.solvers.khrest.notation import deck_text, position_text
+from podarki.solvers.khrest.notation import deck_text, position_line
 from podarki.solvers.khrest.rules import Pile, Position
 from podarki.solvers.records import Record, record
 
@@ -77,7 +77,7 @@ class Group:
             "cards": card_names(met),
             "positions": self.positions,
             "whole": kept.cards == position.cards,
-            "position": position_text(alone).replace("\n", "; "),
+            "position": position_line(alone),
             "deck": deck_text(alone.cards),
         }
 

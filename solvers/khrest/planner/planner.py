@@ -57,7 +57,7 @@ _HIGHEST_PENALTY = 6
 _WORK_OF_A_TRY = 16
 
 
-def _until_drop(plan: Plan, cards: int) -> Plan:
+def until_drop(plan: Plan, cards: int) -> Plan:
     """The plan up to the step that first leaves the centre so many cards lower."""
     drops = accumulate((-1 if step >= LIFT else 1 for step in plan), initial=0)
     return next((plan[:time] for time, drop in enumerate(drops) if drop == cards), plan)
@@ -94,7 +94,7 @@ class _Planner:
         # Their plan ends at its last turning move above the floor.
         stock = start.pile[CENTRE, floor : start.height[CENTRE]].tolist()
         turns = sum(rank_of(card) > rank for card in stock)
-        self.planning.length = len(_until_drop(self.workspace.plan_of(self.planning), turns))
+        self.planning.length = len(until_drop(self.workspace.plan_of(self.planning), turns))
         opening = task_within(start, _ANY_SIDE, width=_WIDTH, floor=floor)
         return self._insert_ranks(opening, rank, 0, penalties) < 0
 
@@ -129,7 +129,7 @@ class _Planner:
         """A plan that leaves so many cards on the centre, and can be carried a little further."""
         attempt = partial(self._insert_opening, to_win, max(0, stock - _LOOK_AHEAD))
         plan = self._retry(attempt, to_win.start.ranks, _ATTEMPTS_IN_A_ROW, noise=2) or b""
-        return _until_drop(plan, to_win.start.height[CENTRE] - stock)
+        return until_drop(plan, to_win.start.height[CENTRE] - stock)
 
 
 def plan_win(workspace: Workspace, board: Board, attempts: int, rng: Rng) -> Plan | None:

@@ -6,8 +6,9 @@ import pytest
 
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
+from podarki.solvers.khrest.beam.strict_search import trained_network
 from podarki.solvers.khrest.blind import training
-from podarki.solvers.khrest.blind.network import WEIGHTS_FILE
+from podarki.solvers.khrest.blind.judges import WEIGHTS_FILE
 from podarki.solvers.learning import load_weights
 from tests.cli.khrest.lesson_pictures import pictures
 from tests.oracles import khrest as oracle
@@ -175,17 +176,15 @@ def test_the_lessons_pictures_are_current():
 
 
 def test_training_writes_weights_like_those_in_use(cli, monkeypatch):
-    monkeypatch.setattr(training, "_GAMES_A_ROUND", 3)
-    monkeypatch.setattr(training, "_BATCHES_A_ROUND", 3)
-    monkeypatch.setattr(training, "_DECKS", {"strict": (12,), "wild": (12,)})
+    monkeypatch.setattr(training, "_GAMES_A_BATCH", 2)
     assert cli("khrest", "train", "--blind", "--steps", 1, "-o", "new.npz").status == 0
     with np.load("new.npz") as new:
-        for name in "strict", "wild":
+        for name in "guide", "value":
             assert (new[name].shape, new[name].dtype) == (
                 load_weights(WEIGHTS_FILE, name).shape,
                 load_weights(WEIGHTS_FILE, name).dtype,
             )
-            assert np.isfinite(new[name]).all()
+            assert new[name].tobytes() != trained_network().tobytes()
 
 
 def test_the_deck_that_was_assumed_is_named(cli):

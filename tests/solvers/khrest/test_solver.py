@@ -5,7 +5,7 @@ from hypothesis import given, settings
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import deck_of
-from podarki.solvers.khrest import Position, Rules, long_answers, play_blind, portfolio, solve
+from podarki.solvers.khrest import Position, Rules, play_blind, portfolio, solve, solver
 from podarki.solvers.khrest.heuristics import Found, Heuristics
 from podarki.solvers.khrest.split import win_plainly
 from podarki.solvers.records import record
@@ -117,7 +117,7 @@ def test_a_long_answer_is_no_longer_than_blind_play(monkeypatch):
     monkeypatch.setattr(Heuristics, "by_beam", lambda *_: None)
     monkeypatch.setattr(Heuristics, "by_planner", lambda *_: None)
     monkeypatch.setattr(Heuristics, "win_split", plainly)
-    monkeypatch.setattr(long_answers, "_WIDTHS", ())
+    monkeypatch.setattr(solver, "_WIDTHS", ())
     monkeypatch.setattr(portfolio, "_HOPELESS", 0)
     answer = solve(position)
     assert (answer.method, oracle.wins(position, answer.moves)) == ("blind", True)

@@ -8,9 +8,10 @@ from podarki.solvers.khrest.beam.layers import amount, kind
 from podarki.solvers.khrest.beam.strict_features import Node
 from podarki.solvers.khrest.beam.training import SharedTerms
 from podarki.solvers.khrest.beam.wild_network import LANES
+from podarki.solvers.khrest.blind.training import prepare_game
 from podarki.solvers.khrest.board import board_of, steps_of
 from podarki.solvers.khrest.rules import follow
-from tests.solvers.khrest.beam.test_strict_network import plain_score, random_network, scored
+from tests.solvers.khrest.beam.test_strict_network import plain_score, random_network, scored, walk
 from tests.solvers.khrest.positions import deal
 
 
@@ -35,6 +36,15 @@ def relative_error(gradient, parameters, loss, step):
     return np.linalg.norm(np.subtract(claimed, measured)) / np.linalg.norm(measured)
 
 
+def for_training(weights, whole):
+    trainer, evaluator = gradients.StrictTrainer.new(), strict_network.new_evaluator(whole, 256)
+    trainer.side_from_side = weights.side_to_side.T
+    trainer.side_from_table = weights.table_to_side.T
+    trainer.table_from = weights.to_table.T
+    evaluator.reading.training = True
+    return trainer, evaluator
+
+
 def test_the_strict_beams_gradient():
     (weights, whole), position = random_network(), deal(1, 16)
     board, path = board_of(position), bytes([0, 1, 2, 3])
@@ -45,11 +55,7 @@ def test_the_strict_beams_gradient():
         own = Node.zeros(len(path), 1)
         gradients.follow_path(board, steps_of(plan), own)
         samples[:, column] = own[len(plan) - 1, 0] if column else own[:, 0]
-    trainer, evaluator = gradients.StrictTrainer.new(), strict_network.new_evaluator(whole, 256)
-    trainer.side_from_side = weights.side_to_side.T
-    trainer.side_from_table = weights.table_to_side.T
-    trainer.table_from = weights.to_table.T
-    evaluator.reading.training = True
+    trainer, evaluator = for_training(weights, whole)
     strict_network.prepare(evaluator, board, False)
     deltas, layers = gradients.Delta.aligned_zeros(len(evaluator.states)), np.array([0, 3])
     gradients.learn_strict(evaluator, trainer, deltas, board, samples, layers)
@@ -62,6 +68,28 @@ def test_the_strict_beams_gradient():
     for name in weights.layout.names:
         # The kernel rounds to 16 bits, so a unit near zero may be taken for a dead one.
         assert relative_error(trainer.gradient[name], weights[name], loss, 1e-4) < 0.15, name
+
+
+@pytest.mark.parametrize("miss", [3, -100], ids=["near the target", "far from it"])
+def test_the_blind_values_gradient(miss):
+    (weights, whole), board = random_network(), board_of(deal(2, 16))
+    plan, ways = steps_of(bytes([0, 1, 2, 3])), np.zeros(53, np.int64)
+    (trainer, evaluator), (_, reader) = (for_training(weights, whole) for _ in range(2))
+    for each in evaluator, reader:
+        prepare_game(each, board, ways, True)
+    node = Node.zeros(1)
+    number = walk(reader, board, node[0], plan)
+    score = plain_score(weights, reader, number)
+    spread, deltas = 4 + max(score, 0) / 10, gradients.Delta.aligned_zeros(len(evaluator.states))
+    target = np.array([score - miss], np.float32)
+    gradients.learn_scores(evaluator, trainer, deltas, board, node, target)
+
+    def loss():
+        error = abs(plain_score(weights, reader, number) - float(target[0])) / spread
+        return error**2 / 2 if error < 2 else 2 * error - 2
+
+    for name in weights.layout.names:
+        assert relative_error(trainer.gradient[name], weights[name], loss, 1e-4) < 0.03, name
 
 
 @pytest.mark.parametrize("spread", [0.05, 0.5], ids=["near the pace", "far from it"])

@@ -55,11 +55,18 @@ def plain_score(weights, evaluator, number):
         biases = context[:UNITS] + weights.centre_rows[state.facts.centre_row]
         handed_down = sides @ weights.side_to_side + table @ weights.table_to_side
         own = weights.side_rows[state.facts.rows].sum(axis=0)
+        own += stock.blind * weights.side_rows[stock.load_row]
         sides = np.maximum(own + handed_down + biases[:SIDE_UNITS], 0)
         inputs = np.concatenate([table, sides.sum(axis=0), sides.max(axis=0)])
         table = np.maximum(inputs @ weights.to_table + biases[SIDE_UNITS:], 0)
         total += table @ context[UNITS:]
     return total
+
+
+def test_whole_numbers_give_their_weights_back():
+    (weights, whole), again = random_network(), network.Weights.new()
+    network.unquantise(whole, again)
+    assert all(np.allclose(again[name], weights[name], atol=1e-3) for name in again.layout.names)
 
 
 def random_network():

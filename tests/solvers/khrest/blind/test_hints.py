@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrest import Position, hint, play_blind, read_seen, verify
+from podarki.solvers.khrest.blind.judges import StrictJudge
 from podarki.solvers.khrest.rules import follow
 from podarki.solvers.khrest.split import split_halves
 from podarki.solvers.records import InvalidError
@@ -83,13 +84,16 @@ def test_no_hint_changes_when_the_unseen_cards_are_reordered(position, data):
     assert hint(position) == hint(other)
 
 
-def test_a_king_over_a_tall_tower_does_not_take_the_plain_way():
-    """That takes 59,699 moves."""
+def test_a_king_over_a_tall_tower_does_not_take_the_plain_way(monkeypatch):
+    """That takes 59,699 moves. Nor does it where the beam finds nothing."""
     text = (
         "N: JH JS 9S 8S 7H 5H 4S 4H 3S 2S AH AS; E: KD JD JC TC 9C 8C 7D 7C 6C 6D 5D 3C 2C AC;"
         "S: QD QC; W: KH 8H 6H; centre: KC; stock: ?"
     )
     position = read_seen(text, 52).position()
+    advice = hint(position)
+    assert (advice.safe, len(advice.plan) < 1000) == (True, True)
+    monkeypatch.setattr(StrictJudge, "turns", lambda *_: [])
     advice = hint(position)
     assert split_halves(position.play(*advice.moves))
     assert len(advice.moves) < 1000

@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrest import Position, Rules, odds, play_blind, read_seen
 from podarki.solvers.khrest.blind.exits import boards_after, explore
-from podarki.solvers.khrest.blind.halves import free_floors, plain_turn
 from podarki.solvers.khrest.blind.players import PLAYERS, tidiness
 from podarki.solvers.khrest.board import board_of, in_order
 from podarki.solvers.khrest.rules import follow
-from podarki.solvers.khrest.split import split_halves, win_plainly
+from podarki.solvers.khrest.split import free_floors, place_plainly, split_halves, win_plainly
 from podarki.solvers.records import InvalidError
 from tests.benchmarks.khrest import sorted_decks
 from tests.oracles import khrest as oracle
@@ -36,6 +35,17 @@ def test_safe_wins_full_decks_in_few_moves(size, aces, most):
     games = [play_blind(deal(number, size, aces)) for number in range(1, 8)]
     assert all(oracle.wins(game.start, game.moves) for game in games)
     assert np.median([len(game.plan) for game in games]) <= most
+
+
+def test_wild_aces_are_dug_out_from_under_a_tall_tower():
+    piles = (
+        "N: KH KC; E: 7D AD QD JD TD AS KS QS 8S 6D;"
+        "W: KD JS TS 9D 9S 8D 7S 6S 5D 5S 4S 4D 3S 3D 2D 2S;"
+        "S: AC 2H AH QH QC JH JC TC TH 9H 9C 8H 8C 7C 7H 6H 6C 5C 5H 4C 4H 3H 3C 2C"
+    )
+    position = read_seen(piles, 52, Rules("wild")).position()
+    assert len(free_floors(position, split_halves(position))) > 100_000
+    assert len(play_blind(position).plan) < 3000
 
 
 @pytest.mark.parametrize("name", sorted_decks(36))
@@ -69,7 +79,7 @@ def test_the_plain_way_wins_over_floors(position, rng):
         if moves and rng.random() < 0.9:
             position = position.play(rng.choice(moves))
         else:
-            position = follow(position, plain_turn(position, halves))
+            position = follow(position, place_plainly(position, halves))
     position = follow(position, free_floors(position, halves))
     assert in_order(board_of(position))
     assert follow(position, win_plainly(position, halves)).won
