@@ -19,7 +19,7 @@ from podarki.solvers.kernels.batched import Timestep as Timestep
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrendiki import encoding as khrendiki_encoding
-from podarki.solvers.khrendiki import playouts as khrendiki_playouts
+from podarki.solvers.khrendiki import state as khrendiki_state
 from podarki.solvers.khrest import steps as khrest_steps
 from podarki.solvers.khrest.blind.state import usual_max_moves
 from podarki.solvers.khrest.board import board_of
@@ -41,7 +41,7 @@ class Table(NamedTuple):
     state_of: Callable[[Any], State[Any]]
     """From one game of the batch."""
     play_on: Callable[..., object] | None = None
-    """That of the game's `playouts`, if it has several seats."""
+    """Plays our seats, if the game has several."""
 
 
 def _khrest(
@@ -67,7 +67,7 @@ def _khrendiki(seats: int = 2, deck: int = 36, rules: RulesGiven = None) -> Tabl
     return Table(
         khrendiki_encoding.batch_of(setup),
         lambda game: khrendiki.State(setup, game.tobytes()),
-        partial(khrendiki_playouts.play_on, setup),
+        partial(khrendiki_state.play_on, setup),
     )
 
 

@@ -20,13 +20,11 @@ from podarki.solvers.estimates import Estimate
 from podarki.solvers.interface import Entrant
 from podarki.solvers.khrendiki import Deal, position_text, read_action
 from podarki.solvers.khrendiki.deal import shuffled_deck
-from podarki.solvers.khrendiki.encoding import replayed_scores
 from podarki.solvers.khrendiki.lookups import members_of
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.rules import SETS, Action, Rules, Setup
 from podarki.solvers.khrendiki.simple_players import ROSTER
 from podarki.solvers.khrendiki.simulation import WHOLE, Simulation, first_deals, shares_of
-from podarki.solvers.khrendiki.standings import running_totals
 from podarki.solvers.plugins import entrant
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
 
@@ -39,7 +37,7 @@ DECISION_COLUMNS: dict[str, Column] = {"deal": int, "points": int, "gain": int}
 class Games(Experiment):
     """What deals and matches share. The main figure is the win rate of seat 0."""
 
-    revision = 3
+    revision = 4
     whole_matches: ClassVar[bool]
 
     setup: Setup
@@ -64,8 +62,8 @@ class Games(Experiment):
         players, duplicate = tuple(settings["players"]), settings["duplicate"]
         return cls(Setup.from_json(settings), players, duplicate=duplicate)
 
-    def play(self, indices: range, budget: Budget) -> Rows:
-        simulation = Simulation(
+    def simulation(self) -> Simulation:
+        return Simulation(
             self.setup,
             self.players,
             self.seed,
@@ -74,7 +72,9 @@ class Games(Experiment):
             keep_actions=self.keep_moves,
             duplicate=self.duplicate,
         )
-        return simulation.play(indices, budget)
+
+    def play(self, indices: range, budget: Budget) -> Rows:
+        return self.simulation().play(indices, budget)
 
     def tally(self, indices: range, rows: Rows) -> Tally:
         return figures.tally_of(indices, rows, self.group_size)
@@ -292,15 +292,14 @@ UNITS = {Deals.kind: "actions", Matches.kind: "deals"}
 
 def follow(games: Games, indices: range, budget: Budget) -> Course | None:
     """By the points after each action of a deal, or the totals after each deal of a match."""
-    rows, setup = replace(games, keep_moves=True).play(indices, budget), games.setup
+    rows, setup = (
+        replace(games.simulation(), keep_standings=True).play(indices, budget),
+        games.setup,
+    )
     if budget.stopped:
         return None
-    actions = (rows["actions"] if games.keep_moves else rows.pop("actions")).astype(np.int64)
+    standings = rows.pop("standings").astype(np.int64)
     moments = games.measures(indices, rows)["length"].astype(np.int64)
-    if games.whole_matches:
-        standings = running_totals(setup, rows["played"], rows["outright"], rows["scores"])
-    else:
-        standings = replayed_scores(setup, games.seed, indices.start, moments, actions)
     winners = rows.get("winners", rows["deal_winners"])[:, None]
     shares = shares_of(winners, np.arange(setup.seats)) / WHOLE
     results = np.where(winners, shares, 1 / setup.seats)

@@ -18,10 +18,10 @@ from podarki.analysis.tally import Histogram
 from podarki.solvers import khrendiki
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Z95, Estimate, share
-from podarki.solvers.khrendiki import Action, Deal
+from podarki.solvers.khrendiki import Deal
 from podarki.solvers.khrendiki.regret import PLAYOUTS, regret
 from podarki.solvers.khrendiki.rules import SEATS, USUAL_DECK, Rules, Setup
-from podarki.solvers.khrendiki.simulation import WHOLE, Simulation, shares_of
+from podarki.solvers.khrendiki.simulation import Simulation
 from podarki.solvers.khrendiki.training import TEST_DECKS, best_response
 from podarki.solvers.records import Record
 
@@ -50,7 +50,7 @@ _DEAL_RULES += ["four-sevens=field", "triad=1", "triad=10", "four=5", "four=20"]
 _ALL_RULES = [*_DEAL_RULES, "mountain=auto", "leap=on", "target=333", "target=1500", "tries=1"]
 _SCORING_RULES = ["", "triad=1", "triad=10", "four=5", "four=20", "four-sevens=field"]
 # More playouts find more, so the rules are compared at one number of them.
-_PLAYED_OUT = [("", 160, PLAYOUTS), *((rule, 120, 2000) for rule in _SCORING_RULES)]
+_PLAYED_OUT = [("", 1000, PLAYOUTS), *((rule, 300, 2000) for rule in _SCORING_RULES)]
 _RESPONSES = {"": 1_000_000, "draw=any-time": 200_000}
 
 
@@ -139,11 +139,9 @@ def exploitability(lab: Lab) -> Iterator[Json]:
 
 def _position(setup: Setup, seed: int, index: int) -> Deal:
     """A moment of a fresh deal, chosen uniformly."""
-    game = Simulation(setup, (_PLAYED_BY,) * setup.seats, seed, keep_actions=True)
-    actions = game.play(range(index, index + 1), Budget())["actions"].tolist()
-    moment = np.random.default_rng([seed, index]).integers(len(actions))
-    deal = Deal(setup, khrendiki.shuffled_deck(setup, seed, index), index % setup.seats)
-    return deal.play(*map(Action.unpacked, actions[:moment]))
+    (deal,) = Simulation(setup, (_PLAYED_BY,) * setup.seats, seed).deals(index)
+    moment = np.random.default_rng([seed, index]).integers(len(deal.actions))
+    return Deal(setup, deal.deck, deal.first).play(*deal.actions[:moment])
 
 
 def _tenth(chance: float) -> int:
@@ -178,11 +176,7 @@ def _forecasts(deal: Deal, seed: int) -> dict[str, list[float]]:
 
 def _outcomes(deal: Deal, player: str, seed: int) -> NDArray[np.float64]:
     """By seat, from the one to act. The hands are the true ones, which no forecast has seen."""
-    seats = deal.setup.seats
-    game = Simulation(deal.setup, (player,) * seats, seed, start=deal)
-    winners = game.play(range(_ENDINGS[player]), Budget())["deal_winners"]
-    won = [shares_of(winners, (deal.seat + later) % seats).mean() for later in range(seats)]
-    return np.array([share / WHOLE for share in won])
+    return np.roll(deal.playouts(_ENDINGS[player], player, seed), -deal.seat)
 
 
 def _miss(counts: NDArray[np.float64], misses: NDArray[np.float64]) -> Estimate:

@@ -99,7 +99,7 @@ class PlaySession(TutoredSession):
         return self.people if event.startswith("deal") else [self.deal.seat]
 
     def count(self) -> int:
-        return sum(len(deal.actions) for deal in self.deals)
+        return sum(deal.count for deal in self.deals)
 
     def position(self) -> Position:
         """What the person to act can see."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any, cast
 
 from podarki.cli.document import Board, Chances, CutShort, Document, Headline, Prose, Table
@@ -100,32 +100,36 @@ def present_review(found: Review, game: PlayedGame) -> Document:
     ]
     document.append(_totals(found, game.names))
     header = ["#", _("Action"), _("Luck"), _("Loss"), _aim_text(found), _("Remark")]
-    judged = _by_step(found)
+    judged, numbers = _by_step(found), _numbers(game)
     last = max(judged) if stopped else (len(game.deals), 0)
     for number, deal in enumerate(game.deals[: last[0] + 1]):
-        earlier = sum(len(one.actions) for one in game.deals[:number])
         rows = [
             [
-                str(earlier + step + 1),
-                line,
+                str(numbers[number][step]),
+                game.line(deal, *played),
                 *_figures(judged.get((number, step))),
             ]
-            for step, played in enumerate(deal.steps())
-            if (number, step) <= last and (line := game.line(deal, *played))
+            for step, played in enumerate(deal.steps(game.people))
+            if (number, step) <= last
         ]
         title = opening_line(deal, number + 1, game.names)
         document.append(Table(title, header, rows, verdict(deal, game.names), [0, 2, 3, 4]))
     return document
 
 
-def _number(each: ReviewedAction, game: PlayedGame) -> int:
-    """Among all the actions of the game, from 1."""
-    return sum(len(deal.actions) for deal in game.deals[: each.deal]) + each.step + 1
+def _numbers(game: PlayedGame) -> list[list[int]]:
+    """By deal and step: among all the actions of the game, from 1."""
+    starts = accumulate((deal.count for deal in game.deals), initial=0)
+    return [
+        [earlier + after.count for _before, _action, after in deal.steps(game.people)]
+        for earlier, deal in zip(starts, game.deals, strict=False)
+    ]
 
 
 def _course(found: Review, game: PlayedGame) -> Chances | None:
     """It is level over an action that was not judged."""
-    judged = {_number(each, game): each for each in found.actions}
+    numbers = _numbers(game)
+    judged = {numbers[each.deal][each.step]: each for each in found.actions}
     steps = [found.opening]
     for number in range(1, max(judged, default=0) + 1):
         steps.append(judged[number].chances if number in judged else steps[-1])
@@ -137,13 +141,14 @@ def story_of(found: Review, game: PlayedGame) -> Story:
         """With the table before the action, as its readers may know it."""
         each, view = found.actions[decision.index], cast(View, decision.view)
         deal = game.deals[each.deal]
-        before, action, after = next(islice(deal.steps(), each.step, None))
+        before, action, after = next(islice(deal.steps(game.people), each.step, None))
         state = _frame(game, each.deal, before, each.seat, [action.cell] if action.cell else [])
         board = Board("", {**state, "names": game.names, "better": each.best.cell})
         # Anyone may open a table of puzzles.
         puzzle = puzzle_of(view) if deal.over or not view.position.secret else None
         deed = game.line(deal, before, action, after)
-        return Sketch(_number(each, game), deed, action_text(each.best), board, puzzle)
+        number = sum(earlier.count for earlier in game.deals[: each.deal]) + after.count
+        return Sketch(number, deed, action_text(each.best), board, puzzle)
 
     seats = range(len(game.names))
     lost, luck = [*map(found.lost, seats)], [*map(found.luck, seats)]
@@ -301,8 +306,8 @@ def page_of(game: PlayedGame, found: Review | None = None) -> str:
         start = Deal(deal.setup, deal.deck, deal.first)
         captions.append(opening_line(deal, number + 1, game.names))
         frames.append(_frame(game, number, start, start.seat, ()))
-        for step, (before, action, after) in enumerate(deal.steps()):
-            caption = game.line(deal, before, action, after, card_face) or captions[-1]
+        for step, (before, action, after) in enumerate(deal.steps(game.people)):
+            caption = game.line(deal, before, action, after, card_face)
             captions.append(f"{caption}. {verdict(deal, game.names)}" if after.over else caption)
             cells = before.cells_cleared_by(action) or ((action.cell,) if action.cell else ())
             frames.append(_frame(game, number, after, before.seat, cells))

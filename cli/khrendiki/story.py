@@ -146,7 +146,7 @@ class PlayedGame(NamedTuple):
         lines, board = [], Scoreboard(lambda: self.names, self.match) if self.match else None
         for number, deal in enumerate(self.deals, 1):
             lines.append(opening_line(deal, number, self.names))
-            lines += filter(None, (self.line(deal, *step) for step in deal.steps()))
+            lines += (self.line(deal, *step) for step in deal.steps(self.people))
             lines += result_lines(deal, self.names) if deal.over else []
             if board and deal.over:
                 board.enter(deal.scores, deal.outright)
@@ -166,8 +166,7 @@ class PlayedGame(NamedTuple):
         It is empty for another's pass on his drawn card, which would tell that the card can beat.
         """
         seat, is_open = before.seat, played.shows_secrets(before.seat, self.people)
-        answered = before.position().turn[-1:] if action.verb == "pass" and not is_open else ()
-        if answered and answered[0].verb == "draw":
+        if played.hides_action(before, self.people):
             return ""
         if action.verb == "flip":
             cards = [card for card in {*after.field} - {*before.field} if isinstance(card, int)]

@@ -11,26 +11,21 @@ from numpy.typing import NDArray
 from podarki.solvers.budget import Budget as Budget
 from podarki.solvers.budget import thread_count
 from podarki.solvers.cards import JOKERS
+from podarki.solvers.estimates import Z95, mean, share
 from podarki.solvers.estimates import Estimate as Estimate
-from podarki.solvers.estimates import mean, share
 from podarki.solvers.interface import Driver, Entrant, Player
 from podarki.solvers.kernels.bits import signed
-from podarki.solvers.kernels.structs import Structs
+from podarki.solvers.kernels.structs import Ints, Structs
 from podarki.solvers.khrendiki.encoding import play_checked
-from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.match_equity import resampled_winners
+from podarki.solvers.khrendiki.match import SAMPLED_DEALS, Match, resampled_winners
 from podarki.solvers.khrendiki.position import Position
 from podarki.solvers.khrendiki.reasons import reasons
 from podarki.solvers.khrendiki.rollouts import OptionRollouts, Outcome
-from podarki.solvers.khrendiki.rules import CELLS, VACATED_SHIFT, Action, Setup
+from podarki.solvers.khrendiki.rules import CELLS, MOST_SEATS, VACATED_SHIFT, Action, Setup
 from podarki.solvers.khrendiki.search import choose_seeded, context_for
+from podarki.solvers.khrendiki.shrewd import sampled_deals
 from podarki.solvers.khrendiki.simple_players import ROSTER, asks_network, player_code
-from podarki.solvers.khrendiki.simulation import (
-    WHOLE,
-    Simulation,
-    first_deals,
-    shares_of,
-)
+from podarki.solvers.khrendiki.simulation import WHOLE, Simulation, first_deals, shares_of
 from podarki.solvers.khrendiki.state import view_of
 from podarki.solvers.khrendiki.steps import ActionList
 from podarki.solvers.parallel import run_in_order
@@ -53,6 +48,7 @@ _LIKE_FLIPS = (0, 1, 0, 1, 4, 1, 0, 1, 0)
 Winners = NDArray[np.uint8]
 """By game, a bit for each seat that won it."""
 _NO_GAMES: Winners = np.zeros(0, np.uint8)
+_SETS = 1 << MOST_SEATS
 
 _QUICK_GAMES = 40_000
 """Within half a point. Matches with a network, ten times slower, get only `_ENOUGH`."""
@@ -275,13 +271,12 @@ class _Sums:
         return [int(option) for option in np.lexsort([-key for key in keys])]
 
     def tells_apart(self, best: int, other: int) -> bool:
-        """By their difference sample by sample, which is far steadier than either chance."""
+        """By McNemar's test: their difference sample by sample is steadier than either chance."""
         if self._exact and not self._in_match:
             return self.samples > 0
         products = self._aim_products
         squares = products[best, best] + products[other, other] - 2 * products[best, other]
-        lead = int(self._aims[best] - self._aims[other])
-        return mean(lead / WHOLE, int(squares) / WHOLE**2, self.samples, (-1, 1)).interval[0] > 0
+        return bool(self._aims[best] - self._aims[other] > Z95 * np.sqrt(squares))
 
     def advice(self, option: int, action: Action) -> Advice:
         win = self._share(self._wins[option])
@@ -367,15 +362,14 @@ def odds(
     standing.check_open(setup)
     searching = any(map(_is_slow, names))
     if games is None:
-        games = _SEARCHED if searching else _QUICK_GAMES
-        if not (searching or one_deal) and any(
-            asks_network(player_code(str(one))) for one in names
-        ):
-            games = _ENOUGH
+        slow_matches = not one_deal and any(
+            _is_slow(one) or asks_network(player_code(str(one))) for one in names
+        )
+        games = _SEARCHED if searching else _ENOUGH if slow_matches else _QUICK_GAMES
     position = None if isinstance(start, Setup) else start
     of_deal = Simulation(setup, names, seed, match, first=standing.first, start=position)
     of_match = replace(of_deal, match=standing, whole_match=True)
-    budget, tallies = budget or Budget(), (_Wins(setup.seats), _Wins(setup.seats))
+    budget, tallies = budget or Budget(), np.zeros((2, _SETS), np.int64)
 
     def work(indices: range, budget: Budget) -> tuple[Winners, Winners]:
         """Of the deals, and of the matches."""
@@ -389,12 +383,11 @@ def odds(
         return log["deal_winners"][first_deals(log)], matches
 
     def add(winners: tuple[Winners, Winners]) -> None:
-        for tally, masks in zip(tallies, winners, strict=True):
-            tally.add(masks)
+        tallies[:] += [np.bincount(masks, minlength=_SETS) for masks in winners]
 
     with on_all_cores(work, names, thread_count(jobs), budget) as play:
         _run_blocks(play, add, games, _SEARCHED_BLOCK if searching else _ODDS_BLOCK, jobs, budget)
-    of_deals, of_matches = (tally.chances() for tally in tallies)
+    of_deals, of_matches = (_chances(tally, setup.seats) for tally in tallies)
     complete = of_deals.games == games and (one_deal or of_matches.games == games)
     return Odds(tuple(map(str, names)), of_deals, of_matches, complete)
 
@@ -402,7 +395,8 @@ def odds(
 def quick_match_chances(match: Match) -> Chances:
     """Between `shrewd` players, in a few milliseconds once the table's sample of deals is made."""
     match.check_open(match.setup)
-    winners = resampled_winners(match, _GROUPS, _GROUP_MATCHES)
+    deals = sampled_deals(match.setup, SAMPLED_DEALS)
+    winners = resampled_winners(match, deals, _GROUPS, _GROUP_MATCHES)
     seats = []
     for seat in range(match.setup.seats):
         by_group = shares_of(winners, seat).mean(axis=1) / WHOLE
@@ -413,20 +407,10 @@ def quick_match_chances(match: Match) -> Chances:
     return Chances(tuple(seats), winners.size, int(np.count_nonzero(winners == 0)))
 
 
-class _Wins:
-    def __init__(self, seats: int) -> None:
-        self.games = self.unfinished = 0
-        self.shares = [0] * seats
-
-    def add(self, winners: Winners) -> None:
-        self.games += len(winners)
-        self.unfinished += int(np.count_nonzero(winners == 0))
-        for seat in range(len(self.shares)):
-            self.shares[seat] += int(shares_of(winners, seat).sum())
-
-    def chances(self) -> Chances:
-        seats = tuple(share(won / WHOLE, self.games) for won in self.shares)
-        return Chances(seats, self.games, self.unfinished)
+def _chances(counts: Ints, seats: int) -> Chances:
+    """From how many games each set of winners has had."""
+    games, won = int(counts.sum()), counts @ shares_of(np.arange(_SETS)[:, None], np.arange(seats))
+    return Chances(tuple(share(int(one) / WHOLE, games) for one in won), games, int(counts[0]))
 
 
 def _run_blocks(

@@ -13,20 +13,18 @@ from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrendiki import steps
 from podarki.solvers.khrendiki.encoding import play_checked
 from podarki.solvers.khrendiki.lookups import NO_CARD, mask_of, members_of
-from podarki.solvers.khrendiki.position import Cell, Position, field_text
+from podarki.solvers.khrendiki.position import Position, field_text
 from podarki.solvers.khrendiki.rules import CELLS, PAIR_BONUS, VACATED_SHIFT, Action, Setup, score
 from podarki.solvers.khrendiki.state import KnownHand, State
-from podarki.solvers.khrendiki.steps import NOBODY, DealInPlay, DealState, apply_setup
+from podarki.solvers.khrendiki.steps import NOBODY, DealInPlay
 from podarki.solvers.records import IllegalError, InvalidError
 
 
 def shuffled_deck(setup: Setup, seed: int = 1, game: int = 0, number: int = 0) -> tuple[Card, ...]:
     """The deck of deal `number` in game `game` of a batch with this seed."""
-    box = DealInPlay.zeros(1)
-    deal = box[0].deal
-    apply_setup(deal, setup)
+    box = steps.new_table(setup)
     steps.begin_deal(box, signed(seed), game, number, 0)
-    return tuple(deal.deck[: setup.deck].tolist())
+    return tuple(box[0].deal.deck[: setup.deck].tolist())
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -39,13 +37,14 @@ class Deal(State):
     deck: tuple[Card, ...] = ()
     first: int = 0
     actions: tuple[Action, ...] = ()
+    declines: tuple[int, ...] = ()
+    """Which of them are a `pass` on a drawn card, which tells that the card can beat."""
 
     def __init__(self, setup: Setup, deck: Sequence[Card], first: int = 0) -> None:
         """`deck` is cells 1 to 9, then the stock from the top."""
         check_deck(deck, setup.cards)
         setup.check_seat(first)
-        game = DealInPlay.zeros(1)
-        apply_setup(game[0].deal, setup)
+        game = steps.new_table(setup)
         game[0].deal.deck[: setup.deck] = deck
         steps.lay_out_deck(game, first)
         vars(self).update(setup=setup, _frozen=game.tobytes(), deck=tuple(deck), first=first)
@@ -58,10 +57,6 @@ class Deal(State):
     def __repr__(self) -> str:
         state = "over" if self.over else f"seat {self.seat} to act"
         return f"<Deal, {state}; {field_text(self.field)}; scores: {self.scores}>"
-
-    @property
-    def field(self) -> tuple[Cell, ...]:
-        return self._field()
 
     @property
     def stock(self) -> int:
@@ -107,17 +102,30 @@ class Deal(State):
         """The deal after these actions. An illegal one raises `IllegalError`, with the reason."""
         deal = self
         for action in actions:
-            game = deal._game()
+            game, earlier = deal._game(), deal.actions
+            has_drawn = game[0].deal.drawn != NO_CARD
             deal._play_on(game, action)
-            deal = deal._with(game, actions=(*deal.actions, action))
+            declines = deal.declines + (len(earlier),) * (has_drawn and action.verb == "pass")
+            deal = deal._with(game, actions=(*earlier, action), declines=declines)
         return deal
 
-    def steps(self) -> Iterator[tuple[Self, Action, Self]]:
-        """Each action so far, between the deal before it and the deal after it."""
+    def steps(self, audience: Collection[int] = ()) -> Iterator[tuple[Self, Action, Self]]:
+        """Each action that the audience may know of, between the deal before it and after it."""
         deal = type(self)(self.setup, self.deck, self.first)
         for action in self.actions:
             before, deal = deal, deal.play(action)
-            yield before, action, deal
+            if not self.hides_action(before, audience):
+                yield before, action, deal
+
+    def hides_action(self, before: "Deal", audience: Collection[int]) -> bool:
+        """Whether they must not learn of the action that followed this earlier stage."""
+        is_decline = len(before.actions) in self.declines
+        return is_decline and not self.shows_secrets(before.seat, audience)
+
+    @property
+    def count(self) -> int:
+        """The last action's number. A decline shares that of its draw, so no gap betrays it."""
+        return len(self.actions) - len(self.declines)
 
     def position(self) -> Position:
         """What the player to act can see, with his seat as seat 0."""
@@ -140,17 +148,13 @@ class Deal(State):
         """For kernels. It gives away every card."""
         return self._game()
 
-    def known_hands(self, viewer: int | None) -> Sequence[tuple[tuple[Card, ...], int]]:
-        """By seat, the cards that the viewer knows, and how many more; None is an onlooker."""
+    def known_hands(self, viewer: int | None) -> Sequence[KnownHand]:
+        """By seat, as the viewer knows them; None is an onlooker."""
         return self._known_hands(viewer)
 
     def shows_secrets(self, seat: int, audience: Collection[int]) -> bool:
         """Whether the seat's drawn cards may be told where the seats of `audience` can read it."""
         return self.over or set(audience) <= {seat}
-
-    @property
-    def _state(self) -> DealState:
-        return self._game()[0].deal
 
     def _with(self, game: Box[DealInPlay], **changes: object) -> Self:
         deal = copy(self)

@@ -17,22 +17,12 @@ from podarki.solvers.kernels.batched import (
     batched_step,
     squashed,
 )
-from podarki.solvers.kernels.bits import lowest_bit, popcount, signed
+from podarki.solvers.kernels.bits import lowest_bit, popcount
 from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.structs import Ints, Matrix, Struct, Structs, array
+from podarki.solvers.kernels.structs import Struct, Structs, array
 from podarki.solvers.khrendiki import steps
 from podarki.solvers.khrendiki.lookups import NO_CARD
-from podarki.solvers.khrendiki.rules import (
-    BEAT,
-    CELLS,
-    DRAW,
-    FLIP,
-    PAIR,
-    PAIR_BONUS,
-    TAKE,
-    Action,
-    Setup,
-)
+from podarki.solvers.khrendiki.rules import BEAT, CELLS, DRAW, FLIP, PAIR, TAKE, Action, Setup
 from podarki.solvers.khrendiki.steps import ActionList, DealInPlay
 
 _CELL_NAMES = range(1, CELLS + 1)
@@ -163,11 +153,11 @@ def _observe(game: DealInPlay, viewer: int, out: Observation) -> None:
     out[_JOKER_FLIPPED], out[_MID_TURN] = deal.joker_flipped, deal.mid_turn
     for later in range(deal.seats):
         at, seat = _SEATS + later * _SEAT_SIZE, (viewer + later) % deal.seats
-        known, paired = steps.known_cards(deal, seat, viewer), deal.paired == seat
+        known = steps.known_cards(deal, seat, viewer)
         _mark_cards(known, at + _KNOWN, out)
         out[at + _HIDDEN] = squashed(popcount(deal.secret[seat]), 4)
-        out[at + _SCORE] = squashed(steps.points(deal, known) + PAIR_BONUS * paired, 100)
-        out[at + _PAIRED], out[at + _TO_ACT] = paired, deal.seat == seat
+        out[at + _SCORE] = squashed(steps.points(deal, known) + steps.bonus_of(deal, seat), 100)
+        out[at + _PAIRED], out[at + _TO_ACT] = deal.paired == seat, deal.seat == seat
 
 
 @inline
@@ -215,34 +205,5 @@ def observe(game: Box[DealInPlay], seat: int, out: Observation) -> None:
 
 
 def batch_of(setup: Setup) -> Batch:
-    game, size = DealInPlay.new(), observation_size(setup.seats)
-    steps.apply_setup(game.deal, setup)
+    game, size = steps.new_table(setup)[0], observation_size(setup.seats)
     return Batch(game, Scratch.new(), _step_all, setup.seats, size, ACTION_COUNT)
-
-
-@jit
-def _replay(
-    game: DealInPlay,
-    scratch: Scratch,
-    seed: int,
-    first: int,
-    lengths: Ints,
-    actions: Ints,
-    scores: Matrix[Ints],
-) -> None:
-    at = 0
-    for done in range(len(lengths)):
-        _restart(game, scratch, seed, first + done)
-        for _ in range(lengths[done]):
-            card = steps.card_of(actions[at]) if steps.verb_of(actions[at]) == BEAT else 0
-            steps.play(game.deal, _decode(game, scratch, _number_of(actions[at]) + card))
-            for seat in range(game.deal.seats):
-                scores[at, seat] = steps.score_of(game.deal, seat)
-            at += 1
-
-
-def replayed_scores(setup: Setup, seed: int, first: int, lengths: Ints, actions: Ints) -> Ints:
-    """Each seat's points after each logged action of a batch's deals, from the index `first` on."""
-    batch, scores = batch_of(setup), np.zeros((len(actions), setup.seats), np.int64)
-    _replay(batch.game, batch.scratch, signed(seed), first, lengths, actions, scores)
-    return scores

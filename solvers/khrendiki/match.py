@@ -1,15 +1,37 @@
-"""A match: its rules as kernels, and how it stands between two deals."""
+"""A match: its rules as kernels, how it stands between two deals, and the chances in it.
+
+The chances come from a sample of deals among equals, which do not depend on the standings.
+The table of equity takes the match as a race of independent scores. It is quick enough for a search
+to ask after every rollout, and only guides choices. The chances that are shown come from resampling
+whole deals, which keeps the link between one player's score and another's.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
+from podarki.solvers.kernels.bits import popcount, random_below
 from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.structs import Ints, Struct, array
+from podarki.solvers.kernels.structs import Int16, Ints, Struct, Structs, array
 from podarki.solvers.khrendiki.lookups import mask_of, members_of
-from podarki.solvers.khrendiki.rules import MOST_SEATS, Setup
-from podarki.solvers.khrendiki.steps import NOBODY, DealState, score_of
+from podarki.solvers.khrendiki.rules import MOST_DEALS, MOST_SEATS, MOST_TRIES, Setup
+from podarki.solvers.khrendiki.steps import NOBODY, DealState, score_of, share_of
+from podarki.solvers.learning import Floats
 from podarki.solvers.records import IllegalError, InvalidError
+
+_HORIZON = 96
+"""Deals. Eight players on 36 cards, who rarely score 100, need about a third of it."""
+_FOOT = 777
+"""The standing at the foot of the mountain. Lower ones lie short of it, and higher count tries."""
+_STANDINGS = _FOOT + MOST_TRIES
+_NEGLIGIBLE = 1e-4
+TABLE_DEALS = 4000
+"""They take a tenth of a second, and give the chance of a climb to about a point."""
+SAMPLED_DEALS = 20_000
+"""They take less than half a second, and bring any chance in a match within a point or so."""
 
 
 class MatchState(Struct):
@@ -145,3 +167,130 @@ class Match:
         match.target, match.most_tries = setup.rules.target, setup.rules.tries
         match.leap = setup.rules.leap == "on"
         return match
+
+
+class SampledDeal(Struct):
+    """Its seats are in the order of play."""
+
+    scores: NDArray[np.int16] = array(MOST_SEATS)
+    outright: Int16
+
+
+class Aim(Struct):
+    """What a search plays for: the deal, or else a match."""
+
+    in_match: bool
+    match: MatchState
+    next_match: MatchState
+    survival: Floats = array(_STANDINGS, _HORIZON)
+
+
+@inline
+def _points_a_standing(match: MatchState) -> int:
+    """One, unless the match is too long for the table."""
+    return 1 + (match.target - match.mountain) // _FOOT
+
+
+@inline
+def _standing(match: MatchState, seat: int) -> int:
+    past_foot: int = match.totals[seat] - (match.target - match.mountain)
+    standing: int = _FOOT + past_foot // _points_a_standing(match) + match.tries[seat]
+    return standing
+
+
+@jit
+def _add_transitions(
+    alone: MatchState, score_chances: NDArray[np.float64], transitions: NDArray[np.float64]
+) -> None:
+    for standing in range(_FOOT + alone.most_tries):
+        short_of_foot = max(0, _FOOT - standing) * _points_a_standing(alone)
+        for score in range(len(score_chances)):
+            alone.totals[0] = alone.target - alone.mountain - short_of_foot
+            alone.tries[0] = max(0, standing - _FOOT)
+            alone.scores[0], alone.outright, alone.winners = score, NOBODY, 0
+            enter_scores(alone)
+            if not alone.winners:
+                transitions[standing, _standing(alone, 0)] += score_chances[score]
+
+
+def survival_table(setup: Setup, deals: Structs[SampledDeal]) -> Floats:
+    """The chance that a lone player has not won after so many deals, by his standing."""
+    alone, scores = Match.at(setup).as_struct(), deals["scores"][:, : setup.seats].ravel()
+    alone.seats, transitions = 1, np.zeros((_STANDINGS, _STANDINGS))
+    _add_transitions(alone, np.bincount(scores) / len(scores), transitions)
+    survival = np.ones((_HORIZON, _STANDINGS))
+    for later in range(1, _HORIZON):
+        survival[later] = transitions @ survival[later - 1]
+    return survival.T.astype(np.float32)
+
+
+@inner
+def utility(aim: Aim, deal: DealState, seat: int) -> float:
+    """What a finished deal gives the seat: its share of the deal, or its chance in the match."""
+    if not aim.in_match:
+        return share_of(deal, seat)
+    aim.next_match = aim.match
+    match, survival = aim.next_match, aim.survival
+    enter_deal(match, deal)
+    if match.winners:
+        return float((match.winners >> seat & 1) / popcount(match.winners))
+    chance, mine, theirs = 0.0, 1.0, 1.0
+    for deals in range(1, _HORIZON):
+        mine_after, theirs_after = 1.0, 1.0
+        for other in range(match.seats):
+            waiting = survival[_standing(match, other), deals]
+            if other == seat:
+                mine_after = waiting
+            else:
+                theirs_after *= waiting
+        # Finishing in the same deal as a rival counts one half.
+        chance += (mine - mine_after) * (theirs + theirs_after) / 2
+        mine, theirs = mine_after, theirs_after
+        if mine * theirs < _NEGLIGIBLE:
+            break
+    return float(chance + mine * theirs / match.seats)
+
+
+class Resampler(Struct):
+    match: MatchState
+    rng: int
+    deals: Structs[SampledDeal] = array(SAMPLED_DEALS)
+
+
+@inner
+def finish_match(resampler: Resampler, first: int, start: int, count: int) -> None:
+    """Seat `first` begins the next deal. The deals are drawn from `count` of them, from `start`."""
+    match, number = resampler.match, 0
+    while not match.winners and number < MOST_DEALS:
+        drawn = resampler.deals[start + random_below(resampler, count)]
+        seat = (first + number) % match.seats
+        match.outright = NOBODY
+        for turn in range(match.seats):
+            match.scores[seat] = drawn.scores[turn]
+            match.outright = seat if drawn.outright == turn else match.outright
+            seat = 0 if seat + 1 == match.seats else seat + 1
+        enter_scores(match)
+        number += 1
+
+
+@jit
+def _finish_matches(
+    resampler: Resampler, opening: MatchState, first: int, winners: NDArray[np.uint8]
+) -> None:
+    groups, matches = winners.shape
+    count = SAMPLED_DEALS // groups
+    for group in range(groups):
+        for index in range(matches):
+            resampler.match = opening
+            finish_match(resampler, first, group * count, count)
+            winners[group, index] = resampler.match.winners
+
+
+def resampled_winners(
+    match: Match, deals: Structs[SampledDeal], groups: int, matches: int
+) -> NDArray[np.uint8]:
+    """By group and match. Each group has its own part of the sample, so they are independent."""
+    resampler, winners = Resampler.new(), np.zeros((groups, matches), np.uint8)
+    resampler.deals[:] = deals
+    _finish_matches(resampler, match.as_struct(), match.first, winners)
+    return winners

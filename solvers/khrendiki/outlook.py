@@ -28,7 +28,7 @@ from podarki.solvers.khrendiki.lookups import (
     held,
     plain_points,
 )
-from podarki.solvers.khrendiki.rules import CELLS, MOST_SEATS, PAIR_BONUS, pips
+from podarki.solvers.khrendiki.rules import CELLS, MOST_SEATS, pips
 from podarki.solvers.khrendiki.steps import DealState
 from podarki.solvers.learning import Floats
 
@@ -143,7 +143,7 @@ def assess_lead(deal: DealState, seat: int, drew: bool, outlook: Outlook) -> Non
         chance = outlook.hidden[owner] * each + (1 - hidden * each) * share
         outlook.unseen_steps[owner] = int(chance * _UNSEEN_STEPS + 0.5)
         variance = _expect_score(outlook, owner, plain_points(outlook.unseen) * each)
-        outlook.scores[owner] += PAIR_BONUS * (deal.paired == owner)
+        outlook.scores[owner] += steps.bonus_of(deal, owner)
         if owner == seat:
             my_variance = variance
         elif outlook.scores[owner] > best:
@@ -154,7 +154,7 @@ def assess_lead(deal: DealState, seat: int, drew: bool, outlook: Outlook) -> Non
 
 
 @inline
-def _weigh_sets(outlook: Outlook, seat: int, rival: int) -> None:
+def weigh_sets(outlook: Outlook, seat: int, rival: int) -> None:
     mine = outlook.premiums[outlook.showing_step, outlook.unseen_steps[seat]]
     theirs = outlook.premiums[outlook.showing_step, outlook.unseen_steps[rival]]
     for court in range(3):
@@ -237,7 +237,7 @@ def _rank_flips(outlook: Outlook) -> None:
 @inner
 def assess_lines(deal: DealState, seat: int, rival: int, outlook: Outlook) -> None:
     """After `assess_lead`: the stakes between these two. A line wholly face down counts for 0."""
-    _weigh_sets(outlook, seat, rival)
+    weigh_sets(outlook, seat, rival)
     for cell in range(CELLS):
         outlook.flip_chances[cell] = outlook.flip_stakes[cell] = outlook.flip_lines[cell] = 0
     possible = 0

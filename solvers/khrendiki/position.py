@@ -11,7 +11,7 @@ from podarki.solvers.khrendiki import steps
 from podarki.solvers.khrendiki.encoding import ACTIONS, legal_numbers
 from podarki.solvers.khrendiki.lookups import NO_CARD, SEVEN, mask_of
 from podarki.solvers.khrendiki.rules import CARD_SHIFT, CELLS, VERB_MASK, VERBS, Action, Setup
-from podarki.solvers.khrendiki.steps import NOBODY, DealInPlay, DealState, apply_setup
+from podarki.solvers.khrendiki.steps import NOBODY, DealInPlay, DealState
 from podarki.solvers.records import InvalidError
 
 Cell = Card | Literal["?", "-"]
@@ -95,9 +95,8 @@ class Position:
 
     def as_struct(self) -> Box[DealInPlay]:
         """A deal that looks like this to seat 0, with the unseen cards dealt in rising order."""
-        game = DealInPlay.zeros(1)
+        game = steps.new_table(self.setup)
         deal = game[0].deal
-        apply_setup(deal, self.setup)
         seen = set(self.face_up).union(*self.hands)
         unseen = [card for card in reversed(self.setup.cards) if card not in seen]
         deal.up[:] = deal.field[:] = NO_CARD

@@ -6,16 +6,13 @@ response, which learns with the same features, cannot. Like that, it is a bound 
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.estimates import Estimate, mean
-from podarki.solvers.khrendiki.advice import alike_actions
-from podarki.solvers.khrendiki.deal import Deal, shuffled_deck
-from podarki.solvers.khrendiki.position import Position
+from podarki.solvers.kernels.structs import Ints
+from podarki.solvers.khrendiki.reviews import Turn, turns_of
 from podarki.solvers.khrendiki.rollouts import OptionRollouts
 from podarki.solvers.khrendiki.rules import Action, Setup
 from podarki.solvers.khrendiki.simulation import WHOLE, Simulation, shares_of
@@ -24,6 +21,9 @@ from podarki.solvers.records import Record, record
 
 DEALS = 400
 PLAYOUTS = 8000
+_FIRST_PLAYOUTS = 125
+_HOPELESS_ERRORS = 2.5
+"""The playouts are doubled again and again, for the actions within so many errors of the best."""
 
 
 @dataclass(frozen=True)
@@ -36,41 +36,33 @@ class Regret:
     others: Estimate
     deals: int
     playouts: int
-    """Of each action, to choose; and as many again, to score."""
+    """Of each action that stays in the running, to choose; and as many again, to score."""
 
 
-class _Choice(NamedTuple):
-    position: Position
-    options: list[int]
-    """Packed, the one that was played first."""
+def _gain(turn: Turn, player: str, playouts: int, seed: int, budget: Budget) -> float:
+    position, options = turn.before.position(), np.array([group[0] for group in turn.options])
 
+    def wins(tried: Ints, samples: range) -> Ints:
+        seated = (player,) * position.setup.seats
+        rollouts = OptionRollouts(position, None, tried.tolist(), seated, seed, skips_ties=True)
+        return shares_of(rollouts.run(samples, budget)["deal_winners"], 0)
 
-def _choices(setup: Setup, player: str, seed: int, index: int) -> list[_Choice]:
-    """Those of seat 0, in a deal where every seat has this player."""
-    game = Simulation(setup, (player,) * setup.seats, seed, keep_actions=True)
-    actions = map(Action.unpacked, game.play(range(index, index + 1), Budget())["actions"].tolist())
-    deal, choices = Deal(setup, shuffled_deck(setup, seed, index), index % setup.seats), []
-    for action in actions:
-        if deal.seat == 0 and len(groups := alike_actions(deal.position())) > 1:
-            groups.sort(key=lambda group: action not in map(Action.unpacked, group))
-            choices.append(_Choice(deal.position(), [group[0] for group in groups]))
-        deal = deal.play(action)
-    return choices
-
-
-def _gain(choice: _Choice, player: str, playouts: int, seed: int, budget: Budget) -> float:
-    def leads(options: list[int], samples: range) -> NDArray[np.float64]:
-        """By sample, of each option over the first."""
-        seated = (player,) * choice.position.setup.seats
-        rollouts = OptionRollouts(choice.position, None, options, seated, seed, skips_ties=True)
-        wins = shares_of(rollouts.run(samples, budget)["deal_winners"], 0) / WHOLE
-        return np.asarray(wins - wins[:, :1])
-
-    best = int(leads(choice.options, range(playouts)).sum(axis=0).argmax())
-    if best == 0:
+    played = options[turn.played]
+    options = np.roll(options, -turn.played)  # So that it wins a tie.
+    won = np.zeros((0, len(options)))
+    while len(options) > 1 and len(won) < playouts:
+        more = range(len(won), min(playouts, max(_FIRST_PLAYOUTS, 2 * len(won))))
+        won = np.concatenate([won, wins(options, more)])
+        if budget.stopped:
+            return 0.0
+        gaps = won[:, [won.sum(axis=0).argmax()]] - won
+        hopeful = gaps.sum(axis=0) <= _HOPELESS_ERRORS * np.linalg.norm(gaps, axis=0)
+        options, won = options[hopeful], won[:, hopeful]
+    best = options[won.sum(axis=0).argmax()]
+    if best == played:
         return 0.0
-    fresh = leads([choice.options[0], choice.options[best]], range(playouts, 2 * playouts))
-    return float(fresh[:, 1].sum()) / playouts
+    before, after = wins(np.array([played, best]), range(playouts, 2 * playouts)).sum(axis=0)
+    return float(after - before) / WHOLE / playouts
 
 
 def regret(
@@ -88,7 +80,8 @@ def regret(
 
     def given_away(_: int, index: int) -> list[float] | None:
         rng, losses = np.random.default_rng([seed % 2**64, index]), []
-        choices = _choices(setup, player, seed, index)
+        turns = turns_of(Simulation(setup, (player,) * setup.seats, seed).deals(index), None, ())
+        choices = [turn for turn in turns if turn.before.seat == 0 and len(turn.options) > 1]
         for flips in (True, False):
             kind = [choice for choice in choices if _is_among_flips(choice) == flips]
             choice = kind[rng.integers(len(kind))] if kind else None
@@ -112,5 +105,5 @@ def regret(
     return Regret(total, of_flips, of_others, deals, playouts)
 
 
-def _is_among_flips(choice: _Choice) -> bool:
-    return all(Action.unpacked(option).verb == "flip" for option in choice.options)
+def _is_among_flips(turn: Turn) -> bool:
+    return all(Action.unpacked(group[0]).verb == "flip" for group in turn.options)

@@ -34,7 +34,7 @@ class ReviewedAction:
     deal: int
     """Which of the reviewed deals, from 0."""
     step: int
-    """Which of that deal's actions, from 0."""
+    """Which of that deal's `steps` for the audience, from 0."""
     seat: int
     action: Action
     best: Action
@@ -85,9 +85,10 @@ class Review:
         """If the budget ran out, the review covers only the first actions."""
         return len(self.actions) == self.planned
 
-    @property
+    @cached_property
     def planned(self) -> int:
-        return sum(len(deal.actions) for deal in self.deals) - self.withheld
+        told = (deal.actions if deal.over else [*deal.steps(self.audience)] for deal in self.deals)
+        return sum(map(len, told)) - self.withheld
 
     @cached_property
     def withheld(self) -> int:
@@ -96,7 +97,7 @@ class Review:
             _would_betray(deal, before, action, self.audience)
             for deal in self.deals
             if not deal.over
-            for before, action, _after in deal.steps()
+            for before, action, _after in deal.steps(self.audience)
         )
 
     @cached_property
@@ -146,12 +147,18 @@ class Review:
 
 class Turn(NamedTuple):
     number: int
+    step: int
     match: Match | None
     before: Deal
     action: Action
     after: Deal
     options: list[list[int]]
     """Packed actions, grouped by effect."""
+
+    @property
+    def played(self) -> int:
+        """Which of the options."""
+        return [self.action in map(Action.unpacked, group) for group in self.options].index(True)
 
     @property
     def shows_a_card(self) -> bool:
@@ -211,10 +218,10 @@ def turns_of(
             match.check_open(deal.setup)
         elif deal.setup != deals[0].setup:
             raise InvalidError("khrendiki-other-table")
-        for before, action, after in deal.steps():
+        for step, (before, action, after) in enumerate(deal.steps(audience)):
             if not _would_betray(deal, before, action, audience):
                 options = alike_actions(before.position())
-                yield Turn(number, match, before, action, after, options)
+                yield Turn(number, step, match, before, action, after, options)
         if match is not None and deal.over:
             match = match.after(deal.scores, deal.outright)
 
@@ -233,11 +240,8 @@ def _judge(
 ) -> tuple[tuple[float, ...], ReviewedAction] | None:
     """The chances before the action, and its review; None if the budget ends."""
     before, action, seat = turn.before, turn.action, turn.before.seat
-    stream = signed((seed + (turn.number << 8 | len(before.actions)) * 2**32) % 2**64)
-    leaders = [group[0] for group in turn.options]
-    played = next(
-        option for option, group in enumerate(turn.options) if action in map(Action.unpacked, group)
-    )
+    stream = signed((seed + (turn.number << 8 | turn.step) * 2**32) % 2**64)
+    leaders, played = [group[0] for group in turn.options], turn.played
     chances = rollouts.run(before, seat, leaders, stream)
     after, luck = chances[:, played], Estimate(0.0, (0.0, 0.0))
     if turn.shows_a_card or turn.after.over:
@@ -251,7 +255,7 @@ def _judge(
     match = turn.match and turn.match.seen_from(seat)
     return _by_seat(chances[:, best]), ReviewedAction(
         turn.number,
-        len(before.actions),
+        turn.step,
         seat,
         action,
         better,

@@ -1,6 +1,7 @@
 """The kernels under hints and reviews: every option of a position, tried in the same samples.
 
-A hint plays each to the end. A review stops where `mc:N` does, and asks the network.
+A hint plays each to the end. A review stops where `mc:N` does, and asks the network. In both,
+`shrewd` goes without its search of endings, which would double their time.
 """
 
 from collections.abc import Sequence
@@ -14,35 +15,20 @@ from podarki.solvers.interface import Entrant
 from podarki.solvers.kernels.bits import popcount, signed, stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
-from podarki.solvers.khrendiki import steps
+from podarki.solvers.khrendiki import search, shrewd, steps
 from podarki.solvers.khrendiki.deal import Deal
-from podarki.solvers.khrendiki.match import Match, MatchState, enter_deal
-from podarki.solvers.khrendiki.match_equity import (
+from podarki.solvers.khrendiki.match import (
     SAMPLED_DEALS,
+    Match,
+    MatchState,
     Resampler,
+    enter_deal,
     finish_match,
-    load_sample,
 )
 from podarki.solvers.khrendiki.position import Position
 from podarki.solvers.khrendiki.rules import CELLS, FLIP, MOST_DEALS, MOST_SEATS, Setup
-from podarki.solvers.khrendiki.search import (
-    Context,
-    choose,
-    determinize,
-    new_context,
-    play_perfectly,
-    roll_out,
-)
-from podarki.solvers.khrendiki.shrewd import (
-    MOST_OPTIONS,
-    NO_ACTION,
-    chance_after,
-    chance_after_line,
-    flips_share_out_lines,
-    flips_transpose,
-    hides_line,
-    playout_action,
-)
+from podarki.solvers.khrendiki.search import Context
+from podarki.solvers.khrendiki.shrewd import MOST_OPTIONS, NO_ACTION
 from podarki.solvers.khrendiki.simple_players import SHREWD, player_code
 from podarki.solvers.khrendiki.simulation import Simulation, first_deals
 from podarki.solvers.khrendiki.steps import ActionList, DealState
@@ -63,7 +49,6 @@ class Outcome(Struct):
 
 
 class _Comparison(Struct):
-    position: DealState
     sample: DealState
     rollout: DealState
     choices: ActionList
@@ -86,9 +71,9 @@ def _play_on(comparison: _Comparison, context: Context, until: int, flag: Ints) 
         player = comparison.players[deal.seat]
         player = SHREWD if player > 0 and until == _END_OF_LATER_DEAL else player
         if player == SHREWD:
-            steps.play(deal, playout_action(deal, comparison.choices, context.network))
+            steps.play(deal, shrewd.playout_action(deal, comparison.choices, context.network))
         else:
-            steps.play(deal, choose(player, deal, comparison.choices, context, flag))
+            steps.play(deal, search.choose(player, deal, comparison.choices, context, flag))
 
 
 @inline
@@ -113,9 +98,10 @@ def _roll_out(comparison: _Comparison, context: Context, option: int, flag: Ints
     comparison.opened[option] = comparison.rollout
     for earlier in range(option):
         if _is_transposition(comparison.opened[earlier], comparison.rollout):
-            comparison.rollout = comparison.ends[earlier]
+            comparison.ends[option] = comparison.ends[earlier]
             return
     _play_on(comparison, context, _END, flag)
+    comparison.ends[option] = comparison.rollout
 
 
 @inner
@@ -150,30 +136,26 @@ def _roll_out_options(
     outcomes: Structs[Outcome],
     flag: Ints,
 ) -> int:
-    rollout, (samples, count) = comparison.rollout, outcomes.shape
+    samples, count = outcomes.shape
     for sample in range(samples):
-        determinize(context, comparison.position, stream_for(seed, start + sample))
-        if comparison.skips_ties and flips_transpose(context.sample):
+        comparison.sample.rng = stream_for(seed, start + sample)
+        steps.redeal_unseen(comparison.sample)
+        if comparison.skips_ties and shrewd.flips_transpose(comparison.sample):
             continue
-        comparison.sample = context.sample
         for option in range(count):
             if not steps.is_endgame(comparison.sample):
                 _roll_out(comparison, context, option, flag)
-                comparison.ends[option] = comparison.rollout
             elif sample == 0:  # An endgame ends alike in every sample.
-                play_perfectly(context, comparison.options[option])
+                context.sample = comparison.sample
+                search.solve_endgame(context, comparison.options[option])
                 comparison.ends[option] = context.rollout
-            comparison.rollout = comparison.ends[option]
-            outcome = outcomes[sample, option]
-            outcome.deal_winners, outcome.my_score = (
-                steps.winners_of(rollout),
-                steps.score_of(rollout, 0),
-            )
-            for rival in range(1, rollout.seats):
-                outcome.rival_score = max(outcome.rival_score, steps.score_of(rollout, rival))
+            end, outcome = comparison.ends[option], outcomes[sample, option]
+            outcome.deal_winners, outcome.my_score = steps.winners_of(end), steps.score_of(end, 0)
+            for rival in range(1, end.seats):
+                outcome.rival_score = max(outcome.rival_score, steps.score_of(end, rival))
             if comparison.in_match:
                 comparison.matches[option] = comparison.match
-                enter_deal(comparison.matches[option], rollout)
+                enter_deal(comparison.matches[option], end)
         if comparison.in_match:
             _finish_matches(comparison, context, count, seed, start + sample, flag)
             for option in range(count):
@@ -200,7 +182,7 @@ class OptionRollouts:
         if any(map(callable, self.players)):
             return self._simulated(samples, budget)
         comparison, codes = _Comparison.new(), [player_code(str(name)) for name in self.players]
-        comparison.position = self.position.as_struct()[0].deal
+        comparison.sample = self.position.as_struct()[0].deal
         comparison.options[: len(self.options)] = self.options
         comparison.players[: len(codes)], comparison.skips_ties = codes, self.skips_ties
         if self.match:
@@ -208,7 +190,7 @@ class OptionRollouts:
             comparison.match = self.match.as_struct()
         # The table of match equity takes a while to make, and only a search reads it.
         searching = max(codes) > 0 or self.position.is_endgame
-        context = new_context(self.position.setup, self.match if searching else None)
+        context = search.new_context(self.position.setup, self.match if searching else None)
         outcomes = Outcome.zeros(len(samples), len(self.options))
         done = _roll_out_options(
             comparison, context, signed(self.seed), samples.start, outcomes, budget.flag
@@ -242,11 +224,12 @@ class _Request(Struct):
 @inner
 def _judge_rollout(request: _Request, context: Context, rng: int, chances: SampledChances) -> None:
     deal, resampler, total = context.rollout, request.resampler, 0.0
-    if context.in_match:
-        context.next_match = context.match
-        enter_deal(context.next_match, deal)
+    aim = context.network.solver.aim
+    if aim.in_match:
+        aim.next_match = aim.match
+        enter_deal(aim.next_match, deal)
         for ending in range(_ENDINGS // deal.seats):
-            resampler.match, resampler.rng = context.next_match, stream_for(rng, ending)
+            resampler.match, resampler.rng = aim.next_match, stream_for(rng, ending)
             finish_match(resampler, request.next_first, 0, SAMPLED_DEALS)
             winners, total = resampler.match.winners, total + 1
             for seat in range(deal.seats):
@@ -256,7 +239,7 @@ def _judge_rollout(request: _Request, context: Context, rng: int, chances: Sampl
             if deal.over:
                 chances[seat] = steps.share_of(deal, seat)
             else:
-                chances[seat] = chance_after(context.network, deal, seat, NO_ACTION)
+                chances[seat] = shrewd.chance_after(context.network, deal, seat, NO_ACTION)
             total += chances[seat]
     for seat in range(deal.seats):
         chances[seat] /= total
@@ -267,13 +250,10 @@ def _judge_flips(
     request: _Request, context: Context, actions: Ints, chances: SampledChances
 ) -> None:
     """Given the first flip's chances: the others differ by the value of who gets the next line."""
-    sample, first = context.sample, 0.0
+    sample, first, value = context.sample, 0.0, 0.0
     for option in range(len(actions)):
-        value = (
-            chance_after_line(context.network, sample, actions[option])
-            if hides_line(sample)
-            else 0.0
-        )
+        if shrewd.hides_line(sample):
+            value = shrewd.chance_after_line(context.network, sample, actions[option])
         first = value if option == 0 else first
         for seat in range(sample.seats):
             share = 1.0 if seat == request.viewer else -1 / (sample.seats - 1)
@@ -289,10 +269,11 @@ def _sample_chances(
     chances: SampledChances,
     flag: Ints,
 ) -> int:
-    sample, among_flips = context.sample, len(actions) > 1
+    sample, choices, among_flips = context.sample, context.choices, len(actions) > 1
     for action in actions:
         among_flips &= steps.verb_of(action) == FLIP
-    by_value = flips_share_out_lines(request.deal) and not context.in_match
+    in_match = context.network.solver.aim.in_match
+    by_value = shrewd.flips_share_out_lines(request.deal) and not in_match
     for index in range(len(chances)):
         if raised(flag):
             return index
@@ -301,17 +282,17 @@ def _sample_chances(
         if not sample.over:
             steps.redeal_unseen(sample)
         sample.seat = request.deal.seat
-        one_rollout = among_flips and (by_value or flips_transpose(sample))
+        one_rollout = among_flips and (by_value or shrewd.flips_transpose(sample))
         for option in range(1 if one_rollout else len(actions)):
             action = actions[option]
             if sample.over:
                 context.rollout = sample
             elif action == NO_ACTION:
-                roll_out(context, playout_action(sample, context.choices, context.network))
+                search.roll_out(context, shrewd.playout_action(sample, choices, context.network))
             elif steps.is_endgame(sample):
-                play_perfectly(context, action)
+                search.solve_endgame(context, action)
             else:
-                roll_out(context, action)
+                search.roll_out(context, action)
             _judge_rollout(request, context, sample.rng, chances[index, option])
         if one_rollout:
             _judge_flips(request, context, actions, chances[index])
@@ -335,8 +316,8 @@ class TruncatedRollouts:
         request.deal, request.viewer = deal.as_struct()[0].deal, viewer
         if self.match:
             request.next_first = self.match.first + 1
-            load_sample(request.resampler, self.setup)
+            request.resampler.deals[:] = shrewd.sampled_deals(self.setup, SAMPLED_DEALS)
         chances = np.zeros((self.samples, len(actions), self.setup.seats))
-        context = new_context(self.setup, self.match)
+        context = search.new_context(self.setup, self.match)
         done = _sample_chances(request, context, np.array(actions), seed, chances, self.budget.flag)
         return chances[:done]

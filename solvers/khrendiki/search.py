@@ -1,310 +1,242 @@
-"""`mc:N`, who samples the unseen cards many times and rolls out its options in each sample.
+"""`mc:N`, who races its options in samples of the unseen cards, as `shrewd` does in an ending.
 
-An endgame, where nothing is hidden, is solved. `choose` gives the action of any of our players.
+`choose` gives the action of any of our players.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from podarki.solvers.kernels.bits import leading_zeros, random_bits, stream_for
+from podarki.solvers.kernels.bits import popcount, random_bits, stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
-from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
-from podarki.solvers.khrendiki import steps
-from podarki.solvers.khrendiki.guide import guide_action
-from podarki.solvers.khrendiki.levels import TEMPERATURES, level_action
-from podarki.solvers.khrendiki.match import Match, MatchState, enter_deal
-from podarki.solvers.khrendiki.match_equity import TABLE_SHAPE, match_chance, survival_table
+from podarki.solvers.kernels.structs import Ints, Struct, array
+from podarki.solvers.khrendiki import endings, shrewd, simple_players, steps
+from podarki.solvers.khrendiki.match import TABLE_DEALS, Match, survival_table, utility
+from podarki.solvers.khrendiki.outlook import Doubles
 from podarki.solvers.khrendiki.rules import CELLS, Setup
-from podarki.solvers.khrendiki.shrewd import (
-    MOST_OPTIONS,
-    NO_ACTION,
-    ValueNetwork,
-    chance_after,
-    chance_after_line,
-    flip_scale,
-    flipping,
-    flips_share_out_lines,
-    has_rival_flips,
-    hides_line,
-    list_options,
-    load_network,
-    playout_action,
-    rate_flips,
-    rate_options,
-    shrewd_action,
-)
-from podarki.solvers.khrendiki.simple_players import (
-    GREEDY,
-    GUIDE,
-    LEVEL,
-    PIPS,
-    SHREWD,
-    asks_network,
-    greedy_action,
-    simple_action,
-)
+from podarki.solvers.khrendiki.shrewd import MOST_OPTIONS, NO_ACTION, ValueNetwork
+from podarki.solvers.khrendiki.simple_players import GREEDY, GUIDE, LEVEL, PIPS, SHREWD
 from podarki.solvers.khrendiki.steps import ActionList, DealState
 from podarki.solvers.learning import Floats
 
-_ENDGAME_DEPTH = 16
-"""Nine cards allow three captures, or four with a pair; each may follow two passes."""
-_TIE_BREAK = 1e-9
-"""So little that a point only decides between results that are otherwise equal."""
 _HORIZON = 8
 """Cards off the stock, about three captures, after which the network evaluates. Playing to the end
 is slower and noisier."""
-_PRIOR_WEIGHT = 100
-"""The network's view of an option counts as so many simulations: it errs by about 0.02, where one
-simulation of a difference errs by 0.2."""
-_FLIP_PRIOR_WEIGHT = 800
-"""Likewise for a flip: 0.0025 against 0.07."""
+_PRIOR_WEIGHTS = np.minimum(100, 2 + np.arange(46) ** 2 / 6)
+"""By the stock: the network's view of an option counts as so many samples. One sample of a
+difference errs by 0.2 or 0.3; the network by 0.02 early in a deal, and by 0.09 in an ending."""
+_SPREAD = 0.35
+"""An option is dropped once it trails by this much times the root of the samples to come."""
+_FLIP_PRIOR_FACTOR, _FLIP_SPREAD = 8, 0.2
+"""Flips differ far less than captures do, and the network knows better by how much."""
 _FLIP_SAMPLES_A_SIMULATION = 3
 """Most samples hide no line, and cost next to nothing."""
-_CLOSE_FLIPS = 0.01
-"""A flip that the network puts further than this behind the best is not tried."""
-_SIMULATIONS_AN_OPTION = 25
-"""With fewer than this for each, it pays to drop the options that the network likes least."""
-_PILOT_SAMPLES = 8
+_LAST_REFILL = 3
+"""With no more in the stock, the network errs by 0.1 or more, so a rollout goes on to the end."""
 _LEAST_RANGE = 1e-6
-"""Keeps the network's order of the options when the pilot finds no spread."""
+"""Keeps the network's order of the options when the samples show no spread."""
 
-
-class _Frame(Struct):
-    deal: DealState
-    actions: Ints = array(MOST_OPTIONS)
-    untried: int
-    value: float
-    end: DealState  # where the best action so far leads
+_SHREWD_SIMULATIONS = 40
+_DECIDED = 0.03
+"""`shrewd` saves its samples where the network's chance is this near to 0 or 1."""
+_FEWEST_ROLLOUTS = 100
+"""Fewer do worse in an ending than `shrewd`'s solved samples."""
 
 
 class Context(Struct):
     network: ValueNetwork
     choices: ActionList
     options: ActionList  # of the decision in hand
-    sums: NDArray[np.float64] = array(MOST_OPTIONS)
+    priors: Doubles = array(MOST_OPTIONS)  # each times its weight
+    sums: Doubles = array(MOST_OPTIONS)
+    solving: bool  # whether samples are solved, for the deal, or else rolled out, for the aim
     sample: DealState  # one guess at the unseen cards
     rollout: DealState  # one action tried in that sample
-    frames: Structs[_Frame] = array(_ENDGAME_DEPTH)
-    match: MatchState
-    next_match: MatchState
-    survival: Floats = array(*TABLE_SHAPE)
-    in_match: bool
+
+
+@lru_cache(maxsize=16)
+def _survival(setup: Setup) -> Floats:
+    return survival_table(setup, shrewd.sampled_deals(setup, TABLE_DEALS))
 
 
 def new_context(setup: Setup, match: Match | None) -> Context:
     """A context that plays for this match, or else for the deal alone."""
     context = Context.aligned_zeros(1)[0]
-    load_network(context.network, setup)
-    context.in_match = match is not None
+    shrewd.load_network(context.network, setup)
     if match is not None:
-        context.match, context.survival[:] = match.as_struct(), survival_table(setup)
+        aim = context.network.solver.aim
+        aim.in_match, aim.match, aim.survival[:] = True, match.as_struct(), _survival(setup)
     return context
 
 
-@inner
-def _utility(context: Context, deal: DealState, seat: int) -> float:
-    """What a finished deal gives the seat: its chance in the match, or its share of the deal."""
-    if not context.in_match:
-        return steps.share_of(deal, seat)
-    context.next_match = context.match
-    enter_deal(context.next_match, deal)
-    return match_chance(context.next_match, context.survival, seat)
-
-
-@inline
-def _tie_broken_utility(context: Context, deal: DealState, seat: int) -> float:
-    """Ties go to the greater lead over the next seat, and then to the greater score."""
-    mine, next_score = steps.score_of(deal, seat), steps.score_of(deal, (seat + 1) % deal.seats)
-    return _utility(context, deal, seat) + _TIE_BREAK * (mine - next_score + mine / 1024)
-
-
-@inline
-def _open_frame(context: Context, frame: _Frame, seat: int) -> None:
-    deal = frame.deal
-    if deal.over:
-        frame.untried, frame.value, frame.end = 0, _tie_broken_utility(context, deal, seat), deal
-        return
-    frame.untried = steps.merge_alike(
-        deal, context.choices, steps.list_actions(deal, context.choices)
-    )
-    frame.value = -1.0 if deal.seat == seat else 2.0
-    for index in range(frame.untried):
-        frame.actions[index] = context.choices.actions[index]
-
-
-@inner
-def play_perfectly(context: Context, action: int) -> None:
-    """Play `context.sample` on from this action into `context.rollout`, by minimax.
-
-    In an endgame the tree is a few hundred positions at most, so nothing is pruned.
-    """
-    depth, seat = 0, context.sample.seat
-    context.frames[0].deal = context.sample
-    steps.play(context.frames[0].deal, action)
-    _open_frame(context, context.frames[0], seat)
-    while depth or context.frames[0].untried:
-        frame = context.frames[depth]
-        if frame.untried:
-            frame.untried -= 1
-            depth += 1
-            child = context.frames[depth]
-            child.deal = frame.deal
-            steps.play(child.deal, frame.actions[frame.untried])
-            _open_frame(context, child, seat)
-        else:
-            depth -= 1
-            parent = context.frames[depth]
-            if (frame.value > parent.value) == (parent.deal.seat == seat):
-                parent.value, parent.end = frame.value, frame.end
-    context.rollout = context.frames[0].end
-
-
-@inline
-def determinize(context: Context, deal: DealState, rng: int) -> None:
-    """Make `context.sample` one of the deals that the player to act cannot tell from this one."""
-    context.sample = deal
-    context.sample.rng = rng
-    steps.redeal_unseen(context.sample)
+def context_for(players: Sequence[int], setup: Setup, match: Match | None) -> Context | None:
+    """None if no player needs one. Kernels are then compiled without the search, far sooner."""
+    if not any(map(simple_players.asks_network, players)):
+        return None
+    return new_context(setup, match if max(players) > 0 else None)
 
 
 @inner
 def roll_out(context: Context, action: int) -> None:
-    """Play `context.sample` on into `context.rollout`, with `shrewd` in every seat.
+    """Play `context.sample` on into `context.rollout`, by the networks in every seat.
 
     It stops at the first capture past the horizon. The network cannot evaluate a match, so there
     it runs to the end of the deal.
     """
     context.rollout = context.sample
-    rollout = context.rollout
-    horizon = 0 if context.in_match else steps.stock_size(rollout) - _HORIZON
+    rollout, solver = context.rollout, context.network.solver
+    horizon = 0 if solver.aim.in_match else steps.stock_size(rollout) - _HORIZON
     while True:
         steps.play(rollout, action)
-        if rollout.over or (steps.vacated_by(action) and 0 < horizon >= steps.stock_size(rollout)):
+        past_horizon = _LAST_REFILL < steps.stock_size(rollout) <= horizon
+        if rollout.over or (past_horizon and steps.vacated_by(action)):
             return
-        action = playout_action(rollout, context.choices, context.network)
+        action = shrewd.playout_action(rollout, context.choices, context.network)
 
 
 @inner
-def _simulate(context: Context, action: int) -> float:
+def solve_endgame(context: Context, action: int) -> None:
+    """Play `context.sample` on into `context.rollout`, perfectly after this action."""
+    context.rollout = context.sample
+    steps.play(context.rollout, action)
+    solver = context.network.solver
+    context.rollout = endings.play_perfectly(solver, context.rollout, context.sample.seat)
+
+
+@inner
+def _simulate(context: Context, action: int, among_flips: bool) -> float:
+    network, sample, rollout = context.network, context.sample, context.rollout
+    if context.solving:
+        context.rollout = sample
+        steps.play(rollout, action)
+        return endings.sample_result(network.solver, rollout, sample.seat)
+    if among_flips and steps.stock_size(sample) > _LAST_REFILL:
+        # Always for the deal: a line is as welcome on the mountain.
+        return shrewd.chance_after_line(network, sample, action)
     roll_out(context, action)
-    if context.rollout.over:
-        return _tie_broken_utility(context, context.rollout, context.sample.seat)
-    return chance_after(context.network, context.rollout, context.sample.seat, NO_ACTION)
-
-
-@inline
-def _keep_best(context: Context, count: int, kept: int) -> None:
-    """Bring the options with the highest sums to the front. Equal ones keep their order."""
-    sums, actions = context.sums, context.options.actions
-    for place in range(kept):
-        for other in range(count - 1, place, -1):
-            if sums[other] > sums[other - 1]:
-                sums[other], sums[other - 1] = sums[other - 1], sums[other]
-                actions[other], actions[other - 1] = actions[other - 1], actions[other]
+    if not rollout.over:
+        return shrewd.chance_after(network, rollout, sample.seat, NO_ACTION)
+    if among_flips:
+        return steps.share_of(rollout, sample.seat)
+    result = utility(network.solver.aim, rollout, sample.seat)
+    return result + endings.tie_break(rollout, sample.seat)
 
 
 @inner
-def _solve_options(context: Context, deal: DealState, count: int) -> int:
-    """Keep the best option of an endgame; or all of them, if each loses to best play."""
-    determinize(context, deal, 0)
-    can_win = False
+def _keep_close(context: Context, count: int, unit: float, reach: float) -> int:
+    """Keep the options that trail the best by `reach` at most. It and the priors are in `unit`s."""
+    options, priors, sums = context.options.actions, context.priors, context.sums
+    best, kept = -np.inf, 0
     for index in range(count):
-        play_perfectly(context, context.options.actions[index])
-        context.sums[index] = _tie_broken_utility(context, context.rollout, deal.seat)
-        can_win |= _utility(context, context.rollout, deal.seat) > 0
-    _keep_best(context, count, 1)
-    return 1 if can_win else count
-
-
-@inline
-def _utility_range(context: Context, deal: DealState, action: int) -> float:
-    """How far this deal can move the chance in the match, by a few rollouts."""
-    worst, best = 1.0, 0.0
-    for _ in range(_PILOT_SAMPLES):
-        determinize(context, deal, random_bits(deal))
-        result = _simulate(context, action)
-        worst, best = min(worst, result), max(best, result)
-    return best - worst + _LEAST_RANGE
+        best = max(best, sums[index] + unit * priors[index])
+    for index in range(count):
+        is_close = sums[index] + unit * priors[index] >= best - unit * reach
+        options[kept], priors[kept], sums[kept] = options[index], priors[index], sums[index]
+        kept += is_close
+    return kept
 
 
 @inner
-def _halve(
-    deal: DealState, context: Context, count: int, simulations: int, flips: bool, flag: Ints
+def _race(
+    deal: DealState, context: Context, count: int, simulations: int, among_flips: bool, flag: Ints
 ) -> int:
-    """Successive halving: each round drops the worse half. All options meet the same samples."""
-    options, sample = context.options.actions, context.sample
-    while count > 1:
-        rounds = 64 - leading_zeros(count - 1)
-        samples = simulations // (rounds * count)
-        simulations -= samples * count
-        while samples and not raised(flag):
-            determinize(context, deal, random_bits(deal))
-            for index in range(count):
-                if not flips:
-                    context.sums[index] += _simulate(context, options[index])
-                elif hides_line(sample):
-                    context.sums[index] += chance_after_line(
-                        context.network, sample, options[index]
-                    )
-            samples -= 1
-        _keep_best(context, count, (count + 1) // 2)
-        count = (count + 1) // 2
-    return int(options[0])
+    """All the options meet the same samples, until one is left or the simulations are spent."""
+    sample, spread = context.sample, _FLIP_SPREAD if among_flips else _SPREAD
+    # A deal moves the chance in a match only so far, which the samples must show.
+    for_match = context.network.solver.aim.in_match and not (context.solving or among_flips)
+    worst, best, unit = np.inf, -np.inf, _LEAST_RANGE if for_match else 1.0
+    unseen = steps.unseen_cards(deal, deal.seat)
+    context.sample, rotations = deal, 0
+    for index in range(count):
+        context.sums[index] = 0.0
+    # `shrewd` takes its stream from what it sees, so that a position has one answer.
+    sample.rng = stream_for(unseen, 0) if context.solving else random_bits(deal)
+    while simulations >= count and not raised(flag):
+        count = _keep_close(context, count, unit, spread * np.sqrt(simulations / 2))
+        if count == 1:
+            break
+        if rotations:
+            steps.rotate_unseen(sample)
+        else:
+            steps.redeal_unseen(sample)
+        rotations = rotations - 1 if rotations else popcount(unseen) - 1
+        simulations -= count
+        for index in range(count if not among_flips or shrewd.hides_line(sample) else 0):
+            result = _simulate(context, context.options.actions[index], among_flips)
+            context.sums[index] += result
+            worst, best = min(worst, result), max(best, result)
+        unit = max(unit, best - worst) if for_match else unit
+    _keep_close(context, count, unit, 0.0)
+    return int(context.options.actions[0])
 
 
 @inner
 def _search_flips(deal: DealState, context: Context, simulations: int, flag: Ints) -> int:
-    """Always for the deal: a line is as welcome on the mountain."""
     network, count = context.network, 0
-    best = network.flip_outputs[rate_flips(deal, network)]
+    shrewd.rate_flips(deal, network)
+    weight = _FLIP_PRIOR_FACTOR * _PRIOR_WEIGHTS[steps.stock_size(deal)]
     for cell in range(CELLS):
-        behind = (best - network.flip_outputs[cell]) * flip_scale(network)
-        if deal.down >> cell & 1 and behind < _CLOSE_FLIPS:
-            context.options.actions[count] = flipping(cell)
-            context.sums[count] = -_FLIP_PRIOR_WEIGHT * behind
+        if deal.down >> cell & 1:
+            context.options.actions[count] = steps.flipping(cell)
+            context.priors[count] = weight * shrewd.flip_scale(network) * network.flip_outputs[cell]
             count += 1
-    return _halve(deal, context, count, _FLIP_SAMPLES_A_SIMULATION * simulations, True, flag)
+    return _race(deal, context, count, _FLIP_SAMPLES_A_SIMULATION * simulations, True, flag)
+
+
+@inner
+def _solve_options(deal: DealState, context: Context, count: int) -> int:
+    """The best action of an endgame; `NO_ACTION` if each loses to best play."""
+    context.sample, best, choice = deal, -np.inf, NO_ACTION
+    for index in range(count):
+        action = context.options.actions[index]
+        solve_endgame(context, action)
+        result = utility(context.network.solver.aim, context.rollout, deal.seat)
+        merit = result + endings.tie_break(context.rollout, deal.seat)
+        if result > 0 and merit > best:
+            best, choice = merit, action
+    return choice
 
 
 @inner
 def _search_options(deal: DealState, context: Context, simulations: int, flag: Ints) -> int:
-    # Actions with the same effect are one option, and so are the flips. An endgame is solved.
-    options, network = context.options.actions, context.network
-    count = list_options(deal, context.options, network)
-    if count > 1 and steps.is_endgame(deal):
-        count = _solve_options(context, deal, count)
+    """Actions with the same effect are one option, and so are the flips."""
+    options, network, aim = context.options, context.network, context.network.solver.aim
+    count = shrewd.list_options(deal, options, network)
     if count == 1:
-        return int(options[0])
-
-    # The network gives the priors. In a match, whose rollouts are noisier, it counts double.
-    favourite = options[rate_options(deal, context.options, count, network)]
+        return int(options.actions[0])
+    solved = _solve_options(deal, context, count) if steps.is_endgame(deal) else NO_ACTION
+    if solved != NO_ACTION:
+        return solved
+    favourite = shrewd.rate_options(deal, options, count, network)
+    if context.solving and not _DECIDED < network.chances[favourite] < 1 - _DECIDED:
+        return int(options.actions[favourite])
+    # The network plays for the deal, which says little on the mountain.
+    foot = aim.match.target - aim.match.mountain
+    climbing = aim.in_match and not context.solving and aim.match.totals[deal.seat] == foot
+    weight = _PRIOR_WEIGHTS[steps.stock_size(deal)] / (3 if climbing else 1)
     for index in range(count):
-        context.sums[index] = _PRIOR_WEIGHT * network.chances[index]
-    if context.in_match and simulations > 4 * _PILOT_SAMPLES:
-        scale = 2 * _utility_range(context, deal, favourite)
-        simulations -= _PILOT_SAMPLES
-        for index in range(count):
-            context.sums[index] *= scale
-    kept = min(count, max(2, simulations // _SIMULATIONS_AN_OPTION))
-    _keep_best(context, count, kept)
-    return _halve(deal, context, kept, simulations, False, flag)
+        context.priors[index] = weight * network.chances[index]
+    return _race(deal, context, count, simulations, False, flag)
 
 
 @inline
-def _monte_carlo_action(deal: DealState, context: Context, simulations: int, flag: Ints) -> int:
+def _shrewd_searches(deal: DealState) -> bool:
+    """The beats of an ending for two. There a few points decide, and few cards are unseen."""
+    beats_next = not (deal.down or deal.standing or deal.draw_any_time)
+    return deal.seats == 2 and beats_next and 0 < steps.stock_size(deal) <= endings.ENDING_STOCK
+
+
+@inner
+def _searched_action(deal: DealState, context: Context, simulations: int, flag: Ints) -> int:
+    """That of `shrewd`, for no simulations."""
+    has_few = simulations < _FEWEST_ROLLOUTS and not context.network.solver.aim.in_match
+    context.solving = (has_few or not simulations) and _shrewd_searches(deal)
+    simulations = _SHREWD_SIMULATIONS if context.solving else simulations
     action = _search_options(deal, context, simulations, flag)
-    if has_rival_flips(deal, action) and flips_share_out_lines(deal):
+    if shrewd.has_rival_flips(deal, action) and shrewd.flips_share_out_lines(deal):
         return _search_flips(deal, context, simulations, flag)
     return action
-
-
-def context_for(players: Sequence[int], setup: Setup, match: Match | None) -> Context | None:
-    """None if no player needs one. Kernels are then compiled without the search, far sooner."""
-    if not any(map(asks_network, players)):
-        return None
-    return new_context(setup, match if max(players) > 0 else None)
 
 
 @inner
@@ -312,15 +244,13 @@ def _other_choice(
     player: int, deal: DealState, choices: ActionList, context: Context | None, flag: Ints
 ) -> int:
     if context is not None:
-        if player > 0:
-            return _monte_carlo_action(deal, context, player, flag)
+        if player > 0 or (player == SHREWD and _shrewd_searches(deal)):
+            return _searched_action(deal, context, max(0, player), flag)
         if player == SHREWD:
-            return shrewd_action(deal, choices, context.network)
+            return shrewd.network_action(deal, choices, context.network)
         if GUIDE < player < LEVEL:
-            return level_action(deal, choices, context.network, TEMPERATURES[LEVEL - player - 1])
-    if player < GUIDE:
-        return guide_action(deal, choices, GUIDE - player)
-    return simple_action(player, deal, choices)
+            return shrewd.level_action(deal, choices, context.network, LEVEL - player)
+    return simple_players.simple_action(player, deal, choices)
 
 
 @inline
@@ -328,7 +258,7 @@ def choose(
     player: int, deal: DealState, choices: ActionList, context: Context | None, flag: Ints
 ) -> int:
     if PIPS <= player <= GREEDY:
-        return greedy_action(deal, choices, player == GREEDY)
+        return simple_players.greedy_action(deal, choices, player)
     return _other_choice(player, deal, choices, context, flag)
 
 

@@ -1,44 +1,54 @@
-"""`shrewd`, who looks one action ahead and asks a network. Searches play on with it.
+"""How `shrewd` and the levels look one action ahead and ask a network. Searches play on so.
 
 The value network estimates a seat's chance in the deal from what that seat can see. It is given
 quiet positions only: the captures that are open to view are played out first. A second network
 ranks the flips. `training.py` fits both by self-play, so the chance is one among equals.
 """
 
-from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from podarki.solvers.kernels.bits import lowest_bit, popcount
-from podarki.solvers.kernels.jit import inline, inner
-from podarki.solvers.kernels.structs import Struct, array
+from podarki.solvers.kernels.jit import inline, inner, jit
+from podarki.solvers.kernels.softmax import soft_choice
+from podarki.solvers.kernels.structs import Struct, Structs, array
 from podarki.solvers.khrendiki import steps
+from podarki.solvers.khrendiki.endings import Solver, endgame_result
 from podarki.solvers.khrendiki.features import VALUE_ROWS, WEAK_OPPONENT, NextBeat, extract
 from podarki.solvers.khrendiki.flips import FLIP_ROWS, Flips, describe_flips
-from podarki.solvers.khrendiki.lookups import BOTH_JOKERS
+from podarki.solvers.khrendiki.lookups import BOTH_JOKERS, plain_points
+from podarki.solvers.khrendiki.match import SampledDeal
 from podarki.solvers.khrendiki.network import UNITS, Features, add_feature, network_output, sigmoid
-from podarki.solvers.khrendiki.outlook import Doubles, Outlook, assess_lead, premiums_of
-from podarki.solvers.khrendiki.rules import CELL_SHIFT, CELLS, DRAW, FLIP, PASS, Setup
-from podarki.solvers.khrendiki.simple_players import best_capture
-from podarki.solvers.khrendiki.steps import NOBODY, ActionList, DealState
+from podarki.solvers.khrendiki.outlook import (
+    Doubles,
+    Outlook,
+    assess_lead,
+    premiums_of,
+    stake_of,
+    weigh_sets,
+)
+from podarki.solvers.khrendiki.rules import CELLS, DRAW, FLIP, PASS, Setup
+from podarki.solvers.khrendiki.simple_players import GREEDY, best_capture
+from podarki.solvers.khrendiki.steps import NOBODY, ActionList, DealState, flipping
 from podarki.solvers.learning import Floats, load_weights
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 NO_ACTION = -1
-_TIE_BREAK = 1e-6
-"""Between results that are certain and equal, the greater lead decides."""
 FLIP_UNIT = 0.1
 """What a unit of the flips' output adds to the chance in a level deal."""
 
 MOST_OPTIONS = 64
 """Actions that differ in effect: the lines through each cell make 55 sets; add pairs and a draw."""
+_FUTILE_STAKE, _FUTILE_STOCK = 0.65, 9
+"""An option that takes so much less than another is not rated, while the stock has more cards.
+Later the order of the last beats may be worth any points."""
 
-Weights = Mapping[str, NDArray[Any]]
-"""As the file holds them: each network under its name, and its flips under `NAME-flips`."""
+_TEMPERATURES = np.array([2.0, 0.62, 0.29, 0.155, 0.085, 0.045, 0.018])
+"""In chance, from level 1. They are fitted so that the levels are evenly spaced."""
+_TEMPTING_POINTS = 10
+"""So many more plain points make a capture e times as likely, as they tempt a beginner."""
 
 
 class ValueNetwork(Struct):
@@ -52,12 +62,11 @@ class ValueNetwork(Struct):
     flip_outputs: Doubles = array(CELLS)
     weak_opponent: bool
     afterstate: DealState
-    after_reply: DealState
     flipped: DealState
     choices: ActionList
-    replies: ActionList
     next_beat: NextBeat
     outlook: Outlook
+    solver: Solver
 
 
 @cache
@@ -72,11 +81,6 @@ def load_network(network: ValueNetwork, setup: Setup) -> None:
     network.outlook.premiums[:] = premiums_of(setup.rules.triad, setup.rules.four)
 
 
-def weights_of(network: ValueNetwork, name: str) -> Weights:
-    arrays = {name: network.weights, f"{name}-flips": network.flip_weights}
-    return {key: weights.astype(np.float16) for key, weights in arrays.items()}
-
-
 @inner
 def _play_plain_captures(deal: DealState, choices: ActionList) -> bool:
     """Returns whether there were any."""
@@ -85,7 +89,7 @@ def _play_plain_captures(deal: DealState, choices: ActionList) -> bool:
         count = steps.list_beats(deal, deal.hands[deal.seat], choices)
         if deal.standing or count:
             steps.play(
-                deal, best_capture(deal, choices, count, True) if count else steps.taking(deal)
+                deal, best_capture(deal, choices, count, GREEDY) if count else steps.taking(deal)
             )
             waited, captured = 0, True
         elif deal.down or steps.stock_size(deal):
@@ -94,29 +98,6 @@ def _play_plain_captures(deal: DealState, choices: ActionList) -> bool:
             steps.end_turn(deal)
             waited += 1
     return captured
-
-
-@inline
-def _result(network: ValueNetwork, deal: DealState, seat: int) -> float:
-    _play_plain_captures(deal, network.choices)
-    lead = steps.score_of(deal, seat) - steps.score_of(deal, 1 - seat)
-    return 0.5 + 0.5 * ((lead > 0) - (lead < 0)) + _TIE_BREAK * lead
-
-
-@inner
-def _endgame_result(network: ValueNetwork, seat: int) -> float:
-    """Every reply is tried. Nine cards allow one more capture at most, which is plain."""
-    deal, replies = network.afterstate, network.replies
-    replying = not deal.over and deal.seat != seat
-    count = steps.list_beats(deal, deal.hands[deal.seat], replies) if replying else 0
-    if count < 2:
-        return _result(network, deal, seat)
-    worst = 2.0
-    for index in range(steps.merge_alike(deal, replies, count)):
-        network.after_reply = deal
-        steps.play(network.after_reply, replies.actions[index])
-        worst = min(worst, _result(network, network.after_reply, seat))
-    return worst
 
 
 @inner
@@ -141,7 +122,7 @@ def chance_after(network: ValueNetwork, deal: DealState, seat: int, action: int)
     if afterstate.outright != NOBODY:
         return 1.0 if afterstate.outright == seat else 0.0
     if all_known:
-        return _endgame_result(network, seat)
+        return endgame_result(network.solver, afterstate, seat)
     quiet = afterstate.down != 0 and afterstate.standing == 0
     captured = not quiet and _play_plain_captures(afterstate, network.choices)
     declines_draw = verb == FLIP and steps.may_draw(deal)
@@ -173,11 +154,6 @@ def rate_flips(deal: DealState, network: ValueNetwork) -> int:
 def flip_scale(network: ValueNetwork) -> float:
     """Right after `rate_flips`: what a unit of its output is worth. Close deals hang on more."""
     return FLIP_UNIT / (1 + network.outlook.lead**2)
-
-
-@inline
-def flipping(cell: int) -> int:
-    return FLIP | cell << CELL_SHIFT
 
 
 @inline
@@ -243,11 +219,53 @@ def rate_options(deal: DealState, options: ActionList, count: int, network: Valu
     return best
 
 
+@inner
+def _drop_futile(deal: DealState, options: ActionList, count: int, network: ValueNetwork) -> int:
+    """Futility pruning. It spares the network a third of its work."""
+    outlook, stakes, best, kept = network.outlook, network.chances, 0.0, 0
+    assess_lead(deal, deal.seat, False, outlook)
+    weigh_sets(outlook, deal.seat, outlook.leader)
+    for index in range(count):
+        taken = steps.cards_on(deal, steps.vacated_by(options.actions[index]))
+        stakes[index] = stake_of(outlook, taken)
+        best = max(best, stakes[index])
+    for index in range(count):
+        options.actions[kept] = options.actions[index]
+        kept += stakes[index] > best - _FUTILE_STAKE
+    return kept
+
+
 @inline
-def shrewd_action(deal: DealState, options: ActionList, network: ValueNetwork) -> int:
+def network_action(deal: DealState, options: ActionList, network: ValueNetwork) -> int:
+    """That of `shrewd`, but for the endings that it searches."""
     count = list_options(deal, options, network)
+    # What a joker is good for, and a card that may be drawn at any time, are in no stake.
+    plain = not (deal.all_cards & BOTH_JOKERS or deal.draw_any_time)
+    if count > 1 and plain and steps.stock_size(deal) > _FUTILE_STOCK:
+        count = _drop_futile(deal, options, count, network)
     action: int = options.actions[rate_options(deal, options, count, network) if count > 1 else 0]
     return action
+
+
+@inner
+def level_action(deal: DealState, options: ActionList, network: ValueNetwork, level: int) -> int:
+    """A soft choice: often a slightly worse action, and seldom a far worse one."""
+    temperature = _TEMPERATURES[level - 1]
+    count, values = list_options(deal, options, network), network.chances
+    action: int = options.actions[0]
+    if count > 1:
+        rate_options(deal, options, count, network)
+        for index in range(count):
+            taken = steps.cards_on(deal, steps.vacated_by(options.actions[index]))
+            values[index] += temperature * plain_points(taken) / _TEMPTING_POINTS
+        action = options.actions[soft_choice(deal, values, count, temperature)]
+    if not has_rival_flips(deal, action):
+        return action
+    # As in a level deal, so that a level does not turn careless once the deal is decided.
+    rate_flips(deal, network)
+    for cell in range(CELLS):
+        values[cell] = FLIP_UNIT * network.flip_outputs[cell] if deal.down >> cell & 1 else -np.inf
+    return flipping(soft_choice(deal, values, CELLS, temperature))
 
 
 @inline
@@ -259,13 +277,36 @@ def flips_transpose(sample: DealState) -> bool:
 
 @inline
 def playout_action(sample: DealState, options: ActionList, network: ValueNetwork) -> int:
-    """It ends a deal just as `shrewd_action` does, sooner, by other flips where they transpose."""
+    """It ends a deal just as `network_action` does, sooner, by other flips where they transpose."""
     if flips_transpose(sample):
         return flipping(lowest_bit(sample.down))
-    return shrewd_action(sample, options, network)
+    return network_action(sample, options, network)
 
 
 @inline
 def flips_share_out_lines(deal: DealState) -> bool:
     """Whether all will flip until a line is found, as `chance_after_line` assumes."""
     return not (deal.standing or deal.draw_any_time)
+
+
+@jit
+def _sample_deals(
+    network: ValueNetwork, deal: DealState, options: ActionList, results: Structs[SampledDeal]
+) -> None:
+    for game in range(len(results)):
+        steps.shuffle(deal, 0, game, 0)
+        steps.lay_out(deal, 0)
+        while not deal.over:
+            steps.play(deal, playout_action(deal, options, network))
+        results[game].outright = deal.outright
+        for seat in range(deal.seats):
+            results[game].scores[seat] = steps.score_of(deal, seat)
+
+
+@lru_cache(maxsize=16)
+def sampled_deals(setup: Setup, count: int) -> Structs[SampledDeal]:
+    """How deals end among equals."""
+    network, results = ValueNetwork.aligned_zeros(1)[0], SampledDeal.zeros(count)
+    load_network(network, setup)
+    _sample_deals(network, steps.new_table(setup)[0].deal, ActionList.new(), results)
+    return results

@@ -1,7 +1,7 @@
 """Whole deals and matches between any players: the kernel under every batch and all odds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, cast
 
@@ -14,21 +14,17 @@ from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.khrendiki import steps
-from podarki.solvers.khrendiki.deal import Deal
+from podarki.solvers.khrendiki.deal import Deal, shuffled_deck
 from podarki.solvers.khrendiki.encoding import Scratch, play_checked
 from podarki.solvers.khrendiki.lookups import FIRST_COURT
 from podarki.solvers.khrendiki.match import Match, MatchState, enter_deal
 from podarki.solvers.khrendiki.position import Position
-from podarki.solvers.khrendiki.rules import MOST_DEALS, MOST_SEATS, NAME_MASK, Setup
+from podarki.solvers.khrendiki.rules import MOST_DEALS, MOST_SEATS, NAME_MASK, Action, Setup
 from podarki.solvers.khrendiki.search import Context, choose, context_for
 from podarki.solvers.khrendiki.shrewd import NO_ACTION
 from podarki.solvers.khrendiki.simple_players import player_code
 from podarki.solvers.khrendiki.state import view_of
-from podarki.solvers.khrendiki.steps import (
-    NOBODY,
-    ActionList,
-    DealInPlay,
-)
+from podarki.solvers.khrendiki.steps import NOBODY, ActionList, DealInPlay
 
 _LONGEST_DEAL = 192
 """54 flips or draws, as many answers, 27 captures, and six rounds of eight passes."""
@@ -52,6 +48,8 @@ Log = dict[str, NDArray[Any]]
 By deal: `scores` and `courts` (by seat), `outright`, `deal_winners`, `lengths`.
 By action, if they are kept: `actions`, packed.
 By match: `played` (its deals), `totals` (by seat), `winners`.
+If they are kept, `standings` (by seat): the totals after each deal of a match, or else the scores
+after each action.
 """
 
 
@@ -72,8 +70,8 @@ class _Games(Struct):
     games_per_deck: int
     from_position: bool
     position: DealInPlay
-    true_hands: bool
     first_action: int
+    keeps_scores: bool
     # Where play stands, in game `start + done`:
     done: int
     number: int  # of the deal
@@ -85,13 +83,14 @@ class _Games(Struct):
     outright: NDArray[np.int8] = array(_LOGGED_DEALS)
     deal_winners: NDArray[np.uint8] = array(_LOGGED_DEALS)
     lengths: NDArray[np.uint8] = array(_LOGGED_DEALS)
+    totals: NDArray[np.int16] = array(_LOGGED_DEALS, MOST_SEATS)
     # by action:
     length: int
     length_before_deal: int
     actions: NDArray[np.uint16] = array(_LOGGED_DEALS * _LONGEST_DEAL)
+    running_scores: NDArray[np.int16] = array(_LOGGED_DEALS * _LONGEST_DEAL, MOST_SEATS)
     # and by game:
     played: NDArray[np.uint8] = array(_LOGGED_DEALS)
-    totals: NDArray[np.int16] = array(_LOGGED_DEALS, MOST_SEATS)
     winners: NDArray[np.uint8] = array(_LOGGED_DEALS)
 
 
@@ -103,13 +102,9 @@ def _first_seat(games: _Games) -> int:
 
 @inner
 def _deal_around_position(games: _Games) -> None:
-    deal, position = games.game.deal, games.position.deal
-    position.rng = deal.rng
+    games.position.deal.rng = games.game.deal.rng
     games.game = games.position
-    if games.true_hands:
-        steps.redeal_face_down(deal, position)
-    else:
-        steps.redeal_unseen(deal)
+    steps.redeal_unseen(games.game.deal)
     if games.first_action != NO_ACTION:
         steps.advance(games.game, games.first_action)
 
@@ -120,7 +115,7 @@ def _begin_deal(games: _Games, context: Context | None) -> None:
     if games.number == 0:
         games.match = games.opening
     if context is not None:
-        context.match = games.match
+        context.network.solver.aim.match = games.match
     steps.shuffle(deal, games.seed, decks, games.number)
     if games.number == 0 and games.from_position:
         _deal_around_position(games)
@@ -129,15 +124,23 @@ def _begin_deal(games: _Games, context: Context | None) -> None:
     games.in_deal, games.length_before_deal = True, games.length
 
 
+@inline
+def _log_action(games: _Games, action: int, row: int) -> int:
+    """Once it is played. Returns the next row."""
+    games.actions[row] = action & NAME_MASK
+    for seat in range(games.game.deal.seats if games.keeps_scores else 0):
+        games.running_scores[row, seat] = steps.score_of(games.game.deal, seat)
+    return row + 1
+
+
 @inner
 def _play_compiled_seats(games: _Games, context: Context | None, flag: Ints) -> None:
     deal, length, python_seats = games.game.deal, games.length, games.python_seats
     while not (deal.over or python_seats >> deal.seat & 1):
         action = choose(games.players[deal.seat], deal, games.choices, context, flag)
-        games.actions[length] = action & NAME_MASK
-        length += 1
         # Not `advance`: nobody is shown the turn of a compiled seat.
         steps.play(deal, action)
+        length = _log_action(games, action, length)
     games.length = length
 
 
@@ -152,10 +155,10 @@ def _end_deal(games: _Games) -> None:
     games.deals, games.number, games.in_deal = row + 1, games.number + 1, False
     if games.most_deals > 1:
         enter_deal(match, deal)
+        for seat in range(deal.seats):
+            games.totals[row, seat] = match.totals[seat]
     if match.winners or games.number == games.most_deals:
         games.played[games.done], games.winners[games.done] = games.number, match.winners
-        for seat in range(deal.seats):
-            games.totals[games.done, seat] = match.totals[seat]
         games.done, games.number = games.done + 1, 0
 
 
@@ -173,8 +176,7 @@ def _play_on(box: Box[_Games], context: Context | None, answer: int, flag: Ints)
     games = box[0]
     deal = games.game.deal
     if answer != NO_ACTION:
-        games.actions[games.length] = answer & NAME_MASK
-        games.length += 1
+        games.length = _log_action(games, answer, games.length)
     while games.in_deal or games.number or _may_begin_game(games):
         if not games.in_deal:
             _begin_deal(games, context)
@@ -201,16 +203,26 @@ class Simulation:
     whole_match: bool = False
     first: int | None = None
     """Who begins. By default, game `index` begins with seat `index mod seats`."""
-    start: Position | Deal | None = None
-    """The first deal goes on from here, with the unseen cards dealt afresh.
-
-    A `Deal`'s hands stay as they are, and only its field and its stock are dealt afresh.
-    """
+    start: Position | None = None
+    """The first deal goes on from here, with the unseen cards dealt afresh."""
     first_action: int = NO_ACTION
     """Packed. It is played at the `start`, before anyone is asked, and is not logged."""
     keep_actions: bool = False
     duplicate: bool = False
     """Game `index` takes the decks of game `index // seats`, so each is begun by every seat."""
+    keep_standings: bool = False
+
+    def deals(self, index: int) -> list[Deal]:
+        """Those of one game that has no `start`, played to their ends."""
+        log = replace(self, keep_actions=True).play(range(index, index + 1), Budget())
+        seats, first = self.setup.seats, index if self.first is None else self.first
+        decks = index // seats if self.duplicate else index
+        deals = []
+        for number, packed in enumerate(np.split(log["actions"], log["lengths"].cumsum()[:-1])):
+            deck = shuffled_deck(self.setup, self.seed, decks, number)
+            actions = map(Action.unpacked, packed.tolist())
+            deals.append(Deal(self.setup, deck, (first + number) % seats).play(*actions))
+        return deals
 
     def play(self, indices: range, budget: Budget) -> Log:
         """The games, or the first few of them if the budget is spent."""
@@ -261,26 +273,33 @@ class Simulation:
                 games.python_seats |= 1 << seat
             else:
                 games.players[seat] = player_code(player)
+        games.keeps_scores = self.keep_standings and not self.whole_match
         games.most_deals = MOST_DEALS if self.whole_match else 1
         games.first, games.first_moves_on = self.first or 0, self.first is None
         games.games_per_deck = self.setup.seats if self.duplicate else 1
         games.opening = (self.match or Match.at(self.setup)).as_struct()
         if self.start is not None:
             games.from_position, games.position = True, self.start.as_struct()[0]
-            games.true_hands, games.first_action = isinstance(self.start, Deal), self.first_action
+            games.first_action = self.first_action
         return box
 
     def _logged(self, games: _Games) -> Log:
-        deals = int(games.played[: games.done].sum())
-        rows = dict.fromkeys(("scores", "courts", "outright", "deal_winners", "lengths"), deals)
+        played, seats = games.played[: games.done], self.setup.seats
+        deals = int(played.sum())
+        by_deal = ("scores", "courts", "outright", "deal_winners", "lengths")
+        log = {name: getattr(games, name)[:deals] for name in by_deal}
+        actions = int(log["lengths"].sum())
         if self.keep_actions:
-            rows["actions"] = int(games.lengths[:deals].sum())
+            log["actions"] = games.actions[:actions]
         if self.whole_match:
-            rows |= dict.fromkeys(("played", "totals", "winners"), games.done)
-        log = {name: getattr(games, name)[:count] for name, count in rows.items()}
+            totals = games.totals[played.cumsum(dtype=int) - 1]
+            log |= {"played": played, "totals": totals, "winners": games.winners[: games.done]}
+        if self.keep_standings:
+            log["standings"] = (
+                games.totals[:deals] if self.whole_match else games.running_scores[:actions]
+            )
         return {
-            name: (array if array.ndim == 1 else array[:, : self.setup.seats]).copy()
-            for name, array in log.items()
+            name: (rows if rows.ndim == 1 else rows[:, :seats]).copy() for name, rows in log.items()
         }
 
 

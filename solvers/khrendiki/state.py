@@ -1,25 +1,83 @@
-"""One deal as a `State`, and a seat's `View` of it."""
+"""One deal as a `State`, a seat's `View` of it, and our players playing on from there."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple, Self
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from podarki.solvers import interface
+from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card
 from podarki.solvers.interface import Box, Mask, Observation, checked_number, illegal_action, thawed
 from podarki.solvers.kernels.bits import signed
-from podarki.solvers.kernels.structs import Ints
-from podarki.solvers.khrendiki import encoding, steps
+from podarki.solvers.kernels.jit import jit
+from podarki.solvers.kernels.structs import Ints, Structs
+from podarki.solvers.khrendiki import encoding, shrewd, steps
 from podarki.solvers.khrendiki.encoding import ACTION_COUNT, ACTIONS, legal_numbers, play_checked
 from podarki.solvers.khrendiki.lookups import NO_CARD, members_of
 from podarki.solvers.khrendiki.match import Match
-from podarki.solvers.khrendiki.playouts import Shares, play_on, redraw, value_of
+from podarki.solvers.khrendiki.outlook import Doubles
 from podarki.solvers.khrendiki.position import Cell, Position, Step, position_text
 from podarki.solvers.khrendiki.rules import Action, Setup
-from podarki.solvers.khrendiki.steps import NOBODY, DealInPlay, apply_setup
+from podarki.solvers.khrendiki.search import Context, choose, context_for
+from podarki.solvers.khrendiki.simple_players import player_code
+from podarki.solvers.khrendiki.steps import NOBODY, ActionList, DealInPlay, DealState
+
+
+@jit
+def _redraw(start: Box[DealInPlay], streams: Ints, games: Structs[DealInPlay]) -> None:
+    """Make each game the start, with the face-down cards and the stock dealt from its stream."""
+    for row in range(len(games)):
+        games[row] = start[0]
+        deal = games[row].deal
+        deal.rng = streams[row]
+        for seat in range(deal.seats):
+            deal.secret[seat] = 0  # So that the hands stay as they are.
+        steps.redeal_unseen(deal)
+        for seat in range(deal.seats):
+            deal.secret[seat] = start[0].deal.secret[seat]
+
+
+@jit
+def _play_on(
+    games: Structs[DealInPlay],
+    outsiders: Ints,
+    shares: Doubles,
+    player: int,
+    choices: ActionList,
+    context: Context | None,
+    flag: Ints,
+) -> None:
+    for row in range(len(games)):
+        deal = games[row].deal
+        while not deal.over and deal.seat != outsiders[row]:
+            steps.advance(games[row], choose(player, deal, choices, context, flag))
+        for seat in range(deal.seats if deal.over else 0):
+            shares[seat] += steps.share_of(deal, seat)
+
+
+@lru_cache(16)
+def _seated(setup: Setup, player: str, _thread: int) -> tuple[Any, ...]:
+    """Kept, since loading a network takes as long as many playouts."""
+    code = player_code(player)
+    return code, ActionList.new(), context_for([code], setup, None), Budget().flag
+
+
+def play_on(setup: Setup, player: str, games: Structs[DealInPlay], outsiders: Ints) -> Doubles:
+    """Play each deal until its outsider must act. Gives each seat's wins in those that end."""
+    shares = np.zeros(setup.seats)
+    _play_on(games, outsiders, shares, *_seated(setup, player, threading.get_ident()))
+    return shares
+
+
+@jit
+def _chance_of_best(game: Box[DealInPlay], options: ActionList, context: Context) -> float:
+    deal, network = game[0].deal, context.network
+    best = shrewd.rate_options(deal, options, shrewd.list_options(deal, options, network), network)
+    return float(network.chances[best])
 
 
 class KnownHand(NamedTuple):
@@ -37,7 +95,7 @@ class _Table:
 
     @property
     def seat(self) -> int:
-        return self._game()[0].deal.seat
+        return self._state.seat
 
     def legal_actions(self) -> Sequence[Action]:
         return tuple([ACTIONS[number] for number in legal_numbers(self._game())])
@@ -45,15 +103,20 @@ class _Table:
     def _game(self) -> Box[DealInPlay]:
         return thawed(DealInPlay, self._frozen)
 
-    def _field(self) -> tuple[Cell, ...]:
-        deal = self._game()[0].deal
+    @property
+    def _state(self) -> DealState:
+        return self._game()[0].deal
+
+    @property
+    def field(self) -> tuple[Cell, ...]:
+        deal = self._state
         return tuple(
             card if card != NO_CARD else "?" if deal.down >> cell & 1 else "-"
             for cell, card in enumerate(deal.up[:-1].tolist())
         )
 
     def _known_hands(self, viewer: int | None) -> list[KnownHand]:
-        deal, hands = self._game()[0].deal, []
+        deal, hands = self._state, []
         for seat in range(self.setup.seats):
             unseen = 0 if seat == viewer else int(deal.secret[seat])
             hands.append(KnownHand(members_of(int(deal.hands[seat]) & ~unseen), unseen.bit_count()))
@@ -66,7 +129,7 @@ class _Table:
         known = self._known_hands(deal.seat)
         return Position(
             self.setup,
-            self._field(),
+            self.field,
             hands=tuple(known[seat].cards for seat in seats),
             hidden=tuple(known[seat].hidden for seat in seats),
             secret=members_of(int(deal.secret[deal.seat])),
@@ -98,8 +161,10 @@ class View(_Table, interface.View[Action]):
         return State(self.setup, game.tobytes(), self.match)
 
     def value(self) -> float:
-        """In the deal, among players like `shrewd`, after the action that it would choose."""
-        return value_of(self.setup, self._game())
+        """In the deal, among players like `shrewd`, after the action that it rates best."""
+        _code, options, context, _flag = _seated(self.setup, "shrewd", threading.get_ident())
+        # Certain results carry a little of the lead, to break ties.
+        return min(1.0, max(0.0, _chance_of_best(self._game(), options, context)))
 
     def observation(self) -> Observation:
         return self._observed_by(self.seat)
@@ -129,7 +194,7 @@ class State(_Table, interface.State[Action]):
 
     @property
     def over(self) -> bool:
-        return self._game()[0].deal.over
+        return self._state.over
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -163,11 +228,11 @@ class State(_Table, interface.State[Action]):
         return [(1 / len(states), state) for state in states]
 
     def _redrawn(self, stream: int) -> "State":
-        redraw(self._game(), np.array([stream]), game := DealInPlay.zeros(1))
+        _redraw(self._game(), np.array([stream]), game := DealInPlay.zeros(1))
         return State(self.setup, game.tobytes(), self.match)
 
-    def _play_out(self, player: str, streams: Ints) -> Shares:
-        redraw(self._game(), streams, games := DealInPlay.zeros(len(streams)))
+    def _play_out(self, player: str, streams: Ints) -> Doubles:
+        _redraw(self._game(), streams, games := DealInPlay.zeros(len(streams)))
         return play_on(self.setup, player, games, np.full(len(games), NOBODY))
 
     def result(self) -> tuple[float, ...]:
@@ -182,8 +247,8 @@ class State(_Table, interface.State[Action]):
 
 def new_game(setup: Setup | None = None, seed: int = 1, index: int = 0) -> State:
     """The deal with this index in a batch with this seed. Seat `index mod seats` begins."""
-    setup, game = setup or Setup(), DealInPlay.zeros(1)
-    apply_setup(game[0].deal, setup)
+    setup = setup or Setup()
+    game = steps.new_table(setup)
     steps.begin_deal(game, signed(seed), signed(index), 0, index % setup.seats)
     return State(setup, game.tobytes())
 

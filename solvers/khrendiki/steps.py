@@ -129,6 +129,11 @@ def with_card(beat: int, card: int) -> int:
 
 
 @inline
+def flipping(cell: int) -> int:
+    return FLIP | cell << CELL_SHIFT
+
+
+@inline
 def taking(deal: DealState) -> int:
     return TAKE | deal.standing << VACATED_SHIFT
 
@@ -150,8 +155,13 @@ def points(deal: DealState, cards: int) -> int:
 
 
 @inline
+def bonus_of(deal: DealState, seat: int) -> int:
+    return PAIR_BONUS if deal.paired == seat else 0
+
+
+@inline
 def score_of(deal: DealState, seat: int) -> int:
-    return points(deal, deal.hands[seat]) + (PAIR_BONUS if deal.paired == seat else 0)
+    return points(deal, deal.hands[seat]) + bonus_of(deal, seat)
 
 
 @inline
@@ -273,7 +283,7 @@ def list_actions(deal: DealState, out: ActionList) -> int:
         return _append(out, count, PASS)
     cells = deal.down
     while cells:
-        count = _append(out, count, FLIP | lowest_bit(cells) << CELL_SHIFT)
+        count = _append(out, count, flipping(lowest_bit(cells)))
         cells &= cells - 1
     if may_draw(deal):
         return _append(out, count, DRAW)
@@ -416,6 +426,13 @@ def apply_setup(deal: DealState, setup: Setup) -> None:
     deal.triad, deal.four = setup.rules.triad, setup.rules.four
 
 
+def new_table(setup: Setup) -> Box[DealInPlay]:
+    """With no cards laid out yet."""
+    game = DealInPlay.zeros(1)
+    apply_setup(game[0].deal, setup)
+    return game
+
+
 @inline
 def _shuffle_into_deck(deal: DealState, cards: int, place: int) -> None:
     # Starting from the set, not from an earlier order, so that no earlier order can show through.
@@ -464,11 +481,8 @@ def unseen_cards(deal: DealState, viewer: int) -> int:
 
 
 @inner
-def redeal_unseen(deal: DealState) -> None:
-    """Deal afresh all that the player to act has not seen, wherever it lay."""
-    unseen = unseen_cards(deal, deal.seat)
-    place = deal.deck_size - popcount(unseen)
-    _shuffle_into_deck(deal, unseen, place)
+def _deal_unseen(deal: DealState, place: int) -> None:
+    """From this place in the deck: to the face-down cells, then to the others' hands."""
     for cell in range(CELLS):
         if deal.down >> cell & 1:
             deal.field[cell] = deal.deck[place]
@@ -484,13 +498,20 @@ def redeal_unseen(deal: DealState) -> None:
 
 
 @inner
-def redeal_face_down(deal: DealState, original: DealState) -> None:
-    """In a copy of `original`, deal the face-down cells and the stock afresh. The hands stay."""
-    for seat in range(deal.seats):
-        deal.secret[seat] = 0
-    redeal_unseen(deal)
-    for seat in range(deal.seats):
-        deal.secret[seat] = original.secret[seat]
+def redeal_unseen(deal: DealState) -> None:
+    """Deal afresh all that the player to act has not seen, wherever it lay."""
+    unseen = unseen_cards(deal, deal.seat)
+    _shuffle_into_deck(deal, unseen, deal.deck_size - popcount(unseen))
+    _deal_unseen(deal, deal.deck_size - popcount(unseen))
+
+
+@inner
+def rotate_unseen(deal: DealState) -> None:
+    """After `redeal_unseen`, move its cards on by one place. In a full round each has had each."""
+    start = deal.deck_size - popcount(unseen_cards(deal, deal.seat))
+    for place in range(start + 1, deal.deck_size):
+        deal.deck[place - 1], deal.deck[place] = deal.deck[place], deal.deck[place - 1]
+    _deal_unseen(deal, start)
 
 
 @inline

@@ -11,8 +11,8 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, mean
 from podarki.solvers.kernels.bits import popcount, random_below
 from podarki.solvers.kernels.jit import inline, inner, jit
-from podarki.solvers.kernels.structs import Struct, Structs, array
-from podarki.solvers.khrendiki import steps
+from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
+from podarki.solvers.khrendiki import shrewd, steps
 from podarki.solvers.khrendiki.network import (
     PHASE_ROWS,
     Features,
@@ -22,23 +22,8 @@ from podarki.solvers.khrendiki.network import (
 )
 from podarki.solvers.khrendiki.outlook import Doubles, premiums_of
 from podarki.solvers.khrendiki.rules import CELLS, DECKS, FLIP, MOST_SEATS, Rules, Setup
-from podarki.solvers.khrendiki.shrewd import (
-    FLIP_UNIT,
-    NO_ACTION,
-    ValueNetwork,
-    chance_after,
-    chance_after_line,
-    flip_scale,
-    flipping,
-    has_rival_flips,
-    hides_line,
-    list_options,
-    load_network,
-    rate_flips,
-    rate_options,
-    shrewd_action,
-    weights_of,
-)
+from podarki.solvers.khrendiki.search import Context, choose, new_context
+from podarki.solvers.khrendiki.shrewd import FLIP_UNIT, NO_ACTION, ValueNetwork
 from podarki.solvers.khrendiki.simple_players import GREEDY, HOARDER, RANDOM, SHREWD, simple_action
 from podarki.solvers.khrendiki.steps import ActionList, DealState, apply_setup
 from podarki.solvers.learning import Checkpoint
@@ -83,10 +68,12 @@ def _fit_flips(trainer: _Trainer) -> None:
     """Try every flip on the cards as they lie, and fit the outputs to how the results differ."""
     deal, network, errors = trainer.deal, trainer.network, trainer.flip_errors
     for cell in range(CELLS):
-        matters = deal.down >> cell & 1 and hides_line(deal)
-        errors[cell] = chance_after_line(network, deal, flipping(cell)) if matters else 0.0
-    rate_flips(deal, network)
-    scale, mean_error = flip_scale(network), 0.0
+        matters = deal.down >> cell & 1 and shrewd.hides_line(deal)
+        errors[cell] = (
+            shrewd.chance_after_line(network, deal, steps.flipping(cell)) if matters else 0.0
+        )
+    shrewd.rate_flips(deal, network)
+    scale, mean_error = shrewd.flip_scale(network), 0.0
     for cell in range(CELLS):
         if deal.down >> cell & 1:
             errors[cell] -= scale * network.flip_outputs[cell]
@@ -100,7 +87,7 @@ def _fit_flips(trainer: _Trainer) -> None:
 
 @inner
 def _record(trainer: _Trainer, seat: int, action: int, unplayed: bool) -> None:
-    chance_after(trainer.network, trainer.deal, seat, action)
+    shrewd.chance_after(trainer.network, trainer.deal, seat, action)
     if not trainer.network.certain:
         step = trainer.episode[trainer.length]
         step.features, step.seat, step.unplayed = trainer.network.features, seat, unplayed
@@ -110,7 +97,7 @@ def _record(trainer: _Trainer, seat: int, action: int, unplayed: bool) -> None:
 @inner
 def _choose_and_record(trainer: _Trainer, count: int) -> int:
     deal, network, options = trainer.deal, trainer.network, trainer.options
-    choice = best = rate_options(deal, options, count, network)
+    choice = best = shrewd.rate_options(deal, options, count, network)
     if not network.certain and random_below(deal, _EXPLORE_ONE_IN) == 0:
         for index in range(count):
             network.chances[index] += _EXPLORING_NOISE * random_below(deal, 1024) / 1024
@@ -135,15 +122,15 @@ def _play_episode(trainer: _Trainer) -> None:
     while not deal.over:
         seat = deal.seat
         if _learns(trainer, seat):
-            count = list_options(deal, options, trainer.network)
+            count = shrewd.list_options(deal, options, trainer.network)
             action = _choose_and_record(trainer, count) if count > 1 else options.actions[0]
             if steps.verb_of(action) == FLIP and random_below(deal, _STUDIED_FLIP_ONE_IN) == 0:
                 if count == 1:
                     _record(trainer, seat, NO_ACTION, False)
-                if has_rival_flips(deal, action) and not deal.standing:
+                if shrewd.has_rival_flips(deal, action) and not deal.standing:
                     _fit_flips(trainer)
         elif trainer.opponent == SHREWD:
-            action = shrewd_action(deal, options, trainer.frozen)
+            action = shrewd.network_action(deal, options, trainer.frozen)
         else:
             action = simple_action(trainer.opponent, deal, options)
         steps.play(deal, action)
@@ -232,6 +219,12 @@ def _blocks_of_deals(trainer: _Trainer, deals: int, first_rate: float) -> Iterat
         yield range(first, min(first + _BLOCK, deals))
 
 
+def _weights_of(network: ValueNetwork, name: str) -> dict[str, NDArray[Any]]:
+    """As the file holds them."""
+    arrays = {name: network.weights, f"{name}-flips": network.flip_weights}
+    return {key: weights.astype(np.float16) for key, weights in arrays.items()}
+
+
 def train(steps: int = DEALS, seed: int = 0) -> Iterator[Checkpoint]:
     """All the networks from nothing, one after another. A step is a deal."""
     trainer, rng, done = _Trainer.aligned_zeros(1)[0], np.random.default_rng(seed), 0
@@ -248,7 +241,7 @@ def train(steps: int = DEALS, seed: int = 0) -> Iterator[Checkpoint]:
         for block in _blocks_of_deals(trainer, deals, _FIRST_RATE):
             if block.start % _CHECKPOINT_DEALS == 0:
                 yield Checkpoint(
-                    done + block.start, steps, {**trained, **weights_of(network, name)}
+                    done + block.start, steps, {**trained, **_weights_of(network, name)}
                 )
             if block.start * _SNAPSHOTS >= snapshots * deals:
                 trainer.frozen.weights[:] = network.weights
@@ -261,7 +254,7 @@ def train(steps: int = DEALS, seed: int = 0) -> Iterator[Checkpoint]:
             trainer.opponent = int(rng.choice(list(_OPPONENTS), p=list(_OPPONENTS.values())))
             network.weak_opponent = trainer.opponent not in (_ITSELF, SHREWD)
             _learn(trainer, seed, done + block.start, len(block))
-        trained.update(weights_of(network, name))
+        trained.update(_weights_of(network, name))
         done += deals
     yield Checkpoint(steps, steps, trained)
 
@@ -283,15 +276,22 @@ class BestResponse:
 
 
 @jit
-def _test(trainer: _Trainer, seed: int, first: int, shares: NDArray[np.float64]) -> None:
-    deal = trainer.deal
+def _test(
+    deal: DealState,
+    response: Context,
+    rival: Context,
+    seed: int,
+    first: int,
+    shares: Doubles,
+    flag: Ints,
+) -> None:
     for index in range(len(shares)):
         for beginner in range(deal.seats):
             steps.shuffle(deal, seed, first + index, 0)
             steps.lay_out(deal, beginner)
             while not deal.over:
-                network = trainer.frozen if deal.seat else trainer.network
-                steps.play(deal, shrewd_action(deal, trainer.options, network))
+                context = rival if deal.seat else response
+                steps.play(deal, choose(SHREWD, deal, context.choices, context, flag))
             shares[index] += steps.share_of(deal, 0) / deal.seats
 
 
@@ -305,8 +305,8 @@ def best_response(
 ) -> BestResponse | None:
     """It starts as a copy of `shrewd`, and by default learns as long. None if the budget ends."""
     trainer, budget = _Trainer.aligned_zeros(1)[0], budget or Budget()
-    load_network(trainer.network, setup)
-    load_network(trainer.frozen, setup)
+    shrewd.load_network(trainer.network, setup)
+    shrewd.load_network(trainer.frozen, setup)
     apply_setup(trainer.deal, setup)
     trainer.opponent = SHREWD
     for block in _blocks_of_deals(trainer, deals, _RESPONSE_RATE):
@@ -314,10 +314,12 @@ def best_response(
             return None
         budget.report(record("khrendiki-responding", done=block.start, total=deals))
         _learn(trainer, seed, block.start, len(block))
-    shares = np.zeros(decks)
+    shares, response, rival = np.zeros(decks), new_context(setup, None), new_context(setup, None)
+    response.network = trainer.network
     for start in range(0, decks, _TEST_BLOCK):
         if budget.spent():
             return None
-        _test(trainer, seed, deals + start, shares[start : start + _TEST_BLOCK])
+        block_shares = shares[start : start + _TEST_BLOCK]
+        _test(trainer.deal, response, rival, seed, deals + start, block_shares, budget.flag)
     wins = mean(float(shares.sum()), float(shares @ shares), decks, (0, 1))
     return BestResponse(wins, deals, decks)

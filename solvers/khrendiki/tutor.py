@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrendiki.advice import alike_actions
@@ -51,5 +52,9 @@ def level_losses(game: View) -> Mapping[int, float]:
 
     They were measured at a table for two, with 36 cards and the usual rules.
     """
-    losses = json.loads(LEVEL_LOSSES.read_text(encoding="utf-8"))
-    return dict(enumerate(losses["match" if game.match else "deal"], 1))
+    return _level_losses("match" if game.match else "deal")
+
+
+@cache
+def _level_losses(aim: str) -> Mapping[int, float]:
+    return dict(enumerate(json.loads(LEVEL_LOSSES.read_text(encoding="utf-8"))[aim], 1))

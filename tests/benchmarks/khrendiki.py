@@ -71,6 +71,13 @@ def strength(quick):
 
 
 @measurement
+def self_play(quick):
+    experiment, games = Deals(khrendiki.Setup(), ("shrewd", "shrewd")), 2000 if quick else 20_000
+    _, seconds = yield from best_of(7, runner.run, experiment, games, jobs=1)
+    yield Figure("a deal between two shrewd players", 1e6 * seconds / games, "{:.1f} µs")
+
+
+@measurement
 def house_rules(quick):
     games = 1000 if quick else 10_000
 
@@ -96,6 +103,10 @@ def hints(quick):
         rows = json.loads(text)["actions"]
         error = max(abs(end - row["win"]) for row in rows for end in row["interval"])
         yield Figure(f"hint, {name}: the whole command", seconds, "{:.2f} s", f"within {error:.2%}")
+        _, seconds = yield from best_of(
+            3, khrendiki.hint, khrendiki.read_position(position), jobs=1
+        )
+        yield Figure("  as a call", seconds, "{:.2f} s")
 
 
 @measurement

@@ -49,16 +49,11 @@ def levels(quick):
 
 def deals_of(level, index, match=None):
     """A game between two players of this level."""
-    game = Simulation(SETUP, [f"level:{level}"] * 2, level, match, bool(match), keep_actions=True)
-    log = game.play(range(index, index + 1), Budget())
-    for number, actions in enumerate(np.split(log["actions"], np.cumsum(log["lengths"])[:-1])):
-        deck = khrendiki.shuffled_deck(SETUP, level, index, number)
-        played = map(khrendiki.Action.unpacked, actions.tolist())
-        yield khrendiki.Deal(SETUP, deck, (index + number) % 2).play(*played)
+    return Simulation(SETUP, [f"level:{level}"] * 2, level, match, bool(match)).deals(index)
 
 
 def decisions_of(level, index):
-    return khrendiki.review(list(deals_of(level, index)), simulations=250, jobs=1).decisions
+    return khrendiki.review(deals_of(level, index), simulations=250, jobs=1).decisions
 
 
 @slow_measurement
@@ -75,7 +70,7 @@ def _choices(in_match):
     for index in itertools.count():
         rng, match = random.Random(index), khrendiki.Match.at(SETUP, first=index % 2)
         match = match if in_match else None
-        deals = list(deals_of(rng.choice(LEVELS[:-1]), index, match))
+        deals = deals_of(rng.choice(LEVELS[:-1]), index, match)
         turns = [turn for turn in turns_of(deals, match, ()) if len(turn.options) > 1]
         yield from rng.sample(turns, len(turns) // (30 if in_match else 5))
 

@@ -1,6 +1,7 @@
 """Khrendiki-Mumuliki in plain Python, on cards' names, written from the rules alone."""
 
 import copy
+import itertools
 
 LINES = [(1, 2, 3), (4, 5, 6), (7, 8, 9), (1, 4, 7), (2, 5, 8), (3, 6, 9), (1, 5, 9), (3, 5, 7)]
 PIPS = {"A": 11, "K": 4, "Q": 3, "J": 2, "X": 1, "T": 10, **{str(n): n for n in range(2, 10)}}
@@ -236,6 +237,26 @@ def best_lead(deal, seat):
     distinct = {(action[:4], *sorted(deal.cleared(action))): action for action in deal.legal()}
     leads = [best_lead(deal.after(action), seat) for action in distinct.values()]
     return max(leads) if deal.seat == seat else min(leads)
+
+
+def leads_by_captures(deal, seat):
+    """Every lead that best play can give, if nobody declines a capture and both see every card.
+
+    Flips go by their outs, and there is a lead for each way to break their ties.
+    """
+    if deal.over:
+        return {deal.scores()[seat] - deal.scores()[1 - seat]}
+    order = ("take", "flip", "beat", "draw", "pass")
+    verb = min((action.split()[0] for action in deal.legal()), key=order.index)
+    actions = [action for action in deal.legal() if action.startswith(verb)]
+    if verb == "flip":
+        counts = {one: len(outs(deal.up, int(one[-1]), unseen(deal))) for one in actions}
+        actions = [one for one in actions if counts[one] == max(counts.values())]
+    distinct = {frozenset(deal.cleared(action)) or action: action for action in actions}
+    leads = [leads_by_captures(deal.after(action), seat) for action in distinct.values()]
+    if verb == "flip":
+        return set().union(*leads)
+    return set(map(max if deal.seat == seat else min, itertools.product(*leads)))
 
 
 def enter(totals, tries, scores, outright, mountain, rules):

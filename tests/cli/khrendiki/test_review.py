@@ -6,6 +6,7 @@ import pytest
 
 from podarki.cli.document import CutShort
 from podarki.cli.khrendiki import reviews
+from podarki.cli.khrendiki.reviews import page_of, present_review, review_of
 from podarki.cli.khrendiki.story import PlayedGame
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
@@ -117,6 +118,14 @@ def test_a_pass_on_a_drawn_card_is_not_told_to_the_others():
         return PlayedGame([passed], ["A", "B"], None, [reader]).told()[0][-1][3:]
 
     assert (last_line(deal.seat), last_line(1 - deal.seat)) == ("pass", "draw")
+
+    # The next player acts, and reviews the deal: no number may skip the pass.
+    later = passed.play(passed.legal_actions()[0])
+    game = PlayedGame([later], ["A", "B"], None, [1 - deal.seat])
+    found, told = review_of(game, Budget(), 2), len(later.actions) - 1
+    assert [int(row[0]) for row in present_review(found, game)[-1].rows] == [*range(1, told + 1)]
+    assert (found.withheld + len(found.actions), found.complete) == (told, True)
+    assert page_of(game).count('"actor":') == told + 1
 
 
 def test_the_rules_begin_with_the_changed_ones(cli):

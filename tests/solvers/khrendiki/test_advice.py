@@ -18,7 +18,7 @@ from podarki.solvers.khrendiki import (
 from podarki.solvers.khrendiki.advice import alike_actions, quick_match_chances
 from podarki.solvers.khrendiki.rollouts import OptionRollouts
 from podarki.solvers.khrendiki.search import context_for
-from podarki.solvers.khrendiki.shrewd import playout_action, shrewd_action
+from podarki.solvers.khrendiki.shrewd import network_action, playout_action
 from podarki.solvers.khrendiki.simple_players import SHREWD
 from podarki.solvers.records import InvalidError
 from tests.oracles import khrendiki as oracle
@@ -106,7 +106,7 @@ def test_flips_that_transpose_end_as_each_would_alone():
         assert together[:, column].tolist() == outcomes([flip])[:, 0].tolist()
 
 
-def test_playouts_that_skip_the_choice_of_idle_flips_end_as_shrewds_own_do():
+def test_playouts_that_skip_the_choice_of_idle_flips_end_as_the_networks_own_do():
     deal = Deal(Setup(), shuffled_deck(Setup()))
     context, ends = context_for([SHREWD], Setup(), None), np.zeros((300, 2, 2), np.int64)
     play_both_ways(deal.as_struct()[0].deal, context, ends)
@@ -121,7 +121,7 @@ def play_both_ways(deal, context, ends):
             steps.lay_out(deal, 0)
             while not deal.over:
                 arguments = deal, context.choices, context.network
-                steps.play(deal, playout_action(*arguments) if way else shrewd_action(*arguments))
+                steps.play(deal, playout_action(*arguments) if way else network_action(*arguments))
             ends[game, way, 0], ends[game, way, 1] = deal.hands[0], deal.hands[1]
 
 
