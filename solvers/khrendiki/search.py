@@ -37,9 +37,9 @@ _LAST_REFILL = 3
 _LEAST_RANGE = 1e-6
 """Keeps the network's order of the options when the samples show no spread."""
 
-_SHREWD_SIMULATIONS = 40
-_DECIDED = 0.03
-"""`shrewd` saves its samples where the network's chance is this near to 0 or 1."""
+_SHREWD_SIMULATIONS, _SHREWD_FLIP_SIMULATIONS = 36, 4
+_DECIDED, _DECISIVE_LEAD = 0.03, 1.5
+"""`shrewd` saves its samples where the chance is this near to 0 or 1, or the lead this large."""
 _FEWEST_ROLLOUTS = 100
 """Fewer do worse in an ending than `shrewd`'s solved samples."""
 
@@ -174,7 +174,10 @@ def _race(
 @inner
 def _search_flips(deal: DealState, context: Context, simulations: int, flag: Ints) -> int:
     network, count = context.network, 0
-    shrewd.rate_flips(deal, network)
+    favourite, outlook = shrewd.rate_flips(deal, network), network.outlook
+    may_finish_line = outlook.flip_chances[outlook.dearest_flips[0]] > 0
+    if context.solving and not (may_finish_line and abs(outlook.lead) < _DECISIVE_LEAD):
+        return steps.flipping(favourite)
     weight = _FLIP_PRIOR_FACTOR * _PRIOR_WEIGHTS[steps.stock_size(deal)]
     for cell in range(CELLS):
         if deal.down >> cell & 1:
@@ -222,9 +225,9 @@ def _search_options(deal: DealState, context: Context, simulations: int, flag: I
 
 @inline
 def _shrewd_searches(deal: DealState) -> bool:
-    """The beats of an ending for two. There a few points decide, and few cards are unseen."""
-    beats_next = not (deal.down or deal.standing or deal.draw_any_time)
-    return deal.seats == 2 and beats_next and 0 < steps.stock_size(deal) <= endings.ENDING_STOCK
+    """The beats and the last flips of an ending for two: a few points decide, few cards hide."""
+    stock, is_plain = steps.stock_size(deal), deal.seats == 2 and shrewd.flips_share_out_lines(deal)
+    return is_plain and (stock == 0 if deal.down else 0 < stock <= endings.ENDING_STOCK)
 
 
 @inner
@@ -232,7 +235,8 @@ def _searched_action(deal: DealState, context: Context, simulations: int, flag: 
     """That of `shrewd`, for no simulations."""
     has_few = simulations < _FEWEST_ROLLOUTS and not context.network.solver.aim.in_match
     context.solving = (has_few or not simulations) and _shrewd_searches(deal)
-    simulations = _SHREWD_SIMULATIONS if context.solving else simulations
+    if context.solving:
+        simulations = _SHREWD_FLIP_SIMULATIONS if deal.down else _SHREWD_SIMULATIONS
     action = _search_options(deal, context, simulations, flag)
     if shrewd.has_rival_flips(deal, action) and shrewd.flips_share_out_lines(deal):
         return _search_flips(deal, context, simulations, flag)

@@ -6,7 +6,9 @@ from podarki.solvers.kernels.jit import jit
 from podarki.solvers.khrendiki import (
     Deal,
     Setup,
+    decide,
     endings,
+    read_position,
     shrewd,
     shuffled_deck,
     steps,
@@ -66,11 +68,19 @@ def test_shrewds_search_sees_no_card_and_needs_no_seed():
     context, searched = new_context(Setup(), None), 0
     for seed in range(40):
         for deal in random_walk(Setup(), seed):
-            if 0 < deal.stock <= endings.ENDING_STOCK and "?" not in deal.field:
+            if deal.stock <= endings.ENDING_STOCK and not deal.over:
                 ours = kernel_choice("shrewd", deal, context, 1)
                 assert ours == kernel_choice("shrewd", reordered(deal, seed), context, 2)
                 searched += 1
-    assert searched > 30
+    assert searched > 300
+
+
+def test_shrewd_finds_the_only_last_flip_that_can_win():
+    position = read_position(
+        "field: ? 6S 8D / KH ? TH / 6H QH -; me: AD 6D 6C 7C 8C 9D TD TC JD QD QC QS KC; "
+        "opponent: AH AC AS 7H 7S 8H 8S 9C 9S TS JH JC JS KD KS; turn: beat"
+    )
+    assert str(decide(position, "shrewd")) == "flip 1"
 
 
 @jit
