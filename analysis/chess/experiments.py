@@ -43,7 +43,7 @@ class Duel(Experiment):
     """
 
     kind = "chess.duel"
-    revision = 5
+    revision = 6
 
     pairing: Pairing
 

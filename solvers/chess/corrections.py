@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.chess.engine import WEIGHTS, Searcher, searcher_for
-from podarki.solvers.chess.evaluation import ENDGAME_MEN
+from podarki.solvers.chess.features import ENDGAME_MEN
 from podarki.solvers.chess.players import code_of, depth_of
 from podarki.solvers.chess.playouts import NO_ANSWER, MatchState, Outcome, play_games
 from podarki.solvers.chess.position import Position
@@ -23,7 +23,7 @@ from podarki.solvers.parallel import run_in_order
 from podarki.solvers.records import Record, record
 
 ERRORS = WEIGHTS.with_name("errors.json")
-"""These weights' errors, as the benchmark wrote them."""
+"""These weights' errors in an even game, by depth, as the benchmark wrote them."""
 
 _LARGE_BANK, _LARGE_LEAD_IN_BANK, _LARGE_LEAD_IN_MEN = 100, 50, 3
 _TRUSTED_ERROR = 0.035
@@ -80,13 +80,12 @@ def typical_error(position: Position, depth: int = 3, win: float = 0.5) -> float
     """It shrinks with the doubt about the game, to 0 for a win that is proved."""
 
     def variance(kind: str) -> float:
-        measured = _measured()[position.variant][kind]
         # A search deeper than those measured is given the last figure.
-        return float(measured["errors"][:depth][-1] / measured["spread"]) ** 2
+        return float(_measured()[position.variant][kind][:depth][-1]) ** 2
 
     # House rules add to any kind of position what they add to the usual ones.
     added = max(0, variance("house") - variance("usual")) if _has_house_rules(position) else 0
-    return spread_of(win) * math.sqrt(variance(kind_of(position)) + added)
+    return 2 * spread_of(win) * math.sqrt(variance(kind_of(position)) + added)
 
 
 def is_trusted(position: Position) -> bool:

@@ -10,12 +10,12 @@ from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.chess.evaluation import (
     MAX_DEPTH,
     NOTHING_TRIED,
-    PHASES,
     Network,
     SearchState,
     evaluate,
     guess_rolls,
 )
+from podarki.solvers.chess.features import PHASES
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import VARIANTS, Action, Dice, Roll
 from podarki.solvers.chess.search import (

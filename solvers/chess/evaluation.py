@@ -25,15 +25,17 @@ from podarki.solvers.chess.board import (
     in_check,
     king_of,
     kings_are_bare,
-    occupied_on,
     pawn_attacks,
     piece_attacks,
     piece_on,
     without_lowest,
 )
 from podarki.solvers.chess.features import (
+    ENDGAME,
     FROM_KING,
+    MIDDLEGAME,
     MONEY_INPUTS,
+    MOST_MONEY_INPUTS,
     NO_ROW,
     ON_SQUARE,
     ROW_COUNT,
@@ -43,6 +45,7 @@ from podarki.solvers.chess.features import (
     can_force,
     describe,
     describe_money,
+    phase_of,
     reserve_of,
 )
 from podarki.solvers.chess.movegen import (
@@ -55,7 +58,7 @@ from podarki.solvers.chess.movegen import (
     chance_of,
 )
 from podarki.solvers.kernels import simd
-from podarki.solvers.kernels.bits import lowest_bit, popcount, scramble
+from podarki.solvers.kernels.bits import lowest_bit, scramble
 from podarki.solvers.kernels.jit import call, inline, inner, jit
 from podarki.solvers.kernels.softmax import exp
 from podarki.solvers.kernels.structs import Float32, Ints, Struct, Structs, array
@@ -70,10 +73,6 @@ FLOORS = np.array([-np.inf] + [0.0] * (HIDDEN - 1), np.float32)
 
 STATIC, LAST_ROLL = range(2)
 """The networks of one phase of the game, which value the leaves of depth 0 and 1."""
-MIDDLEGAME, ENDGAME = range(2)
-PHASES = {"v1": 1, "v2": 2}
-"""Version 2's endgames have networks of their own: the banks decide their long races."""
-ENDGAME_MEN = 10
 MONEY_UNITS = (_BLOCK, 2 * _BLOCK)
 """By phase."""
 MOST_MONEY_UNITS = max(MONEY_UNITS)
@@ -81,7 +80,7 @@ MOST_MONEY_UNITS = max(MONEY_UNITS)
 
 class Network(Struct):
     first: NDArray[np.int16] = array(ROW_COUNT, HIDDEN)
-    money: Floats = array(MONEY_INPUTS, MOST_MONEY_UNITS)
+    money: Floats = array(MOST_MONEY_INPUTS, MOST_MONEY_UNITS)
     second: Floats = array(HIDDEN, SECOND_HIDDEN)
     second_bias: Floats = array(SECOND_HIDDEN)
     output: Floats = array(SECOND_HIDDEN)
@@ -102,11 +101,6 @@ class Trunk(Struct):
 
 class Activations(Struct):
     hidden: Floats = array(HIDDEN)
-
-
-@inline
-def phase_of(board: BoardState) -> int:
-    return ENDGAME if board.v2 and popcount(occupied_on(board)) <= ENDGAME_MEN else MIDDLEGAME
 
 
 @inline
@@ -142,10 +136,16 @@ def fill_trunk(network: Network, whole: simd.Vector, scratch: Activations, trunk
 
 @inline
 def _add_money_block(
-    network: Network, trunk: Trunk, money: Money, hidden: Floats, start: int, second: simd.Vector
+    network: Network,
+    trunk: Trunk,
+    money: Money,
+    inputs: int,
+    hidden: Floats,
+    start: int,
+    second: simd.Vector,
 ) -> simd.Vector:
     sums = simd.load(trunk.money_sums[start:], _BLOCK)
-    for index in range(MONEY_INPUTS):
+    for index in range(inputs):
         weights = simd.load(network.money[index, start:], _BLOCK)
         amount = simd.broadcast(simd.float_at(money, index), weights)
         sums = simd.add(sums, simd.multiply(amount, weights))
@@ -156,11 +156,15 @@ def _add_money_block(
 @inline
 def last_hidden(network: Network, trunk: Trunk, money: Money, scratch: Activations) -> simd.Vector:
     rest = simd.load(trunk.second_sums, SECOND_HIDDEN)
-    second = _add_money_block(network, trunk, money, scratch.hidden, 0, rest)
-    if network.money_units > _BLOCK:
-        nothing = simd.broadcast(0, rest)
-        more = _add_money_block(network, trunk, money, scratch.hidden, _BLOCK, nothing)
-        second = simd.add(second, more)
+    hidden = scratch.hidden
+    if network.money_units == _BLOCK:
+        second = _add_money_block(network, trunk, money, MONEY_INPUTS[MIDDLEGAME], hidden, 0, rest)
+    else:
+        inputs, nothing = MONEY_INPUTS[ENDGAME], simd.broadcast(0, rest)
+        second = simd.add(
+            _add_money_block(network, trunk, money, inputs, hidden, 0, rest),
+            _add_money_block(network, trunk, money, inputs, hidden, _BLOCK, nothing),
+        )
     return simd.maximum(second, simd.load(FLOORS, SECOND_HIDDEN))
 
 

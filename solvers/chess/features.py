@@ -28,8 +28,10 @@ from podarki.solvers.chess.board import (
     attackers,
     bishop_attacks,
     copy_board,
+    distance,
     eastward,
     king_of,
+    new_move,
     occupied_on,
     origin_of,
     own_rank,
@@ -67,10 +69,16 @@ from podarki.solvers.chess.movegen import (
 from podarki.solvers.kernels.bits import leading_zeros, lowest_bit, popcount, shift_right
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.structs import Float32, Ints, Struct, array
+from podarki.solvers.learning import Floats
 
 AMPLE_BANK = 12
 """Version 1's evaluation counts no more: it pays for two of the longest moves on the worst dice."""
 NO_PRICE = 1 << 40
+
+MIDDLEGAME, ENDGAME = range(2)
+PHASES = {"v1": 1, "v2": 2}
+"""Version 2's endgames have networks of their own: the banks decide their long races."""
+ENDGAME_MEN = 10
 
 # What a roll may allow. The first four are a gain of each of `_GAIN_STEPS` or more.
 (
@@ -120,15 +128,29 @@ OPEN_DIAGONALS = _rows(2, 10)  # the squares from which the enemy king can be ch
 OPEN_LINES = _rows(2, 12)
 SHIELD = _rows(2, 2, 6)  # the one man between it and the enemy king: whether its own, the piece
 
-# The rest are for the last roll's network alone.
+# These are for the last roll's network alone.
 BEST_CHECK = _rows(2, 5, 3, 3, 2, 2)  # piece; kinds that take it, or block; supported; captures
 CHECKING_DICE = _rows(2, 3, 6)  # checks that any, one or no kind of piece can answer; the dice
 STANDING_CHECK = _rows(2, 4, 3, 3)  # kinds that take the checker, or block; the king's flights
 UNDEFENDED = _rows(2, 10)  # the pawns' worth that it attacks
 EVENT_ROLLS = _rows(EVENT_COUNT, 13)
 
+# These are for the endgame's networks alone.
+BOTH_KINDS = _rows(32, 32)  # the roller's set of pieces, and the other's
+# Each passed pawn's rank; whether its way is blocked, or barred; its next square attacked, guarded.
+PAWNS_WAY = _rows(2, 7, 2, 2, 2, 2)
+# Its rank; the enemy king's steps to where it promotes; half its own king's to its next square.
+PAWNS_KINGS = _rows(2, 7, 8, 4)
+# What a safe move could attack: the piece, the victim, whether defended; plain, a fork, a check.
+NEXT_THREAT = _rows(2, 6, 5, 2, 3)
+
 ROW_COUNT = sum(_sizes)
 _MOST_ROWS = 640  # six threats and a shield on every square, and a hundred besides
+
+
+# In doublings. A race turns on how many bids the richer side can answer, which goes by steps.
+_RATIO_KNOTS = np.array([-5, -4, -3, -2.2, -1.6, -0.8, 0, 0.8, 1.6, 2.2, 3, 4, 5], np.float32)
+_RATIO_SLOPES = 1 / np.diff(_RATIO_KNOTS)
 
 
 class Money(Struct):
@@ -149,9 +171,19 @@ class Money(Struct):
     can_force_check: Float32
     escape_unaffordable: Float32
     escape_outbid: Float32
+    # The rest are for its endgames.
+    can_bid_for_check: Float32
+    can_bid_for_prize: Float32
+    can_force_prize: Float32
+    can_bid_twice_for_prize: Float32  # and win, since the first block makes him the richer
+    their_bid_for_prize: Float32
+    their_forced_prize: Float32
+    ratio_steps: Floats = array(len(_RATIO_KNOTS) - 1)
 
 
-MONEY_INPUTS = Money.layout.itemsize // 4
+MONEY_INPUTS = (14, Money.layout.itemsize // 4)
+"""By phase."""
+MOST_MONEY_INPUTS = max(MONEY_INPUTS)
 
 
 class Stakes(Struct):
@@ -162,6 +194,9 @@ class Stakes(Struct):
     check_price: int
     escape_price: int
     stranded: float  # the chance that he is in check, and the dice give no way out
+    # In an endgame, by role: the root of the best capture's or promotion's gain, and its price.
+    prizes: Floats = array(2)
+    prize_prices: Ints = array(2)
 
 
 class Features(Struct):
@@ -185,6 +220,11 @@ class Features(Struct):
 
 
 @inline
+def phase_of(board: BoardState) -> int:
+    return ENDGAME if board.v2 and popcount(occupied_on(board)) <= ENDGAME_MEN else MIDDLEGAME
+
+
+@inline
 def note(features: Features, row: int) -> None:
     features.rows[features.count] = row
     features.count += 1
@@ -201,6 +241,7 @@ _PIECE_VALUES = np.array([0, 1, 3, 3, 5, 9, 0])
 _GAIN_STEPS = np.array([0.7, 1.8, 3.2, 6.0])
 # An attacker comes up on 11 rolls of 36, so a man left in attack is about a third lost.
 _EXPOSURE = 1 / 3
+_PROMOTION, _DOOMED_PROMOTION = 8.0, 2.0
 _NO_CHECK = 99
 # By the count of unattacked squares to go to. Step 0 is no move at all, and so no forced one.
 _MOBILITY_STEPS = np.searchsorted([0, 1, 2, 3, 4, 6, 9], np.arange(65), side="right")
@@ -467,7 +508,7 @@ def _describe_last_roll(board: BoardState, features: Features) -> None:
             answers |= _rolls_moving_to(board, group, safe if piece == KING else parries)
             taking_checker |= _rolls_moving_to(board, group, checkers)
         if promotions_in(group):
-            _note_gain(features, float(_PIECE_VALUES[QUEEN] - _PIECE_VALUES[PAWN]), rolls)
+            _note_gain(features, _PROMOTION, rolls)
         elif piece != PAWN and group.length < SHORT_CASTLING and not safe >> group.origin & 1:
             fleeing = _rolls_moving_to(board, group, safe)
             _note_gain(features, _EXPOSURE * _PIECE_VALUES[piece], fleeing)
@@ -506,6 +547,21 @@ def _distance_to_promotion(pawns: int, side: int, king: int) -> int:
 
 
 @inline
+def _kinds_of(board: BoardState, side: int) -> int:
+    kinds = 0
+    for piece in range(PAWN, KING):
+        kinds |= (board.men[piece] & board.sides[side] != 0) << (piece - 1)
+    return kinds
+
+
+@inline
+def _passed_pawns(board: BoardState, side: int) -> int:
+    pawns, own = board.men[PAWN], board.sides[side]
+    stopped = _in_front(pawns & ~own, side ^ 1)
+    return int(pawns & own & ~(stopped | westward(stopped) | eastward(stopped)))
+
+
+@inline
 def _describe_men(board: BoardState, side: int, role: int, features: Features) -> None:
     men, own, enemy_king = board.men, board.sides[side], king_of(board, side ^ 1)
     knights, bishops = popcount(men[KNIGHT] & own), popcount(men[BISHOP] & own)
@@ -513,16 +569,12 @@ def _describe_men(board: BoardState, side: int, role: int, features: Features) -
     note(features, PAWNS[role, min(8, popcount(men[PAWN] & own))])
     note(features, MINOR_PIECES[role, min(3, knights), min(3, bishops)])
     note(features, MAJOR_PIECES[role, min(3, rooks), min(3, queens)])
-    kinds = 0
-    for piece in range(PAWN, KING):
-        kinds |= (men[piece] & own != 0) << (piece - 1)
-    note(features, KINDS[role, kinds])
+    note(features, KINDS[role, _kinds_of(board, side)])
     colour = DARK_SQUARES if men[KING] & ~own & DARK_SQUARES else ~DARK_SQUARES
     same, other = men[BISHOP] & own & colour != 0, men[BISHOP] & own & ~colour != 0
     note(features, BISHOPS[role, int(same), int(other), int(knights + rooks + queens == 0)])
 
-    stopped = _in_front(men[PAWN] & ~own, side ^ 1)
-    passed = men[PAWN] & own & ~(stopped | westward(stopped) | eastward(stopped))
+    passed = _passed_pawns(board, side)
     if passed:
         square = 63 - leading_zeros(passed) if side == WHITE else lowest_bit(passed)
         rank = square >> 3 ^ 7 * side
@@ -574,6 +626,79 @@ def _describe_army(board: BoardState, side: int, features: Features) -> None:
 
 
 @inline
+def _note_prize(board: BoardState, role: int, gain: float, move: int, stakes: Stakes) -> None:
+    prize, price = np.float32(math.sqrt(max(0.0, gain)) / 2), price_of(board, move)
+    if (prize, -price) > (stakes.prizes[role], -stakes.prize_prices[role]):
+        stakes.prizes[role], stakes.prize_prices[role] = prize, price
+
+
+@inline
+def _describe_passed_pawns(board: BoardState, side: int, role: int, features: Features) -> None:
+    pawns, occupied = _passed_pawns(board, side), occupied_on(board)
+    guarded, attacked = features.attacks[side, 0], features.attacks[side ^ 1, 0]
+    while pawns:
+        square, pawns = lowest_bit(pawns), without_lowest(pawns)
+        rank, step = square >> 3 ^ 7 * side, square + 8 - 16 * side
+        way = _in_front(1 << square, side)
+        rows = PAWNS_WAY[role, rank, int(way & occupied != 0), int(way & attacked & ~guarded != 0)]
+        note(features, rows[attacked >> step & 1, guarded >> step & 1])
+        theirs = distance(lowest_bit(way & END_RANKS), king_of(board, side ^ 1))
+        note(features, PAWNS_KINGS[role, rank, theirs, distance(step, king_of(board, side)) >> 1])
+        if (END_RANKS & ~occupied) >> step & 1:
+            gain = _DOOMED_PROMOTION if attacked >> step & 1 else _PROMOTION
+            _note_prize(board, role, gain, new_move(square, step, PAWN, 1, 0), features.stakes)
+
+
+@inline
+def _posts(board: BoardState, side: int, piece: int, square: int) -> int:
+    """The squares from which such a man of this side attacks that one."""
+    if piece == PAWN:
+        return pawn_attacks(1 << square, side ^ 1)
+    if piece == KING:
+        return int(KING_ATTACKS[square])
+    return piece_attacks(piece, square, occupied_on(board))
+
+
+@inline
+def _describe_hunt(board: BoardState, side: int, piece: int, features: Features) -> None:
+    """What these men could take, and what they could attack next: a bank can buy either move."""
+    role, guarded = side ^ board.side, features.attacks[side ^ 1, 0]
+    victims = left = board.sides[side ^ 1] & ~board.men[KING]
+    once = forks = 0
+    while left:
+        posts = _posts(board, side, piece, lowest_bit(left))
+        once, forks, left = once | posts, forks | once & posts, without_lowest(left)
+    while victims:
+        square, victims = lowest_bit(victims), without_lowest(victims)
+        victim, defended = piece_on(board, square), guarded >> square & 1
+        posts = _posts(board, side, piece, square)
+        safe = posts & features.reach[side, piece] & ~guarded
+        kind = max(2 * (safe & features.checking[side, piece] != 0), int(safe & forks != 0))
+        note_if(features, safe != 0, NEXT_THREAT[role, piece - 1, victim - 1, defended, kind])
+        takers = posts & board.men[piece] & board.sides[side]
+        if piece == KING and defended:
+            continue
+        while takers:
+            origin, takers = lowest_bit(takers), without_lowest(takers)
+            length = 3 if piece == KNIGHT else distance(origin, square)
+            move = new_move(origin, square, piece, length, victim)
+            gain = _PIECE_VALUES[victim] - defended * _PIECE_VALUES[piece] / 2
+            _note_prize(board, role, gain, move, features.stakes)
+
+
+@inner
+def _describe_endgame(board: BoardState, features: Features) -> None:
+    note(features, BOTH_KINDS[_kinds_of(board, board.side), _kinds_of(board, board.side ^ 1)])
+    for role in range(2):
+        side = role ^ board.side
+        features.stakes.prizes[role], features.stakes.prize_prices[role] = 0, NO_PRICE
+        _describe_passed_pawns(board, side, role, features)
+        for piece in range(PAWN, KING + 1):
+            if board.men[piece] & board.sides[side]:
+                _describe_hunt(board, side, piece, features)
+
+
+@inline
 def describe(board: BoardState, last_roll: bool, features: Features) -> None:
     """Fill `stakes`, and `rows` with all but the men's squares. A bank counts only up to 6."""
     us, features.count = board.side, 0
@@ -589,6 +714,8 @@ def describe(board: BoardState, last_roll: bool, features: Features) -> None:
     if board.v2:
         _find_stakes(board, features)
     note(features, WINNING_ROLLS[twelfths_of(features.stakes.winning)])
+    if phase_of(board) == ENDGAME:
+        _describe_endgame(board, features)
     features.static_count = features.count
     if last_roll:
         _describe_last_roll(board, features)
@@ -602,9 +729,9 @@ def reserve_of(board: BoardState, side: int) -> float:
 
 
 @inline
-def _doublings(bank: float) -> float:
-    """About log2(1 + bank / 8), read from a float's bits: quick, and alike on every machine."""
-    return float(np.float64(bank + 8).view(np.int64)) * 2.0**-52 - 1026
+def _doublings(amount: float) -> float:
+    """About log2(amount / 8), read from a float's bits: quick, and alike on every machine."""
+    return float(np.float64(amount).view(np.int64)) * 2.0**-52 - 1026
 
 
 @inline
@@ -612,6 +739,22 @@ def can_force(board: BoardState, price: int) -> bool:
     """Whether the roller can buy a move at this price, however the other side bids."""
     ours, theirs = board.banks[board.side], board.banks[board.side ^ 1]
     return bool(board.v2 and ours >= price and (ours > theirs or theirs <= price))
+
+
+@inline
+def _describe_races(board: BoardState, stakes: Stakes, money: Money) -> None:
+    ours, theirs = board.banks[board.side], board.banks[board.side ^ 1]
+    price, their_price = stakes.prize_prices[0], stakes.prize_prices[1]
+    money.can_bid_for_check = ours >= stakes.check_price
+    money.can_bid_for_prize = stakes.prizes[0] * (ours >= price)
+    money.can_force_prize = stakes.prizes[0] * can_force(board, price)
+    money.can_bid_twice_for_prize = money.can_bid_for_prize * (3 * ours > theirs)
+    money.their_bid_for_prize = stakes.prizes[1] * (theirs >= their_price)
+    money.their_forced_prize = money.their_bid_for_prize * (theirs > ours or ours <= their_price)
+    ratio = np.float32(_doublings(ours + 1.5) - _doublings(theirs + 1.5))
+    for step in range(len(_RATIO_SLOPES)):
+        climbed = (ratio - _RATIO_KNOTS[step]) * _RATIO_SLOPES[step]
+        money.ratio_steps[step] = max(0, min(1, climbed)) - 0.5
 
 
 @inline
@@ -625,13 +768,15 @@ def describe_money(board: BoardState, stakes: Stakes, money: Money) -> None:
     ours, theirs = bank * buying_power, their_bank * buying_power
     money.their_reserve = reserve_of(board, board.side ^ 1)
     money.wealth, money.their_wealth = 2 * ours / (ours + 50), 2 * theirs / (theirs + 50)
-    money.log_bank, money.their_log_bank = 0.2 * _doublings(ours), 0.2 * _doublings(theirs)
+    money.log_bank, money.their_log_bank = 0.2 * _doublings(ours + 8), 0.2 * _doublings(theirs + 8)
     money.share = 2 * (ours - theirs) / (ours + theirs + 16)
     # Each bid that is answered in full doubles the poorer side's bank.
-    money.ratio = 0.4 * max(-6.0, min(6.0, _doublings(ours) - _doublings(theirs)))
+    money.ratio = 0.4 * max(-6.0, min(6.0, _doublings(ours + 8) - _doublings(theirs + 8)))
     money.lead = (ours - theirs) / (abs(ours - theirs) + 4)
     money.richer = 0.5 * max(-1, min(1, bank - their_bank))
     money.can_bid_for_win = bank >= stakes.win_price
     money.can_force_check = can_force(board, stakes.check_price)
     money.escape_unaffordable = stakes.stranded * (bank < stakes.escape_price)
     money.escape_outbid = stakes.stranded * (not can_force(board, stakes.escape_price))
+    if phase_of(board) == ENDGAME:
+        _describe_races(board, stakes, money)

@@ -492,7 +492,12 @@ def choose(state: SearchState, first: int, second: int) -> float:
         best = _keep_better(state, PASS, False, value, best)
     for index in range(count):
         move = root.moves[index]
-        if for_sale(board, move):
+        if not for_sale(board, move):
+            continue
+        # The evaluation never finds money a burden, so what the dice give is not worth buying.
+        left = board.banks[board.side] - price_of(board, move)
+        is_free = root.depth <= 2 and not double and bank_after(board, move, first, second) >= left
+        if not (is_free and state.pruning):
             value = _purchase_value(state, 0, move, double, best if state.pruning else BELOW)
             best = _keep_better(state, move, True, value, best)
     return best

@@ -10,17 +10,18 @@ from podarki.solvers.chess.evaluation import (
     UNKNOWN,
     SearchState,
     exact_value,
-    phase_of,
     rows_of_square,
     set_root,
     winning_rolls,
 )
 from podarki.solvers.chess.features import (
+    ENDGAME,
     NO_ROW,
     Features,
     Money,
     describe,
     describe_money,
+    phase_of,
     reserve_of,
 )
 from podarki.solvers.chess.movegen import ALL_PIECES, CHANCES, ROLL_NUMBER, generate_moves
@@ -49,8 +50,7 @@ _SAMPLE_ROWS = 192
 _DEPTH = 2
 # The search also values moves that it rejects, so simple players make some.
 _EXPLORERS = np.array([RANDOM, RANDOM, GREEDY, CHECKER])
-# The luck, in horizons, after which the rolls beyond the last sample have no more to tell.
-_LONGEST_TAIL = 2
+_ENDGAME_EXPLORATION = 30  # moves in 256; a middlegame has one for each man beyond four
 
 
 class Sample(Struct):
@@ -81,8 +81,8 @@ class SelfPlay(Struct):
     """The variance of luck over which a target gives way to the network's own forecast."""
     resignation: float
     """Once a side's chance is below this, the game ends with the search's value."""
-    exploration: int
-    """Simple players make at least so many moves in 256, and more on a full board."""
+    least_doubt: float
+    """A start is passed over if 4p(1 - p) is less."""
     steps: Structs[_Step] = array(max(SAMPLED_ROLLS))
 
 
@@ -118,9 +118,9 @@ def _search(board: BoardState, state: SearchState) -> float:
 
 
 @inline
-def _is_decided(game: SelfPlay, state: SearchState) -> bool:
-    set_root(state, game.in_play.board, 1)
-    return abs(call(state.guess_rolls, (state,)) - 0.5) > 0.5 - game.resignation
+def _lesser_chance(board: BoardState, state: SearchState) -> float:
+    set_root(state, board, 1)
+    return 0.5 - abs(call(state.guess_rolls, (state,)) - 0.5)
 
 
 @inline
@@ -142,24 +142,26 @@ def _play(game: SelfPlay, state: SearchState, samples: Structs[Sample]) -> tuple
     """The count of samples, and White's score, less his luck after the last of them."""
     turn, chooser, board = game.in_play, game.chooser, game.in_play.board
     turn.phase, turn.rolls_left = ROLL, MAX_ROLLS
-    count, luck, squared_luck = 0, 0.0, 0.0
+    count, luck = 0, 0.0
     while turn.phase != OVER:
         known, player = exact_value(board), _DEPTH
         # The endgame's network has seen far more endgames than a middlegame can reach.
-        ends = phase_of(board) != game.phase or squared_luck > _LONGEST_TAIL * game.horizon
-        if known == UNKNOWN and (ends or _is_decided(game, state)):
+        ends = phase_of(board) != game.phase
+        # Long targets are noisy, and in an endgame that costs more games than they win.
+        ends |= game.phase == ENDGAME and count == SAMPLED_ROLLS[ENDGAME]
+        if known == UNKNOWN and (ends or _lesser_chance(board, state) < game.resignation):
             known = _search(board, state)
         if known != UNKNOWN:
             return count, (1 - known if board.side else known) - luck
         throw(turn, chooser)
         if count < SAMPLED_ROLLS[game.phase]:
             _record(game, state, game.steps[count], samples[count])
-            if random_below(chooser, 256) < max(game.exploration, popcount(occupied_on(board)) - 4):
+            exploration = _ENDGAME_EXPLORATION if game.phase else popcount(occupied_on(board)) - 4
+            if random_below(chooser, 256) < exploration:
                 player, game.steps[count].td_lambda = _EXPLORERS[random_below(chooser, 4)], 0.0
             count += 1
         else:
-            rolled = luck_of_roll(turn, state, 0, game.entry)
-            luck, squared_luck = luck + rolled, squared_luck + rolled * rolled
+            luck += luck_of_roll(turn, state, 0, game.entry)
         while turn.phase not in (ROLL, OVER):
             # Equal players gain nothing by an offer, and an explorer leaves the bidding to them.
             action = DECLINE if turn.phase == OFFER else choice_of(turn, chooser, state, player)
@@ -177,7 +179,8 @@ def play_for_samples(game: SelfPlay, state: SearchState, samples: Structs[Sample
     """
     move_set = game.chooser.move_set
     generate_moves(game.in_play.board, ALL_PIECES, move_set)
-    if move_set.checkers and not move_set.count:
+    chance = _lesser_chance(game.in_play.board, state)
+    if (move_set.checkers and not move_set.count) or 4 * chance * (1 - chance) < game.least_doubt:
         return 0
     count, whites = _play(game, state, samples)
     for index in range(count - 1, -1, -1):

@@ -12,21 +12,25 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.chess.board import END_RANKS, KING, PAWN, QUEEN, BoardState
 from podarki.solvers.chess.engine import Searcher, new_table
 from podarki.solvers.chess.evaluation import (
-    ENDGAME,
-    ENDGAME_MEN,
     FLOORS,
     HIDDEN,
     LAST_ROLL,
-    MIDDLEGAME,
     MONEY_UNITS,
-    MOST_MONEY_UNITS,
-    PHASES,
     QUANTUM,
     SECOND_HIDDEN,
     STATIC,
     Network,
 )
-from podarki.solvers.chess.features import HOUSE_RULES, MONEY_INPUTS, ROW_COUNT, Money
+from podarki.solvers.chess.features import (
+    ENDGAME,
+    ENDGAME_MEN,
+    HOUSE_RULES,
+    MIDDLEGAME,
+    MONEY_INPUTS,
+    PHASES,
+    ROW_COUNT,
+    Money,
+)
 from podarki.solvers.chess.movegen import CHANCES, ROLLS
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import VARIANTS
@@ -44,7 +48,7 @@ _SHARES = {
 _MOST_THINNED_MEN = 24
 # By phase. A game's own banks are often close, where a point matters most.
 _OWN_BANKS = (0.4, 0.2)
-_LOPSIDED_BANKS = (0, 0.4)
+_LOPSIDED_BANKS = (0, 0.6)
 _ODD_BANKS_AT_START = 0.2
 _HUGE_BANKS = 0.2
 _EACH_HOUSE_RULE = 0.06
@@ -139,15 +143,16 @@ class _Weights(NamedTuple):
     their_reserve: Floats
 
 
-def _signs(money_units: int) -> _Weights:
+def _signs(phase: int) -> _Weights:
     """1 for a weight that may not be negative, -1 for one that may not be positive, else 0.
 
     The auction's bisection relies on money never being a burden. So of the units that it reaches,
     the even ones count for the roller and the odd ones against him.
     """
     units = np.resize(np.array([1, -1], np.float32), HIDDEN)
-    names = Money.layout.names or ()
-    inputs = np.array([-1 if name.startswith(("their", "escape")) else 1 for name in names])
+    inputs, money_units = np.ones(MONEY_INPUTS[phase]), MONEY_UNITS[phase]
+    for index, name in enumerate((Money.layout.names or ())[: len(inputs)]):
+        inputs[index] = -1 if name.startswith(("their", "escape")) else 1
     second = np.outer(units, units[:SECOND_HIDDEN])
     second[money_units:] = 0
     free, money = np.zeros(1, np.float32), np.outer(inputs, units[:money_units]).astype(np.float32)
@@ -161,15 +166,15 @@ def _sigmoid(log_odds: Floats) -> Floats:
 class Trainer:
     """Fits one of the evaluation's networks to samples, by Adam on the cross-entropy."""
 
-    def __init__(self, rng: np.random.Generator, money_units: int) -> None:
-        self._rng, self._signs, self._money_units = rng, _signs(money_units), money_units
+    def __init__(self, rng: np.random.Generator, phase: int) -> None:
+        self._rng, self._signs, money_units = rng, _signs(phase), MONEY_UNITS[phase]
         first = rng.normal(0, 0.04, (ROW_COUNT, HIDDEN))
         first[: HOUSE_RULES.min()] = 0  # A square that is seldom seen should add no noise.
         second = rng.normal(0, 0.1, (HIDDEN, SECOND_HIDDEN))
         second[:money_units] = (0.5 * abs(second) * self._signs.second)[:money_units]
         start = (
             first,
-            self._signs.money * rng.exponential(0.02, (MONEY_INPUTS, money_units)),
+            self._signs.money * rng.exponential(0.02, self._signs.money.shape),
             second,
             np.full(SECOND_HIDDEN, 0.1),
             0.15 * self._signs.output,
@@ -184,11 +189,12 @@ class Trainer:
 
     def network(self) -> Network:
         network, weights = Network.new(), self._weights
-        money = np.pad(weights.money, [(0, 0), (0, MOST_MONEY_UNITS - self._money_units)])
+        inputs, network.money_units = weights.money.shape
+        money = np.zeros_like(network.money)
+        money[:inputs, : network.money_units] = weights.money
         stored = weights._replace(first=np.rint(weights.first / QUANTUM), money=money)
         for name, array in stored._asdict().items():
             setattr(network, name, array.squeeze())
-        network.money_units = self._money_units
         return network
 
     def fit(self, rounds: list[Structs[Sample]], network: int, count: int, rate: float) -> None:
@@ -215,12 +221,13 @@ class Trainer:
 
         weights, reserve = self._weights, batch["their_reserve"]
         money = np.ascontiguousarray(batch["money"]).view(np.float32).reshape(len(batch), -1)
+        money, money_units = money[:, : len(weights.money)], weights.money.shape[1]
         counts = batch["counts"][:, network]
         rows = batch["rows"][np.arange(batch["rows"].shape[1]) < counts[:, None]]
         ones, starts = np.ones(len(rows), np.float32), np.append(0, counts.cumsum())
         inputs = csr_array((ones, rows, starts), (len(batch), ROW_COUNT))
         sums = inputs @ weights.first
-        sums[:, : self._money_units] += money @ weights.money
+        sums[:, :money_units] += money @ weights.money
         hidden = np.maximum(sums, FLOORS)
         last = np.maximum(hidden @ weights.second + weights.second_bias, FLOORS[:SECOND_HIDDEN])
         log_odds = last @ weights.output + weights.their_reserve * reserve
@@ -240,7 +247,7 @@ class Trainer:
         back *= hidden > FLOORS
         return _Weights(
             inputs.T @ back,
-            money.T @ back[:, : self._money_units],
+            money.T @ back[:, :money_units],
             hidden.T @ last_back,
             last_back.sum(axis=0),
             errors @ last,
@@ -259,9 +266,9 @@ _ROUNDS_KEPT = 20
 # Long targets spread the games' results quickly. Short ones are less noisy, and so come last.
 _FIRST_HORIZON, _LAST_HORIZON = 0.03, 0.005
 # Most of an endgame's rolls come after it is decided. Some games go on, to teach how to finish.
-_RESIGNATIONS = ((0.0,), (0.0, 0.01, 0.02, 0.03, 0.03, 0.04, 0.05, 0.05, 0.08, 0.12))
-# A simple player's move cuts the targets short, so some endgames have hardly any.
-_EXPLORATIONS = ((0,), (0, 30, 45))
+_RESIGNATIONS = ((0.0,), (0.0, 0.02, 0.03, 0.03))
+# Most random endgames are decided from the start, and few of those are played.
+_LEAST_DOUBTS = ((0.0, 0.0), (-0.04, 1.0))
 
 
 class Learner:
@@ -270,7 +277,7 @@ class Learner:
     def __init__(self, variant: str, seed: int, round_samples: int | None = None) -> None:
         self._rng, self._phases = np.random.default_rng(seed), range(PHASES[variant])
         self._starts = Starts(variant, self._rng)
-        self._trainers = [Trainer(self._rng, MONEY_UNITS[phase]) for phase in self._phases]
+        self._trainers = [Trainer(self._rng, phase) for phase in self._phases]
         self._round_samples = round_samples or ROUND_SAMPLES[variant]
         self._replay_buffers = [list[Structs[Sample]]() for _ in self._phases]
         self.networks, self.rounds = Network.zeros(len(self._phases), 2), 0
@@ -306,7 +313,7 @@ class Learner:
         while filled < len(samples):
             game.in_play.board = self._starts.draw(phase)
             game.resignation = self._rng.choice(_RESIGNATIONS[phase])
-            game.exploration = self._rng.choice(_EXPLORATIONS[phase])
+            game.least_doubt = self._rng.uniform(*_LEAST_DOUBTS[phase])
             found = min(play_for_samples(game, searcher.struct, played), len(samples) - filled)
             if found and phase == MIDDLEGAME:
                 self._starts.remember(game.steps["board"][:found])

@@ -11,7 +11,6 @@ from podarki.analysis import runner
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
 from podarki.solvers import chess
-from podarki.solvers.budget import Budget
 from tests.benchmarks.calibration import calibration
 from tests.benchmarks.chess_accuracy import (
     KINDS,
@@ -35,8 +34,6 @@ from tests.benchmarks.measuring import (
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 PERFT_6 = 119_060_324
-# In place of a time, so that the load does not matter.
-ENDING_NODES = 1_000_000
 # Of version 2, each with its banks and the games of `engine:3` that it gets.
 HARD_POSITIONS = {
     "a queen given": ("rn1q1k1r/ppp2Bpp/3p1n2/2bNp1N1/4P3/3P4/PPP2PPP/R1Bb1RK1 w", (4, 1), 200),
@@ -143,7 +140,7 @@ def _accuracy_figures(name, analyses, sample):
 def accuracy(quick):
     """On other positions than those that gave the printed errors."""
     for variant, kind in product(("v1", "v2"), KINDS):
-        sample = sample_of(variant, kind, 5 if quick else 50, seed=2)
+        sample = sample_of(variant, kind, 5 if quick else 100, seed=2)
         analyses = [chess.analyse(one.position, depth=3) for one in sample]
         yield from _accuracy_figures(f"depth 3, {variant}, {kind}", analyses, sample)
 
@@ -152,11 +149,11 @@ def accuracy(quick):
 def endings(quick):
     rng = np.random.default_rng(3)
     candidates = (random_ending(rng) for _ in count())
-    sample = list(islice(judged(candidates, 50 if quick else 500), 5 if quick else 200))
+    sample = list(islice(judged(candidates, 50 if quick else 2000), 5 if quick else 200))
     analyses = [chess.analyse(one.position, depth=3) for one in sample]
     yield from _accuracy_figures("depth 3, random endings", analyses, sample)
-    analyses = [chess.analyse(one.position, budget=Budget(nodes=ENDING_NODES)) for one in sample]
-    yield from _accuracy_figures(f"{ENDING_NODES:,} nodes, random endings", analyses, sample)
+    analyses = [chess.analyse(one.position) for one in sample]
+    yield from _accuracy_figures("the default, random endings", analyses, sample)
 
 
 @slow_measurement

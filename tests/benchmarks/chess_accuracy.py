@@ -34,8 +34,9 @@ HOUSE_RULES = {
 _ENDGAME_MEN = 10
 
 
-def _from_self_play(start, index, rng, most_rolls=1000):
-    log = chess.Match(chess.Pairing(start, PLAYERS)).play_logged(index)[1][:most_rolls]
+def _from_self_play(start, rng, most_rolls=1000):
+    match = chess.Match(chess.Pairing(start, PLAYERS), int(rng.integers(2**62)))
+    log = match.play_logged(0)[1][:most_rolls]
     return start.with_board_of(log[rng.integers(len(log))].board) if len(log) else start
 
 
@@ -87,7 +88,7 @@ def positions(variant, kind, seed=1):
         if kind == "house":
             rules = HOUSE_RULES[variant][index % len(HOUSE_RULES[variant])]
             start = replace(usual, rules=chess.Rules.parse(rules.split()))
-        position = _from_self_play(start, index, rng)
+        position = _from_self_play(start, rng)
         if kind == "odds":
             position = _at_odds(position, rng)
         elif kind == "rich" and index % 2:
@@ -98,7 +99,7 @@ def positions(variant, kind, seed=1):
         elif kind == "endgame" and index % 2:
             position = random_ending(rng, variant)
         elif kind == "endgame":
-            position = _from_self_play(_thinned(position, rng), index, rng, most_rolls=30)
+            position = _from_self_play(_thinned(position, rng), rng, most_rolls=30)
         if not position.ending:
             yield position
 
@@ -164,13 +165,20 @@ def forward_pruning(variant, how_many, depth=4):
 
 
 def sample_of(variant, kind, how_many, seed=1):
-    # A drawn ending of version 2 lasts 1,000 rolls.
-    games = 400 if variant == "v1" else 60 if kind == "endgame" else 150
+    games = 400 if variant == "v1" else 150
     return list(islice(judged(positions(variant, kind, seed), games), how_many))
 
 
-def write_errors(how_many=70):
-    from podarki.solvers.chess.corrections import ERRORS, spread_of
+def error_when_even(wins, sample):
+    """The root mean square; or more, if twice that would leave over one gap in twenty outside."""
+    wins, noise = np.array(wins), np.array([one.noise for one in sample])
+    squares, doubt = (wins - [one.played for one in sample]) ** 2, 4 * wins * (1 - wins)
+    covering = np.quantile((squares / 4 - noise) / doubt, 0.95)
+    return round(max(covering, np.mean((squares - noise) / doubt)) ** 0.5, 3)
+
+
+def write_errors(how_many=100):
+    from podarki.solvers.chess.corrections import ERRORS
     from podarki.solvers.chess.engine import WEIGHTS
 
     measured = {"weights_sha256": hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()}
@@ -178,9 +186,8 @@ def write_errors(how_many=70):
         for kind in KINDS:
             sample = sample_of(variant, kind, how_many)
             by_depth = zip(*(one.wins for one in sample), strict=True)
-            errors = [round(root_mean_square(wins, sample)[0], 3) for wins in by_depth]
-            spread = round(np.mean([spread_of(one.wins[-1]) for one in sample]), 2)
-            measured.setdefault(variant, {})[kind] = {"errors": errors, "spread": spread}
+            errors = [error_when_even(wins, sample) for wins in by_depth]
+            measured.setdefault(variant, {})[kind] = errors
     ERRORS.write_text(json.dumps(measured, indent=1) + "\n", encoding="utf-8")
 
 

@@ -3,6 +3,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import chess
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from hypothesis import given
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, analyse, evaluation
 from podarki.solvers.chess.board import board_key
+from podarki.solvers.chess.corrections import kind_of
 from podarki.solvers.chess.engine import Searcher, fitted_networks, new_table
 from podarki.solvers.chess.evaluation import evaluate
 from podarki.solvers.kernels.jit import jit
@@ -68,6 +70,59 @@ def test_a_mate_in_one_is_seen(fen):
     position = v2(fen, (3, 0))
     expected = chance_to_win_at_once(position)
     assert evaluated(position, 1, new_searcher("v2")).wins == round(36 * expected) > 0
+
+
+def random_endgame(seed):
+    position = random_position(seed, "v2", most_men=6)
+    return v2(" ".join(position.fen.split()[:2]), position.banks)
+
+
+def plain_prize(board, colour):
+    """The best gain of a capture or of a passed pawn's promotion, and its price, negated."""
+    worths, prizes = [0, 1, 3, 3, 5, 9, 0], [(0, 0)]
+    unkinged = board.copy()
+    unkinged.remove_piece_at(board.king(colour))
+    for origin, man in board.piece_map(mask=board.occupied_co[colour]).items():
+        piece = man.piece_type
+        for target in board.attacks(origin) & board.occupied_co[not colour] & ~board.kings:
+            victim = board.piece_type_at(target)
+            defended = unkinged.is_attacked_by(not colour, target)
+            length = 3 if piece == chess.KNIGHT else chess.square_distance(origin, target)
+            if not (defended and piece == chess.KING):
+                gain = worths[victim] - defended * worths[piece] / 2
+                prizes.append((gain, -piece - length - victim))
+        step = origin + (8 if colour else -8)
+        if piece == chess.PAWN and not 8 <= step < 56 and not board.piece_at(step):
+            prizes.append((2 if unkinged.is_attacked_by(not colour, step) else 8, -2))
+    return max(prizes)
+
+
+def test_an_endgames_prizes_are_the_best_captures_and_promotions():
+    searcher, found = new_searcher("v2"), 0
+    for seed in range(300):
+        position = random_endgame(seed)
+        if kind_of(position) != "endgame":
+            continue
+        evaluated(position, 1, searcher)
+        stakes, board = searcher.struct.features.stakes, chess.Board(position.fen)
+        for role, colour in enumerate((board.turn, not board.turn)):
+            gain, price = plain_prize(board, colour)
+            assert stakes.prizes[role] == pytest.approx(gain**0.5 / 2)
+            assert not gain or stakes.prize_prices[role] == -price
+            found += gain > 0
+    assert found > 100
+
+
+def test_an_endgames_value_is_the_same_in_a_mirror_and_with_the_colours_changed():
+    searcher = new_searcher("v2")
+    for seed in range(100):
+        position = random_endgame(seed)
+        if kind_of(position) != "endgame":
+            continue
+        board = chess.Board(position.fen).mirror().transform(chess.flip_horizontal)
+        twin = v2(board.fen(), position.banks[::-1])
+        values = (evaluated(one, 1, searcher) for one in (position, twin))
+        assert len({(leaf.log_odds, leaf.wins) for leaf in values}) == 1
 
 
 def test_engine_2_sees_a_mate_in_reply():

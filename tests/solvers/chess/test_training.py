@@ -9,16 +9,14 @@ from podarki.solvers.chess import Match, Pairing, analyse, training
 from podarki.solvers.chess.corrections import ERRORS
 from podarki.solvers.chess.engine import WEIGHTS, Searcher, fitted_networks, new_table
 from podarki.solvers.chess.evaluation import (
-    ENDGAME,
-    ENDGAME_MEN,
     FLOORS,
     LAST_ROLL,
-    MIDDLEGAME,
     MOST_MONEY_UNITS,
     QUANTUM,
     STATIC,
     Network,
 )
+from podarki.solvers.chess.features import ENDGAME, ENDGAME_MEN, MIDDLEGAME
 from podarki.solvers.chess.movegen import CHANCES
 from podarki.solvers.chess.rules import VARIANTS
 from podarki.solvers.chess.self_play import SAMPLED_ROLLS, Sample, SelfPlay, play_for_samples
@@ -29,8 +27,8 @@ from tests.solvers.chess.test_evaluation import evaluated
 
 def test_a_short_training_learns_to_beat_greedy_and_to_see_luck():
     learner = training.Learner("v1", seed=1, round_samples=6000)
-    for _ in range(8):
-        learner.play_round(8)
+    for _ in range(14):
+        learner.play_round(14)
     learner.fit_static()
     pairing = Pairing(v1(), ("engine:1", "greedy"), swaps=False)
     assert Match(pairing, networks=learner.networks).play(range(300))["score"].mean() > 0.7
@@ -47,7 +45,7 @@ def test_the_weights_are_stored_as_they_are_read():
 
 def plain_log_odds(network, sample, depth):
     sums = QUANTUM * network.first[sample.rows[: sample.counts[depth]]].sum(axis=0)
-    sums[:MOST_MONEY_UNITS] += np.array(sample.money.item()) @ network.money
+    sums[:MOST_MONEY_UNITS] += np.hstack(sample.money.item()) @ network.money
     second = np.maximum(sums, FLOORS) @ network.second + network.second_bias
     return np.clip(np.maximum(second, FLOORS[: len(second)]) @ network.output, -16, 16)
 
@@ -114,7 +112,7 @@ def plain_loss(weights, samples, network):
     total = 0.0
     for sample in samples:
         sums = weights["first"][sample.rows[: sample.counts[network]]].sum(axis=0)
-        sums[:MOST_MONEY_UNITS] += np.array(sample.money.item()) @ weights["money"]
+        sums[:MOST_MONEY_UNITS] += np.hstack(sample.money.item()) @ weights["money"]
         second = np.maximum(sums, FLOORS) @ weights["second"] + weights["second_bias"]
         last = np.maximum(second, FLOORS[: len(second)])
         log_odds = last @ weights["output"] + weights["their_reserve"][0] * sample.their_reserve
@@ -129,10 +127,11 @@ def plain_loss(weights, samples, network):
 def test_the_gradients_match_finite_differences(network):
     rng, game, samples = np.random.default_rng(1), SelfPlay.new(), Sample.zeros(max(SAMPLED_ROLLS))
     searcher = Searcher(Budget()).prepare(fitted_networks("v2"), new_table(2, 1))
-    game.in_play.board, game.horizon = v2(banks=(30, 9)).as_struct(), 0.01
+    start = v2("3k4/p2n1p2/8/4p3/7R/P7/1PP5/4K3 w", (30, 9))
+    game.in_play.board, game.horizon, game.phase = start.as_struct(), 0.01, ENDGAME
     batch = samples[: play_for_samples(game, searcher.struct, samples)][:12]
     batch["winning"] = rng.integers(1 << 10, size=len(batch))
-    trainer = training.Trainer(rng, MOST_MONEY_UNITS)
+    trainer = training.Trainer(rng, ENDGAME)
     for array in trainer._weights:
         array += rng.normal(0, 0.03, array.shape)
     weights = {name: array.astype(float) for name, array in trainer._weights._asdict().items()}
