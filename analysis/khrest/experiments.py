@@ -17,9 +17,9 @@ from podarki.solvers.budget import Budget, all_cores
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.interface import Entrant
-from podarki.solvers.khrest import position_text, read_moves
 from podarki.solvers.khrest.blind.games import play_blind
 from podarki.solvers.khrest.blind.players import PLAYERS
+from podarki.solvers.khrest.notation import position_line, read_moves
 from podarki.solvers.khrest.rating import numbered_length, rated_length
 from podarki.solvers.khrest.rules import CENTRE, STANDARD, Move, Position, Rules
 from podarki.solvers.khrest.solver import EffortName, solve
@@ -375,7 +375,7 @@ def decisions(row: Json) -> Iterator[Json]:
         yield {
             "seat": 0,
             "player": row["player"] if is_blind else "solver",
-            "position": position_text(position, hide_stock=is_blind).replace("\n", "; "),
+            "position": position_line(position, hide_stock=is_blind),
             "choices": len(position.legal_moves()),
             "action": str(move),
             "result": None if row["verdict"] == "unknown" else float(row["length"] is not None),

@@ -71,12 +71,14 @@ def present_verification(outcome: khrest.Verification, moves: Sequence[khrest.Mo
     return [Headline(fill(won, n=n), "good")]
 
 
-def present_check(fault: Record | None) -> Document:
+def present_check(fault: Record | None, names_position: bool) -> Document:
     if fault is None:
         return [Headline(_("Proved: the position cannot be won."), "good")]
+    advice = _("It names another position, or other rules. Give it those that solve was given.")
     return [
         Headline(_("The certificate proves nothing about this position."), "bad"),
         *_told(fault),
+        *([] if names_position else [Prose(advice)]),
     ]
 
 

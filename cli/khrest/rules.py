@@ -27,7 +27,7 @@ from podarki.solvers import khrest, typed_text
 from podarki.solvers.cards import card_names
 from podarki.solvers.khrest import Rules
 from podarki.solvers.khrest.checker import FORMAT
-from podarki.solvers.khrest.notation import MAX_MOVES_BYTES
+from podarki.solvers.khrest.notation import MAX_MOVES_BYTES, position_line
 from podarki.solvers.records import InvalidError
 
 SECTIONS = [
@@ -169,8 +169,6 @@ def _verify_certificate(position: khrest.Position, text: str) -> Reply:
         raise InvalidError("certificate-broken")
     fault = khrest.check_certificate(position, certificate)
     its_own = certificate.get("position"), certificate.get("rules")
-    given = khrest.position_text(position).replace("\n", "; "), position.rules.as_json()
-    if fault and its_own != given:
-        warn(_("It names another position, or other rules. Give it those that solve was given."))
+    document = present_check(fault, its_own == (position_line(position), position.rules.as_json()))
     fields = {"proved": fault is None, "reason": fault}
-    return Reply(present_check(fault), fields, position.rules, Status.NO if fault else Status.DONE)
+    return Reply(document, fields, position.rules, Status.NO if fault else Status.DONE)

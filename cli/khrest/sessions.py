@@ -49,7 +49,12 @@ from podarki.solvers.khrest import (
     read_position,
 )
 from podarki.solvers.khrest.blind.hints import blinded
-from podarki.solvers.khrest.notation import PLACE_SPELLINGS, numbered_deal, read_place
+from podarki.solvers.khrest.notation import (
+    PLACE_SPELLINGS,
+    numbered_deal,
+    position_line,
+    read_place,
+)
 from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, MutablePosition, Place
 from podarki.solvers.records import IllegalError, InvalidError, record
 
@@ -81,7 +86,7 @@ def play_settings(position: Position, deal: int | None, chosen: bool = False) ->
         "deal": deal,
         "chosen": chosen,
         "deck": card_names(position.cards),
-        "position": position_text(position).replace("\n", "; "),
+        "position": position_line(position),
         "rules": position.rules.as_json(),
     }
 

@@ -26,6 +26,7 @@ from .rules import Score as Score
 from .rules import ScoreItem as ScoreItem
 from .rules import Setup as Setup
 from .rules import score as score
+from .state import KnownHand as KnownHand
 from .state import State as State
 from .state import View as View
 from .state import new_game as new_game

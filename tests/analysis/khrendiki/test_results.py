@@ -1,7 +1,5 @@
 from podarki.analysis.khrendiki import results
-from podarki.solvers.budget import Budget
 from podarki.solvers.khrendiki import Deal, Setup, hint, read_action, shuffled_deck
-from podarki.solvers.khrendiki.simulation import Simulation
 
 
 def test_a_false_forecast_is_found_out(monkeypatch):
@@ -21,10 +19,9 @@ def test_a_rare_tenth_gets_as_many_positions_as_a_common_one(monkeypatch):
     assert 7 <= sum(chance > 0.5 for chance in chances) <= 13
 
 
-def test_a_deal_is_finished_from_the_true_hands():
+def test_a_deal_is_finished_from_the_true_hands(monkeypatch):
+    monkeypatch.setattr(results, "_ENDINGS", {"passive": 200})
     setup = Setup.parse(2, 24, ["draw=any-time"])
     deal = Deal(setup, shuffled_deck(setup)).play(*[read_action("draw")] * 15)
-    for start in (deal, deal.position()):
-        log = Simulation(setup, ["passive"] * 2, 1, start=start).play(range(20), Budget())
-        scores = set(log["scores"].max(axis=1).tolist())
-        assert (scores == {max(deal.scores)}) == (start is deal)
+    assert (deal.scores, deal.seat) == ((59, 53), 1)
+    assert results._outcomes(deal, "passive", seed=1).tolist() == [0, 1]
