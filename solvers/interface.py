@@ -156,6 +156,9 @@ class NamedPlayer(Protocol):
     ) -> Any: ...
 
 
+SEAT_SECONDS = 10.0
+"""What one of our players may take over a decision at a table."""
+
 Entrant: TypeAlias = str | NamedPlayer
 """Whoever has a seat: one of ours by its name, for the game's kernels to play, or a callable."""
 

@@ -15,7 +15,7 @@ from podarki.solvers.chess.engine import WEIGHTS, Searcher, searcher_for
 from podarki.solvers.chess.features import ENDGAME_MEN
 from podarki.solvers.chess.players import code_of, depth_of
 from podarki.solvers.chess.playouts import NO_ANSWER, MatchState, Outcome, play_games
-from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.position import START, Position, read_fen
 from podarki.solvers.chess.rules import STANDARD
 from podarki.solvers.chess.steps import GameInPlay
 from podarki.solvers.kernels.structs import Structs
@@ -25,8 +25,9 @@ from podarki.solvers.records import Record, record
 ERRORS = WEIGHTS.with_name("errors.json")
 """These weights' errors in an even game, by depth, as the benchmark wrote them."""
 
+_HOMES = {square: read_fen(START).letter_on(square) for square in (*range(16), *range(48, 64))}
 _LARGE_BANK, _LARGE_LEAD_IN_BANK, _LARGE_LEAD_IN_MEN = 100, 50, 3
-_TRUSTED_ERROR = 0.035
+_TRUSTED_ERROR = 0.038
 # The network's guess is never so sure.
 _PROVED = 1e-8
 
@@ -51,14 +52,20 @@ def _measured() -> Any:
     return json.loads(ERRORS.read_bytes())
 
 
-def kind_of(position: Position) -> str:
-    white, black = (men.bit_count() for men in position.board.sides)
-    poorer, richer = sorted(position.banks)
-    if white + black <= ENDGAME_MEN:
-        return "endgame"
-    if richer > _LARGE_BANK or richer - poorer > _LARGE_LEAD_IN_BANK:
-        return "rich"
-    return "odds" if abs(white - black) >= _LARGE_LEAD_IN_MEN else "usual"
+def is_endgame(position: Position) -> bool:
+    return sum(position.board.sides).bit_count() <= ENDGAME_MEN
+
+
+def kinds_of(position: Position) -> list[str]:
+    """The network errs more, the fewer men are still on their first squares."""
+    if is_endgame(position):
+        return ["endgame"]
+    board, (poorer, richer) = position.board, sorted(position.banks)
+    white, black = (men.bit_count() for men in board.sides)
+    at_home = sum(board.letter_on(square) == letter for square, letter in _HOMES.items())
+    kinds = ["scattered"] * (2 * at_home < white + black)
+    kinds += ["rich"] * (richer > _LARGE_BANK or richer - poorer > _LARGE_LEAD_IN_BANK)
+    return kinds or ["odds" if abs(white - black) >= _LARGE_LEAD_IN_MEN else "usual"]
 
 
 def _has_house_rules(position: Position) -> bool:
@@ -85,7 +92,7 @@ def typical_error(position: Position, depth: int = 3, win: float = 0.5) -> float
 
     # House rules add to any kind of position what they add to the usual ones.
     added = max(0, variance("house") - variance("usual")) if _has_house_rules(position) else 0
-    return 2 * spread_of(win) * math.sqrt(variance(kind_of(position)) + added)
+    return 2 * spread_of(win) * math.sqrt(max(map(variance, kinds_of(position))) + added)
 
 
 def is_trusted(position: Position) -> bool:

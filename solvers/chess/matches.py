@@ -23,7 +23,6 @@ from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.plugins import entrant
 from podarki.solvers.records import InvalidError
 
-SEAT_SECONDS = 10.0
 # A search this deep never looks at the clock.
 _ALWAYS_FINISHED = 2
 
@@ -186,7 +185,7 @@ class Seat:
         player: str | interface.Player,
         position: Position,
         budget: Budget | None = None,
-        seconds: float | None = SEAT_SECONDS,
+        seconds: float | None = interface.SEAT_SECONDS,
     ) -> None:
         self._player, self._position = entrant(player, ROSTER), position
         self._code, self._budget, self._seconds = code_of(self._player), budget or Budget(), seconds

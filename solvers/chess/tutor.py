@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess.advice import ADVICE_DEPTH, Analysis, advise, analyse
 from podarki.solvers.chess.board import KING, PAWN, QUEEN
-from podarki.solvers.chess.corrections import kind_of
+from podarki.solvers.chess.corrections import is_endgame
 from podarki.solvers.chess.engine import WEIGHTS, searcher_for
 from podarki.solvers.chess.movegen import CHANCES
 from podarki.solvers.chess.notation import write_san
@@ -250,7 +250,7 @@ def _facts(position: Position, side: Side, better: Roll, worse: Roll) -> Iterato
         if good.ending != bad.ending and Ending.BARE_KINGS in (good.ending, bad.ending):
             yield 1, record("chess-draws" if good.ending else "chess-only-draws")
     else:
-        worths = _WORTHS | ({"pawn": _ENDGAME_PAWN} if kind_of(position) == "endgame" else {})
+        worths = _WORTHS | ({"pawn": _ENDGAME_PAWN} if is_endgame(position) else {})
         if side == position.side:
             yield from _gains("chess-gains", better.played, worse.played, worths)
         else:

@@ -13,7 +13,7 @@ from podarki.analysis.chess.odds import rollouts
 from podarki.solvers import chess
 from tests.benchmarks.calibration import calibration
 from tests.benchmarks.chess_accuracy import (
-    KINDS,
+    SOURCES,
     covered,
     judged,
     random_ending,
@@ -139,10 +139,10 @@ def _accuracy_figures(name, analyses, sample):
 @slow_measurement
 def accuracy(quick):
     """On other positions than those that gave the printed errors."""
-    for variant, kind in product(("v1", "v2"), KINDS):
-        sample = sample_of(variant, kind, 5 if quick else 100, seed=2)
+    for variant, source in product(("v1", "v2"), SOURCES):
+        sample = sample_of(variant, source, 5 if quick else 100, seed=2)
         analyses = [chess.analyse(one.position, depth=3) for one in sample]
-        yield from _accuracy_figures(f"depth 3, {variant}, {kind}", analyses, sample)
+        yield from _accuracy_figures(f"depth 3, {variant}, {source}", analyses, sample)
 
 
 @slow_measurement

@@ -5,6 +5,7 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from dataclasses import replace
 from itertools import count, islice
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from podarki.solvers.budget import Budget
 PLAYERS = ("engine:2", "engine:2")
 DEPTHS = (1, 2, 3)
 Z95 = 1.96
-KINDS = ("usual", "odds", "rich", "house", "endgame")
+SOURCES = ("self-play", "plain chess", "composed", "odds", "rich", "house", "endgame")
 HOUSE_RULES = {
     "v1": ("bank=castling-only", "pass=free"),
     "v2": (
@@ -80,25 +81,64 @@ def random_ending(rng, variant="v2"):
     return random_ending(rng, variant) if any(map(position.in_check, (0, 1))) else position
 
 
-def positions(variant, kind, seed=1):
-    """Only the usual ones and those of house rules are as self-play left them; one from a game."""
+def _with_small_banks(board, rng, variant):
+    return chess.Position.from_fen(board.fen(), rng.integers(40, size=2).tolist(), variant)
+
+
+def _from_plain_chess(rng, variant):
+    """Random moves without dice, which favour good captures, and then pawns and minor pieces."""
+    board = plain_chess.Board()
+    worth = board.piece_type_at
+    for _ in range(rng.integers(6, 70)):
+        moves = [*board.legal_moves]
+        gains = [move for move in moves if (worth(move.to_square) or 0) >= worth(move.from_square)]
+        minor = [move for move in moves if worth(move.from_square) < plain_chess.ROOK]
+        if moves := gains * (rng.random() < 0.8) or minor * (rng.random() < 0.6) or moves:
+            board.push(moves[rng.integers(len(moves))])
+    return _with_small_banks(board, rng, variant)
+
+
+def _composed(rng, variant):
+    """Two armies of 6 to 16 men, some mostly pawns, strewn over their own ends of the board."""
+    board, army = plain_chess.Board(None), np.array([*"ppppppppnnbbrrq"])
+    count = rng.choice([5, 5, 6, 6, 7, 7, *range(8, 15)])
+    for is_white in True, False:
+        odds = np.where(army == "p", rng.choice([1, 5]), 1)
+        for man in "k", *rng.choice(army, count + rng.integers(2), False, odds / odds.sum()):
+            ranks = [1, 1, 2, 2, 3, 3, 4, 5] if man == "p" else [0, 0, 1, 1, 2, 3, 4]
+            squares = [8 * rank + file ^ 56 * (not is_white) for rank in ranks for file in range(8)]
+            free = [square for square in squares if not board.piece_at(square)]
+            piece = plain_chess.Piece.from_symbol(man.upper() if is_white else man)
+            board.set_piece_at(int(rng.choice(free)), piece)
+    board.turn = rng.random() < 0.5
+    if board.is_check() or board.was_into_check():
+        return _composed(rng, variant)
+    return _with_small_banks(board, rng, variant)
+
+
+def positions(variant, source, seed=1):
+    """Only those of self-play and of house rules are as a game left them; one from each game."""
     rng, usual = np.random.default_rng(seed), chess.Position.from_fen(variant=variant)
     for index in count():
         start = usual
-        if kind == "house":
+        if source == "house":
             rules = HOUSE_RULES[variant][index % len(HOUSE_RULES[variant])]
             start = replace(usual, rules=chess.Rules.parse(rules.split()))
         position = _from_self_play(start, rng)
-        if kind == "odds":
+        if source == "plain chess":
+            position = _from_plain_chess(rng, variant)
+        elif source == "composed":
+            position = _composed(rng, variant)
+        elif source == "odds":
             position = _at_odds(position, rng)
-        elif kind == "rich" and index % 2:
+        elif source == "rich" and index % 2:
             position = position.with_banks(_lopsided_banks(rng))
-        elif kind == "rich":
+        elif source == "rich":
             banks = rng.permutation([10 ** rng.uniform(2, 5), 10 ** rng.uniform(0, 5)])
             position = position.with_banks(banks.astype(int).tolist())
-        elif kind == "endgame" and index % 2:
+        elif source == "endgame" and index % 2:
             position = random_ending(rng, variant)
-        elif kind == "endgame":
+        elif source == "endgame":
             position = _from_self_play(_thinned(position, rng), rng, most_rolls=30)
         if not position.ending:
             yield position
@@ -150,7 +190,7 @@ def forward_pruning(variant, how_many, depth=4):
     from podarki.solvers.chess.engine import Searcher, fitted_networks, new_table
 
     rng, nodes, losses = np.random.default_rng(1), np.zeros(2), []
-    for position in islice(positions(variant, "usual"), how_many):
+    for position in islice(positions(variant, "self-play"), how_many):
         dice = tuple(rng.integers(1, 7, 2).tolist())
         selective, exact = searchers = [
             Searcher(Budget()).prepare(fitted_networks(variant), new_table(depth, 64), True, margin)
@@ -164,9 +204,9 @@ def forward_pruning(variant, how_many, depth=4):
     return nodes[0] / nodes[1], np.mean(losses), Z95 * np.std(losses, ddof=1) / how_many**0.5
 
 
-def sample_of(variant, kind, how_many, seed=1):
+def sample_of(variant, source, how_many, seed=1):
     games = 400 if variant == "v1" else 150
-    return list(islice(judged(positions(variant, kind, seed), games), how_many))
+    return list(islice(judged(positions(variant, source, seed), games), how_many))
 
 
 def error_when_even(wins, sample):
@@ -177,14 +217,18 @@ def error_when_even(wins, sample):
     return round(max(covering, np.mean((squares - noise) / doubt)) ** 0.5, 3)
 
 
-def write_errors(how_many=100):
-    from podarki.solvers.chess.corrections import ERRORS
+def write_errors(how_many=200):
+    from podarki.solvers.chess.corrections import ERRORS, kinds_of
     from podarki.solvers.chess.engine import WEIGHTS
 
     measured = {"weights_sha256": hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()}
     for variant in HOUSE_RULES:
-        for kind in KINDS:
-            sample = sample_of(variant, kind, how_many)
+        by_kind = defaultdict(list)
+        for source in SOURCES:
+            for one in sample_of(variant, source, how_many):
+                for kind in ["house"] if source == "house" else kinds_of(one.position):
+                    by_kind[kind].append(one)
+        for kind, sample in sorted(by_kind.items()):
             by_depth = zip(*(one.wins for one in sample), strict=True)
             errors = [error_when_even(wins, sample) for wins in by_depth]
             measured.setdefault(variant, {})[kind] = errors

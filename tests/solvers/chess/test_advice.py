@@ -5,7 +5,13 @@ import pytest
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Game, Match, Pairing, Roll, analyse, review
-from podarki.solvers.chess.corrections import corrected, is_trusted, kind_of, shifted, typical_error
+from podarki.solvers.chess.corrections import (
+    corrected,
+    is_trusted,
+    kinds_of,
+    shifted,
+    typical_error,
+)
 from podarki.solvers.chess.movegen import CHANCES
 from tests.solvers.chess.positions import v1, v2
 from tests.solvers.chess.test_tutor import named
@@ -68,9 +74,23 @@ def test_a_mark_in_an_endgame_is_the_games_verdict():
     assert roll.loss.amount != pytest.approx(wins[str(roll.best)] - wins["b7b8b"], abs=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("fen", "banks", "played"),
+    [
+        ("n5n1/8/k7/7P/3ppp1P/4P3/1K2PN2/8 w", (17, 39), 0.20),
+        ("4k3/8/p1p1p1p1/P1P1P1P1/8/8/7P/4K3 w", (10, 60), 0.28),
+    ],
+)
+def test_an_ending_of_over_ten_men_is_played_out(fen, banks, played):
+    """`played` is from 1,000 games of `odds`. The search alone is 18 points or more off."""
+    position = v2(fen, banks)
+    assert kinds_of(position) == ["scattered"]
+    assert analyse(position, budget=Budget(nodes=2_000_000)).win == pytest.approx(played, abs=0.05)
+
+
 def test_the_error_follows_the_kind_of_position_and_the_rules():
     starts = v2(), v2("rnbqkbnr/pppppppp/8/8/8/8/PPPPP3/RNBQKBNR w"), v2(banks=(70, 5)), RACE
-    assert [*map(kind_of, starts)] == ["usual", "odds", "rich", "endgame"]
+    assert [*map(kinds_of, starts)] == [["usual"], ["odds"], ["rich"], ["endgame"]]
     assert is_trusted(v1())
     assert not is_trusted(RACE)
     assert typical_error(v2(doubles="off")) > typical_error(v2()) == typical_error(v2(fine=3))

@@ -11,7 +11,7 @@ from hypothesis import given
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, analyse, evaluation
 from podarki.solvers.chess.board import board_key
-from podarki.solvers.chess.corrections import kind_of
+from podarki.solvers.chess.corrections import is_endgame
 from podarki.solvers.chess.engine import Searcher, fitted_networks, new_table
 from podarki.solvers.chess.evaluation import evaluate
 from podarki.solvers.kernels.jit import jit
@@ -101,7 +101,7 @@ def test_an_endgames_prizes_are_the_best_captures_and_promotions():
     searcher, found = new_searcher("v2"), 0
     for seed in range(300):
         position = random_endgame(seed)
-        if kind_of(position) != "endgame":
+        if not is_endgame(position):
             continue
         evaluated(position, 1, searcher)
         stakes, board = searcher.struct.features.stakes, chess.Board(position.fen)
@@ -117,7 +117,7 @@ def test_an_endgames_value_is_the_same_in_a_mirror_and_with_the_colours_changed(
     searcher = new_searcher("v2")
     for seed in range(100):
         position = random_endgame(seed)
-        if kind_of(position) != "endgame":
+        if not is_endgame(position):
             continue
         board = chess.Board(position.fen).mirror().transform(chess.flip_horizontal)
         twin = v2(board.fen(), position.banks[::-1])
