@@ -37,7 +37,7 @@ DECISION_COLUMNS: dict[str, Column] = {"deal": int, "points": int, "gain": int}
 class Games(Experiment):
     """What deals and matches share. The main figure is the win rate of seat 0."""
 
-    revision = 4
+    revision = 5
     whole_matches: ClassVar[bool]
 
     setup: Setup

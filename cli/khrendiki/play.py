@@ -17,13 +17,13 @@ from podarki.cli.khrendiki.talk import (
 )
 from podarki.cli.khrendiki.terms import action_text
 from podarki.cli.language import _
-from podarki.cli.searching import whole_search
+from podarki.cli.searching import Limits, whole_search
 from podarki.cli.table.puzzles import WEAK_PLAYER, PuzzleSession
 from podarki.cli.table.session import Settings, Told, Verb
 from podarki.cli.table.talk import HUMAN
 from podarki.cli.table.tutoring import TutoredSession
 from podarki.solvers.cards import card_named, card_names
-from podarki.solvers.interface import Entrant
+from podarki.solvers.interface import SEAT_SECONDS, Entrant
 from podarki.solvers.khrendiki import (
     Deal,
     Match,
@@ -133,8 +133,8 @@ class PlaySession(TutoredSession):
             return None
         # A stream of its own for each decision, so that undo and resume change nothing.
         seed = self.seed + (len(self.deals) << 8 | len(self.deal.actions)) * 2**32
-        with whole_search() as budget:
-            player, match = self.players[self.deal.seat], self.match_in_view()
+        player, match = self.players[self.deal.seat], self.match_in_view()
+        with whole_search(Limits(None if callable(player) else SEAT_SECONDS)) as budget:
             action = decide(self.deal.position(), player, match, seed=seed, budget=budget)
         return str(action)
 

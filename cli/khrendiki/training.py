@@ -91,7 +91,7 @@ def exploit(
 def _present(response: training.BestResponse, lost: regret.Regret, setup: Setup) -> Document:
     text = _("The best response wins {wins} of the deals; an equal share is {equal:percent}.")
     wins = fill(text, wins=chance(response.wins), equal=1 / setup.seats)
-    text = _("By its own choices, shrewd gives away at least {lost} points of chance in a deal.")
+    text = _("Playouts find that shrewd's own choices give away {lost} points of chance in a deal.")
     given_away = fill(text, lost=in_points(lost.total))
     response_gains_more = response.wins.value - 1 / setup.seats > lost.total.value
     larger, smaller = (wins, given_away) if response_gains_more else (given_away, wins)

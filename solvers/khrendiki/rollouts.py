@@ -1,7 +1,7 @@
 """The kernels under hints and reviews: every option of a position, tried in the same samples.
 
-A hint plays each to the end. A review stops where `mc:N` does, and asks the network. In both,
-`shrewd` goes without its search of endings, which would double their time.
+A hint plays each to the end. Early in a deal, a review stops where `mc:N` does, and asks the
+network; and in both, `shrewd` goes without its search of endings, which would double their time.
 """
 
 from collections.abc import Sequence
@@ -37,6 +37,8 @@ SampledChances = NDArray[np.float64]
 
 _OPEN_FIELD, _END, _END_OF_LATER_DEAL = range(3)
 """How far a rollout is played."""
+_LATE_STOCK = 14
+"""From a larger stock so many endings can come that their search moves a chance by 0.3 points."""
 _ENDINGS = 24
 """Of the match, after each rollout, over the number of seats: larger tables play longer matches."""
 
@@ -64,6 +66,20 @@ class _Comparison(Struct):
     matches: Structs[MatchState] = array(MOST_OPTIONS)
 
 
+@inline
+def _is_late(deal: DealState) -> bool:
+    return deal.seats == 2 and steps.stock_size(deal) <= _LATE_STOCK
+
+
+@inner
+def _shrewd_action(
+    sample: DealState, choices: ActionList, context: Context, is_late: bool, flag: Ints
+) -> int:
+    if is_late and search.shrewd_searches(sample):
+        return search.choose(SHREWD, sample, choices, context, flag)
+    return shrewd.playout_action(sample, choices, context.network)
+
+
 @inner
 def _play_on(comparison: _Comparison, context: Context, until: int, flag: Ints) -> None:
     deal = comparison.rollout
@@ -71,7 +87,8 @@ def _play_on(comparison: _Comparison, context: Context, until: int, flag: Ints) 
         player = comparison.players[deal.seat]
         player = SHREWD if player > 0 and until == _END_OF_LATER_DEAL else player
         if player == SHREWD:
-            steps.play(deal, shrewd.playout_action(deal, comparison.choices, context.network))
+            is_late = _is_late(comparison.sample) and until != _END_OF_LATER_DEAL
+            steps.play(deal, _shrewd_action(deal, comparison.choices, context, is_late, flag))
         else:
             steps.play(deal, search.choose(player, deal, comparison.choices, context, flag))
 
@@ -216,9 +233,29 @@ class OptionRollouts:
 
 class _Request(Struct):
     deal: DealState
+    sample: DealState
+    rollout: DealState
     viewer: int
     next_first: int  # who begins the deal after this one
     resampler: Resampler
+
+
+@inner
+def _try_action(request: _Request, context: Context, action: int, flag: Ints) -> None:
+    """As `search.roll_out`; but late in a deal, to its end, and with `shrewd`'s own search."""
+    sample, is_late = context.sample, _is_late(context.sample)
+    # That search needs the context's two deals.
+    request.sample, request.rollout = sample, sample
+    deal = request.rollout
+    if action == NO_ACTION:
+        action = _shrewd_action(deal, context.choices, context, is_late, flag)
+    if not is_late:
+        search.roll_out(context, action)
+        return
+    steps.play(deal, action)
+    while not deal.over:
+        steps.play(deal, _shrewd_action(deal, context.choices, context, True, flag))
+    context.sample, context.rollout = request.sample, deal
 
 
 @inner
@@ -269,7 +306,7 @@ def _sample_chances(
     chances: SampledChances,
     flag: Ints,
 ) -> int:
-    sample, choices, among_flips = context.sample, context.choices, len(actions) > 1
+    sample, among_flips = context.sample, len(actions) > 1
     for action in actions:
         among_flips &= steps.verb_of(action) == FLIP
     in_match = context.network.solver.aim.in_match
@@ -287,12 +324,10 @@ def _sample_chances(
             action = actions[option]
             if sample.over:
                 context.rollout = sample
-            elif action == NO_ACTION:
-                search.roll_out(context, shrewd.playout_action(sample, choices, context.network))
-            elif steps.is_endgame(sample):
+            elif steps.is_endgame(sample) and action != NO_ACTION:
                 search.solve_endgame(context, action)
             else:
-                search.roll_out(context, action)
+                _try_action(request, context, action, flag)
             _judge_rollout(request, context, sample.rng, chances[index, option])
         if one_rollout:
             _judge_flips(request, context, actions, chances[index])
@@ -301,7 +336,7 @@ def _sample_chances(
 
 @dataclass(frozen=True)
 class TruncatedRollouts:
-    """They are those of `mc:N`. In a match they run to the deal's end, and give its chances."""
+    """Those of `mc:N`. Late in a deal they run to its end; in a match too, and give its chances."""
 
     setup: Setup
     match: Match | None

@@ -224,7 +224,7 @@ def _search_options(deal: DealState, context: Context, simulations: int, flag: I
 
 
 @inline
-def _shrewd_searches(deal: DealState) -> bool:
+def shrewd_searches(deal: DealState) -> bool:
     """The beats and the last flips of an ending for two: a few points decide, few cards hide."""
     stock, is_plain = steps.stock_size(deal), deal.seats == 2 and shrewd.flips_share_out_lines(deal)
     return is_plain and (stock == 0 if deal.down else 0 < stock <= endings.ENDING_STOCK)
@@ -234,7 +234,7 @@ def _shrewd_searches(deal: DealState) -> bool:
 def _searched_action(deal: DealState, context: Context, simulations: int, flag: Ints) -> int:
     """That of `shrewd`, for no simulations."""
     has_few = simulations < _FEWEST_ROLLOUTS and not context.network.solver.aim.in_match
-    context.solving = (has_few or not simulations) and _shrewd_searches(deal)
+    context.solving = (has_few or not simulations) and shrewd_searches(deal)
     if context.solving:
         simulations = _SHREWD_FLIP_SIMULATIONS if deal.down else _SHREWD_SIMULATIONS
     action = _search_options(deal, context, simulations, flag)
@@ -248,7 +248,7 @@ def _other_choice(
     player: int, deal: DealState, choices: ActionList, context: Context | None, flag: Ints
 ) -> int:
     if context is not None:
-        if player > 0 or (player == SHREWD and _shrewd_searches(deal)):
+        if player > 0 or (player == SHREWD and shrewd_searches(deal)):
             return _searched_action(deal, context, max(0, player), flag)
         if player == SHREWD:
             return shrewd.network_action(deal, choices, context.network)

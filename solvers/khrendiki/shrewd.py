@@ -108,6 +108,7 @@ def chance_after(network: ValueNetwork, deal: DealState, seat: int, action: int)
     """
     network.afterstate = deal
     afterstate, verb = network.afterstate, steps.verb_of(action)
+    afterstate.rng = 0  # It breaks ties between captures, and a position must have one value.
     all_known = steps.is_endgame(deal)
     for owner in range(0 if all_known else afterstate.seats):
         afterstate.hands[owner] = steps.known_cards(deal, owner, seat)

@@ -7,6 +7,7 @@ from podarki.cli.khrendiki.faces import PlayFace
 from podarki.cli.khrendiki.play import PlaySession, settings_of
 from podarki.cli.khrendiki.terms import action_text
 from podarki.cli.language import set_language
+from podarki.solvers import khrendiki
 from podarki.solvers.cards import card_names
 from podarki.solvers.khrendiki import Match, Setup, read_action, shuffled_deck
 
@@ -94,6 +95,21 @@ def test_a_whole_match_between_people(cli, lang, winner):
         row[key] for key in ("deals", "totals", "winners")
     ]
     assert winner in result.err
+
+
+def test_a_search_at_a_table_is_cut_short_and_still_gives_an_action(cli, monkeypatch):
+    reasons = []
+
+    def decide(*arguments, budget, **options):
+        action = khrendiki.decide(*arguments, budget=budget, **options)
+        reasons.append(budget.reason and budget.reason.code)
+        return action
+
+    monkeypatch.setattr("podarki.cli.khrendiki.play.SEAT_SECONDS", 0.01)
+    monkeypatch.setattr("podarki.cli.khrendiki.play.decide", decide)
+    result = cli("khrendiki", "play", "--players", "me,mc:10000000", "--json", stdin="5")
+    assert reasons == ["time-limit"]
+    assert result.json["position"].count("?") == 7
 
 
 def test_a_deal_against_mc_resumed_at_every_turn(cli):

@@ -7,6 +7,7 @@ from podarki.solvers.kernels.jit import jit
 from podarki.solvers.khrendiki import (
     Deal,
     Match,
+    Rules,
     Setup,
     decide,
     hint,
@@ -16,7 +17,8 @@ from podarki.solvers.khrendiki import (
     steps,
 )
 from podarki.solvers.khrendiki.advice import alike_actions, quick_match_chances
-from podarki.solvers.khrendiki.rollouts import OptionRollouts
+from podarki.solvers.khrendiki.rollouts import OptionRollouts, TruncatedRollouts
+from podarki.solvers.khrendiki.rules import DRAW
 from podarki.solvers.khrendiki.search import context_for
 from podarki.solvers.khrendiki.shrewd import network_action, playout_action
 from podarki.solvers.khrendiki.simple_players import SHREWD
@@ -82,6 +84,29 @@ def test_a_hint_agrees_with_the_odds_of_the_players_that_it_assumes(players):
     (row,) = hint(position, players=players, simulations=8000).actions
     chances = odds(position, players=players, games=8000, seed=2, one_deal=True)
     assert row.win.value == pytest.approx(chances.deal.seats[0].value, abs=0.025)
+
+
+def test_late_in_a_deal_hints_and_reviews_let_shrewd_search_as_odds_do():
+    """Without that search, the draw wins 89%."""
+    position = read_position(
+        "field: 8D 7S TS / 6S 9C KH / QC TD 8H; me: AC 6H 6D 6C 7C 9H 9S TH JS QS KD KS; "
+        "opponent: AH AD AS 7H 7D 8C 9D TC JD JC"
+    )
+    assert str(decide(position, "shrewd")) == "draw"
+    played = odds(position, players=["shrewd"], games=4000, one_deal=True).deal.seats[0].value
+    (draw,) = (one for one in hint(position).actions if str(one.action) == "draw")
+    reviewed = TruncatedRollouts(position.setup, None, 4000, Budget()).run(position, 0, [DRAW], 1)
+    assert (draw.win.value, reviewed[:, 0, 0].mean()) == pytest.approx((played, played), abs=0.03)
+
+
+def test_shrewds_choice_does_not_depend_on_the_seed():
+    position = read_position(
+        "field: TC 2C 3S / 8D 5S 2H / 4H 3D 3C; me: AC 5C* 7S* 8C 8S 9H TS JC JS QS KS; "
+        "opponent: AH AD 2S 4S 6D 6C 6S 7H 7C 8H 9D TD QH KH KD X1 X2 ? ? ?",
+        deck=54,
+        rules=Rules.parse(["jokers=2", "triad=20", "four-sevens=field"]),
+    )
+    assert len({decide(position, "shrewd", seed=seed) for seed in range(8)}) == 1
 
 
 def test_by_default_the_opponent_is_an_equal():
