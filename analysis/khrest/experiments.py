@@ -255,7 +255,7 @@ class SolvedDeals(DealExperiment):
     """Each deal goes to the solver, which knows the order of the stock."""
 
     kind = "khrest.solved"
-    revision = 6
+    revision = 7
     verdicts = ("solvable", "unsolvable", "unknown")
 
     effort: EffortName | None = None

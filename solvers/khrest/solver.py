@@ -16,6 +16,7 @@ from podarki.solvers.khrest.heuristics import (
     BEAM_REACH,
     EFFORTS,
     NORMAL,
+    QUICK,
     Found,
     Heuristics,
 )
@@ -133,6 +134,14 @@ def _by_beams(portfolio: Portfolio, found: Found) -> Found:
     return found
 
 
+def _by_planner(portfolio: Portfolio, found: Found) -> Found:
+    """From the start, since the shortest way past one tower may build the next."""
+    heuristics, board = portfolio.heuristics, portfolio.board
+    if planned := heuristics.by_planner(board, QUICK):
+        planned = heuristics.improve(board, planned, NORMAL)
+    return planned if planned and len(planned.plan) < len(found.plan) else found
+
+
 def _shorten_long_answer(portfolio: Portfolio) -> None:
     """For a split position that is solved. Moves that are proved to be needed earn no work.
 
@@ -144,6 +153,8 @@ def _shorten_long_answer(portfolio: Portfolio) -> None:
         return
     portfolio.prove_towers()
     enough = usual + portfolio.towers.moves
+    if len(found.plan) > enough + portfolio.towers.moves // 4:
+        portfolio.found = found = _by_planner(portfolio, found)
     if len(found.plan) > enough:
         portfolio.found = found = _by_beams(portfolio, found)
     if len(found.plan) > enough:

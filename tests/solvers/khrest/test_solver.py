@@ -7,6 +7,7 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.cards import deck_of
 from podarki.solvers.khrest import Position, Rules, play_blind, portfolio, solve, solver
 from podarki.solvers.khrest.heuristics import Found, Heuristics
+from podarki.solvers.khrest.shuffles import Shuffle
 from podarki.solvers.khrest.split import win_plainly
 from podarki.solvers.records import record
 from tests.oracles import khrest as oracle
@@ -110,6 +111,12 @@ def test_a_deck_that_is_long_by_nature_is_solved_near_its_bound():
     assert 0.9 * answer.length < answer.long.fields["moves"] < answer.lower_bound < answer.length
     assert {name[1] for name in answer.long.fields["cards"]} == {"H", "D"}
     assert solve(deal(1), effort="quick").long is None
+
+
+def test_the_shortest_way_past_a_tower_is_left_if_it_builds_the_next():
+    """That way takes 4,288 moves."""
+    position = Position.of(Shuffle("riffle", 1).deal(deck_of(36), 73))
+    assert solve(position).length < 2500
 
 
 def test_a_long_answer_is_no_longer_than_blind_play(monkeypatch):
