@@ -1,7 +1,7 @@
 """Brings what earlier versions stored to today's form: a run's settings, a row, a part's data.
 
-Nothing else knows an old form. A file is upgraded as it is read and never rewritten, so that the
-version that began a run can still finish it.
+A file is upgraded as it is read and never rewritten, so that the version that began a run can
+still finish it.
 """
 
 from collections.abc import Callable, Iterator

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from podarki.solvers import chess, khrendiki, khrest
 from podarki.solvers.chess import encoding as chess_encoding
 from podarki.solvers.chess import playouts as chess_playouts
-from podarki.solvers.chess.position import START
+from podarki.solvers.chess.fen import START
 from podarki.solvers.house_rules import HouseRules
 from podarki.solvers.interface import Mask, Observation, Player, State, View
 from podarki.solvers.kernels.batched import BEGIN, NO_SEAT, PLAY, Batch, Request

@@ -9,8 +9,8 @@ from podarki.cli.language import N_
 from podarki.cli.options import Decorator, bundled, option, player_names
 from podarki.cli.rules import rule_option
 from podarki.solvers.chess import Position
+from podarki.solvers.chess.fen import START
 from podarki.solvers.chess.notation import read_banks, read_dice
-from podarki.solvers.chess.position import START
 from podarki.solvers.chess.rules import Rules
 from podarki.solvers.records import InvalidError
 

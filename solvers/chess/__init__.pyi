@@ -4,6 +4,7 @@ from .advice import advise as advise
 from .advice import analyse as analyse
 from .blockades import Blockade as Blockade
 from .blockades import blockade as blockade
+from .fen import Board as Board
 from .game import Game as Game
 from .game import Referee as Referee
 from .matches import Match as Match
@@ -14,7 +15,6 @@ from .notation import write_san as write_san
 from .pgn import Pgn as Pgn
 from .pgn import read_pgn as read_pgn
 from .pgn import write_pgn as write_pgn
-from .position import Board as Board
 from .position import Ending as Ending
 from .position import Position as Position
 from .position import perft as perft

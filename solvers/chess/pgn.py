@@ -11,6 +11,7 @@ from itertools import islice, zip_longest
 from operator import attrgetter
 
 from podarki.solvers.budget import Budget
+from podarki.solvers.chess.fen import START, has_board
 from podarki.solvers.chess.game import RESULTS, Game
 from podarki.solvers.chess.notation import (
     has_russian_piece,
@@ -33,7 +34,7 @@ from podarki.solvers.chess.pgn_syntax import (
     read_score,
     scripts,
 )
-from podarki.solvers.chess.position import START, Position, has_board
+from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Banks, Roll, Rules
 from podarki.solvers.house_rules import contradictions
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError, Record, record

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import PASS, Action, Ending, Position, Roll, perft, read_move
+from podarki.solvers.chess.fen import START
 from podarki.solvers.chess.game import RESULTS
-from podarki.solvers.chess.position import START
 from podarki.solvers.records import IllegalError, InvalidError
 from tests.oracles.stochastic_chess import DICE, Oracle
 from tests.solvers.chess.positions import KIWIPETE, dice, positions, v1, v2
