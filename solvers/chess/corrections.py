@@ -27,8 +27,10 @@ ERRORS = WEIGHTS.with_name("errors.json")
 """These weights' errors in an even game, by depth, as the benchmark wrote them."""
 
 _HOMES = {square: read_fen(START).letter_on(square) for square in (*range(16), *range(48, 64))}
-_LARGE_BANK, _LARGE_LEAD_IN_BANK, _LARGE_LEAD_IN_MEN = 100, 50, 3
-_TRUSTED_ERROR = 0.038
+_LARGE_BANK, _LARGE_LEAD_IN_BANK = 100, 50
+_SHARE_AT_THE_START = 0.25
+# Version 2's games are longer, so fewer fit the time, and they beat the search less often.
+_TRUSTED_ERROR = {"v1": 0.036, "v2": 0.056}
 # The network's guess is never so sure.
 _PROVED = 1e-8
 
@@ -57,16 +59,19 @@ def is_endgame(position: Position) -> bool:
     return sum(position.board.sides).bit_count() <= ENDGAME_MEN
 
 
-def kinds_of(position: Position) -> list[str]:
-    """The network errs more, the fewer men are still on their first squares."""
+def kind_of(position: Position) -> str:
     if is_endgame(position):
-        return ["endgame"]
-    board, (poorer, richer) = position.board, sorted(position.banks)
-    white, black = (men.bit_count() for men in board.sides)
-    at_home = sum(board.letter_on(square) == letter for square, letter in _HOMES.items())
-    kinds = ["scattered"] * (2 * at_home < white + black)
-    kinds += ["rich"] * (richer > _LARGE_BANK or richer - poorer > _LARGE_LEAD_IN_BANK)
-    return kinds or ["odds" if abs(white - black) >= _LARGE_LEAD_IN_MEN else "usual"]
+        return "endgame"
+    poorer, richer = sorted(position.banks)
+    return "rich" if richer > _LARGE_BANK or richer - poorer > _LARGE_LEAD_IN_BANK else "usual"
+
+
+def share_of_error(position: Position) -> float:
+    """Of its kind's. The network errs more with each man that has left his first square."""
+    if is_endgame(position):
+        return 1.0
+    gone = sum(position.board.letter_on(square) != letter for square, letter in _HOMES.items())
+    return min(1.0, _SHARE_AT_THE_START + gone / len(_HOMES))
 
 
 def _has_house_rules(position: Position) -> bool:
@@ -87,18 +92,17 @@ def spread_of(win: float) -> float:
 def typical_error(position: Position, depth: int = 3, win: float = 0.5) -> float:
     """It shrinks with the doubt about the game, to 0 for a win that is proved."""
 
-    def variance(kind: str) -> float:
+    def measured(kind: str) -> float:
         # A search deeper than those measured is given the last figure.
-        return float(_measured()[position.variant][kind][:depth][-1]) ** 2
+        return float(_measured()[position.variant][kind][:depth][-1])
 
-    # House rules add to any kind of position what they add to the usual ones.
-    added = max(0, variance("house") - variance("usual")) if _has_house_rules(position) else 0
-    return 2 * spread_of(win) * math.sqrt(max(map(variance, kinds_of(position))) + added)
+    own = share_of_error(position) * measured(kind_of(position))
+    return 2 * spread_of(win) * math.hypot(own, measured("house") * _has_house_rules(position))
 
 
 def is_trusted(position: Position) -> bool:
     """Whether the search will do. Elsewhere a position is played out."""
-    return typical_error(position) <= _TRUSTED_ERROR
+    return typical_error(position) <= _TRUSTED_ERROR[position.variant]
 
 
 class Correction(NamedTuple):

@@ -140,7 +140,7 @@ def _accuracy_figures(name, analyses, sample):
 def accuracy(quick):
     """On other positions than those that gave the printed errors."""
     for variant, source in product(("v1", "v2"), SOURCES):
-        sample = sample_of(variant, source, 5 if quick else 100, seed=2)
+        sample = sample_of(variant, source, 5 if quick else 100, seed=4)
         analyses = [chess.analyse(one.position, depth=3) for one in sample]
         yield from _accuracy_figures(f"depth 3, {variant}, {source}", analyses, sample)
 

@@ -209,29 +209,41 @@ def sample_of(variant, source, how_many, seed=1):
     return list(islice(judged(positions(variant, source, seed), games), how_many))
 
 
-def error_when_even(wins, sample):
-    """The root mean square; or more, if twice that would leave over one gap in twenty outside."""
-    wins, noise = np.array(wins), np.array([one.noise for one in sample])
+def error_when_even(sample, depth, usual=None):
+    """The root mean square; or more, if twice that would leave over 3% of the gaps outside.
+
+    A kind pools its sources, and the worst of them is to stay under 10%. Given the `usual` error,
+    this is what house rules add to it, which they do from the first roll.
+    """
+    from podarki.solvers.chess.corrections import share_of_error
+
+    wins = np.array([one.wins[DEPTHS.index(depth)] for one in sample])
+    shares = np.array([share_of_error(one.position) for one in sample])
     squares, doubt = (wins - [one.played for one in sample]) ** 2, 4 * wins * (1 - wins)
-    covering = np.quantile((squares / 4 - noise) / doubt, 0.95)
-    return round(max(covering, np.mean((squares - noise) / doubt)) ** 0.5, 3)
+    explained = np.array([one.noise for one in sample]) + doubt * (shares * (usual or 0)) ** 2
+    scale = doubt if usual else doubt * shares**2
+    covering = np.quantile((squares / 4 - explained) / scale, 0.97)
+    return round(max(0, covering, np.sum(squares - explained) / scale.sum()) ** 0.5, 3)
 
 
 def write_errors(how_many=200):
-    from podarki.solvers.chess.corrections import ERRORS, kinds_of
+    from podarki.solvers.chess.corrections import ERRORS, kind_of
     from podarki.solvers.chess.engine import WEIGHTS
 
     measured = {"weights_sha256": hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()}
     for variant in HOUSE_RULES:
-        by_kind = defaultdict(list)
+        by_kind, errors = defaultdict(list), defaultdict(list)
         for source in SOURCES:
             for one in sample_of(variant, source, how_many):
-                for kind in ["house"] if source == "house" else kinds_of(one.position):
-                    by_kind[kind].append(one)
-        for kind, sample in sorted(by_kind.items()):
-            by_depth = zip(*(one.wins for one in sample), strict=True)
-            errors = [error_when_even(wins, sample) for wins in by_depth]
-            measured.setdefault(variant, {})[kind] = errors
+                by_kind["house" if source == "house" else kind_of(one.position)].append(one)
+        for depth in DEPTHS:
+            usual = error_when_even(by_kind["usual"], depth)
+            errors["usual"].append(usual)
+            # Only self-play gives the rich ones, and money makes no other position easier.
+            errors["rich"].append(max(usual, error_when_even(by_kind["rich"], depth)))
+            errors["endgame"].append(error_when_even(by_kind["endgame"], depth))
+            errors["house"].append(error_when_even(by_kind["house"], depth, usual))
+        measured[variant] = errors
     ERRORS.write_text(json.dumps(measured, indent=1) + "\n", encoding="utf-8")
 
 

@@ -8,7 +8,7 @@ from podarki.solvers.chess import Game, Match, Pairing, Roll, analyse, review
 from podarki.solvers.chess.corrections import (
     corrected,
     is_trusted,
-    kinds_of,
+    kind_of,
     shifted,
     typical_error,
 )
@@ -84,13 +84,15 @@ def test_a_mark_in_an_endgame_is_the_games_verdict():
 def test_an_ending_of_over_ten_men_is_played_out(fen, banks, played):
     """`played` is from 1,000 games of `odds`. The search alone is 18 points or more off."""
     position = v2(fen, banks)
-    assert kinds_of(position) == ["scattered"]
+    assert kind_of(position) != "endgame"
     assert analyse(position, budget=Budget(nodes=2_000_000)).win == pytest.approx(played, abs=0.05)
 
 
 def test_the_error_follows_the_kind_of_position_and_the_rules():
-    starts = v2(), v2("rnbqkbnr/pppppppp/8/8/8/8/PPPPP3/RNBQKBNR w"), v2(banks=(70, 5)), RACE
-    assert [*map(kinds_of, starts)] == [["usual"], ["odds"], ["rich"], ["endgame"]]
+    assert [*map(kind_of, (v2(), v2(banks=(70, 5)), RACE))] == ["usual", "rich", "endgame"]
+    odds = v2("rnbqkbnr/pppppppp/8/8/8/8/PPPPP3/RNBQKBNR w")
+    pawns_at_home = v2("4k3/pppppp2/8/8/8/8/PPPPPP2/4K3 w")
+    assert typical_error(v2()) < typical_error(odds) < typical_error(pawns_at_home) / 2
     assert is_trusted(v1())
     assert not is_trusted(RACE)
     assert typical_error(v2(doubles="off")) > typical_error(v2()) == typical_error(v2(fine=3))
