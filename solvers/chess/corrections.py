@@ -29,8 +29,8 @@ ERRORS = WEIGHTS.with_name("errors.json")
 _HOMES = {square: read_fen(START).letter_on(square) for square in (*range(16), *range(48, 64))}
 _LARGE_BANK, _LARGE_LEAD_IN_BANK = 100, 50
 _SHARE_AT_THE_START = 0.25
-# Version 2's games are longer, so fewer fit the time, and they beat the search less often.
-_TRUSTED_ERROR = {"v1": 0.036, "v2": 0.056}
+# Any lower, and a beginner's review takes twenty times as long, for a point or two of accuracy.
+_TRUSTED_ERROR = 0.056
 # The network's guess is never so sure.
 _PROVED = 1e-8
 
@@ -102,7 +102,7 @@ def typical_error(position: Position, depth: int = 3, win: float = 0.5) -> float
 
 def is_trusted(position: Position) -> bool:
     """Whether the search will do. Elsewhere a position is played out."""
-    return typical_error(position) <= _TRUSTED_ERROR[position.variant]
+    return typical_error(position) <= _TRUSTED_ERROR
 
 
 class Correction(NamedTuple):
