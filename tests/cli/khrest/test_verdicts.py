@@ -72,7 +72,7 @@ def test_solve_writes_a_certificate_and_verify_checks_it(cli, aces):
     assert (
         "ничего не доказывает" in cli("khrest", "verify", won, "proof.json", *rules, lang="ru").out
     )
-    assert "another position" in cli("khrest", "verify", won, "proof.json", *rules).err
+    assert "another position" in cli("khrest", "verify", won, "proof.json", *rules).out
     Path("empty.json").touch()
     assert cli("khrest", "verify", lost, "empty.json", *rules).status == 2
     cut = cli("khrest", "verify", lost, "-", *rules, stdin=proof[:-20])
