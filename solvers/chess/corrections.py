@@ -29,7 +29,7 @@ ERRORS = WEIGHTS.with_name("errors.json")
 _HOMES = {square: read_fen(START).letter_on(square) for square in (*range(16), *range(48, 64))}
 _LARGE_BANK, _LARGE_LEAD_IN_BANK = 100, 50
 _SHARE_AT_THE_START = 0.25
-# Any lower, and a beginner's review takes twenty times as long, for a point or two of accuracy.
+# Above version 1's errors: games would slow its reviews many times over, for a point or two.
 _TRUSTED_ERROR = 0.056
 # The network's guess is never so sure.
 _PROVED = 1e-8
