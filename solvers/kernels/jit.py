@@ -119,7 +119,11 @@ class _InnerFunction(CPUDispatcher):  # type: ignore[misc]
 
     def get_call_template(self, args: Any, keywords: Any) -> Any:
         # Otherwise numba compiles the function again for every constant that it is passed.
-        return super().get_call_template([types.unliteral(arg) for arg in args], keywords)
+        kinds = [types.unliteral(arg) for arg in args]
+        template, signature, kinds, keywords = super().get_call_template(kinds, keywords)
+        # Shown the other overloads, numba warns of any struct that begins as another one does.
+        template.cases = [self.overloads[tuple(kinds)].signature]
+        return template, signature, kinds, keywords
 
 
 def jit(function: F) -> F:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numba import njit
 
 from podarki.solvers.cards import CLUBS, QUEEN, card_named, rank_of, suit_of
 from podarki.solvers.kernels import cache
@@ -19,7 +20,7 @@ from podarki.solvers.kernels.bits import (
     signed,
     stream_for,
 )
-from podarki.solvers.kernels.jit import jit
+from podarki.solvers.kernels.jit import inline, jit
 from podarki.solvers.kernels.structs import Struct
 
 
@@ -42,6 +43,18 @@ def first_throws(owner, seed, throws):
     for index in range(len(throws)):
         owner.rng = stream_for(seed, index)
         throws[index] = 6 * random_below(owner, 6) + random_below(owner, 6)
+
+
+class LongerOwner(Struct):
+    rng: int
+    more: int
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_struct_may_begin_as_another_does():
+    bits = inline(lambda owner: owner.rng + 1)
+    both = njit(lambda short, longer: (bits(short), bits(longer)))
+    assert both(Owner.new(), LongerOwner.new()) == (1, 1)
 
 
 @given(st.integers(0, 2**64 - 1), st.integers(0, 63))
