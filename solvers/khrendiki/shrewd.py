@@ -190,12 +190,16 @@ def chance_after_line(network: ValueNetwork, sample: DealState, flip: int) -> fl
     return chance_after(network, deal, sample.seat, NO_ACTION)
 
 
+@inline
+def must_flip(deal: DealState) -> bool:
+    has_joker = deal.secret[deal.seat] & BOTH_JOKERS
+    return deal.down != 0 and not (deal.standing or has_joker or steps.may_draw(deal))
+
+
 @inner
 def list_options(deal: DealState, options: ActionList, network: ValueNetwork) -> int:
     """List the actions that differ in effect, but of the flips only the best."""
-    if deal.down and not (
-        deal.standing or deal.secret[deal.seat] & BOTH_JOKERS or steps.may_draw(deal)
-    ):
+    if must_flip(deal):
         options.actions[0] = _best_flip(deal, network)
         return 1
     kept, has_flip = 0, False
