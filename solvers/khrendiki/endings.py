@@ -70,19 +70,23 @@ def _alpha_beta(solver: Solver, depth: int, alpha: float, beta: float) -> float:
     else:
         count = _play_to_choice_of_capture(deal, options)
     if deal.over:
-        if not solver.exact:
-            return steps.share_of(deal, seat) + tie_break(deal, seat)
-        frame.end = deal
-        return utility(solver.aim, deal, seat) + tie_break(deal, seat)
+        if solver.exact:
+            frame.end = deal
+        result = utility(solver.aim, deal, seat) if solver.exact else steps.share_of(deal, seat)
+        return result + tie_break(deal, seat)
     child, maximizing = solver.frames[depth + 1], deal.seat == seat
     for index in range(steps.merge_alike(deal, options, count)):
         child.deal = deal
         steps.play(child.deal, options.actions[index])
         value = _alpha_beta(solver, depth + 1, alpha, beta)
-        if value > alpha if maximizing else value < beta:
-            alpha, beta = (value, beta) if maximizing else (alpha, value)
-            if solver.exact:
-                frame.end = child.end
+        if maximizing and value > alpha:
+            alpha = value
+        elif not maximizing and value < beta:
+            beta = value
+        else:
+            continue
+        if solver.exact:
+            frame.end = child.end
         if alpha >= beta:
             break
     return alpha if maximizing else beta

@@ -8,13 +8,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from podarki.solvers.kernels.bits import popcount, random_bits, stream_for
+from podarki.solvers.kernels.bits import lowest_bit, popcount, random_bits, stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.khrendiki import endings, shrewd, simple_players, steps
 from podarki.solvers.khrendiki.match import TABLE_DEALS, Match, survival_table, utility
 from podarki.solvers.khrendiki.outlook import Doubles
-from podarki.solvers.khrendiki.rules import CELLS, FLIP, Setup
+from podarki.solvers.khrendiki.rules import CELLS, Setup
 from podarki.solvers.khrendiki.shrewd import MOST_OPTIONS, NO_ACTION, ValueNetwork
 from podarki.solvers.khrendiki.simple_players import GREEDY, GUIDE, LEVEL, PIPS, SHREWD
 from podarki.solvers.khrendiki.steps import ActionList, DealState
@@ -237,11 +237,12 @@ def _searched_action(deal: DealState, context: Context, simulations: int, flag: 
     context.solving = (has_few or not simulations) and shrewd_searches(deal)
     if context.solving:
         simulations = _SHREWD_FLIP_SIMULATIONS if deal.down else _SHREWD_SIMULATIONS
-    searches_flips = popcount(deal.down) > 1 and shrewd.flips_share_out_lines(deal)
-    if searches_flips and shrewd.must_flip(deal):  # Listing the options would rate them twice.
-        return _search_flips(deal, context, simulations, flag)
-    action = _search_options(deal, context, simulations, flag)
-    if searches_flips and steps.verb_of(action) == FLIP:
+    searches_flips = shrewd.flips_share_out_lines(deal)
+    if searches_flips and shrewd.must_flip(deal):
+        action = steps.flipping(lowest_bit(deal.down))  # Any one: the search rates them all.
+    else:
+        action = _search_options(deal, context, simulations, flag)
+    if searches_flips and shrewd.has_rival_flips(deal, action):
         return _search_flips(deal, context, simulations, flag)
     return action
 
