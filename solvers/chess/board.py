@@ -1,20 +1,23 @@
-"""The board as kernels hold it: sets of squares, what the pieces attack, and making a move.
+"""Chess without the dice, as kernels hold it: sets of squares, the board, and its legal moves.
 
-A set has 64 bits, from a1 = 0 to h8 = 63. A move is one number.
+A set has 64 bits, from a1 = 0 to h8 = 63. A move is one number. The generator finds whole sets of
+targets, which can be counted or listed.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from podarki.solvers.kernels.bits import (
     leading_zeros,
     lowest_bit,
+    popcount,
     scramble,
     shift_right,
     signed,
     wrapping_add,
 )
-from podarki.solvers.kernels.jit import inline, inner
-from podarki.solvers.kernels.structs import Ints, Struct, array
+from podarki.solvers.kernels.jit import inline, inner, jit, raised
+from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 
 WHITE, BLACK = 0, 1
 PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = range(1, 7)
@@ -26,48 +29,31 @@ END_RANKS = signed(0xFF000000000000FF)
 DARK_SQUARES = signed(0xAA55AA55AA55AA55)
 FILE, RANK, DIAGONAL, ANTIDIAGONAL = range(4)
 
-_LINE_STEPS = ((0, 1), (1, 0), (1, 1), (-1, 1))
-_KING_STEPS = (*_LINE_STEPS, *((-files, -ranks) for files, ranks in _LINE_STEPS))
-_KNIGHT_STEPS = ((1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2))
+_SQUARES = np.arange(64)
+_RANKS, _FILES = np.divmod(_SQUARES, 8)
+_LINES = np.stack([_FILES, _RANKS, _RANKS - _FILES, _RANKS + _FILES], axis=1)
+"""By square, which line of each kind it lies on."""
+_RANKS_APART, _FILES_APART = abs(_RANKS[:, None] - _RANKS), abs(_FILES[:, None] - _FILES)
+_DISTANCES = np.maximum(_RANKS_APART, _FILES_APART)
 
 
-def _ray(square: int, files: int, ranks: int) -> list[int]:
-    steps = ((square % 8 + files * n, square // 8 + ranks * n) for n in range(1, 8))
-    return [8 * rank + file for file, rank in steps if 0 <= file < 8 and 0 <= rank < 8]
-
-
-def _set_of(squares: list[int]) -> int:
-    return signed(sum(1 << square for square in squares))
-
-
-def _leaps(steps: tuple[tuple[int, int], ...]) -> Ints:
-    landings = ([to for step in steps for to in _ray(square, *step)[:1]] for square in range(64))
-    return np.array([_set_of(squares) for squares in landings], np.int64)
+def _sets(holds: NDArray[np.bool_]) -> Ints:
+    """From flags whose last axis is the squares."""
+    return np.asarray((holds << _SQUARES).sum(axis=-1), np.int64)
 
 
 def _line_tables() -> tuple[Ints, Ints]:
-    halves, between = np.zeros((64, 4, 2), np.int64), np.zeros((64, 64), np.int64)
-    for square in range(64):
-        for way, step in enumerate(_KING_STEPS):
-            ray = _ray(square, *step)
-            halves[square, way % 4, int(way < 4)] = _set_of(ray)
-            for passed, to in enumerate(ray):
-                between[square, to] = _set_of(ray[:passed])
-    return halves, between
+    lines, is_lower = _sets(_LINES[:, :, None] == _LINES.T), np.tri(64, k=-1, dtype=np.bool_)
+    lower, upper = lines & _sets(is_lower)[:, None], lines & _sets(is_lower.T)[:, None]
+    upwards = (upper[:, None] & lower).sum(axis=-1)
+    return np.stack([lower, upper], axis=-1), upwards | upwards.T
 
 
-def _squares_within() -> Ints:
-    ranks, files = np.divmod(np.arange(64), 8)
-    apart = np.maximum(abs(ranks[:, None] - ranks), abs(files[:, None] - files))
-    near = apart[:, None, :] <= np.arange(8)[:, None]
-    return np.asarray(np.bitwise_or.reduce(near << np.arange(64), axis=2), np.int64)
-
-
-KNIGHT_ATTACKS = _leaps(_KNIGHT_STEPS)
-KING_ATTACKS = _leaps(_KING_STEPS)
+KNIGHT_ATTACKS = _sets(_RANKS_APART * _FILES_APART == 2)
+KING_ATTACKS = _sets(_DISTANCES == 1)
 HALF_LINES, BETWEEN = _line_tables()
 """By square and line, its lower and upper half; and the squares strictly between two squares."""
-WITHIN = _squares_within()
+WITHIN = _sets(_DISTANCES[:, None] <= np.arange(8)[:, None])
 """By square and length, the squares no further away than that."""
 
 
@@ -106,15 +92,6 @@ def rook_attacks(square: int, occupied: int) -> int:
 
 
 @inline
-def piece_attacks(piece: int, square: int, occupied: int) -> int:
-    """What a knight, bishop, rook or queen attacks."""
-    if piece == KNIGHT:
-        return int(KNIGHT_ATTACKS[square])
-    attacks = bishop_attacks(square, occupied) if piece != ROOK else 0
-    return attacks | (rook_attacks(square, occupied) if piece != BISHOP else 0)
-
-
-@inline
 def ahead(squares: int, side: int) -> int:
     return shift_right(squares, 8) if side == BLACK else squares << 8
 
@@ -132,6 +109,18 @@ def eastward(squares: int) -> int:
 @inline
 def pawn_attacks(pawns: int, side: int) -> int:
     return ahead(westward(pawns) | eastward(pawns), side)
+
+
+@inline
+def piece_attacks(piece: int, side: int, square: int, occupied: int) -> int:
+    if piece == PAWN:
+        return pawn_attacks(1 << square, side)
+    if piece == KNIGHT:
+        return int(KNIGHT_ATTACKS[square])
+    if piece == KING:
+        return int(KING_ATTACKS[square])
+    attacks = bishop_attacks(square, occupied) if piece != ROOK else 0
+    return attacks | (rook_attacks(square, occupied) if piece != BISHOP else 0)
 
 
 @inline
@@ -223,13 +212,18 @@ def occupied_on(board: BoardState) -> int:
 
 
 @inline
+def planes_of(board: BoardState) -> tuple[int, int, int]:
+    """Three sets that spell each square's piece in binary."""
+    men = board.men
+    ones, twos = men[PAWN] | men[BISHOP] | men[QUEEN], men[KNIGHT] | men[BISHOP] | men[KING]
+    return ones, twos, men[ROOK] | men[QUEEN] | men[KING]
+
+
+@inline
 def piece_on(board: BoardState, square: int) -> int:
     """The piece's number, or 0, put together bit by bit so that nothing branches."""
-    men = board.men
-    ones = (men[PAWN] | men[BISHOP] | men[QUEEN]) >> square & 1
-    twos = (men[KNIGHT] | men[BISHOP] | men[KING]) >> square & 1
-    fours = (men[ROOK] | men[QUEEN] | men[KING]) >> square & 1
-    return int(ones | twos << 1 | fours << 2)
+    ones, twos, fours = planes_of(board)
+    return ones >> square & 1 | (twos >> square & 1) << 1 | (fours >> square & 1) << 2
 
 
 @inline
@@ -291,14 +285,251 @@ def make_move(board: BoardState, move: int) -> None:
 @inline
 def board_key(board: BoardState) -> int:
     """A hash of all but the banks and the version."""
-    men = board.men
-    # Three planes spell each square's piece. Each is scrambled with its own offset, so that no
-    # two of them can change places.
-    key = scramble(men[PAWN] | men[BISHOP] | men[QUEEN])
-    key ^= scramble(wrapping_add(men[KNIGHT] | men[BISHOP] | men[KING], 0x243F6A8885A308D3))
-    key ^= scramble(wrapping_add(men[ROOK] | men[QUEEN] | men[KING], 0x13198A2E03707344))
+    ones, twos, fours = planes_of(board)
+    # Each set is scrambled with its own offset, so that no two of them can change places.
+    key = scramble(ones)
+    key ^= scramble(wrapping_add(twos, 0x243F6A8885A308D3))
+    key ^= scramble(wrapping_add(fours, 0x13198A2E03707344))
     key ^= scramble(wrapping_add(board.sides[0], 0x452821E638D01377))
     rights = board.castling | board.passant | board.side << 8
     rights |= board.bank_extends << 9 | board.free_pass << 10
     rights |= board.doubles_roll_again << 11 | board.price_percent << 24
     return key ^ scramble(wrapping_add(rights, 0x3F84D5B5B5470917))
+
+
+ALL_PIECES = 0b1111110
+"""A set of pieces has a bit for each one's number."""
+
+MAX_MOVES = 768
+"""Enough for any FEN: n men have at most min(27 n, 16 (64 - n)) moves, and 66 more promotions."""
+
+BY_DISTANCE = 0
+
+
+class MoveGroup(Struct):
+    """One man's targets. Pawns that step the same way share one, whose `origin` is that step."""
+
+    targets: int
+    origin: int
+    piece: int
+    length: int
+
+
+class MoveSet(Struct):
+    count: int
+    checkers: int  # 0 in version 1
+    groups: Structs[MoveGroup] = array(72)  # in the order of the pieces' numbers
+
+
+@inline
+def _add(move_set: MoveSet, piece: int, origin: int, length: int, targets: int) -> None:
+    group = move_set.groups[move_set.count]
+    group.piece, group.origin, group.length, group.targets = piece, origin, length, targets
+    move_set.count += targets != 0
+
+
+@inline
+def shields_of(board: BoardState, king: int, attacker: int) -> int:
+    """The men, of either side, that each stand alone between this king and a line piece."""
+    men, pinned = board.men, 0
+    straight = (line_through(king, FILE) | line_through(king, RANK)) & (men[ROOK] | men[QUEEN])
+    slanting = line_through(king, DIAGONAL) | line_through(king, ANTIDIAGONAL)
+    snipers = (straight | slanting & (men[BISHOP] | men[QUEEN])) & board.sides[attacker]
+    while snipers:
+        shield = BETWEEN[king, lowest_bit(snipers)] & occupied_on(board)
+        if without_lowest(shield) == 0:
+            pinned |= shield
+        snipers = without_lowest(snipers)
+    return pinned
+
+
+@inline
+def _pin_line(king: int, square: int) -> int:
+    for line in range(3):
+        if line_through(king, line) >> square & 1:
+            return line_through(king, line)
+    return line_through(king, 3)
+
+
+@inline
+def _add_pawns(board: BoardState, move_set: MoveSet, king: int, pinned: int, allowed: int) -> None:
+    us, empty = board.side, ~occupied_on(board)
+    pawns, enemy = board.men[PAWN] & board.sides[us], board.sides[us ^ 1]
+    forward = 8 - 16 * us
+    stepped = ahead(pawns & (~pinned | line_through(king, FILE)), us) & empty
+    _add(move_set, PAWN, forward, 1, stepped & allowed)
+    _add(move_set, PAWN, 2 * forward, 2, ahead(stepped, us) & empty & own_rank(3, us) & allowed)
+
+    free_west = pawns & (~pinned | line_through(king, ANTIDIAGONAL - us))
+    free_east = pawns & (~pinned | line_through(king, DIAGONAL + us))
+    enemy_king = enemy & board.men[KING]
+    west = ahead(westward(free_west), us) & enemy & allowed
+    east = ahead(eastward(free_east), us) & enemy & allowed
+    _add(move_set, PAWN, forward - 1, 1, west | ahead(westward(pawns), us) & enemy_king)
+    _add(move_set, PAWN, forward + 1, 1, east | ahead(eastward(pawns), us) & enemy_king)
+
+    takers = pawn_attacks(board.passant, us ^ 1) & pawns
+    while takers:
+        origin, target = lowest_bit(takers), lowest_bit(board.passant)
+        left = ~empty ^ 1 << origin ^ 1 << target ^ 1 << (target ^ 8)
+        if not board.v2 or attackers(board, king, us ^ 1, left) == 0:
+            _add(move_set, PAWN, target - origin, 1, board.passant)
+        takers = without_lowest(takers)
+
+
+@inline
+def _add_officers(
+    board: BoardState, move_set: MoveSet, piece: int, pinned: int, allowed: int
+) -> None:
+    us = board.side
+    men, enemy_king = board.men[piece] & board.sides[us], board.men[KING] & board.sides[us ^ 1]
+    while men:
+        origin, free = lowest_bit(men), allowed
+        if pinned >> origin & 1:
+            free &= _pin_line(king_of(board, us), origin)
+        targets = piece_attacks(piece, us, origin, occupied_on(board)) & (free | enemy_king)
+        _add(move_set, piece, origin, 3 if piece == KNIGHT else BY_DISTANCE, targets)
+        men = without_lowest(men)
+
+
+@inner
+def _unattacked(board: BoardState, squares: int, occupied: int) -> int:
+    safe = 0
+    while squares:
+        square = lowest_bit(squares)
+        if attackers(board, square, board.side ^ 1, occupied) == 0:
+            safe |= 1 << square
+        squares = without_lowest(squares)
+    return safe
+
+
+@inline
+def _add_king(board: BoardState, move_set: MoveSet, king: int) -> None:
+    occupied = occupied_on(board)
+    steps = KING_ATTACKS[king] & ~board.sides[board.side]
+    if board.v2:
+        steps = steps & board.men[KING] | _unattacked(board, steps, occupied ^ 1 << king)
+    _add(move_set, KING, king, 1, steps)
+    corners = board.castling & own_rank(0, board.side)
+    while corners:
+        corner = lowest_bit(corners)
+        if BETWEEN[king, corner] & occupied == 0:
+            short = corner > king
+            target = king + 2 if short else king - 2
+            path = 7 << min(king, target)
+            if _unattacked(board, path, occupied) == path:
+                _add(move_set, KING, king, SHORT_CASTLING if short else LONG_CASTLING, 1 << target)
+        corners = without_lowest(corners)
+
+
+@inner
+def generate_moves(board: BoardState, pieces: int, move_set: MoveSet) -> None:
+    """Every legal move of these pieces, whatever its length."""
+    us = board.side
+    king, pinned, allowed = king_of(board, us), 0, EVERYWHERE
+    move_set.count = move_set.checkers = 0
+    if board.v2:
+        pinned = shields_of(board, king, us ^ 1)
+        move_set.checkers = checkers = attackers(board, king, us ^ 1, occupied_on(board))
+        if checkers:
+            alone = without_lowest(checkers) == 0
+            allowed = checkers | BETWEEN[king, lowest_bit(checkers)] if alone else 0
+    allowed &= ~board.sides[us]
+    if pieces >> PAWN & 1:
+        _add_pawns(board, move_set, king, pinned, allowed)
+    for piece in range(KNIGHT, KING):
+        if pieces >> piece & 1:
+            _add_officers(board, move_set, piece, pinned, allowed)
+    if pieces >> KING & 1:
+        _add_king(board, move_set, king)
+
+
+@inline
+def promotions_in(group: MoveGroup) -> int:
+    return int(group.targets & END_RANKS) if group.piece == PAWN else 0
+
+
+@inline
+def moves_in(group: MoveGroup) -> int:
+    return popcount(group.targets) + 3 * popcount(promotions_in(group))
+
+
+@inline
+def count_moves(move_set: MoveSet) -> int:
+    total = 0
+    for index in range(move_set.count):
+        total += moves_in(move_set.groups[index])
+    return total
+
+
+@inline
+def move_to(board: BoardState, group: MoveGroup, target: int) -> int:
+    """The group's move to this target, short of a promotion."""
+    origin, victim = group.origin, piece_on(board, target)
+    if group.piece == PAWN:
+        origin = target - origin
+        victim |= board.passant >> target & PAWN
+    length = group.length if group.length != BY_DISTANCE else distance(origin, target)
+    return new_move(origin, target, group.piece, length, victim)
+
+
+@inner
+def list_moves(board: BoardState, move_set: MoveSet, moves: Ints) -> int:
+    """Write out the moves of a set, and return their number."""
+    count = 0
+    for index in range(move_set.count):
+        group = move_set.groups[index]
+        targets, promotions = group.targets, promotions_in(group)
+        while targets:
+            target = lowest_bit(targets)
+            move = move_to(board, group, target)
+            if promotions >> target & 1:
+                for piece in range(QUEEN, PAWN, -1):
+                    moves[count] = promoting(move, piece)
+                    count += 1
+            else:
+                moves[count] = move
+                count += 1
+            targets = without_lowest(targets)
+    return count
+
+
+MAX_PERFT_DEPTH = 20
+
+
+class _Ply(Struct):
+    board: BoardState
+    left: int
+    moves: Ints = array(MAX_MOVES)
+
+
+class PerftStack(Struct):
+    move_set: MoveSet
+    plies: Structs[_Ply] = array(MAX_PERFT_DEPTH)
+
+
+@jit
+def count_sequences(stack: PerftStack, first_move: int, depth: int, flag: Ints) -> int:
+    """Sequences of `depth` moves, 2 or more, that start with this one; -1 if the flag rises."""
+    stack.plies[0].moves[0], stack.plies[0].left = first_move, 1
+    total = height = 0
+    while height >= 0:
+        ply, child = stack.plies[height], stack.plies[height + 1]
+        if ply.left == 0:
+            height -= 1
+            if raised(flag):
+                return -1
+            continue
+        ply.left -= 1
+        move = ply.moves[ply.left]
+        if victim_of(move) == KING:
+            continue
+        copy_board(ply.board, child.board)
+        make_move(child.board, move)
+        generate_moves(child.board, ALL_PIECES, stack.move_set)
+        if height + 2 == depth:
+            total += count_moves(stack.move_set)
+        else:
+            child.left = list_moves(child.board, stack.move_set, child.moves)
+            height += 1
+    return total

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.chess.board import (
+    ALL_PIECES,
     BETWEEN,
     KING_ATTACKS,
     KNIGHT,
@@ -21,13 +22,13 @@ from podarki.solvers.chess.board import (
     target_of,
     without_lowest,
 )
-from podarki.solvers.chess.movegen import ALL_PIECES, GOES_ON
 from podarki.solvers.chess.steps import (
     ACCEPT,
     ACTION,
     ANSWER,
     BUYS,
     DECLINE,
+    GOES_ON,
     OVER,
     ROLL,
     GameInPlay,

@@ -8,6 +8,8 @@ import numpy as np
 
 from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.chess.evaluation import (
+    ABOVE,
+    BELOW,
     MAX_DEPTH,
     NOTHING_TRIED,
     Network,
@@ -21,9 +23,8 @@ from podarki.solvers.chess.rules import VARIANTS, Action, Dice, Roll
 from podarki.solvers.chess.search import (
     BUYER_LIMIT,
     ENTRY_BYTES,
-    MOVE_VALUE,
     OPPONENT_LIMIT,
-    PURCHASE_VALUE,
+    VALUE,
     child_value,
     choose,
     query,
@@ -60,7 +61,7 @@ def _addresses() -> dict[str, int]:
         "search": address_of(search, state, 0, 0.0, 0.0),
         "choose": address_of(choose, state, 0, 0),
         "guess_rolls": address_of(guess_rolls, state),
-        "query": address_of(query, state, 0, 0, False, 0),
+        "query": address_of(query, state, 0, 0, 0, 0, 0),
     }
 
 
@@ -116,31 +117,23 @@ class Searcher:
 
     def best(self, dice: Dice) -> tuple[Action, float]:
         win = choose(self.struct, *dice)
-        return Action.from_code(self.struct.choice, bool(self.struct.buys)), win
+        return Action.from_code(self.struct.choice), win
 
     def action_value(self, action: Action, dice: Dice) -> float:
         """A purchase is valued with both sides bidding well."""
-        if action.buys:
-            return self._query(PURCHASE_VALUE, action, dice)
-        return self.outcome_value(Roll(dice, action))
+        return query(self.struct, VALUE, action.code, *dice, 0)
 
     def outcome_value(self, roll: Roll) -> float:
         """The value of a roll as it went, with its bids and fine."""
-        position = self.position
-        banks, board = position.banks_after(roll), self.struct.nodes[0].board
-        board.banks[:] = banks
-        played = Action(roll.played)
-        win = self._query(MOVE_VALUE, played, roll.dice, banks[position.side])
-        board.banks[:] = position.banks
-        return win
+        white, black = self.position.banks_after(roll)
+        banks = (black, white) if self.position.side else (white, black)
+        move, double = Action(roll.played).code, roll.dice[0] == roll.dice[1]
+        return child_value(self.struct, 0, move, double, banks, (BELOW, ABOVE))
 
     def limit(self, purchase: Action, dice: Dice, by_buyer: bool) -> int | None:
         """The highest bid that still pays this side, if any does."""
         question = BUYER_LIMIT if by_buyer else OPPONENT_LIMIT
-        return int(self._query(question, purchase, dice)) or None
-
-    def _query(self, question: int, action: Action, dice: Dice, amount: int = 0) -> float:
-        return query(self.struct, question, action.code, dice[0] == dice[1], amount)
+        return int(query(self.struct, question, purchase.code, *dice, 0)) or None
 
 
 def check_depth(depth: int) -> None:

@@ -9,16 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.chess.board import (
-    BISHOP,
     BLACK,
     KING,
-    KING_ATTACKS,
     KNIGHT,
+    MAX_MOVES,
     PAWN,
-    QUEEN,
-    ROOK,
     WHITE,
     BoardState,
+    MoveSet,
     ahead,
     board_key,
     copy_board,
@@ -28,6 +26,7 @@ from podarki.solvers.chess.board import (
     pawn_attacks,
     piece_attacks,
     piece_on,
+    planes_of,
     without_lowest,
 )
 from podarki.solvers.chess.features import (
@@ -48,15 +47,7 @@ from podarki.solvers.chess.features import (
     phase_of,
     reserve_of,
 )
-from podarki.solvers.chess.movegen import (
-    ALL_ROLLS,
-    CHANCES,
-    MAX_MOVES,
-    ROLLS,
-    ROLLS_GIVING,
-    MoveSet,
-    chance_of,
-)
+from podarki.solvers.chess.steps import ALL_ROLLS, CHANCES, ROLLS, ROLLS_GIVING, chance_of
 from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.bits import lowest_bit, scramble
 from podarki.solvers.kernels.jit import call, inline, inner, jit
@@ -99,10 +90,6 @@ class Trunk(Struct):
     second_sums: Floats = array(SECOND_HIDDEN)
 
 
-class Activations(Struct):
-    hidden: Floats = array(HIDDEN)
-
-
 @inline
 def _weighted(number: float, row: Floats) -> simd.Vector:
     weights = simd.load(row, SECOND_HIDDEN)
@@ -122,15 +109,15 @@ def _second_sums(
 
 
 @inline
-def fill_trunk(network: Network, whole: simd.Vector, scratch: Activations, trunk: Trunk) -> None:
+def fill_trunk(network: Network, whole: simd.Vector, hidden: Floats, trunk: Trunk) -> None:
     """From the sum of the first layer's rows."""
     sums = simd.to_floats(whole)
     sums = simd.multiply(sums, simd.broadcast(QUANTUM, sums))
-    simd.store(scratch.hidden, sums)
-    simd.store(trunk.money_sums, simd.load(scratch.hidden, MOST_MONEY_UNITS))
-    simd.store(scratch.hidden, simd.maximum(sums, simd.broadcast(0, sums)))
+    simd.store(hidden, sums)
+    simd.store(trunk.money_sums, simd.load(hidden, MOST_MONEY_UNITS))
+    simd.store(hidden, simd.maximum(sums, simd.broadcast(0, sums)))
     bias = simd.load(network.second_bias, SECOND_HIDDEN)
-    rest = _second_sums(network, scratch.hidden, network.money_units, HIDDEN, bias)
+    rest = _second_sums(network, hidden, network.money_units, HIDDEN, bias)
     simd.store(trunk.second_sums, rest)
 
 
@@ -154,9 +141,8 @@ def _add_money_block(
 
 
 @inline
-def last_hidden(network: Network, trunk: Trunk, money: Money, scratch: Activations) -> simd.Vector:
+def last_hidden(network: Network, trunk: Trunk, money: Money, hidden: Floats) -> simd.Vector:
     rest = simd.load(trunk.second_sums, SECOND_HIDDEN)
-    hidden = scratch.hidden
     if network.money_units == _BLOCK:
         second = _add_money_block(network, trunk, money, MONEY_INPUTS[MIDDLEGAME], hidden, 0, rest)
     else:
@@ -206,9 +192,7 @@ def updated(
     accumulator: Accumulator, network: Network, board: BoardState, side: int
 ) -> simd.Vector:
     """The sum for this side's king. The accumulator must be that of his square and his role."""
-    men, changed = board.men, 0
-    ones, twos = men[PAWN] | men[BISHOP] | men[QUEEN], men[KNIGHT] | men[BISHOP] | men[KING]
-    fours = men[ROOK] | men[QUEEN] | men[KING]
+    changed, (ones, twos, fours) = 0, planes_of(board)
     for index, plane in enumerate((ones, twos, fours, board.sides[side])):
         changed |= accumulator.planes[index] ^ plane
         accumulator.planes[index] = plane
@@ -261,7 +245,7 @@ class _Leaf(Struct):
 
 class SearchState(Struct):
     networks: Structs[Network] = array(2, 2)  # by phase and depth
-    activations: Activations
+    hidden: Floats = array(HIDDEN)  # scratch for the first layer
     # By phase, depth, roller, king and square.
     accumulators: Structs[Accumulator] = array(2, 2, 2, 2, 64)
     trunks: Structs[Trunk] = array(TRUNKS)
@@ -281,8 +265,7 @@ class SearchState(Struct):
     node_count: int
     node_limit: int
     stopped: bool
-    choice: int  # the move that `choose` found best
-    buys: int
+    choice: int  # the packed action that `choose` found best
     nodes: Structs[Node] = array(MAX_DEPTH + 1)
     leaves: Structs[_Leaf] = array(LEAVES)
 
@@ -300,6 +283,15 @@ def set_root(state: SearchState, board: BoardState, depth: int) -> None:
     root.depth, root.tried = depth, NOTHING_TRIED
 
 
+@inline
+def value_rolls(state: SearchState, board: BoardState, depth: int) -> float:
+    """The roller's chance, with each roll's left in the root's `best`. Depth 0 is a guess."""
+    set_root(state, board, max(1, depth))
+    if depth:
+        return call(state.search, (state, np.int64(0), BELOW, ABOVE))
+    return call(state.guess_rolls, (state,))
+
+
 @inner
 def _flood(board: BoardState, side: int, piece: int, barred: int) -> tuple[int, int]:
     """Where these men could ever stand, and what they could ever attack, if no pawn moves."""
@@ -308,7 +300,7 @@ def _flood(board: BoardState, side: int, piece: int, barred: int) -> tuple[int, 
     attacked = 0
     while frontier:
         square = lowest_bit(frontier)
-        seen = KING_ATTACKS[square] if piece == KING else piece_attacks(piece, square, pawns)
+        seen = piece_attacks(piece, side, square, pawns)
         found = seen & ~(pawns | barred | region)
         attacked, region = attacked | seen, region | found
         frontier = without_lowest(frontier) | found
@@ -384,7 +376,7 @@ def _make_trunk(state: SearchState, node: Node, trunk: Trunk) -> None:
         sums = simd.add(sums, updated(accumulator, network, board, side))
     for index in range(features.count):
         sums = simd.add(sums, simd.load(network.first[features.rows[index]], HIDDEN))
-    fill_trunk(network, sums, state.activations, trunk)
+    fill_trunk(network, sums, state.hidden, trunk)
     trunk.stakes = features.stakes
 
 
@@ -398,7 +390,7 @@ def evaluate(state: SearchState, height: int, slot: int) -> float:
         _make_trunk(state, node, trunk)
         trunk.key = key
     describe_money(node.board, trunk.stakes, money)
-    guess = dot(last_hidden(network, trunk, money, state.activations), network.output)
+    guess = dot(last_hidden(network, trunk, money, state.hidden), network.output)
     wins = chance_of(winning_rolls(node.board, trunk.stakes))
     leaf.log_odds, leaf.wins = max(-_MOST_LOG_ODDS, min(_MOST_LOG_ODDS, guess)), round(36 * wins)
     return wins
@@ -413,7 +405,7 @@ def guess_rolls(state: SearchState) -> float:
     call(state.evaluate, (state, np.int64(0), np.int64(0)))
     spare.key = 0  # It no longer holds what its key said.
     trunk = state.trunks[_trunk_key(root) & (TRUNKS - 1)]
-    hidden = last_hidden(network, trunk, state.features.money, state.activations)
+    hidden = last_hidden(network, trunk, state.features.money, state.hidden)
     log_odds = spare.log_odds + network.their_reserve * reserve_of(board, board.side ^ 1)
     winning, exact, mean = winning_rolls(board, trunk.stakes), exact_value(board), 0.0
     for roll in range(21):

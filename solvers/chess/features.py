@@ -9,14 +9,15 @@ import math
 import numpy as np
 
 from podarki.solvers.chess.board import (
+    ALL_PIECES,
     BETWEEN,
     BISHOP,
+    BY_DISTANCE,
     DARK_SQUARES,
     END_RANKS,
     KING,
     KING_ATTACKS,
     KNIGHT,
-    KNIGHT_ATTACKS,
     PAWN,
     QUEEN,
     ROOK,
@@ -24,47 +25,41 @@ from podarki.solvers.chess.board import (
     WHITE,
     WITHIN,
     BoardState,
+    MoveGroup,
+    MoveSet,
     ahead,
     attackers,
-    bishop_attacks,
-    copy_board,
     distance,
     eastward,
+    generate_moves,
     king_of,
+    move_to,
     new_move,
     occupied_on,
     origin_of,
     own_rank,
-    pawn_attacks,
     piece_attacks,
     piece_of,
     piece_on,
     price_of,
     promoting,
-    rook_attacks,
+    promotions_in,
+    shields_of,
     target_of,
     victim_of,
     westward,
     without_lowest,
 )
-from podarki.solvers.chess.movegen import (
-    ALL_PIECES,
+from podarki.solvers.chess.steps import (
     ALL_ROLLS,
-    BY_DISTANCE,
-    CHECKMATE,
     ROLLS_GIVING,
-    MoveGroup,
-    MoveSet,
+    Trial,
     chance_of,
     credit,
-    end_roll,
-    generate_moves,
     least_resource,
-    move_to,
-    promotions_in,
     rolls_allowing,
-    shields_of,
     twelfths_of,
+    wins_at_once,
 )
 from podarki.solvers.kernels.bits import leading_zeros, lowest_bit, popcount, shift_right
 from podarki.solvers.kernels.jit import inline, inner
@@ -212,8 +207,7 @@ class Features(Struct):
     events: Ints = array(EVENT_COUNT)  # the rolls that bring each
     stakes: Stakes
     money: Money
-    trial: BoardState
-    trial_moves: MoveSet
+    trial: Trial
     static_count: int  # the rows before those of the last roll
     count: int
     rows: Ints = array(_MOST_ROWS)
@@ -248,14 +242,9 @@ _MOBILITY_STEPS = np.searchsorted([0, 1, 2, 3, 4, 6, 9], np.arange(65), side="ri
 
 
 @inline
-def _map_checks(board: BoardState, side: int, features: Features) -> None:
-    king, occupied = king_of(board, side ^ 1), occupied_on(board)
-    checking, before = features.checking[side], ahead(1 << king, side ^ 1)
-    checking[PAWN], checking[KNIGHT] = westward(before) | eastward(before), KNIGHT_ATTACKS[king]
-    checking[BISHOP] = bishop_attacks(king, occupied)
-    checking[ROOK] = rook_attacks(king, occupied)
-    checking[QUEEN], checking[KING] = checking[BISHOP] | checking[ROOK], 0
-    features.shields[side] = shields_of(board, king, side)
+def _posts(board: BoardState, side: int, piece: int, square: int) -> int:
+    """The squares from which such a man of this side attacks that one."""
+    return piece_attacks(piece, side ^ 1, square, occupied_on(board))
 
 
 @inner
@@ -276,12 +265,16 @@ def _map_attacks(board: BoardState, side: int, features: Features) -> None:
     for piece in range(KNIGHT, KING):
         men, found = board.men[piece] & own, 0
         while men:
-            seen = piece_attacks(piece, lowest_bit(men), occupied)
+            seen = piece_attacks(piece, side, lowest_bit(men), occupied)
             found, once, twice = found | seen, once | seen, twice | once & seen
             men = without_lowest(men)
         attacks[piece], reach[piece] = found, found & ~own
     attacks[0], features.attacked_twice[side] = once, twice
-    _map_checks(board, side, features)
+    king, checking = king_of(board, side ^ 1), features.checking[side]
+    for piece in range(PAWN, QUEEN):
+        checking[piece] = _posts(board, side, piece, king)
+    checking[QUEEN], checking[KING] = checking[BISHOP] | checking[ROOK], 0
+    features.shields[side] = shields_of(board, king, side)
 
 
 @inline
@@ -327,23 +320,12 @@ def _find_our_captures(board: BoardState, features: Features) -> None:
     features.stakes.winning, features.stakes.win_price = features.taking[KING], king_price
 
 
-@inner
-def _mates(board: BoardState, move: int, features: Features) -> bool:
-    copy_board(board, features.trial)
-    return end_roll(features.trial, move, False, features.trial_moves) == CHECKMATE
-
-
 @inline
 def _leaves_a_flight(board: BoardState, move: int, flights: int, features: Features) -> bool:
     """A quick proof that a plain move is no mate."""
     us, piece, origin, target = board.side, piece_of(move), origin_of(move), target_of(move)
     occupied = occupied_on(board) & ~(board.men[KING] & board.sides[us ^ 1] | 1 << origin)
-    if piece == PAWN:
-        flights &= ~pawn_attacks(1 << target, us)
-    else:
-        flights &= ~(
-            KING_ATTACKS[target] if piece == KING else piece_attacks(piece, target, occupied)
-        )
+    flights &= ~piece_attacks(piece, us, target, occupied)
     if not flights:
         return False
     attacks = features.attacks[us]
@@ -374,10 +356,10 @@ def _find_mates(board: BoardState, features: Features) -> None:
             if not special >> target & 1 and _leaves_a_flight(board, move, flights, features):
                 continue
             if piece == PAWN and END_RANKS >> target & 1:
-                mates = _mates(board, promoting(move, QUEEN), features)
-                mates = mates or _mates(board, promoting(move, KNIGHT), features)
+                mates = wins_at_once(board, promoting(move, QUEEN), features.trial)
+                mates = mates or wins_at_once(board, promoting(move, KNIGHT), features.trial)
             else:
-                mates = _mates(board, move, features)
+                mates = wins_at_once(board, move, features.trial)
             if mates:
                 stakes.winning |= rolls_allowing(board, move)
                 stakes.win_price = min(stakes.win_price, price_of(board, move))
@@ -647,16 +629,6 @@ def _describe_passed_pawns(board: BoardState, side: int, role: int, features: Fe
         if (END_RANKS & ~occupied) >> step & 1:
             gain = _DOOMED_PROMOTION if attacked >> step & 1 else _PROMOTION
             _note_prize(board, role, gain, new_move(square, step, PAWN, 1, 0), features.stakes)
-
-
-@inline
-def _posts(board: BoardState, side: int, piece: int, square: int) -> int:
-    """The squares from which such a man of this side attacks that one."""
-    if piece == PAWN:
-        return pawn_attacks(1 << square, side ^ 1)
-    if piece == KING:
-        return int(KING_ATTACKS[square])
-    return piece_attacks(piece, square, occupied_on(board))
 
 
 @inline

@@ -15,7 +15,7 @@ from podarki.solvers.chess.players import OUTSIDER, ROSTER, Chooser, choose_once
 from podarki.solvers.chess.playouts import NO_ANSWER, LoggedRoll, MatchState, Outcome, play_games
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Banks, Dice, Roll, check_banks
-from podarki.solvers.chess.state import packed_if_legal, unpacked_action, view_of
+from podarki.solvers.chess.state import packed_if_legal, view_of
 from podarki.solvers.chess.steps import AUCTION, BUYS, OFFER, GameInPlay, Scratch
 from podarki.solvers.interface import Driver, Entrant
 from podarki.solvers.kernels.bits import signed
@@ -170,7 +170,7 @@ def unpack_rolls(words: Sequence[int]) -> list[Roll]:
         if word < 0:
             rolls[-1] = rolls[-1]._replace(bids=(*rolls[-1].bids, -word))
         else:
-            rolls.append(Roll((word >> 25 & 7, word >> 28), unpacked_action(word % (2 * BUYS))))
+            rolls.append(Roll((word >> 25 & 7, word >> 28), Action.from_code(word % (2 * BUYS))))
     return rolls
 
 
@@ -192,7 +192,7 @@ class Seat:
 
     def announce(self, dice: Dice, seed: int = 1, index: int = 0) -> Action:
         """The seed and the index settle a simple player's ties."""
-        return unpacked_action(self._decide(self._position.in_play(dice), seed, index))
+        return Action.from_code(self._decide(self._position.in_play(dice), seed, index))
 
     def bid(self, roll: Roll, standing: int) -> int | None:
         """The next bid in this roll's auction; None yields."""

@@ -8,53 +8,45 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.chess.board import (
+    ALL_PIECES,
+    BY_DISTANCE,
     KING,
     KNIGHT,
+    MAX_MOVES,
     PASS,
     PAWN,
     WITHIN,
     BoardState,
+    MoveSet,
     attackers,
     copy_board,
+    count_moves,
     distance,
+    generate_moves,
     in_check,
     king_of,
+    list_moves,
     make_move,
+    move_to,
+    moves_in,
     occupied_on,
     origin_of,
     piece_of,
     price_of,
     promoting,
     promotion_of,
+    promotions_in,
     target_of,
     victim_of,
     without_lowest,
 )
 from podarki.solvers.chess.evaluation import SearchState, set_root
-from podarki.solvers.chess.movegen import (
-    ALL_PIECES,
-    BY_DISTANCE,
-    CHECKMATE,
-    KING_CAPTURED,
-    MAX_MOVES,
-    MoveSet,
-    bank_after,
-    count_moves,
-    credit,
-    end_roll,
-    for_sale,
-    generate_moves,
-    list_moves,
-    move_to,
-    moves_in,
-    promotions_in,
-)
 from podarki.solvers.chess.search import (
+    ACCEPTS,
     BEST_OFFER,
     BUYER_LIMIT,
-    MOVE_VALUE,
-    OFFER_VALUE,
     OPPONENT_LIMIT,
+    VALUE,
 )
 from podarki.solvers.chess.steps import (
     ACTION,
@@ -64,8 +56,13 @@ from podarki.solvers.chess.steps import (
     OFFER,
     GameInPlay,
     Scratch,
+    Trial,
+    bank_after,
+    credit,
     decider,
+    for_sale,
     list_actions,
+    wins_at_once,
 )
 from podarki.solvers.games import Numbered, Roster
 from podarki.solvers.interface import Entrant
@@ -137,9 +134,8 @@ class Chooser(Struct):
     """What the players need to make up their minds."""
 
     rng: int
-    trial: BoardState
+    trial: Trial
     move_set: MoveSet
-    trial_moves: MoveSet
     moves: Ints = array(MAX_MOVES)
     scratch: Scratch
     values: NDArray[np.float64] = array(MAX_MOVES)
@@ -181,13 +177,13 @@ def _random_dice_move(game: GameInPlay, chooser: Chooser) -> int:
 
 
 @inner
-def _gives_check(board: BoardState, chooser: Chooser, move: int) -> bool:
-    """It leaves the move made in `trial`."""
+def _gives_check(board: BoardState, move: int, after: BoardState) -> bool:
+    """It leaves the move made in `after`."""
     if victim_of(move) == KING:
         return True
-    copy_board(board, chooser.trial)
-    make_move(chooser.trial, move)
-    return in_check(chooser.trial, chooser.trial.side)
+    copy_board(board, after)
+    make_move(after, move)
+    return in_check(after, after.side)
 
 
 @inline
@@ -197,13 +193,6 @@ def _kinds_attacking_king(board: BoardState, side: int) -> int:
     for piece in range(PAWN, KING + 1):
         kinds += found & board.men[piece] != 0
     return kinds
-
-
-@inner
-def _wins_at_once(board: BoardState, move: int, after: BoardState, scratch: MoveSet) -> bool:
-    """It leaves the move made in `after`."""
-    copy_board(board, after)
-    return end_roll(after, move, False, scratch) in (KING_CAPTURED, CHECKMATE)
 
 
 @inner
@@ -232,11 +221,11 @@ def _grade(board: BoardState, move: int, after: BoardState, last_rule: int) -> i
 def _guide_priority(board: BoardState, chooser: Chooser, rule: int, move: int, buys: bool) -> int:
     """He buys only a win, or the cheapest way out of a check that the dice do not answer."""
     thrift = _DEAREST - price_of(board, move) * buys
-    if _wins_at_once(board, move, chooser.trial, chooser.trial_moves):
+    if wins_at_once(board, move, chooser.trial):
         return _GUIDES_WIN + thrift
     if buys:
         return thrift if chooser.move_set.checkers else -1
-    return _DEAREST + _grade(board, move, chooser.trial, rule)
+    return _DEAREST + _grade(board, move, chooser.trial.board, rule)
 
 
 @inline
@@ -244,13 +233,11 @@ def _priority(board: BoardState, chooser: Chooser, player: int, move: int, buys:
     """An action's priority for a simple player; below 0, he would rather pass."""
     if player < OUTSIDER:
         return _guide_priority(board, chooser, OUTSIDER - player, move, buys)
-    wins = player != RANDOM and victim_of(move) == KING
-    checks = not wins and player <= CHECKER and _gives_check(board, chooser, move)
+    wins, after = player != RANDOM and victim_of(move) == KING, chooser.trial.board
+    checks = not wins and player <= CHECKER and _gives_check(board, move, after)
     if checks and player == BEGINNER:
-        trial = chooser.trial
-        generate_moves(trial, ALL_PIECES, chooser.trial_moves)
-        wins = chooser.trial_moves.count == 0
-        checks = attackers(trial, target_of(move), trial.side, occupied_on(trial)) == 0
+        wins = wins_at_once(board, move, chooser.trial)
+        checks = attackers(after, target_of(move), after.side, occupied_on(after)) == 0
     if wins:
         return 400 - price_of(board, move) if buys else 500
     if checks:
@@ -284,16 +271,14 @@ def _act_simply(game: GameInPlay, chooser: Chooser, player: int) -> int:
 @inner
 def _act_softly(game: GameInPlay, chooser: Chooser, state: SearchState, temperature: float) -> int:
     """A purchase counts only if it is the best action: there are too many to choose by lot."""
-    board, first, second = game.board, game.dice[0], game.dice[1]
+    first, second, count = game.dice[0], game.dice[1], 0
     best = call(state.choose, (state, first, second))
-    best_action, count = state.choice | BUYS * state.buys, 0
     for index in range(list_actions(game, chooser.scratch, ALL_PIECES)):
         action, value = chooser.scratch.actions[index], best
-        if action != best_action:
+        if action != state.choice:
             if action & BUYS:
                 continue
-            bank = bank_after(board, action, first, second) if action else board.banks[board.side]
-            value = call(state.query, (state, np.int64(MOVE_VALUE), action, first == second, bank))
+            value = call(state.query, (state, np.int64(VALUE), action, first, second, np.int64(0)))
         chooser.moves[count], chooser.values[count] = action, value
         count += 1
     # The values crowd together as the game is decided, and so must the errors.
@@ -308,7 +293,7 @@ def _announce(game: GameInPlay, chooser: Chooser, state: SearchState, player: in
         if player >= DEPTHS:
             return _act_softly(game, chooser, state, player // DEPTHS / 1000)
         call(state.choose, (state, game.dice[0], game.dice[1]))
-        return state.choice | BUYS * state.buys
+        return state.choice
     if player == RANDOM:
         move = _random_dice_move(game, chooser)
         if move != PASS or not chooser.move_set.checkers:
@@ -317,10 +302,11 @@ def _announce(game: GameInPlay, chooser: Chooser, state: SearchState, player: in
 
 
 @inner
-def _query(game: GameInPlay, state: SearchState, player: int, question: int, amount: int) -> float:
+def _query(game: GameInPlay, state: SearchState, player: int, question: int) -> int:
+    """An engine's word about the announced move."""
     set_root(state, game.board, player % DEPTHS)
-    double = game.dice[0] == game.dice[1]
-    return call(state.query, (state, question, game.move, double, amount))
+    first, second = game.dice[0], game.dice[1]
+    return int(call(state.query, (state, question, game.move, first, second, game.standing)))
 
 
 @inline
@@ -328,15 +314,15 @@ def _limits(game: GameInPlay, chooser: Chooser, state: SearchState, player: int)
     """How high the player will bid for the announced move, and how high he expects the other to."""
     board, side = game.board, decider(game)
     if player > 0:
-        buyer = int(_query(game, state, player, BUYER_LIMIT, 0))
-        opponent = int(_query(game, state, player, OPPONENT_LIMIT, 0))
+        buyer = _query(game, state, player, BUYER_LIMIT)
+        opponent = _query(game, state, player, OPPONENT_LIMIT)
         return (buyer, opponent) if side == board.side else (opponent, buyer)
     if player < OUTSIDER:
         rule = GUARD if side == board.side else ATTACK
         bids_all = OUTSIDER - player >= rule and in_check(board, board.side)
-        bids_all |= _wins_at_once(board, game.move, chooser.trial, chooser.trial_moves)
+        bids_all |= wins_at_once(board, game.move, chooser.trial)
     elif side == board.side:
-        bids_all = player <= CHECKER and _gives_check(board, chooser, game.move)
+        bids_all = player <= CHECKER and _gives_check(board, game.move, chooser.trial.board)
     else:
         bids_all = player <= BLOCKER and in_check(board, board.side)
     return board.banks[side] if bids_all else 0, board.banks[side ^ 1]
@@ -361,16 +347,6 @@ def _bid(game: GameInPlay, chooser: Chooser, state: SearchState, player: int) ->
     return min(limit, max(their_limit, standing + (1 << max(0, min(bids >> 1, 40) - 1))))
 
 
-@inner
-def _bargain(game: GameInPlay, state: SearchState, player: int) -> int:
-    """An engine's offer for the announced dice move to be given up, or its answer to one."""
-    bank_left = bank_after(game.board, game.move, game.dice[0], game.dice[1])
-    if game.phase == OFFER:
-        return int(_query(game, state, player, BEST_OFFER, bank_left))
-    played = _query(game, state, player, MOVE_VALUE, bank_left)
-    return int(_query(game, state, player, OFFER_VALUE, game.standing) > played)
-
-
 @inline
 def choice_of(game: GameInPlay, chooser: Chooser, state: SearchState, player: int) -> int:
     """The deciding player's packed action."""
@@ -378,7 +354,8 @@ def choice_of(game: GameInPlay, chooser: Chooser, state: SearchState, player: in
         return _announce(game, chooser, state, player)
     if game.phase == AUCTION:
         return _bid(game, chooser, state, player)
-    return _bargain(game, state, player) if player > 0 else DECLINE
+    question = BEST_OFFER if game.phase == OFFER else ACCEPTS
+    return _query(game, state, player, question) if player > 0 else DECLINE
 
 
 @jit

@@ -7,10 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess.board import WHITE, BoardState, copy_board
+from podarki.solvers.chess.board import WHITE, BoardState, MoveSet, copy_board
 from podarki.solvers.chess.engine import Searcher, searcher_for
-from podarki.solvers.chess.evaluation import ABOVE, BELOW, SearchState, guess_rolls, set_root
-from podarki.solvers.chess.movegen import ROLL_NUMBER, MoveSet
+from podarki.solvers.chess.evaluation import (
+    SearchState,
+    guess_rolls,
+    value_rolls,
+)
 from podarki.solvers.chess.players import (
     DEPTHS,
     OUTSIDER,
@@ -29,6 +32,7 @@ from podarki.solvers.chess.steps import (
     OFFER,
     OVER,
     ROLL,
+    ROLL_NUMBER,
     GameInPlay,
     decide,
     decider,
@@ -39,7 +43,7 @@ from podarki.solvers.chess.steps import (
     white_score,
 )
 from podarki.solvers.kernels.bits import stream_for
-from podarki.solvers.kernels.jit import call, inline, inner, jit, peek
+from podarki.solvers.kernels.jit import inline, inner, jit, peek
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 
 NO_ANSWER = -1
@@ -79,16 +83,11 @@ class Outcome(Struct):
 @inner
 def luck_of_roll(game: GameInPlay, state: SearchState, depth: int, entry: LoggedRoll) -> float:
     """White's chance with these dice, less his chance before they were thrown."""
-    set_root(state, game.board, max(1, depth))
-    if depth:
-        expected = call(state.search, (state, np.int64(0), BELOW, ABOVE))
-    else:
-        expected = call(state.guess_rolls, (state,))
+    expected = value_rolls(state, game.board, depth)
     rolled = state.nodes[0].best[ROLL_NUMBER[game.dice[0], game.dice[1]]]
     white = game.board.side == WHITE
     entry.expected, entry.rolled = (expected, rolled) if white else (1 - expected, 1 - rolled)
-    luck: float = entry.rolled - entry.expected
-    return luck
+    return entry.rolled - entry.expected
 
 
 @inner

@@ -9,18 +9,16 @@ from typing import Any, NamedTuple, Self, cast
 import numpy as np
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess import movegen, steps
-from podarki.solvers.chess.board import KING, BoardState
-from podarki.solvers.chess.fen import START, Board, board_from, read_fen, write_fen
-from podarki.solvers.chess.movegen import (
+from podarki.solvers.chess import steps
+from podarki.solvers.chess.board import (
+    KING,
     MAX_PERFT_DEPTH,
-    LegalMoves,
+    BoardState,
     MoveSet,
     PerftStack,
     count_sequences,
-    find_legal_moves,
-    play_move,
 )
+from podarki.solvers.chess.fen import START, Board, board_from, read_fen, write_fen
 from podarki.solvers.chess.rules import (
     PASS,
     SIDE_NAMES,
@@ -36,7 +34,7 @@ from podarki.solvers.chess.rules import (
     check_banks,
     check_dice,
 )
-from podarki.solvers.chess.steps import GameInPlay
+from podarki.solvers.chess.steps import GameInPlay, LegalMoves, find_legal_moves, play_move
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.parallel import map_in_order
@@ -44,10 +42,10 @@ from podarki.solvers.records import IllegalError, InvalidError, Record, record
 
 
 class Ending(IntEnum):
-    GOES_ON = movegen.GOES_ON
-    KING_CAPTURED = movegen.KING_CAPTURED
-    CHECKMATE = movegen.CHECKMATE
-    BARE_KINGS = movegen.BARE_KINGS
+    GOES_ON = steps.GOES_ON
+    KING_CAPTURED = steps.KING_CAPTURED
+    CHECKMATE = steps.CHECKMATE
+    BARE_KINGS = steps.BARE_KINGS
 
     @property
     def label(self) -> str | None:
@@ -64,7 +62,7 @@ class _Legal(NamedTuple):
 
 def _among(dice: Dice, rolls: int) -> bool:
     check_dice(dice)
-    return bool(rolls >> int(movegen.ROLL_NUMBER[dice]) & 1)
+    return bool(rolls >> int(steps.ROLL_NUMBER[dice]) & 1)
 
 
 @dataclass(frozen=True)
@@ -155,7 +153,7 @@ class Position:
         rolls = 0
         for move in moves:
             rolls |= self._legal.rolls[move]
-        return (2 * rolls.bit_count() - (rolls & movegen.DOUBLES).bit_count()) / 36
+        return (2 * rolls.bit_count() - (rolls & steps.DOUBLES).bit_count()) / 36
 
     def king_risk(self) -> float:
         """The exact chance that this roll gives a dice move that captures the enemy king."""
@@ -244,7 +242,7 @@ class Position:
 
     def during(self, roll: Roll) -> Structs[GameInPlay]:
         """The machine after the roll's action and its bids, or with its offer standing."""
-        return self.in_play(roll.dice, roll.action.code | steps.BUYS * roll.action.buys, *roll.bids)
+        return self.in_play(roll.dice, roll.action.code, *roll.bids)
 
     def reached_in(self, game: GameInPlay) -> Self:
         """The position that the machine holds, under these rules."""

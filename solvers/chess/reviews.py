@@ -18,9 +18,9 @@ from podarki.solvers.chess.engine import (
 )
 from podarki.solvers.chess.evaluation import MAX_DEPTH
 from podarki.solvers.chess.game import Game
-from podarki.solvers.chess.movegen import CHANCES, ROLL_NUMBER, ROLLS
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Dice, Roll, Side
+from podarki.solvers.chess.steps import CHANCES, ROLL_NUMBER, ROLLS
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.records import Record, record
 from podarki.solvers.tutor import MARKS, OBVIOUS, mark_of

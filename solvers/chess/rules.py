@@ -4,9 +4,9 @@ A piece's *number* is the die that names it. A move's *length* is the squares th
 The other die is the *resource*, and what a move leaves of it goes into the player's *bank*.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, Self, overload
 
 from podarki.solvers.house_rules import HouseRules, added_rule, house_rule
@@ -28,6 +28,7 @@ VARIANTS = ("v1", "v2")
 
 MAX_BANK = 1_000_000
 """At the start. The search's keys hold a hundred times as much."""
+_BUYS = 1 << 24
 
 
 @dataclass(frozen=True)
@@ -86,12 +87,15 @@ class Action(NamedTuple):
     buys: bool = False
 
     @classmethod
-    def from_code(cls, code: int, buys: bool) -> Self:
-        return cls(Move.from_code(code) if code else None, buys)
+    @lru_cache(1 << 16)
+    def from_code(cls, code: int) -> Self:
+        buys, move = divmod(code, _BUYS)
+        return cls(Move.from_code(move) if move else None, bool(buys))
 
     @property
     def code(self) -> int:
-        return self.move.code if self.move else 0
+        """The packed action of `steps`."""
+        return self.move.code + _BUYS * self.buys if self.move else 0
 
     def __str__(self) -> str:
         return "buy " * self.buys + self.move.uci if self.move else "pass"
@@ -180,9 +184,6 @@ class Sums(Sequence[Trade]):
         if isinstance(place, range):
             return [self[each] for each in place]
         return Trade(self.verb, self.amounts[place - 1]) if place else YIELD
-
-    def __iter__(self) -> Iterator[Trade]:
-        return (self[place] for place in range(len(self)))
 
     def __contains__(self, trade: object) -> bool:
         if not isinstance(trade, Trade):

@@ -8,12 +8,15 @@ At the root, where the roll is known, `choose` and `query` answer for the engine
 import numpy as np
 
 from podarki.solvers.chess.board import (
+    ALL_PIECES,
     KING,
     PASS,
     PAWN,
     board_key,
     copy_board,
+    generate_moves,
     length_of,
+    list_moves,
     piece_of,
     price_of,
     promotion_of,
@@ -32,10 +35,10 @@ from podarki.solvers.chess.evaluation import (
     network_of,
 )
 from podarki.solvers.chess.features import AMPLE_BANK, reserve_of
-from podarki.solvers.chess.movegen import (
-    ALL_PIECES,
+from podarki.solvers.chess.steps import (
     ALL_ROLLS,
     BARE_KINGS,
+    BUYS,
     CHANCES,
     DOUBLES,
     GOES_ON,
@@ -45,9 +48,7 @@ from podarki.solvers.chess.movegen import (
     chance_of,
     end_roll,
     for_sale,
-    generate_moves,
     least_resource,
-    list_moves,
     passing_rolls,
     rolls_allowing,
 )
@@ -74,7 +75,7 @@ _TIE = 1e-13
 # An offer is made for a move that gains a tenth of the game, or it would come at every roll.
 _LEAST_GAIN_FOR_OFFER = 0.1
 
-MOVE_VALUE, PURCHASE_VALUE, BUYER_LIMIT, OPPONENT_LIMIT, BEST_OFFER, OFFER_VALUE = range(6)
+VALUE, BUYER_LIMIT, OPPONENT_LIMIT, BEST_OFFER, ACCEPTS = range(5)
 
 
 @inline
@@ -251,19 +252,6 @@ def _bid_limit(state: SearchState, move: int, double: bool, by_buyer: bool) -> i
             high = bid - 1
         bid = (low + high) >> 1
     return limit
-
-
-@inner
-def _highest_offer(state: SearchState, double: bool, ceiling: float) -> int:
-    """The most that the opponent can pay for the root's roll and keep the mover below a chance."""
-    low, high = 0, _banks(state, 0)[1]
-    while low < high:
-        offer = (low + high + 1) >> 1
-        if _blocked(state, 0, double, offer) < ceiling:
-            low = offer
-        else:
-            high = offer - 1
-    return low
 
 
 @inline
@@ -458,17 +446,27 @@ def search(state: SearchState, height: int, alpha: float, beta: float) -> float:
     return upper if upper <= alpha else lower
 
 
+@inner
+def _action_value(state: SearchState, action: int, first: int, second: int, floor: float) -> float:
+    """Of a packed action at the root; only a bound if below the floor."""
+    if action & BUYS:
+        return _purchase_value(state, 0, action ^ BUYS, first == second, floor)
+    bank = bank_after(state.nodes[0].board, action, first, second)
+    return _unopposed(state, 0, action, first == second, bank, floor)
+
+
 @inline
-def _keep_better(state: SearchState, move: int, buys: bool, value: float, best: float) -> float:
+def _keep_better(state: SearchState, action: int, first: int, second: int, best: float) -> float:
+    value = _action_value(state, action, first, second, best if state.pruning else BELOW)
     if value <= best + _TIE:
         return best
-    state.choice, state.buys = move, buys
+    state.choice = action
     return value
 
 
 @jit
 def choose(state: SearchState, first: int, second: int) -> float:
-    """Leave the root's best action for these dice in `choice` and `buys`, and return its value."""
+    """Leave the root's best action for these dice in `choice`, and return its value."""
     root = state.nodes[0]
     board, double = root.board, first == second
     pieces = ALL_PIECES if board.v2 else 1 << first | 1 << second
@@ -482,14 +480,10 @@ def choose(state: SearchState, first: int, second: int) -> float:
 
     best = BELOW
     for index in range(count):
-        move = root.moves[index]
-        bank = bank_after(board, move, first, second)
-        if bank >= 0:
-            value = _unopposed(state, 0, move, double, bank, best)
-            best = _keep_better(state, move, False, value, best)
+        if bank_after(board, root.moves[index], first, second) >= 0:
+            best = _keep_better(state, root.moves[index], first, second, best)
     if passing >> ROLL_NUMBER[first, second] & 1:
-        value = _unopposed(state, 0, PASS, double, board.banks[board.side], best)
-        best = _keep_better(state, PASS, False, value, best)
+        best = _keep_better(state, PASS, first, second, best)
     for index in range(count):
         move = root.moves[index]
         if not for_sale(board, move):
@@ -498,8 +492,7 @@ def choose(state: SearchState, first: int, second: int) -> float:
         left = board.banks[board.side] - price_of(board, move)
         is_free = root.depth <= 2 and not double and bank_after(board, move, first, second) >= left
         if not (is_free and state.pruning):
-            value = _purchase_value(state, 0, move, double, best if state.pruning else BELOW)
-            best = _keep_better(state, move, True, value, best)
+            best = _keep_better(state, move | BUYS, first, second, best)
     return best
 
 
@@ -509,20 +502,25 @@ def _offer(state: SearchState, played: float, double: bool) -> int:
     gain = played - _blocked(state, 0, double, 0)
     if gain < _LEAST_GAIN_FOR_OFFER:
         return 0
-    return _highest_offer(state, double, played - gain / 2)
+    low, high = 0, _banks(state, 0)[1]
+    while low < high:
+        offer = (low + high + 1) >> 1
+        if _blocked(state, 0, double, offer) < played - gain / 2:
+            low = offer
+        else:
+            high = offer - 1
+    return low
 
 
 @jit
-def query(state: SearchState, question: int, move: int, double: bool, amount: int) -> float:
-    """Answer one question about a move at the root. One entry for all of them compiles once.
-
-    `amount` is the bank that a dice move or a pass leaves; for `OFFER_VALUE`, the sum offered.
-    """
-    if question == PURCHASE_VALUE:
-        return _purchase_value(state, 0, move, double, BELOW)
+def query(
+    state: SearchState, question: int, action: int, first: int, second: int, offer: int
+) -> float:
+    """Answer one question about an action at the root. One entry for all of them compiles once."""
+    double = first == second
     if question in (BUYER_LIMIT, OPPONENT_LIMIT):
-        return float(_bid_limit(state, move, double, question == BUYER_LIMIT))
-    if question == OFFER_VALUE:
-        return _blocked(state, 0, double, amount)
-    played = _unopposed(state, 0, move, double, amount, BELOW)
-    return float(_offer(state, played, double)) if question == BEST_OFFER else played
+        return float(_bid_limit(state, action & ~BUYS, double, question == BUYER_LIMIT))
+    value = _action_value(state, action, first, second, BELOW)
+    if question == ACCEPTS:
+        return 1.0 if _blocked(state, 0, double, offer) > value else 0.0
+    return float(_offer(state, value, double)) if question == BEST_OFFER else value

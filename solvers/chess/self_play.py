@@ -3,15 +3,20 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.chess.board import BoardState, copy_board, occupied_on, without_lowest
+from podarki.solvers.chess.board import (
+    ALL_PIECES,
+    BoardState,
+    copy_board,
+    generate_moves,
+    occupied_on,
+    without_lowest,
+)
 from podarki.solvers.chess.evaluation import (
-    ABOVE,
-    BELOW,
     UNKNOWN,
     SearchState,
     exact_value,
     rows_of_square,
-    set_root,
+    value_rolls,
     winning_rolls,
 )
 from podarki.solvers.chess.features import (
@@ -24,10 +29,10 @@ from podarki.solvers.chess.features import (
     phase_of,
     reserve_of,
 )
-from podarki.solvers.chess.movegen import ALL_PIECES, CHANCES, ROLL_NUMBER, generate_moves
 from podarki.solvers.chess.players import CHECKER, GREEDY, RANDOM, Chooser, choice_of
 from podarki.solvers.chess.playouts import LoggedRoll, luck_of_roll
 from podarki.solvers.chess.steps import (
+    CHANCES,
     DECLINE,
     MAX_ROLLS,
     OFFER,
@@ -39,7 +44,7 @@ from podarki.solvers.chess.steps import (
     white_score,
 )
 from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below
-from podarki.solvers.kernels.jit import call, inline, inner, jit
+from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.softmax import exp
 from podarki.solvers.kernels.structs import Float32, Int32, Struct, Structs, array
 from podarki.solvers.learning import Floats
@@ -65,13 +70,6 @@ class Sample(Struct):
     rows: NDArray[np.int16] = array(_SAMPLE_ROWS)
 
 
-class _Step(Struct):
-    board: BoardState
-    expected: float
-    rolled: float
-    td_lambda: float
-
-
 class SelfPlay(Struct):
     in_play: GameInPlay
     chooser: Chooser
@@ -83,7 +81,8 @@ class SelfPlay(Struct):
     """Once a side's chance is below this, the game ends with the search's value."""
     least_doubt: float
     """A start is passed over if 4p(1 - p) is less."""
-    steps: Structs[_Step] = array(max(SAMPLED_ROLLS))
+    steps: Structs[LoggedRoll] = array(max(SAMPLED_ROLLS))
+    td_lambdas: NDArray[np.float64] = array(max(SAMPLED_ROLLS))
 
 
 @inner
@@ -112,28 +111,21 @@ def _record_inputs(board: BoardState, features: Features, sample: Sample) -> Non
 
 
 @inline
-def _search(board: BoardState, state: SearchState) -> float:
-    set_root(state, board, _DEPTH)
-    return call(state.search, (state, np.int64(0), BELOW, ABOVE))
-
-
-@inline
 def _lesser_chance(board: BoardState, state: SearchState) -> float:
-    set_root(state, board, 1)
-    return 0.5 - abs(call(state.guess_rolls, (state,)) - 0.5)
+    return 0.5 - abs(value_rolls(state, board, 0) - 0.5)
 
 
 @inline
-def _record(game: SelfPlay, state: SearchState, step: _Step, sample: Sample) -> None:
-    turn, best = game.in_play, state.nodes[0].best
+def _record(game: SelfPlay, state: SearchState, index: int, sample: Sample) -> None:
+    turn, step, best = game.in_play, game.steps[index], state.nodes[0].best
     copy_board(turn.board, step.board)
-    step.expected, variance = _search(turn.board, state), 0.0
+    luck_of_roll(turn, state, _DEPTH, step)
+    expected, variance = 1 - step.expected if turn.board.side else step.expected, 0.0
     for roll in range(21):
         sample.rolls[roll] = best[roll]
-        variance += CHANCES[roll] * (best[roll] - step.expected) ** 2
-    step.rolled = best[ROLL_NUMBER[turn.dice[0], turn.dice[1]]]
+        variance += CHANCES[roll] * (best[roll] - expected) ** 2
     # Quiet rolls add little noise, so a target looks through many: to the end of a slow ending.
-    step.td_lambda = exp(-variance / game.horizon)
+    game.td_lambdas[index] = exp(-variance / game.horizon)
     _record_inputs(turn.board, state.features, sample)
 
 
@@ -150,15 +142,15 @@ def _play(game: SelfPlay, state: SearchState, samples: Structs[Sample]) -> tuple
         # Long targets are noisy, and in an endgame that costs more games than they win.
         ends |= game.phase == ENDGAME and count == SAMPLED_ROLLS[ENDGAME]
         if known == UNKNOWN and (ends or _lesser_chance(board, state) < game.resignation):
-            known = _search(board, state)
+            known = value_rolls(state, board, _DEPTH)
         if known != UNKNOWN:
             return count, (1 - known if board.side else known) - luck
         throw(turn, chooser)
         if count < SAMPLED_ROLLS[game.phase]:
-            _record(game, state, game.steps[count], samples[count])
+            _record(game, state, count, samples[count])
             exploration = _ENDGAME_EXPLORATION if game.phase else popcount(occupied_on(board)) - 4
             if random_below(chooser, 256) < exploration:
-                player, game.steps[count].td_lambda = _EXPLORERS[random_below(chooser, 4)], 0.0
+                player, game.td_lambdas[count] = _EXPLORERS[random_below(chooser, 4)], 0.0
             count += 1
         else:
             luck += luck_of_roll(turn, state, 0, game.entry)
@@ -185,7 +177,6 @@ def play_for_samples(game: SelfPlay, state: SearchState, samples: Structs[Sample
     count, whites = _play(game, state, samples)
     for index in range(count - 1, -1, -1):
         step = game.steps[index]
-        later = 1 - whites if step.board.side else whites
-        samples[index].win = win = step.expected + step.td_lambda * (later - step.rolled)
-        whites = 1 - win if step.board.side else win
+        whites = step.expected + game.td_lambdas[index] * (whites - step.rolled)
+        samples[index].win = 1 - whites if step.board.side else whites
     return count

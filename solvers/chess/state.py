@@ -9,7 +9,6 @@ import numpy as np
 
 from podarki.solvers import interface
 from podarki.solvers.chess import encoding, steps
-from podarki.solvers.chess.movegen import CHANCES, ROLLS
 from podarki.solvers.chess.playouts import play_on, value_of
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import (
@@ -24,7 +23,16 @@ from podarki.solvers.chess.rules import (
     Sums,
     Trade,
 )
-from podarki.solvers.chess.steps import ACTION, ANSWER, AUCTION, BUYS, OVER, GameInPlay, Scratch
+from podarki.solvers.chess.steps import (
+    ACTION,
+    ANSWER,
+    AUCTION,
+    CHANCES,
+    OVER,
+    ROLLS,
+    GameInPlay,
+    Scratch,
+)
 from podarki.solvers.interface import Box, Mask, Observation, checked_number, illegal_action, thawed
 from podarki.solvers.kernels.batched import ILLEGAL, NO_SEAT
 from podarki.solvers.kernels.bits import signed
@@ -74,7 +82,7 @@ class _Table:
     @property
     def announced(self) -> Move | None:
         """The move that the auction or the offer is about."""
-        return Action.from_code(self._game()[0].move, False).move
+        return Action.from_code(self._game()[0].move).move
 
     @property
     def standing(self) -> int:
@@ -123,7 +131,7 @@ class View(_Table, interface.View[Decision]):
         if packed == ILLEGAL:
             raise illegal_action(number)
         if game[0].phase == ACTION:
-            return unpacked_action(packed)
+            return Action.from_code(packed)
         if game[0].phase == ANSWER:
             return ACCEPT if packed else REFUSE
         return Trade(_verb(game), packed) if packed else YIELD
@@ -200,21 +208,16 @@ def packed_if_legal(game: Box[GameInPlay], scratch: Box[Scratch], action: object
     """What may be anything at all, as `advance` takes it; or `IllegalError`."""
     if isinstance(action, Action | Trade) and action in _legal_actions(game, scratch):
         if isinstance(action, Action):
-            return int(action.code | BUYS * action.buys)
+            return action.code
         return steps.ACCEPT if action == ACCEPT else int(action.amount)
     raise illegal_action(action)
-
-
-@lru_cache(1 << 16)
-def unpacked_action(packed: int) -> Action:
-    return Action.from_code(packed & ~BUYS, packed >= BUYS)
 
 
 def _legal_actions(game: Box[GameInPlay], scratch: Box[Scratch]) -> Sequence[Decision]:
     phase = game[0].phase
     if phase == ACTION:
         count = steps.legal_actions(game, scratch)
-        return tuple(map(unpacked_action, scratch["actions"][0, :count].tolist()))
+        return tuple(map(Action.from_code, scratch["actions"][0, :count].tolist()))
     if phase in (ANSWER, OVER):
         return (REFUSE, ACCEPT) if phase == ANSWER else ()
     bank = int(game[0].board.banks[steps.deciding_side(game)])

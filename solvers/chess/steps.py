@@ -1,27 +1,170 @@
 """The game's only state machine: the dice, an action, and then bids, or an offer and its answer.
 
+A set of rolls has a bit for each of the 21 distinct ones.
 A packed action is a move and `BUYS`; in the other phases it is a sum, and 0 declines.
 """
 
-from podarki.solvers.chess.board import PASS, BoardState, in_check, price_of
-from podarki.solvers.chess.movegen import (
+import numpy as np
+
+from podarki.solvers.chess.board import (
     ALL_PIECES,
-    BARE_KINGS,
-    GOES_ON,
+    KING,
     MAX_MOVES,
-    ROLL_NUMBER,
+    PASS,
+    BoardState,
     MoveSet,
-    bank_after,
-    end_roll,
-    for_sale,
+    copy_board,
     generate_moves,
+    in_check,
+    kings_are_bare,
+    length_of,
     list_moves,
-    passing_rolls,
-    rolls_allowing,
+    make_move,
+    own_rank,
+    piece_of,
+    price_of,
+    victim_of,
 )
-from podarki.solvers.kernels.bits import HasRng, random_below, stream_for
+from podarki.solvers.kernels.bits import HasRng, popcount, random_below, stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
+
+ROLLS = tuple((high, low) for high in range(1, 7) for low in range(1, high + 1))
+ALL_ROLLS = (1 << len(ROLLS)) - 1
+DOUBLES = sum(1 << roll for roll, (high, low) in enumerate(ROLLS) if high == low)
+CHANCES = np.array([(1 if high == low else 2) / 36 for high, low in ROLLS])
+
+
+def _roll_tables() -> tuple[Ints, Ints]:
+    numbers, giving = np.zeros((8, 8), np.int64), np.zeros((8, 8), np.int64)
+    for roll, dice in enumerate(ROLLS):
+        for piece, resource in (dice, dice[::-1]):
+            numbers[piece, resource] = roll
+            giving[piece, : resource + 1] |= 1 << roll
+    return numbers, giving
+
+
+ROLL_NUMBER, ROLLS_GIVING = _roll_tables()
+"""By two dice, their roll; and by piece and resource, the rolls that give it that much or more."""
+
+GOES_ON, KING_CAPTURED, CHECKMATE, BARE_KINGS = range(4)
+
+
+@inline
+def chance_of(rolls: int) -> float:
+    return (2 * popcount(rolls) - popcount(rolls & DOUBLES)) * (1 / 36)
+
+
+@inline
+def twelfths_of(rolls: int) -> int:
+    """Their chance, rounded up."""
+    return (2 * popcount(rolls) - popcount(rolls & DOUBLES) + 2) // 3
+
+
+@inline
+def credit(board: BoardState, piece: int) -> int:
+    """How much the bank may lengthen this piece's move. A king's only long move is castling."""
+    return int(board.banks[board.side]) if board.bank_extends or piece == KING else 0
+
+
+@inline
+def least_resource(board: BoardState, piece: int, length: int) -> int:
+    return max(1, length - credit(board, piece))
+
+
+@inline
+def rolls_allowing(board: BoardState, move: int) -> int:
+    piece = piece_of(move)
+    return int(ROLLS_GIVING[piece, least_resource(board, piece, length_of(move))])
+
+
+@inline
+def bank_after(board: BoardState, move: int, first: int, second: int) -> int:
+    """The mover's bank after a pass or a dice move; -1 if these dice do not allow the move."""
+    if move == PASS:
+        return int(board.banks[board.side])
+    if not rolls_allowing(board, move) >> ROLL_NUMBER[first, second] & 1:
+        return -1
+    return int(board.banks[board.side]) + first + second - piece_of(move) - length_of(move)
+
+
+@inline
+def for_sale(board: BoardState, move: int) -> bool:
+    return bool(board.v2 and price_of(board, move) <= board.banks[board.side])
+
+
+@inner
+def passing_rolls(board: BoardState, checked: bool, moves: Ints, count: int) -> int:
+    """The rolls on which the mover, who has these legal moves, may pass."""
+    binding = 0
+    for index in range(count):
+        move = moves[index]
+        if checked:
+            binding |= ALL_ROLLS if for_sale(board, move) else rolls_allowing(board, move)
+        elif not board.free_pass:
+            binding |= ROLLS_GIVING[piece_of(move), length_of(move)]
+    return ALL_ROLLS & ~binding
+
+
+@inner
+def end_roll(board: BoardState, move: int, double: bool, scratch: MoveSet) -> int:
+    """Make the move or the pass, decide who rolls next, and say whether the game has ended."""
+    us, rolls_again = board.side, double and board.doubles_roll_again != 0
+    if move != PASS:
+        make_move(board, move)
+        if victim_of(move) == KING:
+            board.castling &= own_rank(0, us)
+            return KING_CAPTURED
+        if not board.v2:
+            return GOES_ON
+        if in_check(board, us ^ 1):
+            generate_moves(board, ALL_PIECES, scratch)
+            return GOES_ON if scratch.count else CHECKMATE
+        if kings_are_bare(board):
+            return BARE_KINGS
+        if not rolls_again:
+            return GOES_ON
+    board.side = us if rolls_again else us ^ 1
+    board.passant = 0
+    return GOES_ON
+
+
+class Trial(Struct):
+    board: BoardState
+    move_set: MoveSet
+
+
+@inner
+def wins_at_once(board: BoardState, move: int, trial: Trial) -> bool:
+    """It leaves the move made in `trial`."""
+    copy_board(board, trial.board)
+    return end_roll(trial.board, move, False, trial.move_set) in (KING_CAPTURED, CHECKMATE)
+
+
+class LegalMoves(Struct):
+    move_set: MoveSet
+    count: int
+    moves: Ints = array(MAX_MOVES)
+    rolls: Ints = array(MAX_MOVES)  # those that make each move a dice move
+    passing_rolls: int
+    attacked: Ints = array(2)  # whether each side's king is
+
+
+@jit
+def find_legal_moves(board: BoardState, legal: LegalMoves) -> None:
+    generate_moves(board, ALL_PIECES, legal.move_set)
+    legal.count = count = list_moves(board, legal.move_set, legal.moves)
+    for index in range(count):
+        legal.rolls[index] = rolls_allowing(board, legal.moves[index])
+    legal.passing_rolls = passing_rolls(board, legal.move_set.checkers != 0, legal.moves, count)
+    for side in range(2):
+        legal.attacked[side] = in_check(board, side)
+
+
+@jit
+def play_move(board: BoardState, move: int, scratch: MoveSet) -> int:
+    return end_roll(board, move, False, scratch)
+
 
 ACTION, AUCTION, OFFER, ANSWER, OVER, ROLL = range(6)
 BUYS = 1 << 24
@@ -108,7 +251,7 @@ def _settle(game: GameInPlay, move_set: MoveSet, overbid: bool) -> None:
         move = PASS if game.bids & 1 else move
     elif game.phase == AUCTION:
         board.banks[us] -= game.standing
-    elif move != PASS:
+    else:
         board.banks[us] = bank_after(board, move, game.dice[0], game.dice[1])
     if overbid:
         board.banks[decider(game)] = max(0, board.banks[decider(game)] - game.fine)

@@ -31,10 +31,10 @@ from podarki.solvers.chess.features import (
     ROW_COUNT,
     Money,
 )
-from podarki.solvers.chess.movegen import CHANCES, ROLLS
 from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import VARIANTS
 from podarki.solvers.chess.self_play import SAMPLED_ROLLS, Sample, SelfPlay, play_for_samples
+from podarki.solvers.chess.steps import CHANCES, ROLLS
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.learning import Adam, Checkpoint, Floats

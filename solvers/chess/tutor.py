@@ -16,7 +16,6 @@ from podarki.solvers.chess.advice import ADVICE_DEPTH, Analysis, advise, analyse
 from podarki.solvers.chess.board import KING, PAWN, QUEEN
 from podarki.solvers.chess.corrections import is_endgame
 from podarki.solvers.chess.engine import WEIGHTS, searcher_for
-from podarki.solvers.chess.movegen import CHANCES
 from podarki.solvers.chess.notation import write_san
 from podarki.solvers.chess.position import Ending, Position
 from podarki.solvers.chess.reviews import Loss, Review
@@ -33,6 +32,7 @@ from podarki.solvers.chess.rules import (
     Trade,
 )
 from podarki.solvers.chess.state import View, view_of
+from podarki.solvers.chess.steps import CHANCES
 from podarki.solvers.records import Record, record
 from podarki.solvers.tutor import OBVIOUS, Decision
 

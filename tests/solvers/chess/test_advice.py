@@ -12,7 +12,7 @@ from podarki.solvers.chess.corrections import (
     shifted,
     typical_error,
 )
-from podarki.solvers.chess.movegen import CHANCES
+from podarki.solvers.chess.steps import CHANCES
 from tests.solvers.chess.positions import v1, v2
 from tests.solvers.chess.test_tutor import named
 

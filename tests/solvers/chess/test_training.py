@@ -17,9 +17,9 @@ from podarki.solvers.chess.evaluation import (
     Network,
 )
 from podarki.solvers.chess.features import ENDGAME, ENDGAME_MEN, MIDDLEGAME
-from podarki.solvers.chess.movegen import CHANCES
 from podarki.solvers.chess.rules import VARIANTS
 from podarki.solvers.chess.self_play import SAMPLED_ROLLS, Sample, SelfPlay, play_for_samples
+from podarki.solvers.chess.steps import CHANCES
 from podarki.solvers.chess.training import Starts
 from tests.solvers.chess.positions import random_position, v1, v2
 from tests.solvers.chess.test_evaluation import evaluated
