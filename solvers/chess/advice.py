@@ -21,7 +21,7 @@ from podarki.solvers.chess.engine import (
     searcher_for,
 )
 from podarki.solvers.chess.evaluation import MAX_DEPTH, UNKNOWN, known_value
-from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.game import Position
 from podarki.solvers.chess.rules import Action, Dice, Roll, check_dice
 from podarki.solvers.chess.steps import CHANCES, ROLLS
 from podarki.solvers.parallel import map_in_order

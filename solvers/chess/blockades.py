@@ -9,7 +9,7 @@ import math
 from dataclasses import dataclass
 
 from podarki.solvers.chess.board import KING
-from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.game import Position
 from podarki.solvers.records import InvalidError
 
 

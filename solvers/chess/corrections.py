@@ -14,9 +14,9 @@ from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.chess.engine import WEIGHTS, Searcher, searcher_for
 from podarki.solvers.chess.features import ENDGAME_MEN
 from podarki.solvers.chess.fen import START, read_fen
+from podarki.solvers.chess.game import Position
 from podarki.solvers.chess.players import code_of, depth_of
 from podarki.solvers.chess.playouts import NO_ANSWER, MatchState, Outcome, play_games
-from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import STANDARD
 from podarki.solvers.chess.steps import GameInPlay
 from podarki.solvers.kernels.structs import Structs

@@ -18,7 +18,7 @@ from podarki.solvers.chess.evaluation import (
     guess_rolls,
 )
 from podarki.solvers.chess.features import PHASES
-from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.game import Position
 from podarki.solvers.chess.rules import VARIANTS, Action, Dice, Roll
 from podarki.solvers.chess.search import (
     BUYER_LIMIT,

@@ -1,30 +1,27 @@
-"""The men on the board, and their FEN as people and programs write it.
+"""Reading a FEN as people and programs write it.
 
 Either king may stand in attack, so only a FEN that no game could reach is refused.
 """
 
 import re
-from collections.abc import Iterable
 from itertools import takewhile
-from typing import NamedTuple
 from urllib.parse import unquote_plus
 
 from podarki.solvers.chess.board import BLACK, KING, PAWN, ROOK, WHITE
 from podarki.solvers.chess.rules import (
+    CORNERS,
     PIECE_LETTERS,
     SIDE_NAMES,
     SQUARE_NAMES,
-    Piece,
-    Side,
-    Square,
+    Board,
 )
+from podarki.solvers.chess.rules import board_from as board_from
+from podarki.solvers.chess.rules import write_fen as write_fen
 from podarki.solvers.records import InvalidError
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
-_CORNERS = {"K": 7, "Q": 0, "k": 63, "q": 56}
 _FILE_RIGHTS = str.maketrans("HAha", "KQkq")
-_ALL_SQUARES = 2**64 - 1
 _MAX_LENGTH = 4096  # The limit of a line of EPD.
 _TAG = re.compile(r"""\[\s*FEN\s*["“«']([^"”»'\n]*)""", re.IGNORECASE)
 _LINK = re.compile(
@@ -37,51 +34,6 @@ _LABEL = re.compile(r"^(?:position\s+)?fen\b\s*[:=]?", re.IGNORECASE)
 _NOTE = re.compile(
     r'(?!moves|ходы)(?:[^\W\d]{2,}[ ,.:!?]|[^\W\d]+=|[^\W\d]\w+ (?:"|[-+]?\d+(?![\d.])))'
 )
-
-
-class Board(NamedTuple):
-    """What a FEN says. Each set of squares has a bit for each square."""
-
-    men: tuple[int, ...]
-    """By the piece's number; the first is empty."""
-    sides: tuple[int, int]
-    side: Side
-    castling: int
-    """The corners whose rooks still may."""
-    passant: int
-    """Empty unless a pawn attacks the square."""
-
-    def piece_on(self, square: Square) -> Piece:
-        return next((piece for piece, men in enumerate(self.men) if men >> square & 1), 0)
-
-    def letter_on(self, square: Square) -> str:
-        """As in a FEN, or a space."""
-        letter = PIECE_LETTERS[self.piece_on(square)]
-        return letter.upper() if self.sides[WHITE] >> square & 1 else letter
-
-    def has(self, side: Side, piece: Piece, square: Square) -> bool:
-        return bool((self.men[piece] & self.sides[side]) >> square & 1)
-
-    def __repr__(self) -> str:
-        return f"<Board {write_fen(self)}>"
-
-
-def board_from(men: Iterable[int], sides: Iterable[int], side: int, rights: Iterable[int]) -> Board:
-    """From a kernel's signed numbers. `rights` are castling and en passant."""
-    men, (white, black), (castling, passant) = (
-        [squares & _ALL_SQUARES for squares in sets] for sets in (men, sides, rights)
-    )
-    return Board((0, *men[1:]), (white, black), side, castling, passant)
-
-
-def write_fen(board: Board) -> str:
-    """The game has no use for the two counters, so they are always `0 1`."""
-    letters = "".join(board.letter_on(square ^ 56) for square in range(64))
-    ranks = "/".join(letters[start : start + 8] for start in range(0, 64, 8))
-    men = re.sub(" +", lambda gap: str(len(gap[0])), ranks)
-    rights = "".join(right for right, corner in _CORNERS.items() if board.castling >> corner & 1)
-    passant = SQUARE_NAMES[board.passant.bit_length() - 1] if board.passant else "-"
-    return f"{men} {'wb'[board.side]} {rights or '-'} {passant} 0 1"
 
 
 def has_board(text: str) -> bool:
@@ -152,15 +104,15 @@ def _read_castling(board: Board, text: str) -> int:
     if text == "-":
         return 0
     rights = text.translate(_FILE_RIGHTS)
-    if not set(rights) <= set(_CORNERS) or len(set(rights)) != len(rights):
+    if not set(rights) <= set(CORNERS) or len(set(rights)) != len(rights):
         raise InvalidError("fen-castling", text=text)
     for right in rights:
-        side, corner = int(right.islower()), _CORNERS[right]
+        side, corner = int(right.islower()), CORNERS[right]
         home = 4 + 56 * side
         if not (board.has(side, KING, home) and board.has(side, ROOK, corner)):
             king, rook = SQUARE_NAMES[home], SQUARE_NAMES[corner]
             raise InvalidError("fen-false-castling", right=right, king=king, rook=rook)
-    return sum(1 << _CORNERS[right] for right in rights)
+    return sum(1 << CORNERS[right] for right in rights)
 
 
 def _read_passant(board: Board, text: str) -> int:

@@ -10,10 +10,9 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.chess import steps
 from podarki.solvers.chess.engine import searcher_for
 from podarki.solvers.chess.evaluation import Network
-from podarki.solvers.chess.game import Game
+from podarki.solvers.chess.game import Game, Position
 from podarki.solvers.chess.players import OUTSIDER, ROSTER, Chooser, choose_once, code_of, depth_of
 from podarki.solvers.chess.playouts import NO_ANSWER, LoggedRoll, MatchState, Outcome, play_games
-from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Banks, Dice, Roll, check_banks
 from podarki.solvers.chess.state import packed_if_legal, view_of
 from podarki.solvers.chess.steps import AUCTION, BUYS, OFFER, GameInPlay, Scratch

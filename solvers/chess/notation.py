@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from podarki.solvers.chess.board import KING, LONG_CASTLING, PAWN, QUEEN, SHORT_CASTLING
-from podarki.solvers.chess.position import Ending, Position
+from podarki.solvers.chess.game import Ending, Position
 from podarki.solvers.chess.rules import (
     MAX_BANK,
     PIECE_LETTERS,

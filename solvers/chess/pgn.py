@@ -12,7 +12,7 @@ from operator import attrgetter
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess.fen import START, has_board
-from podarki.solvers.chess.game import RESULTS, Game
+from podarki.solvers.chess.game import RESULTS, Game, Position
 from podarki.solvers.chess.notation import (
     has_russian_piece,
     is_move,
@@ -34,7 +34,6 @@ from podarki.solvers.chess.pgn_syntax import (
     read_score,
     scripts,
 )
-from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import Action, Banks, Roll, Rules
 from podarki.solvers.house_rules import contradictions
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError, Record, record

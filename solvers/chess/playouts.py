@@ -14,6 +14,7 @@ from podarki.solvers.chess.evaluation import (
     guess_rolls,
     value_rolls,
 )
+from podarki.solvers.chess.game import Position
 from podarki.solvers.chess.players import (
     DEPTHS,
     OUTSIDER,
@@ -23,7 +24,7 @@ from podarki.solvers.chess.players import (
     code_of,
     depth_of,
 )
-from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.rules import Rules
 from podarki.solvers.chess.steps import (
     ACTION,
     ANSWER,
@@ -87,7 +88,7 @@ def luck_of_roll(game: GameInPlay, state: SearchState, depth: int, entry: Logged
     rolled = state.nodes[0].best[ROLL_NUMBER[game.dice[0], game.dice[1]]]
     white = game.board.side == WHITE
     entry.expected, entry.rolled = (expected, rolled) if white else (1 - expected, 1 - rolled)
-    return entry.rolled - entry.expected
+    return float(entry.rolled - entry.expected)
 
 
 @inner
@@ -184,26 +185,28 @@ def _play_each(
 
 
 @lru_cache(8)
-def _seated(start: Position, player: str, _thread: int) -> tuple[int, MatchState, Searcher]:
+def _seated(
+    player: str, variant: str, _rules: Rules, _thread: int
+) -> tuple[int, MatchState, Searcher]:
     """Kept, since a searcher takes as long to make as many playouts. It serves these rules."""
     code, match = code_of(player), MatchState.new()
     match.duplicate, match.luck_depth = True, -1
-    return code, match, searcher_for(depth_of(code), start.variant, Budget())
+    return code, match, searcher_for(depth_of(code), variant, Budget())
 
 
 def play_on(start: Position, player: str, games: Structs[GameInPlay], outsiders: Ints) -> float:
     """Play each game until its outsider must act. Gives White's points, if they all end."""
-    code, match, searcher = _seated(start, player, threading.get_ident())
+    code, match, searcher = _seated(player, start.variant, start.rules, threading.get_ident())
     return _play_each(games, outsiders, code, match, searcher.struct)
 
 
 def value_of(start: Position, game: Structs[GameInPlay]) -> float:
     """The deciding side's: `engine:1` settles the roll in hand, and the network judges the rest."""
     seat, move_set = deciding_side(game), MoveSet.zeros(1)
-    code, _match, searcher = _seated(start, "engine:1", threading.get_ident())
+    code, _match, searcher = _seated("engine:1", start.variant, start.rules, threading.get_ident())
     while game[0].phase not in (ROLL, OVER):
         hear(game, move_set, choose_once(game[0], Chooser.new(), searcher.struct, code, 0, 0))
-    position = start.reached_in(game[0])
+    position = Position.held_in(game[0].board, start.rules, game[0].ending)
     if game[0].phase == OVER:
         return 0.5 if position.score is None else abs(seat - position.score)
     searcher.set_root(position, 1)

@@ -17,8 +17,7 @@ from podarki.solvers.chess.engine import (
     new_table,
 )
 from podarki.solvers.chess.evaluation import MAX_DEPTH
-from podarki.solvers.chess.game import Game
-from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.game import Game, Position
 from podarki.solvers.chess.rules import Action, Dice, Roll, Side
 from podarki.solvers.chess.steps import CHANCES, ROLL_NUMBER, ROLLS
 from podarki.solvers.parallel import map_in_order

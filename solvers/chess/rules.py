@@ -4,7 +4,8 @@ A piece's *number* is the die that names it. A move's *length* is the squares th
 The other die is the *resource*, and what a move leaves of it goes into the player's *bank*.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, Self, overload
@@ -24,11 +25,14 @@ SIDE_NAMES = ("white", "black")
 PIECE_LETTERS = " pnbrqk"
 RUSSIAN_LETTERS = {"K": "Кр", "Q": "Ф", "R": "Л", "B": "С", "N": "К"}
 SQUARE_NAMES = tuple(file + rank for rank in "12345678" for file in "abcdefgh")
+CORNERS = {"K": 7, "Q": 0, "k": 63, "q": 56}
+"""By their castling rights."""
 VARIANTS = ("v1", "v2")
 
 MAX_BANK = 1_000_000
 """At the start. The search's keys hold a hundred times as much."""
 _BUYS = 1 << 24
+_ALL_SQUARES = 2**64 - 1
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,51 @@ class Rules(HouseRules):
 
 
 STANDARD = Rules()
+
+
+class Board(NamedTuple):
+    """What a FEN says. Each set of squares has a bit for each square."""
+
+    men: tuple[int, ...]
+    """By the piece's number; the first is empty."""
+    sides: tuple[int, int]
+    side: Side
+    castling: int
+    """The corners whose rooks still may."""
+    passant: int
+    """Empty unless a pawn attacks the square."""
+
+    def piece_on(self, square: Square) -> Piece:
+        return next((piece for piece, men in enumerate(self.men) if men >> square & 1), 0)
+
+    def letter_on(self, square: Square) -> str:
+        """As in a FEN, or a space."""
+        letter = PIECE_LETTERS[self.piece_on(square)]
+        return letter if self.sides[1] >> square & 1 else letter.upper()
+
+    def has(self, side: Side, piece: Piece, square: Square) -> bool:
+        return bool((self.men[piece] & self.sides[side]) >> square & 1)
+
+    def __repr__(self) -> str:
+        return f"<Board {write_fen(self)}>"
+
+
+def board_from(men: Iterable[int], sides: Iterable[int], side: int, rights: Iterable[int]) -> Board:
+    """From a kernel's signed numbers. `rights` are castling and en passant."""
+    men, (white, black), (castling, passant) = (
+        [squares & _ALL_SQUARES for squares in sets] for sets in (men, sides, rights)
+    )
+    return Board((0, *men[1:]), (white, black), side, castling, passant)
+
+
+def write_fen(board: Board) -> str:
+    """The game has no use for the two counters, so they are always `0 1`."""
+    letters = "".join(board.letter_on(square ^ 56) for square in range(64))
+    ranks = "/".join(letters[start : start + 8] for start in range(0, 64, 8))
+    men = re.sub(" +", lambda gap: str(len(gap[0])), ranks)
+    rights = "".join(right for right, corner in CORNERS.items() if board.castling >> corner & 1)
+    passant = SQUARE_NAMES[board.passant.bit_length() - 1] if board.passant else "-"
+    return f"{men} {'wb'[board.side]} {rights or '-'} {passant} 0 1"
 
 
 class Move(NamedTuple):

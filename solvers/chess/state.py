@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
 
 from podarki.solvers import interface
 from podarki.solvers.chess import encoding, steps
+from podarki.solvers.chess.game import Position
 from podarki.solvers.chess.playouts import play_on, value_of
-from podarki.solvers.chess.position import Position
 from podarki.solvers.chess.rules import (
     ACCEPT,
     REFUSE,
@@ -62,12 +62,8 @@ class _Table:
     @cached_property
     def position(self) -> Position:
         """As it was before the roll in hand."""
-        return self._usual_start.reached_in(self._game()[0])
-
-    @property
-    def _usual_start(self) -> Position:
-        """It stands for the version and the rules."""
-        return _any_position("v2" if self._game()[0].board.v2 else "v1", self._rules)
+        game = self._game()[0]
+        return Position.held_in(game.board, self._rules, game.ending)
 
     @property
     def dice(self) -> Dice:
@@ -113,7 +109,7 @@ class View(_Table, interface.View[Decision]):
         return self._redrawn(int(rng.integers(2**63)))
 
     def value(self) -> float:
-        return value_of(self._usual_start, self._game())
+        return value_of(self.position, self._game())
 
     def observation(self) -> Observation:
         return self._observed_by(self.seat)
@@ -175,7 +171,7 @@ class State(_Table, interface.State[Decision]):
     def _play_out(self, player: str, streams: Ints) -> tuple[float, float]:
         games = thawed(GameInPlay, self._frozen * len(streams))
         games["rng"] = streams
-        white = play_on(self._usual_start, player, games, np.full(len(games), NO_SEAT))
+        white = play_on(self.position, player, games, np.full(len(games), NO_SEAT))
         return white, len(games) - white
 
     def result(self) -> tuple[float, ...]:
@@ -226,8 +222,3 @@ def _legal_actions(game: Box[GameInPlay], scratch: Box[Scratch]) -> Sequence[Dec
 
 def _verb(game: Box[GameInPlay]) -> str:
     return "bid" if game[0].phase == AUCTION else "offer"
-
-
-@lru_cache
-def _any_position(variant: str, rules: Rules) -> Position:
-    return Position.from_fen(variant=variant, rules=rules)

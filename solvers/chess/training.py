@@ -31,7 +31,7 @@ from podarki.solvers.chess.features import (
     ROW_COUNT,
     Money,
 )
-from podarki.solvers.chess.position import Position
+from podarki.solvers.chess.game import Position
 from podarki.solvers.chess.rules import VARIANTS
 from podarki.solvers.chess.self_play import SAMPLED_ROLLS, Sample, SelfPlay, play_for_samples
 from podarki.solvers.chess.steps import CHANCES, ROLLS

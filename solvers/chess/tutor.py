@@ -16,8 +16,8 @@ from podarki.solvers.chess.advice import ADVICE_DEPTH, Analysis, advise, analyse
 from podarki.solvers.chess.board import KING, PAWN, QUEEN
 from podarki.solvers.chess.corrections import is_endgame
 from podarki.solvers.chess.engine import WEIGHTS, searcher_for
+from podarki.solvers.chess.game import Ending, Position
 from podarki.solvers.chess.notation import write_san
-from podarki.solvers.chess.position import Ending, Position
 from podarki.solvers.chess.reviews import Loss, Review
 from podarki.solvers.chess.rules import (
     ACCEPT,
