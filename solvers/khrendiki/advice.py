@@ -17,7 +17,7 @@ from podarki.solvers.interface import Driver, Entrant, Player
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Ints, Structs
 from podarki.solvers.khrendiki.encoding import play_checked
-from podarki.solvers.khrendiki.match import SAMPLED_DEALS, Match, resampled_winners
+from podarki.solvers.khrendiki.match import SAMPLED_DEALS, Match, Resampler, resample_matches
 from podarki.solvers.khrendiki.position import Position
 from podarki.solvers.khrendiki.reasons import reasons
 from podarki.solvers.khrendiki.rollouts import OptionRollouts, Outcome
@@ -395,8 +395,10 @@ def odds(
 def quick_match_chances(match: Match) -> Chances:
     """Between `shrewd` players, in a few milliseconds once the table's sample of deals is made."""
     match.check_open(match.setup)
-    deals = sampled_deals(match.setup, SAMPLED_DEALS)
-    winners = resampled_winners(match, deals, _GROUPS, _GROUP_MATCHES)
+    resampler, winners = Resampler.new(), np.zeros((_GROUPS, _GROUP_MATCHES), np.int64)
+    # Each group has its own part of the sample, so they are independent.
+    for group, deals in enumerate(sampled_deals(match.setup, SAMPLED_DEALS).reshape(_GROUPS, -1)):
+        resample_matches(resampler, match.as_struct(), deals, winners[group])
     seats = []
     for seat in range(match.setup.seats):
         by_group = shares_of(winners, seat).mean(axis=1) / WHOLE

@@ -51,17 +51,18 @@ _STOCK, _PASSES, _SEVENS, _LINE_OFFERED, _DRAW_OFFERED, _JOKER_FLIPPED, _MID_TUR
 
 class Scratch(Struct):
     choices: ActionList
+    # The legal actions, with a beat for each card: as numbers, and packed.
     numbers: NDArray[np.int16] = array(ACTION_COUNT)
+    actions: NDArray[np.int32] = array(ACTION_COUNT)
 
 
 @inline
 def _number_of(action: int) -> int:
-    """A beat's card is yet to be added."""
     verb = steps.verb_of(action)
     if verb == FLIP:
         return steps.cell_of(action)
     if verb == BEAT:
-        return _FIRST_BEAT + NO_CARD * steps.cell_of(action)
+        return _FIRST_BEAT + NO_CARD * steps.cell_of(action) + steps.card_of(action)
     if verb == PAIR:
         return _FIRST_PAIR + steps.cell_of(action)
     return _TAKE if verb == TAKE else _DRAW if verb == DRAW else _PASS
@@ -69,13 +70,14 @@ def _number_of(action: int) -> int:
 
 @inner
 def _list_numbers(game: DealInPlay, scratch: Scratch) -> int:
-    """Write the numbers of the legal actions into the scratch, and return how many."""
+    """Write the legal actions into the scratch, and return how many."""
     choices, count = scratch.choices, 0
     for index in range(0 if game.deal.over else steps.list_actions(game.deal, choices)):
         action = choices.actions[index]
         cards = choices.cards[index] if steps.verb_of(action) == BEAT else 1
         while cards:
-            scratch.numbers[count] = _number_of(action) + lowest_bit(cards)
+            action = steps.with_card(action, lowest_bit(cards))
+            scratch.numbers[count], scratch.actions[count] = _number_of(action), action
             count += 1
             cards &= cards - 1
     return count
@@ -84,15 +86,9 @@ def _list_numbers(game: DealInPlay, scratch: Scratch) -> int:
 @inner
 def _decode(game: DealInPlay, scratch: Scratch, number: int) -> int:
     """The packed action with this number, or `ILLEGAL`."""
-    choices = scratch.choices
-    for index in range(0 if game.deal.over else steps.list_actions(game.deal, choices)):
-        action: int = choices.actions[index]
-        card = number - _number_of(action)
-        if steps.verb_of(action) != BEAT:
-            if card == 0:
-                return action
-        elif 0 <= card < NO_CARD and choices.cards[index] >> card & 1:
-            return steps.with_card(action, card)
+    for index in range(_list_numbers(game, scratch)):
+        if scratch.numbers[index] == number:
+            return int(scratch.actions[index])
     return ILLEGAL
 
 
@@ -168,7 +164,8 @@ def _mark_legal(game: DealInPlay, scratch: Scratch, mask: Mask) -> None:
 
 @inline
 def _restart(game: DealInPlay, _scratch: Scratch, seed: int, index: int) -> None:
-    steps.begin(game, seed, index, 0, index % game.deal.seats)
+    steps.forget_turn(game)
+    steps.deal_out(game.deal, seed, index, 0, index % game.deal.seats)
 
 
 @inline

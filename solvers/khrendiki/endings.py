@@ -18,7 +18,8 @@ _DEPTH = 16
 """Nine cards allow three captures, or four with a pair; each may follow two passes."""
 _TIE_BREAK = 1e-9
 """So little that a point only decides between results that are otherwise equal."""
-_NEARLY_NOTHING = 1e-4
+BY_SCORE, BY_RESULT = -1.0, 1e-4
+"""The margins of a search: for the best lead too, or only for a win, a tie or a loss."""
 
 
 class _Frame(Struct):
@@ -93,25 +94,19 @@ def _alpha_beta(solver: Solver, depth: int, alpha: float, beta: float) -> float:
 
 
 @inline
-def _solve(solver: Solver, deal: DealState, seat: int, exact: bool, margin: float) -> float:
-    solver.frames[0].deal, solver.seat, solver.exact = deal, seat, exact
+def solve(solver: Solver, ending: DealState, seat: int, margin: float) -> float:
+    """The seat's share of the deal, with its `tie_break`, if nobody declines a capture.
+
+    A result within `margin` of a win or a loss ends the search.
+    """
+    solver.frames[0].deal, solver.seat, solver.exact = ending, seat, False
     return _alpha_beta(solver, 0, margin, 1 - margin)
 
 
-@inline
-def play_perfectly(solver: Solver, endgame: DealState, seat: int) -> DealState:
-    """How it ends, when one plays for the seat's aim and the other against it."""
-    _solve(solver, endgame, seat, True, -1.0)
+@inner
+def play_perfectly(solver: Solver, endgame: DealState, action: int) -> DealState:
+    """How it ends after this action, when its player plays for the aim and the other against it."""
+    solver.frames[0].deal, solver.seat, solver.exact = endgame, endgame.seat, True
+    steps.play(solver.frames[0].deal, action)
+    _alpha_beta(solver, 0, BY_SCORE, 1 - BY_SCORE)
     return solver.frames[0].end
-
-
-@inline
-def endgame_result(solver: Solver, endgame: DealState, seat: int) -> float:
-    """The seat's share of the deal, with its `tie_break`, if nobody declines a capture."""
-    return _solve(solver, endgame, seat, False, -1.0)
-
-
-@inline
-def sample_result(solver: Solver, ending: DealState, seat: int) -> float:
-    """Only whether the seat wins, ties or loses, so the first win that is found ends a search."""
-    return _solve(solver, ending, seat, False, _NEARLY_NOTHING)

@@ -40,6 +40,7 @@ class MatchState(Struct):
     scores: Ints = array(MOST_SEATS)  # of the deal to be entered
     outright: int  # its outright winner, or NOBODY
     winners: int  # a bit for each seat
+    first: int  # who begins the deal to be entered
     seats: int
     target: int
     mountain: int
@@ -67,6 +68,7 @@ def enter_scores(match: MatchState) -> None:
     for seat in range(match.seats):
         if match.winners >> seat & 1:
             match.totals[seat], match.tries[seat] = match.target, 0
+    match.first = 0 if match.first + 1 == match.seats else match.first + 1
 
 
 @inline
@@ -120,9 +122,9 @@ class Match:
         return cls.at(Setup.from_json(values), values["totals"], values["tries"], values["first"])
 
     @classmethod
-    def from_struct(cls, setup: Setup, match: MatchState, first: int) -> Self:
+    def from_struct(cls, setup: Setup, match: MatchState) -> Self:
         totals, tries = (tuple(row[: setup.seats].tolist()) for row in (match.totals, match.tries))
-        return cls(setup, totals, tries, first, members_of(match.winners))
+        return cls(setup, totals, tries, match.first, members_of(match.winners))
 
     def as_json(self) -> dict[str, Any]:
         standing = {"totals": list(self.totals), "tries": list(self.tries), "first": self.first}
@@ -143,7 +145,7 @@ class Match:
             self.setup.check_seat(outright)
             match.outright = outright
         _enter(match)
-        return self.from_struct(self.setup, match, (self.first + 1) % seats)
+        return self.from_struct(self.setup, match)
 
     def seen_from(self, seat: int) -> Self:
         """The same match with this seat as seat 0, as a `Position` counts them."""
@@ -163,7 +165,7 @@ class Match:
         match, setup = MatchState.new(), self.setup
         match.totals[: setup.seats], match.tries[: setup.seats] = self.totals, self.tries
         match.outright, match.winners = NOBODY, mask_of(self.winners)
-        match.seats, match.mountain = setup.seats, setup.mountain
+        match.first, match.seats, match.mountain = self.first, setup.seats, setup.mountain
         match.target, match.most_tries = setup.rules.target, setup.rules.tries
         match.leap = setup.rules.leap == "on"
         return match
@@ -254,16 +256,15 @@ def utility(aim: Aim, deal: DealState, seat: int) -> float:
 class Resampler(Struct):
     match: MatchState
     rng: int
-    deals: Structs[SampledDeal] = array(SAMPLED_DEALS)
 
 
 @inner
-def finish_match(resampler: Resampler, first: int, start: int, count: int) -> None:
-    """Seat `first` begins the next deal. The deals are drawn from `count` of them, from `start`."""
+def resample_match(resampler: Resampler, opening: MatchState, deals: Structs[SampledDeal]) -> int:
+    """The winners, once the match is finished with deals drawn from these."""
+    resampler.match = opening
     match, number = resampler.match, 0
     while not match.winners and number < MOST_DEALS:
-        drawn = resampler.deals[start + random_below(resampler, count)]
-        seat = (first + number) % match.seats
+        drawn, seat = deals[random_below(resampler, len(deals))], match.first
         match.outright = NOBODY
         for turn in range(match.seats):
             match.scores[seat] = drawn.scores[turn]
@@ -271,26 +272,12 @@ def finish_match(resampler: Resampler, first: int, start: int, count: int) -> No
             seat = 0 if seat + 1 == match.seats else seat + 1
         enter_scores(match)
         number += 1
+    return match.winners
 
 
 @jit
-def _finish_matches(
-    resampler: Resampler, opening: MatchState, first: int, winners: NDArray[np.uint8]
+def resample_matches(
+    resampler: Resampler, opening: MatchState, deals: Structs[SampledDeal], winners: Ints
 ) -> None:
-    groups, matches = winners.shape
-    count = SAMPLED_DEALS // groups
-    for group in range(groups):
-        for index in range(matches):
-            resampler.match = opening
-            finish_match(resampler, first, group * count, count)
-            winners[group, index] = resampler.match.winners
-
-
-def resampled_winners(
-    match: Match, deals: Structs[SampledDeal], groups: int, matches: int
-) -> NDArray[np.uint8]:
-    """By group and match. Each group has its own part of the sample, so they are independent."""
-    resampler, winners = Resampler.new(), np.zeros((groups, matches), np.uint8)
-    resampler.deals[:] = deals
-    _finish_matches(resampler, match.as_struct(), match.first, winners)
-    return winners
+    for index in range(len(winners)):
+        winners[index] = resample_match(resampler, opening, deals)

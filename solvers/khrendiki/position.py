@@ -173,9 +173,8 @@ class Position:
 
     def _check_last_step(self, deal: DealState) -> None:
         verb, card = self.turn[-1] if self.turn else ("", None)
-        if verb == "flip" and not (deal.standing or card in JOKERS):
-            raise self._impossible_step(len(self.turn) - 1)
-        if verb == "draw" and not steps.drawn_card_alone_beats(deal):
+        flip_ended_turn = verb == "flip" and not (deal.standing or card in JOKERS)
+        if flip_ended_turn or (verb == "draw" and deal.drawn == NO_CARD):
             raise self._impossible_step(len(self.turn) - 1)
 
     def _impossible_step(self, at: int) -> InvalidError:
@@ -184,8 +183,12 @@ class Position:
         return InvalidError("khrendiki-turn", step=at + 1, verb=verb, cards=cards)
 
 
+def cell_names(field: tuple[Cell, ...]) -> list[str]:
+    return [cell if isinstance(cell, str) else card_name(cell) for cell in field]
+
+
 def field_text(field: tuple[Cell, ...]) -> str:
-    cells = [cell if isinstance(cell, str) else card_name(cell) for cell in field]
+    cells = cell_names(field)
     return "field: " + " / ".join(" ".join(cells[row : row + 3]) for row in (0, 3, 6))
 
 

@@ -15,15 +15,16 @@ from podarki.solvers.interface import Entrant
 from podarki.solvers.kernels.bits import popcount, signed, stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
-from podarki.solvers.khrendiki import search, shrewd, steps
+from podarki.solvers.khrendiki import endings, search, shrewd, steps
 from podarki.solvers.khrendiki.deal import Deal
 from podarki.solvers.khrendiki.match import (
     SAMPLED_DEALS,
     Match,
     MatchState,
     Resampler,
+    SampledDeal,
     enter_deal,
-    finish_match,
+    resample_match,
 )
 from podarki.solvers.khrendiki.position import Position
 from podarki.solvers.khrendiki.rules import CELLS, FLIP, MOST_DEALS, MOST_SEATS, Setup
@@ -41,6 +42,7 @@ _LATE_STOCK = 14
 """From a larger stock so many endings can come that their search moves a chance by 0.3 points."""
 _ENDINGS = 24
 """Of the match, after each rollout, over the number of seats: larger tables play longer matches."""
+_NO_DEALS = SampledDeal.zeros(0)
 
 
 class Outcome(Struct):
@@ -51,15 +53,17 @@ class Outcome(Struct):
 
 
 class _Comparison(Struct):
+    start: DealState
+    viewer: int  # the samples hold what he has seen
+    options: Ints = array(MOST_OPTIONS)
+    players: Ints = array(MOST_SEATS)
+    in_match: bool
+    match: MatchState
+    skips_ties: bool
     sample: DealState
     rollout: DealState
     choices: ActionList
-    options: Ints = array(MOST_OPTIONS)
-    players: Ints = array(MOST_SEATS)
-    match: MatchState
-    first: int
-    in_match: bool
-    skips_ties: bool
+    resampler: Resampler
     # By option: the deal when its field is next open, the deal at its end, and the match after it.
     opened: Structs[DealState] = array(MOST_OPTIONS)
     ends: Structs[DealState] = array(MOST_OPTIONS)
@@ -72,25 +76,42 @@ def _is_late(deal: DealState) -> bool:
 
 
 @inner
-def _shrewd_action(
-    sample: DealState, choices: ActionList, context: Context, is_late: bool, flag: Ints
-) -> int:
-    if is_late and search.shrewd_searches(sample):
-        return search.choose(SHREWD, sample, choices, context, flag)
-    return shrewd.playout_action(sample, choices, context.network)
+def _next_action(comparison: _Comparison, context: Context, until: int, flag: Ints) -> int:
+    deal, is_later_deal = comparison.rollout, until == _END_OF_LATER_DEAL
+    player = comparison.players[deal.seat]
+    player = SHREWD if player > 0 and is_later_deal else player
+    may_search = _is_late(comparison.sample) and not is_later_deal
+    if player == SHREWD and not (may_search and search.shrewd_searches(deal)):
+        return shrewd.playout_action(deal, comparison.choices, context.network)
+    return search.choose(player, deal, comparison.choices, context, flag)
 
 
 @inner
 def _play_on(comparison: _Comparison, context: Context, until: int, flag: Ints) -> None:
     deal = comparison.rollout
     while not deal.over and (deal.down or until != _OPEN_FIELD):
-        player = comparison.players[deal.seat]
-        player = SHREWD if player > 0 and until == _END_OF_LATER_DEAL else player
-        if player == SHREWD:
-            is_late = _is_late(comparison.sample) and until != _END_OF_LATER_DEAL
-            steps.play(deal, _shrewd_action(deal, comparison.choices, context, is_late, flag))
-        else:
-            steps.play(deal, search.choose(player, deal, comparison.choices, context, flag))
+        steps.play(deal, _next_action(comparison, context, until, flag))
+
+
+@inner
+def _draw_sample(comparison: _Comparison, seed: int, index: int) -> None:
+    comparison.sample = comparison.start
+    sample = comparison.sample
+    sample.rng, sample.seat = stream_for(seed, index), comparison.viewer
+    if not sample.over:
+        steps.redeal_unseen(sample)
+    sample.seat = comparison.start.seat
+
+
+def _new_comparison(
+    start: Deal | Position, match: Match | None, options: list[int], players: list[int]
+) -> _Comparison:
+    comparison = _Comparison.new()
+    comparison.start, comparison.in_match = start.as_struct()[0].deal, match is not None
+    comparison.options[: len(options)], comparison.players[: len(players)] = options, players
+    if match:
+        comparison.match = match.as_struct()
+    return comparison
 
 
 @inline
@@ -136,8 +157,7 @@ def _finish_matches(
             unfinished |= not comparison.matches[option].winners
         if not unfinished:
             return
-        steps.shuffle(deal, seed, sample, number)
-        steps.lay_out(deal, (comparison.first + number) % deal.seats)
+        steps.deal_out(deal, seed, sample, number, (comparison.match.first + number) % deal.seats)
         _play_on(comparison, context, _END_OF_LATER_DEAL, flag)
         for option in range(count):
             if not comparison.matches[option].winners:
@@ -155,17 +175,15 @@ def _roll_out_options(
 ) -> int:
     samples, count = outcomes.shape
     for sample in range(samples):
-        comparison.sample.rng = stream_for(seed, start + sample)
-        steps.redeal_unseen(comparison.sample)
+        _draw_sample(comparison, seed, start + sample)
         if comparison.skips_ties and shrewd.flips_transpose(comparison.sample):
             continue
         for option in range(count):
             if not steps.is_endgame(comparison.sample):
                 _roll_out(comparison, context, option, flag)
             elif sample == 0:  # An endgame ends alike in every sample.
-                context.sample = comparison.sample
-                search.solve_endgame(context, comparison.options[option])
-                comparison.ends[option] = context.rollout
+                solver, action = context.network.solver, comparison.options[option]
+                comparison.ends[option] = endings.play_perfectly(solver, comparison.sample, action)
             end, outcome = comparison.ends[option], outcomes[sample, option]
             outcome.deal_winners, outcome.my_score = steps.winners_of(end), steps.score_of(end, 0)
             for rival in range(1, end.seats):
@@ -198,13 +216,9 @@ class OptionRollouts:
         """By sample and option; of the first few samples, if the budget is spent."""
         if any(map(callable, self.players)):
             return self._simulated(samples, budget)
-        comparison, codes = _Comparison.new(), [player_code(str(name)) for name in self.players]
-        comparison.sample = self.position.as_struct()[0].deal
-        comparison.options[: len(self.options)] = self.options
-        comparison.players[: len(codes)], comparison.skips_ties = codes, self.skips_ties
-        if self.match:
-            comparison.in_match, comparison.first = True, self.match.first
-            comparison.match = self.match.as_struct()
+        codes = [player_code(str(name)) for name in self.players]
+        comparison = _new_comparison(self.position, self.match, self.options, codes)
+        comparison.skips_ties = self.skips_ties
         # The table of match equity takes a while to make, and only a search reads it.
         searching = max(codes) > 0 or self.position.is_endgame
         context = search.new_context(self.position.setup, self.match if searching else None)
@@ -231,44 +245,36 @@ class OptionRollouts:
         return outcomes
 
 
-class _Request(Struct):
-    deal: DealState
-    sample: DealState
-    rollout: DealState
-    viewer: int
-    next_first: int  # who begins the deal after this one
-    resampler: Resampler
-
-
 @inner
-def _try_action(request: _Request, context: Context, action: int, flag: Ints) -> None:
+def _try_action(comparison: _Comparison, context: Context, action: int, flag: Ints) -> None:
     """As `search.roll_out`; but late in a deal, to its end, and with `shrewd`'s own search."""
-    sample, is_late = context.sample, _is_late(context.sample)
-    # That search needs the context's two deals.
-    request.sample, request.rollout = sample, sample
-    deal = request.rollout
-    if action == NO_ACTION:
-        action = _shrewd_action(deal, context.choices, context, is_late, flag)
-    if not is_late:
-        search.roll_out(context, action)
+    comparison.rollout = comparison.sample
+    deal = comparison.rollout
+    if deal.over:
         return
-    steps.play(deal, action)
-    while not deal.over:
-        steps.play(deal, _shrewd_action(deal, context.choices, context, True, flag))
-    context.sample, context.rollout = request.sample, deal
+    if action == NO_ACTION:
+        action = _next_action(comparison, context, _END, flag)
+    elif steps.is_endgame(deal):
+        comparison.rollout = endings.play_perfectly(context.network.solver, deal, action)
+        return
+    if _is_late(deal):
+        steps.play(deal, action)
+        _play_on(comparison, context, _END, flag)
+    else:
+        search.roll_out(context, deal, action)
 
 
 @inner
-def _judge_rollout(request: _Request, context: Context, rng: int, chances: SampledChances) -> None:
-    deal, resampler, total = context.rollout, request.resampler, 0.0
-    aim = context.network.solver.aim
-    if aim.in_match:
-        aim.next_match = aim.match
-        enter_deal(aim.next_match, deal)
+def _judge_rollout(
+    comparison: _Comparison, context: Context, deals: Structs[SampledDeal], chances: SampledChances
+) -> None:
+    deal, resampler, total = comparison.rollout, comparison.resampler, 0.0
+    if comparison.in_match:
+        comparison.matches[0] = comparison.match
+        enter_deal(comparison.matches[0], deal)
         for ending in range(_ENDINGS // deal.seats):
-            resampler.match, resampler.rng = aim.next_match, stream_for(rng, ending)
-            finish_match(resampler, request.next_first, 0, SAMPLED_DEALS)
-            winners, total = resampler.match.winners, total + 1
+            resampler.rng = stream_for(comparison.sample.rng, ending)
+            winners, total = resample_match(resampler, comparison.matches[0], deals), total + 1
             for seat in range(deal.seats):
                 chances[seat] += (winners >> seat & 1) / max(1, popcount(winners))
     else:
@@ -283,54 +289,42 @@ def _judge_rollout(request: _Request, context: Context, rng: int, chances: Sampl
 
 
 @inner
-def _judge_flips(
-    request: _Request, context: Context, actions: Ints, chances: SampledChances
-) -> None:
+def _judge_flips(comparison: _Comparison, context: Context, chances: SampledChances) -> None:
     """Given the first flip's chances: the others differ by the value of who gets the next line."""
-    sample, first, value = context.sample, 0.0, 0.0
-    for option in range(len(actions)):
+    sample, first, value = comparison.sample, 0.0, 0.0
+    for option in range(len(chances)):
         if shrewd.hides_line(sample):
-            value = shrewd.chance_after_line(context.network, sample, actions[option])
+            value = shrewd.chance_after_line(context.network, sample, comparison.options[option])
         first = value if option == 0 else first
         for seat in range(sample.seats):
-            share = 1.0 if seat == request.viewer else -1 / (sample.seats - 1)
+            share = 1.0 if seat == comparison.viewer else -1 / (sample.seats - 1)
             chances[option, seat] = chances[0, seat] + share * (value - first)
 
 
 @jit
 def _sample_chances(
-    request: _Request,
+    comparison: _Comparison,
     context: Context,
-    actions: Ints,
+    deals: Structs[SampledDeal],
     seed: int,
     chances: SampledChances,
     flag: Ints,
 ) -> int:
-    sample, among_flips = context.sample, len(actions) > 1
+    actions = comparison.options[: chances.shape[1]]
+    among_flips = len(actions) > 1
     for action in actions:
         among_flips &= steps.verb_of(action) == FLIP
-    in_match = context.network.solver.aim.in_match
-    by_value = shrewd.flips_share_out_lines(request.deal) and not in_match
+    by_value = shrewd.flips_share_out_lines(comparison.start) and not comparison.in_match
     for index in range(len(chances)):
         if raised(flag):
             return index
-        context.sample = request.deal
-        sample.rng, sample.seat = stream_for(seed, index), request.viewer
-        if not sample.over:
-            steps.redeal_unseen(sample)
-        sample.seat = request.deal.seat
-        one_rollout = among_flips and (by_value or shrewd.flips_transpose(sample))
+        _draw_sample(comparison, seed, index)
+        one_rollout = among_flips and (by_value or shrewd.flips_transpose(comparison.sample))
         for option in range(1 if one_rollout else len(actions)):
-            action = actions[option]
-            if sample.over:
-                context.rollout = sample
-            elif steps.is_endgame(sample) and action != NO_ACTION:
-                search.solve_endgame(context, action)
-            else:
-                _try_action(request, context, action, flag)
-            _judge_rollout(request, context, sample.rng, chances[index, option])
+            _try_action(comparison, context, actions[option], flag)
+            _judge_rollout(comparison, context, deals, chances[index, option])
         if one_rollout:
-            _judge_flips(request, context, actions, chances[index])
+            _judge_flips(comparison, context, chances[index])
     return len(chances)
 
 
@@ -347,12 +341,10 @@ class TruncatedRollouts:
         self, deal: Deal | Position, viewer: int, actions: list[int], seed: int
     ) -> SampledChances:
         """By finished sample, action and seat. `NO_ACTION` leaves the choice to `shrewd`."""
-        request = _Request.new()
-        request.deal, request.viewer = deal.as_struct()[0].deal, viewer
-        if self.match:
-            request.next_first = self.match.first + 1
-            request.resampler.deals[:] = shrewd.sampled_deals(self.setup, SAMPLED_DEALS)
+        comparison = _new_comparison(deal, self.match, actions, [SHREWD] * self.setup.seats)
+        comparison.viewer = viewer
+        deals = shrewd.sampled_deals(self.setup, SAMPLED_DEALS) if self.match else _NO_DEALS
         chances = np.zeros((self.samples, len(actions), self.setup.seats))
         context = search.new_context(self.setup, self.match)
-        done = _sample_chances(request, context, np.array(actions), seed, chances, self.budget.flag)
+        done = _sample_chances(comparison, context, deals, seed, chances, self.budget.flag)
         return chances[:done]

@@ -78,15 +78,13 @@ def context_for(players: Sequence[int], setup: Setup, match: Match | None) -> Co
 
 
 @inner
-def roll_out(context: Context, action: int) -> None:
-    """Play `context.sample` on into `context.rollout`, by the networks in every seat.
+def roll_out(context: Context, rollout: DealState, action: int) -> None:
+    """Play the action, and go on by the networks in every seat.
 
     It stops at the first capture past the horizon. The network cannot evaluate a match, so there
     it runs to the end of the deal.
     """
-    context.rollout = context.sample
-    rollout, solver = context.rollout, context.network.solver
-    horizon = 0 if solver.aim.in_match else steps.stock_size(rollout) - _HORIZON
+    horizon = 0 if context.network.solver.aim.in_match else steps.stock_size(rollout) - _HORIZON
     while True:
         steps.play(rollout, action)
         past_horizon = _LAST_REFILL < steps.stock_size(rollout) <= horizon
@@ -96,25 +94,16 @@ def roll_out(context: Context, action: int) -> None:
 
 
 @inner
-def solve_endgame(context: Context, action: int) -> None:
-    """Play `context.sample` on into `context.rollout`, perfectly after this action."""
-    context.rollout = context.sample
-    steps.play(context.rollout, action)
-    solver = context.network.solver
-    context.rollout = endings.play_perfectly(solver, context.rollout, context.sample.seat)
-
-
-@inner
 def _simulate(context: Context, action: int, among_flips: bool) -> float:
     network, sample, rollout = context.network, context.sample, context.rollout
+    context.rollout = sample
     if context.solving:
-        context.rollout = sample
         steps.play(rollout, action)
-        return endings.sample_result(network.solver, rollout, sample.seat)
+        return endings.solve(network.solver, rollout, sample.seat, endings.BY_RESULT)
     if among_flips and steps.stock_size(sample) > _LAST_REFILL:
         # Always for the deal: a line is as welcome on the mountain.
         return shrewd.chance_after_line(network, sample, action)
-    roll_out(context, action)
+    roll_out(context, rollout, action)
     if not rollout.over:
         return shrewd.chance_after(network, rollout, sample.seat, NO_ACTION)
     if among_flips:
@@ -190,12 +179,11 @@ def _search_flips(deal: DealState, context: Context, simulations: int, flag: Int
 @inner
 def _solve_options(deal: DealState, context: Context, count: int) -> int:
     """The best action of an endgame; `NO_ACTION` if each loses to best play."""
-    context.sample, best, choice = deal, -np.inf, NO_ACTION
-    for index in range(count):
-        action = context.options.actions[index]
-        solve_endgame(context, action)
-        result = utility(context.network.solver.aim, context.rollout, deal.seat)
-        merit = result + endings.tie_break(context.rollout, deal.seat)
+    solver, best, choice = context.network.solver, -np.inf, NO_ACTION
+    for action in context.options.actions[:count]:
+        end = endings.play_perfectly(solver, deal, action)
+        result = utility(solver.aim, end, deal.seat)
+        merit = result + endings.tie_break(end, deal.seat)
         if result > 0 and merit > best:
             best, choice = merit, action
     return choice

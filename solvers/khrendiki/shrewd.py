@@ -15,7 +15,7 @@ from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.softmax import soft_choice
 from podarki.solvers.kernels.structs import Struct, Structs, array
 from podarki.solvers.khrendiki import steps
-from podarki.solvers.khrendiki.endings import Solver, endgame_result
+from podarki.solvers.khrendiki.endings import BY_SCORE, Solver, solve
 from podarki.solvers.khrendiki.features import VALUE_ROWS, WEAK_OPPONENT, NextBeat, extract
 from podarki.solvers.khrendiki.flips import FLIP_ROWS, Flips, describe_flips
 from podarki.solvers.khrendiki.lookups import BOTH_JOKERS, plain_points
@@ -123,7 +123,7 @@ def chance_after(network: ValueNetwork, deal: DealState, seat: int, action: int)
     if afterstate.outright != NOBODY:
         return 1.0 if afterstate.outright == seat else 0.0
     if all_known:
-        return endgame_result(network.solver, afterstate, seat)
+        return solve(network.solver, afterstate, seat, BY_SCORE)
     quiet = afterstate.down != 0 and afterstate.standing == 0
     captured = not quiet and _play_plain_captures(afterstate, network.choices)
     declines_draw = verb == FLIP and steps.may_draw(deal)
@@ -299,8 +299,7 @@ def _sample_deals(
     network: ValueNetwork, deal: DealState, options: ActionList, results: Structs[SampledDeal]
 ) -> None:
     for game in range(len(results)):
-        steps.shuffle(deal, 0, game, 0)
-        steps.lay_out(deal, 0)
+        steps.deal_out(deal, 0, game, 0, 0)
         while not deal.over:
             steps.play(deal, playout_action(deal, options, network))
         results[game].outright = deal.outright

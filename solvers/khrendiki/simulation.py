@@ -65,7 +65,6 @@ class _Games(Struct):
     python_seats: int  # a bit for each
     opening: MatchState
     most_deals: int
-    first: int
     first_moves_on: bool  # from game to game
     games_per_deck: int
     from_position: bool
@@ -94,12 +93,6 @@ class _Games(Struct):
     winners: NDArray[np.uint8] = array(_LOGGED_DEALS)
 
 
-@inline
-def _first_seat(games: _Games) -> int:
-    first = games.first + (games.start + games.done if games.first_moves_on else 0)
-    return (first + games.number) % games.game.deal.seats
-
-
 @inner
 def _deal_around_position(games: _Games) -> None:
     games.position.deal.rng = games.game.deal.rng
@@ -111,16 +104,15 @@ def _deal_around_position(games: _Games) -> None:
 
 @inline
 def _begin_deal(games: _Games, context: Context | None) -> None:
-    deal, decks = games.game.deal, (games.start + games.done) // games.games_per_deck
+    deal, match, index = games.game.deal, games.match, games.start + games.done
     if games.number == 0:
         games.match = games.opening
+        match.first = index % deal.seats if games.first_moves_on else match.first
     if context is not None:
-        context.network.solver.aim.match = games.match
-    steps.shuffle(deal, games.seed, decks, games.number)
+        context.network.solver.aim.match = match
+    steps.deal_out(deal, games.seed, index // games.games_per_deck, games.number, match.first)
     if games.number == 0 and games.from_position:
         _deal_around_position(games)
-    else:
-        steps.lay_out(deal, _first_seat(games))
     games.in_deal, games.length_before_deal = True, games.length
 
 
@@ -252,9 +244,8 @@ class Simulation:
             answer = play_checked(game, action, scratch)
 
         @cache
-        def standing(number: int) -> Match:
-            first = (games.start if self.first is None else self.first) + number
-            return Match.from_struct(self.setup, games.match, first % self.setup.seats)
+        def standing(_deal_number: int) -> Match:
+            return Match.from_struct(self.setup, games.match)
 
         Driver(self.players, self.seed, games.start, budget).run(
             play_compiled,
@@ -275,9 +266,9 @@ class Simulation:
                 games.players[seat] = player_code(player)
         games.keeps_scores = self.keep_standings and not self.whole_match
         games.most_deals = MOST_DEALS if self.whole_match else 1
-        games.first, games.first_moves_on = self.first or 0, self.first is None
         games.games_per_deck = self.setup.seats if self.duplicate else 1
         games.opening = (self.match or Match.at(self.setup)).as_struct()
+        games.opening.first, games.first_moves_on = self.first or 0, self.first is None
         if self.start is not None:
             games.from_position, games.position = True, self.start.as_struct()[0]
             games.first_action = self.first_action

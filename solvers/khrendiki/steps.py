@@ -329,12 +329,17 @@ def _flip(deal: DealState, cell: int, after_joker: bool) -> bool:
     return bool(deal.line_offered | deal.joker_flipped)
 
 
+@inline
+def _alone_beats(deal: DealState, card: int) -> bool:
+    others = deal.hands[deal.seat] & ~(1 << card)
+    return beatable_cells(deal, 1 << card) != 0 and beatable_cells(deal, others) == 0
+
+
 @inner
 def _draw(deal: DealState) -> bool:
     card = deal.deck[deal.top]
     deal.top += 1
-    if beatable_cells(deal, 1 << card) and not beatable_cells(deal, deal.hands[deal.seat]):
-        deal.drawn = card
+    deal.drawn = card if _alone_beats(deal, card) else NO_CARD
     deal.hands[deal.seat] |= 1 << card
     deal.secret[deal.seat] |= 1 << card
     return deal.drawn != NO_CARD
@@ -446,7 +451,7 @@ def _shuffle_into_deck(deal: DealState, cards: int, place: int) -> None:
 
 
 @inner
-def lay_out(deal: DealState, first: int) -> None:
+def _lay_out(deal: DealState, first: int) -> None:
     """Begin a deal with the deck as it lies."""
     for seat in range(MOST_SEATS):
         deal.hands[seat] = deal.secret[seat] = 0
@@ -460,10 +465,11 @@ def lay_out(deal: DealState, first: int) -> None:
 
 
 @inner
-def shuffle(deal: DealState, seed: int, game: int, number: int) -> None:
+def deal_out(deal: DealState, seed: int, game: int, number: int, first: int) -> None:
     """Each deal of each game has its own stream, so all players meet the same decks."""
     deal.rng = stream_for(stream_for(seed, game), number)
     _shuffle_into_deck(deal, deal.all_cards, 0)
+    _lay_out(deal, first)
 
 
 @inline
@@ -536,21 +542,14 @@ def advance(game: DealInPlay, action: int) -> None:
         forget_turn(game)
 
 
-@inner
-def begin(game: DealInPlay, seed: int, index: int, number: int, first: int) -> None:
-    forget_turn(game)
-    shuffle(game.deal, seed, index, number)
-    lay_out(game.deal, first)
-
-
 @jit
 def begin_deal(game: Box[DealInPlay], seed: int, index: int, number: int, first: int) -> None:
-    begin(game[0], seed, index, number, first)
+    deal_out(game[0].deal, seed, index, number, first)
 
 
 @jit
 def lay_out_deck(game: Box[DealInPlay], first: int) -> None:
-    lay_out(game[0].deal, first)
+    _lay_out(game[0].deal, first)
 
 
 @jit
@@ -578,11 +577,5 @@ def settle(deal: DealState) -> None:
     """Work out what follows from cards that were put in place by hand."""
     deal.standing = lined_cells(deal.up)
     deal.line_offered = deal.line_offered and deal.standing != 0
+    deal.drawn = deal.drawn if _alone_beats(deal, deal.drawn) else NO_CARD
     deal.over = has_run_out(deal) or _sevens_win(deal)
-
-
-@jit
-def drawn_card_alone_beats(deal: DealState) -> bool:
-    drawn = 1 << deal.drawn
-    others = deal.hands[deal.seat] & ~drawn
-    return beatable_cells(deal, drawn) != 0 and beatable_cells(deal, others) == 0

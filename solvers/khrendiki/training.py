@@ -143,8 +143,7 @@ def _play_episode(trainer: _Trainer) -> None:
 def _learn(trainer: _Trainer, seed: int, first: int, count: int) -> None:
     deal, network, targets = trainer.deal, trainer.network, trainer.targets
     for index in range(first, first + count):
-        steps.shuffle(deal, seed, index, 0)
-        steps.lay_out(deal, index % deal.seats)
+        steps.deal_out(deal, seed, index, 0, index % deal.seats)
         trainer.length = 0
         _play_episode(trainer)
         for seat in range(deal.seats):
@@ -287,8 +286,7 @@ def _test(
 ) -> None:
     for index in range(len(shares)):
         for beginner in range(deal.seats):
-            steps.shuffle(deal, seed, first + index, 0)
-            steps.lay_out(deal, beginner)
+            steps.deal_out(deal, seed, first + index, 0, beginner)
             while not deal.over:
                 context = rival if deal.seat else response
                 steps.play(deal, choose(SHREWD, deal, context.choices, context, flag))

@@ -142,8 +142,7 @@ def test_playouts_that_skip_the_choice_of_idle_flips_end_as_the_networks_own_do(
 def play_both_ways(deal, context, ends):
     for game in range(len(ends)):
         for way in range(2):
-            steps.shuffle(deal, 1, game, 0)
-            steps.lay_out(deal, 0)
+            steps.deal_out(deal, 1, game, 0, 0)
             while not deal.over:
                 arguments = deal, context.choices, context.network
                 steps.play(deal, playout_action(*arguments) if way else network_action(*arguments))

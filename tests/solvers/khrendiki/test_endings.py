@@ -28,8 +28,8 @@ def endings_of(setup, count, stocks):
 
 @jit
 def results(solver, deal):
-    seat = deal.seat
-    return endings.sample_result(solver, deal, seat), endings.endgame_result(solver, deal, seat)
+    quick = endings.solve(solver, deal, deal.seat, endings.BY_RESULT)
+    return quick, endings.solve(solver, deal, deal.seat, endings.BY_SCORE)
 
 
 @pytest.mark.parametrize("rules", [[], ["ending=literal", "triad=1"]])
@@ -86,8 +86,7 @@ def test_shrewd_finds_the_only_last_flip_that_can_win():
 @jit
 def against_the_network_alone(deal, context, shares, flag):
     for game in range(len(shares)):
-        steps.shuffle(deal, 1, game // 2, 0)
-        steps.lay_out(deal, game % 2)
+        steps.deal_out(deal, 1, game // 2, 0, game % 2)
         while not deal.over:
             if deal.seat:
                 steps.play(deal, shrewd.network_action(deal, context.choices, context.network))
