@@ -19,12 +19,12 @@ from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.estimates import Estimate
 from podarki.solvers.interface import Entrant
 from podarki.solvers.khrendiki import Deal, position_text, read_action
-from podarki.solvers.khrendiki.deal import shuffled_deck
 from podarki.solvers.khrendiki.lookups import members_of
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.rules import SETS, Action, Rules, Setup
 from podarki.solvers.khrendiki.simple_players import ROSTER
 from podarki.solvers.khrendiki.simulation import WHOLE, Simulation, first_deals, shares_of
+from podarki.solvers.khrendiki.state import shuffled_deck
 from podarki.solvers.plugins import entrant
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
 

@@ -20,8 +20,8 @@ from podarki.solvers.card_reader import read_cards
 from podarki.solvers.card_words import SUIT_WORDS, folded
 from podarki.solvers.cards import JOKERS, Card, card_name, card_named, rank_of
 from podarki.solvers.khrendiki import Action, Match, Position, position_text, read_action, score
-from podarki.solvers.khrendiki.deal import FollowedDeal
 from podarki.solvers.khrendiki.rules import VERBS
+from podarki.solvers.khrendiki.state import FollowedDeal
 from podarki.solvers.records import IllegalError, InvalidError
 
 _FLIP = re.compile(r"(?:flip )?([1-9])(?:[ :,=-]+(.+))?")

@@ -12,9 +12,8 @@ from podarki.cli.khrendiki.terms import action_text, player_text, setup_text, ve
 from podarki.cli.language import _, can_show, ngettext, pgettext
 from podarki.cli.messages import words
 from podarki.solvers.estimates import Estimate
-from podarki.solvers.khrendiki import Action, Deal, Hint, Match, Odds, Position, score
+from podarki.solvers.khrendiki import Action, Deal, Hint, Match, Odds, Position
 from podarki.solvers.khrendiki.position import Cell
-from podarki.solvers.khrendiki.rules import PAIR_BONUS
 
 _CORNERS = "┌┬┐├┼┤└┴┘"
 _COLUMNS = 80
@@ -55,12 +54,8 @@ def hands_table(deal: Deal, names: Sequence[str], viewer: int | None) -> Table:
 
 def present_position(position: Position) -> Document:
     """All that a typed position was taken to mean."""
-    rows = []
-    for seat, (known, hidden) in enumerate(zip(position.hands, position.hidden, strict=True)):
-        cards = [card_text(card) + "*" * (card in position.secret) for card in known]
-        points = score(known, position.setup.rules).points + PAIR_BONUS * (seat == position.bonus)
-        label = _("opponent:") if seat else _("me:")
-        rows.append([label, f"{points}{'+' if hidden else ' '}", " ".join(cards + ["?"] * hidden)])
+    labels = [_("me:"), *[_("opponent:")] * (position.setup.seats - 1)]
+    rows = [row[1:] for row in hands_table(Deal.at(position), labels, 0).rows]  # Less the pointer.
     notes = []
     if position.turn:
         steps = [

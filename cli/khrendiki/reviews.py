@@ -28,6 +28,7 @@ from podarki.solvers.khrendiki import (
     review,
     tutor,
 )
+from podarki.solvers.khrendiki.position import cell_names
 from podarki.solvers.khrendiki.reviews import USUAL_SIMULATIONS
 from podarki.solvers.khrendiki.state import View, view_of
 from podarki.solvers.records import InvalidError, Record, record
@@ -44,16 +45,14 @@ def review_of(
     """Each deal's is kept on its own, so a match that goes on is not reviewed anew."""
     if not game.deals:
         raise InvalidError("khrendiki-nothing-to-review")
-    match, found = (
-        game.match,
-        Review(tuple(game.deals), game.match, simulations, (), (), tuple(game.people)),
-    )
+    found = Review(tuple(game.deals), game.match, simulations, (), (), tuple(game.people))
+    match, planned = game.match, found.planned
     for number, deal in enumerate(game.deals):
         asked: dict[str, Any] = {"simulations": simulations, "seed": seed + (number << 40)}
         asked["audience"] = () if deal.over else tuple(game.people)
         played = deal.setup.as_json(), deal.as_json(), match and match.as_json(), asked
         part = budget.child()
-        part.progress = partial(_report, budget, len(found.actions), found.planned)
+        part.progress = partial(_report, budget, len(found.actions), planned)
         ask = partial(review, deal, match, **asked, jobs=jobs, budget=part)
         latest = kept(tutor.decisions, played, budget, ask)
         actions = (*found.actions, *(replace(each, deal=number) for each in latest.actions))
@@ -218,7 +217,7 @@ class SheetReview:
     def sketch(self, decision: Decision) -> Sketch:
         choice = self.choices[decision.index]
         deed = f"{_('Deal {n}').format(n=choice.deal)}: {action_text(choice.action)}"
-        field = " ".join(c if isinstance(c, str) else card_name(c) for c in choice.position.field)
+        field = " ".join(cell_names(choice.position.field))
         board = Board(
             "", {"field": field, "cells": [choice.action.cell], "better": decision.best.cell}
         )
@@ -354,9 +353,7 @@ def _frame(
         for seat in range(deal.seats)
     ]
     return {
-        "field": " ".join(
-            cell if isinstance(cell, str) else card_name(cell) for cell in deal.field
-        ),
+        "field": " ".join(cell_names(deal.field)),
         "hands": [" ".join([*map(card_name, known), *"?" * hidden]) for known, hidden in hands],
         "scores": [deal.points(seat, known) for seat, (known, _hidden) in enumerate(hands)],
         "stock": deal.stock,

@@ -7,8 +7,6 @@ from .advice import Odds as Odds
 from .advice import decide as decide
 from .advice import hint as hint
 from .advice import odds as odds
-from .deal import Deal as Deal
-from .deal import shuffled_deck as shuffled_deck
 from .match import Match as Match
 from .notation import read_action as read_action
 from .notation import read_position as read_position
@@ -26,7 +24,9 @@ from .rules import Score as Score
 from .rules import ScoreItem as ScoreItem
 from .rules import Setup as Setup
 from .rules import score as score
+from .state import Deal as Deal
 from .state import KnownHand as KnownHand
 from .state import State as State
 from .state import View as View
 from .state import new_game as new_game
+from .state import shuffled_deck as shuffled_deck

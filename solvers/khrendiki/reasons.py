@@ -5,18 +5,17 @@ tells of the better action first; its fields that begin with `other` are about t
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import JOKERS, SUITS, Card, card_names, rank_of, suit_of
 from podarki.solvers.khrendiki.encoding import play_checked
-from podarki.solvers.khrendiki.lookups import LINES, NO_CARD, PARTNERS, THIRDS, members_of
+from podarki.solvers.khrendiki.lookups import LINES, NO_CARD, PARTNERS, THIRDS
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.position import Position
 from podarki.solvers.khrendiki.rollouts import OptionRollouts
-from podarki.solvers.khrendiki.rules import CELLS, COURTS, PAIR_BONUS, VACATED_SHIFT, Action, score
+from podarki.solvers.khrendiki.rules import CELLS, COURTS, Action, score
+from podarki.solvers.khrendiki.state import Deal
 from podarki.solvers.records import Record, record
 
 _MOST_FACTS = 2
@@ -39,58 +38,26 @@ class _Capture(NamedTuple):
     cards: tuple[Card, ...] = ()
 
 
-@dataclass(frozen=True)
 class _Aftermath:
     """What the player can tell of the table after his action. A flipped card stays unknown."""
 
-    position: Position
-    action: Action
-
-    @cached_property
-    def packed(self) -> int:
-        return play_checked(self.position.as_struct(), self.action)
-
-    @cached_property
-    def vacated(self) -> tuple[int, ...]:
-        return members_of(self.packed >> VACATED_SHIFT)
-
-    @cached_property
-    def showing(self) -> dict[int, Card]:
-        cells = enumerate(self.position.field)
-        return {at: card for at, card in cells if isinstance(card, int) and at not in self.vacated}
-
-    @cached_property
-    def face_down(self) -> list[int]:
-        before = [at for at, cell in enumerate(self.position.field) if cell == "?"]
-        return [*before, *self.vacated[: self.position.stock]]
-
-    @cached_property
-    def taken(self) -> tuple[Card, ...]:
-        return tuple(sorted(set(self.position.face_up) - set(self.showing.values())))
-
-    @cached_property
-    def unseen(self) -> set[Card]:
-        return set(self.position.setup.cards).difference(
-            self.position.face_up, *self.position.hands
-        )
+    def __init__(self, position: Position, action: Action) -> None:
+        self.position, self.action = position, action
+        self.packed = play_checked(position.as_struct(), action)
+        before = Deal.at(position)
+        after = before if action.verb == "flip" else before.play(action)
+        self.showing = {at: card for at, card in enumerate(after.field) if isinstance(card, int)}
+        self.face_down = [at for at, cell in enumerate(after.field) if cell == "?"]
+        self.taken = tuple(sorted(set(position.face_up) - set(self.showing.values())))
+        self.unseen = set(position.setup.cards).difference(position.face_up, *position.hands)
+        self.ends_deal = after.over
+        # `Deal.at` only guesses the card that is drawn, so that counts for nothing.
+        self.next_seat = 1 if action.verb == "draw" else after.seat
+        self.points = after.points(0, self.hand(0))
+        self.gain = self.points - before.scores[0]
 
     def hand(self, seat: int) -> tuple[Card, ...]:
         return self.position.hands[seat] + (() if seat else self.taken)
-
-    def added(self, hand: tuple[Card, ...], cards: tuple[Card, ...]) -> int:
-        rules = self.position.setup.rules
-        return score(hand + cards, rules).points - score(hand, rules).points
-
-    @property
-    def gain(self) -> int:
-        bonus = PAIR_BONUS * (self.action.verb == "pair")
-        return self.added(self.position.hands[0], self.taken) + bonus
-
-    @property
-    def next_seat(self) -> int:
-        last = self.position.turn[-1] if self.position.turn else ("", None)
-        after_joker = self.action.verb == "pass" and last[0] == "flip" and last[1] in JOKERS
-        return 0 if self.vacated or after_joker else 1
 
     @property
     def opener(self) -> int:
@@ -108,9 +75,10 @@ class _Aftermath:
 
     def capture(self, seat: int, cells: set[int], *more: Card) -> _Capture:
         cards = tuple(sorted([self.showing[at] for at in cells if at in self.showing] + [*more]))
-        return _Capture(self.added(self.hand(seat), cards), cards)
+        hand, rules = self.hand(seat), self.position.setup.rules
+        return _Capture(score(hand + cards, rules).points - score(hand, rules).points, cards)
 
-    @cached_property
+    @property
     def standing(self) -> set[int]:
         return {at for cell, card in self.showing.items() for at in self.lines_made(cell, card)}
 
@@ -130,12 +98,8 @@ class _Aftermath:
         return {card: self.capture(0, cells, card) for card, cells in made if cells}
 
 
-def _count(cards: tuple[Card, ...] | set[Card], rank: int) -> int:
+def _count(cards: tuple[Card, ...], rank: int) -> int:
     return sum(rank_of(card) == rank for card in cards)
-
-
-def _of_rank(cards: tuple[Card, ...], rank: int) -> list[str]:
-    return card_names([card for card in cards if rank_of(card) == rank])
 
 
 def _ending(better: _Aftermath, worse: _Aftermath, match: Match | None) -> Iterator[_Fact]:
@@ -151,12 +115,10 @@ def _ending(better: _Aftermath, worse: _Aftermath, match: Match | None) -> Itera
 
 
 def _takings(better: _Aftermath, worse: _Aftermath, match: Match | None) -> Iterator[_Fact]:
-    position, rules = better.position, better.position.setup.rules
-    had = score(position.hands[0], rules).points + PAIR_BONUS * (position.bonus == 0)
-    mountain = position.setup.mountain
+    position = better.position
     climbing = match is not None and match.totals[0] == position.setup.foot
-    if climbing and had + better.gain >= mountain > had + worse.gain:
-        yield _Fact(2 * _LINE_POINTS, record("khrendiki-climbs", points=had + better.gain))
+    if climbing and better.points >= position.setup.mountain > worse.points:
+        yield _Fact(2 * _LINE_POINTS, record("khrendiki-climbs", points=better.points))
     if better.gain > worse.gain:
         old = [
             item.set for hand in (position.hands[0], worse.hand(0)) for item in score(hand).items
@@ -176,8 +138,8 @@ def _races(better: _Aftermath, worse: _Aftermath) -> Iterator[_Fact]:
         more = _count(better.taken, rank) - _count(worse.taken, rank)
         if more <= 0:
             continue
-        cards, whole = _of_rank(better.taken, rank), tuple(range(4 * rank, 4 * rank + 4))
-        by_count = [score(whole[:count], rules).points for count in range(5)]
+        cards = card_names([card for card in better.taken if rank_of(card) == rank])
+        by_count = [score(range(4 * rank, 4 * rank + count), rules).points for count in range(5)]
         mine, free = _count(better.hand(0), rank), 4 - sum(_count(h, rank) for h in position.hands)
         theirs = max(_count(hand, rank) for hand in position.hands[1:])
         # The most that a rival could still collect, after each action.
@@ -199,7 +161,7 @@ def _leavings(better: _Aftermath, worse: _Aftermath) -> Iterator[_Fact]:
             "khrendiki-leaves-line", other_cards=card_names(line.cards), other_points=line.points
         )
         yield _Fact(line.points, told)
-    if better.standing or worse.standing or _ends_deal(better) or _ends_deal(worse):
+    if better.standing or worse.standing or better.ends_deal or worse.ends_deal:
         return
     beat, other = better.best_beat(better.opener), worse.best_beat(worse.opener)
     if worse.opener and not better.opener and better.face_down:
@@ -218,17 +180,12 @@ def _leavings(better: _Aftermath, worse: _Aftermath) -> Iterator[_Fact]:
         yield _Fact(0.7 * (beat.points - (kept or 0)), record("khrendiki-keeps-beat", **fields))
 
 
-def _ends_deal(one: _Aftermath) -> bool:
-    stock = one.position.stock - (one.action.verb == "draw") - len(one.vacated)
-    return one.position.setup.rules.ending == "literal" and stock <= 0 and not one.face_down
-
-
 def _prospects(better: _Aftermath, worse: _Aftermath) -> Iterator[_Fact]:
     """Of two captures: the flip that follows each, and the suits to beat with."""
     outs, other = (
         max((len(one.outs(cell)) for cell in one.face_down), default=0) for one in (better, worse)
     )
-    if outs > other and better.vacated and worse.vacated:
+    if outs > other and better.taken and worse.taken:
         fields = {"outs": outs, "other_outs": other, "unseen": len(better.unseen)}
         weight = _LINE_POINTS * (outs - other) / len(better.unseen)
         yield _Fact(weight, record("khrendiki-next-flip", **fields))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -11,13 +11,12 @@ from podarki.solvers.budget import Budget, thread_count
 from podarki.solvers.estimates import Estimate, Interval, mean
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.khrendiki.advice import alike_actions
-from podarki.solvers.khrendiki.deal import Deal
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.reasons import reasons
 from podarki.solvers.khrendiki.rollouts import SampledChances, TruncatedRollouts
 from podarki.solvers.khrendiki.rules import Action
 from podarki.solvers.khrendiki.shrewd import NO_ACTION
-from podarki.solvers.khrendiki.state import view_of
+from podarki.solvers.khrendiki.state import Deal, view_of
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.records import InvalidError, record
 from podarki.solvers.records import Record as Record
@@ -87,18 +86,12 @@ class Review:
 
     @cached_property
     def planned(self) -> int:
-        told = (deal.actions if deal.over else [*deal.steps(self.audience)] for deal in self.deals)
-        return sum(map(len, told)) - self.withheld
+        return len([*turns_of(self.deals, None, self.audience)])
 
-    @cached_property
+    @property
     def withheld(self) -> int:
         """How many actions are left out, since judging them would betray a card to the audience."""
-        return sum(
-            _would_betray(deal, before, action, self.audience)
-            for deal in self.deals
-            if not deal.over
-            for before, action, _after in deal.steps(self.audience)
-        )
+        return sum(len([*deal.steps(self.audience)]) for deal in self.deals) - self.planned
 
     @cached_property
     def decisions(self) -> tuple[Decision, ...]:
@@ -145,15 +138,19 @@ class Review:
         }
 
 
-class Turn(NamedTuple):
+@dataclass(frozen=True)
+class Turn:
     number: int
     step: int
     match: Match | None
     before: Deal
     action: Action
     after: Deal
-    options: list[list[int]]
-    """Packed actions, grouped by effect."""
+
+    @cached_property
+    def options(self) -> list[list[int]]:
+        """Packed actions, grouped by effect."""
+        return alike_actions(self.before.position())
 
     @property
     def played(self) -> int:
@@ -204,12 +201,6 @@ def review(
     return Review(deals, match, simulations, opening, actions, tuple(audience))
 
 
-def _would_betray(deal: Deal, before: Deal, action: Action, audience: Collection[int]) -> bool:
-    """A judgement rests on the actor's whole hand, and a draw's luck on its card."""
-    rests_on_secret = action.verb == "draw" or bool(before.secrets[before.seat])
-    return rests_on_secret and not deal.shows_secrets(before.seat, audience)
-
-
 def turns_of(
     deals: Sequence[Deal], match: Match | None, audience: Collection[int]
 ) -> Iterator[Turn]:
@@ -219,9 +210,10 @@ def turns_of(
         elif deal.setup != deals[0].setup:
             raise InvalidError("khrendiki-other-table")
         for step, (before, action, after) in enumerate(deal.steps(audience)):
-            if not _would_betray(deal, before, action, audience):
-                options = alike_actions(before.position())
-                yield Turn(number, step, match, before, action, after, options)
+            # A judgement rests on the actor's whole hand, and a draw's luck on its card.
+            rests_on_secret = action.verb == "draw" or before.secrets[before.seat]
+            if not rests_on_secret or deal.shows_secrets(before.seat, audience):
+                yield Turn(number, step, match, before, action, after)
         if match is not None and deal.over:
             match = match.after(deal.scores, deal.outright)
 

@@ -16,7 +16,6 @@ from podarki.solvers.kernels.bits import popcount, signed, stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 from podarki.solvers.khrendiki import endings, search, shrewd, steps
-from podarki.solvers.khrendiki.deal import Deal
 from podarki.solvers.khrendiki.match import (
     SAMPLED_DEALS,
     Match,
@@ -32,6 +31,7 @@ from podarki.solvers.khrendiki.search import Context
 from podarki.solvers.khrendiki.shrewd import MOST_OPTIONS, NO_ACTION
 from podarki.solvers.khrendiki.simple_players import SHREWD, player_code
 from podarki.solvers.khrendiki.simulation import Simulation, first_deals
+from podarki.solvers.khrendiki.state import Deal
 from podarki.solvers.khrendiki.steps import ActionList, DealState
 
 SampledChances = NDArray[np.float64]

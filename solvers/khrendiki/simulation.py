@@ -14,7 +14,6 @@ from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.khrendiki import steps
-from podarki.solvers.khrendiki.deal import Deal, shuffled_deck
 from podarki.solvers.khrendiki.encoding import Scratch, play_checked
 from podarki.solvers.khrendiki.lookups import FIRST_COURT
 from podarki.solvers.khrendiki.match import Match, MatchState, enter_deal
@@ -23,7 +22,7 @@ from podarki.solvers.khrendiki.rules import MOST_DEALS, MOST_SEATS, NAME_MASK, A
 from podarki.solvers.khrendiki.search import Context, choose, context_for
 from podarki.solvers.khrendiki.shrewd import NO_ACTION
 from podarki.solvers.khrendiki.simple_players import player_code
-from podarki.solvers.khrendiki.state import view_of
+from podarki.solvers.khrendiki.state import Deal, shuffled_deck, view_of
 from podarki.solvers.khrendiki.steps import NOBODY, ActionList, DealInPlay
 
 _LONGEST_DEAL = 192

@@ -10,7 +10,7 @@ from podarki.analysis.graph_files import write_graph
 from podarki.analysis.khrendiki.graphs import ending_graph
 from podarki.solvers import chess
 from podarki.solvers.khrendiki import Deal, Setup, read_position
-from podarki.solvers.khrendiki.deal import shuffled_deck
+from podarki.solvers.khrendiki.state import shuffled_deck
 
 FLIPS = (
     "field: 9H ? QS / 9D KC ? / - ? -; me: 9C TD JH JD QH KH AS AH; "

@@ -14,7 +14,7 @@ from podarki.solvers.khrendiki import (
     read_position,
     shuffled_deck,
 )
-from podarki.solvers.khrendiki.deal import FollowedDeal
+from podarki.solvers.khrendiki.state import FollowedDeal
 from podarki.solvers.records import IllegalError, InvalidError
 from tests.solvers.khrendiki.tables import oracle_of, played, random_walk, seeds, setups, stacked
 
@@ -155,7 +155,8 @@ def test_a_followed_deal_sees_just_what_the_seat_sees(seed, seats, deck, rules):
                 deal, card = deal.play(Action("pass")), None  # Nobody sees that he could beat.
             elif mover and deal.seat != mover:
                 card = None
-        followed = followed.after(action, card)
+        earlier, followed = followed.actions, followed.after(action, card)
+        assert followed.actions == (*earlier, action)
         assert (followed.field, followed.stock) == (deal.field, deal.stock)
         for known, hidden, hand in zip(followed.hands, followed.hidden, deal.hands, strict=True):
             assert (set(known) <= set(hand), len(known) + hidden) == (True, len(hand))

@@ -184,6 +184,13 @@ def test_where_no_fact_favours_an_action_it_says_so():
     assert fact.code == "no-simple-reason"
 
 
+def test_a_pass_that_ends_the_deal_leaves_no_beat():
+    position = read_position(ENDGAME + "\npasses: 1")
+    for better in position.legal_actions()[:-1]:
+        facts = all_facts(position, better, read_action("pass"))
+        assert "khrendiki-leaves-beat" not in [fact.told.code for fact in facts]
+
+
 def test_a_hint_says_why():
     advice = hint(read_position(ENDGAME))
     best = advice.as_json()["actions"][0]
