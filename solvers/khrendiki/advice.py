@@ -396,9 +396,10 @@ def quick_match_chances(match: Match) -> Chances:
     """Between `shrewd` players, in a few milliseconds once the table's sample of deals is made."""
     match.check_open(match.setup)
     resampler, winners = Resampler.new(), np.zeros((_GROUPS, _GROUP_MATCHES), np.int64)
+    deals, size = sampled_deals(match.setup, SAMPLED_DEALS), SAMPLED_DEALS // _GROUPS
     # Each group has its own part of the sample, so they are independent.
-    for group, deals in enumerate(sampled_deals(match.setup, SAMPLED_DEALS).reshape(_GROUPS, -1)):
-        resample_matches(resampler, match.as_struct(), deals, winners[group])
+    for group in range(_GROUPS):
+        resample_matches(resampler, match.as_struct(), deals[group * size :][:size], winners[group])
     seats = []
     for seat in range(match.setup.seats):
         by_group = shares_of(winners, seat).mean(axis=1) / WHOLE

@@ -94,12 +94,8 @@ def read_position(
     _refuse_bare_x(lines["field"])
     field = tuple(map(_cell, reader.tokens(lines["field"], marks="?-")))
     mine, secret = _my_hand(reader.tokens(lines["me"], marks="*"))
-    theirs = [
-        _their_hand(_counted_tokens(reader, line, marks="*"))
-        for line in passages
-        if line.label == "opponent"
-    ]
-    hands = (mine, *(tuple(_cards(tokens)) for tokens in theirs))
+    theirs = [_their_hand(reader, line) for line in passages if line.label == "opponent"]
+    hands = (mine, *(known for known, _hidden in theirs))
     if isinstance(rules, Rules):
         setup = Setup(len(hands), deck, rules)
     else:
@@ -112,16 +108,12 @@ def read_position(
         setup,
         field,
         hands,
-        hidden=(0, *(len(tokens) - len(_cards(tokens)) for tokens in theirs)),
+        hidden=(0, *(hidden for _known, hidden in theirs)),
         secret=tuple(secret),
         turn=turn,
         passes=_number(lines["passes"]) if "passes" in lines else 0,
         bonus=_seat(lines["bonus"]) if "bonus" in lines else None,
     )
-
-
-def _cards(tokens: Iterable[Token]) -> list[Card]:
-    return [token.card for token in tokens if token.card is not None]
 
 
 def _cell(token: Token) -> Cell:
@@ -143,11 +135,20 @@ def _my_hand(tokens: Iterable[Token]) -> tuple[tuple[Card, ...], set[Card]]:
     return tuple(sorted(hand)), secret
 
 
-def _their_hand(tokens: list[Token]) -> list[Token]:
+def _their_hand(reader: CardReader, hand: Passage) -> tuple[tuple[Card, ...], int]:
+    """Its cards, and how many more are unseen."""
+    for doubtful in _doubtful_marks(hand):
+        raise doubtful.error("unknown-mark")
+    _refuse_bare_x(hand)
+    tokens = reader.tokens(hand, marks="?*")
+    runs = _RUN_OF_UNSEEN.findall(hand.text)
+    if len(runs) == 1 and len(runs[0]) > 1:
+        reader.notices.append(record("marks-counted", token=runs[0][:24], count=len(runs[0])))
     for token in tokens:
         if token.mark == "*":
             raise token.error("khrendiki-their-star")
-    return tokens
+    known = tuple(token.card for token in tokens if token.card is not None)
+    return known, len(tokens) - len(known)
 
 
 def _steps(line: Passage, field: tuple[Cell, ...], hand: tuple[Card, ...]) -> Iterator[Step]:
@@ -212,18 +213,6 @@ def _refuse_bare_x(passage: Passage) -> None:
     for down, line in enumerate(passage.text.split("\n")):
         if mark := _BARE_X.search(line):
             raise _token(passage, down, mark).error("unknown-mark")
-
-
-def _counted_tokens(reader: CardReader, hand: Passage, marks: str = "") -> list[Token]:
-    """The hand's cards, `marks`, and a `?` for each unseen card."""
-    for doubtful in _doubtful_marks(hand):
-        raise doubtful.error("unknown-mark")
-    _refuse_bare_x(hand)
-    tokens = reader.tokens(hand, f"?{marks}")
-    runs = _RUN_OF_UNSEEN.findall(hand.text)
-    if len(runs) == 1 and len(runs[0]) > 1:
-        reader.notices.append(record("marks-counted", token=runs[0][:24], count=len(runs[0])))
-    return tokens
 
 
 def _token(passage: Passage, down: int, mark: re.Match[str]) -> Token:

@@ -13,7 +13,7 @@ from podarki.solvers.kernels.bits import signed
 from podarki.solvers.khrendiki.advice import alike_actions
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.reasons import reasons
-from podarki.solvers.khrendiki.rollouts import SampledChances, TruncatedRollouts
+from podarki.solvers.khrendiki.rollouts import SampledChances, truncated_rollouts
 from podarki.solvers.khrendiki.rules import Action
 from podarki.solvers.khrendiki.shrewd import NO_ACTION
 from podarki.solvers.khrendiki.state import Deal, view_of
@@ -189,8 +189,7 @@ def review(
         turns = turns[: np.searchsorted(costs * simulations, limits.nodes, "right")]
 
     def judge(_: int, turn: Turn) -> tuple[tuple[float, ...], ReviewedAction] | None:
-        rollouts = TruncatedRollouts(turn.before.setup, turn.match, simulations, limits)
-        return _judge(turn, rollouts, seed)
+        return _judge(turn, simulations, seed, limits)
 
     def progress(done: int) -> Record:
         return record("khrendiki-reviewing", done=done, total=len(turns))
@@ -228,17 +227,18 @@ def best_and_loss(chances: SampledChances, played: int) -> tuple[int, Estimate]:
 
 
 def _judge(
-    turn: Turn, rollouts: TruncatedRollouts, seed: int
+    turn: Turn, simulations: int, seed: int, budget: Budget
 ) -> tuple[tuple[float, ...], ReviewedAction] | None:
     """The chances before the action, and its review; None if the budget ends."""
     before, action, seat = turn.before, turn.action, turn.before.seat
     stream = signed((seed + (turn.number << 8 | turn.step) * 2**32) % 2**64)
     leaders, played = [group[0] for group in turn.options], turn.played
-    chances = rollouts.run(before, seat, leaders, stream)
+    how = turn.match, simulations, stream, budget
+    chances = truncated_rollouts(before, seat, leaders, *how)
     after, luck = chances[:, played], Estimate(0.0, (0.0, 0.0))
     if turn.shows_a_card or turn.after.over:
-        after = rollouts.run(turn.after, seat, [NO_ACTION], stream)[:, 0]
-    if rollouts.budget.stopped:
+        after = truncated_rollouts(turn.after, seat, [NO_ACTION], *how)[:, 0]
+    if budget.stopped:
         return None
     if turn.shows_a_card:
         luck = _mean(after[:, seat] - chances[:, played, seat])

@@ -26,13 +26,13 @@ from podarki.solvers.khrendiki.match import (
     resample_match,
 )
 from podarki.solvers.khrendiki.position import Position
-from podarki.solvers.khrendiki.rules import CELLS, FLIP, MOST_DEALS, MOST_SEATS, Setup
+from podarki.solvers.khrendiki.rules import CELLS, FLIP, MOST_DEALS, MOST_SEATS
 from podarki.solvers.khrendiki.search import Context
 from podarki.solvers.khrendiki.shrewd import MOST_OPTIONS, NO_ACTION
 from podarki.solvers.khrendiki.simple_players import SHREWD, player_code
 from podarki.solvers.khrendiki.simulation import Simulation, first_deals
 from podarki.solvers.khrendiki.state import Deal
-from podarki.solvers.khrendiki.steps import ActionList, DealState
+from podarki.solvers.khrendiki.steps import DealState
 
 SampledChances = NDArray[np.float64]
 
@@ -42,7 +42,6 @@ _LATE_STOCK = 14
 """From a larger stock so many endings can come that their search moves a chance by 0.3 points."""
 _ENDINGS = 24
 """Of the match, after each rollout, over the number of seats: larger tables play longer matches."""
-_NO_DEALS = SampledDeal.zeros(0)
 
 
 class Outcome(Struct):
@@ -62,7 +61,6 @@ class _Comparison(Struct):
     skips_ties: bool
     sample: DealState
     rollout: DealState
-    choices: ActionList
     resampler: Resampler
     # By option: the deal when its field is next open, the deal at its end, and the match after it.
     opened: Structs[DealState] = array(MOST_OPTIONS)
@@ -82,8 +80,8 @@ def _next_action(comparison: _Comparison, context: Context, until: int, flag: In
     player = SHREWD if player > 0 and is_later_deal else player
     may_search = _is_late(comparison.sample) and not is_later_deal
     if player == SHREWD and not (may_search and search.shrewd_searches(deal)):
-        return shrewd.playout_action(deal, comparison.choices, context.network)
-    return search.choose(player, deal, comparison.choices, context, flag)
+        return shrewd.playout_action(deal, context.choices, context.network)
+    return search.choose(player, deal, context.choices, context, flag)
 
 
 @inner
@@ -328,23 +326,22 @@ def _sample_chances(
     return len(chances)
 
 
-@dataclass(frozen=True)
-class TruncatedRollouts:
-    """Those of `mc:N`. Late in a deal they run to its end; in a match too, and give its chances."""
+def truncated_rollouts(
+    deal: Deal | Position,
+    viewer: int,
+    actions: list[int],
+    match: Match | None,
+    samples: int,
+    seed: int,
+    budget: Budget,
+) -> SampledChances:
+    """Those of `mc:N`. Late in a deal they run to its end; in a match too, and give its chances.
 
-    setup: Setup
-    match: Match | None
-    samples: int
-    budget: Budget
-
-    def run(
-        self, deal: Deal | Position, viewer: int, actions: list[int], seed: int
-    ) -> SampledChances:
-        """By finished sample, action and seat. `NO_ACTION` leaves the choice to `shrewd`."""
-        comparison = _new_comparison(deal, self.match, actions, [SHREWD] * self.setup.seats)
-        comparison.viewer = viewer
-        deals = shrewd.sampled_deals(self.setup, SAMPLED_DEALS) if self.match else _NO_DEALS
-        chances = np.zeros((self.samples, len(actions), self.setup.seats))
-        context = search.new_context(self.setup, self.match)
-        done = _sample_chances(comparison, context, deals, seed, chances, self.budget.flag)
-        return chances[:done]
+    By finished sample, action and seat. `NO_ACTION` leaves the choice to `shrewd`.
+    """
+    comparison = _new_comparison(deal, match, actions, [SHREWD] * deal.setup.seats)
+    comparison.viewer = viewer
+    deals = shrewd.sampled_deals(deal.setup, SAMPLED_DEALS) if match else SampledDeal.zeros(0)
+    chances = np.zeros((samples, len(actions), deal.setup.seats))
+    context = search.new_context(deal.setup, match)
+    return chances[: _sample_chances(comparison, context, deals, seed, chances, budget.flag)]

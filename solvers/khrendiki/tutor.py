@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import cache
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrendiki.advice import alike_actions
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.reasons import reasons
 from podarki.solvers.khrendiki.reviews import USUAL_SIMULATIONS, Review
-from podarki.solvers.khrendiki.rollouts import TruncatedRollouts
+from podarki.solvers.khrendiki.rollouts import truncated_rollouts
 from podarki.solvers.khrendiki.rules import Action
 from podarki.solvers.khrendiki.shrewd import WEIGHTS_FILE
 from podarki.solvers.khrendiki.state import View
@@ -27,12 +26,10 @@ def _match_as_seen(view: View) -> Match | None:
 def action_values(view: View, effort: int = 1, budget: Budget | None = None) -> dict[Action, float]:
     """From the samples that were finished, if the budget ends; empty if there were none."""
     groups, limits = alike_actions(view.position), budget or Budget()
-    rollouts = TruncatedRollouts(
-        view.setup, _match_as_seen(view), effort * USUAL_SIMULATIONS, limits
-    )
     leaders = [group[0] for group in groups]
     # The effort is the seed too, so that a longer look is also a fresh one.
-    (chances,) = limits.watch([lambda: rollouts.run(view.position, 0, leaders, effort)])
+    how = _match_as_seen(view), effort * USUAL_SIMULATIONS, effort, limits
+    (chances,) = limits.watch([lambda: truncated_rollouts(view.position, 0, leaders, *how)])
     if not len(chances):
         return {}
     valued = zip(groups, chances[:, :, 0].mean(axis=0).clip(0, 1).tolist(), strict=True)
@@ -52,9 +49,5 @@ def level_losses(game: View) -> Mapping[int, float]:
 
     They were measured at a table for two, with 36 cards and the usual rules.
     """
-    return _level_losses("match" if game.match else "deal")
-
-
-@cache
-def _level_losses(aim: str) -> Mapping[int, float]:
-    return dict(enumerate(json.loads(LEVEL_LOSSES.read_text(encoding="utf-8"))[aim], 1))
+    losses = json.loads(LEVEL_LOSSES.read_text(encoding="utf-8"))
+    return dict(enumerate(losses["match" if game.match else "deal"], 1))

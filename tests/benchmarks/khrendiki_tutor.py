@@ -16,7 +16,7 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Z95, share
 from podarki.solvers.khrendiki import tutor
 from podarki.solvers.khrendiki.reviews import USUAL_SIMULATIONS, best_and_loss, turns_of
-from podarki.solvers.khrendiki.rollouts import TruncatedRollouts
+from podarki.solvers.khrendiki.rollouts import truncated_rollouts
 from podarki.solvers.khrendiki.simulation import Simulation
 from podarki.solvers.tutor import LEVELS, MARKS, OBVIOUS
 from tests.benchmarks.harness import main
@@ -82,10 +82,9 @@ def _expected_losses(index, turn):
     """
     rng = random.Random(index)
     seat, position = turn.before.seat, turn.before.position()
-    rollouts = TruncatedRollouts(SETUP, turn.match, USUAL_SIMULATIONS, Budget())
-    chances = rollouts.run(turn.before, seat, [group[0] for group in turn.options], index)[
-        ..., seat
-    ]
+    how = turn.match, USUAL_SIMULATIONS, index, Budget()
+    leaders = [group[0] for group in turn.options]
+    chances = truncated_rollouts(turn.before, seat, leaders, *how)[..., seat]
     if np.ptp(chances.mean(axis=0)) < OBVIOUS:
         return None
     losses = {}

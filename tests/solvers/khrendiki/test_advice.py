@@ -17,7 +17,7 @@ from podarki.solvers.khrendiki import (
     steps,
 )
 from podarki.solvers.khrendiki.advice import alike_actions, quick_match_chances
-from podarki.solvers.khrendiki.rollouts import OptionRollouts, TruncatedRollouts
+from podarki.solvers.khrendiki.rollouts import OptionRollouts, truncated_rollouts
 from podarki.solvers.khrendiki.rules import DRAW
 from podarki.solvers.khrendiki.search import context_for
 from podarki.solvers.khrendiki.shrewd import network_action, playout_action
@@ -95,7 +95,7 @@ def test_late_in_a_deal_hints_and_reviews_let_shrewd_search_as_odds_do():
     assert str(decide(position, "shrewd")) == "draw"
     played = odds(position, players=["shrewd"], games=4000, one_deal=True).deal.seats[0].value
     (draw,) = (one for one in hint(position).actions if str(one.action) == "draw")
-    reviewed = TruncatedRollouts(position.setup, None, 4000, Budget()).run(position, 0, [DRAW], 1)
+    reviewed = truncated_rollouts(position, 0, [DRAW], None, 4000, 1, Budget())
     assert (draw.win.value, reviewed[:, 0, 0].mean()) == pytest.approx((played, played), abs=0.03)
 
 
