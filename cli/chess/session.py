@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from pathlib import Path
 from typing import Any, Self
 
@@ -548,7 +548,9 @@ def _with_roll(events: Sequence[str], number: int, roll: str, action: str) -> li
     after_dice = events[start + 1 : end]
     if action and action not in after_dice:
         banks = [event for event in after_dice if event.startswith("set bank")]
-        after_dice = [action, *["yield"] * (action.startswith("buy") and end < len(events)), *banks]
+        before_action = list(takewhile(banks.__contains__, after_dice))
+        trade = ["yield"] * (action.startswith("buy") and end < len(events))
+        after_dice = [*before_action, action, *trade, *banks[len(before_action) :]]
     return [*events[:start], roll, *after_dice, *events[end:]]
 
 

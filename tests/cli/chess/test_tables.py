@@ -178,6 +178,14 @@ def test_a_corrected_bank_keeps_every_roll(cli):
         assert [roll.get("corrected") for roll in rolls] == [None, None, None, [3, 4], None]
 
 
+@pytest.mark.parametrize(
+    ("script", "bank"), [("6 1\ncorrect white 10\ne4", 14), ("6 1\ne4\ncorrect white 10", 10)]
+)
+def test_a_corrected_move_stays_on_its_side_of_a_corrected_bank(cli, script, bank):
+    found = cli("chess", "referee", "--json", stdin=f"{script}\ncorrect 1 6 1 d4").json
+    assert (found["rolls"][0]["action"], found["banks"]) == ("d2d4", [bank, 0])
+
+
 def test_the_banker_announces_the_fine_that_he_takes(cli):
     result = cli("chess", "referee", "--variant", "v2", "--banks", "20,8", stdin="3 4 buy e4\n99")
     assert "the fine is 8." in result.out
