@@ -1,13 +1,13 @@
 """Chess at the table: what people type, what the banker says, and what the computer does.
 
 The events are `roll 6 1`, `e2e4`, `pass`, `buy e2e4`, `bid 13`, `yield`, `offer 5`, `accept`,
-`refuse`, `resign white`, `draw`, `set bank white 12`, and `set roll 3 6 1` with perhaps an action.
+`refuse`, `resign white` and `draw`. The corrections are `set roll 3 6 1`, with perhaps an action,
+and `set bank white 12`, with perhaps the roll from which it holds: `before 3`.
 """
 
 import random
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
 from itertools import takewhile, zip_longest
 from pathlib import Path
@@ -26,7 +26,7 @@ from podarki.cli.chess.pgn_files import add_game
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, reader_has_browser
 from podarki.cli.searching import whole_search
-from podarki.cli.table.session import CORRECT, Rewrite, Settings, Told, Verb, correction, verb_of
+from podarki.cli.table.session import Rewrite, Settings, Told, Verb, correction, verb_of
 from podarki.cli.table.talk import (
     HUMAN,
     HUMAN_WORDS,
@@ -57,7 +57,7 @@ from podarki.solvers.chess.rules import SIDE_NAMES, Dice, Side
 from podarki.solvers.chess.state import View, view_of
 from podarki.solvers.chess.steps import MAX_ROLLS
 from podarki.solvers.interface import Entrant
-from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
+from podarki.solvers.records import IllegalError, InvalidError
 
 _SIDE_WORDS = {
     **dict.fromkeys(("white", "w", "белые", "белых", "белым"), 0),
@@ -109,7 +109,7 @@ def _one_line(name: str) -> str:
 class ChessSession(TutoredSession):
     name = "chess play"
     tutor = tutor
-    corrections = (CORRECT, "set ")
+    corrections = ("set ",)
     has_names = True
 
     def __init__(self, settings: Settings) -> None:
@@ -318,7 +318,7 @@ class ChessSession(TutoredSession):
                     refused, settled = self._of(side, N_("{side} refuses.")), self._settled()
                     return lambda seats: f"{refused(seats)} {settled(seats)}"
             case "set":
-                name, amount = rest.removeprefix("bank ").split()[:2]
+                name, amount = rest.removeprefix("bank ").split()
                 referee.correct(SIDE_NAMES.index(name), read_sum(amount))
                 return lambda _seats: bank_text(self.sides[SIDE_NAMES.index(name)], int(amount))
             case "resign" | "draw":
@@ -368,33 +368,11 @@ class ChessSession(TutoredSession):
                         rewritten.pop()  # The wrong dice had left him no move, and these do.
                 rewrite(rewritten)
                 return partial(_corrected_text, number, fines, _fines(self.referee))
-            case ["correct", *words]:
-                return self._upgrade(words, events, rewrite)
-        return self.apply(event)
-
-    def _upgrade(self, words: list[str], events: Sequence[str], rewrite: Rewrite) -> Told | None:
-        """The `correct` of older saved games.
-
-        A bank had been off from the start, if the rolls allowed that. If not, the start was taken
-        `anew` from there, and later corrections counted from it.
-        """
-        anew = max((at for at, event in enumerate(events) if event.endswith(" anew")), default=0)
-        earlier = len(_roll_starts(events[:anew]))
-        what, which, *rest = words
-        if what == "roll":
-            return self.correct(
-                f"set roll {earlier + int(which)} {' '.join(rest)}", events, rewrite
-            )
-        side, bank, referee = SIDE_NAMES.index(which), int(rest[0]), self.referee
-        opening = referee.positions[earlier].banks[side] + bank - referee.position.banks[side]
-        start = [*_roll_starts(events), len(events)][earlier]
-        now = len(events) - (referee.phase == "action")
-        with suppress(PodarkiError):
-            rewrite([*events[:start], f"set bank {which} {opening}", *events[start:]])
-            if self.referee.position.banks[side] == bank:
+            case ["set", "bank", side, bank, "before", number]:
+                start = [*_roll_starts(events), len(events)][int(number) - 1]
+                rewrite([*events[:start], f"set bank {side} {bank}", *events[start:]])
                 return None
-        rewrite([*events[:now], f"set bank {which} {bank} anew", *events[now:]])
-        return None
+        return self.apply(event)
 
     def automatic(self) -> str | None:
         referee = self.referee

@@ -144,16 +144,7 @@ def parse(text: str, path: Path) -> SavedGame:
             undone[-1].append(line[len(_UNDONE) + 1 :].strip())
     settings = with_untrusted_players(settings) if has_sources(settings) else settings
     numbers = [number for number, _line in lines[2:]]
-    return upgrade(SavedGame(table, settings, steps, undone, path, numbers, notes))
-
-
-def upgrade(game: SavedGame) -> SavedGame:
-    """The game as it would be saved today. An old chess `correct` needs its referee too."""
-    players = game.settings.get("players")
-    has_levels = game.table in ("chess play", "chess referee", "khrendiki play")
-    if has_levels and "levels" not in game.settings and isinstance(players, list):
-        return game._replace(settings={**game.settings, "levels": [None] * len(players)})
-    return game
+    return SavedGame(table, settings, steps, undone, path, numbers, notes)
 
 
 def damaged(path: Path, line: int, text: str) -> InvalidError:

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
+from functools import partial
 from typing import Any, Generic, NamedTuple, Self, TypeVar, cast
 
 from podarki.cli.language import N_
@@ -22,6 +23,7 @@ from podarki.cli.table.session import (
     verb_of,
 )
 from podarki.cli.table.talk import seat_named
+from podarki.cli.table.upgrade import upgrade
 from podarki.solvers.budget import Budget
 from podarki.solvers.card_words import folded
 from podarki.solvers.records import MISSHAPEN, IllegalError, InvalidError, PodarkiError
@@ -66,7 +68,7 @@ class Sitting(Generic[S]):
     log: list[Told]
     """What every step told."""
     _starts: list[_Start]
-    _events: list[str]
+    events: list[str]
     """The game's events, as its corrections have left them."""
     _applied: int
     """Counts the events that were applied, or begun."""
@@ -75,13 +77,14 @@ class Sitting(Generic[S]):
         """A new game, or one that was read. It is saved in `file` from now on."""
         if game.table != kind.name:
             raise InvalidError("save-of-other-table", path=str(game.path), table=game.table)
-        self.game, self.file, self._applied, self._author = game, file, 0, _ANYONE
+        self.game = upgrade(game, partial(Sitting, kind, file=file)) if game.lines else game
+        self.file, self._applied, self._author = file, 0, _ANYONE
         self.helped = set(game.notes.get(_HELPED, ()))
         """The numbers of the moves that were made after a hint, or again after an undo."""
         self._found: dict[Hashable, Any] = {}
         self._finders: dict[Hashable, threading.Lock] = {}
         try:
-            self.session = kind(game.settings)
+            self.session = kind(self.game.settings)
             self._replay()
         except MISSHAPEN as error:
             if not game.lines:
@@ -184,16 +187,16 @@ class Sitting(Generic[S]):
         session, earlier = self.session, copy(self.session)
         type(session).__init__(session, self.game.settings)
         session.take_over(earlier)
-        self._events = []
+        self.events = []
         for event in events:
             place = session.place(event)
             try:
                 session.apply(event)
             except PodarkiError as error:
-                fault = {"fitting": len(self._events), "place": place or event}
+                fault = {"fitting": len(self.events), "place": place or event}
                 why = error.reason.as_json()
                 raise BrokenCorrectionError("correction-breaks", **fault, why=why) from None
-            self._events.append(event)
+            self.events.append(event)
 
     def _check(self, event: str) -> None:
         if self.session.is_over() and not event.startswith(self.session.corrections):
@@ -215,7 +218,7 @@ class Sitting(Generic[S]):
         self._starts.append(_Start(session.count(), set(session.people if peeks else ())))
 
     def _apply(self, event: str) -> Told | None:
-        session, events = self.session, self._events
+        session, events = self.session, self.events
         self._applied += 1
         if self._starts:
             self._starts[-1].concerns.update(session.whose(event))
@@ -233,7 +236,7 @@ class Sitting(Generic[S]):
             self.log.append(news)
 
     def _replay(self) -> None:
-        self._events, self._starts, self.news, self.log = [], [], [], []
+        self.events, self._starts, self.news, self.log = [], [], [], []
         for number, step in enumerate(self.game.steps):
             if number:
                 self._begin_step(step[0])
