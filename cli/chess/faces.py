@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -21,6 +21,7 @@ from podarki.cli.chess.names import (
     side_name,
     version_text,
 )
+from podarki.cli.chess.pgn_files import add_game
 from podarki.cli.chess.present import (
     analysis_cut_short,
     present_board,
@@ -52,12 +53,14 @@ from podarki.cli.table.forms import (
 from podarki.cli.table.puzzles import PuzzleFace
 from podarki.cli.table.reviews import Story
 from podarki.cli.table.session import Settings, Verb
+from podarki.cli.table.sitting import Sitting
 from podarki.cli.table.talk import HUMAN
 from podarki.cli.table.terminal import fresh_number
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import (
     PASS,
     Analysis,
+    Game,
     Position,
     Review,
     Rules,
@@ -111,7 +114,18 @@ def _choices(position: Position, dice: Dice) -> View:
     return {"moves": moves, "may_pass": position.may_pass(dice)}
 
 
-class _ChessFace(Face[C]):
+class ChessFace(Face[C]):
+    def __init__(self, sitting: Sitting[C], seats: Collection[int] | None = None) -> None:
+        super().__init__(sitting, seats)
+        self._as_resumed = self.session.game() if sitting.game.lines else None
+        self._in_pgn_files: dict[Path, Game] = {}
+
+    def add_to(self, path: Path) -> None:
+        """Add the game to a PGN file, in place of what was written of it before."""
+        game = self.session.game()
+        add_game(path, game, self._in_pgn_files.get(path.resolve(), self._as_resumed))
+        self._in_pgn_files[path.resolve()] = game
+
     def heading(self) -> str:
         again = fill(_("To get the same rolls again: --seed {seed}"), seed=self.session.seed)
         return f"{_('Stochastic chess')}, {version_text(self.session.referee.position)}.\n{again}"
@@ -172,18 +186,14 @@ class _ChessFace(Face[C]):
     def view(self) -> View:
         session, referee, over = self.session, self.session.referee, self.session.is_over()
         position, current, phase = referee.position, referee.current, referee.phase
-        own = list(self.seats) if session.people else [0, 1] * (session.players == (HUMAN,) * 2)
-        rolled, is_computer = (
-            phase != "roll" and not over,
-            session.players[referee.speaker] != HUMAN,
-        )
-        if rolled or not is_computer:
+        own = list(self.seats) if session.people else session.humans
+        rolled = phase != "roll" and not over
+        if rolled or referee.speaker in session.humans:
             asked = referee.speaker in own and (rolled or session.own_dice)
         else:  # A person throws for the computer.
             asked = session.own_dice and bool(own or not session.people)
         move = current.action.move if rolled else None
         last = referee.rolls[-1].played if referee.rolls else None
-        offerer = 1 - referee.positions[-2].side if position.v2 and referee.open_to_offers else None
         return {
             "title": _("version {n}").format(n=position.variant[1]),
             **board_state(position),
@@ -198,7 +208,7 @@ class _ChessFace(Face[C]):
             "asked": phase if asked and not over else None,
             **(_choices(position, current.dice) if asked and phase == "action" else {"moves": []}),
             "has_passed": any(roll.action == PASS for roll in referee.rolls[-2:-1]),
-            "may_offer": session.own_dice and offerer in own,
+            "may_offer": session.own_dice and position.v2 and session.offerer() in own,
             "may_correct": session.own_dice,
             "standing": referee.standing,
             "outcome": outcome_text(session.game(), session.sides) if over else None,
@@ -214,8 +224,7 @@ class _ChessFace(Face[C]):
         return present_review(*self._studied())
 
     def story(self, budget: Budget) -> Story:
-        people = [side for side in (0, 1) if self.session.players[side] == HUMAN]
-        return story_of(*study(self.session.game(), budget))._replace(people=people)
+        return story_of(*study(self.session.game(), budget))._replace(people=self.session.humans)
 
     def replay(self) -> str:
         return review_page(self._studied()[0])
@@ -231,11 +240,9 @@ class _ChessFace(Face[C]):
             return self._trade()[1:]
         referee.expect("action")
         found = self._advice()
-        return (
-            [present_why(referee.position, found)]
-            if found.choices
-            else [*analysis_cut_short(found)]
-        )
+        if not found.choices:
+            return [*analysis_cut_short(found)]
+        return [present_why(referee.position, found)]
 
     def _hint(self, _rest: str) -> Document:
         referee = self.session.referee
@@ -321,7 +328,7 @@ class _ChessFace(Face[C]):
         path = Path(os.path.expanduser(name.strip("'\"")))
         if path.is_file() and path.suffix.lower() != ".pgn":
             raise InvalidError("chess-not-pgn-file", path=str(path))
-        self.session.add_to(path)
+        self.add_to(path)
         return [Prose(fill(_("The PGN is in {path}."), path=path))]
 
     def _pgn_to_download(self, name: str) -> Document:
@@ -333,7 +340,7 @@ class _ChessFace(Face[C]):
         return [Notation(write_pgn(self.session.game(as_shown=True), {"Date": day}))]
 
 
-class RefereeFace(_ChessFace[RefereeSession]):
+class RefereeFace(ChessFace[RefereeSession]):
     key, kind = "chess-referee", RefereeSession
     title, purpose = N_("Banker"), N_("a real board: the dice, the banks and the auctions")
     rehearsal = {}, ("6 1", "hint", "e4", "review")
@@ -347,7 +354,7 @@ class RefereeFace(_ChessFace[RefereeSession]):
         return _settings(answers, own_dice=True)
 
 
-class PlayFace(_ChessFace[ChessSession]):
+class PlayFace(ChessFace[ChessSession]):
     key, kind = "chess-play", ChessSession
     title, purpose = N_("Play"), N_("against people or the computer")
     first_game: ClassVar[Answers | None] = {"players": [[HUMAN, ""], ["easy", ""]]}

@@ -7,11 +7,11 @@ and `set bank white 12`, with perhaps the roll from which it holds: `before 3`.
 
 import random
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import takewhile, zip_longest
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from podarki.cli.chess.names import (
     bank_text,
@@ -22,7 +22,6 @@ from podarki.cli.chess.names import (
     side_name,
     typed_move,
 )
-from podarki.cli.chess.pgn_files import add_game
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, reader_has_browser
 from podarki.cli.searching import whole_search
@@ -66,6 +65,21 @@ _SIDE_WORDS = {
 _LONGEST_NAME = 200
 # Dice at the start of a line, with perhaps the action after them.
 _DICE_FIRST = re.compile(r"([0-9⚀-⚅]+(?:\s*[,:;/ -]\s*[0-9⚀-⚅]+)?)(?:\s+(.+))?")
+
+_ROLLING = [("roll dice", "бросок бросить кубики бросаю выпало", "", N_("roll the dice"))]
+_PASSING = [("pass --", "пас пасую пропускаю", "", N_("give up the roll"))]
+_TRADING = [
+    ("buy", "купить выкупить выкупаю покупаю куплю", N_("MOVE"), N_("announce a move to buy")),
+    ("bid raise", "ставка ставлю поставить даю", N_("SUM"), N_("bid in the auction")),
+    ("yield", "уступить уступаю", "", N_("bid no more")),
+    ("offer", "предложить предлагаю", N_("SUM"), N_("offer a sum for the last move")),
+    ("accept yes", "принять да принимаю согласен согласна", "", N_("accept the offer")),
+    ("refuse no", "отказать нет отказываюсь отказ", "", N_("refuse the offer")),
+]
+_ENDING = [
+    ("resign", "сдаться сдаюсь", N_("[SIDE]"), N_("give up the game")),
+    ("draw", "ничья", "", N_("agree to a draw")),
+]
 
 
 def settings_of(
@@ -113,15 +127,13 @@ class ChessSession(TutoredSession):
     has_names = True
 
     def __init__(self, settings: Settings) -> None:
-        self._in_pgn_files: dict[Path, Game] = {}
-        self._as_resumed: Game | None = None
         rules = Rules.from_json(settings["rules"])
         start = Position.from_fen(settings["fen"], settings["banks"], settings["variant"], rules)
         white, black = map(_player, settings["players"])
         self.players = white, black
         self._white, self._black = map(str, settings["names"])
         self.rules, self._levels = rules, list(settings["levels"])
-        self.people = [side for side in (0, 1) if self.players[side] == HUMAN]
+        self.people = self.humans = [side for side in (0, 1) if self.players[side] == HUMAN]
         self.referee = Referee(start)
         self.seed, self.own_dice = int(settings["seed"]), bool(settings["own_dice"])
         self._offer_made = False
@@ -153,13 +165,17 @@ class ChessSession(TutoredSession):
         match word:
             case "resign":
                 return [SIDE_NAMES.index(rest)]
-            case "offer" if referee.open_to_offers:
-                return [1 - referee.positions[-2].side]
+            case "offer" if (offerer := self.offerer()) is not None:
+                return [offerer]
             case "draw" | "set":
                 return self.people
             case "roll" if self.players[referee.speaker] != HUMAN:
                 return ()
         return [referee.speaker]
+
+    def offerer(self) -> Side | None:
+        """Who may now make an offer for the last move, if anyone may."""
+        return 1 - self.referee.positions[-2].side if self.referee.open_to_offers else None
 
     def count(self) -> int:
         return len(self.referee.rolls)
@@ -170,97 +186,66 @@ class ChessSession(TutoredSession):
             return self.referee.game(*self.names)
         return self.referee.game(self._white, self._black)
 
-    def add_to(self, path: Path) -> None:
-        """Add the game to a PGN file, in place of what was written of it before."""
-        add_game(path, self.game(), self._in_pgn_files.get(path.resolve(), self._as_resumed))
-        self._in_pgn_files[path.resolve()] = self.game()
-
-    def take_over(self, earlier: Self) -> None:
-        self._in_pgn_files, self._as_resumed = earlier._in_pgn_files, earlier._as_resumed
-
-    def note_resumed(self) -> None:
-        self._as_resumed = self.game()
-
     def verbs(self) -> Sequence[Verb]:
-        rolling = [
-            Verb(
-                "roll dice",
-                "бросок бросить кубики бросаю выпало",
-                "",
-                N_("roll the dice"),
-                self._roll,
-            ),
-        ]
+        own_dice, v2 = self.own_dice, self.referee.position.v2
+        spoken = _ROLLING * own_dice + _PASSING + _TRADING * v2 + _ENDING
+        verbs = [Verb(*words, partial(self._say, words[0].split()[0])) for words in spoken]
         purpose = N_("change roll N's dice, and perhaps its move; or, as white 12, a bank")
-        correcting = [correction(N_("N DICE"), purpose, self._correct)]
-        trading = [
-            Verb(
-                "buy",
-                "купить выкупить выкупаю покупаю куплю",
-                N_("MOVE"),
-                N_("announce a move to buy"),
-                self._buy,
-            ),
-            Verb(
-                "bid raise",
-                "ставка ставлю поставить даю",
-                N_("SUM"),
-                N_("bid in the auction"),
-                self._bid,
-            ),
-            Verb("yield", "уступить уступаю", "", N_("bid no more"), lambda _rest: ["yield"]),
-            Verb(
-                "offer",
-                "предложить предлагаю",
-                N_("SUM"),
-                N_("offer a sum for the last move"),
-                self._offer,
-            ),
-            Verb(
-                "accept yes",
-                "принять да принимаю согласен согласна",
-                "",
-                N_("accept the offer"),
-                lambda _rest: ["accept"],
-            ),
-            Verb(
-                "refuse no",
-                "отказать нет отказываюсь отказ",
-                "",
-                N_("refuse the offer"),
-                lambda _rest: ["refuse"],
-            ),
-        ]
-        return [
-            *(rolling if self.own_dice else []),
-            Verb("pass --", "пас пасую пропускаю", "", N_("give up the roll"), self._pass),
-            *(trading if self.referee.position.v2 else []),
-            Verb("resign", "сдаться сдаюсь", N_("[SIDE]"), N_("give up the game"), self._resign),
-            Verb("draw", "ничья", "", N_("agree to a draw"), self._draw),
-            *(correcting if self.own_dice else []),
-        ]
+        return verbs + [correction(N_("N DICE"), purpose, self._correct)] * own_dice
+
+    def _say(self, verb: str, rest: str) -> Iterable[str]:
+        """Most verbs are events as they are."""
+        match verb:
+            case "roll":
+                if rest and not _DICE_FIRST.fullmatch(in_digits(rest)):
+                    read_dice(rest)  # It says what is wrong with them.
+                return self.understand(rest) if rest else [self._thrown()]
+            case "pass" if self.referee.phase == "auction":
+                return ["yield"]
+            case "buy":
+                return [self._move(rest, buys=True)]
+            case "offer" if self.offerer() not in (None, *self.humans):
+                raise IllegalError("chess-own-move")
+            case "offer" if not self.own_dice:
+                raise IllegalError("chess-offer-needs-pause")
+            case "bid" | "offer":
+                return [f"{verb} {read_sum(sum_in_digits(rest))}"]
+            case "resign":
+                usual = self.humans[0] if len(self.humans) == 1 else self.referee.speaker
+                if (side := self._side_named(rest) if rest else usual) not in self.humans:
+                    raise InvalidError("chess-who-resigns")
+                return [f"resign {SIDE_NAMES[side]}"]
+            case "draw" if len(self.humans) < 2:
+                raise IllegalError("chess-no-draw")
+        return [verb]
 
     def understand(self, line: str) -> Iterator[str]:
         referee, dice_first = self.referee, _DICE_FIRST.fullmatch(in_digits(line))
         if referee.phase == "auction" and sum_in_digits(line).isdecimal():
-            yield from self._bid(line)
+            yield from self._say("bid", line)
         elif dice_first and not line.startswith("0-0"):
             referee.expect("roll")
             yield "roll {} {}".format(*read_dice(dice_first[1]))
             if dice_first[2]:
                 yield self._action(referee.position, referee.current.dice, dice_first[2])
         else:
-            yield from self._move(line)
+            yield self._move(line)
 
     def _action(self, position: Position, dice: Dice, text: str) -> str:
         """A move, a purchase or a pass that follows the dice in one line."""
         verb, rest = verb_of(text, self.verbs())
-        if verb is not None and verb.act == self._pass:
+        if verb is not None and verb.name == "pass":
             return "pass"
-        buys = verb is not None and verb.act == self._buy
-        text = rest if buys else text
-        move = typed_move(position, text, None if buys else dice)
-        return _checked(position, dice, Action(move, buys), text)
+        buys = verb is not None and verb.name == "buy"
+        return _move_event(position, dice, rest if buys else text, buys)
+
+    def _move(self, text: str, buys: bool = False) -> str:
+        referee = self.referee
+        if referee.phase != "action":
+            with suppress(IllegalError):  # A mistyped command is not told that it is out of turn.
+                typed_move(referee.position, text, None)
+            referee.expect("action")
+        return _move_event(referee.position, referee.current.dice, text, buys)
 
     def deciding(self) -> View | None:
         if self.referee.phase in ("roll", "over"):
@@ -394,7 +379,7 @@ class ChessSession(TutoredSession):
         return "accept" if seat.accepts(current, referee.standing) else "refuse"
 
     def is_over(self) -> bool:
-        unattended = HUMAN not in self.players and len(self.referee.rolls) >= MAX_ROLLS
+        unattended = not self.humans and len(self.referee.rolls) >= MAX_ROLLS
         return self.referee.phase == "over" or unattended
 
     def as_json(self) -> Mapping[str, Any]:
@@ -426,64 +411,15 @@ class ChessSession(TutoredSession):
         return "yield" if referee.phase == "auction" and broke and not self.own_dice else None
 
     def _computer_offer(self) -> str | None:
-        referee = self.referee
-        if self._offer_made or self.players == (HUMAN, HUMAN) or not referee.open_to_offers:
-            return None
-        before = referee.positions[-2]
-        opponent = self.players[1 - before.side]
         both_ours = not any(one == HUMAN or callable(one) for one in self.players)
-        if both_ours or opponent == HUMAN:
+        if self._offer_made or both_ours or len(self.humans) == 2:
+            return None
+        if (side := self.offerer()) is None or side in self.humans:
             return None
         with whole_search() as budget:
-            amount = Seat(opponent, before, budget).offer(referee.rolls[-1])
+            seat = Seat(self.players[side], self.referee.positions[-2], budget)
+            amount = seat.offer(self.referee.rolls[-1])
         return None if amount is None else f"offer {amount}"
-
-    def _roll(self, rest: str) -> Iterator[str]:
-        if rest and not _DICE_FIRST.fullmatch(in_digits(rest)):
-            read_dice(rest)
-        return self.understand(rest) if rest else iter([self._thrown()])
-
-    def _move(self, text: str, buys: bool = False) -> list[str]:
-        referee = self.referee
-        dice = referee.current.dice if referee.phase == "action" and not buys else None
-        try:
-            move = typed_move(referee.position, text, dice)
-        except IllegalError:
-            referee.expect("action")
-            raise
-        referee.expect("action")
-        return [_checked(referee.position, referee.current.dice, Action(move, buys), text)]
-
-    def _buy(self, rest: str) -> list[str]:
-        return self._move(rest, buys=True)
-
-    def _pass(self, _rest: str) -> list[str]:
-        return ["yield" if self.referee.phase == "auction" else "pass"]
-
-    def _bid(self, rest: str) -> list[str]:
-        return [f"bid {read_sum(sum_in_digits(rest))}"]
-
-    def _offer(self, rest: str) -> list[str]:
-        referee = self.referee
-        if referee.open_to_offers and self.players[1 - referee.positions[-2].side] != HUMAN:
-            raise IllegalError("chess-own-move")
-        if not self.own_dice:
-            raise IllegalError("chess-offer-needs-pause")
-        return [f"offer {read_sum(sum_in_digits(rest))}"]
-
-    def _resign(self, rest: str) -> list[str]:
-        people = [side for side, player in enumerate(self.players) if player == HUMAN]
-        side: Side | None = people[0] if len(people) == 1 else self.referee.speaker
-        if rest:
-            side = self._side_named(rest)
-        if side is None or side not in people:
-            raise InvalidError("chess-who-resigns")
-        return [f"resign {SIDE_NAMES[side]}"]
-
-    def _draw(self, _rest: str) -> list[str]:
-        if self.players != (HUMAN, HUMAN):
-            raise IllegalError("chess-no-draw")
-        return ["draw"]
 
     def _side_named(self, typed: str) -> Side:
         side = _SIDE_WORDS.get(folded(typed))
@@ -532,14 +468,14 @@ def _with_roll(events: Sequence[str], number: int, roll: str, action: str) -> li
     return [*events[:start], roll, *after_dice, *events[end:]]
 
 
-def _checked(position: Position, dice: Dice, action: Action, typed: str) -> str:
-    """The event of a move. A refusal names the move as it was typed."""
+def _move_event(position: Position, dice: Dice, typed: str, buys: bool) -> str:
+    """A refusal names the move as it was typed."""
+    action = Action(typed_move(position, typed, None if buys else dice), buys)
     try:
         position.check_action(action, dice)
     except IllegalError as error:
-        raise IllegalError(
-            error.reason.code, **{**error.reason.fields, "uci": typed[:40]}
-        ) from None
+        fields = {**error.reason.fields, "uci": typed[:40]}
+        raise IllegalError(error.reason.code, **fields) from None
     return str(action)
 
 

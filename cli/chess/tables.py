@@ -3,14 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from podarki.cli.chess.faces import C, ChessPuzzleFace, PlayFace, RefereeFace
+from podarki.cli.chess.faces import ChessFace, ChessPuzzleFace, PlayFace, RefereeFace
 from podarki.cli.chess.options import position_options, two_names, variant_option
 from podarki.cli.chess.session import settings_of
 from podarki.cli.commands import command
 from podarki.cli.files import OutputFile, write_file
 from podarki.cli.language import N_
 from podarki.cli.options import html_option, option, players_option
-from podarki.cli.table.face import Face
 from podarki.cli.table.puzzles import puzzle_command
 from podarki.cli.table.terminal import (
     SessionOptions,
@@ -83,8 +82,8 @@ puzzle = puzzle_command(
 )
 
 
-def _write_out(table: Face[C], pgn: Path | None, html: Path | None) -> None:
+def _write_out(table: ChessFace[Any], pgn: Path | None, html: Path | None) -> None:
     if pgn is not None:
-        table.session.add_to(pgn)
+        table.add_to(pgn)
     if html is not None:
-        write_file(html, table.replay() or "")
+        write_file(html, table.replay())

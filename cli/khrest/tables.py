@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
 
 import click
 
@@ -86,7 +85,7 @@ def play(
 
     table = options.play(PlayFace, new_game, tutor)
     if html is not None:
-        write_file(html, cast(PlayFace, table).replay())
+        write_file(html, table.replay())
 
 
 @command(

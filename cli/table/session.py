@@ -204,6 +204,3 @@ class Session(ABC):
 
     def take_over(self, earlier: Self) -> None:  # noqa: B027
         """Keep what is dear to work out again, from the session that this one replaces."""
-
-    def note_resumed(self) -> None:  # noqa: B027
-        """The steps so far were those of earlier sittings."""

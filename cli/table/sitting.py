@@ -91,8 +91,6 @@ class Sitting(Generic[S]):
                 raise
             entries = ["settings", *(event for step in game.steps for event in step)]
             raise damaged(game.path, game.lines[self._applied], entries[self._applied]) from error
-        if game.lines:
-            self.session.note_resumed()
 
     @classmethod
     def new(cls, kind: type[S], settings: Settings, file: GameFile) -> Self:

@@ -8,7 +8,7 @@ from contextlib import ExitStack, redirect_stdout, suppress
 from dataclasses import dataclass
 from io import BufferedReader
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import click
 from click.core import ParameterSource
@@ -25,11 +25,13 @@ from podarki.cli.table import saves
 from podarki.cli.table.face import Face
 from podarki.cli.table.saves import GameFile, NotSavedError, SavedGame
 from podarki.cli.table.session import Settings, verb_of, with_tutor
-from podarki.cli.table.sitting import S, Sitting, UnconfirmedError
+from podarki.cli.table.sitting import Sitting, UnconfirmedError
 from podarki.solvers.card_words import folded
 from podarki.solvers.plugins import load_if_trusted, own_players_in
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
 from podarki.solvers.typed_text import as_text, decoded, without_controls
+
+F = TypeVar("F", bound=Face[Any])
 
 _LATEST = "latest"
 _YES = ("yes", "y", "да")
@@ -99,9 +101,7 @@ class SessionOptions:
     keep_going: bool = False
     trust_players: bool = False
 
-    def play(
-        self, face: type[Face[S]], settings: Callable[[], Settings], tutor: bool = False
-    ) -> Face[S]:
+    def play(self, face: type[F], settings: Callable[[], Settings], tutor: bool = False) -> F:
         """Play until `quit` or the end of input, and give the table as it then stands.
 
         `settings` is called only for a new game; a resumed one has its own.
