@@ -54,7 +54,7 @@ from podarki.cli.table.puzzles import PuzzleFace
 from podarki.cli.table.reviews import Story
 from podarki.cli.table.session import Settings, Verb
 from podarki.cli.table.sitting import Sitting
-from podarki.cli.table.talk import HUMAN
+from podarki.cli.table.talk import HUMAN, whole_number
 from podarki.cli.table.terminal import fresh_number
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import (
@@ -294,12 +294,10 @@ class ChessFace(Face[C]):
         referee = self.session.referee
         position, dice = referee.position, referee.current.dice
         if rest:
-            number, _space, typed = rest.partition(" ")
-            if not (number.isdecimal() and 1 <= int(number[:9]) <= len(referee.rolls)):
-                raise InvalidError(
-                    "chess-no-such-roll", number=number[:9], rolls=len(referee.rolls)
-                )
-            position, dice = referee.positions[int(number[:9]) - 1], read_dice(typed)
+            roll, _space, typed = rest.partition(" ")
+            if not 1 <= (number := whole_number(roll) or 0) <= len(referee.rolls):
+                raise InvalidError("chess-no-such-roll", number=roll[:9], rolls=len(referee.rolls))
+            position, dice = referee.positions[number - 1], read_dice(typed)
         else:
             referee.expect("action")
         side = self.session.sides[position.side]

@@ -28,13 +28,13 @@ from podarki.cli.searching import whole_search
 from podarki.cli.table.session import Rewrite, Settings, Told, Verb, correction, verb_of
 from podarki.cli.table.talk import (
     HUMAN,
-    HUMAN_WORDS,
     computer_name,
     in_digits,
     level_of,
     player_of,
     seat_named,
     sum_in_digits,
+    whole_number,
 )
 from podarki.cli.table.tutoring import TutoredSession
 from podarki.solvers.card_words import folded
@@ -89,7 +89,7 @@ def settings_of(
     players: tuple[Entrant, Entrant] = (HUMAN, HUMAN),
     own_dice: bool = True,
 ) -> Settings:
-    seats = list(map(_player, players))
+    seats = [player_of(one, ROSTER) for one in players]
     levels = [level_of(str(one).lower()) for one in players]
     usual = ["?" if seat == HUMAN else str(seat) for seat in seats]
     return {
@@ -103,15 +103,6 @@ def settings_of(
         "seed": seed,
         "own_dice": own_dice,
     }
-
-
-def _player(player: Entrant) -> Entrant:
-    """Text never names a player of one's own here: only a terminal's command makes one."""
-    if callable(player):
-        return player
-    if level := level_of(player.lower()):
-        return player_of(level)
-    return HUMAN if player.lower() in HUMAN_WORDS else str(ROSTER.parse(player))
 
 
 def _one_line(name: str) -> str:
@@ -129,7 +120,7 @@ class ChessSession(TutoredSession):
     def __init__(self, settings: Settings) -> None:
         rules = Rules.from_json(settings["rules"])
         start = Position.from_fen(settings["fen"], settings["banks"], settings["variant"], rules)
-        white, black = map(_player, settings["players"])
+        white, black = (player_of(one, ROSTER) for one in settings["players"])
         self.players = white, black
         self._white, self._black = map(str, settings["names"])
         self.rules, self._levels = rules, list(settings["levels"])
@@ -426,12 +417,13 @@ class ChessSession(TutoredSession):
         return seat_named(typed, self.names) if side is None else side
 
     def _correct(self, rest: str) -> list[str]:
-        number, _space, more = in_digits(rest).partition(" ")
-        if number.isdecimal() and len(number) < 9 and (dice_first := _DICE_FIRST.fullmatch(more)):
+        typed, _space, more = in_digits(rest).partition(" ")
+        number, dice_first = whole_number(typed), _DICE_FIRST.fullmatch(more)
+        if number is not None and dice_first:
             dice, action = read_dice(dice_first[1]), ""
-            if dice_first[2] and 1 <= int(number) <= len(self.referee.positions):
-                action = self._action(self.referee.positions[int(number) - 1], dice, dice_first[2])
-            return [f"set roll {int(number)} {dice[0]} {dice[1]} {action}".strip()]
+            if dice_first[2] and 1 <= number <= len(self.referee.positions):
+                action = self._action(self.referee.positions[number - 1], dice, dice_first[2])
+            return [f"set roll {number} {dice[0]} {dice[1]} {action}".strip()]
         named = [word for word in rest.split() if folded(word) not in ("bank", "банк")]
         if len(named) < 2 or named[0].isdecimal():
             raise InvalidError("chess-correct-form")

@@ -13,7 +13,7 @@ from podarki.cli.khrendiki.talk import people
 from podarki.cli.language import N_
 from podarki.cli.options import html_option, option, players_option
 from podarki.cli.table.puzzles import puzzle_command
-from podarki.cli.table.talk import HUMAN, HUMAN_WORDS, seat_named
+from podarki.cli.table.talk import HUMAN, person_of, seat_named
 from podarki.cli.table.terminal import (
     SessionOptions,
     session_options,
@@ -101,7 +101,7 @@ def coach(
 ) -> None:
 
     def settings() -> dict[str, Any]:
-        named = tuple(HUMAN if name.lower() in HUMAN_WORDS else name for name in players)
+        named = tuple(map(person_of, players))
         sheet = _settings(named, standing, agreement)
         seat = named.index(HUMAN) if HUMAN in named else 0
         return {**sheet, "me": seat if me is None else seat_named(me, sheet["players"])}

@@ -11,10 +11,10 @@ from podarki.cli.language import N_, _
 from podarki.cli.table.session import Verb
 from podarki.cli.table.talk import (
     HUMAN,
-    HUMAN_WORDS,
     computer_name,
     in_digits,
     level_of,
+    person_of,
     player_of,
     seat_named,
     sum_in_digits,
@@ -124,21 +124,16 @@ def person(name: str) -> str:
 
 def people_and_players(names: Sequence[Entrant]) -> list[Entrant]:
     """A person's name has a capital letter first, so a mistyped player is not taken for one."""
-    seated: list[Entrant] = []
-    for name in names:
-        if callable(name):  # Only a terminal's command makes one; a page sends text.
-            seated.append(name)
-        elif name.lower() in HUMAN_WORDS:
-            seated.append(HUMAN)
-        elif level := level_of(name):
-            seated.append(player_of(level))
-        elif name[:1].isupper() and not is_computer(name) and ":" not in name:
-            seated.append(name)
-        else:
-            try:
-                seated.append(str(ROSTER.parse(name)))
-            except InvalidError as error:
-                raise InvalidError(error.reason.code, **error.reason.fields, people=True) from None
+
+    def is_name(typed: Entrant) -> bool:
+        if callable(typed) or is_computer(typed) or person_of(typed) == HUMAN:
+            return False
+        return typed[:1].isupper() and ":" not in typed
+
+    try:
+        seated = [name if is_name(name) else player_of(name, ROSTER) for name in names]
+    except InvalidError as error:
+        raise InvalidError(error.reason.code, **error.reason.fields, people=True) from None
     people([str(name) for name in seated if not is_computer(name)])
     return seated
 

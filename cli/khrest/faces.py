@@ -38,7 +38,7 @@ from podarki.cli.table.forms import Answers, Field, choice, rule_fields, rule_se
 from podarki.cli.table.puzzles import PuzzleFace
 from podarki.cli.table.reviews import Mistake
 from podarki.cli.table.session import Settings, Verb, verb_of
-from podarki.cli.table.talk import HUMAN
+from podarki.cli.table.talk import HUMAN, whole_number
 from podarki.cli.table.terminal import fresh_number
 from podarki.solvers import khrest
 from podarki.solvers.budget import Budget
@@ -251,10 +251,10 @@ class _KhrestFace(Face[K]):
         return self._turn_to(max(0, self._at - _GESTURES_A_PAGE))
 
     def _go_to(self, typed: str) -> Document:
-        walk = self._open_walk()
-        if not (typed.isdecimal() and len(typed) < 9 and walk.first <= int(typed) <= walk.last):
+        walk, number = self._open_walk(), whole_number(typed) or 0
+        if not walk.first <= number <= walk.last:
             raise InvalidError("khrest-move-number", first=walk.first, last=walk.last)
-        return self._turn_to(walk.gesture_at(int(typed)))
+        return self._turn_to(walk.gesture_at(number))
 
     def _all(self, _rest: str) -> Document:
         walk = self._open_walk()

@@ -34,6 +34,7 @@ from podarki.cli.table.session import (
     correction,
     told,
 )
+from podarki.cli.table.talk import whole_number
 from podarki.solvers import khrest
 from podarki.solvers.card_reader import CardReader, Token, read_cards
 from podarki.solvers.card_words import SUIT_WORDS, folded
@@ -102,11 +103,11 @@ class KhrestSession(Session):
     def __init__(self, settings: Settings) -> None:
         deck = [card_named(name) for name in settings["deck"]]
         self.deal, self.solving = settings["deal"], bool(settings.get("solving"))
-        self.adviser = Adviser()
         self.sit_down(read_position(settings["position"], deck, Rules.from_json(settings["rules"])))
 
     def sit_down(self, start: Position) -> None:
         self.start = self.position = start
+        self.adviser = Adviser()
         self.moves: list[Move] = []
         self.rules, self.hurried = start.rules, False
         self.unsolved: dict[str, Any] = {}
@@ -257,7 +258,6 @@ class CoachSession(KhrestSession):
         piles = tuple(tuple(map(card_named, pile)) for pile in settings["piles"])
         unseen = sorted(set(map(card_named, settings["deck"])) - set(sum(piles, ())))
         self._first = Seen(piles, (), tuple(unseen), Rules.from_json(settings["rules"]))
-        self.adviser = Adviser()
         self.turned: list[Card] = []
         self.awaits_card = bool(self._first.unseen) and not self._first.piles[CENTRE]
         self.sit_down(self._first.position())
@@ -308,10 +308,10 @@ class CoachSession(KhrestSession):
             return False
 
     def _after(self, rest: str) -> Iterator[str]:
-        count, _space, line = rest.partition(" ")
-        if not (count.isdecimal() and len(count) < 9 and line):
+        typed, _space, line = rest.partition(" ")
+        if (count := whole_number(typed)) is None or not line:
             raise InvalidError("khrest-after-form")
-        yield from map(str, self.advised_walk().moves[: int(count)])
+        yield from map(str, self.advised_walk().moves[:count])
         yield from self.understand(line)
 
     def _name_card(self, card: Card) -> Iterator[str]:

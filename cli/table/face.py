@@ -201,7 +201,7 @@ class Face(ABC, Generic[S]):
             file.move(Path(os.path.expanduser(name.strip("'\""))), self.sitting.game)
         else:
             self.sitting.save()
-        return [Prose(fill(_("Saved in {path}."), path=file.path))] * file.written
+        return [Prose(fill(_("Saved in {path}."), path=file.path))] * bool(file.written)
 
     def _help(self, _rest: str) -> Document:
         rows = []
@@ -241,6 +241,12 @@ def face_of(game: SavedGame) -> type[Face[Any]]:
     raise InvalidError("not-a-saved-game", path=str(game.path))
 
 
+def table_of(game: SavedGame, seats: Collection[int] | None = None) -> Face[Any]:
+    """A saved game, only to be looked at."""
+    face = face_of(game)
+    return face(Sitting(face.kind, game), seats)
+
+
 def saved_tables(
     paths: Iterable[Path], on_damage: Callable[[str, PodarkiError], None] | None = None
 ) -> Iterator[Face[Any]]:
@@ -248,12 +254,8 @@ def saved_tables(
     for path in paths:
         try:
             game = GameFile(path).read()
-            if game.names_code():
-                continue
-            face = face_of(game)
-            table = face(Sitting(face.kind, game, GameFile()), seats=())
+            if not game.names_code():
+                yield table_of(game, seats=())
         except PodarkiError as error:
             if on_damage is not None:
                 on_damage(str(path), error)
-            continue
-        yield table

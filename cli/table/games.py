@@ -18,9 +18,8 @@ from podarki.cli.files import is_saved_game
 from podarki.cli.formats import fill
 from podarki.cli.language import N_, _, current_language, reader_has_browser
 from podarki.cli.options import option
-from podarki.cli.table.face import face_of
+from podarki.cli.table.face import face_of, table_of
 from podarki.cli.table.saves import GameFile, delete_game, games_folder, saved_paths
-from podarki.cli.table.sitting import Sitting
 from podarki.solvers.kernels.cache import cache_root, read_entry, write_entry
 from podarki.solvers.records import PodarkiError
 
@@ -110,7 +109,7 @@ def _description(path: Path) -> tuple[str, str, int, bool | None, str]:
     if game.names_code():
         return *head, None, _("With a player of your own.")
     try:
-        table = face(Sitting(face.kind, game, GameFile()), seats=())
+        table = table_of(game, seats=())
     except PodarkiError:
         return *head, None, _("The file is damaged.")
     return *head, table.has_ended(), table.summary()

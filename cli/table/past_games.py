@@ -9,7 +9,7 @@ from podarki.analysis.exploration import single_games
 from podarki.analysis.store import Store
 from podarki.cli.files import is_saved_game, read_input
 from podarki.cli.searching import whole_search
-from podarki.cli.table import saves
+from podarki.cli.table.saves import GameFile, SavedGame, latest_path, parse
 from podarki.cli.table.sitting import S, Sitting
 from podarki.solvers.plugins import load_if_trusted
 from podarki.solvers.records import InvalidError
@@ -34,21 +34,20 @@ def past_game(
         return exported_row(text, index, trust)
     if text == source:
         return stored_row(text, index, store, trust, game=kinds[0].name.split()[0])
-    return _session(kinds, Path(str(source)), text)
+    return _session(kinds, parse(text, Path(str(source))))
 
 
 def saved_session(kinds: Sequence[type[S]], source: str | None) -> S | None:
     """The saved game that `source` names, if it does; without one, the latest of these tables."""
     if source is not None and not is_saved_game(Path(source)):
         return None
-    path = saves.latest_path(*(kind.name for kind in kinds)) if source is None else Path(source)
-    return _session(kinds, path, saves.read_text(path))
+    path = latest_path(*(kind.name for kind in kinds)) if source is None else Path(source)
+    return _session(kinds, GameFile(path).read())
 
 
-def _session(kinds: Sequence[type[S]], path: Path, text: str) -> S:
-    game = saves.parse(text, path)
+def _session(kinds: Sequence[type[S]], game: SavedGame) -> S:
     kind = next((kind for kind in kinds if kind.name == game.table), kinds[0])
-    return Sitting(kind, game, saves.GameFile()).session
+    return Sitting(kind, game).session
 
 
 def stored_row(

@@ -24,12 +24,12 @@ from podarki.cli.language import N_, _
 from podarki.cli.options import Decorator, option
 from podarki.cli.render.page import page_blocks
 from podarki.cli.searching import Limits, searching, whole_search
-from podarki.cli.table.face import Face, View, face_of, saved_tables
+from podarki.cli.table.face import Face, View, saved_tables, table_of
 from podarki.cli.table.forms import Answers, Field
-from podarki.cli.table.saves import DraftFile, GameFile, saved_paths
+from podarki.cli.table.saves import GameFile, saved_paths
 from podarki.cli.table.session import Session, Settings, Verb, Verdict
 from podarki.cli.table.sitting import Sitting
-from podarki.cli.table.talk import HUMAN, HUMAN_WORDS
+from podarki.cli.table.talk import person_of
 from podarki.cli.table.terminal import (
     SessionOptions,
     fresh_number,
@@ -96,6 +96,11 @@ class PuzzleSession(Session):
         return self._posed
 
     @property
+    def answer(self) -> Verdict | None:
+        """On the puzzle in hand, once it is answered."""
+        return self.attempts[-1].verdict if self.attempts else None
+
+    @property
     def rules(self) -> Any:  # type: ignore[override]
         return self.posed.rules
 
@@ -134,7 +139,7 @@ class PuzzleSession(Session):
         return [_ANSWER + json.dumps(verdict._replace(played="", counts=False)._asdict())]
 
     def _expect_open(self) -> None:
-        if self.attempts and self.attempts[-1].verdict:
+        if self.answer:
             raise IllegalError("puzzle-answered")
 
     def _next(self, _rest: str = "") -> list[str]:
@@ -158,7 +163,7 @@ class PuzzleSession(Session):
 
     def is_over(self) -> bool:
         is_last = self.given is not None and len(self.attempts) == len(self.given)
-        return is_last and self.attempts[-1].verdict is not None
+        return is_last and self.answer is not None
 
     def as_json(self) -> Mapping[str, Any]:
         puzzles = [attempt.as_json() for attempt in self.attempts]
@@ -224,20 +229,18 @@ class PuzzleFace(Face[PuzzleSession]):
     def chosen(cls, choice: Settings) -> Settings:
         """The settings that a command's options ask for."""
         settings = dict(choice)
-        if str(settings["player"]).lower() in HUMAN_WORDS:
-            settings["player"] = HUMAN
+        settings["player"] = settings["player"] and person_of(settings["player"])
         if (source := settings.pop("source")) is None:
             return settings
-        game = GameFile(Path(source)).read()
-        face = face_of(game)
+        table = table_of(game := GameFile(Path(source)).read())
         if game.table.split()[0] != cls.kind.name.split()[0]:
             raise InvalidError("save-of-other-table", path=source, table=game.table)
         with searching(Limits()) as budget:
-            return face(Sitting(face.kind, game, GameFile())).retrying("", budget)[1]
+            return table.retrying("", budget)[1]
 
     def _posed(self) -> Face[Any]:
         session = self.session
-        sitting = Sitting.new(session.posed_kind, session.attempts[-1].position, DraftFile())
+        sitting = Sitting.new(session.posed_kind, session.attempts[-1].position)
         sitting.session = session.posed
         return self.play_face(sitting)
 
@@ -245,22 +248,17 @@ class PuzzleFace(Face[PuzzleSession]):
         return _("Type your move as in a game; answer, to give up; or next, for another puzzle.")
 
     def prompt(self) -> str:
-        return _("next") if self._is_answered() and not self.session.is_over() else ""
+        return _("next") if self.session.answer and not self.session.is_over() else ""
 
     def meaning(self, line: str) -> str:
-        return "next" if not line and self._is_answered() else line
+        return "next" if not line and self.session.answer else line
 
     def own_verbs(self) -> Sequence[Verb]:
         return [Verb("why", "почему", "", N_("explain the answer"), self._explain)]
 
-    def _is_answered(self) -> bool:
-        return any(attempt.verdict for attempt in self.session.attempts[-1:])
-
     def _explain(self, _rest: str = "") -> Document:
-        if not self._is_answered():
+        if (verdict := self.session.answer) is None:
             raise IllegalError("puzzle-open")
-        verdict = self.session.attempts[-1].verdict
-        assert verdict is not None
         return present_verdict(verdict, self.session.posed)
 
     def _task(self) -> str:
@@ -277,22 +275,23 @@ class PuzzleFace(Face[PuzzleSession]):
     def present(self) -> Document:
         if not self.session.attempts:
             return []
-        if self._is_answered():
+        if self.session.answer:
             return self._explain()
         return [Headline(f"{self._title()}. {self._task()}"), *self._posed().present()]
 
     def view(self) -> View:
         if not self.session.attempts:
             return {"puzzle": {}}
-        posed, verdict = self._posed(), self.session.attempts[-1].verdict
+        posed, verdict = self._posed(), self.session.answer
         mark = verdict and posed.marked(verdict.best)
         puzzle = {
             "task": self._task(),
             "verdict": verdict and page_blocks(self._explain()),
             "mark": mark and mark.state,
         }
-        title = f"{self._title()} · {posed.view()['title'] or ''}".strip(" ·")
-        return {**posed.view(), "title": title, "replay": False, "puzzle": puzzle}
+        view = posed.view()
+        title = f"{self._title()} · {view['title'] or ''}".strip(" ·")
+        return {**view, "title": title, "replay": False, "puzzle": puzzle}
 
     def summary(self) -> str:
         answered = [attempt for attempt in self.session.attempts if attempt.verdict]

@@ -19,7 +19,7 @@ import re
 import stat
 import time
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -28,7 +28,7 @@ from typing import Any, NamedTuple, Self
 from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
-from podarki.cli.files import explaining, is_saved_game, read_bytes, read_file, write_file
+from podarki.cli.files import explaining, is_saved_game, read_bytes, write_file
 from podarki.solvers.kernels.cache import cache_root
 from podarki.solvers.plugins import has_sources, with_sources, with_untrusted_players
 from podarki.solvers.records import InvalidError, PodarkiError
@@ -92,9 +92,10 @@ class SavedGame(NamedTuple):
         )
 
     def as_text(self) -> str:
-        settings = json.dumps(with_sources(self.settings), ensure_ascii=False)
+        plain = with_sources(self.settings) if self.names_code() else self.settings
+        settings = json.dumps(plain, ensure_ascii=False)
         if not settings.isprintable():  # A line separator in a name must not break the line.
-            settings = json.dumps(with_sources(self.settings))
+            settings = json.dumps(plain)
         lines = [f"{_MAGIC} {_FORMAT}", f"table: {self.table}", f"settings: {settings}"]
         lines += [f"+ {event}" for event in self.steps[0]]
         lines += _step_lines(self.steps[1:])
@@ -105,10 +106,6 @@ class SavedGame(NamedTuple):
 
 def _step_lines(steps: Sequence[Step]) -> list[str]:
     return [f"{'+' if at else '>'} {event}" for step in steps for at, event in enumerate(step)]
-
-
-def read_text(path: Path) -> str:
-    return read_file(path, _MAX_BYTES)
 
 
 def parse(text: str, path: Path) -> SavedGame:
@@ -126,25 +123,28 @@ def parse(text: str, path: Path) -> SavedGame:
     settings = as_json(lines[2][1].removeprefix("settings:"))
     if not isinstance(settings, dict):
         raise damaged(path, *lines[2])
-    steps: list[list[str]] = [[]]
     for number, line in lines[3:]:
         if line[0] not in ">+":
             raise damaged(path, number, line)
-        if line[0] == ">":
-            steps.append([])
-        steps[-1].append(line[1:].strip())
-    undone: list[list[str]] = []
-    notes = {}
-    for line in text.split("\n"):
-        if line.startswith(_NOTE) and (words := line.removeprefix(_NOTE).split()):
-            notes[words[0]] = words[1:]
-        if line.startswith(_UNDONE + ">"):
-            undone.append([])
-        if line.startswith(_UNDONE) and undone:
-            undone[-1].append(line[len(_UNDONE) + 1 :].strip())
+    steps = _steps_in(line for _number, line in lines[3:])
+    undone = _steps_in(_comments(text, _UNDONE))[1:]
+    notes = {name: words for name, *words in map(str.split, _comments(text, _NOTE))}
     settings = with_untrusted_players(settings) if has_sources(settings) else settings
     numbers = [number for number, _line in lines[2:]]
     return SavedGame(table, settings, steps, undone, path, numbers, notes)
+
+
+def _steps_in(lines: Iterable[str]) -> list[list[str]]:
+    steps: list[list[str]] = [[]]
+    for line in lines:
+        if line.startswith(">"):
+            steps.append([])
+        steps[-1].append(line[1:].strip())
+    return steps
+
+
+def _comments(text: str, opening: str) -> list[str]:
+    return re.findall(rf"^{opening} *(\S.*)", text, re.MULTILINE)
 
 
 def damaged(path: Path, line: int, text: str) -> InvalidError:
@@ -178,8 +178,8 @@ class GameFile:
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path
-        self.written = False
-        """Whether the last save succeeded."""
+        self.written: bool | None = None
+        """Whether the last save succeeded, if there was one."""
         self._data: bytes | None = None
         self._lock: BaseFileLock | None = None
 

@@ -12,7 +12,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar, cast
 
 from podarki.cli.language import N_
 from podarki.cli.searching import Limits, searching
-from podarki.cli.table.saves import GameFile, SavedGame, damaged
+from podarki.cli.table.saves import DraftFile, GameFile, SavedGame, Step, damaged
 from podarki.cli.table.session import (
     BrokenCorrectionError,
     Session,
@@ -22,7 +22,7 @@ from podarki.cli.table.session import (
     told,
     verb_of,
 )
-from podarki.cli.table.talk import seat_named
+from podarki.cli.table.talk import seat_named, whole_number
 from podarki.cli.table.upgrade import upgrade
 from podarki.solvers.budget import Budget
 from podarki.solvers.card_words import folded
@@ -51,7 +51,7 @@ class Author(NamedTuple):
     """It is saved with the step, so that the step can be known if it comes again."""
 
 
-_ANYONE = Author()
+_ANYONE, _NOWHERE = Author(), DraftFile()
 
 
 class _Start(NamedTuple):
@@ -73,11 +73,11 @@ class Sitting(Generic[S]):
     _applied: int
     """Counts the events that were applied, or begun."""
 
-    def __init__(self, kind: type[S], game: SavedGame, file: GameFile) -> None:
+    def __init__(self, kind: type[S], game: SavedGame, file: GameFile = _NOWHERE) -> None:
         """A new game, or one that was read. It is saved in `file` from now on."""
         if game.table != kind.name:
             raise InvalidError("save-of-other-table", path=str(game.path), table=game.table)
-        self.game = upgrade(game, partial(Sitting, kind, file=file)) if game.lines else game
+        self.game = upgrade(game, partial(Sitting, kind)) if game.lines else game
         self.file, self._applied, self._author = file, 0, _ANYONE
         self.helped = set(game.notes.get(_HELPED, ()))
         """The numbers of the moves that were made after a hint, or again after an undo."""
@@ -93,7 +93,7 @@ class Sitting(Generic[S]):
             raise damaged(game.path, game.lines[self._applied], entries[self._applied]) from error
 
     @classmethod
-    def new(cls, kind: type[S], settings: Settings, file: GameFile) -> Self:
+    def new(cls, kind: type[S], settings: Settings, file: GameFile = _NOWHERE) -> Self:
         return cls(kind, SavedGame(kind.name, settings), file)
 
     @property
@@ -164,7 +164,7 @@ class Sitting(Generic[S]):
     def bookmark(self) -> int:
         """The move that a person has reached, in those that the last step gave him; or 0."""
         question, number, *_more = *self.game.notes.get("bookmark", ()), "", ""
-        return int(number[:9]) if question == self.game.question and number.isdecimal() else 0
+        return (whole_number(number) or 0) if question == self.game.question else 0
 
     def set_bookmark(self, number: int) -> None:
         self.note("bookmark", [self.game.question, str(number)])
@@ -235,9 +235,13 @@ class Sitting(Generic[S]):
 
     def _replay(self) -> None:
         self.events, self._starts, self.news, self.log = [], [], [], []
-        for number, step in enumerate(self.game.steps):
-            if number:
-                self._begin_step(step[0])
+        for event in self.game.steps[0]:
+            self._apply(event)
+        self._repeat(self.game.steps[1:])
+
+    def _repeat(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            self._begin_step(step[0])
             for event in step:
                 self._apply(event)
 
@@ -269,10 +273,10 @@ class Sitting(Generic[S]):
         self._take_back(_step_count(rest, len(self._starts)))
 
     def _rewind(self, rest: str) -> None:
-        if not (rest.isdecimal() and len(rest) < 9):
+        if (number := whole_number(rest)) is None:
             raise InvalidError("rewind-form")
         counts = [*(start.moves_before for start in self._starts), self.session.count()]
-        kept = max((at for at, count in enumerate(counts) if count < int(rest)), default=0)
+        kept = max((at for at, count in enumerate(counts) if count < number), default=0)
         self._take_back(len(self._starts) - kept)
 
     def _take_back(self, count: int) -> None:
@@ -290,10 +294,7 @@ class Sitting(Generic[S]):
             raise IllegalError("nothing-to-redo")
         since = len(self.log)
         try:
-            for step in undone[:count]:
-                self._begin_step(step[0])
-                for event in step:
-                    self._apply(event)
+            self._repeat(undone[:count])
         except MISSHAPEN:  # The file was edited by hand.
             raise IllegalError("nothing-to-redo") from None
         self._need_consent(self._concerned(count), "redo", steps=count)

@@ -22,7 +22,7 @@ from podarki.cli.status import Status, done_if
 from podarki.cli.table.face import saved_tables
 from podarki.cli.table.reviews import Story
 from podarki.cli.table.saves import GameFile, saved_paths
-from podarki.cli.table.talk import HUMAN, HUMAN_WORDS, computer_name
+from podarki.cli.table.talk import HUMAN, computer_name, person_of
 from podarki.solvers.budget import Budget
 from podarki.solvers.records import InvalidError, PodarkiError
 from podarki.solvers.tutor import LEVELS, Decision
@@ -73,7 +73,7 @@ class Stats:
 def saved_stats(player: str | None, budget: Budget) -> Stats:
     """Of people, and of computers where no person played; or else of this one player."""
     stats, names = Stats(), set[str]()
-    wanted = player and (HUMAN if player.lower() in HUMAN_WORDS else player.casefold())
+    wanted = player and person_of(player).casefold()
     for table in saved_tables(reversed(saved_paths()), leave_out):
         story = table.story(budget)
         if budget.spent():

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 from podarki.cli.language import _, reader_has_browser
 from podarki.solvers.card_words import folded
+from podarki.solvers.games import Roster
+from podarki.solvers.interface import Entrant
 from podarki.solvers.records import InvalidError
 
 _NUMBER_SPELLINGS = (
@@ -52,13 +54,28 @@ def sum_in_digits(text: str) -> str:
     return str(sum(parts)) if parts and -1 not in parts and falling else text
 
 
+def whole_number(typed: str) -> int | None:
+    """Of a move, a roll or a game. None for anything but a few digits."""
+    return int(typed) if typed.isdecimal() and len(typed) < 9 else None
+
+
 def level_of(name: str) -> str | None:
     word = name.replace("ё", "е")
     return next((level for level, words in _LEVEL_WORDS.items() if word in words), None)
 
 
-def player_of(level: str) -> str:
-    return f"level:{LEVELS[level]}"
+def person_of(name: str) -> str:
+    """`me` and its like as `HUMAN`; any other name as it is."""
+    return HUMAN if name.lower() in HUMAN_WORDS else name
+
+
+def player_of(typed: Entrant, roster: Roster) -> Entrant:
+    """Text never names a player of one's own here: only a terminal's command makes one."""
+    if callable(typed):
+        return typed
+    if level := level_of(typed.lower()):
+        return f"level:{LEVELS[level]}"
+    return HUMAN if person_of(typed) == HUMAN else str(roster.parse(typed))
 
 
 def level_name(level: str) -> str:

@@ -21,9 +21,8 @@ from podarki.cli.messages import words, words_of_json
 from podarki.cli.options import Decorator, bundled, json_wanted, option, trust_option
 from podarki.cli.render.terminal import emit_json, show, warn
 from podarki.cli.status import interrupted
-from podarki.cli.table import saves
 from podarki.cli.table.face import Face
-from podarki.cli.table.saves import GameFile, NotSavedError, SavedGame
+from podarki.cli.table.saves import GameFile, NotSavedError, SavedGame, latest_path
 from podarki.cli.table.session import Settings, verb_of, with_tutor
 from podarki.cli.table.sitting import Sitting, UnconfirmedError
 from podarki.solvers.card_words import folded
@@ -108,7 +107,7 @@ class SessionOptions:
         """
         kind, source = face.kind, None if self.resume is None else Path(self.resume)
         if self.resume == _LATEST:
-            source = saves.latest_path(kind.name)
+            source = latest_path(kind.name)
         in_place = source is not None and source.resolve() == (self.save or source).resolve()
         if self.save is not None and self.save.is_file() and not in_place:
             raise InvalidError("save-exists", path=str(self.save))
@@ -118,7 +117,7 @@ class SessionOptions:
                 load_if_trusted(typed := settings(), trusted=True)
                 sitting = Sitting.new(kind, typed, file)
             else:
-                game = file.read() if in_place else saves.parse(saves.read_text(source), source)
+                game = (file if in_place else GameFile(source)).read()
                 sitting = Sitting(kind, game, file)
                 load_if_trusted(game.settings, self.trust_players)
                 show([Prose(fill(_("Resuming the game in {path}."), path=source))])
@@ -157,16 +156,13 @@ session_options = bundled(
 class _PatientFile(GameFile):
     """The terminal lets a game go on unsaved, since it can hand over its text on leaving."""
 
-    failing = False
-
     def save(self, game: SavedGame) -> None:
-        told = self.failing and not self.written
+        told = self.written is False
         try:
             super().save(game)
         except NotSavedError as error:
             if not told:
                 warn(words(error.reason) + " " + _("The game is not being saved; try: save FILE"))
-        self.failing = not self.written
 
 
 class _Loop:
@@ -272,13 +268,13 @@ class _Loop:
 
     def _take_leave(self) -> None:
         game = self.sitting.game
-        if self.file.failing and not self.file.written:
+        if self.file.written is False:
             self.sitting.save()
         if self.file.written:
             trust = " --trust-players" * any(own_players_in(game.settings))
             again = f"podarki {game.table} --resume {shlex.quote(str(self.file.path))}{trust}"
             warn(_("The game is saved. To go on: {command}").format(command=again))
-        elif self.file.failing:
+        elif self.file.written is False:
             warn(_("The game could not be saved. To keep it, put these lines into a file:"))
             warn(game.as_text())
 

@@ -40,7 +40,7 @@ from podarki.cli.searching import Limits, searching
 from podarki.cli.table.face import View, rules_of, tables_of
 from podarki.cli.table.forms import answers_to
 from podarki.cli.table.games import listed
-from podarki.cli.table.saves import DraftFile, GameFile, saved_paths
+from podarki.cli.table.saves import GameFile, saved_paths
 from podarki.cli.table.server.guard import Admission, Guard
 from podarki.cli.table.server.jobs import Job, Jobs, RequestError, Work, refusal
 from podarki.cli.table.server.open_games import (
@@ -55,6 +55,7 @@ from podarki.cli.table.server.open_games import (
 from podarki.cli.table.session import with_tutor
 from podarki.cli.table.sitting import Sitting
 from podarki.cli.table.stats import present_stats, saved_stats
+from podarki.cli.table.talk import whole_number
 from podarki.solvers.games import GAMES
 from podarki.solvers.records import InvalidError, PodarkiError
 
@@ -196,14 +197,11 @@ async def _body(request: Request) -> View:
     if request.method != "POST":
         return {}
     declared, data = request.headers.get("content-length", "0"), b""
-    too_large = RequestError(413, "request-too-large", limit=MAX_REQUEST_BYTES)
-    if len(declared) > 9 or int(declared) > MAX_REQUEST_BYTES:
-        raise too_large
+    _check_size(int(declared[:20]))
     try:
         async for chunk in request.stream():
             data += chunk
-            if len(data) > MAX_REQUEST_BYTES:
-                raise too_large
+            _check_size(len(data))
     except ClientDisconnect:
         data = b""
     if request.headers.get("content-type", "").startswith("application/json"):
@@ -211,6 +209,11 @@ async def _body(request: Request) -> View:
             if isinstance(body := json.loads(data), dict):
                 return body
     raise InvalidError("bad-request")
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_REQUEST_BYTES:
+        raise RequestError(413, "request-too-large", limit=MAX_REQUEST_BYTES)
 
 
 def _reader(request: Request) -> Reader:
@@ -229,8 +232,7 @@ def _rules(request: Request, _body: View) -> View:
 
 
 def _list(request: Request, _body: View) -> View:
-    typed, paths = request.query_params.get("skip", "0"), saved_paths()
-    skip = int(typed) if typed.isdecimal() and len(typed) < 9 else 0
+    skip, paths = whole_number(request.query_params.get("skip", "")) or 0, saved_paths()
     following = skip + _LISTED_AT_ONCE
     games = [
         {
@@ -260,7 +262,7 @@ def _new_game(phone: str, body: View, _job: Job) -> Iterator[View]:
     answers = answers_to(face.form(), given)
     settings = face.settings(answers)
     settings = with_tutor(settings) if answers.get("tutor") else settings
-    sitting = Sitting.new(face.kind, settings, DraftFile())
+    sitting = Sitting.new(face.kind, settings)
     people = sitting.session.people
     if len(people) == 1 or (people and answers["shared"]):
         sitting.note(PHONES, Seating(sitting).after(phone, people))

@@ -302,7 +302,7 @@ class OpenGame:
         with self._stilling:
             game, still = sitting.game, self._still
             if still is None or still.game.question != game.question:
-                still = self._still = Sitting(self._face.kind, game, GameFile())
+                still = self._still = Sitting(self._face.kind, game)
                 still.session.take_over(sitting.session)
             still.game = game
             return still

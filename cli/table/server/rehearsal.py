@@ -13,7 +13,6 @@ from contextlib import suppress
 
 from podarki.cli.table.face import View, tables_of
 from podarki.cli.table.forms import answers_to
-from podarki.cli.table.saves import DraftFile
 from podarki.cli.table.server.jobs import Job
 from podarki.cli.table.session import verb_of
 from podarki.cli.table.sitting import Sitting
@@ -27,7 +26,7 @@ def rehearse() -> None:
             continue
         answers, lines = face.rehearsal
         settings = face.settings(answers_to(face.form(), answers))
-        sitting = Sitting.new(face.kind, settings, DraftFile())
+        sitting = Sitting.new(face.kind, settings)
         for line in lines:
             with suppress(PodarkiError):
                 list(sitting.go_on())

@@ -153,7 +153,7 @@ def test_the_list_plays_through_only_what_has_changed(cli):
         cli("khrendiki", "sheet", "--players", f"{name},Boris", stdin="10 20")
     cli("games", "list")
     cli("khrendiki", "sheet", "--resume", stdin="1 2")
-    with mock.patch.object(games, "Sitting", wraps=games.Sitting) as opened:
+    with mock.patch.object(games, "table_of", wraps=games.table_of) as opened:
         shown = cli("games", "list").out
     assert opened.call_count == 1
     assert ("Anna 10, Boris 20" in shown, "Vera 11, Boris 22" in shown) == (True, True)
