@@ -32,7 +32,7 @@ from podarki.cli.runs.batch import store_option
 from podarki.cli.searching import Limits, jobs_option, limit_options, searching, whole_search
 from podarki.cli.table.past_games import LARGEST_EXPORT, PastRow, exported_row, past_game
 from podarki.cli.table.reviews import present_leads
-from podarki.cli.table.stats import Reviewed, are_several, files_in, review_several
+from podarki.cli.table.stats import Reviewed, are_several, review_several
 from podarki.cli.table.talk import HUMAN
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrendiki import Match, Review
@@ -158,18 +158,12 @@ def review(
     if are_several(sources):
         if html is not None:
             raise click.UsageError(_("--html is for one game."))
-        files = files_in(sources, [kind.name for kind in _TABLES])
-        with searching(limits) as budget:
-            found = review_several(
-                "khrendiki", files, lambda one: reviewed(past(one), budget), budget
-            )
-        return found.reply()
+        return review_several(_TABLES, sources, limits, lambda file, on: reviewed(past(file), on))
     game = past(next(iter(sources), None))
     if isinstance(game, SheetSession) and html is not None:
         raise click.UsageError(_("A game with real cards has no page: its deck is not known."))
     with searching(limits) as budget:
-        found = reviewed(game, budget)
-    return found.reply()
+        return reviewed(game, budget).reply()
 
 
 def _of_sheet(found: reviews.SheetReview) -> Reviewed:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -104,11 +103,8 @@ def is_computer(name: Entrant) -> bool:
 def people(names: Sequence[str]) -> list[str]:
     """The names, which must be told apart when they are typed."""
     for name in names:
-        if (
-            not (0 < len(name) <= _LONGEST_NAME and name.isprintable())
-            or name.isdecimal()
-            or ":" in name
-        ):
+        fits_a_line = 0 < len(name) <= _LONGEST_NAME and name.isprintable()
+        if not fits_a_line or name.isdecimal() or ":" in name:
             raise InvalidError("khrendiki-name", name=name[:40], longest=_LONGEST_NAME)
         if name != HUMAN and sum(other.casefold() == name.casefold() for other in names) > 1:
             raise InvalidError("khrendiki-name-twice", name=name)
@@ -224,11 +220,11 @@ def by_player(line: str, names: Sequence[str]) -> list[tuple[int, str]]:
     """The seats and hands of `Anna 84` or `Anna: 90, Boris: 30`; none if it opens with no name."""
     if len(line) > _LONGEST_LINE:
         raise InvalidError("khrendiki-long-line", most=_LONGEST_LINE)
-    label, colon, hand = (part.strip() for part in line.rpartition(":"))
-    if colon and ":" not in label:
-        parts = _named_parts(line, names)
-        return parts if len(parts) > 1 else [(seat_named(label, names), hand)]
-    return _named_parts(line, names)
+    parts = _named_parts(line, names)
+    if len(parts) > 1 or line.count(":") != 1:
+        return parts
+    label, hand = line.split(":")
+    return [(seat_named(label.strip(), names), hand.strip())]
 
 
 def _named_parts(line: str, names: Sequence[str]) -> list[tuple[int, str]]:
@@ -306,12 +302,6 @@ def _points_in_words(text: str, setup: Setup) -> int | None:
     return points + score([*cards, *jokers], setup.rules).points
 
 
-@dataclass
-class _Line:
-    label: str
-    text: str
-
-
 def dictated_position(
     text: str, deck: int, rules: Iterable[str], notices: list[Record]
 ) -> Position:
@@ -319,11 +309,10 @@ def dictated_position(
     try:
         return read_position(text, deck, rules, notices)
     except InvalidError:
-        lines = _lines(text)
-        if not {"field", "me", "opponent"} <= {line.label for line in lines}:
+        lines = _labelled_lines(text)
+        if not {"field", "me", "opponent"} <= {label for label, _body in lines}:
             raise
-        stocks = [line.text for line in lines if line.label == "stock"]
-        written = "\n".join(f"{line.label}: {line.text}" for line in lines if line.label != "stock")
+        written = "\n".join(f"{label}: {body}" for label, body in lines if label != "stock")
         try:
             position = read_position(written, deck, rules)
         except InvalidError as error:
@@ -332,34 +321,27 @@ def dictated_position(
             position = None
         if position is None:
             raise
-    for stock in stocks:
+    for stock in (body.strip() for label, body in lines if label == "stock"):
         count = _NUMBER.fullmatch(in_digits(stock).replace("пусто", "0").replace("empty", "0"))
-        if stock.strip() != "?" and (count is None or int(count[1]) != position.stock):
-            raise InvalidError(
-                "khrendiki-stock-count", given=stock.strip()[:40], stock=position.stock
-            )
+        if stock != "?" and (count is None or int(count[1]) != position.stock):
+            raise InvalidError("khrendiki-stock-count", given=stock[:40], stock=position.stock)
     return position
 
 
-def _lines(text: str) -> list[_Line]:
+def _labelled_lines(text: str) -> list[tuple[str, str]]:
+    """Each label, as the written form has it, and what follows it. Empty if words come before."""
     refuse_hash_marks(text)
     text = re.sub("#.*", "", text)
     starts = [one for one in _LABEL.finditer(text) if not (one["bare"] and _is_card(one["bare"]))]
-    lines = []
-    for found, end in zip(
-        starts, [*(each.start() for each in starts[1:]), len(text)], strict=False
-    ):
-        label, body = (
-            _meaning(found["label"] or found["name"] or found["bare"]),
-            text[found.end() : end],
-        )
+    if not starts or re.search(r"\w", text[: starts[0].start()].rpartition("\n")[2]):
+        return []
+    lines, ends = [], [*(each.start() for each in starts[1:]), len(text)]
+    for found, end in zip(starts, ends, strict=True):
+        label = _meaning(found["label"] or found["name"] or found["bare"])
+        body = text[found.end() : end]
         body = _COUNT.sub(_unseen_cards, body) if label == "opponent" else body
-        lines.append(_Line(label, body.strip(" \n;,")))
-    return (
-        lines
-        if starts and not re.search(r"\w", text[: starts[0].start()].rpartition("\n")[2])
-        else []
-    )
+        lines.append((label, body.strip(" \n;,")))
+    return lines
 
 
 def _meaning(label: str) -> str:

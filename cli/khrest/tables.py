@@ -30,7 +30,7 @@ from podarki.cli.searching import Limits, limit_options, searching
 from podarki.cli.table.past_games import saved_session
 from podarki.cli.table.puzzles import puzzle_command
 from podarki.cli.table.session import Settings
-from podarki.cli.table.stats import Reviewed, are_several, files_in, review_several
+from podarki.cli.table.stats import Reviewed, are_several, review_several
 from podarki.cli.table.terminal import (
     NumberOrRandom,
     SessionOptions,
@@ -129,13 +129,9 @@ puzzle = puzzle_command(KhrestPuzzleFace, "podarki khrest puzzle")
 @start_options
 @limit_options(seconds=60)
 def review(arguments: tuple[str, ...], start: Start, limits: Limits) -> Reply:
-    if are_several(arguments) and any(
-        os.path.isdir(a) or is_saved_game(Path(a)) for a in arguments
-    ):
-        files = files_in(arguments, [kind.name for kind in _TABLES])
-        with searching(limits) as budget:
-            found = review_several("khrest", files, lambda file: _of_saved(file, budget), budget)
-        return found.reply()
+    names_games = any(os.path.isdir(one) or is_saved_game(Path(one)) for one in arguments)
+    if names_games and are_several(arguments):
+        return review_several(_TABLES, arguments, limits, _of_saved)
     # A saved game has its own deck and rules.
     session = None
     if start.deal is None and len(arguments) < 2:

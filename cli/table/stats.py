@@ -22,6 +22,7 @@ from podarki.cli.status import Status, done_if
 from podarki.cli.table.face import saved_tables
 from podarki.cli.table.reviews import Story
 from podarki.cli.table.saves import GameFile, saved_paths
+from podarki.cli.table.session import Session
 from podarki.cli.table.talk import HUMAN, computer_name, person_of
 from podarki.solvers.budget import Budget
 from podarki.solvers.records import InvalidError, PodarkiError
@@ -199,26 +200,31 @@ def leave_out(file: str, error: PodarkiError) -> None:
 
 
 def review_several(
-    game: str, files: Sequence[str], review: Callable[[str], Reviewed], budget: Budget
-) -> Reviewed:
+    kinds: Sequence[type[Session]],
+    sources: Sequence[str],
+    limits: Limits,
+    review: Callable[[str, Budget], Reviewed],
+) -> Reply:
     """Each game's gist, and then its players' progress. A damaged file is named and left out."""
     document: Document = []
     games, damaged, stats = [], [], Stats()
-    for file in files:
-        try:
-            found = review(file)
-        except PodarkiError as error:
-            leave_out(file, error)
-            damaged.append(file)
-            continue
-        if not found.complete and budget.spent():
-            stats.complete = False
-            break
-        games.append({"file": file, **found.fields})
-        document += [Headline(file), *found.gist]
-        if found.story is not None:
-            stats.add(game, found.story, range(len(found.story.players)))
+    files = files_in(sources, [kind.name for kind in kinds])
+    with searching(limits) as budget:
+        for file in files:
+            try:
+                found = review(file, budget)
+            except PodarkiError as error:
+                leave_out(file, error)
+                damaged.append(file)
+                continue
+            if not found.complete and budget.spent():
+                stats.complete = False
+                break
+            games.append({"file": file, **found.fields})
+            document += [Headline(file), *found.gist]
+            if found.story is not None:
+                stats.add(kinds[0].name.split()[0], found.story, range(len(found.story.players)))
     if stats.showings or not stats.complete:
         document += present_stats(stats)
     fields = {**stats.as_json(), "games": games, "damaged": damaged}
-    return Reviewed(document, fields, stats.complete, damaged=damaged)
+    return Reviewed(document, fields, stats.complete, damaged=damaged).reply()

@@ -31,10 +31,10 @@ class TutoredSession(Session):
     def deciding(self) -> View[Any] | None:
         """What the seat that is to decide sees; None if no decision is awaited."""
 
-    def ranking(self) -> list[tuple[Any, float]]:
-        """The actions with their chances, the best first."""
+    def losses(self) -> dict[Any, float]:
+        """What each action gives away, the best first."""
         if (view := self.deciding()) is None:
-            return []
+            return {}
         with whole_search() as budget:
             values: Mapping[Any, float] = kept(
                 self.tutor.action_values,
@@ -42,17 +42,16 @@ class TutoredSession(Session):
                 budget,
                 lambda: self.tutor.action_values(view, budget=budget),
             )
-        return sorted(values.items(), key=lambda valued: -valued[1])
+        ranked = sorted(values, key=lambda action: -values[action])
+        return {action: values[ranked[0]] - values[action] for action in ranked}
 
     def verdict(self, event: str | None) -> Verdict | None:
-        if not (ranking := self.ranking()):
-            return None
-        best, most = ranking[0]
-        losses = {action: most - chance for action, chance in ranking}
+        losses = self.losses()
         played = next((one for one in losses if event in (None, str(one))), None)
         if played is None:
             return None
-        loss, worse = losses[played], (one for one in losses if losses[one] >= OBVIOUS)
+        best, loss = next(iter(losses)), losses[played]
+        worse = (one for one in losses if losses[one] >= OBVIOUS)
         rival = played if loss >= CLOSE else next(worse, None)
         facts = () if rival is None else self.tutor.why(self.deciding(), best, rival)
         why = [fact.as_json() for fact in facts]
@@ -65,8 +64,7 @@ class TutoredSession(Session):
         return fill(text, action=self.worded(event), loss=points(loss))
 
     def has_clear_answer(self) -> bool:
-        chances = [chance for _action, chance in self.ranking()]
-        return len(chances) > 1 and chances[0] - chances[1] >= CLEAR
+        return min(list(self.losses().values())[1:], default=0) >= CLEAR
 
     def blunders(self) -> Iterator[Any]:
         """Let the computers play to the end, and give each view at which one of them blundered."""
@@ -80,8 +78,7 @@ class TutoredSession(Session):
         view = self.deciding()
         if view is None or len(view.legal_actions()) < 2:
             return 0
-        chances = {str(action): chance for action, chance in self.ranking()}
-        return max(chances.values()) - chances[event] if event in chances else 0
+        return next((loss for action, loss in self.losses().items() if str(action) == event), 0)
 
 
 def present_why(better: str, worse: str, facts: Iterable[Record]) -> Prose:

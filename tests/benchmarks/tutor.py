@@ -29,7 +29,7 @@ def _answers(kind, puzzles, **settings):
         table.apply(table.automatic())
         posed = table.posed
         values = posed.tutor.action_values(posed.deciding(), effort=10)
-        held += values[posed.ranking()[0][0]] == max(values.values())
+        held += values[next(iter(posed.losses()))] == max(values.values())
         yield
     name = " ".join([kind.name, *settings.values()])
     yield share_figure(f"{name}: of {puzzles} answers, still the best", share(held, puzzles))

@@ -200,6 +200,23 @@ def test_the_corrections_of_an_older_saved_game_keep_their_meaning(cli):
     assert actions == ["e2e4", "e7e5", "g1f3", "d7d6", "d2d3", "h7h6", "a2a3"]
 
 
+def test_an_older_saved_game_is_saved_in_todays_form(cli):
+    old = (Path(__file__).parent / "released/corrected.txt").read_text("utf-8")
+    Path("game.txt").write_text(old + "# undone > correct bank white 30\n")
+    resume = "chess", "referee", "--resume", "game.txt", "--json"
+    assert cli(*resume).json["banks"] == [10, 20]
+    assert "correct" not in Path("game.txt").read_text()
+    assert cli(*resume, stdin="redo").json["banks"] == [30, 20]
+
+
+@pytest.mark.parametrize("line", ["correct roll 9 1 1", "correct bank red 1", "correct"])
+def test_a_damaged_older_correction_is_named(cli, line):
+    old = (Path(__file__).parent / "released/corrected.txt").read_text("utf-8")
+    Path("game.txt").write_text(f"{old}> {line}\n> correct bank white 1\n")
+    error = cli("chess", "referee", "--resume", "game.txt", "--json").json["error"]
+    assert (error["code"], error["line"], error["text"]) == ("save-damaged", 22, line)
+
+
 def test_the_houses_prices_and_doubles_hold_at_a_resumed_table(cli):
     house = ["--variant", "v2", "--banks", "20,0", "--rule", "price=250", "--rule", "дубли=нет"]
     assert "price of 8" in cli("chess", "referee", *house, stdin="2 2 buy e4").out

@@ -3,7 +3,6 @@ import pytest
 from podarki.cli.khrest import sessions
 from podarki.cli.khrest.faces import SolveFace
 from podarki.cli.searching import Limits
-from podarki.cli.table.saves import DraftFile
 from podarki.cli.table.sitting import Sitting
 from podarki.solvers import khrest
 from podarki.solvers.cards import card_names
@@ -81,9 +80,9 @@ def test_a_dead_end_is_told(cli):
 def test_a_solution_found_in_haste_says_so_on_the_page_and_when_resumed(monkeypatch):
     monkeypatch.setattr(sessions, "SEARCH_LIMITS", Limits(seconds=0))
     settings = {**sessions.play_settings(deal(2, 8), 2), "solving": True}
-    sitting = Sitting.new(sessions.KhrestSession, settings, DraftFile())
+    sitting = Sitting.new(sessions.KhrestSession, settings)
     sitting.play("solve")
-    resumed = SolveFace(Sitting(sessions.KhrestSession, sitting.game, DraftFile()))
+    resumed = SolveFace(Sitting(sessions.KhrestSession, sitting.game))
     assert resumed.session.is_over()
     assert [block["kind"] for block in resumed.view()["verdict"]] == ["CutShort"]
     assert "stopped early" in resumed.replay()

@@ -10,7 +10,7 @@ from http.client import HTTPException
 import pytest
 
 from podarki.cli.table.face import face_of
-from podarki.cli.table.saves import DraftFile, GameFile, saved_paths
+from podarki.cli.table.saves import GameFile, saved_paths
 from podarki.cli.table.sitting import Sitting
 from tests.cli.table.server.serving import Client, KillableServer, fresh_id
 
@@ -103,7 +103,7 @@ def test_every_acknowledged_step_is_saved_once_for_its_player(cli, kind, seed):
         for sent in in_the_air:
             deliver(*sent)
     saved = GameFile(saved_paths()[0]).read()
-    session = Sitting(face_of(saved).kind, saved, DraftFile()).session
+    session = Sitting(face_of(saved).kind, saved).session
     codes = Counter(outcome.get("code") for outcome in outcomes.values())
     acknowledged = [meant[step] for step, outcome in outcomes.items() if "error" not in outcome]
     assert sorted(kind.saved(session)) == sorted(acknowledged)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from podarki.cli.table.face import face_of
-from podarki.cli.table.saves import DraftFile, GameFile, saved_paths
+from podarki.cli.table.saves import GameFile, saved_paths
 from podarki.cli.table.server.guard import Admission
 from podarki.cli.table.sitting import Sitting
 from podarki.solvers import chess
@@ -17,7 +17,7 @@ from tests.cli.table.server.visitor import visiting
 
 def saved_sitting():
     game = GameFile(saved_paths()[0]).read()
-    return Sitting(face_of(game).kind, game, DraftFile())
+    return Sitting(face_of(game).kind, game)
 
 
 @pytest.fixture
