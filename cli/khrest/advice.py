@@ -42,6 +42,13 @@ class Adviser:
             self._last = advice
             return advice
 
+    def _unshown(self, position: Position) -> Hint:
+        """The move that is judged by it may yet be thought better of."""
+        with self._thinking:
+            shown, advice = self._last, self.advice(position)
+            self._last = shown
+        return advice
+
     def forget(self) -> None:
         """A search that found nothing is tried again only when it is asked for."""
         if self._last is not None and self._last.verdict == "unknown":
@@ -52,9 +59,7 @@ class Adviser:
         after = position.play(move)
         if after.stock == position.stock or halves_of(after):
             return None
-        with self._thinking:
-            shown, advice = self._last, self.advice(position)
-            self._last = shown  # The move may yet be thought better of.
+        advice = self._unshown(position)
         if not advice.safe or advice.moves[:1] == (move,):
             return None
         prospect = prospect_of(after, _CAUTION_LIMITS)
@@ -70,9 +75,7 @@ class Adviser:
         """On a move that turns a card, or else on the advice."""
         if move is not None and position.play(move).stock == position.stock:
             return None
-        with self._thinking:
-            shown, advice = self._last, self.advice(position)
-            self._last = shown
+        advice = self._unshown(position)
         best = " ".join(map(str, advice.moves)) if advice.safe else ""
         if move is None:
             return Verdict(best, best, True, None, "", [record("khrest-sure").as_json()])

@@ -205,9 +205,8 @@ class Walk:
 
     def gesture_at(self, number: int) -> int:
         """The one that holds the move with this number; the first, for an earlier move."""
-        return max(
-            0, bisect_right([each.before for each in self.gestures], number - self.first) - 1
-        )
+        after = bisect_right(self.gestures, number - self.first, key=lambda each: each.before)
+        return max(0, after - 1)
 
     def state(self, turns_cards: bool = False) -> dict[str, Any]:
         """For the page. Only a solution, whose player gave the cards, tells those that it turns."""

@@ -111,9 +111,8 @@ def solve(
         _write_moves(output, answer)
     if html is not None:
         _write_page(html, answer, start.deal)
-    document = (
-        [] if json_wanted() else present_answer(answer, with_bound=optimal)
-    )  # It may be huge.
+    # A document may be huge.
+    document = [] if json_wanted() else present_answer(answer, with_bound=optimal)
     if answer.moves is None and answer.length is not None and output is None:
         document.append(Prose(_("The moves are too many to show; -o FILE writes them to a file.")))
     fields = {**answer.as_json(), "position": khrest.position_text(position)}

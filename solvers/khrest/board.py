@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.cards import ACE, Card, rank_of, suit_of
-from podarki.solvers.kernels.jit import inline, inner, jit
+from podarki.solvers.kernels.jit import inline, jit
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 from podarki.solvers.khrest.rules import CENTRE, LIFT, Plan, Position
 
@@ -67,6 +67,10 @@ def board_of(position: Position) -> Board:
         cards = position.stock[::-1] + pile if place == CENTRE else pile
         heights[place], piles[place, : len(cards)] = len(cards), [numbers[card] for card in cards]
     return board
+
+
+def piles_of(board: Board) -> list[list[int]]:
+    return [board.pile[place, : board.height[place]].tolist() for place in range(PLACES)]
 
 
 def won_board(board: Board) -> Board:
@@ -124,14 +128,13 @@ def may_step(board: Board, step: int) -> bool:
     return card_fits(card, top_of(board, target_of(step)), board.wild)
 
 
-@inner
-def copy_board(source: Board, target: Board) -> None:
-    target.cards, target.ranks, target.suits = source.cards, source.ranks, source.suits
-    target.sides, target.wild, target.face_down = source.sides, source.wild, source.face_down
-    for place in range(PLACES):
-        target.height[place] = source.height[place]
-        for level in range(source.height[place]):
-            target.pile[place, level] = source.pile[place, level]
+@inline
+def steps_allowed(board: Board) -> int:
+    """A bit for each legal step."""
+    allowed = 0
+    for step in range(2 * LIFT):
+        allowed |= may_step(board, step) << step
+    return allowed
 
 
 @inline
@@ -230,28 +233,13 @@ def arrangement_numbers() -> dict[Stacks, int]:
     return _enumerated()[2]
 
 
-@inner
-def arrangement_of(table: Structs[Arrangement], board: Board, rank: int, floor: int) -> int:
-    """How the rank lies on the sides, and on the centre above so many of its cards."""
-    arrangement = 0
-    for place in range(PLACES):
-        for level in range(floor if place == CENTRE else 0, board.height[place]):
-            card = board.pile[place, level]
-            if rank_of(card) == rank:
-                arrangement = table[arrangement].exposing[suit_of(card)]
-                if place != CENTRE:
-                    arrangement = table[arrangement].after[place]
-    return arrangement
-
-
-@jit
-def _arrange(table: Structs[Arrangement], board: Board, numbers: Ints) -> None:
-    for rank in range(board.ranks):
-        numbers[rank] = arrangement_of(table, board, rank, board.face_down + 1)
-
-
-def arranged(board: Board) -> Ints:
+def arranged(board: Board) -> list[int]:
     """Each rank's arrangement, from the lowest up, without the stock and the turned card."""
-    numbers = np.empty(board.ranks, np.int64)
-    _arrange(arrangements(), board, numbers)
-    return numbers
+    piles = piles_of(board)
+    del piles[CENTRE][: board.face_down + 1]
+
+    def stacks(rank: int) -> Stacks:
+        runs = ([card for card in pile if rank_of(card) == rank] for pile in piles)
+        return tuple(tuple(map(suit_of, run)) for run in runs)
+
+    return [arrangement_numbers()[stacks(rank)] for rank in range(board.ranks)]

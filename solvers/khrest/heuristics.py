@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.khrest.beam import strict_search, wild_search
+from podarki.solvers.khrest.beam import strict_search, wild
 from podarki.solvers.khrest.beam.layers import LONGEST, widest_within
 from podarki.solvers.khrest.board import Board, board_after, board_of, in_order
+from podarki.solvers.khrest.planner.insertion import Planning, Workspace, new_workspace
 from podarki.solvers.khrest.planner.planner import plan_turn, plan_win, shorten_stretches
-from podarki.solvers.khrest.planner.workspace import RandomStream, Workspace, new_workspace
 from podarki.solvers.khrest.rules import Plan, Position, follow
 from podarki.solvers.khrest.split import Halves, place_plainly, sides_by_suit, win_plainly
 
@@ -76,14 +76,14 @@ _TIGHTENING = 500  # states for each move
 
 def beam_kernels(position: Position) -> list[object]:
     """All that nearly every whole deal needs."""
-    return [wild_search.search_layers] if board_of(position).wild else strict_search.STRICT_KERNELS
+    return [wild.search_layers] if board_of(position).wild else strict_search.STRICT_KERNELS
 
 
 class Heuristics:
     def __init__(self, budget: Budget, seed: int = 0, threads: int = 1) -> None:
         self.budget, self._seed, self._threads = budget, seed, threads
-        self._stream = RandomStream.new()
-        self._stream.rng = seed
+        self._polishing = Planning.new()
+        self._polishing.rng = seed
 
     @cached_property
     def rng(self) -> np.random.Generator:
@@ -102,21 +102,21 @@ class Heuristics:
             layers = min(layers, longest - len(opening))
         if layers <= 0 or not widths:
             return None
-        node_bytes = wild_search.NODE_BYTES if board.wild else strict_search.NODE_BYTES
+        node_bytes = wild.NODE_BYTES if board.wild else strict_search.NODE_BYTES
         most = widest_within(self.budget.memory_mb // 2, layers, node_bytes)
         widths = [min(width, most) for width in widths]
         if not board.wild:
             longest = len(opening) + layers
             return strict_search.strict_beam(board, widths, longest, flag, self._threads, opening)
         later = board_after(board, opening) if opening else board
-        endings = (wild_search.wild_beam(later, width, layers, flag) for width in widths)
+        endings = (wild.wild_beam(later, width, layers, flag) for width in widths)
         return next((opening + ending for ending in endings if ending), None)
 
     def polish(self, board: Board, plan: Plan, work: int) -> Plan:
         """Replan stretches, which only a plan for strict aces allows."""
         if board.wild or not work or len(plan) >= len(self.workspace.plan):
             return plan
-        return shorten_stretches(self.workspace, board, plan, work, self._stream)
+        return shorten_stretches(self.workspace, board, plan, work, self._polishing)
 
     def tighten(self, board: Board, plan: Plan) -> Plan:
         """Shorten a symbolic search's plan, which is made greedily, and by strict aces."""

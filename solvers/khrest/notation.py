@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, pairwise
@@ -65,6 +65,7 @@ _LABELS = {
     **dict(zip(_PILE_LABELS, PLACE_SPELLINGS, strict=True)),
     "stock": ("deck", "deal", "cards", "колода", "запас", "прикуп", "сток", "расклад", "карты"),
 }
+_NOTHING = Passage("")
 _NORTH_OR_CENTRE_LABEL = re.compile(rf"(?<!\w){NORTH_OR_CENTRE}\s*:", re.IGNORECASE)
 
 # The longest solutions, of some ten million moves, take five bytes a move.
@@ -204,8 +205,8 @@ def read_seen(
     """As `read_position`, but the stock or deal may end in `?`; the usual deck is then meant."""
     reader = CardReader(_cards_in_json(as_text(source)), notices=notices)
     passages = _passages(reader)
-    piles = tuple(_pile(reader, passages.get(label)) for label in _PILE_LABELS)
-    stock, open_ended = _stock(reader, passages.get("stock"))
+    piles = tuple(tuple(reader.cards(passages.get(label, _NOTHING))) for label in _PILE_LABELS)
+    stock, open_ended = _stock(reader, passages.get("stock", _NOTHING))
     cards = sum(piles, stock)
     if not cards and not open_ended:
         raise InvalidError("no-cards")
@@ -252,13 +253,9 @@ def _passages(reader: CardReader) -> dict[str, Passage]:
     return {"stock": reader.body()}
 
 
-def _pile(reader: CardReader, passage: Passage | None) -> Pile:
-    return tuple(reader.cards(passage)) if passage else ()
-
-
-def _stock(reader: CardReader, passage: Passage | None) -> tuple[Pile, bool]:
+def _stock(reader: CardReader, passage: Passage) -> tuple[Pile, bool]:
     cards, open_ended = [], False
-    for token in reader.tokens(passage, marks="?") if passage else ():
+    for token in reader.tokens(passage, marks="?"):
         if token.card is None:
             open_ended = True
         elif open_ended:
@@ -328,8 +325,8 @@ def _moves_of_line(line: str, number: int, among_russian: bool, before: int) -> 
     tokens = (Token(word[0], number, word.start() + 1) for word in _WORD.finditer(unnumbered))
     spelt: list[Token] = []
     card = None
-    for token, following in _with_next_word(tokens):
-        word = _folded(token.text)
+    for token, next_token in pairwise(chain(tokens, [Token("", 0, 0)])):
+        word, following = _folded(token.text), _folded(next_token.text)
         if word in _LINKS or (word == "в" and following in _PLACES_AFTER_INTO):
             continue
         if not spelt and word == str(before + 1) and following not in (*SUIT_WORDS, word, ""):
@@ -351,11 +348,6 @@ def _moves_of_line(line: str, number: int, among_russian: bool, before: int) -> 
         before, spelt, card = before + 1, [], None
     if spelt:
         raise spelt[0].error("khrest-not-a-move" if card is None else "khrest-place-missing")
-
-
-def _with_next_word(tokens: Iterable[Token]) -> Iterator[tuple[Token, str]]:
-    for token, following in pairwise(chain(tokens, [Token("", 0, 0)])):
-        yield token, _folded(following.text)
 
 
 def _reading(words: list[str], among_russian: bool) -> Card | Misread:

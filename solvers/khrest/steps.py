@@ -19,7 +19,14 @@ from podarki.solvers.kernels.batched import (
 from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below, stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Ints, Struct, Structs
-from podarki.solvers.khrest.board import PLACES, Board, may_step, source_of, take_step
+from podarki.solvers.khrest.board import (
+    PLACES,
+    Board,
+    may_step,
+    source_of,
+    steps_allowed,
+    take_step,
+)
 from podarki.solvers.khrest.rules import CENTRE
 
 Floats = NDArray[np.float32]
@@ -58,12 +65,9 @@ def is_won(board: Board) -> bool:
 
 
 @inner
-def _steps_allowed(board: Board) -> int:
-    """A bit for each legal step; none in a game that is won."""
-    allowed = 0
-    for step in range(STEPS):
-        allowed |= may_step(board, step) << step
-    return 0 if is_won(board) else allowed
+def _steps_left(board: Board) -> int:
+    """None in a game that is won."""
+    return 0 if is_won(board) else steps_allowed(board)
 
 
 @inline
@@ -87,7 +91,7 @@ def _deal_stock(game: GameInPlay, cards: int) -> None:
 
 @jit
 def legal_steps(board: Structs[Board]) -> int:
-    return _steps_allowed(board[0])
+    return _steps_left(board[0])
 
 
 @jit
@@ -135,7 +139,7 @@ def _observe(game: GameInPlay, _seat: int, out: Floats) -> None:
 
 @inline
 def _mark_legal(game: GameInPlay, _deck: _Deck, mask: NDArray[np.bool_]) -> None:
-    allowed = _steps_allowed(game.board)
+    allowed = _steps_left(game.board)
     for step in range(STEPS):
         mask[step] = allowed >> step & 1
 
@@ -163,7 +167,7 @@ def _restart(game: GameInPlay, deck: _Deck, seed: int, index: int) -> None:
 
 @inline
 def _status(game: GameInPlay) -> int:
-    if not _steps_allowed(game.board):
+    if not _steps_left(game.board):
         return TERMINATED
     return RUNNING if game.moves_left else TRUNCATED
 
@@ -205,7 +209,7 @@ def random_wins(start: Structs[Board], moves: int, streams: Ints, game: GameInPl
         game.board, game.rng = start[0], stream
         _deal_stock(game, stock)
         for _ in range(moves):
-            allowed = _steps_allowed(game.board)
+            allowed = _steps_left(game.board)
             if not allowed:
                 break
             for _ in range(random_below(game, popcount(allowed))):

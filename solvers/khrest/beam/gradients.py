@@ -1,10 +1,11 @@
-"""The kernels of both beams' training: a won game's samples, and the loss's gradient on them.
+"""The losses that both beams learn by, and their gradients by each network's weights.
 
-The loss has two parts. In each layer, the position on the winning path should score below the
-negatives, a few others drawn at random: a softmax cross-entropy. And along that path the score
-should fall at a steady pace, so that positions at different stages of the game can be compared: a
-Huber loss.
+samples     a row for each layer of a won game: the position on the winning path, and then its
+negatives   a few others, drawn from that layer at random
 """
+
+from collections.abc import Callable
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,8 @@ from podarki.solvers.kernels.bits import random_below
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.simd import Vector
 from podarki.solvers.kernels.structs import Float32, Ints, Struct, Structs, array
-from podarki.solvers.khrest.beam.layers import UNIT, trace_win
+from podarki.solvers.khrest.beam import wild
+from podarki.solvers.khrest.beam.layers import UNIT
 from podarki.solvers.khrest.beam.strict_features import RANKS, SIDE_FACTS, Node, set_out, step_node
 from podarki.solvers.khrest.beam.strict_network import (
     CONTEXT,
@@ -30,28 +32,66 @@ from podarki.solvers.khrest.beam.strict_network import (
     evaluate,
     pool,
 )
-from podarki.solvers.khrest.beam.wild_network import LANES, MOST_ROWS, WILD_PACE, list_rows
-from podarki.solvers.khrest.beam.wild_network import Node as WildNode
-from podarki.solvers.khrest.beam.wild_search import Beam, advance, begin
-from podarki.solvers.khrest.beam.wild_search import step_node as step_wild_node
+from podarki.solvers.khrest.beam.wild import LANE_SIGNS, LANES, MOST_ROWS, NOTHING, WILD_PACE
 from podarki.solvers.khrest.board import MOST_CARDS, Board, Steps
 from podarki.solvers.learning import Floats
 
 _MOST_LEAD = 30.0  # keeps `exp` finite
 _MOST_ERROR = 2.0  # past this the Huber loss is linear
-
-STRICT_NEGATIVES = 5
-_MOST_LAYERS = 128
-_STRICT_STEADINESS = 0.15  # the weight of the loss's second part
-_STRICT_LONGEST_STRIDE = 3  # of the layers that are sampled
 _LEAST_SPREAD, _SPREAD = 4, 0.1  # of a score's target: in score units, and as a share of it
 
-StrictSamples = Structs[Node]
-"""For each layer, the position on the winning path, and then its negatives."""
+STRICT_NEGATIVES, WILD_NEGATIVES = 5, 7
+TRAINING_STATES = 4096
+"""Of an evaluator. No state of a batch may be overwritten before its gradient is taken."""
 
-WILD_NEGATIVES = 7
-_WILD_STEADINESS = 0.2  # the weight of the loss's second part
-_WILD_LONGEST_STRIDE = 48
+Reals = NDArray[np.floating]
+
+
+def _huber_slope(error: Reals, scale: Reals) -> Reals:
+    return np.clip(error / scale, -_MOST_ERROR, _MOST_ERROR) / scale
+
+
+class RankingLoss(NamedTuple):
+    """In each layer, the winning path should score below the negatives: a softmax cross-entropy.
+
+    And along that path the score should fall at a steady pace, so that positions at different
+    stages of the game can be compared: a Huber loss.
+    """
+
+    pace: float
+    steadiness: float
+    """The weight of the second part."""
+    longest_stride: int
+    """In rows, between two scores that are held to the pace."""
+
+    def gradient(
+        self, scores: Reals, moves: Ints, rng: np.random.Generator, turns: Ints | None = None
+    ) -> Reals:
+        """By the scores of samples, whose rows are so many `moves` into the game.
+
+        The last row, the win, is not ranked. With `turns`, the pace holds only within each.
+        """
+        odds = np.exp(np.minimum(scores[:, :1] - scores, _MOST_LEAD))
+        by_scores: Reals = np.eye(1, scores.shape[1]) - odds / odds.sum(axis=1, keepdims=True)
+        path, last = scores[:, 0], len(scores) - 1
+        by_scores[last] = 0
+        later = np.minimum(np.arange(last) + 1 + rng.integers(self.longest_stride, size=last), last)
+        spans = moves[later] - moves[:last]
+        errors = path[:last] - path[later] - self.pace * spans
+        slopes = self.steadiness * _huber_slope(errors, np.sqrt(spans))
+        if turns is not None:
+            slopes[turns[later] != turns[:last]] = 0
+        by_scores[:last, 0] += slopes
+        np.subtract.at(by_scores[:, 0], later, slopes)
+        return by_scores
+
+
+STRICT_LOSS, WILD_LOSS = RankingLoss(PACE, 0.15, 3), RankingLoss(WILD_PACE, 0.2, 48)
+
+
+def regression_gradient(scores: Reals, targets: Reals) -> Reals:
+    """An error counts against its score's size, held fixed, lest long games drown the others."""
+    return _huber_slope(scores - targets, _LEAST_SPREAD + _SPREAD * np.maximum(scores, 0))
 
 
 class Delta(Struct):
@@ -64,6 +104,7 @@ class Delta(Struct):
 
 
 class StrictTrainer(Struct):
+    deltas: Structs[Delta] = array(TRAINING_STATES + 1)
     gradient: Weights
     side_from_side: Floats = array(SIDE_UNITS, SIDE_UNITS)  # the network's matrices, transposed
     side_from_table: Floats = array(SIDE_UNITS, TABLE_UNITS)
@@ -71,38 +112,15 @@ class StrictTrainer(Struct):
     by_context: Floats = array(MOST_CARDS * RANKS, CONTEXT)
     by_input: Floats = array(INPUTS)
     by_shared: Floats = array(SIDE_UNITS)
-    rng: int
-    scores: NDArray[np.float64] = array(STRICT_NEGATIVES + 1)
-    path: Ints = array(_MOST_LAYERS)
-    rivals: Ints = array(STRICT_NEGATIVES + 1)
-
-
-@inner
-def _ranking_gradient(scores: NDArray[np.float64]) -> None:
-    """Replace a layer's scores, the winning path's first, with the loss's gradient by each."""
-    winner, total = scores[0], 0.0
-    for each in range(len(scores)):
-        scores[each] = np.exp(min(winner - scores[each], _MOST_LEAD))
-        total += scores[each]
-    for each in range(len(scores)):
-        scores[each] = (each == 0) - scores[each] / total
-
-
-@inline
-def _pace_gradient(gain: float, moves: int, pace: float) -> float:
-    """By the score's gain over so many moves."""
-    error = (gain - pace * moves) / np.sqrt(moves)
-    slope: float = min(max(error, -_MOST_ERROR), _MOST_ERROR) / np.sqrt(moves)
-    return slope
 
 
 @jit
-def follow_path(board: Board, plan: Steps, samples: StrictSamples) -> None:
-    """Fill the first column, which is zeroed."""
-    set_out(samples[0, 0], board)
+def follow_path(board: Board, plan: Steps, path: Structs[Node]) -> None:
+    """Fill zeroed nodes with the position after each move."""
+    set_out(path[0], board)
     for layer in range(len(plan)):
-        samples[layer, 0] = samples[max(layer - 1, 0), 0]
-        step_node(samples[layer, 0], board, plan[layer])
+        path[layer] = path[max(layer - 1, 0)]
+        step_node(path[layer], board, plan[layer])
 
 
 @inline
@@ -212,23 +230,19 @@ def _back_through_sides(
     simd.store(earlier.table, by_table)
 
 
-@inner
-def _backpropagate(evaluator: Evaluator, trainer: StrictTrainer, deltas: Structs[Delta]) -> None:
-    """Add to the gradient, from the deltas of the scores. It leaves them all zero."""
+@jit
+def _read(evaluator: Evaluator, nodes: Structs[Node], numbers: Ints) -> None:
+    for each in range(len(nodes)):
+        numbers[each] = evaluate(evaluator, nodes[each])
+
+
+@jit
+def _backpropagate(evaluator: Evaluator, trainer: StrictTrainer, board: Board) -> None:
     for number in range(evaluator.reading.count - 1, -1, -1):
-        state, delta = evaluator.states[number], deltas[number]
-        _back_through_table(evaluator, trainer, state, delta, deltas[state.above])
-        _back_through_sides(evaluator, trainer, state, delta, deltas[state.above])
-        zeros = simd.broadcast(0, simd.load(delta.table, SIDE_UNITS))
-        for side in range(4):
-            simd.store(delta.sides[side], zeros)
-        simd.store(delta.table, simd.broadcast(0, simd.load(delta.table, TABLE_UNITS)))
-        delta.score, state.key = 0, 0
-    evaluator.reading.count = 0
-
-
-@inner
-def _back_through_contexts(evaluator: Evaluator, trainer: StrictTrainer, board: Board) -> None:
+        state, delta = evaluator.states[number], trainer.deltas[number]
+        _back_through_table(evaluator, trainer, state, delta, trainer.deltas[state.above])
+        _back_through_sides(evaluator, trainer, state, delta, trainer.deltas[state.above])
+        state.key = 0
     for face_down in range(board.face_down + 1):
         for number in range(face_down * RANKS, face_down * RANKS + board.ranks):
             facts = evaluator.contexts[number].facts
@@ -239,171 +253,79 @@ def _back_through_contexts(evaluator: Evaluator, trainer: StrictTrainer, board: 
                 simd.store(row, simd.add(simd.load(row, CONTEXT), deltas))
 
 
-@inner
-def _rank_strict(evaluator: Evaluator, trainer: StrictTrainer, deltas: Structs[Delta]) -> None:
-    for each in range(STRICT_NEGATIVES + 1):
-        trainer.scores[each] = evaluator.states[trainer.rivals[each]].score / UNIT
-    _ranking_gradient(trainer.scores)
-    for each in range(STRICT_NEGATIVES + 1):
-        deltas[trainer.rivals[each]].score += trainer.scores[each]
-
-
-@jit
 def learn_strict(
     evaluator: Evaluator,
     trainer: StrictTrainer,
-    deltas: Structs[Delta],
-    board: Board,
-    samples: StrictSamples,
-    layers: Ints,
-) -> None:
-    """Add the gradient on these layers of a won game. They rise, and the last is the win.
-
-    The evaluator is prepared for the board.
-    """
-    last, states = len(layers) - 1, evaluator.states
-    for each in range(last):
-        for rival in range(STRICT_NEGATIVES + 1):
-            trainer.rivals[rival] = evaluate(evaluator, samples[layers[each], rival])
-        trainer.path[each] = trainer.rivals[0]
-        _rank_strict(evaluator, trainer, deltas)
-    trainer.path[last] = evaluate(evaluator, samples[layers[last], 0])
-    for each in range(last):
-        further = min(each + 1 + random_below(trainer, _STRICT_LONGEST_STRIDE), last)
-        earlier, later = trainer.path[each], trainer.path[further]
-        moves = layers[further] - layers[each]
-        # To a blind player, a new card brings luck, and not only progress.
-        turns = samples[layers[each], 0].face_down - samples[layers[further], 0].face_down
-        if turns and evaluator.contexts[states[earlier].context].facts.blind:
-            continue
-        gain = (states[earlier].score - states[later].score) / UNIT
-        delta = _STRICT_STEADINESS * _pace_gradient(gain, moves, PACE)
-        deltas[earlier].score += delta
-        deltas[later].score -= delta
-    _backpropagate(evaluator, trainer, deltas)
-    _back_through_contexts(evaluator, trainer, board)
-
-
-@jit
-def learn_scores(
-    evaluator: Evaluator,
-    trainer: StrictTrainer,
-    deltas: Structs[Delta],
     board: Board,
     nodes: Structs[Node],
-    targets: Floats,
+    by_scores: Callable[[Reals], Reals],
 ) -> None:
-    """Add the gradient of a Huber loss. The evaluator is prepared for the board.
-
-    An error counts against its score's size, held fixed, lest the long games drown the others.
-    """
-    for each in range(len(nodes)):
-        number = evaluate(evaluator, nodes[each])
-        score = evaluator.states[number].score / UNIT
-        spread = _LEAST_SPREAD + _SPREAD * max(score, 0)
-        error = (score - targets[each]) / spread
-        deltas[number].score += min(max(error, -_MOST_ERROR), _MOST_ERROR) / spread
-    _backpropagate(evaluator, trainer, deltas)
-    _back_through_contexts(evaluator, trainer, board)
+    """Add to the trainer's gradient, given the loss's. The evaluator is prepared for the board."""
+    numbers = np.empty(nodes.shape, np.int64)
+    _read(evaluator, cast(Structs[Node], nodes.ravel()), numbers.ravel())
+    trainer.deltas["score"][numbers] = by_scores(evaluator.states["score"][numbers] / UNIT)
+    _backpropagate(evaluator, trainer, board)
+    trainer.deltas[: evaluator.reading.count].view(np.uint8)[:] = 0
+    evaluator.reading.count = 0
 
 
 class WildSample(Struct):
     count: int
-    score: Float32
-    delta: Float32  # the gradient of the loss by the score
-    sums: NDArray[np.float32] = array(LANES)
+    lanes: Floats = array(LANES)  # the sums of its rows, and then the gradient by them
     rows: NDArray[np.uint16] = array(MOST_ROWS + 1)
 
 
-class WildTrainer(Struct):
-    scores: NDArray[np.float64] = array(WILD_NEGATIVES + 1)
-    rng: int
-
-
-WildSamples = Structs[WildSample]
-"""For each layer, the position on the winning path, and then its negatives."""
-
-
 @inner
-def _note(beam: Beam, node: WildNode, sample: WildSample) -> None:
-    sample.count = list_rows(beam.pool, beam.piles, node, sample.rows)
+def _note(beam: wild.Beam, node: wild.Node, sample: WildSample) -> None:
+    sample.count = wild.list_rows(beam.pool, beam.piles, node, sample.rows)
 
 
 @jit
-def play_wild(
-    beam: Beam,
-    again: Beam,
-    board: Board,
-    trainer: WildTrainer,
-    samples: WildSamples,
-    plan: NDArray[np.uint8],
-) -> int:
-    """Search, and fill a row of samples for each move. Gives the length, or 0 without a win."""
+def draw_wild_negatives(beam: wild.Beam, board: Board, samples: Structs[WildSample]) -> None:
     search = beam.search
-    begin(beam, board)
-    while advance(beam):
+    wild.begin(beam, board)
+    while wild.advance(beam):
         for negative in range(1, WILD_NEGATIVES + 1):
-            node = beam.found[random_below(trainer, search.found)]
+            node = beam.found[random_below(search, search.found)]
             _note(beam, node, samples[search.layers - 1, negative])
-    length = trace_win(beam, plan)
-    begin(again, board)
-    node = again.kept[0]
-    for layer in range(length):
-        step_wild_node(again, node, plan[layer], node)
-        _note(again, node, samples[layer, 0])
-    return length
-
-
-@inner
-def _forward(sample: WildSample, weights: Floats) -> None:
-    sums = simd.load(weights[0], LANES)
-    for each in range(sample.count):
-        sums = simd.add(sums, simd.load(weights[sample.rows[each]], LANES))
-    simd.store(sample.sums, sums)
-    sample.score = sample.delta = 0
-    for lane in range(LANES):
-        sample.score += max(sample.sums[lane], 0) * (1 - 2 * (lane & 1))
-
-
-@inner
-def _backward(sample: WildSample, gradient: Floats) -> None:
-    for lane in range(LANES):
-        sample.sums[lane] = sample.delta * (1 - 2 * (lane & 1)) * (sample.sums[lane] > 0)
-    deltas = simd.load(sample.sums, LANES)
-    for each in range(sample.count):
-        row = gradient[sample.rows[each]]
-        simd.store(row, simd.add(simd.load(row, LANES), deltas))
-
-
-@inner
-def _rank_wild(samples: WildSamples, layer: int, trainer: WildTrainer) -> None:
-    for each in range(WILD_NEGATIVES + 1):
-        trainer.scores[each] = samples[layer, each].score
-    _ranking_gradient(trainer.scores)
-    for each in range(WILD_NEGATIVES + 1):
-        samples[layer, each].delta += trainer.scores[each]
-
-
-@inner
-def _keep_pace(earlier: WildSample, later: WildSample, moves: int) -> None:
-    delta = _WILD_STEADINESS * _pace_gradient(earlier.score - later.score, moves, WILD_PACE)
-    earlier.delta += delta
-    later.delta -= delta
 
 
 @jit
-def learn_wild(
-    samples: WildSamples, trainer: WildTrainer, weights: Floats, gradient: Floats
+def follow_wild_path(
+    beam: wild.Beam, board: Board, plan: Steps, samples: Structs[WildSample]
 ) -> None:
-    """Add one won game's gradient to `gradient`. Its last layer, the win, has no negatives."""
-    last = len(samples) - 1
-    for layer in range(last + 1):
-        for each in range(WILD_NEGATIVES + 1 if layer < last else 1):
-            _forward(samples[layer, each], weights)
-    for layer in range(last):
-        _rank_wild(samples, layer, trainer)
-        moves = min(1 + random_below(trainer, _WILD_LONGEST_STRIDE), last - layer)
-        _keep_pace(samples[layer, 0], samples[layer + moves, 0], moves)
-    for layer in range(last + 1):
-        for each in range(WILD_NEGATIVES + 1 if layer < last else 1):
-            _backward(samples[layer, each], gradient)
+    """Fill the first column."""
+    wild.begin(beam, board)
+    for layer in range(len(plan)):
+        wild.step_node(beam, beam.kept[0], plan[layer], beam.kept[0])
+        _note(beam, beam.kept[0], samples[layer, 0])
+
+
+@jit
+def _forward(samples: Structs[WildSample], weights: Floats) -> None:
+    for number in range(len(samples)):
+        sample = samples[number]
+        sums = simd.load(weights[NOTHING], LANES)
+        for each in range(sample.count):
+            sums = simd.add(sums, simd.load(weights[sample.rows[each]], LANES))
+        simd.store(sample.lanes, sums)
+
+
+@jit
+def _backward(samples: Structs[WildSample], gradient: Floats) -> None:
+    for number in range(len(samples)):
+        sample = samples[number]
+        for each in range(sample.count):
+            row = gradient[sample.rows[each]]
+            simd.store(row, simd.add(simd.load(row, LANES), simd.load(sample.lanes, LANES)))
+
+
+def learn_wild(
+    samples: Structs[WildSample], weights: Floats, gradient: Floats, rng: np.random.Generator
+) -> None:
+    """Add one won game's gradient to `gradient`."""
+    flat, lanes = cast(Structs[WildSample], samples.ravel()), samples["lanes"]
+    _forward(flat, weights)
+    by_scores = WILD_LOSS.gradient(np.maximum(lanes, 0) @ LANE_SIGNS, np.arange(len(samples)), rng)
+    lanes[:] = by_scores[..., None] * LANE_SIGNS * (lanes > 0)
+    _backward(flat, gradient)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from podarki.solvers.kernels.bits import shift_right, wrapping_multiply
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.structs import Struct, Structs, array
+from podarki.solvers.khrest.rules import Plan
 
 WEIGHTS_FILE = Path(__file__).with_name("beam_weights.npz")
 
@@ -75,6 +76,7 @@ class Search(Struct):
     won: int  # the winning link plus one, once there is one
     least: int  # the lowest score among those found, with its penalties
     best: int  # the lowest of all so far, without
+    rng: int  # for training, which draws positions from each layer
     visit_penalty: NDArray[np.int32] = array(_MOST_VISITS + 1)
     """The charge, by the number of visits."""
     bins: NDArray[np.int32] = array(_BINS)
@@ -173,18 +175,15 @@ def end_layer(beam: Layers, best_before: int) -> bool:
     return True
 
 
-@inner
-def trace(beam: Layers, link: int, length: int, plan: NDArray[np.uint8]) -> int:
-    """Write out the plan that ends with this link after so many moves, and give its length."""
-    for layer in range(length - 1, -1, -1):
+def trace(beam: Layers, link: int, length: int) -> Plan:
+    """The plan that ends with this link after so many moves."""
+    links, plan = beam.links, bytearray(length)
+    for layer in reversed(range(length)):
         plan[layer] = link & 7
         if layer:
-            link = beam.links[layer - 1, link >> 3]
-    return length
+            link = links.item(layer - 1, link >> 3)
+    return bytes(plan)
 
 
-@inline
-def trace_win(beam: Layers, plan: NDArray[np.uint8]) -> int:
-    """The length is 0 if there is none."""
-    search = beam.search
-    return trace(beam, search.won - 1, search.layers if search.won else 0, plan)
+def trace_win(beam: Layers) -> Plan | None:
+    return trace(beam, beam.search.won - 1, beam.search.layers) if beam.search.won else None

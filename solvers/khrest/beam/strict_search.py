@@ -48,7 +48,7 @@ from podarki.solvers.khrest.beam.strict_network import (
     new_evaluator,
     prepare,
 )
-from podarki.solvers.khrest.board import NO_CARD, Board, Steps, board_after, card_fits, take_steps
+from podarki.solvers.khrest.board import NO_CARD, Board, board_after, card_fits, take_steps
 from podarki.solvers.khrest.rules import CENTRE, LIFT, Plan
 
 NODE_BYTES = (CHILDREN + 3) * Node.layout.itemsize
@@ -70,7 +70,6 @@ class Course(Struct):
     width: int
     narrow_below: int  # the score past which the width is `narrow`
     narrow: int
-    rng: int
 
 
 class Beam(NamedTuple):
@@ -164,7 +163,7 @@ def advance(beam: Beam, board: Board) -> bool:
         node.score += _penalty(beam, node)
         search.least = min(search.least, node.score)
     for column in range(beam.negatives.shape[1] if search.found else 0):
-        beam.negatives[search.layers, column] = beam.found[random_below(course, search.found)]
+        beam.negatives[search.layers, column] = beam.found[random_below(search, search.found)]
     if search.best == WON:
         search.won = course.best_link + 1
     if search.best < course.narrow_below:
@@ -202,13 +201,7 @@ def search_layers(
     return True
 
 
-@jit
-def _trace_best(beam: Beam, plan: Steps) -> int:
-    """Write out the plan to the best position, which may be the win, and give its length."""
-    return trace(beam, beam.course.best_link, beam.search.last_gain, plan)
-
-
-STRICT_KERNELS: list[object] = [search_layers, prepare, begin, _trace_best, take_steps]
+STRICT_KERNELS: list[object] = [search_layers, prepare, begin, take_steps]
 
 
 class Attempt(NamedTuple):
@@ -260,8 +253,7 @@ def attempts(
     opening: Plan = b"",
 ) -> Iterator[Attempt]:
     """The first width is the usual one, and the others are tried in turn wherever that stalls."""
-    width = widths[0]
-    free_homes, steps = has_free_homes(board), np.empty(longest, np.uint8)
+    width, free_homes = widths[0], has_free_homes(board)
     threads = max(1, min(threads, width // _WIDTH_A_THREAD))
     states = min(max(32 * width, _FEWEST_STATES), _MOST_STATES)
     evaluators = [new_evaluator(network, states) for _ in range(threads)]
@@ -273,7 +265,7 @@ def attempts(
         beam = new_beam(start, widths[stalls], longest - len(opening), free_homes, negatives)
         beam.course.narrow, beam.course.narrow_below = width, stalled_at - _CLEAR
         _search(beam, evaluators, start, flag)
-        plan = opening + steps[: _trace_best(beam, steps)].tobytes()
+        plan = opening + trace(beam, beam.course.best_link, beam.search.last_gain)
         yield Attempt(opening, beam, plan)
         if beam.search.won or beam.search.layers == len(beam.links) or not plan:
             return

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import partial, reduce
 from math import prod
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,27 +18,21 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.cards import KING, deck_of, rank_of, suit_of
 from podarki.solvers.kernels.structs import Ints, Structs
 from podarki.solvers.khrest.beam.gradients import (
+    STRICT_LOSS,
     STRICT_NEGATIVES,
+    TRAINING_STATES,
     WILD_NEGATIVES,
-    Delta,
-    StrictSamples,
     StrictTrainer,
     WildSample,
-    WildTrainer,
+    draw_wild_negatives,
     follow_path,
-    learn_scores,
+    follow_wild_path,
     learn_strict,
     learn_wild,
-    play_wild,
+    regression_gradient,
 )
-from podarki.solvers.khrest.beam.layers import LONGEST, UNIT, Axis
-from podarki.solvers.khrest.beam.strict_features import (
-    CENTRE_TABLE,
-    RANKS,
-    SIDE_TABLE,
-    STOCK_TABLE,
-    Node,
-)
+from podarki.solvers.khrest.beam.layers import LONGEST, UNIT, Axis, trace_win
+from podarki.solvers.khrest.beam.strict_features import CENTRE_TABLE, SIDE_TABLE, STOCK_TABLE, Node
 from podarki.solvers.khrest.beam.strict_network import (
     Network,
     Weights,
@@ -48,8 +42,7 @@ from podarki.solvers.khrest.beam.strict_network import (
     unquantise,
 )
 from podarki.solvers.khrest.beam.strict_search import attempts, has_free_homes
-from podarki.solvers.khrest.beam.wild_network import LANES, LEFT, NOTHING, ROWS, TABLE
-from podarki.solvers.khrest.beam.wild_search import new_beam
+from podarki.solvers.khrest.beam.wild import LANES, LEFT, NOTHING, ROWS, TABLE, new_beam
 from podarki.solvers.khrest.board import Board, board_of, steps_of
 from podarki.solvers.khrest.rules import Position, Rules
 from podarki.solvers.khrest.shuffles import Shuffle
@@ -72,7 +65,7 @@ _CUT, _FROM_THE_KING = 0.3, 0.12  # shares of those
 
 _DECKS = (20, 24, 28, 28, 32, *[36] * 8, 40, 44, 48, 52, 52)
 _GAMES_A_STEP, _GAMES_KEPT = 16, 1500
-_BATCHES_A_STEP, _GAMES_A_BATCH, LAYERS_A_GAME = 30, 16, 32
+_BATCHES_A_STEP, _GAMES_A_BATCH, _LAYERS_A_GAME = 30, 16, 32
 _NARROWEST, _WIDEST_RETRY = 20, 320
 _FIRST_SPREAD, _LAST_SPREAD = 2, 14  # the widest game over the narrowest: wide ones teach strategy
 _STALLED_NEGATIVES = 2
@@ -91,6 +84,9 @@ _optimiser = partial(Adam, second_moment_rate=0.005, epsilon=1e-4)
 
 _WILD_WIDTH = 100
 _WILD_RATE = 0.002
+_wild_optimiser = partial(
+    Adam, momentum_rate=0.3, second_moment_rate=0.01, initial_second_moment=0, epsilon=0.03
+)
 
 
 class Curriculum:
@@ -194,13 +190,8 @@ def _draw_start(deck: int, rng: np.random.Generator) -> Position:
     return Position.of(shuffled_by_hand(size, rng) if rng.random() < _BY_HAND else stock)
 
 
-class _Game(NamedTuple):
-    board: Board
-    samples: StrictSamples
-
-
 def _descend(optimiser: Adam, gradient: Floats, rate: float) -> None:
-    optimiser.step(gradient / np.float32(_GAMES_A_BATCH * LAYERS_A_GAME), rate)
+    optimiser.step(gradient / np.float32(_GAMES_A_BATCH * _LAYERS_A_GAME), rate)
     optimiser.parameters *= np.float32(1 - rate * _WEIGHT_DECAY)
 
 
@@ -214,8 +205,8 @@ class Learner:
     """Of a recurrent network. Prepare `evaluator` for each game that adds to the gradient."""
 
     def __init__(self, rng: np.random.Generator, start: Network | None = None) -> None:
-        self._rng, self._weights, self._trainer = rng, Weights.new(), StrictTrainer.new()
-        self.network = Network.aligned_zeros(1)[0]
+        self._rng, self._weights = rng, Weights.new()
+        self.network, self._trainer = Network.aligned_zeros(1)[0], StrictTrainer.aligned_zeros(1)[0]
         self._families: list[tuple[str, SharedTerms, Adam]] = []
         for name, table, spread in _TABLES:
             for first, axes in table.families:
@@ -232,11 +223,8 @@ class Learner:
             unquantise(start, self._weights)
             for name, family, _ in self._families:
                 family.read(getattr(self._weights, name))
-        # No state of a game's batch may be overwritten before its gradient is taken.
-        states = (LAYERS_A_GAME + 2) * (STRICT_NEGATIVES + 1) * RANKS
-        self.evaluator = new_evaluator(self.network, states)
+        self.evaluator = new_evaluator(self.network, TRAINING_STATES)
         self.evaluator.reading.training = True
-        self._deltas = Delta.aligned_zeros(len(self.evaluator.states))
         self._publish()
 
     @property
@@ -253,13 +241,18 @@ class Learner:
         trainer.side_from_table = weights.table_to_side.T
         trainer.table_from = weights.to_table.T
 
-    def rank(self, board: Board, samples: StrictSamples) -> None:
+    def rank(self, board: Board, samples: Structs[Node], blind: bool = False) -> None:
         last = len(samples) - 1
-        layers = np.append(spaced(LAYERS_A_GAME, last, self._rng), last)
-        learn_strict(self.evaluator, self._trainer, self._deltas, board, samples, layers)
+        layers = np.append(spaced(_LAYERS_A_GAME, last, self._rng), last)
+        # To a blind player, a new card brings luck, and not only progress.
+        turns = samples["face_down"][layers, 0] if blind else None
+        by_scores = partial(STRICT_LOSS.gradient, moves=layers, rng=self._rng, turns=turns)
+        nodes = cast(Structs[Node], samples.take(layers, axis=0))  # Far quicker than indexing.
+        learn_strict(self.evaluator, self._trainer, board, nodes, by_scores)
 
-    def regress(self, board: Board, nodes: Structs[Node], scores: Floats) -> None:
-        learn_scores(self.evaluator, self._trainer, self._deltas, board, nodes, scores)
+    def regress(self, board: Board, nodes: Structs[Node], targets: Floats) -> None:
+        by_scores = partial(regression_gradient, targets=targets)
+        learn_strict(self.evaluator, self._trainer, board, nodes, by_scores)
 
     def descend(self, rate: float) -> None:
         gradient = self._trainer.gradient
@@ -270,27 +263,28 @@ class Learner:
         self._publish()
 
 
-def _play(board: Board, network: Network, width: int) -> StrictSamples | None:
+def _play(board: Board, network: Network, width: int) -> Structs[Node] | None:
     """A beam that stalled leaves some of its negatives, since they lured it into a dead end."""
     longest = min(LONGEST, 60 + board.cards**2)
-    samples, drawn = Node.zeros(longest, STRICT_NEGATIVES + 1), 0
+    negatives, drawn = Node.zeros(longest, STRICT_NEGATIVES), 0
     widths = [width << retry for retry in range(2 + (4 * width <= _WIDEST_RETRY))]
     flag = Budget().flag
     for opening, beam, plan in attempts(board, network, widths, longest, flag, 1, STRICT_NEGATIVES):
         first, last = len(opening), len(opening) + beam.search.layers
-        stalled = samples[first:drawn, -_STALLED_NEGATIVES:].copy()
-        samples[first:last, 1:] = beam.negatives[: last - first]
-        samples[first:drawn, -_STALLED_NEGATIVES:], drawn = stalled, len(plan)
+        stalled = negatives[first:drawn, -_STALLED_NEGATIVES:].copy()
+        negatives[first:last] = beam.negatives[: last - first]
+        negatives[first:drawn, -_STALLED_NEGATIVES:], drawn = stalled, len(plan)
         if beam.search.won and len(plan) > 1:
-            follow_path(board, steps_of(plan), samples)
-            return samples[: len(plan)].copy()
+            path = Node.zeros(len(plan))
+            follow_path(board, steps_of(plan), path)
+            return cast(Structs[Node], np.column_stack([path, negatives[: len(plan)]]))
     return None
 
 
 def train_strict(steps: int, seed: int = 1) -> Iterator[tuple[NDArray[np.int16], Record]]:
     """The weights and the status after each step."""
     rng, curriculum = np.random.default_rng(seed), Curriculum()
-    learner, games = Learner(rng), deque[_Game](maxlen=_GAMES_KEPT)
+    learner, games = Learner(rng), deque[tuple[Board, Structs[Node]]](maxlen=_GAMES_KEPT)
     for step in range(steps):
         spread = _FIRST_SPREAD + (_LAST_SPREAD - _FIRST_SPREAD) * step / steps
         for deck in np.minimum(rng.choice(_DECKS, _GAMES_A_STEP), curriculum.deck).tolist():
@@ -300,7 +294,7 @@ def train_strict(steps: int, seed: int = 1) -> Iterator[tuple[NDArray[np.int16],
             samples = _play(board, learner.network, int(_NARROWEST * spread ** rng.random()))
             curriculum.note(board.cards, 0 if samples is None else len(samples))
             if samples is not None:
-                games.append(_Game(board, samples))
+                games.append((board, samples))
         rate = _RATE * min(1, (step + 1) / _WARM_UP_STEPS, 1.63 - 1.6 * step / steps)
         for _ in range(_BATCHES_A_STEP if games else 0):
             for each in rng.integers(len(games), size=_GAMES_A_BATCH):
@@ -320,23 +314,24 @@ def _wild_family(first: int, axes: tuple[Axis, ...], rng: np.random.Generator) -
     return family
 
 
-def _wild_optimiser(family: SharedTerms) -> Adam:
-    return Adam(
-        family.terms,
-        momentum_rate=0.3,
-        second_moment_rate=0.01,
-        initial_second_moment=0,
-        epsilon=0.03,
-    )
+def _play_wild(
+    board: Board, weights: NDArray[np.int16], samples: Structs[WildSample], seed: int
+) -> int:
+    """Fill a row of samples for each move. Gives the length, or 0 without a win."""
+    beam = new_beam(board, weights, _WILD_WIDTH, LONGEST)
+    beam.search.rng = seed
+    draw_wild_negatives(beam, board, samples)
+    plan = steps_of(trace_win(beam) or b"")
+    follow_wild_path(new_beam(board, weights, 200, 1), board, plan, samples)
+    return len(plan)
 
 
 def train_wild(steps: int, seed: int = 1) -> Iterator[tuple[NDArray[np.int16], Record]]:
     """The weights and the status after each step of about a thousand moves."""
-    rng, curriculum, trainer = np.random.default_rng(seed), Curriculum(), WildTrainer.new()
+    rng, curriculum = np.random.default_rng(seed), Curriculum()
     families = [_wild_family(first, axes, rng) for first, axes in TABLE.families]
-    optimisers = list(map(_wild_optimiser, families))
-    trainer.rng = seed
-    samples, plan = WildSample.zeros(LONGEST, WILD_NEGATIVES + 1), np.zeros(LONGEST, np.uint8)
+    optimisers = [_wild_optimiser(family.terms) for family in families]
+    samples = WildSample.zeros(LONGEST, WILD_NEGATIVES + 1)
     weights = np.zeros((ROWS, LANES), np.float32)
     for step in range(steps):
         for family in families:
@@ -347,13 +342,8 @@ def train_wild(steps: int, seed: int = 1) -> Iterator[tuple[NDArray[np.int16], R
             deck = top if rng.random() < 0.5 else max(8, top - 4 * int(rng.integers(1, 5)))
             stock = rng.permutation(deck_of(deck)).tolist()
             board = board_of(Position.of(stock, rules=Rules("wild")))
-            beam, again = (
-                new_beam(board, whole, _WILD_WIDTH, LONGEST),
-                new_beam(board, whole, 200, 1),
-            )
-            length = play_wild(beam, again, board, trainer, samples, plan)
-            if length:
-                learn_wild(samples[:length], trainer, weights, gradient)
+            if length := _play_wild(board, whole, samples, int(rng.integers(2**62))):
+                learn_wild(samples[:length], weights, gradient, rng)
             curriculum.note(deck, length)
             moves += length or deck
         gradient[NOTHING] = 0

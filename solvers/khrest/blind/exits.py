@@ -1,27 +1,21 @@
-"""The ways to end a turn, found breadth first, and the few that deserve a close look.
+"""The ways to end a turn: how near each is to split, and the few that deserve a close look.
 
 turn    the moves from one turned card to the next
 exit    the sides as they lie after a turn's last move, which turns a card
 stray   a card on a side outside its half; see `split`
 """
 
-from functools import cached_property
-from typing import NamedTuple, Self, cast
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from podarki.solvers.cards import rank_of
+from podarki.solvers.interface import thawed
 from podarki.solvers.kernels.bits import leading_zeros, popcount
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Ints, Structs
-from podarki.solvers.khrest.board import MOST_CARDS, Board, board_after, card_fits, take_step
+from podarki.solvers.khrest.board import MOST_CARDS, Board, board_after, card_fits
 from podarki.solvers.khrest.exact.bfs import (
-    ANY_LENGTH,
-    END_BRANCH,
-    END_LAYER,
-    MOST_POSITIONS,
-    Link,
     SearchTree,
 )
 from podarki.solvers.khrest.rules import Plan
@@ -137,61 +131,8 @@ def _note_strays(boards: Boards, free_ranks: int, estimates: Estimates) -> None:
             estimates.moves[number] = np.inf
 
 
-@inner
-def _trace(links: Structs[Link], number: int, steps: NDArray[np.uint8]) -> int:
-    moves: int = links[number].moves
-    for time in range(moves - 1, -1, -1):
-        steps[time], number = links[number].step, links[number].parent
-    return moves
-
-
-@jit
-def _lay_out(links: Structs[Link], numbers: Ints, boards: Boards, steps: NDArray[np.uint8]) -> None:
-    for each in range(len(numbers)):
-        for time in range(_trace(links, numbers[each], steps)):
-            take_step(boards[each], steps[time])
-
-
-def _boards(packed: bytes) -> Boards:
-    return cast(Boards, np.frombuffer(bytearray(packed), Board.layout))
-
-
 def boards_after(board: Board, plans: list[Plan]) -> Boards:
-    return _boards(b"".join(board_after(board, plan).tobytes() for plan in plans))
-
-
-class Exits(SearchTree):
-    """A search within one turn."""
-
-    @property
-    def turns(self) -> NDArray[np.bool_]:
-        """Whether each position is an exit."""
-        return self.links["face_down"] < self.start.face_down
-
-    @cached_property
-    def numbers(self) -> Ints:
-        """Those of the exits."""
-        return np.flatnonzero(self.turns)
-
-    def boards(self, numbers: Ints) -> Boards:
-        boards = _boards(self.start.tobytes() * len(numbers))
-        _lay_out(self.links, numbers, boards, np.empty(self.links[-1].moves, np.uint8))
-        return boards
-
-
-def explore(
-    board: Board,
-    limit: int,
-    flag: Ints,
-    *,
-    most_moves: int = ANY_LENGTH,
-    nearest: bool = False,
-    widest: int = MOST_POSITIONS,
-) -> Exits:
-    """Search at most `limit` positions; with `nearest`, no further than the first exits."""
-    return Exits.grow(
-        board, limit, flag, END_LAYER if nearest else END_BRANCH, most_moves, widest=widest
-    )
+    return thawed(Board, b"".join(board_after(board, plan).tobytes() for plan in plans))
 
 
 @inner
@@ -228,17 +169,18 @@ def _measure(boards: Boards, unseen: Ints, measures: Ints) -> None:
         measures[1, number] = _digging(boards[number], unseen)
 
 
-def shortlist(exits: Exits, planned: list[Plan]) -> list[Plan]:
+def shortlist(search: SearchTree, planned: list[Plan]) -> list[Plan]:
     """The turns that end nearest to split, and those that leave the most room."""
-    start, numbers = exits.start, exits.numbers[:_MOST_EXITS]
-    boards = _boards(exits.boards(numbers).tobytes() + boards_after(start, planned).tobytes())
-    lengths = np.array([*exits.links["moves"][numbers].tolist(), *map(len, planned)])
+    start, numbers = search.start, search.exits[:_MOST_EXITS]
+    parts = search.boards(numbers), boards_after(start, planned)
+    boards = thawed(Board, b"".join(part.tobytes() for part in parts))
+    lengths = np.array([*search.links["moves"][numbers].tolist(), *map(len, planned)])
     measures = np.zeros((2, len(boards)), np.int64)
     _measure(boards, start.pile[-1, : start.face_down].astype(np.int64), measures)
     straying, digging = measures
     orders = np.lexsort((lengths, digging, straying)), np.lexsort((lengths, straying, digging))
     chosen = dict.fromkeys(np.column_stack(orders)[:_EACH].ravel().tolist())
     return [
-        exits.plan_to(numbers[each]) if each < len(numbers) else planned[each - len(numbers)]
+        search.plan_to(numbers[each]) if each < len(numbers) else planned[each - len(numbers)]
         for each in chosen
     ]

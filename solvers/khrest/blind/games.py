@@ -24,11 +24,7 @@ from podarki.solvers.khrest.blind.players import (
 )
 from podarki.solvers.khrest.blind.state import new_game, step_of
 from podarki.solvers.khrest.notation import Seen
-from podarki.solvers.khrest.rules import (
-    CENTRE,
-    Move,
-    Position,
-)
+from podarki.solvers.khrest.rules import CENTRE, Move, Position
 from podarki.solvers.khrest.split import split_halves
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.plugins import entrant, on_all_cores
@@ -135,7 +131,6 @@ def play_blind(
 
     Its choices come from `seed` and `index`.
     """
-
     limits = budget or Budget(seconds=DEFAULT_SECONDS)
     limits.spent()
     if callable(seated := entrant(player, PLAYERS)):
@@ -157,7 +152,6 @@ def odds(
 
     The default budget is a minute. Progress records are `playing-orders` (done, games).
     """
-
     if not 1 <= games <= MOST_GAMES:
         raise InvalidError("khrest-game-count", games=games, most=MOST_GAMES)
     limits = budget or Budget(seconds=DEFAULT_SECONDS)

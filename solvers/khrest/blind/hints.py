@@ -3,8 +3,8 @@
 sure       a turn, found by a bounded search, after which the hints must win
 prospect   what each unseen card would bring after some exit
 
-A hint depends on the blinded position alone, and is safe wherever `_sure` finds a turn. So
-once `_sure` has answered every card that could come next, it is proved that the later hints will
+A hint depends on the blinded position alone, and is safe wherever `sure` finds a turn. So
+once `sure` has answered every card that could come next, it is proved that the later hints will
 do so too.
 """
 
@@ -15,12 +15,20 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import SUITS, Card, card_name, card_names
-from podarki.solvers.khrest.blind.exits import Exits, Turn, explore, shortlist
+from podarki.solvers.khrest.blind.exits import Turn, shortlist
 from podarki.solvers.khrest.blind.judges import Judge, trained_judge
 from podarki.solvers.khrest.blind.safety import ALL_RANKS, SafetyProver, TurnPlanner
 from podarki.solvers.khrest.blind.turns import HASTY, THOROUGH, Care, TurnChooser, find_ending
 from podarki.solvers.khrest.board import board_of
-from podarki.solvers.khrest.exact.bfs import bfs, most_positions, what_ran_out
+from podarki.solvers.khrest.exact.bfs import (
+    ALL_EXITS,
+    NEAREST_EXITS,
+    Scope,
+    SearchTree,
+    bfs,
+    most_positions,
+    what_ran_out,
+)
 from podarki.solvers.khrest.exact.prover import (
     SMALL_SEARCH,
     Loss,
@@ -32,10 +40,10 @@ from podarki.solvers.khrest.exact.prover import (
 from podarki.solvers.khrest.exact.symbolic import UNLIMITED
 from podarki.solvers.khrest.heuristics import NORMAL, QUICK, Found, Heuristics
 from podarki.solvers.khrest.notation import Seen
+from podarki.solvers.khrest.planner.insertion import new_workspace
 from podarki.solvers.khrest.planner.planner import until_drop
-from podarki.solvers.khrest.planner.workspace import new_workspace
-from podarki.solvers.khrest.portfolio import Portfolio
 from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, Move, Plan, Position, follow, moves_of
+from podarki.solvers.khrest.solver import Portfolio
 from podarki.solvers.khrest.split import ALL_HALVES, split_halves
 from podarki.solvers.records import InvalidError, Record, record
 
@@ -153,17 +161,11 @@ class HintSearch:
         return prover.progress() if prover else record("searching", positions=self._positions)
 
     def hint(self, position: Position) -> Hint:
-        return self._hint(blinded(position))
+        return _remembered(self._hints, self._find_hint, blinded(position))
 
-    def is_sure_win(self, position: Position) -> bool:
-        """Far quicker than the hint, for an ending. False proves nothing."""
-        return self._sure(blinded(position)) is not None
-
-    def _hint(self, position: Position) -> Hint:
-        return _remembered(self._hints, self._find_hint, position)
-
-    def _sure(self, position: Position) -> Turn | None:
-        return _remembered(self._turns, self._find_sure, position)
+    def sure(self, position: Position) -> Turn | None:
+        """Far quicker than the hint, for an ending. None proves nothing."""
+        return _remembered(self._turns, self._find_sure, blinded(position))
 
     def prospect(self, after: Position, to_beat: float = -1) -> Prospect:
         """Judge the exit that led to `after`, without looking at the card that it turned.
@@ -178,21 +180,21 @@ class HintSearch:
         for card, position in _next_positions(after):
             if 1 - lost / count <= to_beat or self.budget.stopped:
                 return Prospect(tuple(answered), tuple(fatal), 0)
-            if self._sure(position):
+            if self.sure(position):
                 answered.append(card)
             elif is_plainly_stuck(position, self.budget):
                 fatal.append(card)
                 lost += 1
-            elif 0 < len(position.stock) <= _FEW_UNSEEN and self._hint(position).safe:
+            elif 0 < len(position.stock) <= _FEW_UNSEEN and self.hint(position).safe:
                 answered.append(card)
             else:
                 lost += 1 - _UNSURE
         return Prospect(tuple(answered), tuple(fatal), 1 - lost / count)
 
-    def _explore(self, position: Position, limit: int, nearest: bool = False) -> Exits:
-        exits = explore(board_of(position), limit, self.budget.flag, nearest=nearest)
-        self._positions = max(self._positions, exits.positions)
-        return exits
+    def _explore(self, position: Position, limit: int, scope: Scope) -> SearchTree:
+        search = bfs(board_of(position), limit, self.budget.flag, scope)
+        self._positions = max(self._positions, search.positions)
+        return search
 
     def _chooser(self, position: Position, care: Care = HASTY) -> TurnChooser:
         if (board := board_of(position)).wild not in self._judges:
@@ -201,7 +203,8 @@ class HintSearch:
 
     def _find_sure(self, position: Position) -> Turn | None:
         if not position.stock:
-            if not split_halves(position) and bfs(position, SMALL_SEARCH, self.budget).exhausted:
+            board, flag = board_of(position), self.budget.flag
+            if not split_halves(position) and bfs(board, SMALL_SEARCH, flag).exhausted:
                 return None
             plan = find_ending(position, self.budget, self._safety)
             return None if plan is None else Turn(plan)
@@ -218,7 +221,7 @@ class HintSearch:
         if win := Heuristics(self.budget).beam(board, [_LAST_TURN_WIDTHS[care]]):
             plan = first_turn(position, win)
             # The next hint starts afresh, and must find a win of its own.
-            if self._sure(follow(position, plan)):
+            if self.sure(follow(position, plan)):
                 return Turn(plan)
         return None
 
@@ -233,57 +236,56 @@ class HintSearch:
             return Hint(position, "go-on", safe=True, purpose=record("won"))
         if position.stock and (turn := self._safe_turn(position, THOROUGH)):
             return _safe_hint(position, turn)
-        if turn := self._sure(position):
+        if turn := self.sure(position):
             return _safe_hint(position, turn if position.stock else self._shortened(position, turn))
         # 2. With no stock nothing is hidden, and the solver has the last word.
         if not position.stock:
             return self._solved_hint(position)
         # 3. A wider search may reach a split exit.
         most = most_positions(position, self.budget)
-        exits = self._explore(position, min(most, _LARGE_SEARCH))
-        if turn := self._chooser(position).choose_distant(exits):
+        search = self._explore(position, min(most, _LARGE_SEARCH), ALL_EXITS)
+        if turn := self._chooser(position).choose_distant(search):
             return _safe_hint(position, turn)
         # 4. Find any exit at all, or prove that there is none.
-        planned = self._any_turns(position, exits)
-        if not (planned or len(exits.numbers) or exits.exhausted):
-            loss, planned = self._search_sets(position, exits)
+        planned = self._any_turns(position, search)
+        if not (planned or len(search.exits) or search.exhausted):
+            loss, planned = self._search_sets(position)
             if loss:
                 return Hint(position, "stuck", proof=loss.as_record(position))
-        while not (planned or len(exits.numbers) or exits.exhausted):
-            if exits.positions >= most or self.budget.stopped:
+        while not (planned or len(search.exits) or search.exhausted):
+            if search.positions >= most or self.budget.stopped:
                 return Hint(position, "unknown", reason=what_ran_out(position, self.budget))
-            exits = self._explore(position, min(most, _GROWTH * exits.positions), nearest=True)
-        if not planned and not len(exits.numbers):
-            loss = loss_by_exhaustion(position, exits, self.budget)
+            search = self._explore(position, min(most, _GROWTH * search.positions), NEAREST_EXITS)
+        if not planned and not len(search.exits):
+            loss = loss_by_exhaustion(position, search, self.budget)
             return Hint(position, "stuck", proof=loss.as_record(position))
         # 5. Take the exit with the best prospect.
-        return self._best_chance(position, shortlist(exits, planned))
+        return self._best_chance(position, shortlist(search, planned))
 
-    def _any_turns(self, position: Position, exits: Exits) -> list[Plan]:
-        planner = TurnPlanner(self._workspace, exits.start)
+    def _any_turns(self, position: Position, search: SearchTree) -> list[Plan]:
+        planner = TurnPlanner(self._workspace, search.start)
         tries = ((0, ALL_RANKS, attempt) for attempt in range(_FREE_TRIES))
-        plans = [] if exits.exhausted else planner.plans(tries)
-        if len(position.stock) == 1 and (len(exits.numbers) or not exits.exhausted):
+        plans = [] if search.exhausted else planner.plans(tries)
+        if len(position.stock) == 1 and (len(search.exits) or not search.exhausted):
             # The last card is known by elimination.
             portfolio = Portfolio(position, self.budget.child(nodes=_LARGE_SEARCH))
             portfolio.decide(QUICK)
             plans += [first_turn(position, portfolio.found.plan)] if portfolio.found else []
         return plans
 
-    def _search_sets(self, position: Position, exits: Exits) -> tuple[Loss | None, list[Plan]]:
+    def _search_sets(self, position: Position) -> tuple[Loss | None, list[Plan]]:
         """A proof that there is no exit, or some turns; or neither, as wild aces may leave it."""
         if (prover := turn_prover(position, self.budget)) is None:
             return None, []
         self._prover = prover
         prover.play_rounds(UNLIMITED)
-        self._prover, search, heuristics = None, prover.whole, Heuristics(self.budget)
-        if len(search.entries) < 2:
+        self._prover, sets, heuristics = None, prover.whole, Heuristics(self.budget)
+        if len(sets.entries) < 2:
             return prover.loss(), []
-        prover.space.allow(UNLIMITED)
-        ends = search.near_to_split(1, heuristics.rng)[:_SYMBOLIC_EXITS]
-        plans = filter(None, (search.plan_to_entry(1, end) for end in ends))
+        board, ends = board_of(position), sets.near_to_split(1, heuristics.rng)[:_SYMBOLIC_EXITS]
+        plans = filter(None, (sets.plan_to_entry(1, end) for end in ends))
         # The last move stays last: after it, the planner would know a card that is face down.
-        return None, [heuristics.tighten(exits.start, plan[:-1]) + plan[-1:] for plan in plans]
+        return None, [heuristics.tighten(board, plan[:-1]) + plan[-1:] for plan in plans]
 
     def _best_chance(self, position: Position, plans: list[Plan]) -> Hint:
         best_plan, best = plans[0], self.prospect(follow(position, plans[0]))
@@ -370,8 +372,8 @@ def stuck_after(position: Position, better: Plan, worse: Plan, budget: Budget) -
 
 def _why_this_turn(position: Position, turn: Plan, budget: Budget) -> tuple[Record, ...]:
     """Against the quickest ways to lay the turned card, which a person would try first."""
-    exits = explore(board_of(position), SMALL_SEARCH, budget.flag, nearest=True)
-    quickest = [exits.plan_to(number) for number in exits.numbers[:_RIVALS]]
+    search = bfs(board_of(position), SMALL_SEARCH, budget.flag, NEAREST_EXITS)
+    quickest = [search.plan_to(number) for number in search.exits[:_RIVALS]]
     facts = (stuck_after(position, turn, rival, budget) for rival in quickest if rival != turn)
     found = sorted(filter(None, facts), key=lambda fact: -len(fact.fields["cards"]))[:1]
     if quickest and len(quickest[0]) == len(turn):
@@ -390,7 +392,6 @@ def hint(start: Position | Seen, *, budget: Budget | None = None) -> Hint:
 
     The default budget is 20 seconds and 1 GB. Progress records are those of `solve`.
     """
-
     seen = face_up(start)
     if seen.unseen and not seen.piles[-1]:
         raise InvalidError("khrest-turned-card-missing")

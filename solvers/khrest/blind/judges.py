@@ -16,7 +16,7 @@ import numpy as np
 from podarki.solvers.kernels.bits import leading_zeros
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
-from podarki.solvers.khrest.beam import wild_search
+from podarki.solvers.khrest.beam import wild
 from podarki.solvers.khrest.beam.layers import LONGEST, UNIT, trace
 from podarki.solvers.khrest.beam.strict_features import (
     RANKS,
@@ -37,13 +37,6 @@ from podarki.solvers.khrest.beam.strict_network import (
     new_evaluator,
 )
 from podarki.solvers.khrest.beam.strict_search import Beam, advance, begin, new_beam, score_nodes
-from podarki.solvers.khrest.beam.wild_network import (
-    NOTHING,
-    WILD_PACE,
-    collect_garbage,
-    laid_on,
-    score_of,
-)
 from podarki.solvers.khrest.blind.exits import (
     Boards,
     Estimates,
@@ -53,7 +46,7 @@ from podarki.solvers.khrest.blind.exits import (
     strays_of,
     ways_for,
 )
-from podarki.solvers.khrest.board import MOST_CARDS, NO_CARD, Board, Steps, won_board
+from podarki.solvers.khrest.board import MOST_CARDS, NO_CARD, Board, won_board
 from podarki.solvers.khrest.rules import CENTRE
 from podarki.solvers.khrest.split import ALL_HALVES
 from podarki.solvers.learning import Floats
@@ -158,11 +151,6 @@ def _search(
 
 
 @jit
-def _trace(beam: Beam, best: _Exit, plan: Steps) -> int:
-    return trace(beam, best.link, best.moves, plan)
-
-
-@jit
 def _estimate(value: Evaluator, boards: Boards, sees: bool, estimates: Estimates) -> None:
     nodes = np.zeros(len(boards), _NODE)
     for number in range(len(boards)):
@@ -194,7 +182,7 @@ class StrictJudge:
 
     def turns(self, board: Board, free_ranks: int, width: int, flag: Ints) -> list[Turn]:
         """The best exit that it finds with each highest stray, as far as the best split one."""
-        turns, steps, self.drawn = [], np.empty(LONGEST, np.uint8), {}
+        turns, self.drawn = [], {}
         for way in sorted(set(ways_for(board, free_ranks))) if board.sides == 4 else ():
             beam, turning = new_beam(board, width, LONGEST, False, self._negatives), _Turning.new()
             turning.way, turning.free_ranks, turning.last_layer = way, free_ranks, LONGEST
@@ -203,25 +191,25 @@ class StrictJudge:
             _search(beam, self._guide, self.value, board, turning, flag)
             self.drawn[way], found = beam.negatives[: beam.search.layers], turning.best
             for best in found[(found["moves"] > 0) & (found["cost"] <= found[0].cost)]:
-                plan = steps[: _trace(beam, best, steps)].tobytes()
+                plan = trace(beam, best.link, best.moves)
                 turns.append(Turn(plan, best.to_come, way, best.strays))
         return turns
 
 
 @jit
-def _add_wild_scores(beam: wild_search.Beam, stocked: Board, boards: Boards, sums: Floats) -> None:
+def _add_wild_scores(beam: wild.Beam, stocked: Board, boards: Boards, sums: Floats) -> None:
     """Of the boards' sides, around the centre of `stocked`."""
-    pool, piles, slots, node = beam.pool, beam.piles, beam.slots, beam.kept[0]
-    wild_search.begin(beam, stocked)
+    pool, piles, node = beam.pool, beam.piles, beam.kept[0]
+    wild.begin(beam, stocked)
     for number in range(len(boards)):
         if sums[number] < np.inf:
             if pool.count + MOST_CARDS > len(piles):
-                collect_garbage(pool, piles, slots, beam.kept)
+                wild.collect_garbage(beam)
             for side in range(CENTRE):
                 node.pile[side] = side
                 for card in boards[number].pile[side, : boards[number].height[side]]:
-                    node.pile[side] = laid_on(pool, piles, slots, node.pile[side], card, NOTHING)
-            sums[number] += score_of(pool, piles, node, beam.scratch.rows)
+                    node.pile[side] = wild.laid_on(beam, node.pile[side], card, wild.NOTHING)
+            sums[number] += wild.score_of(pool, piles, node)
 
 
 class WildJudge:
@@ -229,19 +217,16 @@ class WildJudge:
 
     sure_move = 1.3
 
-    def _add_moves(self, boards: Boards, unseen: int, moves: Floats) -> None:
-        stocked, sums = boards[0].copy(), moves.copy()
-        stock = stocked.pile[CENTRE, :unseen]
-        for order in _ORDERS:
-            stock[:] = stock[np.argsort(order[stock])]
-            beam = wild_search.new_beam(stocked, wild_search.trained_weights(), 1, 1)
-            _add_wild_scores(beam, stocked, boards, sums)
-        moves += sums / (len(_ORDERS) * UNIT * WILD_PACE)
-
     def estimate(self, boards: Boards, free_ranks: int, sees: bool = False) -> Estimates:
         estimates = Estimates.blank(boards, free_ranks)
         if len(boards):
-            self._add_moves(boards, boards[0].face_down + (not sees), estimates.moves)
+            stocked, sums = boards[0].copy(), estimates.moves.copy()
+            stock = stocked.pile[CENTRE, : stocked.face_down + (not sees)]
+            for order in _ORDERS:
+                stock[:] = stock[np.argsort(order[stock])]
+                beam = wild.new_beam(stocked, wild.trained_weights(), 1, 1)
+                _add_wild_scores(beam, stocked, boards, sums)
+            estimates.moves[:] += sums / (len(_ORDERS) * UNIT * wild.WILD_PACE)
         return estimates
 
     def turns(self, board: Board, free_ranks: int, width: int, flag: Ints) -> list[Turn]:

@@ -6,20 +6,12 @@ import numpy as np
 
 from podarki.solvers.cards import rank_of
 from podarki.solvers.games import Numbered, PlayerName, Roster
-from podarki.solvers.khrest.blind.exits import Boards, explore
+from podarki.solvers.khrest.blind.exits import Boards
 from podarki.solvers.khrest.blind.hints import HintSearch, blinded
 from podarki.solvers.khrest.board import MOST_CARDS, board_of
-from podarki.solvers.khrest.exact.bfs import most_positions
+from podarki.solvers.khrest.exact.bfs import ALL_EXITS, NEAREST_EXITS, bfs, most_positions
 from podarki.solvers.khrest.notation import Seen
-from podarki.solvers.khrest.rules import (
-    CENTRE,
-    Move,
-    MutablePosition,
-    Plan,
-    Position,
-    moves_of,
-    play_step,
-)
+from podarki.solvers.khrest.rules import CENTRE, Move, Plan, Position, follow, moves_of
 from podarki.solvers.records import InvalidError
 
 GameVerdict = Literal["won", "lost", "unknown"]
@@ -70,24 +62,20 @@ def _short_turn(
     """The turn of `casual` or `tidy`, or why there is none."""
     board, budget, limit = board_of(position), hints.budget, _FIRST_SEARCH
     most, nearest = most_positions(position, budget), player.kind == "casual"
-    while True:
-        exits = explore(
-            board, min(limit, most), budget.flag, most_moves=player.number or 0, nearest=nearest
-        )
-        if exits.exhausted:
-            break
+    scope = (NEAREST_EXITS if nearest else ALL_EXITS)._replace(most_moves=player.number or 0)
+    while not (search := bfs(board, min(limit, most), budget.flag, scope)).exhausted:
         if limit >= most or budget.stopped:
             return "unknown"
         limit *= _GROWTH
-    numbers = exits.numbers
+    numbers = search.exits
     if not len(numbers):
         return "lost"
     if not nearest:
-        points = tidiness(exits.boards(numbers))
+        points = tidiness(search.boards(numbers))
         numbers = numbers[points == points.max()]
-        moves = exits.links["moves"][numbers]
+        moves = search.links["moves"][numbers]
         numbers = numbers[moves == moves.min()]
-    return exits.plan_to(numbers[rng.integers(len(numbers))])
+    return search.plan_to(numbers[rng.integers(len(numbers))])
 
 
 def play_out(
@@ -99,24 +87,21 @@ def play_out(
     until_safe: bool = False,
 ) -> Game:
     """Play on the plain rules. With `until_safe`, a game that the hints must win ends as won."""
-    table, position, plan = MutablePosition(start), start, bytearray()
+    position, plan = start, b""
     while not position.won:
         turn: Plan | GameVerdict
         if position.stock and player.kind != "safe":
             turn = _short_turn(blinded(position), player, hints, rng)
-        elif until_safe and hints.is_sure_win(position):
+        elif until_safe and hints.sure(position):
             turn = "won"
         elif (hint := hints.hint(position)).verdict == "go-on":
             turn = "won" if until_safe and hint.safe else hint.plan
         else:
             turn = "lost" if hint.verdict == "stuck" else "unknown"
         if isinstance(turn, str):
-            return Game(start, turn, bytes(plan), position)
-        for step in turn:
-            play_step(table, step)
-        plan += turn
-        position = table.position()
-    return Game(start, "won", bytes(plan), position)
+            return Game(start, turn, plan, position)
+        position, plan = follow(position, turn), plan + turn
+    return Game(start, "won", plan, position)
 
 
 def shuffled(seen: Seen, rng: np.random.Generator) -> Position:

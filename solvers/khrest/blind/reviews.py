@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from podarki.solvers.budget import Budget
@@ -18,8 +19,8 @@ from podarki.solvers.khrest.exact.bfs import most_positions, what_ran_out
 from podarki.solvers.khrest.exact.prover import from_rank
 from podarki.solvers.khrest.heuristics import QUICK
 from podarki.solvers.khrest.notation import Seen
-from podarki.solvers.khrest.portfolio import Portfolio
 from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position, moves_of, plan_of
+from podarki.solvers.khrest.solver import Portfolio
 from podarki.solvers.khrest.split import split_halves
 from podarki.solvers.records import IllegalError, InvalidError, Record, record
 from podarki.solvers.tutor import Decision, moments
@@ -208,18 +209,16 @@ class _Reviewer:
         return Decision(move - 1, view, self.moves[move - 1], best, loss, True, why or better.why)
 
     def with_moments(self, found: Review) -> Review:
-        mistakes = []
+        mistakes, safer = [], found.safer
         if found.lost_at and found.rescue:
             mistakes.append(self._decision(found.lost_at, found.rescue, 1.0, found.proof))
-        if found.risk_at and found.safer and not (mistakes and found.risk_at == found.lost_at):
-            share = len(found.safer.why[0].fields.get("cards", ())) / len(
-                found.safer.position.stock
-            )
-            mistakes.append(self._decision(found.risk_at, found.safer, share))
+        if found.risk_at and safer and not (mistakes and found.risk_at == found.lost_at):
+            share = len(safer.why[0].fields.get("cards", ())) / len(safer.position.stock)
+            mistakes.append(self._decision(found.risk_at, safer, share))
         return replace(found, moments=tuple(moments(mistakes)))
 
     def _risk(self) -> dict[str, Any]:
-        for before, stage in zip(self.stages, self.stages[1:], strict=False):
+        for before, stage in pairwise(self.stages):
             self._move = stage.moves
             prospect = self.hints.prospect(stage.seen.position())
             if self.budget.stopped:
@@ -258,7 +257,6 @@ def review(
     The stock need be known only as far as the moves go. The default budget is a minute and 1 GB.
     Progress records are `reviewing` (move).
     """
-
     limits = budget or Budget(seconds=REVIEW_SECONDS)
     reviewer = _Reviewer(as_seen(start), moves, limits)
     limits.spent()

@@ -29,14 +29,12 @@ from podarki.solvers.khrest.board import (
     MOST_CARDS,
     NO_CARD,
     Board,
-    copy_board,
     may_step,
     pile_in_order,
     take_step,
     top_of,
 )
-from podarki.solvers.khrest.planner.insert_rank import insert_rank
-from podarki.solvers.khrest.planner.workspace import MOVE, Planning, Task, Workspace
+from podarki.solvers.khrest.planner.insertion import MOVE, Planning, Task, Workspace, insert_rank
 from podarki.solvers.khrest.rules import CENTRE, LIFT, Plan
 
 ALL_RANKS = 13
@@ -59,13 +57,6 @@ _WORK_OF_AN_ANSWER = 30
 _ATTEMPTS = 3
 
 
-class TurnPlanning(Struct):
-    task: Task
-    planning: Planning
-    rng: int
-    confined_ranks: int  # so many, from the turned card's down, never leave their halves
-
-
 @inline
 def _turned_card(board: Board) -> int:
     card: int = board.pile[CENTRE, board.face_down] if board.height[CENTRE] else NO_CARD
@@ -81,35 +72,35 @@ def _run_start(board: Board, side: int) -> int:
 
 
 @inner
-def _set_start(turn: TurnPlanning, board: Board) -> None:
+def _set_start(planning: Planning, board: Board) -> None:
     """What is planned next depends on this board alone."""
-    start = turn.task.start
-    copy_board(board, start)
-    turn.task.width, turn.rng = _WIDTH, 0
+    task = planning.task
+    task.start, task.width, planning.rng = board, _WIDTH, 0
     for side in range(4):
         level = _run_start(board, side)
         for below in range(level):
-            start.pile[side, below] = _ABOVE_ALL + suit_of(board.pile[side, level - 1])
+            task.start.pile[side, below] = _ABOVE_ALL + suit_of(board.pile[side, level - 1])
 
 
 @inner
-def _draw_penalties(turn: TurnPlanning, way: int, rank: int, attempt: int) -> None:
+def _insert(workspace: Workspace, planning: Planning, way: int, rank: int, attempt: int) -> bool:
     """The first attempt is plain. Later ones draw penalties, the heavier the higher the rank.
 
     Every other one is only for the other half's sides, which the plan that cannot fail never uses.
     """
-    start, planning = turn.task.start, turn.planning
+    start = planning.task.start
     own_sides = ALLOWED[way, suit_of(_turned_card(start))]
     planning.tower_weight = _TOWER
     if attempt:
-        planning.tower_weight = _TOWER // 5 + random_below(turn, 3 * _TOWER // 2)
+        planning.tower_weight = _TOWER // 5 + random_below(planning, 3 * _TOWER // 2)
     for side in range(4):
         highest = MOVE * rank if attempt else 0
         if attempt & 1:
             highest = 0 if own_sides >> side & 1 else min(3 * rank * rank, _HIGHEST_PENALTY)
-        penalty = random_below(turn, 1 + highest)
+        penalty = random_below(planning, 1 + highest)
         for stock in range(start.face_down, start.height[CENTRE] + 1):
             planning.penalties[stock, side] = penalty
+    return insert_rank(workspace, planning, rank)
 
 
 @inline
@@ -120,61 +111,62 @@ def _allow(task: Task, way: int, free: bool) -> None:
 
 @inner
 def _plan_exit(
-    workspace: Workspace, turn: TurnPlanning, way: int, free_ranks: int, attempt: int
+    workspace: Workspace, planning: Planning, way: int, free_ranks: int, confined: int, attempt: int
 ) -> bool:
-    """Plan to lay the turned card, with every card that can move in its half, or of a free rank."""
-    task, turned = turn.task, _turned_card(turn.task.start)
-    task.floor, task.sealed, turn.planning.length = task.start.face_down, True, 0
+    """Plan to lay the turned card, with every card that can move in its half, or of a free rank.
+
+    So many ranks, from the turned card's down, are `confined`: they never leave their halves.
+    """
+    task, turned = planning.task, _turned_card(planning.task.start)
+    task.floor, task.sealed, planning.length = task.start.face_down, True, 0
     # Left alone, the planner ends wherever is nearest. A whole tower on one side may be better.
-    gathers = attempt > 0 and random_below(turn, 100) < _GATHERING and not turn.confined_ranks
-    which = random_below(turn, 2)
-    lowest_gathered = random_below(turn, rank_of(turned) + 1)
+    gathers = attempt > 0 and random_below(planning, 100) < _GATHERING and not confined
+    which = random_below(planning, 2)
+    lowest_gathered = random_below(planning, rank_of(turned) + 1)
     for rank in range(rank_of(turned), -1, -1):
         _allow(task, way, rank < free_ranks)
-        task.confined = rank > rank_of(turned) - turn.confined_ranks
+        task.confined = rank > rank_of(turned) - confined
         for suit in range(4 if gathers and rank >= max(free_ranks, lowest_gathered) else 0):
             if 4 * rank + suit == turned:
                 task.allowed[suit] = 1 << SIDES[way, suit, which]
             elif rank < rank_of(turned) and ALLOWED[way, suit] == ALLOWED[way, suit_of(turned)]:
                 task.allowed[suit] = 1 << SIDES[way, suit, 1 - which]
-        _draw_penalties(turn, way, rank, attempt)
-        if not insert_rank(workspace, task, turn.planning, rank):
+        if not _insert(workspace, planning, way, rank, attempt):
             return False
     return True
 
 
 @inner
 def _plan_split(
-    workspace: Workspace, turn: TurnPlanning, way: int, ranks: int, carrier: int, attempt: int
+    workspace: Workspace, planning: Planning, way: int, ranks: int, carrier: int, attempt: int
 ) -> bool:
     """Plan to bring the lowest `ranks` ranks into their halves, and to leave the turned card.
 
     `carrier` is the side whose lowest card above those ranks is lifted meanwhile.
     """
-    task, planning = turn.task, turn.planning
+    task = planning.task
     task.floor, task.sealed, planning.length = task.start.height[CENTRE], False, 0
-    turn.rng = attempt
+    planning.rng = attempt
     if carrier != NO_CARRIER:
         workspace.plan[0], workspace.plan[1], planning.length = LIFT + carrier, carrier, 2
     _allow(task, way, False)
     for rank in range(ranks - 1, -1, -1):
-        _draw_penalties(turn, way, rank, attempt)
-        if not insert_rank(workspace, task, planning, rank):
+        if not _insert(workspace, planning, way, rank, attempt):
             return False
     return True
 
 
 @jit
-def _begin(turn: TurnPlanning, board: Board) -> int:
+def _begin(planning: Planning, board: Board) -> int:
     """Gives a bit for each way to split that is worth planning for.
 
     That is the nearest, and any with not many more strays, if they can all move.
     """
-    _set_start(turn, board)
+    _set_start(planning, board)
     movable, sides = 0, cards_by_side(board)
     for side in range(4):
         for level in range(board.height[side]):
-            card = turn.task.start.pile[side, level]
+            card = planning.task.start.pile[side, level]
             if rank_of(card) <= rank_of(_turned_card(board)):
                 movable |= 1 << card
     nearest = nearest_way(sides)
@@ -186,19 +178,20 @@ def _begin(turn: TurnPlanning, board: Board) -> int:
 
 
 @jit
-def _plan(workspace: Workspace, turn: TurnPlanning, way: int, free: int, attempt: int) -> bool:
-    return _plan_exit(workspace, turn, way, free, attempt)
+def _plan(
+    workspace: Workspace, planning: Planning, way: int, free: int, confined: int, attempt: int
+) -> bool:
+    return _plan_exit(workspace, planning, way, free, confined, attempt)
 
 
 @jit
-def _plan_clearing(workspace: Workspace, turn: TurnPlanning, side: int, attempt: int) -> bool:
-    task = turn.task
-    task.floor, task.sealed, turn.planning.length = 0, False, 0
+def _plan_clearing(workspace: Workspace, planning: Planning, side: int, attempt: int) -> bool:
+    task = planning.task
+    task.floor, task.sealed, planning.length = 0, False, 0
     for suit in range(4):
         task.allowed[suit] = 0b1111 ^ 1 << side
     for rank in range(task.start.ranks - 1, -1, -1):
-        _draw_penalties(turn, 0, rank, attempt)
-        if not insert_rank(workspace, task, turn.planning, rank):
+        if not _insert(workspace, planning, 0, rank, attempt):
             return False
     return True
 
@@ -207,10 +200,9 @@ class TurnPlanner:
     """The same board and the same calls always give the same plans."""
 
     def __init__(self, workspace: Workspace, board: Board, confined_ranks: int = 0) -> None:
-        self._workspace, self._turn = workspace, TurnPlanning.new()
-        self._turn.confined_ranks = confined_ranks
-        self._planning, self._usable = self._turn.planning, pile_in_order(board, CENTRE)
-        ways = _begin(self._turn, board)
+        self._workspace, self._planning = workspace, Planning.new()
+        self._confined_ranks, self._usable = confined_ranks, pile_in_order(board, CENTRE)
+        ways = _begin(self._planning, board)
         self.ways = [way for way in range(WAYS) if ways >> way & 1 and board.sides == 4]
 
     def plans(self, tries: Iterable[tuple[int, int, int]]) -> list[Plan]:
@@ -221,21 +213,22 @@ class TurnPlanner:
     def clearing(self, side: int) -> Plan | None:
         """With no stock, a plan that takes the side's run off it, and so uncovers its floor."""
         for attempt in range(_CLEARING_ATTEMPTS if self._usable else 0):
-            if _plan_clearing(self._workspace, self._turn, side, attempt):
+            if _plan_clearing(self._workspace, self._planning, side, attempt):
                 return self._workspace.plan_of(self._planning)
         return None
 
     def _plan(self, way: int, free_ranks: int, attempt: int) -> Plan | None:
         space, planning = self._workspace, self._planning
-        if planning.work < _MOST_WORK and _plan(space, self._turn, way, free_ranks, attempt):
-            return space.plan_of(planning)
-        return None
+        if planning.work >= _MOST_WORK:
+            return None
+        found = _plan(space, planning, way, free_ranks, self._confined_ranks, attempt)
+        return space.plan_of(planning) if found else None
 
 
 class _Proof(Struct):
-    turn: TurnPlanning
-    exit: Board
-    asked: Board  # the exit, with one of its unseen cards turned
+    planning: Planning
+    asked: Board  # an exit, with one of its unseen cards turned
+    after: Board  # where its answer leads
     pending: Structs[Board] = array(_MOST_PENDING + 1)  # exits still to be proved
 
 
@@ -246,11 +239,12 @@ def _strays(board: Board) -> int:
 
 
 @inner
-def _replay(workspace: Workspace, turn: TurnPlanning, board: Board, after: Board) -> bool:
+def _replay(workspace: Workspace, proof: _Proof) -> bool:
     """Whether the plan is legal, and makes no move once the next card is turned."""
-    copy_board(board, after)
-    for time in range(turn.planning.length):
-        if after.face_down < board.face_down or not may_step(after, workspace.plan[time]):
+    proof.after = proof.asked
+    after, face_down = proof.after, proof.asked.face_down
+    for time in range(proof.planning.length):
+        if after.face_down < face_down or not may_step(after, workspace.plan[time]):
             return False
         take_step(after, workspace.plan[time])
     return True
@@ -269,19 +263,20 @@ def _has_carrier(start: Board, side: int, ranks: int) -> bool:
 
 
 @inner
-def _answer(workspace: Workspace, turn: TurnPlanning, board: Board, after: Board) -> int:
-    """Leaves the moves in the workspace, and the position that they lead to in `after`."""
+def _answer(workspace: Workspace, proof: _Proof) -> int:
+    """To the board that is asked. Leaves the moves in the workspace."""
+    planning, board, after = proof.planning, proof.asked, proof.after
     sides = cards_by_side(board)
     way, height = nearest_way(sides), board.height[CENTRE]
     ranks, rank = stray_ranks(strays_of(sides, way)), rank_of(top_of(board, CENTRE))
-    turn.planning.work += _WORK_OF_AN_ANSWER
-    _set_start(turn, board)
+    planning.work += _WORK_OF_AN_ANSWER
+    _set_start(planning, board)
     for each in range(_ATTEMPTS + 4 if ranks <= rank + 1 else 0):
         carrier, attempt = (each - 1, 0) if 1 <= each <= 4 else (NO_CARRIER, max(each - 4, 0))
         if (
-            (carrier == NO_CARRIER or _has_carrier(turn.task.start, carrier, ranks))
-            and _plan_split(workspace, turn, way, ranks, carrier, attempt)
-            and _replay(workspace, turn, board, after)
+            (carrier == NO_CARRIER or _has_carrier(planning.task.start, carrier, ranks))
+            and _plan_split(workspace, planning, way, ranks, carrier, attempt)
+            and _replay(workspace, proof)
             and after.height[CENTRE] == height
             and not _strays(after)
         ):
@@ -290,8 +285,8 @@ def _answer(workspace: Workspace, turn: TurnPlanning, board: Board, after: Board
     for free_ranks in min(ranks, rank), rank + 1:
         if (
             height
-            and _plan_exit(workspace, turn, way, free_ranks, 0)
-            and _replay(workspace, turn, board, after)
+            and _plan_exit(workspace, planning, way, free_ranks, 0, 0)
+            and _replay(workspace, proof)
             and after.height[CENTRE] < height
         ):
             return _TURN
@@ -311,18 +306,17 @@ def _turn_card(board: Board, unseen: int, card: int) -> None:
 
 @jit
 def _prove(workspace: Workspace, proof: _Proof, board: Board, most_work: int) -> bool:
-    turn, asked, count = proof.turn, proof.asked, 1
-    turn.planning.work = 0
-    copy_board(board, proof.pending[0])
+    planning, asked, count = proof.planning, proof.asked, 1
+    planning.work, proof.pending[0] = 0, board
     while count:
         count -= 1
-        copy_board(proof.pending[count], asked)
+        proof.asked = proof.pending[count]
         if not _strays(asked):
             continue
         unseen = split_suits = 0
         for level in range(asked.height[CENTRE]):
             unseen |= 1 << asked.pile[CENTRE, level]
-        if not unseen and _answer(workspace, turn, asked, proof.pending[count]) != _SPLIT:
+        if not unseen and _answer(workspace, proof) != _SPLIT:
             return False
         left = unseen
         while left:
@@ -332,17 +326,19 @@ def _prove(workspace: Workspace, proof: _Proof, board: Board, most_work: int) ->
             if split_suits >> suit_of(card) & 1:
                 continue
             _turn_card(asked, unseen, card)
-            answer = _answer(workspace, turn, asked, proof.pending[count])
+            answer = _answer(workspace, proof)
             split_suits |= (answer == _SPLIT) << suit_of(card)
-            count += answer == _TURN
-            if answer == _NONE or count > _MOST_PENDING or turn.planning.work > most_work:
+            if answer == _TURN:
+                proof.pending[count], count = proof.after, count + 1
+            if answer == _NONE or count > _MOST_PENDING or planning.work > most_work:
                 return False
     return True
 
 
 @jit
 def _first_answer(workspace: Workspace, proof: _Proof, board: Board) -> int:
-    return _answer(workspace, proof.turn, board, proof.exit)
+    proof.asked = board
+    return _answer(workspace, proof)
 
 
 class SafetyProver:
@@ -360,7 +356,7 @@ class SafetyProver:
         if board.sides < 4 or board.height[CENTRE] > board.face_down + 1:
             return None
         kind = _first_answer(self._workspace, self._proof, board)
-        plan = self._workspace.plan_of(self._proof.turn.planning)
-        if kind == _SPLIT or (kind == _TURN and self.is_safe(self._proof.exit)):
+        plan = self._workspace.plan_of(self._proof.planning)
+        if kind == _SPLIT or (kind == _TURN and self.is_safe(self._proof.after)):
             return plan
         return None

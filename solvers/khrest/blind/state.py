@@ -15,7 +15,7 @@ from podarki.solvers.khrest import steps
 from podarki.solvers.khrest.blind.hints import HintSearch, face_up
 from podarki.solvers.khrest.blind.judges import expected_moves
 from podarki.solvers.khrest.blind.players import GAME_NODES, PLAYERS, our_verdict
-from podarki.solvers.khrest.board import Board, board_of, renumbering
+from podarki.solvers.khrest.board import Board, board_of, piles_of, renumbering
 from podarki.solvers.khrest.notation import Seen, numbered_deal
 from podarki.solvers.khrest.rules import CENTRE, LIFT, Move, Position, Rules, layout_line
 from podarki.solvers.khrest.steps import STEPS, GameInPlay
@@ -62,10 +62,7 @@ class _Table:
 
     def _position(self) -> Position:
         board = self._box()[0]
-        *sides, centre = (
-            tuple(self._cards[card] for card in pile[:height])
-            for pile, height in zip(board.pile.tolist(), board.height.tolist(), strict=True)
-        )
+        *sides, centre = (tuple(self._cards[card] for card in pile) for pile in piles_of(board))
         stock, face_up = centre[: board.face_down], centre[board.face_down :]
         return Position((*sides, face_up), stock[::-1], self._rules)
 

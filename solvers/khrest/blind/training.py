@@ -17,7 +17,7 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.cards import deck_of
 from podarki.solvers.kernels.jit import jit
 from podarki.solvers.kernels.structs import Ints, Structs
-from podarki.solvers.khrest.beam.gradients import STRICT_NEGATIVES, StrictSamples, follow_path
+from podarki.solvers.khrest.beam.gradients import STRICT_NEGATIVES, follow_path
 from podarki.solvers.khrest.beam.strict_features import Node, put, take
 from podarki.solvers.khrest.beam.strict_network import PACE, Evaluator
 from podarki.solvers.khrest.beam.strict_search import trained_network
@@ -53,7 +53,7 @@ class _Game:
     """The position after each move."""
     ends: Ints
     """The moves made by the end of each blind turn. The rest hides nothing."""
-    ranked: StrictSamples
+    ranked: Structs[Node]
     exits: Structs[Node] = field(init=False)
     exit_scores: Floats = field(init=False)
     path_scores: Floats = field(init=False)
@@ -128,10 +128,9 @@ def _play(
     if not (ending := heuristics.find(board_of(position), _ENDING)):
         return None
     path = Node.zeros(len(plan + ending.plan))
-    column = cast(StrictSamples, path.reshape(-1, 1))
-    follow_path(board, steps_of(plan + ending.plan), column)
-    ranked = np.concatenate([np.hstack([column[at : at + len(rows)], rows]) for at, rows in drawn])
-    game = _Game(board, by_hand, ways, path, np.array(ends), cast(StrictSamples, ranked))
+    follow_path(board, steps_of(plan + ending.plan), path)
+    ranked = np.vstack([np.column_stack([path[at : at + len(rows)], rows]) for at, rows in drawn])
+    game = _Game(board, by_hand, ways, path, np.array(ends), cast(Structs[Node], ranked))
     _set_targets(game, judge.value)
     return game
 
@@ -149,7 +148,7 @@ def _fit_value(value: Learner, game: _Game, rng: np.random.Generator) -> None:
 def _fit_guide(guide: Learner, game: _Game, _rng: np.random.Generator) -> None:
     if len(game.ranked):
         prepare_game(guide.evaluator, game.board, game.ways, True)
-        guide.rank(game.board, game.ranked)
+        guide.rank(game.board, game.ranked, blind=True)
 
 
 def train(steps: int = 1200, seed: int = 1) -> Iterator[Checkpoint]:

@@ -10,13 +10,14 @@ import numpy as np
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import rank_of
-from podarki.solvers.khrest.blind.exits import Exits, Turn, boards_after, explore
+from podarki.solvers.khrest.blind.exits import Turn, boards_after
 from podarki.solvers.khrest.blind.judges import Judge
 from podarki.solvers.khrest.blind.safety import ALL_RANKS, MOST_WORK, SafetyProver, TurnPlanner
 from podarki.solvers.khrest.board import Board, board_after, board_of
+from podarki.solvers.khrest.exact.bfs import ALL_EXITS, SearchTree, bfs
 from podarki.solvers.khrest.heuristics import NORMAL, QUICK, Heuristics
+from podarki.solvers.khrest.planner.insertion import Workspace
 from podarki.solvers.khrest.planner.planner import plan_win
-from podarki.solvers.khrest.planner.workspace import Workspace
 from podarki.solvers.khrest.rules import CENTRE, Plan, Position, follow
 from podarki.solvers.khrest.split import (
     Halves,
@@ -27,7 +28,7 @@ from podarki.solvers.khrest.split import (
 )
 
 _DEEP = 30  # moves
-_NARROW = 1000  # positions in the queue
+_WHILE_NARROW = ALL_EXITS._replace(widest=1000)
 _SHORT = 4  # the planner seldom betters a turn of so few moves
 _TRIES = 6
 _LOWER_UNSEEN = 3  # cards that may be lower than a stray: a proof must try them in every order
@@ -98,26 +99,26 @@ class TurnChooser:
         rest = self.choose(after)
         return rest and rest._replace(plan=answer + rest.plan)
 
-    def _explore(self, board: Board) -> Exits:
+    def _explore(self, board: Board) -> SearchTree:
         """A search that is deep while still small has met a tower, and may well be finished."""
-        exits = explore(board, self._care.nearby, self._workspace.flag)
-        if exits.exhausted or exits.links[-1].moves < _DEEP:
-            return exits
-        return explore(board, 2 * len(self._workspace.plan), self._workspace.flag, widest=_NARROW)
+        search = bfs(board, self._care.nearby, self._workspace.flag, ALL_EXITS)
+        if search.exhausted or search.links[-1].moves < _DEEP:
+            return search
+        return bfs(board, 2 * len(self._workspace.plan), self._workspace.flag, _WHILE_NARROW)
 
-    def choose_distant(self, exits: Exits) -> Turn | None:
+    def choose_distant(self, search: SearchTree) -> Turn | None:
         """A split exit. It also plans from all over the search, to pass what stops the planner."""
-        if searched := self._searched(exits, 0):
+        if searched := self._searched(search, 0):
             return searched[0]
-        if exits.exhausted:
+        if search.exhausted:
             return None
-        inside = np.flatnonzero(~exits.turns)
+        inside = np.flatnonzero(search.links["face_down"] == search.start.face_down)
         numbers = inside[np.geomspace(1, len(inside), _STARTS).astype(np.int64) - 1]
-        for number, board in zip(numbers, exits.boards(numbers), strict=True):
+        for number, board in zip(numbers, search.boards(numbers), strict=True):
             planner = TurnPlanner(self._workspace, board)
             if turns := self._planned(board, planner.plans(product(planner.ways, [0], [0])), 0):
                 turn = min(turns, key=self._cost)
-                return turn._replace(plan=exits.plan_to(number) + turn.plan)
+                return turn._replace(plan=search.plan_to(number) + turn.plan)
         return None
 
     def _planned(self, board: Board, plans: list[Plan], free_ranks: int) -> list[Turn]:
@@ -125,27 +126,27 @@ class TurnChooser:
         turns = map(Turn, plans, *(column.tolist() for column in estimates))
         return [turn for turn in turns if turn.to_come < np.inf]
 
-    def _searched(self, exits: Exits, free_ranks: int) -> list[Turn]:
+    def _searched(self, search: SearchTree, free_ranks: int) -> list[Turn]:
         """The best exit with each highest stray, as far as the best split one."""
-        most = min(_MOST_EXITS, 2 + _MOST_REPLAYED // (1 + exits.links[-1].moves))
-        numbers = exits.numbers[:most]
+        most = min(_MOST_EXITS, 2 + _MOST_REPLAYED // (1 + search.links[-1].moves))
+        numbers = search.exits[:most]
         if not len(numbers):
             return []
-        to_come, ways, strays = self._judge.estimate(exits.boards(numbers), free_ranks)
-        costs = to_come + self._judge.sure_move * exits.links["moves"][numbers]
+        to_come, ways, strays = self._judge.estimate(search.boards(numbers), free_ranks)
+        costs = to_come + self._judge.sure_move * search.links["moves"][numbers]
         turns: dict[int, Turn] = {}
         for each in np.argsort(costs, kind="stable")[: np.isfinite(costs).sum()].tolist():
             if (key := int(strays[each]).bit_length()) not in turns:
-                plan = exits.plan_to(numbers[each])
+                plan = search.plan_to(numbers[each])
                 turns[key] = Turn(plan, float(to_come[each]), int(ways[each]), int(strays[each]))
             if not key:
                 break
         return list(turns.values())
 
-    def _candidates(self, exits: Exits, free_ranks: int) -> list[Turn]:
-        board, turns = exits.start, self._searched(exits, free_ranks)
+    def _candidates(self, search: SearchTree, free_ranks: int) -> list[Turn]:
+        board, turns = search.start, self._searched(search, free_ranks)
         all_short = all(len(turn.plan) <= _SHORT for turn in turns)
-        if exits.exhausted or (turns and all_short and not turns[-1].strays):
+        if search.exhausted or (turns and all_short and not turns[-1].strays):
             return turns
         planner = TurnPlanner(self._workspace, board)
         most_free = min(free_ranks, _movable_ranks(board))

@@ -2,18 +2,22 @@
 
 A key holds six bits for each card, saying what it lies on, and six for the number of face-down
 cards. A move therefore changes one field, and two if it turns a card.
+
+exit    the position just after a move that turns a card
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import suit_of
-from podarki.solvers.kernels.bits import scramble, shift_right
+from podarki.solvers.interface import thawed
+from podarki.solvers.kernels.bits import lowest_bit, scramble, shift_right
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Int32, Ints, Struct, Structs, UInt8, array
 from podarki.solvers.khrest.board import (
@@ -22,10 +26,12 @@ from podarki.solvers.khrest.board import (
     PLACES,
     Board,
     board_of,
-    card_fits,
-    side_of,
+    piles_of,
     source_of,
+    steps_allowed,
+    take_step,
     target_of,
+    top_of,
 )
 from podarki.solvers.khrest.rules import CENTRE, Plan, Position
 from podarki.solvers.records import Record, record
@@ -42,19 +48,29 @@ OUTSIDE = -2
 Meter = Callable[[Callable[[], int]], None]
 """Is handed a function that another thread may call for the count of positions so far."""
 
-ANY_LENGTH = 2**30
-GO_ON, END_SEARCH, END_BRANCH, END_LAYER = range(4)
-"""What a search does at a move that turns a card. The last finds all the nearest such moves."""
-
+_GO_ON, _END_SEARCH, _END_BRANCH, _END_LAYER = range(4)
 _FOUND, _EXHAUSTED, _SPENT = range(3)
 _BYTES_EACH = 15  # a link, and room to look through the links
 
 
+class Scope(NamedTuple):
+    """How far a search goes. The win ends any."""
+
+    at_turn: int
+    """What it does at the move that turns so many cards."""
+    turns: int = 1
+    most_moves: int = 2**30
+    widest: int = MOST_POSITIONS
+    """A longer queue ends it."""
+
+
+WHOLE_GAME, FIRST_EXIT = Scope(_GO_ON), Scope(_END_SEARCH)
+ALL_EXITS, NEAREST_EXITS = Scope(_END_BRANCH), Scope(_END_LAYER)
+
+
 class Codec(Struct):
-    cards: int
+    board: Board  # the position that was last unpacked
     words: int
-    sides: int
-    wild: int
     count: int  # positions in the table
     card: Ints = array(MOST_CARDS)  # the deck
     word: Ints = array(MOST_CARDS)  # where each card's field lies
@@ -62,11 +78,7 @@ class Codec(Struct):
     ground: Ints = array(PLACES)  # what each place's bottom card lies on
     won: Ints = array(MOST_WORDS)
     key: Ints = array(MOST_WORDS)  # the key being built or looked up
-    face_down: int  # this and the rest are filled by `unpack`
-    top: Ints = array(PLACES)
-    under: NDArray[np.int8] = array(MOST_CARDS)
-    over: NDArray[np.int8] = array(64)
-    bottom: int  # the centre's lowest face-up card
+    over: NDArray[np.int8] = array(64)  # the card that lies on each, while a key is unpacked
 
 
 class StateTable(NamedTuple):
@@ -87,7 +99,7 @@ def capacity_within(board: Board, memory_mb: int, extra_bytes: int) -> int:
     return max(16, min(MOST_POSITIONS, memory_mb * 2**20 // each))
 
 
-def _lay_out(codec: Codec, piles: list[list[int]], face_down: int) -> Ints:
+def _key_of(codec: Codec, piles: list[list[int]], face_down: int) -> Ints:
     key = np.zeros(MOST_WORDS, np.int64)
     key[0], words, shifts = face_down, codec.word.tolist(), codec.shift.tolist()
     for place, pile in enumerate(piles):
@@ -97,68 +109,67 @@ def _lay_out(codec: Codec, piles: list[list[int]], face_down: int) -> Ints:
 
 
 def new_state_table(board: Board, capacity: int, alike: bool = False) -> StateTable:
-    """An empty table for this deck, with the board's own key in `codec.key`.
+    """An empty table for this deck, with this board and its key in the codec.
 
     With the sides `alike`, positions that differ only in their order are one.
     """
-    piles = [board.pile[place, : board.height[place]].tolist() for place in range(PLACES)]
+    codec, piles = Codec.new(), piles_of(board)
     deck = sorted(card for pile in piles for card in pile)
-    codec = Codec.new()
-    codec.cards, codec.sides, codec.wild = board.cards, board.sides, board.wild
     codec.ground[:] = GROUND + np.arange(PLACES)
     if alike:
         codec.ground[:CENTRE] = GROUND
-    codec.words = _words_for(len(deck))
+    codec.board, codec.words = board, _words_for(len(deck))
     codec.card[: len(deck)] = deck
     words, fields = np.divmod(np.arange(1, len(deck) + 1), FIELDS_IN_WORD)
     codec.word[deck], codec.shift[deck] = words, fields * FIELD_BITS
     homes = [[card for card in reversed(deck) if suit_of(card) == suit] for suit in range(4)]
-    codec.won = _lay_out(codec, homes, 0)
-    codec.key = _lay_out(codec, piles, board.face_down)
+    codec.won = _key_of(codec, homes, 0)
+    codec.key = _key_of(codec, piles, board.face_down)
     keys = np.empty((capacity, codec.words), np.int64)
     return StateTable(codec, keys, np.zeros(2 * capacity, np.int32))
 
 
 @inner
 def unpack(codec: Codec, key: Ints) -> None:
-    """Read the top cards, and what each card lies on, from a key."""
-    for slot in range(len(codec.over)):
-        codec.over[slot] = NO_CARD
-    for slot in range(codec.cards):
+    """Lay the key's position out on `codec.board`."""
+    board, over = codec.board, codec.over
+    for slot in range(len(over)):
+        over[slot] = NO_CARD
+    for slot in range(board.cards):
         card = codec.card[slot]
         under = key[codec.word[card]] >> codec.shift[card] & FIELD
-        codec.under[card] = under
-        while codec.over[under] != NO_CARD:  # Sides that are alike are taken in turn.
+        while over[under] != NO_CARD:  # Sides that are alike are taken in turn.
             under += 1
-        codec.over[under] = card
-    codec.face_down = key[0] & FIELD
+        over[under] = card
+    board.face_down = key[0] & FIELD
     for place in range(PLACES):
-        top, card, height = NO_CARD, codec.over[GROUND + place], 0
+        card, height = over[GROUND + place], 0
         while card != NO_CARD:
-            if place == CENTRE and height == codec.face_down:
-                codec.bottom = card
-            top, card, height = card, codec.over[card], height + 1
-        codec.top[place] = top
+            board.pile[place, height] = card
+            card, height = over[card], height + 1
+        board.height[place] = height
 
 
 @inline
-def allows(codec: Codec, step: int) -> bool:
-    """Whether the step is legal in the unpacked position."""
-    card = codec.top[source_of(step)]
-    if card == NO_CARD or side_of(step) >= codec.sides:
-        return False
-    return card_fits(card, codec.top[target_of(step)], codec.wild)
+def _support(codec: Codec, place: int, level: int) -> int:
+    support: int = codec.board.pile[place, level - 1] if level else codec.ground[place]
+    return support
 
 
 @inline
-def key_after(codec: Codec, key: Ints, step: int) -> None:
-    """Put in `codec.key` the key after a legal step from `key`, which must be unpacked."""
-    card, target = codec.top[source_of(step)], target_of(step)
-    onto = codec.top[target] if codec.top[target] != NO_CARD else codec.ground[target]
+def load_key(codec: Codec, key: Ints) -> None:
     for word in range(codec.words):
         codec.key[word] = key[word]
-    codec.key[codec.word[card]] ^= (codec.under[card] ^ onto) << codec.shift[card]
-    if codec.face_down and card == codec.bottom:
+
+
+@inline
+def step_key(codec: Codec, step: int) -> None:
+    """Change `codec.key` as this legal step would change `codec.board`."""
+    board, source, target = codec.board, source_of(step), target_of(step)
+    card, level = top_of(board, source), board.height[source] - 1
+    change = _support(codec, source, level) ^ _support(codec, target, board.height[target])
+    codec.key[codec.word[card]] ^= change << codec.shift[card]
+    if source == CENTRE and 0 < board.face_down == level:
         codec.key[0] -= 1
 
 
@@ -172,21 +183,14 @@ def holds(codec: Codec, key: Ints) -> bool:
 
 
 @inline
-def _slot_for(codec: Codec, keys: Ints, slots: NDArray[np.int32]) -> int:
-    """The slot of `slots` that holds `codec.key`, or the empty one where it belongs."""
-    digest = 0
+def number_of(table: StateTable, may_add: bool) -> int:
+    """The number of `codec.key`. A new one is added, if allowed and there is room."""
+    (codec, keys, slots), digest = table, 0
     for word in range(codec.words):
         digest = scramble(digest ^ codec.key[word])
     slot = shift_right(shift_right(digest, 32) * len(slots), 32)
     while slots[slot] and not holds(codec, keys[slots[slot] - 1]):
         slot = slot + 1 if slot + 1 < len(slots) else 0
-    return slot
-
-
-@inline
-def number_of(codec: Codec, keys: Ints, slots: NDArray[np.int32], may_add: bool) -> int:
-    """The number of `codec.key`. A new one is added, if allowed and there is room."""
-    slot = _slot_for(codec, keys, slots)
     if not slots[slot]:
         if not may_add or codec.count == len(keys):
             return OUTSIDE
@@ -206,30 +210,23 @@ class Link(Struct):
 
 
 @jit
-def _bfs(
-    codec: Codec,
-    keys: Ints,
-    slots: NDArray[np.int32],
-    links: Structs[Link],
-    at_turn: int,
-    last_turn: int,
-    widest: int,
-    most_moves: int,
-    flag: Ints,
-) -> int:
-    links[0].face_down = codec.key[0] & FIELD
-    number_of(codec, keys, slots, True)
-    parent = 0
+def _bfs(table: StateTable, links: Structs[Link], scope: Scope, flag: Ints) -> int:
+    (codec, keys, _), (at_turn, turns, most_moves, widest) = table, scope
+    board, last_turn = codec.board, codec.board.face_down + 1 - turns
+    links[0].face_down = board.face_down
+    parent = number_of(table, True)
     while parent < codec.count and links[parent].moves < most_moves:
         if raised(flag) or codec.count - parent > widest:
             return _SPENT
-        unpack(codec, keys[parent])
-        for step in range(8 if at_turn == GO_ON or codec.face_down >= last_turn else 0):
-            if not allows(codec, step):
-                continue
-            key_after(codec, keys[parent], step)
+        key = keys[parent]
+        unpack(codec, key)
+        steps = steps_allowed(board) if at_turn == _GO_ON or board.face_down >= last_turn else 0
+        while steps:
+            step, steps = lowest_bit(steps), steps & steps - 1
+            load_key(codec, key)
+            step_key(codec, step)
             known = codec.count
-            child = number_of(codec, keys, slots, True)
+            child = number_of(table, True)
             if child == OUTSIDE:
                 return _SPENT
             if child < known:
@@ -237,13 +234,25 @@ def _bfs(
             link = links[child]
             link.parent, link.moves, link.step = parent, links[parent].moves + 1, step
             link.face_down = codec.key[0] & FIELD
-            turns = link.face_down < last_turn
-            if holds(codec, codec.won) or (turns and at_turn == END_SEARCH):
+            is_exit = link.face_down < last_turn
+            if holds(codec, codec.won) or (is_exit and at_turn == _END_SEARCH):
                 return _FOUND
-            if turns and at_turn == END_LAYER:
+            if is_exit and at_turn == _END_LAYER:
                 most_moves = link.moves
         parent += 1
     return _EXHAUSTED
+
+
+@jit
+def _replay(
+    links: Structs[Link], numbers: Ints, boards: Structs[Board], steps: NDArray[np.uint8]
+) -> None:
+    for each, number in enumerate(numbers):
+        moves = links[number].moves
+        for time in range(moves - 1, -1, -1):
+            steps[time], number = links[number].step, links[number].parent
+        for time in range(moves):
+            take_step(boards[each], steps[time])
 
 
 @dataclass(frozen=True)
@@ -257,28 +266,6 @@ class SearchTree:
     exhausted: bool
     """Whether these are all the positions that were asked for, and none is the goal."""
 
-    @classmethod
-    def grow(
-        cls,
-        board: Board,
-        limit: int,
-        flag: Ints,
-        at_turn: int,
-        most_moves: int = ANY_LENGTH,
-        meter: Meter | None = None,
-        *,
-        turns: int = 1,
-        widest: int = MOST_POSITIONS,
-        alike: bool = False,
-    ) -> Self:
-        """`at_turn` applies after so many `turns`. A queue longer than `widest` ends it."""
-        (codec, keys, slots), links = new_state_table(board, limit, alike), Link.zeros(limit)
-        if meter is not None:
-            meter(lambda: codec.count)
-        last_turn = board.face_down + 1 - turns
-        outcome = _bfs(codec, keys, slots, links, at_turn, last_turn, widest, most_moves, flag)
-        return cls(board, links[: codec.count], outcome == _FOUND, outcome == _EXHAUSTED)
-
     @property
     def positions(self) -> int:
         return len(self.links)
@@ -287,6 +274,15 @@ class SearchTree:
     def cards_turned(self) -> int:
         """The most that any position has turned."""
         return self.start.face_down - int(self.links["face_down"].min())
+
+    @cached_property
+    def exits(self) -> Ints:
+        return np.flatnonzero(self.links["face_down"] < self.start.face_down)
+
+    def boards(self, numbers: Ints) -> Structs[Board]:
+        boards = thawed(Board, self.start.tobytes() * len(numbers))
+        _replay(self.links, numbers, boards, np.empty(self.links[-1].moves, np.uint8))
+        return boards
 
     def plan_to(self, number: int) -> Plan:
         """A shortest plan to that position."""
@@ -315,13 +311,18 @@ def what_ran_out(position: Position, budget: Budget) -> Record:
 
 
 def bfs(
-    position: Position,
+    board: Board,
     limit: int,
-    budget: Budget,
+    flag: Ints,
+    scope: Scope = WHOLE_GAME,
     *,
-    until_turn: bool = False,
+    alike: bool = False,
     meter: Meter | None = None,
 ) -> SearchTree:
-    """Search at most `limit` positions for the win, or with `until_turn` for a turning move too."""
-    at_turn = END_SEARCH if until_turn else GO_ON
-    return SearchTree.grow(board_of(position), limit, budget.flag, at_turn, meter=meter)
+    """Search at most `limit` positions."""
+    table, links = new_state_table(board, limit, alike), Link.zeros(limit)
+    codec = table.codec
+    if meter is not None:
+        meter(lambda: codec.count)
+    outcome = _bfs(table, links, scope, flag)
+    return SearchTree(board, links[: codec.count], outcome == _FOUND, outcome == _EXHAUSTED)

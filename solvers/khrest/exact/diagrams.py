@@ -27,6 +27,8 @@ from podarki.solvers.khrest.board import (
     NO_SUIT,
     PLACES,
     arrangements,
+    source_of,
+    target_of,
 )
 from podarki.solvers.khrest.rules import CENTRE
 from podarki.solvers.khrest.split import ALL_HALVES, sides_by_suit
@@ -82,10 +84,10 @@ def floor_over(floor: int, layout: Layout) -> int:
 
 
 @inline
-def may_move(floor: int, layout: Layout, source: int, target: int) -> bool:
+def may_move(floor: int, layout: Layout, step: int) -> bool:
     """Whether this rank has a card on the source that fits the target, lower ranks aside."""
-    suit = layout.tops >> 4 * source & 15
-    return suit != 0 and not floor_over(floor, layout) >> 4 * target & suit
+    suit = layout.tops >> 4 * source_of(step) & 15
+    return suit != 0 and not floor_over(floor, layout) >> 4 * target_of(step) & suit
 
 
 def floor_of(suit: int, place: int) -> int:

@@ -8,18 +8,25 @@ from numpy.typing import NDArray
 from podarki.solvers.budget import Budget
 from podarki.solvers.kernels.jit import inner, jit, raised
 from podarki.solvers.kernels.structs import Ints
-from podarki.solvers.khrest.board import NO_CARD, PLACES, board_of, renumbering, steps_of
+from podarki.solvers.khrest.board import (
+    NO_CARD,
+    PLACES,
+    Board,
+    board_of,
+    renumbering,
+    steps_allowed,
+    steps_of,
+    top_of,
+)
 from podarki.solvers.khrest.exact.bfs import (
     FIELD,
-    GROUND,
     OUTSIDE,
-    Codec,
-    allows,
+    StateTable,
     capacity_within,
-    holds,
-    key_after,
+    load_key,
     new_state_table,
     number_of,
+    step_key,
     unpack,
 )
 from podarki.solvers.khrest.rules import CENTRE, LIFT, Plan, Position
@@ -27,6 +34,7 @@ from podarki.solvers.records import InvalidError, PodarkiError
 
 Numbers = NDArray[np.int32]
 Bytes = NDArray[np.uint8]
+_Rows = tuple[Numbers, Bytes, Bytes]  # a graph's children, tops and layouts
 
 ILLEGAL = -1
 """In `Graph.children`: no such move. One to a position that the graph leaves out is `OUTSIDE`."""
@@ -62,59 +70,52 @@ class Graph:
 
 
 @inner
-def _describe(codec: Codec, card_of: Bytes, tops: Bytes, layout: Bytes) -> None:
-    written, last = 0, len(layout) - 1
-    layout[last - codec.face_down] = _STOCK_LABEL
+def _describe(board: Board, card_of: Bytes, tops: Bytes, layout: Bytes) -> None:
+    written = 0
     for place in range(PLACES):
-        tops[place] = card_of[codec.top[place]]
-        layout[written] = FIRST_LABEL + place
+        tops[place], layout[written] = card_of[top_of(board, place)], FIRST_LABEL + place
         written += 1
-        card, height = codec.over[GROUND + place], 0
-        while card != NO_CARD:
-            if place == CENTRE and height < codec.face_down:
-                layout[last - height] = card_of[card]
-            else:
-                layout[written] = card_of[card]
-                written += 1
-            card, height = codec.over[card], height + 1
+        for level in range(board.face_down if place == CENTRE else 0, board.height[place]):
+            layout[written] = card_of[board.pile[place, level]]
+            written += 1
+    layout[written] = _STOCK_LABEL
+    for level in range(board.face_down):
+        layout[-1 - level] = card_of[board.pile[CENTRE, level]]
 
 
 @jit
 def _explore(
-    codec: Codec,
-    keys: Ints,
-    index: Numbers,
+    table: StateTable,
     plan: Bytes,
     radius: int,
     card_of: Bytes,
-    arrays: tuple[Numbers, Bytes, Bytes],
+    rows: _Rows,
     flag: Ints,
 ) -> int:
-    """Spread from the plan's positions, a layer at a time. Returns the won position, or -1."""
-    children, tops, layouts = arrays
-    number = number_of(codec, keys, index, True)
+    """Spread from the plan's positions, a layer at a time. Gives the win's number, if any."""
+    (codec, keys, _), (children, tops, layouts) = table, rows
+    number = number_of(table, True)
     for planned in plan:
         unpack(codec, keys[number])
-        key_after(codec, keys[number], np.int64(planned))  # type: ignore[arg-type]
-        number = number_of(codec, keys, index, True)
-    won, layer, layer_end, number = -1, 0, codec.count, 0
+        step_key(codec, planned)
+        number = number_of(table, True)
+    layer, layer_end, number = 0, codec.count, 0
     while number < codec.count and not raised(flag):
         if number == layer_end:
             layer, layer_end = layer + 1, codec.count
         key = keys[number]
         unpack(codec, key)
-        _describe(codec, card_of, tops[number], layouts[number])
-        for word in range(codec.words):
-            codec.key[word] = key[word]
-        if holds(codec, codec.won):
-            won = number
+        allowed = steps_allowed(codec.board)
+        _describe(codec.board, card_of, tops[number], layouts[number])
         for step in range(_STEPS):
             children[number, step] = ILLEGAL
-            if allows(codec, step):
-                key_after(codec, key, step)
-                children[number, step] = number_of(codec, keys, index, layer < radius)
+            if allowed >> step & 1:
+                load_key(codec, key)
+                step_key(codec, step)
+                children[number, step] = number_of(table, layer < radius)
         number += 1
-    return won
+    load_key(codec, codec.won)
+    return number_of(table, False)
 
 
 @jit
@@ -132,21 +133,14 @@ def _measure(children: Numbers, distance: Numbers, parents: Numbers, queue: Numb
 
 
 @jit
-def _survey(
-    children: Numbers,
-    face_down: Bytes,
-    order: Ints,
-    won: int,
-    component: Numbers,
-    reach: Bytes,
-    queue: Numbers,
-) -> None:
+def _survey(children: Numbers, face_down: Bytes, order: Ints, won: int) -> tuple[Numbers, Bytes]:
     """Find the components, and what each reaches.
 
     A move can be undone unless it turns a card, so a component is what the other moves connect.
     `order` has the fewest face-down cards first, so a turning move leads to one already surveyed.
     """
-    components = 0
+    component, queue = np.full(len(order), -1, np.int32), np.empty(len(order), np.int32)
+    components, reach = 0, np.zeros(len(order), np.uint8)
     for first in order:
         if component[first] >= 0:
             continue
@@ -169,6 +163,7 @@ def _survey(
         for head in range(queued):
             reach[queue[head]] = reached
         components += 1
+    return component, reach
 
 
 def most_nodes(position: Position, budget: Budget) -> int:
@@ -188,30 +183,26 @@ def explore(
         raise InvalidError(
             "graph-node-limit", least=len(plan) + 1, most=most, megabytes=budget.memory_mb
         )
-    codec, keys, index = new_state_table(board_of(position), limit)
+    table = new_state_table(board_of(position), limit)
     card_of = np.full(NO_CARD + 1, NO_CARD, np.uint8)
     for card, on_board in renumbering(position).items():
         card_of[on_board] = card
-    arrays = (
+    rows = (
         np.empty((limit, _STEPS), np.int32),
         np.empty((limit, PLACES), np.uint8),
         np.empty((limit, len(position.cards) + PLACES + 1), np.uint8),
     )
     steps, layers = steps_of(plan), limit if radius is None else radius
-    (won,) = budget.watch(
-        [lambda: _explore(codec, keys, index, steps, layers, card_of, arrays, budget.flag)]
-    )
+    (won,) = budget.watch([lambda: _explore(table, steps, layers, card_of, rows, budget.flag)])
     if budget.spent():
         raise PodarkiError("graph-stopped")
 
-    count = codec.count
-    children, tops, layouts = arrays[0][:count], arrays[1][:count], arrays[2][:count]
-    distance, parents, component, queue = np.full((4, count), -1, np.int32)
+    count = table.codec.count
+    children, tops, layouts = rows[0][:count], rows[1][:count], rows[2][:count]
+    distance, parents, queue = np.full((3, count), -1, np.int32)
     _measure(children, distance, parents, queue)
-    face_down = (keys[:count, 0] & FIELD).astype(np.uint8)
-    reach = np.zeros(count, np.uint8)
-    order = np.argsort(face_down, kind="stable")
-    _survey(children, face_down, order, won, component, reach, queue)
+    face_down = (table.keys[:count, 0] & FIELD).astype(np.uint8)
+    component, reach = _survey(children, face_down, np.argsort(face_down, kind="stable"), won)
     return Graph(children, tops, layouts, distance, component, reach, _path_to(won, parents))
 
 

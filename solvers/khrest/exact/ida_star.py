@@ -13,7 +13,6 @@ from podarki.solvers.budget import Budget
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 from podarki.solvers.khrest.board import (
-    NO_CARD,
     Board,
     may_step,
     shift_card,
@@ -22,13 +21,13 @@ from podarki.solvers.khrest.board import (
     top_of,
 )
 from podarki.solvers.khrest.exact.bfs import (
-    GROUND,
     OUTSIDE,
-    Codec,
+    StateTable,
     capacity_within,
     holds,
     new_state_table,
     number_of,
+    step_key,
 )
 from podarki.solvers.khrest.exact.pattern_db import (
     MOST_GROUPS,
@@ -72,9 +71,8 @@ class _Search(NamedTuple):
     grouping: Grouping
     databases: Ints
     towers: TowerBounds
-    codec: Codec
-    keys: Ints
-    slots: NDArray[np.int32]
+    table: StateTable
+    """Its codec holds the position in hand."""
     visits: NDArray[np.int16]
     """For each position in the state table, the fewest moves to it, and that round's limit."""
     flag: Ints
@@ -112,20 +110,13 @@ def _within(search: _Search, board: Board, step: int, depth: int, moves_left: in
     return True
 
 
-@inline
-def _support(board: Board, place: int) -> int:
-    top = top_of(board, place)
-    return GROUND + place if top == NO_CARD else top
-
-
 @inner
-def _make(search: _Search, board: Board, step: int, frame: _Frame) -> None:
+def _make(search: _Search, step: int, frame: _Frame) -> None:
     """Take the step, swapping the card's groups with the frame's. The reverse step undoes it."""
-    grouping, path, codec = search.grouping, search.path, search.codec
-    source, target = source_of(step), target_of(step)
-    card, onto = top_of(board, source), _support(board, target)
-    shift_card(board, source, target)
-    codec.key[codec.word[card]] ^= (_support(board, source) ^ onto) << codec.shift[card]
+    grouping, path, codec = search.grouping, search.path, search.table.codec
+    card = top_of(codec.board, source_of(step))
+    step_key(codec, step)
+    shift_card(codec.board, source_of(step), target_of(step))
     for each in range(grouping.partitions):
         group = grouping.group[each, card]
         path.key[group], frame.key[each] = frame.key[each], path.key[group]
@@ -135,12 +126,11 @@ def _make(search: _Search, board: Board, step: int, frame: _Frame) -> None:
 @inline
 def _is_new(search: _Search, depth: int, limit: int) -> bool:
     """Whether the position has not been reached sooner, nor as soon in this round."""
-    codec, visits = search.codec, search.visits
-    known = codec.count
-    number = number_of(codec, search.keys, search.slots, True)
+    known = search.table.codec.count
+    number = number_of(search.table, True)
     if number == OUTSIDE:
         return True
-    visit = visits[number]
+    visit = search.visits[number]
     if number < known and (visit[0] < depth or (visit[0] == depth and visit[1] == limit)):
         return False
     visit[0], visit[1] = depth, limit
@@ -161,16 +151,17 @@ def _begin(search: _Search) -> int:
 
 
 @jit
-def _round(search: _Search, board: Board, limit: int) -> int:
+def _round(search: _Search, limit: int) -> int:
     """The length of a win within `limit` moves, whose steps are left in the frames."""
     frames, path, depth = search.frames, search.path, 0
+    codec, board = search.table.codec, search.table.codec.board
     frames[0].step = -1
     while depth >= 0:
         step = frames[depth].step = frames[depth].step + 1
         if step == 8:
             depth -= 1
             if depth >= 0:
-                _make(search, board, frames[depth].step ^ LIFT, frames[depth + 1])
+                _make(search, frames[depth].step ^ LIFT, frames[depth + 1])
             continue
         if not may_step(board, step) or (depth and step == frames[depth - 1].step ^ LIFT):
             continue
@@ -179,9 +170,9 @@ def _round(search: _Search, board: Board, limit: int) -> int:
         path.nodes_left -= 1
         if path.nodes_left < 0 or raised(search.flag):
             return _SPENT
-        _make(search, board, step, frames[depth + 1])
+        _make(search, step, frames[depth + 1])
         depth += 1
-        if holds(search.codec, search.codec.won):
+        if holds(codec, codec.won):
             return depth
         frames[depth].step = -1 if _is_new(search, depth, limit) else 7
     return _TOO_SHORT
@@ -194,20 +185,17 @@ class IdaStar:
     """
 
     def __init__(self, board: Board, size: int, entries: int, nodes: int, budget: Budget) -> None:
-        self._board = board.copy()
+        face_up, self._centre = board.copy(), int(board.height[CENTRE])
         # Which cards are face down makes no difference to one who knows them.
-        self._board.face_down = 0
+        face_up.face_down = 0
         memory = budget.memory_mb * 2**20 // (2 if board.wild else 4)
-        grouping, databases = bounds_for(board, size, memory, budget.flag)
+        patterns = bounds_for(board, size, memory, budget.flag)
         towers = tower_bounds(board, min(entries, memory), budget.flag)
         room = min(nodes + 1, capacity_within(board, budget.memory_mb * 2 // 5, extra_bytes=4))
         path, frames = _Path.new(), _Frame.zeros(_DEEPEST + 2)
         path.nodes_left, frames[0].by_rank = nodes, by_rank(board)
-        codec, keys, slots = new_state_table(self._board, room)
-        visits = np.empty((room, 2), np.int16)
-        self._search = _Search(
-            path, frames, grouping, databases, towers, codec, keys, slots, visits, budget.flag
-        )
+        table, visits = new_state_table(face_up, room), np.empty((room, 2), np.int16)
+        self._search = _Search(path, frames, *patterns, towers, table, visits, budget.flag)
 
     def shortest(self, known: int, bound: int, proved: Callable[[int], None]) -> Plan | None:
         """A shortest plan, if one is under `known` moves and the budget lasts.
@@ -215,10 +203,10 @@ class IdaStar:
         `bound` is a lower bound already proved, and `proved` hears of each better one.
         """
         bound = max(bound, _begin(self._search))
-        bound += (bound + int(self._board.height[CENTRE])) % 2
+        bound += (bound + self._centre) % 2
         proved(bound)
         while bound < min(known, _DEEPEST):
-            length = _round(self._search, self._board.copy(), bound)
+            length = _round(self._search, bound)
             if length == _SPENT:
                 break
             if length != _TOO_SHORT:

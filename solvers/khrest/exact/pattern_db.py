@@ -19,7 +19,7 @@ from podarki.solvers.cards import suit_of
 from podarki.solvers.kernels.bits import scramble, shift_right
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, array
-from podarki.solvers.khrest.board import MOST_CARDS, PLACES, Board, fit_table, won_board
+from podarki.solvers.khrest.board import MOST_CARDS, PLACES, Board, fit_table, piles_of, won_board
 from podarki.solvers.khrest.rules import CENTRE
 
 LARGEST_GROUP = 8
@@ -50,8 +50,7 @@ class _GroupGame(Struct):
 
 def _key_of(board: Board, group: Sequence[int]) -> int:
     key = 0
-    for place in range(PLACES):
-        pile = board.pile[place, : board.height[place]].tolist()
+    for place, pile in enumerate(piles_of(board)):
         supports = [place, *(ON_CARD + group.index(card) for card in pile if card in group)]
         for under, card in pairwise(supports):
             key |= under << 4 * (card - ON_CARD)
@@ -72,7 +71,7 @@ def _game_of(board: Board, group: Sequence[int]) -> _GroupGame:
     game.cards, game.sides, game.stock[:] = len(group), board.sides, _NO_CARD
     game.bears[: ON_CARD + len(group)] = [-1] * PLACES + [borne_by([card]) for card in group]
     runs: list[list[int]] = [[]]
-    for card in board.pile[CENTRE, : board.height[CENTRE]].tolist():
+    for card in piles_of(board)[CENTRE]:
         if card in group:
             game.stock[len(runs) - 1] = group.index(card)
             runs.append([])

@@ -16,7 +16,8 @@ from typing import Any
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import ACE, RANKS, card_name, card_names, rank_of
-from podarki.solvers.khrest.exact.bfs import SearchTree, bfs
+from podarki.solvers.khrest.board import board_of
+from podarki.solvers.khrest.exact.bfs import FIRST_EXIT, SearchTree, bfs
 from podarki.solvers.khrest.exact.symbolic import Space, SymbolicSearch, cards_to_lay
 from podarki.solvers.khrest.notation import deck_text, position_line
 from podarki.solvers.khrest.rules import Pile, Position
@@ -105,23 +106,23 @@ class Loss:
         )
 
 
-@dataclass
-class _Projection:
-    lowest: int
-    search: SymbolicSearch
-    turns: list[int]
-    """The number that each of its turns has in the whole position."""
+class _Projection(SymbolicSearch):
+    def __init__(self, whole: Position, lowest: int, space: Space) -> None:
+        super().__init__(projected(whole, lowest), space)
+        self.lowest, all_cards = lowest, cards_to_lay(whole)
+        self._turns = [*map(all_cards.index, self.cards), len(all_cards)]
+        """The number that each of its turns has in the whole position."""
 
     @property
     def lost_at(self) -> int | None:
-        return self.turns[len(self.search.closed) - 1] if self.search.lost else None
+        return self._turns[len(self.closed) - 1] if self.lost else None
 
     def settled(self, turns: int) -> bool:
-        search = self.search
-        return search.lost or search.solvable or self.turns[len(search.closed)] >= turns
+        return self.lost or self.solvable or self._turns[len(self.closed)] >= turns
 
-    def play(self, turns: int) -> None:
-        while not self.settled(turns) and self.search.advance():
+    def play(self, turns: int, allowance: int) -> None:
+        self.space.allow(allowance)
+        while not self.settled(turns) and self.advance():
             pass
 
 
@@ -140,15 +141,12 @@ class Prover:
         self._turns_of_loss = min(self._turns, strict_turns(position))
         self._ranks = sorted({rank_of(card) for card in position.cards}, reverse=True)
         self._projections: dict[int, _Projection] = {}
-        self._whole = self._projection(self._ranks[-1])
+        self.whole = self._projection(self._ranks[-1])
         self._lost: _Projection | None = None
-        self.whole = self._whole.search
 
     def _projection(self, lowest: int) -> _Projection:
         if lowest not in self._projections:
-            search = SymbolicSearch(projected(self.position, lowest), self.space)
-            turns = [*map(self._cards.index, search.cards), len(self._cards)]
-            self._projections[lowest] = _Projection(lowest, search, turns)
+            self._projections[lowest] = _Projection(self.position, lowest, self.space)
         return self._projections[lowest]
 
     @property
@@ -158,13 +156,13 @@ class Prover:
     @property
     def finished(self) -> bool:
         """Whether another round could tell no more."""
-        return self.lost or self._whole.settled(self._turns) or bool(self.space.limit_reached)
+        return self.lost or self.whole.settled(self._turns) or bool(self.space.limit_reached)
 
     def progress(self) -> Record:
         return record("searching-sets", turned=len(self.whole.closed), edges=self.space.edges)
 
-    def _play(self, projection: _Projection, turns: int) -> None:
-        projection.play(turns)
+    def _play(self, projection: _Projection, turns: int, allowance: int) -> None:
+        projection.play(turns, allowance)
         # Of several proofs, the one for the earliest card is the plainest.
         if projection.lost_at is not None and projection.lost_at < self._turns_of_loss:
             self._lost, self._turns_of_loss = projection, projection.lost_at
@@ -173,7 +171,7 @@ class Prover:
         """What is solvable stays so without its low cards. Fewer sides leave the whole small."""
         if self.position.rules.sides < 4 or not self._turns_of_loss:
             return []
-        solved = [lowest for lowest, each in self._projections.items() if each.search.solvable]
+        solved = [lowest for lowest, each in self._projections.items() if each.solvable]
         return [rank for rank in self._ranks[:-1] if all(rank < lowest for lowest in solved)]
 
     def play_round(self) -> None:
@@ -181,11 +179,9 @@ class Prover:
         if allowance > _MOST_FOR_EACH:
             ranks, allowance = ranks[:1], allowance // _GROWTH
         for lowest in ranks:
-            self.space.allow(allowance)
-            self._play(self._projection(lowest), self._turns_of_loss)
+            self._play(self._projection(lowest), self._turns_of_loss, allowance)
         if not self.lost:
-            self.space.allow(self.allowance)
-            self._play(self._whole, self._turns)
+            self._play(self.whole, self._turns, self.allowance)
         self.allowance = min(_GROWTH * self.allowance, _LAST_ALLOWANCE)
 
     def play_rounds(self, most_allowance: int) -> None:
@@ -196,28 +192,20 @@ class Prover:
         """With the whole position's own count and the smallest group, if they come cheaply."""
         if self._lost is None:
             return None
-        turn = self._turns_of_loss
-        self.space.allow(_EXPLAINING)
-        self._whole.play(turn + 1)
-        lost, turn = (
-            (self._lost, turn)
-            if self._whole.lost_at is None
-            else (self._whole, self._whole.lost_at)
-        )
-        smallest = self._smallest_lost(turn, lost)
-        positions = lost.search.positions()
-        group = Group(smallest.lowest, positions)
-        if smallest is not lost:
-            group = replace(group, positions=smallest.search.positions())
-        return Loss(turn, positions, lost is not self._whole, group)
+        lost, turn = self._lost, self._turns_of_loss
+        self.whole.play(turn + 1, _EXPLAINING)
+        if self.whole.lost_at is not None:
+            lost, turn = self.whole, self.whole.lost_at
+        smallest, positions = self._smallest_lost(turn, lost), lost.positions()
+        group = Group(smallest.lowest, positions if smallest is lost else smallest.positions())
+        return Loss(turn, positions, lost is not self.whole, group)
 
     def _smallest_lost(self, turn: int, known: _Projection) -> _Projection:
         highest = rank_of(self._cards[turn]) if turn < len(self._cards) else self._ranks[0]
         for lowest in self._ranks:
             if known.lowest < lowest <= highest:
                 projection = self._projection(lowest)
-                self.space.allow(_EXPLAINING)
-                projection.play(turn + 1)
+                projection.play(turn + 1, _EXPLAINING)
                 if projection.lost_at == turn:
                     return projection
         return known
@@ -245,7 +233,7 @@ def loss_by_exhaustion(position: Position, search: SearchTree, budget: Budget) -
 
 def _settle_briefly(position: Position, budget: Budget) -> SearchTree | Prover | None:
     """The search that proves the position stuck, if one does."""
-    search = bfs(position, SMALL_SEARCH, budget, until_turn=True)
+    search = bfs(board_of(position), SMALL_SEARCH, budget.flag, FIRST_EXIT)
     if search.exhausted or search.found:
         return search if search.exhausted else None
     if prover := turn_prover(position, budget):

@@ -7,13 +7,15 @@ words. But a label also holds the set of ways that the lower ranks can lie, less
 the base plan cannot be finished. So no label is a dead end, and a narrow beam of them is complete.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.kernels.bits import lowest_bit
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Int16, Int32, Ints, Struct, Structs, UInt8, array
-from podarki.solvers.khrest.board import ARRANGEMENTS, Steps, side_of, source_of, target_of
+from podarki.solvers.khrest.board import ARRANGEMENTS, Steps, side_of
 from podarki.solvers.khrest.exact.diagrams import (
     EMPTY,
     EVERY_PLACE,
@@ -116,11 +118,10 @@ def _saturate(
     while before != MISSING and not forest.halted:
         layout, lower = forest.layouts[before], cell(scratch.children, before)
         for step in range(2 * LIFT):
-            side = step & LIFT - 1
-            source, target = (side, CENTRE) if step >= LIFT else (CENTRE, side)
+            side = side_of(step)
             if side >= forest.sides or not cells[lower + TRAITS] >> side & 1:
                 continue
-            if not may_move(floor, layout, source, target):
+            if not may_move(floor, layout, step):
                 continue
             after, clear = layout.after[step], restriction(forest, cells, lower, side)
             so_far = cell(scratch.children, after)
@@ -197,10 +198,29 @@ class Insertion(Struct):
     seen: Ints = array(ARRANGEMENTS, 16)  # the stamp, and the union of the expanded labels' sets
 
 
+class PathSearch(NamedTuple):
+    forest: Forest
+    cells: Cells
+    flag: Ints
+    work: Insertion
+    labels: Structs[Label]
+    trails: Ints
+    plan: Steps
+    """With the level that was last inserted."""
+    floors: Ints
+    """Those of its time steps."""
+
+
+@inline
+def _closed(search: PathSearch, node: Node, floor: int) -> Node:
+    return _saturate(search.forest, search.cells, search.flag, node, floor, search.work.mobile)
+
+
 @inner
-def _push(forest: Forest, work: Insertion, labels: Structs[Label], label: Label) -> None:
+def _push(search: PathSearch, label: Label) -> None:
+    work, labels = search.work, search.labels
     if work.labels + 2 >= len(labels):
-        forest.halted = OUT_OF_MEMORY
+        search.forest.halted = OUT_OF_MEMORY
         return
     label.cost = min(label.cost, _COSTS - 1)
     label.next, work.head[label.cost] = work.head[label.cost], work.labels
@@ -223,10 +243,9 @@ def _seen(work: Insertion, label: Label) -> Node:
 
 
 @inner
-def _extend_trail(
-    forest: Forest, work: Insertion, labels: Structs[Label], trails: Ints, number: int
-) -> int:
+def _extend_trail(search: PathSearch, number: int) -> int:
     """Write down the label's steps and then the base plan's. An entry is a step and its parent."""
+    forest, work, labels, trails = search.forest, search.work, search.labels, search.trails
     steps, root = 0, number
     while labels[root].parent != MISSING:
         steps, root = steps + 1, labels[root].parent
@@ -244,18 +263,9 @@ def _extend_trail(
 
 
 @inner
-def _time_step(
-    forest: Forest,
-    cells: Cells,
-    flag: Ints,
-    work: Insertion,
-    labels: Structs[Label],
-    trails: Ints,
-    floor: int,
-    side: int,
-    goal: Node,
-) -> None:
+def _time_step(search: PathSearch, floor: int, side: int, goal: Node) -> None:
     """Dijkstra's search for the exits: labels in `goal` that leave the side, if any, clear."""
+    forest, cells, work, labels = search.forest, search.cells, search.work, search.labels
     work.stamp, work.exits = work.stamp + 1, 0
     spare, cost, most_cost = labels[len(labels) - 1], 0, _COSTS - 1
     while cost <= most_cost and not forest.halted:
@@ -278,38 +288,28 @@ def _time_step(
                 work.exit[work.exits] = label
                 found = work.exit[work.exits]
                 found.lower, found.parent = leaving, MISSING
-                found.trail = _extend_trail(forest, work, labels, trails, number)
+                found.trail = _extend_trail(search, number)
                 work.exits += 1
                 if side == MISSING or work.exits == _BEAM:
                     return
                 most_cost = min(most_cost, cost + work.tower_cost + 4)
         for step in range(2 * LIFT if cells[goal + LEVEL] <= work.mobile else 0):
-            if side_of(step) < forest.sides and may_move(
-                floor, layout, source_of(step), target_of(step)
-            ):
+            if side_of(step) < forest.sides and may_move(floor, layout, step):
                 clear = restriction(forest, cells, lower, side_of(step))
                 under = floor_over(floor, forest.layouts[layout.after[step]])
-                spare.lower = _saturate(forest, cells, flag, clear, under, work.mobile)
+                spare.lower = _closed(search, clear, under)
                 spare.arrangement, spare.parent, spare.step = layout.after[step], number, step
                 spare.cost, spare.idle = cost + 1, label.idle
                 _charge_tower(forest, work, spare, side_of(step))
                 if not is_subset(forest, cells, wide(spare.lower), _seen(work, spare)):
-                    _push(forest, work, labels, spare)
+                    _push(search, spare)
 
 
 @inner
-def _enter(
-    forest: Forest,
-    cells: Cells,
-    flag: Ints,
-    work: Insertion,
-    labels: Structs[Label],
-    label: Label,
-    floor: int,
-) -> None:
-    under = floor_over(floor, forest.layouts[label.arrangement])
-    label.lower = _saturate(forest, cells, flag, wide(label.lower), under, work.mobile)
-    _push(forest, work, labels, label)
+def _enter(search: PathSearch, label: Label, floor: int) -> None:
+    under = floor_over(floor, search.forest.layouts[label.arrangement])
+    label.lower = _closed(search, wide(label.lower), under)
+    _push(search, label)
 
 
 @inline
@@ -320,16 +320,9 @@ def _clear_queue(work: Insertion) -> None:
 
 
 @inner
-def _write_plan(
-    forest: Forest,
-    work: Insertion,
-    trails: Ints,
-    plan: Steps,
-    floors: Ints,
-    new_plan: Steps,
-    new_floors: Ints,
-) -> int:
+def _write_plan(search: PathSearch, plan: Steps, floors: Ints) -> int:
     """Follow the first exit's trail. Its last entry is a base step that does not exist."""
+    forest, work, trails, new_plan = search.forest, search.work, search.trails, search.plan
     length, at = 0, trails[work.exit[0].trail] >> 4
     while at >= 0:
         if length >= len(new_plan):
@@ -341,7 +334,7 @@ def _write_plan(
     work.first = work.last = ~at
     time = 0
     for made in range(length + 1):
-        new_floors[made] = floor_over(floors[time], forest.layouts[work.last])
+        search.floors[made] = floor_over(floors[time], forest.layouts[work.last])
         if made < length and new_plan[made] == _BASE_STEP:
             new_plan[made], time = plan[time], time + 1
         elif made < length:
@@ -351,28 +344,18 @@ def _write_plan(
 
 @jit
 def insert_level(
-    forest: Forest,
-    cells: Cells,
-    flag: Ints,
-    work: Insertion,
-    labels: Structs[Label],
-    trails: Ints,
-    source: Node,
-    target: Node,
-    plan: Steps,
-    floors: Ints,
-    new_plan: Steps,
-    new_floors: Ints,
+    search: PathSearch, source: Node, target: Node, plan: Steps, floors: Ints
 ) -> tuple[int, Node, Node]:
     """Gives the new plan's length, and the source and the target for the next level.
 
     `floors` are those of the base plan's time steps. The length is `MISSING` if there is no way.
     """
+    forest, cells, work = search.forest, search.cells, search.work
     # 1. Backwards: for each time step, the positions from which its end leads on to the target.
-    length, goals = len(plan), new_floors
+    length, goals = len(plan), search.floors
     goals[length] = target
     for time in range(length - 1, -1, -1):
-        closed = _saturate(forest, cells, flag, goals[time + 1], floors[time + 1], work.mobile)
+        closed = _closed(search, goals[time + 1], floors[time + 1])
         goals[time] = restriction(forest, cells, closed, side_of(plan[time]))
     # 2. Forwards, a beam of labels through those. A trail begins with its first arrangement.
     work.tower_cost, work.trails = min(_TOWER_COST, 3 * cells[source + LEVEL]), 0
@@ -381,10 +364,10 @@ def insert_level(
     for at in range(first_edge(source), end_of(cells, source), 2):
         label.arrangement, label.lower, label.trail = cells[at], cells[at + 1], ~cells[at]
         label.parent, label.cost, label.idle = MISSING, 0, (1 << forest.sides) - 1
-        _enter(forest, cells, flag, work, labels, label, floors[0])
+        _enter(search, label, floors[0])
     for time in range(length + 1):
         side = side_of(plan[time]) if time < length else MISSING
-        _time_step(forest, cells, flag, work, labels, trails, floors[time], side, goals[time])
+        _time_step(search, floors[time], side, goals[time])
         if forest.halted or not work.exits:
             return MISSING, EMPTY, EMPTY
         _clear_queue(work)
@@ -393,6 +376,6 @@ def insert_level(
             label = work.exit[number]
             label.cost -= least
             _charge_tower(forest, work, label, side)
-            _enter(forest, cells, flag, work, labels, label, floors[time + 1])
-    length = _write_plan(forest, work, trails, plan, floors, new_plan, new_floors)
+            _enter(search, label, floors[time + 1])
+    length = _write_plan(search, plan, floors)
     return length, child_of(cells, source, work.first), child_of(cells, target, work.last)

@@ -30,7 +30,13 @@ from podarki.solvers.khrest.exact.diagrams import (
     floor_of,
     strays,
 )
-from podarki.solvers.khrest.exact.saturation import Insertion, Label, insert_level, play_turn
+from podarki.solvers.khrest.exact.saturation import (
+    Insertion,
+    Label,
+    PathSearch,
+    insert_level,
+    play_turn,
+)
 from podarki.solvers.khrest.rules import CENTRE, LIFT, Plan, Position
 from podarki.solvers.records import Record, record
 
@@ -49,12 +55,6 @@ class Turn(NamedTuple):
     """The highest level that can move."""
     card: int
     """As a board numbers it; `MISSING` in the last turn."""
-
-
-class Path(NamedTuple):
-    first: Arrangements
-    plan: Plan
-    last: Arrangements
 
 
 class _Layer(NamedTuple):
@@ -153,31 +153,29 @@ class Space:
             yield int(least[0]), position[::-1]
 
     @cached_property
-    def _path_memory(self) -> tuple[Insertion, Structs[Label], Ints]:
-        labels = np.empty(self._path_bytes // Label.layout.itemsize, Label.layout)
-        trails = np.empty(self._path_bytes // 8, np.int64)
-        return Insertion.new(), cast(Structs[Label], labels), trails
+    def _path_search(self) -> PathSearch:
+        size, longest = self._path_bytes, self._path_bytes // 9
+        labels = cast(Structs[Label], np.empty(size // Label.layout.itemsize, Label.layout))
+        trails, work = np.empty(size // 8, np.int64), Insertion.new()
+        plan, floors = np.empty(longest, np.uint8), np.empty(longest + 1, np.int64)
+        flag = self.budget.flag
+        return PathSearch(self._forest, self._cells, flag, work, labels, trails, plan, floors)
 
-    def path(self, source: Node, target: Node, turn: Turn) -> Path | None:
-        """Moves from some position of the source to some of the target. There must be a way."""
-        work, labels, trails = self._path_memory
-        work.mobile, longest = turn.mobile, self._path_bytes // 9
-        new_plan, new_floors = np.empty(longest, np.uint8), np.empty(longest + 1, np.int64)
+    def path(self, source: Node, target: Node, turn: Turn) -> tuple[Plan, Arrangements] | None:
+        """Moves from some position of the source to one of the target. There must be a way."""
+        search = self._path_search
+        search.work.mobile = turn.mobile
         plan, floors = np.empty(0, np.uint8), np.array([turn.floor], np.int64)
-        first: Arrangements = []
-        last: Arrangements = []
+        end: Arrangements = []
         while source != diagrams.NO_CARDS:
-            memory = self._forest, self._cells, self.budget.flag, work, labels, trails
-            length, source, target = insert_level(
-                *memory, source, target, plan, floors, new_plan, new_floors
-            )
+            length, source, target = insert_level(search, source, target, plan, floors)
             if self._forest.halted:
                 return None
             if length == MISSING:
                 raise AssertionError("two sets that were found to meet have no path between them")
-            plan, floors = new_plan[:length].copy(), new_floors[: length + 1].copy()
-            first, last = [work.first, *first], [work.last, *last]
-        return Path(first, plan.tobytes(), last)
+            plan, floors = search.plan[:length].copy(), search.floors[: length + 1].copy()
+            end.insert(0, search.work.last)
+        return plan.tobytes(), end
 
 
 def cards_to_lay(position: Position) -> tuple[Card, ...]:
@@ -221,7 +219,7 @@ class SymbolicSearch:
         """Play the next turn. False if a limit came first; it may then be tried again."""
         number = len(self.closed)
         if not self.entries:
-            if (start := self.space.singleton(arranged(board_of(self.position)).tolist())) is None:
+            if (start := self.space.singleton(arranged(board_of(self.position)))) is None:
                 return False
             self.entries.append(start)
         if (sets := self.space.play_turn(self.entries[number], self._turn(number))) is None:
@@ -246,25 +244,24 @@ class SymbolicSearch:
         """It ends on the win, or on a split position. None if a limit came first."""
         assert self._goal is not None
         number, node, trait = self._goal
-        goal = self.space.with_trait(node, trait)
-        return None if goal is None else self._plan_to(number, goal)
+        self.space.allow(UNLIMITED)
+        return self._plan_to(number, self.space.with_trait(node, trait))
 
     def plan_to_entry(self, number: int, position: Arrangements) -> Plan | None:
-        goal = self.space.singleton(position)
-        return None if goal is None else self._plan_to(number, goal)
+        self.space.allow(UNLIMITED)
+        return self._plan_to(number, self.space.singleton(position))
 
-    def _plan_to(self, last: int, goal: Node) -> Plan | None:
+    def _plan_to(self, last: int, end: Node | None) -> Plan | None:
         """Go back a turn at a time, each to the nearest position of its entry."""
-        plan, source = b"", goal
+        plan = b""
         for number in range(last, -1, -1):
-            if (path := self.space.path(source, self.entries[number], self._turn(number))) is None:
+            if not (path := end and self.space.path(end, self.entries[number], self._turn(number))):
                 return None
-            plan = bytes(step ^ LIFT for step in reversed(path.plan)) + plan
+            back, entry = path
+            plan = bytes(step ^ LIFT for step in reversed(back)) + plan
             if number:
-                side, position = _without(path.last, self._turn(number - 1).card)
-                if (earlier := self.space.singleton(position)) is None:
-                    return None
-                plan, source = bytes([side]) + plan, earlier
+                side, position = _without(entry, self._turn(number - 1).card)
+                plan, end = bytes([side]) + plan, self.space.singleton(position)
         return plan
 
     def near_to_split(self, number: int, rng: np.random.Generator) -> list[Arrangements]:

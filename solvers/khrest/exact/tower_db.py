@@ -29,6 +29,7 @@ from podarki.solvers.khrest.board import (
     arranged,
     arrangement_numbers,
     arrangements,
+    piles_of,
     source_of,
     stacks_by_number,
     top_of,
@@ -212,20 +213,11 @@ def _spread(digits: Structs[_Digit], turn: _Turn, distances: Distances, flag: In
             distance = _least_from(block, 0, size, distance + 1)
 
 
-def _fill_ending(group: Group, turn: _Turn, distances: Distances, flag: Ints) -> None:
+def _seed_ending(group: Group, turn: _Turn, distances: Distances) -> None:
     """It is the same for all groups of one shape."""
     homes = tuple((suit,) if suit < len(group.suits) else () for suit in range(CENTRE + 1))
-    digits, digit_of = _digits()
     distances[:] = _FAR
-    distances[digit_of[arrangement_numbers()[homes]] * turn.stride[: turn.ranks].sum()] = 0
-    _spread(digits, turn, distances, flag)
-
-
-def _fill_turn(
-    turn: _Turn, later: _Turn, distances: Distances, following: Distances, flag: Ints
-) -> None:
-    _seed(_digits()[0], turn, later, distances, following)
-    _spread(_digits()[0], turn, distances, flag)
+    distances[_digits()[1][arrangement_numbers()[homes]] * turn.stride[: turn.ranks].sum()] = 0
 
 
 class ByRank(Struct):
@@ -257,8 +249,7 @@ class TowerBounds(NamedTuple):
 
 
 def _stock(board: Board) -> list[int]:
-    cards: list[int] = board.pile[CENTRE, : min(board.height[CENTRE], board.face_down + 1)].tolist()
-    return cards
+    return piles_of(board)[CENTRE][: board.face_down + 1]
 
 
 def by_rank(board: Board) -> ByRank:
@@ -312,9 +303,11 @@ def tower_bounds(board: Board, room: int, flag: Ints) -> TowerBounds:
             first = used if to_lay else endings.setdefault(shape, used)
             row[0, to_lay].first, database = first, distances[first : first + turn.positions]
             if to_lay:
-                _fill_turn(turn, by_turn[to_lay - 1], database, following, flag)
+                _seed(_digits()[0], turn, by_turn[to_lay - 1], database, following)
             elif first == used:
-                _fill_ending(group, turn, database, flag)
+                _seed_ending(group, turn, database)
+            if first == used:
+                _spread(_digits()[0], turn, database, flag)
             if flag[0]:
                 return tower_bounds(board, 0, flag)
             used, following = max(used, first + turn.positions), database

@@ -12,7 +12,7 @@ import numpy as np
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import Card, card_names, rank_of
 from podarki.solvers.khrest.board import board_of
-from podarki.solvers.khrest.exact.bfs import END_SEARCH, SearchTree, most_positions
+from podarki.solvers.khrest.exact.bfs import FIRST_EXIT, bfs, most_positions
 from podarki.solvers.khrest.exact.prover import from_rank, projected, strict_turns
 from podarki.solvers.khrest.exact.symbolic import cards_to_lay
 from podarki.solvers.khrest.rules import LIFT, Plan, Position
@@ -76,15 +76,9 @@ def search_towers(
     cards, kept = from_rank(to_lay[:turns], lowest), projected(position, lowest)
     if not cards or not kept.stock:
         return Towers()
-    search = SearchTree.grow(
-        board_of(kept),
-        min(most_positions(position, budget), _MOST_POSITIONS),
-        budget.flag,
-        END_SEARCH,
-        turns=min(len(cards), len(kept.stock)),
-        widest=_WIDEST,
-        alike=True,
-    )
+    limit = min(most_positions(position, budget), _MOST_POSITIONS)
+    scope = FIRST_EXIT._replace(turns=min(len(cards), len(kept.stock)), widest=_WIDEST)
+    search = bfs(board_of(kept), limit, budget.flag, scope, alike=True)
     # The positions come nearest first, so each card is first laid by a shortest way.
     laid = len(kept.stock) - np.minimum.accumulate(search.links["face_down"]).astype(np.int64)
     depth = int(search.links[-1].moves)
@@ -103,10 +97,7 @@ def search_towers(
 
 
 def tallest_towers(
-    position: Position,
-    budget: Budget,
-    turns: int | None = None,
-    known: Towers | None = None,
+    position: Position, budget: Budget, turns: int | None = None, known: Towers | None = None
 ) -> Towers:
     """Leave out ever more low ranks, for as long as that may let the search get further."""
     best = known or search_towers(position, budget, 0, turns)

@@ -2,7 +2,7 @@
 
 It also shortens a plan, by planning random stretches of it anew between the same two positions.
 It plays as if aces were strict, and needs a board that is `in_order`. It is incomplete: its failure
-proves nothing. See `workspace` for the words.
+proves nothing. See `insertion` for the words.
 """
 
 from collections import Counter
@@ -11,6 +11,7 @@ from functools import partial
 from itertools import accumulate
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from podarki.solvers.cards import rank_of
 from podarki.solvers.kernels.bits import leading_zeros, random_below
@@ -21,22 +22,18 @@ from podarki.solvers.khrest.board import (
     Board,
     Steps,
     board_after,
-    copy_board,
     source_of,
     steps_of,
     take_step,
     top_of,
     won_board,
 )
-from podarki.solvers.khrest.planner.insert_rank import insert_rank
-from podarki.solvers.khrest.planner.workspace import (
+from podarki.solvers.khrest.planner.insertion import (
     MOVE,
     Planning,
-    RandomStream,
     Task,
     Workspace,
-    task_between,
-    task_within,
+    insert_rank,
 )
 from podarki.solvers.khrest.rules import CENTRE, LIFT, Plan
 
@@ -63,6 +60,18 @@ def until_drop(plan: Plan, cards: int) -> Plan:
     return next((plan[:time] for time, drop in enumerate(drops) if drop == cards), plan)
 
 
+def _task_between(start: Board, goal: Board, width: int = _WIDTH) -> Task:
+    task = Task.new()
+    task.start, task.goal, task.exact, task.width = start, goal, True, width
+    return task
+
+
+def _task_within(start: Board, allowed: ArrayLike, floor: int) -> Task:
+    task = Task.new()
+    task.start, task.allowed[:], task.floor, task.width = start, allowed, floor, _WIDTH
+    return task
+
+
 class _Planner:
     """The attempts of one call, which share a limit of work. Penalties are by rank."""
 
@@ -78,9 +87,10 @@ class _Planner:
 
     def _insert_ranks(self, task: Task, first: int, last: int, penalties: Ints) -> int:
         """Insert from one rank down to another, and give the highest rank that is left out."""
+        self.planning.task = task
         for rank in range(first, last - 1, -1):
             self.planning.penalties[:] = penalties[rank]
-            if not insert_rank(self.workspace, task, self.planning, rank):
+            if not insert_rank(self.workspace, self.planning, rank):
                 return rank
         return last - 1
 
@@ -95,8 +105,7 @@ class _Planner:
         stock = start.pile[CENTRE, floor : start.height[CENTRE]].tolist()
         turns = sum(rank_of(card) > rank for card in stock)
         self.planning.length = len(until_drop(self.workspace.plan_of(self.planning), turns))
-        opening = task_within(start, _ANY_SIDE, width=_WIDTH, floor=floor)
-        return self._insert_ranks(opening, rank, 0, penalties) < 0
+        return self._insert_ranks(_task_within(start, _ANY_SIDE, floor), rank, 0, penalties) < 0
 
     def _retry(
         self, attempt: Callable[[Ints], bool], ranks: int, attempts: int, noise: int
@@ -137,7 +146,7 @@ def plan_win(workspace: Workspace, board: Board, attempts: int, rng: Rng) -> Pla
     planner, won, openings = _Planner(workspace, rng), won_board(board), [(board, b"")]
     for made in range(attempts):
         start, opening = openings[-1]
-        task = task_between(start, won, width=_WIDTH)
+        task = _task_between(start, won)
         if (ending := planner.plan(task, attempts=1, noise=min(made, 1))) is not None:
             return opening + ending
         if planner.given_up():
@@ -163,12 +172,14 @@ def plan_turn(
     planner, start = _Planner(workspace, rng), board.copy()
     start.pile[CENTRE, : start.face_down] = 0
     masks = [sum(1 << side for side in sides) for sides in allowed]
-    task = partial(task_within, start, masks, width=_WIDTH, floor=start.face_down, sealed=True)
+    task = _task_within(start, masks, start.face_down)
+    task.sealed = True
     for made in range(0, attempts, _ATTEMPTS_IN_A_ROW):
-        if plan := planner.plan(task(), attempts - made, noise=min(made, 2)):
+        if plan := planner.plan(task, attempts - made, noise=min(made, 2)):
             return plan
     # Suits that never leave their halves never clash, so a split position has no dead end.
-    return planner.plan(task(confined=True), attempts=1, noise=0)
+    task.confined = True
+    return planner.plan(task, attempts=1, noise=0)
 
 
 @inner
@@ -176,10 +187,10 @@ def _take_stretch(
     task: Task, board: Board, plan: Steps, first: int, span: int, ranks: Steps
 ) -> None:
     """Give the task the stretch's two ends, and note the rank that each of its steps moves."""
-    copy_board(board, task.start)
+    task.start = board
     for time in range(first):
         take_step(task.start, plan[time])
-    copy_board(task.start, task.goal)
+    task.goal = task.start
     for time in range(span):
         ranks[time] = rank_of(top_of(task.goal, source_of(plan[first + time])))
         take_step(task.goal, plan[first + time])
@@ -187,65 +198,47 @@ def _take_stretch(
 
 
 @inner
-def _replan(
-    workspace: Workspace,
-    task: Task,
-    planning: Planning,
-    stream: RandomStream,
-    stretch: Steps,
-    ranks: Steps,
-) -> bool:
+def _replan(workspace: Workspace, planning: Planning, stretch: Steps, ranks: Steps) -> bool:
     """Keep the steps of some high ranks, and insert the rest with other penalties."""
     highest = 0
     for time in range(len(stretch)):
         highest = max(highest, ranks[time])
-    rank = min(highest, random_below(stream, highest + 2))
-    planning.tower_weight = random_below(stream, _HEAVIEST_TOWER)
-    penalty = 1 + random_below(stream, _HIGHEST_PENALTY)
+    rank = min(highest, random_below(planning, highest + 2))
+    planning.tower_weight = random_below(planning, _HEAVIEST_TOWER)
+    penalty = 1 + random_below(planning, _HIGHEST_PENALTY)
     for stock in range(MOST_CARDS + 1):
         for side in range(4):
-            planning.penalties[stock, side] = random_below(stream, penalty)
+            planning.penalties[stock, side] = random_below(planning, penalty)
     planning.length = 0
     for time in range(len(stretch)):
         if ranks[time] > rank:
             workspace.plan[planning.length] = stretch[time]
             planning.length += 1
     # Even a plan that starts out longer in its high ranks often ends up shorter.
-    while (
-        rank >= 0
-        and planning.length <= len(stretch)
-        and insert_rank(workspace, task, planning, rank)
-    ):
+    while rank >= 0 and planning.length <= len(stretch) and insert_rank(workspace, planning, rank):
         rank -= 1
     return bool(rank < 0 and planning.length <= len(stretch))
 
 
 @inline
-def _span(stream: RandomStream, length: int) -> int:
+def _span(planning: Planning, length: int) -> int:
     """Every doubling of the span is about as likely as any other."""
     doublings = 64 - leading_zeros(length // _SHORTEST_STRETCH)
-    least = _SHORTEST_STRETCH << random_below(stream, max(1, doublings))
-    return min(length, least + random_below(stream, least))
+    least = _SHORTEST_STRETCH << random_below(planning, max(1, doublings))
+    return min(length, least + random_below(planning, least))
 
 
 @jit
 def _shorten(
-    workspace: Workspace,
-    task: Task,
-    planning: Planning,
-    stream: RandomStream,
-    board: Board,
-    plan: Steps,
-    ranks: Steps,
-    work: int,
+    workspace: Workspace, planning: Planning, board: Board, plan: Steps, ranks: Steps, work: int
 ) -> int:
     length = len(plan)
     while planning.work < work and not raised(workspace.flag):
-        span = min(length, _span(stream, length))
-        first = random_below(stream, length - span + 1)
+        span = _span(planning, length)
+        first = random_below(planning, length - span + 1)
         planning.work += _WORK_OF_A_TRY + first // 16
-        _take_stretch(task, board, plan, first, span, ranks)
-        if _replan(workspace, task, planning, stream, plan[first : first + span], ranks):
+        _take_stretch(planning.task, board, plan, first, span, ranks)
+        if _replan(workspace, planning, plan[first : first + span], ranks):
             saved = span - planning.length
             for time in range(planning.length):
                 plan[first + time] = workspace.plan[time]
@@ -256,12 +249,13 @@ def _shorten(
 
 
 def shorten_stretches(
-    workspace: Workspace, board: Board, plan: Plan, work: int, stream: RandomStream
+    workspace: Workspace, board: Board, plan: Plan, work: int, planning: Planning
 ) -> Plan:
     """A plan to the same position that is no longer, after about `work` states' search.
 
-    The plan must be one that strict aces allow, and must fit the workspace.
+    The plan must be one that strict aces allow, and must fit the workspace. The stretches come
+    from the random stream of `planning`.
     """
-    task, planning = task_between(board, board, width=_STRETCH_WIDTH), Planning.new()
+    planning.task, planning.work = _task_between(board, board, _STRETCH_WIDTH), 0
     steps, ranks = steps_of(plan), np.empty(len(plan), np.uint8)
-    return steps[: _shorten(workspace, task, planning, stream, board, steps, ranks, work)].tobytes()
+    return steps[: _shorten(workspace, planning, board, steps, ranks, work)].tobytes()

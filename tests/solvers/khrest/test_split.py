@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from podarki.solvers.budget import Budget
+from podarki.solvers.khrest.board import board_of
 from podarki.solvers.khrest.exact.bfs import bfs
 from podarki.solvers.khrest.heuristics import Heuristics
 from podarki.solvers.khrest.rules import follow
@@ -12,6 +13,7 @@ from podarki.solvers.khrest.split import (
     win_plainly,
 )
 from tests.solvers.khrest.positions import (
+    NO_STOP,
     deal,
     table,
     whole_deals,
@@ -31,7 +33,7 @@ def test_the_split_strategy_wins_under_any_halves(position, halves):
 def test_a_suit_that_lies_in_both_pairs_of_sides_is_not_split():
     position = table("6D", "6H", "7H", "8H", "9H")
     assert halves_of(position) is None
-    assert bfs(position, 100, Budget()).exhausted
+    assert bfs(board_of(position), 100, NO_STOP).exhausted
 
 
 def test_the_planners_shortcuts_shorten_the_split_strategy():

@@ -1,5 +1,7 @@
 """Each hand-written gradient, against finite differences of the loss written plainly."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,7 @@ from podarki.solvers.khrest.beam import gradients, strict_network
 from podarki.solvers.khrest.beam.layers import amount, kind
 from podarki.solvers.khrest.beam.strict_features import Node
 from podarki.solvers.khrest.beam.training import SharedTerms
-from podarki.solvers.khrest.beam.wild_network import LANES
+from podarki.solvers.khrest.beam.wild import LANES
 from podarki.solvers.khrest.blind.training import prepare_game
 from podarki.solvers.khrest.board import board_of, steps_of
 from podarki.solvers.khrest.rules import follow
@@ -52,13 +54,14 @@ def test_the_strict_beams_gradient():
     samples = Node.zeros(len(path), len(rivals))
     for column, plan in reversed(list(enumerate([path, *rivals[1:]]))):
         follow(position, plan)  # Refuses an illegal one.
-        own = Node.zeros(len(path), 1)
+        own = Node.zeros(len(path))
         gradients.follow_path(board, steps_of(plan), own)
-        samples[:, column] = own[len(plan) - 1, 0] if column else own[:, 0]
+        samples[:, column] = own[len(plan) - 1] if column else own
     trainer, evaluator = for_training(weights, whole)
     strict_network.prepare(evaluator, board, False)
-    deltas, layers = gradients.Delta.aligned_zeros(len(evaluator.states)), np.array([0, 3])
-    gradients.learn_strict(evaluator, trainer, deltas, board, samples, layers)
+    layers = np.array([0, 3])
+    by_scores = partial(gradients.STRICT_LOSS.gradient, moves=layers, rng=np.random.default_rng(1))
+    gradients.learn_strict(evaluator, trainer, board, samples[layers], by_scores)
     read = [scored(whole, board, plan, training=True) for plan in (*rivals, path)]
 
     def loss():
@@ -80,9 +83,9 @@ def test_the_blind_values_gradient(miss):
     node = Node.zeros(1)
     number = walk(reader, board, node[0], plan)
     score = plain_score(weights, reader, number)
-    spread, deltas = 4 + max(score, 0) / 10, gradients.Delta.aligned_zeros(len(evaluator.states))
-    target = np.array([score - miss], np.float32)
-    gradients.learn_scores(evaluator, trainer, deltas, board, node, target)
+    spread, target = 4 + max(score, 0) / 10, np.array([score - miss], np.float32)
+    by_scores = partial(gradients.regression_gradient, targets=target)
+    gradients.learn_strict(evaluator, trainer, board, node, by_scores)
 
     def loss():
         error = abs(plain_score(weights, reader, number) - float(target[0])) / spread
@@ -100,13 +103,27 @@ def test_the_wild_beams_gradient(spread):
     rows = rng.integers(1, 40, (2, 8, 6))
     samples["count"], samples["rows"][..., :6] = 6, rows
     gradient, exact = np.zeros_like(weights), weights[1:].astype(float)
-    gradients.learn_wild(samples, gradients.WildTrainer.new(), weights, gradient)
+    gradients.learn_wild(samples, weights, gradient, rng)
 
     def loss():
         scores = np.maximum(exact[rows - 1].sum(axis=2), 0) @ np.array([1, -1] * (LANES // 2))
         return plain_loss(scores[0], scores[1, 0], moves=1, pace=0.4, steadiness=0.2)
 
     assert relative_error(gradient[1:], exact, loss, 1e-7) < 1e-3
+
+
+@pytest.mark.parametrize("turns", [None, np.array([5, 5, 4, 4])])
+def test_the_ranking_loss_over_many_layers(turns):
+    rng, moves = np.random.default_rng(4), np.array([0, 2, 3, 9])
+    scores = rng.normal(0, 3, (4, 6))
+    gradient = gradients.RankingLoss(0.35, 0.15, 1).gradient(scores, moves, rng, turns)
+
+    def loss():
+        steadiness = [0.15, 0.15 * (turns is None), 0.15]
+        rows = zip(scores, scores[1:, 0], np.diff(moves), [0.35] * 3, steadiness, strict=False)
+        return sum(plain_loss(*row) for row in rows)
+
+    assert relative_error(gradient, scores, loss, 1e-6) < 1e-6
 
 
 @pytest.mark.parametrize("normalised", [False, True])

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.khrest import Position, Rules, odds, play_blind, read_seen
-from podarki.solvers.khrest.blind.exits import boards_after, explore
+from podarki.solvers.khrest.blind.exits import boards_after
 from podarki.solvers.khrest.blind.players import PLAYERS, tidiness
 from podarki.solvers.khrest.board import board_of, in_order
+from podarki.solvers.khrest.exact.bfs import ALL_EXITS, NEAREST_EXITS, bfs
 from podarki.solvers.khrest.rules import follow
 from podarki.solvers.khrest.split import free_floors, place_plainly, split_halves, win_plainly
 from podarki.solvers.records import InvalidError
@@ -87,13 +88,14 @@ def test_the_plain_way_wins_over_floors(position, rng):
 
 @given(small_positions().filter(lambda position: position.stock), st.integers(1, 8), st.booleans())
 def test_exits_agree_with_the_oracle(position, most, nearest):
-    exits = explore(board_of(position), 100_000, NO_STOP, most_moves=most, nearest=nearest)
-    plans = [exits.plan_to(number) for number in exits.numbers]
+    scope = (NEAREST_EXITS if nearest else ALL_EXITS)._replace(most_moves=most)
+    search = bfs(board_of(position), 100_000, NO_STOP, scope)
+    plans = [search.plan_to(number) for number in search.exits]
     found = {oracle.state_of(follow(position, plan)): len(plan) for plan in plans}
-    assert exits.exhausted
+    assert search.exhausted
     assert (found, len(plans)) == (exits_of(position, most, nearest), len(found))
     heights = [list(map(len, state)) for state in found]
-    assert exits.boards(exits.numbers)["height"].tolist() == heights
+    assert search.boards(search.exits)["height"].tolist() == heights
 
 
 @pytest.mark.parametrize("number", range(1, 9))

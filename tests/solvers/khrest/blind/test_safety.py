@@ -9,7 +9,7 @@ from podarki.solvers.khrest import Position, Rules, hint, play_blind
 from podarki.solvers.khrest.blind.hints import blinded
 from podarki.solvers.khrest.blind.safety import SafetyProver
 from podarki.solvers.khrest.board import board_of
-from podarki.solvers.khrest.planner.workspace import new_workspace
+from podarki.solvers.khrest.planner.insertion import new_workspace
 from podarki.solvers.khrest.rules import moves_of
 from podarki.solvers.khrest.split import split_halves
 from tests.oracles import khrest as oracle

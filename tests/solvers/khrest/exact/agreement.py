@@ -65,7 +65,6 @@ def check_strict(position, states):
         assert alone is None or len(alone) == loss.group.positions
         return False
     assert any(oracle.is_won(state) for state, _ in states)
-    prover.space.allow(UNLIMITED)
     end = follow(position, prover.whole.plan_to_goal())
     assert end.won or halves_of(end)
     return True

@@ -12,6 +12,7 @@ from podarki.solvers.khrest.heuristics import Heuristics
 from podarki.solvers.khrest.rules import follow
 from tests.oracles import khrest as oracle
 from tests.solvers.khrest.positions import (
+    NO_STOP,
     deal,
     small_positions,
     wander,
@@ -45,7 +46,7 @@ def test_databases_allow_what_left_out_cards_allow(number, aces):
     position = wander(
         follow(start, plan[: -11 if aces == "strict" else -9]), 3 if aces == "strict" else 1, rng
     )
-    search = bfs(position, 3 * 10**6, Budget())
+    search = bfs(board_of(position), 3 * 10**6, NO_STOP)
     assert search.found
     for size in 4, 8:
         check_ida_star(position, size, len(search.plan_to(search.positions - 1)), memory_mb=1)

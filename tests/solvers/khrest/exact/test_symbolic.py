@@ -15,7 +15,7 @@ from podarki.solvers.khrest.exact.symbolic import UNLIMITED
 from podarki.solvers.khrest.rules import follow
 from tests.oracles import khrest as oracle
 from tests.solvers.khrest.exact import agreement
-from tests.solvers.khrest.positions import cards, deck, stopped, table, wins
+from tests.solvers.khrest.positions import NO_STOP, cards, deck, stopped, table, wins
 
 
 def three_sided(number, ranks="A6789TJQK"):
@@ -25,7 +25,6 @@ def three_sided(number, ranks="A6789TJQK"):
 def finished(position, budget=None):
     prover = Prover(position, budget or Budget())
     prover.play_rounds(UNLIMITED)
-    prover.space.allow(UNLIMITED)
     return prover
 
 
@@ -71,7 +70,7 @@ def test_counts_agree_with_breadth_first_search_on_larger_deals():
     counts = []
     for number in range(1, 25):
         position = three_sided(number, "A9TJQK")
-        search = bfs(position, 50_000, Budget())
+        search = bfs(board_of(position), 50_000, NO_STOP)
         if search.exhausted:
             loss = finished(position).loss()
             assert (loss.positions, loss.turn) == (search.positions, search.cards_turned)
@@ -89,7 +88,6 @@ def test_any_position_of_a_set_can_be_reached():
     position = table("9D", "KH 8C", "QC 8D 6S", "JS 7H", "TD AC")
     prover = Prover(position, Budget(), turns=1)
     prover.play_rounds(UNLIMITED)
-    prover.space.allow(UNLIMITED)
     for end in prover.whole.near_to_split(1, np.random.default_rng(1)):
         assert follow(position, prover.whole.plan_to_entry(1, end)) == prover.whole.position_at(
             1, end

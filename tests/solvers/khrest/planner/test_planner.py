@@ -7,11 +7,8 @@ from hypothesis import strategies as st
 
 from podarki.solvers.khrest import Position, Rules
 from podarki.solvers.khrest.board import board_of
+from podarki.solvers.khrest.planner.insertion import Planning, new_workspace
 from podarki.solvers.khrest.planner.planner import plan_turn, plan_win, shorten_stretches
-from podarki.solvers.khrest.planner.workspace import (
-    RandomStream,
-    new_workspace,
-)
 from podarki.solvers.khrest.rules import follow
 from podarki.solvers.khrest.split import (
     ALL_HALVES,
@@ -74,7 +71,7 @@ def test_a_plan_depends_on_nothing_that_the_workspace_did_before():
     board, sides = board_of(deal(2)), sides_by_suit(ALL_HALVES[3])
     fresh = plan_win(new_workspace(64, NO_STOP), board, 120, np.random.default_rng(1))
     assert plan_turn(WORKSPACE, board_of(deal(5, 20)), sides, 0, np.random.default_rng(1))
-    assert shorten_stretches(WORKSPACE, board, fresh, 10_000, RandomStream.new())
+    assert shorten_stretches(WORKSPACE, board, fresh, 10_000, Planning.new())
     assert planned(deal(2)) == fresh
 
 
@@ -83,7 +80,7 @@ def test_a_plan_depends_on_nothing_that_the_workspace_did_before():
 def test_replanned_stretches_lead_to_the_same_position(position, share):
     plan = win_plainly(position, ALL_HALVES[0])
     plan = plan[: max(1, int(share * len(plan)))]
-    shorter = shorten_stretches(WORKSPACE, board_of(position), plan, 100_000, RandomStream.new())
+    shorter = shorten_stretches(WORKSPACE, board_of(position), plan, 100_000, Planning.new())
     assert follow(position, shorter) == follow(position, plan)
     assert len(shorter) < len(plan) or len(shorter) == len(plan) < 200
 

@@ -6,26 +6,33 @@ from hypothesis import given, settings
 from podarki.solvers.kernels.jit import jit
 from podarki.solvers.khrest.beam.layers import trace_win
 from podarki.solvers.khrest.beam.training import train_wild
-from podarki.solvers.khrest.beam.wild_network import MOST_ROWS, list_rows, score_of
-from podarki.solvers.khrest.beam.wild_search import advance, begin, new_beam, trained_weights
+from podarki.solvers.khrest.beam.wild import (
+    MOST_ROWS,
+    advance,
+    begin,
+    list_rows,
+    new_beam,
+    score_of,
+    trained_weights,
+)
 from podarki.solvers.khrest.board import board_of
 from tests.solvers.khrest.positions import deal, whole_deals
 
 
 @jit
-def search_and_score(beam, board, layers, rows, plan):
+def search_and_score(beam, board, layers, rows):
     begin(beam, board)
     while beam.search.layers < layers and advance(beam):
         pass
-    score = score_of(beam.pool, beam.piles, beam.kept[0], rows)
-    return score, list_rows(beam.pool, beam.piles, beam.kept[0], rows), trace_win(beam, plan)
+    score = score_of(beam.pool, beam.piles, beam.kept[0])
+    return score, list_rows(beam.pool, beam.piles, beam.kept[0], rows)
 
 
 def searched(position, weights, width, layers):
     board, rows = board_of(position), np.zeros(MOST_ROWS + 1, np.uint16)
-    beam, plan = new_beam(board, weights, width, 2000), np.zeros(2000, np.uint8)
-    score, count, length = search_and_score(beam, board, layers, rows, plan)
-    return score, rows[:count], length
+    beam = new_beam(board, weights, width, 2000)
+    score, count = search_and_score(beam, board, layers, rows)
+    return score, rows[:count], len(trace_win(beam) or b"")
 
 
 @settings(max_examples=30)

@@ -1,8 +1,8 @@
-"""The wild beam's learned score of a position: lower is nearer to the win.
+"""The beam with wild aces, and its learned score of a position: lower is nearer to the win.
 
-It is a network with one hidden layer. Each fact about the position picks one row of weights; the
-rows are added lane by lane, and the positive lanes are summed with alternating signs. The beam's
-positions share most of their piles, so each pile is built and summed only once.
+The score is a network with one hidden layer. Each fact about the position picks one row of weights;
+the rows are added lane by lane, and the positive lanes are summed with alternating signs. The
+beam's positions share most of their piles, so each pile is built and summed only once.
 
 pile      a top card on another pile, known by its number. The first five are the empty places, and
           the centre's include the stock.
@@ -13,6 +13,8 @@ cover     how many cards lie on a given card
 focus     the few stock cards that the coming moves must make room for
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,16 +22,54 @@ from podarki.solvers.cards import rank_of, suit_of
 from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.bits import (
     leading_zeros,
+    lowest_bit,
     popcount,
     scramble,
     shift_right,
     wrapping_multiply,
 )
-from podarki.solvers.kernels.jit import inline, inner
-from podarki.solvers.kernels.structs import Int32, Ints, Struct, Structs, UInt8, UInt32, array
-from podarki.solvers.khrest.beam.layers import ONE_SUIT, SPREAD, Family, WeightTable, amount, kind
-from podarki.solvers.khrest.board import MOST_CARDS, NO_CARD, PLACES, Board, card_fits
-from podarki.solvers.khrest.rules import CENTRE
+from podarki.solvers.kernels.jit import inline, inner, jit, raised
+from podarki.solvers.kernels.structs import (
+    Int32,
+    Ints,
+    Matrix,
+    Struct,
+    Structs,
+    UInt8,
+    UInt32,
+    array,
+)
+from podarki.solvers.khrest.beam.layers import (
+    CHILDREN,
+    ONE_SUIT,
+    SPREAD,
+    WEIGHTS_FILE,
+    WORST,
+    Family,
+    Marks,
+    Search,
+    WeightTable,
+    amount,
+    end_layer,
+    is_new,
+    kind,
+    new_marks,
+    new_search,
+    power_of_two,
+    trace_win,
+    visit_penalty,
+)
+from podarki.solvers.khrest.board import (
+    MOST_CARDS,
+    NO_CARD,
+    PLACES,
+    Board,
+    card_fits,
+    source_of,
+    target_of,
+)
+from podarki.solvers.khrest.rules import CENTRE, LIFT, Plan
+from podarki.solvers.learning import load_weights
 
 LANES = 32
 """The units of the hidden layer. They are 16-bit whole numbers, so all machines agree."""
@@ -84,7 +124,7 @@ _TOP, _TO_COME = range(PILE_ROWS)  # what is to come is a side's `NEED`, or the 
 _SLOTS = 64  # room for every card and for NO_CARD, in one cache line
 _ACES = 0b1111
 
-_LANE_SIGNS = np.array([1, -1] * (LANES // 2), np.int32)
+LANE_SIGNS = np.array([1, -1] * (LANES // 2), np.int32)
 
 # Where each family starts among a node's rows. The last ones serve with a stock, or without.
 _HIGH_ROOMS, _LOW_ROOMS, _MEETS, _NEEDED, _CLEARING, _DIG = 0, 1, 2, 6, 10, 14
@@ -92,7 +132,10 @@ _DIGS, _HOST, _SECOND = _DIG + FOCUS, _DIG, _DIG + 4
 NODE_ROWS = _DIGS + FOCUS
 MOST_ROWS = NODE_ROWS + PLACES * PILE_ROWS + MOST_CARDS * CARD_ROWS
 
+_PATIENCE = 120  # a beam that has gained nothing for longer than this seldom recovers
+
 Rows = NDArray[np.uint16]
+Weights = NDArray[np.int16]
 
 
 class Pile(Struct):
@@ -119,6 +162,7 @@ class Pool(Struct):
     misfits: NDArray[np.uint8] = array(_SLOTS, _SLOTS)
     """255 where the second card cannot lie on the first."""
     focus: NDArray[np.uint8] = array(MOST_CARDS + 4, 8)  # by the size of the stock
+    rows: Rows = array(NODE_ROWS)  # of the node that was last scored
     count: int
     permanent: int  # the empty places and the stock are never collected
 
@@ -133,6 +177,42 @@ class Node(Struct):
 
 
 Piles = Structs[Pile]
+NODE_BYTES = 16 * Pile.layout.itemsize
+
+
+class Beam(NamedTuple):
+    """One search's memory."""
+
+    search: Search
+    pool: Pool
+    piles: Piles
+    slots: Ints
+    kept: Structs[Node]
+    found: Structs[Node]
+    seen: Marks
+    visits: Marks
+    """Of each combination of pile sizes."""
+    links: Matrix[NDArray[np.uint32]]
+
+
+def trained_weights() -> Weights:
+    return load_weights(WEIGHTS_FILE, "wild")
+
+
+def new_beam(board: Board, weights: Weights, width: int, longest: int) -> Beam:
+    pool = Pool.aligned_zeros(1)[0]
+    pool.weights = weights
+    room = 10 * width + 1024
+    return Beam(
+        new_search(width, board.sides, _PATIENCE),
+        pool,
+        Pile.aligned_zeros(room),
+        np.zeros(power_of_two(2 * room), np.int64),
+        Node.zeros(width),
+        Node.zeros(CHILDREN * width + 8),
+        *new_marks(width),
+        np.empty((longest, width), np.uint32),
+    )
 
 
 @inline
@@ -141,14 +221,14 @@ def _row(family: Family, first: int, second: int, third: int) -> int:
 
 
 @inline
-def fits(pool: Pool, card: int, onto: int) -> int:
+def _fits(pool: Pool, card: int, onto: int) -> int:
     """1 or 0, so that legal steps are gathered without a branch."""
     fitting: int = ~pool.misfits[onto, card] & 1
     return fitting
 
 
 @inline
-def agreement(card: int, other: int) -> int:
+def _agreement(card: int, other: int) -> int:
     """0 for the same suit, 1 for a clash, 2 for different colours."""
     return min(suit_of(card) ^ suit_of(other), 2)
 
@@ -185,7 +265,7 @@ def _describe_loose(pile: Pile, under: Pile) -> None:
         INVERTS, rank, min(popcount(lower), FEW), min(popcount(beneath & _ACES), 3)
     )
     if pile.place != CENTRE:
-        pile.card_rows[_BLOCKS] = _row(BLOCKS, rank, below_needed, agreement(card, pile.place))
+        pile.card_rows[_BLOCKS] = _row(BLOCKS, rank, below_needed, _agreement(card, pile.place))
 
 
 @inner
@@ -238,11 +318,11 @@ def _build(pool: Pool, piles: Piles, below: int, card: int, due: int) -> int:
 
 
 @inline
-def laid_on(pool: Pool, piles: Piles, slots: Ints, under: int, card: int, due: int) -> int:
+def laid_on(beam: Beam, under: int, card: int, due: int) -> int:
     """The pile with this card on top of that pile. The caller checks for room."""
-    slot = _slot_for(slots, under, card)
+    slots, slot = beam.slots, _slot_for(beam.slots, under, card)
     if not slots[slot]:
-        _enter(slots, slot, under, card, _build(pool, piles, under, card, due))
+        _enter(slots, slot, under, card, _build(beam.pool, beam.piles, under, card, due))
     number: int = slots[slot] & 0xFFFFFFFF
     return number
 
@@ -259,8 +339,9 @@ def _note_focus(pool: Pool, stock: NDArray[np.int8], size: int) -> None:
 
 
 @inner
-def set_out(pool: Pool, piles: Piles, slots: Ints, board: Board, node: Node) -> None:
-    """Fill a zeroed pool with the board's piles, and put their numbers in `node`."""
+def begin(beam: Beam, board: Board) -> None:
+    """Fill a new beam's pool with the board's piles, which make its first node."""
+    pool, piles, node = beam.pool, beam.piles, beam.kept[0]
     for onto in range(NO_CARD + 1):
         for card in range(NO_CARD + 1):
             fitting = card != NO_CARD and card_fits(card, onto, board.wild)
@@ -281,18 +362,19 @@ def set_out(pool: Pool, piles: Piles, slots: Ints, board: Board, node: Node) -> 
         in_turn = leading_zeros(later & (ONE_SUIT << suit_of(card))) > 63 - card
         earlier &= ~(1 << card)
         due = _row(DUE, rank_of(card), min((lower_before + 2) // 3, MOST), in_turn)
-        node.pile[CENTRE] = laid_on(pool, piles, slots, node.pile[CENTRE], card, due)
+        node.pile[CENTRE] = laid_on(beam, node.pile[CENTRE], card, due)
         _note_focus(pool, board.pile[CENTRE], size + 1)
     pool.permanent = pool.count
     for place in range(PLACES):
         for level in range(stock if place == CENTRE else 0, board.height[place]):
             card = board.pile[place, level]
-            node.pile[place] = laid_on(pool, piles, slots, node.pile[place], card, NOTHING)
+            node.pile[place] = laid_on(beam, node.pile[place], card, NOTHING)
 
 
 @inner
-def collect_garbage(pool: Pool, piles: Piles, slots: Ints, nodes: Structs[Node]) -> None:
-    """Drop the piles that these nodes do not use, and renumber the rest."""
+def collect_garbage(beam: Beam) -> None:
+    """Drop the piles that the kept nodes do not use, and renumber the rest."""
+    pool, piles, slots, nodes = beam.pool, beam.piles, beam.slots, beam.kept[: beam.search.kept]
     for number in range(pool.count):
         piles[number].renumbered = number < pool.permanent
     for each in range(len(nodes)):
@@ -356,7 +438,7 @@ def _note_node(pool: Pool, piles: Piles, node: Node, rows: Rows) -> None:
         needed = home.needed
         cover, where = _whereabouts(sides, centre, home, needed)
         rows[_MEETS + suit] = _row(
-            MEETS, rank_of(home.top), rank_of(centre.top), agreement(home.top, centre.top)
+            MEETS, rank_of(home.top), rank_of(centre.top), _agreement(home.top, centre.top)
         )
         rows[_NEEDED + suit] = _row(NEEDED, rank_of(needed), cover, where)
         rows[_CLEARING + suit] = _row(CLEARING, min(home.loose, MOST), cover, where)
@@ -381,16 +463,15 @@ def _note_node(pool: Pool, piles: Piles, node: Node, rows: Rows) -> None:
 
 
 @inline
-def score_of(pool: Pool, piles: Piles, node: Node, rows: Rows) -> int:
-    """`rows` is scratch space."""
-    _note_node(pool, piles, node, rows)
+def score_of(pool: Pool, piles: Piles, node: Node) -> int:
+    _note_node(pool, piles, node, pool.rows)
     sums = simd.load(piles[node.pile[CENTRE]].sums, LANES)
     for side in range(4):
         sums = simd.add(sums, simd.load(piles[node.pile[side]].sums, LANES))
     for each in range(NODE_ROWS):
-        sums = simd.add(sums, simd.load(pool.weights[rows[each]], LANES))
+        sums = simd.add(sums, simd.load(pool.weights[pool.rows[each]], LANES))
     positive = simd.widen(simd.maximum(sums, simd.broadcast(0, sums)))
-    score: int = simd.total(simd.multiply(positive, simd.load(_LANE_SIGNS, LANES)))
+    score: int = simd.total(simd.multiply(positive, simd.load(LANE_SIGNS, LANES)))
     return score
 
 
@@ -410,3 +491,79 @@ def list_rows(pool: Pool, piles: Piles, node: Node, rows: Rows) -> int:
                 count += rows[count] != NOTHING
             pile = piles[pile.under]
     return count
+
+
+@inline
+def step_node(beam: Beam, parent: Node, step: int, child: Node) -> None:
+    source, target = source_of(step), target_of(step)
+    lifted = beam.piles[parent.pile[source]]
+    for place in range(PLACES):
+        child.pile[place] = parent.pile[place]
+    child.pile[source] = lifted.under
+    child.pile[target] = laid_on(beam, child.pile[target], lifted.top, NOTHING)
+
+
+@inline
+def _consider(beam: Beam, number: int, step: int) -> None:
+    search, piles = beam.search, beam.piles
+    child = beam.found[search.found]
+    step_node(beam, beam.kept[number], step, child)
+    digest = shape = 0
+    for place in range(PLACES):
+        digest ^= piles[child.pile[place]].digest
+        shape |= piles[child.pile[place]].shape
+    if not is_new(beam.seen, digest):
+        return
+    child.link, child.undoing = 8 * number + step, 1 << (step ^ LIFT)
+    if not shape:
+        search.won = child.link + 1
+    # Without a charge for pile sizes that come up again and again, the beam wanders.
+    penalty = visit_penalty(search, beam.visits, shape)
+    score = score_of(beam.pool, piles, child)
+    child.score = score + penalty
+    search.best = min(search.best, score)
+    search.least = min(search.least, child.score)
+    search.found += 1
+
+
+@inner
+def _expand(beam: Beam) -> None:
+    """Find and score the new positions one move from those kept, the best first."""
+    search, pool, piles = beam.search, beam.pool, beam.piles
+    if pool.count + 3 * search.kept + 64 > len(piles):
+        collect_garbage(beam)
+    search.found, search.least = 0, WORST
+    for number in range(search.kept):
+        if search.won or pool.count + 8 > len(piles) or search.found + 8 > len(beam.found):
+            break
+        node = beam.kept[number]
+        centre, steps = piles[node.pile[CENTRE]].top, 0
+        for side in range(search.sides):
+            top = piles[node.pile[side]].top
+            steps |= (_fits(pool, centre, top) | _fits(pool, top, centre) << LIFT) << side
+        steps &= ~node.undoing
+        while steps:
+            _consider(beam, number, lowest_bit(steps))
+            steps &= steps - 1
+
+
+@inner
+def advance(beam: Beam) -> bool:
+    """Go one move deeper. Says whether the search should go on."""
+    best = beam.search.best
+    _expand(beam)
+    return end_layer(beam, best)
+
+
+@jit
+def search_layers(beam: Beam, board: Board, flag: Ints) -> None:
+    begin(beam, board)
+    while advance(beam) and not raised(flag):
+        pass
+
+
+def wild_beam(board: Board, width: int, longest: int, flag: Ints) -> Plan | None:
+    """A winning plan of at most `longest` moves, if this beam finds one. The board is not won."""
+    beam = new_beam(board, trained_weights(), width, longest)
+    search_layers(beam, board, flag)
+    return trace_win(beam)

@@ -1,40 +1,54 @@
 """Inserts one rank's moves into the base plan: a shortest path over (time step, state).
 
+A card is never hindered by higher ones, except by their suits. So the planner plans the kings
+alone, inserts the queens' moves into that plan, and so on down.
+
+base plan   the plan of the higher ranks, into which one rank is being inserted
+time step   the time before one step of the base plan, or after the last
+tower       all the still lower cards, imagined in one pile that is charged for each move
+state       an arrangement of the rank's cards, and the side where the tower stands
+label       a cheapest known way to a state at some time step
+dead end    a time step that no label gets past
+task        what is to be planned: from a board to a goal
+
 A backward pass first finds what the rank meets at each time step, and what the rest of the way must
 cost it. Costs are counted above that, so the search goes almost straight, and a few labels at each
-time step are enough. See `workspace` for the words.
+time step are enough.
 """
+
+from typing import NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
 
 from podarki.solvers.cards import rank_of, suit_of
 from podarki.solvers.kernels.bits import leading_zeros, lowest_bit, popcount, shift_right
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
+from podarki.solvers.kernels.structs import Int16, Int32, Ints, Struct, Structs, UInt8, array
 from podarki.solvers.khrest.board import (
     ABSENT,
+    ARRANGEMENTS,
+    MOST_CARDS,
     NO_CARD,
     NO_SUIT,
     PLACES,
     Arrangement,
     Board,
-    arrangement_of,
+    Steps,
+    arrangements,
     shift_card,
     side_of,
     source_of,
     target_of,
     top_of,
 )
-from podarki.solvers.khrest.planner.workspace import (
-    BUCKETS,
-    MOVE,
-    NEVER,
-    STATES,
-    Label,
-    Planning,
-    Queue,
-    Task,
-    TimeStep,
-    Workspace,
-)
-from podarki.solvers.khrest.rules import CENTRE, LIFT
+from podarki.solvers.khrest.rules import CENTRE, LIFT, Plan
+
+MOVE = 8
+"""The cost of one move. The other costs are fractions of it."""
+NEVER = 1 << 28
+BUCKETS = 4096
+STATES = 4 * ARRANGEMENTS
 
 _RED, _BLACK = 0b0011, 0b1100
 
@@ -44,6 +58,104 @@ _FULL = 1 << 60  # twenty steps
 _DEAD_END_COST = 40 * MOVE  # so dear since a lower rank often cannot be inserted there
 _RESCUE_WIDTH = 20 * MOVE
 _RESCUE_TIME_STEPS = 10
+_LABELS_PER_TIME_STEP = 24
+_LONGEST = 500_000
+
+
+class Task(Struct):
+    start: Board
+    goal: Board
+    exact: bool  # whether to end on `goal`; otherwise each suit ends within `allowed`
+    allowed: Ints = array(4)  # by suit, a bit for each place
+    confined: bool  # whether each suit must keep within `allowed` all the way
+    floor: int  # how many of the centre's cards stay there, unmoved; the rest leave it
+    sealed: bool  # whether nothing may be put on those, as in blind play
+    width: int  # labels dearer than the cheapest by more than this are dropped
+
+
+class Planning(Struct):
+    """A task, and what changes from rank to rank. Each caller has its own."""
+
+    task: Task
+    rng: int
+    tower_weight: int  # in percent
+    penalties: NDArray[np.int16] = array(MOST_CARDS + 1, 4)  # by the stock's size and the side
+    work: int  # states expanded so far
+    length: int  # of the plan so far
+    dead_end: int  # the time step that the last failed insertion could not pass
+
+
+class TimeStep(Struct):
+    to_go: NDArray[np.int32] = array(4, PLACES + 1)
+    """The least cost to come for each suit on each place."""
+    tower_to_go: NDArray[np.int32] = array(4)
+    first_label: Int32
+    tower_cost: Int16
+    base: NDArray[np.uint8] = array(PLACES)  # the suit on top of the higher cards
+    exposed: NDArray[np.uint8] = array(4)
+    """The suits that the stock has just shown, the deepest first."""
+    exposures: UInt8
+    busy: UInt8  # the places that the base plan's step needs clear, a bit for each
+    shut: UInt8  # whether the centre's base takes no card of this rank
+    dead_end_suits: UInt8  # the suits that the tower can hardly be put on, a bit for each
+    stock: UInt8  # the centre's first cards still there, once those shown have left
+
+
+class Label(Struct):
+    steps: int  # since the last time step, three bits each, after a leading 1
+    origin: Int32  # the last time step's label
+    state: Int16
+    cost: Int16
+
+
+class Queue(Struct):
+    count: int
+    current: int
+    limit: int
+    stamp: int  # grows by time steps, so that `merit` need never be cleared
+    filled: Ints = array(BUCKETS // 64)
+    head: NDArray[np.int32] = array(BUCKETS)
+    merit: Ints = array(STATES)  # the stamp, less the state's lowest cost
+    next: NDArray[np.int32] = array(4 * STATES)
+    entry: Structs[Label] = array(4 * STATES)
+
+
+class Workspace(NamedTuple):
+    """Memory alone: a new plan depends on nothing that an earlier one left here."""
+
+    scratch: Board
+    queue: Queue
+    arrangements: Structs[Arrangement]
+    time_steps: Structs[TimeStep]
+    labels: Structs[Label]
+    plan: Steps
+    """The base plan, and after an insertion the plan with that rank in it."""
+    extended: Steps
+    flag: Ints
+
+    @property
+    def stopped(self) -> bool:
+        return bool(self.flag[0])
+
+    def plan_of(self, planning: Planning) -> Plan:
+        return self.plan[: planning.length].tobytes()
+
+
+def new_workspace(memory_mb: int, flag: Ints) -> Workspace:
+    """Most of the memory is only reserved: an ordinary plan touches a few megabytes."""
+    each = TimeStep.layout.itemsize + _LABELS_PER_TIME_STEP * Label.layout.itemsize
+    longest = min(_LONGEST, memory_mb * 2**20 // each)
+    labels = _LABELS_PER_TIME_STEP * longest + 32 * STATES
+    return Workspace(
+        Board.new(),
+        Queue.new(),
+        arrangements(),
+        cast(Structs[TimeStep], np.empty(longest + 3, TimeStep.layout)),
+        cast(Structs[Label], np.empty(labels, Label.layout)),
+        np.empty(longest, np.uint8),
+        np.empty(longest, np.uint8),
+        flag,
+    )
 
 
 @inline
@@ -84,9 +196,9 @@ def _gathering_cost(planning: Planning, board: Board, rank: int, side: int) -> i
 
 
 @inner
-def _replay_base_plan(workspace: Workspace, task: Task, planning: Planning, rank: int) -> None:
+def _replay_base_plan(workspace: Workspace, planning: Planning, rank: int) -> None:
     """Replay the base plan on the higher cards alone, and uncover the stock as it goes."""
-    start, higher = task.start, workspace.scratch
+    task, start, higher = planning.task, planning.task.start, workspace.scratch
     lower_cards = 0
     for side in range(4):
         lower_cards |= _lower_cards_on(start, side, rank)
@@ -137,8 +249,8 @@ def _replay_base_plan(workspace: Workspace, task: Task, planning: Planning, rank
 
 
 @inner
-def _cost_of_goal(task: Task, planning: Planning, end: TimeStep, rank: int) -> None:
-    goal = task.goal
+def _cost_of_goal(planning: Planning, end: TimeStep, rank: int) -> None:
+    task, goal = planning.task, planning.task.goal
     for suit in range(4):
         for place in range(PLACES):
             allowed = not task.exact and task.allowed[suit] >> place & 1
@@ -154,9 +266,9 @@ def _cost_of_goal(task: Task, planning: Planning, end: TimeStep, rank: int) -> N
 
 
 @inner
-def _back_up_costs(sides: int, planning: Planning, now: TimeStep, later: TimeStep) -> None:
+def _back_up_costs(planning: Planning, now: TimeStep, later: TimeStep) -> None:
     """Each card's cost to come if nothing clashed with it, and the tower's likewise."""
-    penalties = planning.penalties[now.stock]
+    sides, penalties = planning.task.start.sides, planning.penalties[now.stock]
     for suit in range(4):
         to_go = now.to_go[suit]
         for place in range(PLACES + 1):
@@ -174,13 +286,13 @@ def _back_up_costs(sides: int, planning: Planning, now: TimeStep, later: TimeSte
 
 
 @inner
-def _fill_time_steps(workspace: Workspace, task: Task, planning: Planning, rank: int) -> None:
+def _fill_time_steps(workspace: Workspace, planning: Planning, rank: int) -> None:
     """Fill in every time step of the base plan, and one more that stands for the goal."""
     time_steps = workspace.time_steps
-    _replay_base_plan(workspace, task, planning, rank)
-    _cost_of_goal(task, planning, time_steps[planning.length + 1], rank)
+    _replay_base_plan(workspace, planning, rank)
+    _cost_of_goal(planning, time_steps[planning.length + 1], rank)
     for time in range(planning.length, -1, -1):
-        _back_up_costs(task.start.sides, planning, time_steps[time], time_steps[time + 1])
+        _back_up_costs(planning, time_steps[time], time_steps[time + 1])
 
 
 @inline
@@ -241,9 +353,9 @@ def _cost_of_going_on(now: TimeStep, later: TimeStep, lying: Arrangement, tower:
 
 @inline
 def _push_moves(
-    workspace: Workspace, task: Task, planning: Planning, now: TimeStep, entry: Label, tower: int
+    workspace: Workspace, planning: Planning, now: TimeStep, entry: Label, tower: int
 ) -> None:
-    queue = workspace.queue
+    queue, task = workspace.queue, planning.task
     cost, origin, steps = entry.cost, entry.origin, entry.steps
     arrangement, tower_side = _parts(entry.state)
     lying = workspace.arrangements[arrangement]
@@ -280,13 +392,7 @@ def _exposing(workspace: Workspace, now: TimeStep, arrangement: int) -> int:
 
 @inner
 def _pass_time_step(
-    workspace: Workspace,
-    task: Task,
-    planning: Planning,
-    time: int,
-    width: int,
-    towered: bool,
-    goal: int,
+    workspace: Workspace, planning: Planning, time: int, width: int, towered: bool, goal: int
 ) -> bool:
     """Extend this time step's labels to the next. Says whether any gets there."""
     queue, labels = workspace.queue, workspace.labels
@@ -319,7 +425,7 @@ def _pass_time_step(
             count += 1
             least = min(least, cost)
             queue.limit = min(queue.limit, least + width)
-        _push_moves(workspace, task, planning, now, entry, tower)
+        _push_moves(workspace, planning, now, entry, tower)
     kept = first
     for number in range(first, count):
         if labels[number].cost <= least + width:
@@ -331,13 +437,24 @@ def _pass_time_step(
 
 
 @inner
-def _start_labels(
-    workspace: Workspace, task: Task, planning: Planning, rank: int, towered: bool
-) -> None:
+def _arrangement_of(table: Structs[Arrangement], board: Board, rank: int, floor: int) -> int:
+    """How the rank lies on the sides, and on the centre above so many of its cards."""
+    arrangement = 0
+    for place in range(PLACES):
+        for level in range(floor if place == CENTRE else 0, board.height[place]):
+            card = board.pile[place, level]
+            if rank_of(card) == rank:
+                arrangement = table[arrangement].exposing[suit_of(card)]
+                if place != CENTRE:
+                    arrangement = table[arrangement].after[place]
+    return arrangement
+
+
+@inner
+def _start_labels(workspace: Workspace, planning: Planning, rank: int, towered: bool) -> None:
     """The first labels: one for each side where the tower might be gathered."""
-    now, labels = workspace.time_steps[0], workspace.labels
-    start = task.start
-    on_sides = arrangement_of(workspace.arrangements, start, rank, start.height[CENTRE])
+    now, labels, start = workspace.time_steps[0], workspace.labels, planning.task.start
+    on_sides = _arrangement_of(workspace.arrangements, start, rank, start.height[CENTRE])
     arrangement = _exposing(workspace, now, on_sides)
     count = start.sides if towered else 1
     least = NEVER
@@ -375,14 +492,12 @@ def _trace_back(workspace: Workspace, planning: Planning) -> bool:
 
 
 @jit
-def insert_rank(workspace: Workspace, task: Task, planning: Planning, rank: int) -> bool:
+def insert_rank(workspace: Workspace, planning: Planning, rank: int) -> bool:
     """Add the rank's moves to the plan. On failure the plan is as it was."""
-    towered = rank > 0
-    _fill_time_steps(workspace, task, planning, rank)
-    _start_labels(workspace, task, planning, rank, towered)
-    goal = (
-        arrangement_of(workspace.arrangements, task.goal, rank, task.floor) if task.exact else _ANY
-    )
+    task, towered = planning.task, rank > 0
+    _fill_time_steps(workspace, planning, rank)
+    _start_labels(workspace, planning, rank, towered)
+    goal = _arrangement_of(workspace.arrangements, task.goal, rank, task.floor)
     time, planning.dead_end = 0, -1
     while time <= planning.length:
         # A label that has moved the tower early looks dear until the others must move it too.
@@ -390,8 +505,8 @@ def insert_rank(workspace: Workspace, task: Task, planning: Planning, rank: int)
         width += workspace.time_steps[time].tower_cost
         if raised(workspace.flag):
             return False
-        wanted = goal if time == planning.length else _ANY
-        if _pass_time_step(workspace, task, planning, time, width, towered, wanted):
+        wanted = goal if task.exact and time == planning.length else _ANY
+        if _pass_time_step(workspace, planning, time, width, towered, wanted):
             time += 1
         elif time > planning.dead_end:
             # A dropped label may have been the only one that passes: go back, and drop fewer.
