@@ -89,9 +89,13 @@ class Experiment(ABC):
         return 1
 
     @property
+    def cells(self) -> Sequence["Experiment"]:
+        """The experiments that take turns in it. A goal's number of games is for each."""
+        return [self]
+
+    @property
     def cell_count(self) -> int:
-        """How many experiments take turns in it. A goal's number of games is for each."""
-        return 1
+        return len(self.cells)
 
     @property
     def most_games(self) -> int:
@@ -100,7 +104,7 @@ class Experiment(ABC):
 
     def locate(self, index: int) -> tuple["Experiment", int]:
         """The cell that plays this game, and the game's index there."""
-        return self, index
+        return self.cells[index % self.cell_count], index // self.cell_count
 
     def labels(self, cell: int) -> Json:
         """What this cell's records gain, to tell it from the others."""
@@ -143,9 +147,9 @@ class Experiment(ABC):
     def records(self, indices: range, rows: Rows) -> Iterator[Json]:
         """Each game as it is exported, in plain Python values."""
 
-    def provenance(self) -> list[Json]:
-        """For each cell, what an export adds to its records, so that a row can be played again."""
-        return [{"kind": self.kind, "seed": self.seed, "rules": self.settings()["rules"]}]
+    def provenance(self) -> Json:
+        """What an export adds to a cell's records, so that a row can be played again."""
+        return {"kind": self.kind, "seed": self.seed, "rules": self.settings()["rules"]}
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Self:

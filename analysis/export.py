@@ -34,11 +34,16 @@ class Sheet(NamedTuple):
     rows: Iterator[Json]
 
 
+def _provenances(experiment: Experiment) -> list[Json]:
+    cells = enumerate(experiment.cells)
+    return [displaced(cell.provenance(), experiment.labels(number)) for number, cell in cells]
+
+
 def games_sheet(
     experiment: Experiment, records: Iterable[Json], prepare: Callable[[Any], Any] | None = None
 ) -> Sheet:
     """The records with their provenance, whose values go through `prepare` just once."""
-    cells = experiment.provenance()
+    cells = _provenances(experiment)
     columns = experiment.columns() | columns_of(cells)
     if prepare is not None:
         cells = [{key: prepare(value) for key, value in cell.items()} for cell in cells]
@@ -47,7 +52,7 @@ def games_sheet(
 
 def _flat_sheet(experiment: Experiment, records: Iterable[Json]) -> Sheet:
     """A column for each seat in place of a list by seat, and one for each house rule."""
-    (nested, rows), cells = games_sheet(experiment, records), experiment.provenance()
+    (nested, rows), cells = games_sheet(experiment, records), _provenances(experiment)
     seats = range(max(len(cell_record(cell).get("players", ())) for cell in cells))
     usual = part_of("solvers", experiment.game).Rules().as_json(with_implied=True)
     nested["rules"] = columns_of([usual | cell["rules"] for cell in cells])

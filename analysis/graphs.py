@@ -6,12 +6,11 @@ every node has a value.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from podarki.analysis.experiment import Json, Rows
 from podarki.solvers.budget import Budget
@@ -35,18 +34,14 @@ KINDS: tuple[Kind, ...] = ("decision", "chance", "end", "estimate")
 _NODES_IN_A_MEGABYTE = 300
 
 
-def _array_rows(*columns: NDArray[Any]) -> Iterator[tuple[Any, ...]]:
-    for start in range(0, len(columns[0]), _BLOCK):
-        yield from zip(
-            *(column[start : start + _BLOCK].tolist() for column in columns), strict=True
-        )
-
-
+@dataclass(frozen=True, eq=False)
 class Graph(ABC):
     """Nodes are numbered from 0, the start."""
 
     summary: Json
     """What `graph --json` prints."""
+    arrays: Rows = field(repr=False)
+    """The stored form."""
     edge_attributes: ClassVar[Mapping[str, type]]
     """The first is the edge's label, and the last is its only flag."""
 
@@ -54,10 +49,6 @@ class Graph(ABC):
     @abstractmethod
     def node_attributes(self) -> Mapping[str, type]:
         """The same for a node."""
-
-    @abstractmethod
-    def arrays(self) -> Rows:
-        """The stored form."""
 
     @abstractmethod
     def nodes(self, escape: Callable[[str], str] = str) -> Iterator[tuple[Any, ...]]:
@@ -78,24 +69,19 @@ class Graph(ABC):
             graph.add_edge(source, target, **dict(zip(self.edge_attributes, values, strict=True)))
         return graph
 
+    def _rows(self, *names: str) -> Iterator[tuple[Any, ...]]:
+        columns = [self.arrays[name] for name in names]
+        for start in range(0, len(columns[0]), _BLOCK):
+            blocks = (column[start : start + _BLOCK].tolist() for column in columns)
+            yield from zip(*blocks, strict=True)
 
-@dataclass(frozen=True, eq=False)
+
 class MoveGraph(Graph):
-    """A node is one exact position, and an edge is one legal move."""
+    """A node is one exact position, and an edge is one legal move.
 
-    summary: Json
-    words: NDArray[np.str_]
-    positions: NDArray[np.uint8]
-    """For each node, the numbers of the words that spell it."""
-    distances: NDArray[np.int32]
-    components: NDArray[np.int32]
-    outlooks: NDArray[np.uint8]
-    solution: NDArray[np.int32]
-    """The nodes of a shortest win within the graph; empty if it holds none."""
-    sources: NDArray[np.int32]
-    targets: NDArray[np.int32]
-    moves: NDArray[np.uint16]
-    """For each edge, the number of the word that names it."""
+    Its `positions` are spelt, and its `moves` named, by their numbers in `words`. Its `solution` is
+    the nodes of a shortest win within the graph; empty if it holds none.
+    """
 
     edge_attributes: ClassVar[Mapping[str, type]] = {"move": str, "solution": bool}
 
@@ -104,20 +90,18 @@ class MoveGraph(Graph):
         place = {"position": str, "distance": int, "component": int}
         return {**place, "outlook": str, "solution": bool}
 
-    def arrays(self) -> Rows:
-        return {field.name: getattr(self, field.name) for field in fields(self)[1:]}
-
     def nodes(self, escape: Callable[[str], str] = str) -> Iterator[tuple[Any, ...]]:
-        words, marked = list(map(escape, self.words.tolist())), set(self.solution.tolist())
-        rows = _array_rows(self.positions, self.distances, self.components, self.outlooks)
+        words = list(map(escape, self.arrays["words"].tolist()))
+        marked = set(self.arrays["solution"].tolist())
+        rows = self._rows("positions", "distances", "components", "outlooks")
         for node, (spelling, distance, component, outlook) in enumerate(rows):
             position = " ".join([words[word] for word in spelling])
             yield node, position, distance, component, OUTLOOKS[outlook], node in marked
 
     def edges(self, escape: Callable[[str], str] = str) -> Iterator[tuple[Any, ...]]:
-        words = list(map(escape, self.words.tolist()))
-        marked = dict(pairwise(self.solution.tolist()))
-        for source, target, move in _array_rows(self.sources, self.targets, self.moves):
+        words = list(map(escape, self.arrays["words"].tolist()))
+        marked = dict(pairwise(self.arrays["solution"].tolist()))
+        for source, target, move in self._rows("sources", "targets", "moves"):
             yield source, target, words[move], marked.get(source) == target
 
 
@@ -143,13 +127,8 @@ class Node:
     """The best come first, and so are the last to be cut."""
 
 
-@dataclass(frozen=True, eq=False)
 class ValueGraph(Graph):
-    """Nodes are numbered from 0, the start, nearest first."""
-
-    summary: Json
-    stored: Rows = field(repr=False)
-    """An array for each attribute. Texts are joined by newlines, as bytes."""
+    """The nearest nodes come first. Each attribute is an array; texts are joined by newlines."""
 
     edge_attributes: ClassVar[Mapping[str, type]] = {"move": str, "chance": float, "best": bool}
 
@@ -158,28 +137,23 @@ class ValueGraph(Graph):
         place = {"position": str, "distance": int, "kind": str, "player": str}
         return {**place, **dict.fromkeys(self._figure_names(), float), "cut": bool}
 
-    def arrays(self) -> Rows:
-        return self.stored
-
     def nodes(self, escape: Callable[[str], str] = str) -> Iterator[tuple[Any, ...]]:
         names = ("distances", "kinds", *(f"figure:{name}" for name in self._figure_names()), "cut")
         texts = self._texts("positions", escape), self._texts("players", escape)
-        rows = zip(*texts, _array_rows(*(self.stored[name] for name in names)), strict=True)
+        rows = zip(*texts, self._rows(*names), strict=True)
         for node, (position, player, (distance, kind, *figures)) in enumerate(rows):
             yield node, position, distance, KINDS[kind], player, *figures
 
     def edges(self, escape: Callable[[str], str] = str) -> Iterator[tuple[Any, ...]]:
-        rows = _array_rows(
-            *(self.stored[name] for name in ("sources", "targets", "chances", "best"))
-        )
+        rows = self._rows("sources", "targets", "chances", "best")
         for move, (source, target, *others) in zip(self._texts("moves", escape), rows, strict=True):
             yield source, target, move, *others
 
     def _figure_names(self) -> list[str]:
-        return [name.removeprefix("figure:") for name in self.stored if name.startswith("figure:")]
+        return [name.removeprefix("figure:") for name in self.arrays if name.startswith("figure:")]
 
     def _texts(self, name: str, escape: Callable[[str], str]) -> Iterator[str]:
-        return map(escape, self.stored[name].tobytes().decode().split("\n")[:-1])
+        return map(escape, self.arrays[name].tobytes().decode().split("\n")[:-1])
 
     @classmethod
     def explore(cls, start: Node, max_nodes: int, budget: Budget, about: Json) -> Self:
@@ -222,7 +196,7 @@ class ValueGraph(Graph):
             ],
         }
         ends = np.array(list(edges), np.int32).reshape(-1, 2)
-        stored: Rows = {
+        arrays: Rows = {
             "positions": _joined(node.position() for node in nodes),
             "players": _joined(node.player for node in nodes),
             "distances": np.array(distances, np.int32),
@@ -235,7 +209,7 @@ class ValueGraph(Graph):
             "chances": np.array([edge.chance for edge in edges.values()]),
             "best": np.array([edge.best for edge in edges.values()], np.bool_),
         }
-        return cls(summary, stored)
+        return cls(summary, arrays)
 
 
 def _merged(earlier: Edge | None, edge: Edge) -> Edge:

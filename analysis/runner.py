@@ -1,12 +1,10 @@
 """Plays an experiment to its goal, in chunks, with or without a store."""
 
-import math
 import shlex
 import time
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import closing, suppress
 
 from podarki.analysis.database import unpack
 from podarki.analysis.experiment import Experiment
@@ -24,11 +22,6 @@ from podarki.solvers.records import InvalidError, PodarkiError
 Progress = Callable[[Tally, int], None]
 """Told several times a second of the games finished, and of how many are planned."""
 
-# Keeps memory flat, here and in an export, however cheap the games.
-_LARGEST_CHUNK = 1 << 15
-# Each cell is set up anew for each chunk, which must leave time for more than that.
-_CELL_SECONDS, _LONGEST_CHUNK_SECONDS = 0.125, 2.0
-_POLL_SECONDS = 0.1
 _COMMIT_SECONDS = 0.5
 # `resume` replays stored games until it has had this many, or has spent this long.
 _REPLAYED_GAMES, _REPLAY_SECONDS = 1000, 1.0
@@ -52,20 +45,20 @@ def run(
     """
     goal, tally = Goal(games, precision, sprt), Tally()
     goal.check(experiment)
-    with make_workers(experiment, jobs, scheduler, budget) as workers, suppress(CancelledError):
-        dispatcher = _Dispatcher(workers, experiment, keep_rows=False)
+    workers = make_workers(experiment, jobs, scheduler, budget, keep_rows=False)
+    with closing(workers), suppress(CancelledError):
         while (planned := goal.next_stage(experiment, tally)) > tally.games:
-            for chunks in _in_order(dispatcher, range(tally.games, planned)):
+            for chunks in _in_order(workers, range(tally.games, planned)):
                 _merge_chunks(chunks, tally, planned, progress)
                 if budget is not None and budget.spent():
                     return tally
     return tally
 
 
-def _in_order(dispatcher: "_Dispatcher", indices: range) -> Iterator[list[Chunk]]:
+def _in_order(workers: Workers, indices: range) -> Iterator[list[Chunk]]:
     waiting: dict[int, Chunk] = {}
     start = indices.start
-    for chunks in dispatcher.play([indices]):
+    for chunks in workers.play([indices]):
         waiting |= {chunk.indices.start: chunk for chunk in chunks}
         ready = []
         while start in waiting:
@@ -93,7 +86,7 @@ def start(
     goal.check(experiment)
     if name is not None:
         store.check_name(name)
-    with make_workers(experiment, jobs, scheduler) as workers:
+    with closing(make_workers(experiment, jobs, scheduler)) as workers:
         name = store.add_run(experiment, goal, name, command)
         if named is not None:
             named(name)
@@ -104,6 +97,7 @@ def start(
 def resume(
     store: Store,
     name: str,
+    games: int | None = None,
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -112,36 +106,39 @@ def resume(
 ) -> Run:
     """Finish a stored run, unless today's solver would answer differently.
 
+    With `games`, it plays on until it has so many in each cell, or until its test decides.
     A player of one's own is code that the store names, so it runs only with `trust_players`.
     """
     stored = store.run(name)
-    load_if_trusted(stored.experiment.settings(), trust_players)
-    if stored.entry.finished:
+    experiment, entry = stored.experiment, stored.entry
+    load_if_trusted(experiment.settings(), trust_players)
+    goal = None if games is None else _further_goal(stored, games)
+    if entry.finished and goal is None:
         return stored
-    return _go_on(store, stored, None, jobs, scheduler, progress)
+    if stored.revision != experiment.revision:
+        raise PodarkiError("run-other-revision", name=name, version=entry.version)
+    with closing(make_workers(experiment, jobs, scheduler)) as workers:
+        _check_by_replay(store, stored, workers)
+        if goal is not None:
+            store.set_goal(name, goal, _with_games(entry.command, games))
+        _play_sitting(store, store.begin_sitting(name), workers, progress)
+    return store.run(name)
 
 
-def extend(
-    store: Store,
-    name: str,
-    games: int,
-    *,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    progress: Progress | None = None,
-    trust_players: bool = False,
-) -> Run:
-    """Play on until a stored run has `games` games, in each cell, or until its test decides."""
-    stored = store.run(name)
-    load_if_trusted(stored.experiment.settings(), trust_players)
-    goal = Goal(games, sprt=stored.goal.sprt)
+extend = resume
+"""Its name where `games` is given, as on the command line."""
+
+
+def _further_goal(stored: Run, games: int) -> Goal | None:
+    """None if the run has finished with just these games."""
+    goal, name = Goal(games, sprt=stored.goal.sprt), stored.entry.name
     if games > (most := stored.experiment.most_games):
         raise InvalidError("extend-too-many", name=name, n=most)
     if stored.entry.finished and goal.last_stage(stored.experiment) == stored.tally.games:
-        return stored
+        return None
     if goal.sprt is not None and stored.summary()["sprt"]["decision"]:
         raise InvalidError("extend-decided", name=name)
-    return _go_on(store, stored, goal, jobs, scheduler, progress)
+    return goal
 
 
 def _with_games(command: str, games: int | None) -> str:
@@ -155,33 +152,11 @@ def _with_games(command: str, games: int | None) -> str:
     return shlex.join([*words, "-n", str(games)])
 
 
-def _go_on(
-    store: Store,
-    stored: Run,
-    goal: Goal | None,
-    jobs: int | None,
-    scheduler: str | None,
-    progress: Progress | None,
-) -> Run:
-    name = stored.entry.name
-    if stored.revision != stored.experiment.revision:
-        raise PodarkiError("run-other-revision", name=name, version=stored.entry.version)
-    with make_workers(stored.experiment, jobs, scheduler) as workers:
-        _check_by_replay(store, stored, workers)
-        if goal is not None:
-            store.set_goal(stored, goal, _with_games(stored.entry.command, goal.games))
-        _play_sitting(store, store.begin_sitting(name), workers, progress)
-    return store.run(name)
-
-
 def _check_by_replay(store: Store, stored: Run, workers: Workers) -> None:
     """Catches a player that is not repeatable, or a solver changed under the same revision."""
     records, began = stored.experiment.records, clock.now()
     for indices, rows in store.chunks(stored):
-        future = workers.submit(indices, keep_rows=True)
-        while not wait([future], _POLL_SECONDS).done:
-            workers.threads()
-        fresh = unpack(workers.collect(future).packed_rows)
+        fresh = unpack(workers.play_whole(indices).packed_rows)
         for old, new in zip(records(indices, rows), records(indices, fresh), strict=True):
             if old != new:
                 index = old["index"]
@@ -197,7 +172,6 @@ def _play_sitting(
 ) -> None:
     experiment, goal, tally = sitting.run.experiment, sitting.run.goal, sitting.run.tally
     planned, missing = sitting.planned, sitting.missing
-    dispatcher = _Dispatcher(workers, experiment, keep_rows=True)
     unsaved: list[Chunk] = []
     saved_at = time.monotonic()
 
@@ -210,7 +184,7 @@ def _play_sitting(
 
     try:
         while missing:
-            for chunks in dispatcher.play(missing):
+            for chunks in workers.play(missing):
                 unsaved += chunks
                 _merge_chunks(chunks, tally, planned, progress)
                 if unsaved and time.monotonic() - saved_at >= _COMMIT_SECONDS:
@@ -233,46 +207,3 @@ def _merge_chunks(
         tally.merge(chunk.tally)
     if progress is not None:
         progress(tally, planned)
-
-
-class _Dispatcher:
-    """Cuts ranges into chunks that take the workers a steady time, and keeps them supplied."""
-
-    def __init__(self, workers: Workers, experiment: Experiment, *, keep_rows: bool) -> None:
-        self._workers = workers
-        self._group_size = experiment.group_size
-        for_cells = min(_CELL_SECONDS * experiment.cell_count, _LONGEST_CHUNK_SECONDS)
-        self._chunk_seconds = max(workers.chunk_seconds, for_cells)
-        self._keep_rows = keep_rows
-        self._recent_games = 0.0
-        self._recent_seconds = 0.0
-
-    def play(self, ranges: Iterable[range]) -> Iterator[list[Chunk]]:
-        """The chunks as they finish, in any order. While none does, an empty list now and then."""
-        waiting = deque(indices for indices in ranges if indices)
-        pending: set[Future[Chunk]] = set()
-        while waiting or pending:
-            # One chunk waits for each thread, so that none is idle during a commit.
-            supply = 2 * self._workers.threads()
-            while waiting and len(pending) < supply:
-                size = self._chunk_size(sum(map(len, waiting)), supply)
-                indices = waiting.popleft()
-                if len(indices) > size:
-                    waiting.appendleft(indices[size:])
-                pending.add(self._workers.submit(indices[:size], self._keep_rows))
-            done, pending = wait(pending, _POLL_SECONDS, FIRST_COMPLETED)
-            chunks = [self._workers.collect(future) for future in done]
-            for chunk in chunks:
-                # A fading average: it forgets the loading of the kernels, but not one slow game.
-                self._recent_games = 0.75 * self._recent_games + len(chunk.indices)
-                self._recent_seconds = 0.75 * self._recent_seconds + chunk.seconds
-            yield chunks
-
-    def _chunk_size(self, games_left: int, supply: int) -> int:
-        timely = self._chunk_seconds * self._recent_games / max(self._recent_seconds, 1e-9)
-        # A few quick games say little about many; and towards the end chunks shrink, so that the
-        # threads finish together.
-        trusted = 2 * self._recent_games
-        fair = max(games_left / supply, timely / 16)
-        groups = math.floor(min(timely, trusted, fair, _LARGEST_CHUNK) / self._group_size)
-        return max(1, groups) * self._group_size

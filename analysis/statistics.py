@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from podarki.analysis.tally import Histogram, Tally
 from podarki.solvers import estimates
-from podarki.solvers.estimates import Estimate, Interval, elo, share
+from podarki.solvers.estimates import Estimate, Interval, share
 
 Scores = Mapping[float, int]
 """How many groups gave the first player each mean score, from 0 to 1."""
@@ -66,16 +66,6 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
     return added(first, scaled(second, -1))
 
 
-def rating(score: Estimate) -> Estimate:
-    """The lead in Elo that a score stands for. A score of 0 or 1 gives an infinite one."""
-
-    def lead(share: float) -> float:
-        bounded = elo(share)
-        return math.copysign(math.inf, share - 0.5) if bounded is None else bounded
-
-    return Estimate(lead(score.value), (lead(score.interval[0]), lead(score.interval[1])))
-
-
 def logistic_fit(
     design: Floats, games: Floats, wins: Floats, prior: Floats | float
 ) -> tuple[Floats, Floats, Floats]:
@@ -100,9 +90,10 @@ def logistic_fit(
     return logits, inverse_information, leverages
 
 
-def finite_ends(estimate: Estimate) -> list[float | None]:
-    """The interval for JSON, where an infinite end is null."""
-    return [end if math.isfinite(end) else None for end in estimate.interval]
+def as_fields(name: str, estimate: Estimate, interval: str = "interval") -> dict[str, Any]:
+    """Its value and its interval under these keys, for JSON, where an infinite end is null."""
+    ends = [end if math.isfinite(end) else None for end in estimate.interval]
+    return {name: estimate.value, interval: ends}
 
 
 def observe_scores(tally: Tally, scores: NDArray[Any], group_size: int) -> None:
@@ -117,18 +108,19 @@ def group_scores(tally: Tally) -> Scores:
     return {parts / _SCORE_PARTS: groups for parts, groups in sorted(histogram.items())}
 
 
-def is_duplicate(tally: Tally) -> bool:
-    return bool(tally.histograms.get(_SCORES))
-
-
 def sums_of(scores: Scores) -> tuple[float, float, int]:
     """The sum, the sum of squares and the count."""
     total, squares = (sum(score**power * n for score, n in scores.items()) for power in (1, 2))
     return total, squares, sum(scores.values())
 
 
+def duplicate_score(tally: Tally) -> Estimate:
+    """The first player's."""
+    return mean_score(*sums_of(group_scores(tally)))
+
+
 def measure_by_group(tally: Tally, name: str, values: ArrayLike, sizes: NDArray[Any]) -> None:
-    """Add whole numbers for `group_mean`. `sizes` says how many of them each group has."""
+    """Add whole numbers for `mean_of`. `sizes` says how many of them each group has."""
     sizes = sizes.astype(np.int64)
     totals = np.add.reduceat(np.asarray(values, np.int64), np.cumsum(sizes) - sizes)
     tally.measure(f"group:{name}", totals)
@@ -153,8 +145,11 @@ def _sums(tally: Tally, name: str, scale: int) -> tuple[float, float, int]:
     return groups * mean, spread + groups * mean**2, groups
 
 
-def group_mean(tally: Tally, name: str, bounds: Interval) -> Estimate:
-    return estimates.mean(*_sums(tally, name, 1), bounds)
+def mean_of(tally: Tally, name: str, bounds: Interval) -> Estimate:
+    """Over the groups if it was measured by them, and otherwise from its histogram."""
+    if is_grouped(tally, name):
+        return estimates.mean(*_sums(tally, name, 1), bounds)
+    return tally.histograms[name].mean(bounds)
 
 
 def group_share(tally: Tally, name: str, whole: int = 1) -> Estimate:

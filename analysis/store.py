@@ -154,8 +154,11 @@ class Store:
 
     def chunks(self, run: Run) -> Iterator[tuple[range, Rows]]:
         """The run's rows in index order, one chunk in memory at a time."""
-        query = "SELECT start, stop, arrays FROM chunks WHERE run = ? ORDER BY start"
-        for start, stop, packed in self._select(query, run.entry.id):
+        return self._chunks(run, "ORDER BY start")
+
+    def _chunks(self, run: Run, which: str, *values: int) -> Iterator[tuple[range, Rows]]:
+        query = f"SELECT start, stop, arrays FROM chunks WHERE run = ? {which}"
+        for start, stop, packed in self._select(query, run.entry.id, *values):
             with database.damage_explained(self.path):
                 rows = unpack(packed)
             yield range(start, stop), rows
@@ -167,16 +170,13 @@ class Store:
 
     def rows_at(self, run: Run, indices: Sequence[int]) -> list[Json]:
         """These games as they are exported. Only their chunks are read."""
-        query = "SELECT start, stop, arrays FROM chunks WHERE run = ? AND start <= ?"
         found: dict[int, Json] = {}
         wanted = set(indices)
         for index in sorted(wanted):
             if index in found:
                 continue
-            last = self._select(f"{query} ORDER BY start DESC LIMIT 1", run.entry.id, index)
-            for start, stop, packed in last:
-                with database.damage_explained(self.path):
-                    records = run.experiment.records(range(start, stop), unpack(packed))
+            for chunk in self._chunks(run, "AND start <= ? ORDER BY start DESC LIMIT 1", index):
+                records = run.experiment.records(*chunk)
                 found |= {each["index"]: each for each in records if each["index"] in wanted}
             if index not in found:
                 games = run.tally.games
@@ -218,17 +218,15 @@ class Store:
             )
         return name
 
-    def set_goal(self, run: Run, goal: Goal, command: str) -> None:
+    def set_goal(self, name: str, goal: Goal, command: str) -> None:
         """Give a run more games to play. This ends any sitting, as a new one does."""
-        name, entry = run.entry.name, run.entry.id
         with self._writing() as connection:
             run = self.run(name)
+            entry, cells = run.entry.id, run.experiment.cell_count
             [(reached,)] = self._select("SELECT max(stop) FROM chunks WHERE run = ?", entry)
             most = goal.last_stage(run.experiment)
             if most < (reached or 0):
-                raise InvalidError(
-                    "extend-fewer", name=name, n=reached // run.experiment.cell_count
-                )
+                raise InvalidError("extend-fewer", name=name, n=reached // cells)
             # A test may look only when all its games are in, so it first ends the stage in hand.
             planned = min(most, run.entry.planned or 0) if goal.sprt else most
             connection.execute(
@@ -278,7 +276,7 @@ class Store:
             )
 
     def add_graph(self, name: str, graph: Graph, command: str = "") -> None:
-        packed, summary = pack(graph.arrays()), graph.summary
+        packed, summary = pack(graph.arrays), graph.summary
         with self._writing() as connection:
             entry = self._add_entry(name, summary["kind"], command, {"rules": summary["rules"]})
             connection.execute(
@@ -294,9 +292,7 @@ class Store:
     def graph(self, name: str) -> Graph:
         with database.damage_explained(self.path):
             summary, arrays = self.graph_summary(name), unpack(self._of_graph(name, "arrays"))
-            return (
-                ValueGraph(summary, arrays) if "value" in summary else MoveGraph(summary, **arrays)
-            )
+            return (ValueGraph if "value" in summary else MoveGraph)(summary, arrays)
 
     def _of_graph(self, name: str, column: str) -> Any:
         (value,) = self._named(name, f"SELECT {column} FROM entries LEFT JOIN graphs USING (id)")

@@ -85,11 +85,13 @@ class Tally:
         self.counts[f"{name}:sum"] += int(numbers.sum())
         self.counts[f"{name}:squares"] += int((numbers * numbers).sum())
 
-    def mean(self, name: str, bounds: Interval, scale: int = 1) -> Estimate:
-        """The mean of what was measured, divided by `scale`. `bounds` apply after that."""
+    def sums(self, name: str, scale: int = 1) -> tuple[float, float, int]:
+        """Of what was measured, divided by `scale`: the sum, the sum of squares and the count."""
         total, squares = self.counts[f"{name}:sum"], self.counts[f"{name}:squares"]
-        count = self.counts[f"{name}:count"]
-        return estimates.mean(total / scale, squares / scale**2, count, bounds)
+        return total / scale, squares / scale**2, self.counts[f"{name}:count"]
+
+    def mean(self, name: str, bounds: Interval) -> Estimate:
+        return estimates.mean(*self.sums(name), bounds)
 
     def rank(self, name: str, values: ArrayLike, indices: ArrayLike) -> None:
         """Keep the games with the highest values. For the lowest, negate signed values."""

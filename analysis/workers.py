@@ -2,16 +2,18 @@
 
 import importlib
 import logging
+import math
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib import metadata
-from typing import Any, ClassVar, NamedTuple, Self, cast
+from typing import Any, ClassVar, NamedTuple
 
 from podarki.analysis.database import pack
 from podarki.analysis.experiment import Experiment, Json, load_experiment
@@ -28,6 +30,11 @@ TIMEOUT_SECONDS = 10.0
 SILENT_SECONDS = 7.0
 """After this a process counts as frozen. With a poll before and the closing, a run ends in 10 s."""
 
+# Keeps memory flat, here and in an export, however cheap the games.
+_LARGEST_CHUNK = 1 << 15
+# Each cell is set up anew for each chunk, which must leave time for more than that.
+_CELL_SECONDS, _LONGEST_CHUNK_SECONDS = 0.125, 2.0
+_WAIT_SECONDS = 0.1
 _POLL_SECONDS = 1.0
 _VERSION_SECONDS = 3.0
 _CLOSING_SECONDS = 1.0
@@ -43,7 +50,7 @@ class Chunk:
     seconds: float
 
 
-def play_chunk(experiment: Experiment, indices: range, keep_rows: bool, budget: Budget) -> Chunk:
+def play_chunk(experiment: Experiment, indices: range, budget: Budget, keep_rows: bool) -> Chunk:
     began = clock.now()
     rows = experiment.play(indices, budget)
     if budget.spent():
@@ -52,34 +59,66 @@ def play_chunk(experiment: Experiment, indices: range, keep_rows: bool, budget: 
     return Chunk(indices, tally, pack(rows) if keep_rows else b"", clock.now() - began)
 
 
-def _play_task(experiment: Experiment, task: tuple[range, bool], budget: Budget) -> Chunk:
-    return play_chunk(experiment, *task, budget)
-
-
 class Workers(ABC):
-    """Plays chunks of one experiment. Leaving its `with` block abandons those in hand."""
+    """Plays one experiment in chunks that take a steady time. Closing abandons those in hand."""
 
     chunk_seconds: ClassVar[float]
     """How long a chunk should take: well under the 5 s of work that a crash may cost."""
 
+    def __init__(self, experiment: Experiment) -> None:
+        self._experiment = experiment
+        self._recent_games = self._recent_seconds = 0.0
+
     @abstractmethod
-    def threads(self) -> int:
+    def _threads(self) -> int:
         """How many chunks can be played at once, now. Raises if none ever will be."""
 
     @abstractmethod
-    def submit(self, indices: range, keep_rows: bool) -> Future[Chunk]: ...
+    def _submit(self, indices: range) -> Future[Any]: ...
 
     @abstractmethod
-    def collect(self, future: Future[Chunk]) -> Chunk: ...
+    def _collect(self, future: Future[Any]) -> Chunk: ...
 
     @abstractmethod
     def close(self) -> None: ...
 
-    def __enter__(self) -> Self:
-        return self
+    def play(self, ranges: Iterable[range]) -> Iterator[list[Chunk]]:
+        """The chunks as they finish, in any order. While none does, an empty list now and then."""
+        waiting = deque(indices for indices in ranges if indices)
+        pending: set[Future[Any]] = set()
+        while waiting or pending:
+            # One chunk waits for each thread, so that none is idle during a commit.
+            supply = 2 * self._threads()
+            while waiting and len(pending) < supply:
+                size = self._chunk_size(sum(map(len, waiting)), supply)
+                indices = waiting.popleft()
+                if len(indices) > size:
+                    waiting.appendleft(indices[size:])
+                pending.add(self._submit(indices[:size]))
+            done, pending = wait(pending, _WAIT_SECONDS, FIRST_COMPLETED)
+            chunks = [self._collect(future) for future in done]
+            for chunk in chunks:
+                # A fading average: it forgets the loading of the kernels, but not one slow game.
+                self._recent_games = 0.75 * self._recent_games + len(chunk.indices)
+                self._recent_seconds = 0.75 * self._recent_seconds + chunk.seconds
+            yield chunks
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def play_whole(self, indices: range) -> Chunk:
+        future = self._submit(indices)
+        while not wait([future], _WAIT_SECONDS).done:
+            self._threads()
+        return self._collect(future)
+
+    def _chunk_size(self, games_left: int, supply: int) -> int:
+        for_cells = min(_CELL_SECONDS * self._experiment.cell_count, _LONGEST_CHUNK_SECONDS)
+        seconds, group_size = max(self.chunk_seconds, for_cells), self._experiment.group_size
+        timely = seconds * self._recent_games / max(self._recent_seconds, 1e-9)
+        # A few quick games say little about many; and towards the end chunks shrink, so that the
+        # threads finish together.
+        trusted = 2 * self._recent_games
+        fair = max(games_left / supply, timely / 16)
+        groups = math.floor(min(timely, trusted, fair, _LARGEST_CHUNK) / group_size)
+        return max(1, groups) * group_size
 
 
 class Threads(Workers):
@@ -90,26 +129,21 @@ class Threads(Workers):
 
     chunk_seconds = 0.25
 
-    def __init__(
-        self, experiment: Experiment, jobs: int | None = None, budget: Budget | None = None
-    ) -> None:
-        """Once `budget` is spent, `collect` raises `CancelledError`."""
-        self._jobs = thread_count(jobs)
-        self._budget = Budget() if budget is None else budget.child()
-        self._closing = ExitStack()
-        job, players = partial(_play_task, experiment), experiment.settings()
-        play = self._closing.enter_context(on_all_cores(job, players, self._jobs, self._budget))
-        # It gives None only once the budget is spent.
-        self._play = cast(Callable[[tuple[range, bool]], Chunk], play)
-        self._pool = ThreadPoolExecutor(self._jobs)
+    def __init__(self, experiment: Experiment, jobs: int, budget: Budget, keep_rows: bool) -> None:
+        """Once `budget` is spent, playing raises `CancelledError`."""
+        super().__init__(experiment)
+        self._jobs, self._budget, self._closing = jobs, budget.child(), ExitStack()
+        job, players = partial(play_chunk, experiment, keep_rows=keep_rows), experiment.settings()
+        self._play = self._closing.enter_context(on_all_cores(job, players, jobs, self._budget))
+        self._pool = ThreadPoolExecutor(jobs)
 
-    def threads(self) -> int:
+    def _threads(self) -> int:
         return self._jobs
 
-    def submit(self, indices: range, keep_rows: bool) -> Future[Chunk]:
-        return self._pool.submit(self._play, (indices, keep_rows))
+    def _submit(self, indices: range) -> Future[Chunk | None]:
+        return self._pool.submit(self._play, indices)
 
-    def collect(self, future: Future[Chunk]) -> Chunk:
+    def _collect(self, future: Future[Chunk | None]) -> Chunk:
         if (chunk := future.result()) is None:
             raise CancelledError
         return chunk
@@ -138,7 +172,7 @@ def _play_remotely(
     experiment = load_experiment(kind, settings)
     if _full_version(experiment) != version:
         return _full_version(experiment)
-    return play_chunk(experiment, indices, keep_rows, Budget())
+    return play_chunk(experiment, indices, Budget(), keep_rows)
 
 
 def _connect(address: str) -> Any:
@@ -170,9 +204,9 @@ class Cluster(Workers):
     # Dask spends up to 14 ms on a task.
     chunk_seconds = 1.0
 
-    def __init__(self, experiment: Experiment, address: str) -> None:
-        self._experiment = experiment
-        self._address = address
+    def __init__(self, experiment: Experiment, address: str, keep_rows: bool) -> None:
+        super().__init__(experiment)
+        self._address, self._keep_rows = address, keep_rows
         # Whatever goes wrong is raised as a record; Dask would log a traceback as well.
         for logger in ("distributed", "tornado.application"):
             logging.getLogger(logger).setLevel(logging.CRITICAL)
@@ -183,7 +217,7 @@ class Cluster(Workers):
         except (OSError, ValueError, TypeError) as error:
             raise ClusterError("scheduler-unreachable", address=address) from error
         self._executor = self._client.get_executor(pure=False)
-        self._threads = 0
+        self._answering = 0
         self._counted = 0.0
         self._empty_counts = 0
         self._heartbeats: dict[str, _Heartbeat] = {}
@@ -212,15 +246,15 @@ class Cluster(Workers):
         try:
             if self._client.status != "running":
                 raise ConnectionError
-            self._threads = self._answering_threads()
+            self._answering = self._answering_threads()
         except (OSError, AttributeError, RuntimeError) as error:
             raise ClusterError("scheduler-lost", address=self._address) from error
         self._counted = time.monotonic()
         # Dask itself would wait for a worker for ever.
-        self._empty_counts = 0 if self._threads else self._empty_counts + 1
+        self._empty_counts = 0 if self._answering else self._empty_counts + 1
         if self._empty_counts * _POLL_SECONDS > TIMEOUT_SECONDS:
             raise ClusterError("no-workers", address=self._address)
-        return self._threads
+        return self._answering
 
     def _answering_threads(self) -> int:
         """Has a frozen worker's games played by the others. Dask would wait five minutes for it."""
@@ -247,28 +281,25 @@ class Cluster(Workers):
         """The answer, or `TimeoutError`: a frozen process keeps its connections open."""
         return self._client.sync(request, callback_timeout=seconds)
 
-    def threads(self) -> int:
+    def _threads(self) -> int:
         if time.monotonic() - self._counted >= _POLL_SECONDS:
             self._count_threads()
-        return max(self._threads, 1)
+        return max(self._answering, 1)
 
-    def submit(self, indices: range, keep_rows: bool) -> Future[Chunk]:
+    def _submit(self, indices: range) -> Any:
         part = self._experiment.narrowed(indices)
         settings = part.as_json() | part.settings()  # With the players themselves, not their names.
         task = (type(part).__module__, part.kind, settings, _full_version(part))
         try:
-            future: Future[Chunk] = self._executor.submit(
-                partial(_play_remotely, *task, indices, keep_rows)
-            )
+            return self._executor.submit(partial(_play_remotely, *task, indices, self._keep_rows))
         except Exception as error:
             raise ClusterError("scheduler-lost", address=self._address) from error
-        return future
 
-    def collect(self, future: Future[Chunk]) -> Chunk:
+    def _collect(self, future: Future[Chunk | str]) -> Chunk:
         from distributed import KilledWorker
 
         try:
-            answer: Chunk | str = future.result()
+            answer = future.result()
         except KilledWorker as error:
             raise ClusterError("workers-keep-dying") from error
         except (CancelledError, ConnectionError) as error:
@@ -278,9 +309,8 @@ class Cluster(Workers):
         except Exception as error:
             raise ClusterError("worker-failed", detail=repr(error)) from error
         if isinstance(answer, str):
-            raise ClusterError(
-                "worker-version", theirs=answer, ours=_full_version(self._experiment)
-            )
+            ours = _full_version(self._experiment)
+            raise ClusterError("worker-version", theirs=answer, ours=ours)
         return answer
 
     def close(self) -> None:
@@ -289,13 +319,16 @@ class Cluster(Workers):
 
 
 def make_workers(
-    experiment: Experiment, jobs: int | None, scheduler: str | None, budget: Budget | None = None
+    experiment: Experiment,
+    jobs: int | None,
+    scheduler: str | None,
+    budget: Budget | None = None,
+    keep_rows: bool = True,
 ) -> Workers:
     """The workers of the Dask scheduler at this address, or else `jobs` threads."""
     if scheduler is None:
-        return Threads(experiment, jobs, budget)
-    settings = experiment.settings()
-    for player in own_players_in(settings):
+        return Threads(experiment, thread_count(jobs), budget or Budget(), keep_rows)
+    for player in own_players_in(experiment.settings()):
         player.load(budget)
         pickled(player, player)  # Dask would blame the connection for one that cannot be sent.
-    return Cluster(experiment, scheduler)
+    return Cluster(experiment, scheduler, keep_rows)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from podarki.analysis import statistics
 from podarki.analysis.designs.balance import Course
 from podarki.analysis.experiment import Column, Experiment, Json, Rows
-from podarki.analysis.statistics import mean_score
+from podarki.analysis.statistics import as_fields, mean_score
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Ending, Game, Match, Pairing, Position, Roll, Rules, write_pgn
@@ -79,19 +79,18 @@ class Duel(Experiment):
         return Match(self.pairing, self.seed, budget=budget)
 
     def play(self, indices: range, budget: Budget) -> Rows:
-        match, rows = self.match(budget), {}
-        if self.keep_moves:
-            outcomes, logs = Outcome.zeros(len(indices)), []
-            for at, index in enumerate(indices):
-                outcome, log = match.play_packed(index)
-                if not len(outcome):
-                    return {}
-                outcomes[at] = outcome[0]
-                logs.append(np.array(log, np.int32))
-            rows = {"log": np.concatenate(logs), "words": np.array([*map(len, logs)], np.int32)}
-        else:
-            outcomes = match.play(indices)
-        return self.rows_of(outcomes) | rows
+        match = self.match(budget)
+        if not self.keep_moves:
+            return self.rows_of(match.play(indices))
+        outcomes, logs = Outcome.zeros(len(indices)), []
+        for at, index in enumerate(indices):
+            outcome, log = match.play_packed(index)
+            if not len(outcome):
+                return {}
+            outcomes[at] = outcome[0]
+            logs.append(np.array(log, np.int32))
+        words = np.array([*map(len, logs)], np.int32)
+        return self.rows_of(outcomes) | {"log": np.concatenate(logs), "words": words}
 
     def rows_of(self, outcomes: Structs[Outcome]) -> Rows:
         return {
@@ -108,10 +107,10 @@ class Duel(Experiment):
 
     def tally(self, indices: range, rows: Rows) -> Tally:
         tally, as_black = Tally(len(indices)), self._as_black(indices)
-        halves, ending = np.where(as_black, 2 - rows["halves"], rows["halves"]), rows["ending"]
+        scores, ending = self.compared(indices, rows), rows["ending"]
         results = {
-            "wins": halves == 2,
-            "losses": halves == 0,
+            "wins": scores == 1,
+            "losses": scores == 0,
             "draws": ending == Ending.BARE_KINGS,
             "unfinished": ending == Ending.GOES_ON,
         }
@@ -126,7 +125,7 @@ class Duel(Experiment):
         tally.measure("bank", rows["banks"])
         if self.pairing.duplicate:
             pairs = np.full(len(indices) // 2, 2)
-            statistics.observe_scores(tally, halves / 2, 2)
+            statistics.observe_scores(tally, scores, 2)
             statistics.measure_by_group(tally, "white", rows["halves"], pairs)
             statistics.measure_by_group(tally, "rolls", rows["rolls"], pairs)
         return tally
@@ -134,19 +133,21 @@ class Duel(Experiment):
     def estimate(self, tally: Tally) -> Estimate:
         return self.score(tally)
 
-    def score(self, tally: Tally, colour: str = "") -> Estimate:
+    def results(self, tally: Tally, colour: str = "") -> dict[str, int]:
         """The first player's: in all the games, or in those with `white` or with `black`."""
-        if statistics.is_duplicate(tally) and not colour:
-            return mean_score(*statistics.sums_of(statistics.group_scores(tally)))
         prefix = f"{colour}:" if colour else ""
-        wins, losses, draws, unfinished = (
-            tally.counts[prefix + name] for name in ("wins", "losses", "draws", "unfinished")
-        )
+        names = ("wins", "losses", "draws", "unfinished")
+        return {name: tally.counts[prefix + name] for name in names}
+
+    def score(self, tally: Tally, colour: str = "") -> Estimate:
+        if statistics.group_scores(tally) and not colour:
+            return statistics.duplicate_score(tally)
+        wins, losses, draws, unfinished = self.results(tally, colour).values()
         return _score(wins, draws + unfinished, losses)
 
     def white_score(self, tally: Tally) -> Estimate:
         """Whoever played White."""
-        if statistics.is_duplicate(tally):
+        if statistics.is_grouped(tally, "white"):
             return statistics.group_share(tally, "white", whole=2)
         counts = tally.counts
         wins = counts["white:wins"] + counts["black:losses"]
@@ -154,22 +155,17 @@ class Duel(Experiment):
         return _score(wins, halves, tally.games - wins - halves)
 
     def mean_rolls(self, tally: Tally) -> Estimate:
-        if statistics.is_duplicate(tally):
-            return statistics.group_mean(tally, "rolls", (0, MAX_ROLLS))
-        return tally.histograms["rolls"].mean((0, MAX_ROLLS))
+        return statistics.mean_of(tally, "rolls", (0, MAX_ROLLS))
 
     def summary(self, tally: Tally) -> Json:
-        score, white, rolls = self.score(tally), self.white_score(tally), self.mean_rolls(tally)
+        score = self.score(tally)
         return {
-            **{name: tally.counts[name] for name in ("wins", "losses", "draws", "unfinished")},
-            "score": score.value,
-            "interval": list(score.interval),
+            **self.results(tally),
+            **as_fields("score", score),
             "elo": elo(score.value),
             "elo_interval": [elo(end) for end in score.interval],
-            "white_score": white.value,
-            "white_interval": list(white.interval),
-            "mean_rolls": rolls.value,
-            "rolls_interval": list(rolls.interval),
+            **as_fields("white_score", self.white_score(tally), "white_interval"),
+            **as_fields("mean_rolls", self.mean_rolls(tally), "rolls_interval"),
             "endings": {each.label: tally.counts[each.label] for each in Ending if each.label},
             **{name: value for name, value in self.settings().items() if name != "rules"},
             "players": [*map(str, self.pairing.players)],
@@ -210,10 +206,10 @@ class Duel(Experiment):
                 word += len(words)
             yield record
 
-    def provenance(self) -> list[Json]:
+    def provenance(self) -> Json:
         pairing = self.pairing
         own = {"variant": pairing.start.variant, "players": [*map(str, pairing.players)]}
-        return [super().provenance()[0] | own | {"duplicate": pairing.duplicate}]
+        return super().provenance() | own | {"duplicate": pairing.duplicate}
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Self:
@@ -232,7 +228,7 @@ class Duel(Experiment):
     def pgn(self, record: Json) -> str:
         if not self.keep_moves:
             raise InvalidError("chess-no-moves-kept")
-        game = game_of_row(record | self.provenance()[0])
+        game = game_of_row(record | self.provenance())
         return write_pgn(game, {"Round": str(record["index"] + 1), "Seed": str(self.seed)})
 
 
@@ -250,12 +246,13 @@ def game_of_row(row: Mapping[str, Any]) -> Game:
         action = {str(one): one for one in position.actions(dice)}[kept["action"]]
         rolls.append(Roll(dice, action, tuple(kept["bids"])))
         position = position.after(rolls[-1])
-    outcome: Json = {
+    outcome = {
         "result": RESULTS[position.score],
         "ending": position.ending.label,
         "length": len(rolls),
+        "end_fen": position.fen,
+        "end_banks": list(position.banks),
     }
-    outcome |= {"end_fen": position.fen, "end_banks": list(position.banks)}
     if any(row[name] != value for name, value in outcome.items()):
         raise InvalidError("export-row")
     return Game(start, tuple(rolls), str(row["white"]), str(row["black"]))

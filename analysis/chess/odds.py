@@ -52,9 +52,8 @@ class Rollouts(Duel):
 
     def estimate(self, tally: Tally) -> Estimate:
         """With the luck subtracted, unless the plain count is the more exact."""
-        total, squares = tally.counts["adjusted:sum"], tally.counts["adjusted:squares"]
-        adjusted = mean_score(total / _MILLIONTHS, squares / _MILLIONTHS**2, tally.games)
-        return min(adjusted, self.score(tally), key=lambda one: one.interval[1] - one.interval[0])
+        adjusted = mean_score(*tally.sums("adjusted", _MILLIONTHS))
+        return min(adjusted, self.score(tally), key=lambda one: one.half_width)
 
     def shares(self, tally: Tally) -> dict[str, float]:
         """The four outcomes. Draws are as counted; the wins are what the score leaves."""

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from podarki.analysis.designs.sweep import Setting, Sweep
 from podarki.analysis.experiment import Column, Experiment, Json, Rows
 from podarki.analysis.games import part_of
-from podarki.analysis.statistics import finite_ends, mean_score
+from podarki.analysis.statistics import as_fields, mean_score
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, share
@@ -72,9 +72,8 @@ class Balance(Sweep):
         return super().of(meetings(), seed=seed)
 
     def play_cell(self, cell: Experiment, indices: range, budget: Budget) -> Rows:
-        course: Course | None = part_of("analysis", self.game, "experiments").follow(
-            cell, indices, budget
-        )
+        follow = part_of("analysis", self.game, "experiments").follow
+        course: Course | None = follow(cell, indices, budget)
         if course is None:
             return {}
         first_shares = course.results[np.arange(len(indices)), course.first]
@@ -96,9 +95,8 @@ class Balance(Sweep):
     def columns(self) -> dict[str, Column]:
         return super().columns() | {"lead_changes": int}
 
-    def measures(self, indices: range, rows: Rows) -> Rows:
-        changes = np.column_stack([part["lead_changes"] for part in self._split(rows)]).ravel()
-        return super().measures(indices, rows) | {"lead_changes": changes}
+    def measure_cell(self, cell: Experiment, indices: range, rows: Rows) -> Rows:
+        return cell.measures(indices, rows) | {"lead_changes": rows["lead_changes"]}
 
     def records(self, indices: range, rows: Rows) -> Iterator[Json]:
         changes = self.measures(indices, rows)["lead_changes"].tolist()
@@ -118,27 +116,21 @@ class Balance(Sweep):
                     "players": list(map(str, settings["players"])),
                     "games": equal.games,
                     "unit": part_of("analysis", self.game, "experiments").UNITS[cell.kind],
-                    "first_to_act": _score(equal, "first_to_act"),
+                    "first_to_act": mean_score(*equal.sums("first_to_act", _PARTS)),
                     "length": equal.mean("length", (0, math.inf)),
                     "draws": share(equal.counts["drawn"], equal.games),
                     "lead_changes": equal.mean("lead_changes", (0, math.inf)),
-                    "skill": _score(unequal, "skill"),
+                    "skill": mean_score(*unequal.sums("skill", _PARTS)),
                 }
             )
         return found
 
     def summary(self, tally: Tally) -> Json:
         def plain(value: Any) -> Any:
-            is_figure = isinstance(value, Estimate)
-            return {"value": value.value, "interval": finite_ends(value)} if is_figure else value
+            return as_fields("value", value) if isinstance(value, Estimate) else value
 
         cells = [{key: plain(each[key]) for key in each} for each in self.profiles(tally)]
         return {"vary": list(self.names[:-1]), "cells": cells}
-
-
-def _score(tally: Tally, name: str) -> Estimate:
-    total, squares = tally.counts[f"{name}:sum"], tally.counts[f"{name}:squares"]
-    return mean_score(total / _PARTS, squares / _PARTS**2, tally.games)
 
 
 def fairest(profiles: Sequence[Json]) -> list[int]:

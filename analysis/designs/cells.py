@@ -46,19 +46,12 @@ class Cells(Experiment):
         )
 
     @property
-    def cell_count(self) -> int:
-        return len(self.templates)
-
-    @property
     def group_size(self) -> int:
         return self.cell_count * math.lcm(*(cell.group_size for cell in self.templates))
 
     @property
     def most_games(self) -> int:
         return min(cell.most_games for cell in self.templates)
-
-    def locate(self, index: int) -> tuple[Experiment, int]:
-        return self.cells[index % self.cell_count], index // self.cell_count
 
     def settings(self) -> Json:
         cells = [cell.settings() for cell in self.templates]
@@ -78,12 +71,14 @@ class Cells(Experiment):
     def _within_cells(self, indices: range) -> range:
         return range(indices.start // self.cell_count, indices.stop // self.cell_count)
 
-    def _split(self, rows: Rows) -> list[Rows]:
-        parts: list[Rows] = [{} for _ in self.templates]
+    def _by_cell(self, indices: range, rows: Rows) -> list[tuple[Experiment, range, Rows]]:
+        """Each cell, with its own indices and rows."""
+        parts: list[Rows] = [{} for _ in self.cells]
         for key, array in rows.items():
             cell, _slash, name = key.partition("/")
             parts[int(cell)][name] = array
-        return parts
+        games = self._within_cells(indices)
+        return [(cell, games, part) for cell, part in zip(self.cells, parts, strict=True)]
 
     def narrowed(self, indices: range) -> Self:
         games = self._within_cells(indices)
@@ -95,6 +90,9 @@ class Cells(Experiment):
     def tally_cell(self, cell: Experiment, indices: range, rows: Rows) -> Tally:
         return cell.tally(indices, rows)
 
+    def measure_cell(self, cell: Experiment, indices: range, rows: Rows) -> Rows:
+        return cell.measures(indices, rows)
+
     def play(self, indices: range, budget: Budget) -> Rows:
         rows: Rows = {}
         for number, cell in enumerate(self.cells):
@@ -105,8 +103,7 @@ class Cells(Experiment):
         return rows
 
     def tally(self, indices: range, rows: Rows) -> Tally:
-        games, parts = self._within_cells(indices), zip(self.cells, self._split(rows), strict=True)
-        return Tally.joined([self.tally_cell(cell, games, part) for cell, part in parts])
+        return Tally.joined([self.tally_cell(*part) for part in self._by_cell(indices, rows)])
 
     def tallies(self, tally: Tally) -> list[Tally]:
         """One for each cell."""
@@ -122,23 +119,15 @@ class Cells(Experiment):
         return own | displaced(self.cells[0].columns(), own)
 
     def records(self, indices: range, rows: Rows) -> Iterator[Json]:
-        games, parts = self._within_cells(indices), zip(self.cells, self._split(rows), strict=True)
-        streams = [cell.records(games, part) for cell, part in parts]
+        streams = [cell.records(games, part) for cell, games, part in self._by_cell(indices, rows)]
         labels = [self.labels(cell) for cell in range(self.cell_count)]
         for index in indices:
             cell = index % self.cell_count
             own = {"index": index, **labels[cell]}
             yield own | displaced(next(streams[cell]), own)
 
-    def provenance(self) -> list[Json]:
-        return [
-            displaced(cell.provenance()[0], self.labels(number))
-            for number, cell in enumerate(self.cells)
-        ]
-
     def measures(self, indices: range, rows: Rows) -> Rows:
-        games, parts = self._within_cells(indices), zip(self.cells, self._split(rows), strict=True)
-        cells = [cell.measures(games, part) for cell, part in parts]
+        cells = [self.measure_cell(*part) for part in self._by_cell(indices, rows)]
         shared = (name for name in cells[0] if all(name in cell for cell in cells))
         return {name: np.column_stack([cell[name] for cell in cells]).ravel() for name in shared}
 

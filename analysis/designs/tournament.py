@@ -15,11 +15,11 @@ from podarki.analysis.statistics import (
     ELO_PER_LOGIT,
     Floats,
     Scores,
+    as_fields,
+    duplicate_score,
     effective_games,
-    finite_ends,
     group_scores,
     logistic_fit,
-    mean_score,
     sums_of,
 )
 from podarki.analysis.tally import Tally
@@ -90,7 +90,7 @@ class Tournament(Cells):
         table = {}
         for pair, tally in zip(self.pairs, tallies, strict=True):
             first, second = (self.players[number] for number in pair)
-            score = table[first, second] = mean_score(*sums_of(group_scores(tally)))
+            score = table[first, second] = duplicate_score(tally)
             low, high = score.interval
             table[second, first] = Estimate(1 - score.value, (1 - high, 1 - low))
         return table
@@ -100,14 +100,10 @@ class Tournament(Cells):
         ratings, table = self.ratings(tallies), self.crosstable(tallies)
 
         def meeting(score: Estimate) -> Json:
-            games = tally.games // self.cell_count
-            return {"score": score.value, "interval": list(score.interval), "games": games}
+            return {**as_fields("score", score), "games": tallies[0].games}
 
         return {
-            "ratings": [
-                {"name": name, "elo": rating.value, "interval": finite_ends(rating)}
-                for name, rating in ratings.items()
-            ],
+            "ratings": [{"name": name, **as_fields("elo", elo)} for name, elo in ratings.items()],
             "crosstable": {
                 name: {other: meeting(table[name, other]) for other in ratings if other != name}
                 for name in ratings

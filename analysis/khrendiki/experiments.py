@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from podarki.analysis.designs.balance import Course
 from podarki.analysis.experiment import Column, Experiment, Json, Rows, reading_row
 from podarki.analysis.khrendiki import figures
+from podarki.analysis.statistics import as_fields
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_named, card_names
@@ -23,7 +24,7 @@ from podarki.solvers.khrendiki.lookups import members_of
 from podarki.solvers.khrendiki.match import Match
 from podarki.solvers.khrendiki.rules import SETS, Action, Rules, Setup
 from podarki.solvers.khrendiki.simple_players import ROSTER
-from podarki.solvers.khrendiki.simulation import WHOLE, Simulation, first_deals, shares_of
+from podarki.solvers.khrendiki.simulation import Simulation, first_deals
 from podarki.solvers.khrendiki.state import shuffled_deck
 from podarki.solvers.plugins import entrant
 from podarki.solvers.records import IllegalError, InvalidError, PodarkiError
@@ -83,15 +84,16 @@ class Games(Experiment):
         return figures.win_rate(tally, 0)
 
     def summary(self, tally: Tally) -> Json:
-        seats, deals = range(self.setup.seats), tally.counts["deals"]
+        seats = range(self.setup.seats)
+        by_turn = (figures.win_rate_by_turn(tally, turn) for turn in seats)
         return {
             "matches": self.whole_matches,
             "duplicate": self.duplicate,
             "deck": self.setup.deck,
             "mountain": self.setup.mountain,
             "players": [self._player(tally, seat) for seat in seats],
-            "by_turn": [_rate(figures.win_rate_by_turn(tally, turn), "win_rate") for turn in seats],
-            "deals": deals,
+            "by_turn": [as_fields("win_rate", rate) for rate in by_turn],
+            "deals": tally.counts["deals"],
             "shared_wins": tally.counts["shared"],
             "outright_wins": tally.counts["outright"],
         }
@@ -100,16 +102,15 @@ class Games(Experiment):
         scores, mean = figures.scores(tally, seat), figures.mean_score(tally, seat, self.setup)
         return {
             "name": str(self.players[seat]),
-            **_rate(figures.win_rate(tally, seat), "win_rate"),
-            "mean_score": mean.value,
-            "score_interval": list(mean.interval),
+            **as_fields("win_rate", figures.win_rate(tally, seat)),
+            **as_fields("mean_score", mean, "score_interval"),
             "score_quantiles": {str(part): scores.quantile(part) for part in figures.QUANTILES},
-            "sets": {name: _rate(figures.set_rate(tally, seat, name), "rate") for name in SETS},
+            "sets": {name: as_fields("rate", figures.set_rate(tally, seat, name)) for name in SETS},
         }
 
-    def provenance(self) -> list[Json]:
+    def provenance(self) -> Json:
         own = {"players": list(map(str, self.players)), "duplicate": self.duplicate}
-        return [super().provenance()[0] | own]
+        return super().provenance() | own
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Self:
@@ -132,7 +133,7 @@ class Games(Experiment):
         }
 
     def compared(self, indices: range, rows: Rows) -> NDArray[Any]:
-        return figures.first_players_scores(rows)
+        return figures.results_of(rows)[:, 0]
 
     def luck(self, indices: range) -> Iterable[Hashable]:
         return ((self.setup.deck, deal) for deal in super().luck(indices))
@@ -181,17 +182,12 @@ class Matches(Games):
     whole_matches = True
 
     def summary(self, tally: Tally) -> Json:
-        lengths, unfinished = tally.histograms["length"], tally.counts["unfinished"]
-        mean = figures.mean_length(tally)
+        histogram = sorted(map(list, tally.histograms["length"].items()))
         return {
             **super().summary(tally),
-            "unfinished": unfinished,
+            "unfinished": tally.counts["unfinished"],
             "unfinished_interval": list(figures.unfinished_rate(tally).interval),
-            "length": {
-                "mean": mean.value,
-                "interval": list(mean.interval),
-                "histogram": sorted(map(list, lengths.items())),
-            },
+            "length": {**as_fields("mean", figures.mean_length(tally)), "histogram": histogram},
         }
 
     def columns(self) -> dict[str, Column]:
@@ -215,10 +211,6 @@ class Matches(Games):
 @cache
 def _action_name(packed: int) -> str:
     return str(Action.unpacked(packed))
-
-
-def _rate(estimate: Estimate, name: str) -> Json:
-    return {name: estimate.value, "interval": list(estimate.interval)}
 
 
 def deals_of(row: Json, rules: Iterable[str]) -> list[Deal]:
@@ -292,15 +284,10 @@ UNITS = {Deals.kind: "actions", Matches.kind: "deals"}
 
 def follow(games: Games, indices: range, budget: Budget) -> Course | None:
     """By the points after each action of a deal, or the totals after each deal of a match."""
-    rows, setup = (
-        replace(games.simulation(), keep_standings=True).play(indices, budget),
-        games.setup,
-    )
+    rows = replace(games.simulation(), keep_standings=True).play(indices, budget)
     if budget.stopped:
         return None
     standings = rows.pop("standings").astype(np.int64)
     moments = games.measures(indices, rows)["length"].astype(np.int64)
-    winners = rows.get("winners", rows["deal_winners"])[:, None]
-    shares = shares_of(winners, np.arange(setup.seats)) / WHOLE
-    results = np.where(winners, shares, 1 / setup.seats)
-    return Course(rows, standings, moments, results, np.array(indices) % setup.seats)
+    first = np.array(indices) % games.setup.seats
+    return Course(rows, standings, moments, figures.results_of(rows), first)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from podarki.analysis import statistics
 from podarki.analysis.experiment import Rows
 from podarki.analysis.tally import Histogram, Tally
-from podarki.solvers.estimates import Estimate, Interval, share
+from podarki.solvers.estimates import Estimate, share
 from podarki.solvers.khrendiki.rules import COURTS, MOST_DEALS, SET_KINDS, Setup
 from podarki.solvers.khrendiki.simulation import WHOLE, shares_of
 
@@ -36,7 +36,7 @@ def tally_of(indices: range, rows: Rows, group_size: int = 1) -> Tally:
         by_group(name, values, sizes)
 
     if group_size > 1:
-        statistics.observe_scores(tally, first_players_scores(rows), group_size)
+        statistics.observe_scores(tally, results_of(rows)[:, 0], group_size)
     tally.count("deals", len(rows["scores"]))
     tally.count("outright", rows["outright"] >= 0)
     tally.count("shared", np.bitwise_count(winners) > 1)
@@ -56,22 +56,16 @@ def tally_of(indices: range, rows: Rows, group_size: int = 1) -> Tally:
     return tally
 
 
-def first_players_scores(rows: Rows) -> NDArray[np.float64]:
-    """His share of each win. For a comparison, all share a match that is unfinished."""
-    winners = rows.get("winners", rows["deal_winners"])
-    return np.where(winners, shares_of(winners, 0) / WHOLE, 1 / rows["scores"].shape[1])
+def results_of(rows: Rows) -> NDArray[np.float64]:
+    """Each game's shares of the win, by seat. For a comparison, all share an unfinished match."""
+    winners, seats = rows.get("winners", rows["deal_winners"])[:, None], rows["scores"].shape[1]
+    return np.where(winners, shares_of(winners, np.arange(seats)) / WHOLE, 1 / seats)
 
 
 def _rate(tally: Tally, name: str, trials: int, whole: int = 1) -> Estimate:
     if statistics.is_grouped(tally, name):
         return statistics.group_share(tally, name, whole)
     return share(tally.counts[name] / whole, trials)
-
-
-def _mean(tally: Tally, name: str, bounds: Interval) -> Estimate:
-    if statistics.is_grouped(tally, name):
-        return statistics.group_mean(tally, name, bounds)
-    return tally.histograms[name].mean(bounds)
 
 
 def win_rate(tally: Tally, seat: int) -> Estimate:
@@ -89,7 +83,7 @@ def unfinished_rate(tally: Tally) -> Estimate:
 
 def mean_length(tally: Tally) -> Estimate:
     """The deals in a match."""
-    return _mean(tally, "length", (1, MOST_DEALS))
+    return statistics.mean_of(tally, "length", (1, MOST_DEALS))
 
 
 def scores(tally: Tally, seat: int) -> Histogram:
@@ -98,7 +92,7 @@ def scores(tally: Tally, seat: int) -> Histogram:
 
 
 def mean_score(tally: Tally, seat: int, setup: Setup) -> Estimate:
-    return _mean(tally, f"score:{seat}", (0, setup.most_points))
+    return statistics.mean_of(tally, f"score:{seat}", (0, setup.most_points))
 
 
 def set_rate(tally: Tally, seat: int, name: str) -> Estimate:

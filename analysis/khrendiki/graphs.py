@@ -4,13 +4,12 @@ In an ending the stock is empty, and no player knows more than another.
 """
 
 from collections.abc import Hashable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from podarki.analysis.graphs import Edge, Node, ValueGraph
 from podarki.solvers.budget import Budget
-from podarki.solvers.cards import JOKERS, Card, card_name
+from podarki.solvers.cards import JOKERS, card_names
 from podarki.solvers.khrendiki.lookups import mask_of, members_of
 from podarki.solvers.khrendiki.position import Position, position_text
 from podarki.solvers.khrendiki.rules import Action
@@ -54,19 +53,6 @@ def _identity(state: State) -> Hashable:
     return *cards, *turn, deal.joker_flipped, deal.sevens, deal.paired, deal.outright, deal.over
 
 
-def _outcomes(state: State, action: Action) -> dict[Card | None, State]:
-    """What may follow, with equal chances: for a flip, by the card that it turns."""
-    if action.verb != "flip" or action.cell is None:
-        return {None: state.play(action)}
-    turned, cell = {}, action.cell - 1
-    for other in members_of(state._game()[0].deal.down):
-        game = state._game()
-        field = game[0].deal.field
-        field[[cell, other]] = field[[other, cell]]
-        turned[int(field[cell])] = replace(state, _frozen=game.tobytes()).play(action)
-    return dict(sorted(turned.items()))
-
-
 class _Expectimax:
     """Solves endings, and remembers their values. With more than two seats it is max-n."""
 
@@ -92,7 +78,7 @@ class _Expectimax:
         return sorted(valued, key=lambda pair: pair[1].for_seat(seat), reverse=True)
 
     def _action_value(self, state: State, action: Action) -> _Value:
-        values = [self.value(after) for after in _outcomes(state, action).values()]
+        values = [self.value(after) for _chance, after in state.outcomes(action)]
         shares, leads = (
             tuple(sum(seat) / len(values) for seat in zip(*part, strict=True))
             for part in zip(*values, strict=True)
@@ -142,14 +128,15 @@ def _actions(solver: _Expectimax, state: State) -> Iterator[Edge]:
 
 
 def _action_node(solver: _Expectimax, state: State, action: Action, value: _Value) -> Node:
-    following = _outcomes(state, action)
-    if len(following) == 1:
-        return _state_node(solver, *following.values())
-    cards, text = partial(_cards, solver, following), partial(_text, state)
+    if len(state.outcomes(action)) == 1:
+        return _state_node(solver, state.play(action))
+    cards, text = partial(_cards, solver, state, action), partial(_text, state)
     return Node((_identity(state), action), "chance", str(state.seat), _figures(value), text, cards)
 
 
-def _cards(solver: _Expectimax, following: dict[Card | None, State]) -> Iterator[Edge]:
-    for card, state in following.items():
-        assert card is not None
-        yield Edge(card_name(card), _state_node(solver, state), 1 / len(following))
+def _cards(solver: _Expectimax, state: State, flip: Action) -> Iterator[Edge]:
+    """The outcomes of a flip come in the order of their cards."""
+    deal = state._game()[0].deal
+    cards = card_names(sorted(int(deal.field[cell]) for cell in members_of(deal.down)))
+    for card, (chance, after) in zip(cards, state.outcomes(flip), strict=True):
+        yield Edge(card, _state_node(solver, after), chance)

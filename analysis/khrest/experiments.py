@@ -12,6 +12,7 @@ import numpy as np
 
 from podarki.analysis.experiment import Column, Experiment, Json, Rows
 from podarki.analysis.khrest.series import Series
+from podarki.analysis.statistics import as_fields
 from podarki.analysis.tally import Histogram, Tally
 from podarki.solvers.budget import Budget, all_cores
 from podarki.solvers.cards import card_named, card_names
@@ -33,9 +34,6 @@ _PLACES = CENTRE + 1
 _MOVE_NAMES = [str(Move(card, to)) for card in range(52) for to in range(_PLACES)]
 _FIGURES = ("verdict", "length", "lower_bound", "listed")
 _NONE = -1
-_ROW_NAMES = {"nodes": "node_limit", "memory_mb": "memory_limit", "optimal": "optimal_asked"}
-"""Settings that an exported row names otherwise: its `optimal` says what was proved."""
-
 
 Ranking = list[tuple[int, int]]
 """Lengths, each with its game's index."""
@@ -140,12 +138,11 @@ class DealExperiment(Experiment):
         return share(wins, tally.games, tally.counts[self.verdicts[2]])
 
     def summary(self, tally: Tally) -> Json:
-        lengths, estimate = tally.histograms["length"], self.estimate(tally)
+        lengths = tally.histograms["length"]
         longest, shortest = self.extremes(tally, Budget())
         return {
             **{verdict: tally.counts[verdict] for verdict in self.verdicts},
-            "share": estimate.value,
-            "interval": list(estimate.interval),
+            **as_fields("share", self.estimate(tally)),
             "optimal": tally.counts["optimal"],
             "lengths": _spread(lengths),
             "within": [self._within(tally, limit) for limit in self.within or _round(lengths)],
@@ -166,32 +163,27 @@ class DealExperiment(Experiment):
 
     def _within(self, tally: Tally, limit: int) -> Json:
         wins = tally.histograms["length"].at_most(limit)
-        estimate = self.share_of(tally, wins)
-        interval = list(estimate.interval)
-        return {"moves": limit, "games": wins, "share": estimate.value, "interval": interval}
+        return {"moves": limit, "games": wins, **as_fields("share", self.share_of(tally, wins))}
 
     def _example(self, length: int, index: int) -> Json:
         return {"index": index, "number": self.series.number(index), "length": length}
 
-    def provenance(self) -> list[Json]:
-        unlisted = replace(self, series=replace(self.series, cards=None))
-        settings = unlisted.settings()
-        shared = (*unlisted.series.as_json(), "rules", "within", "with_bounds")
-        own = {
-            _ROW_NAMES.get(name, name): settings[name] for name in settings if name not in shared
-        }
+    @abstractmethod
+    def _how_played(self) -> Json:
+        """The subclass's part of the provenance."""
+
+    def provenance(self) -> Json:
+        limits = {"node_limit": self.nodes, "memory_limit": self.memory_mb}
         shuffle = {"shuffle": str(self.series.shuffle)} if self.series.shuffle else {}
-        return [super().provenance()[0] | own | shuffle]
+        return super().provenance() | limits | self._how_played() | shuffle
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Self:
         series = replace(Series.listed([list(map(card_named, row["deal"]))]), first=row["index"])
-        own = {name: row[key] for name, key in _ROW_NAMES.items() if key in row}
-        if not all(type(own[name]) is int and own[name] > 0 for name in ("nodes", "memory_mb")):
+        limits = row["node_limit"], row["memory_limit"]
+        if not all(type(limit) is int and limit > 0 for limit in limits):
             raise InvalidError("export-row")
-        given = {key: row[key] for key in ("rules", "effort", "player") if key in row}
-        shape = {"within": [], "with_bounds": "lower_bound" in row}
-        return cls.from_settings({**series.as_json(), **shape, **given, **own})
+        return cls(series, Rules.from_json(row["rules"]), *limits)
 
     def measures(self, indices: range, rows: Rows) -> Rows:
         return {"length": np.where(rows["length"] == _NONE, np.nan, rows["length"])}
@@ -205,7 +197,7 @@ class DealExperiment(Experiment):
 
     def records(self, indices: range, rows: Rows) -> Iterator[Json]:
         games = zip(indices, *(rows[name].tolist() for name in _FIGURES), strict=True)
-        moves = map(_MOVE_NAMES.__getitem__, rows["moves"].tolist())
+        moves, columns = map(_MOVE_NAMES.__getitem__, rows["moves"].tolist()), self.columns()
         for index, verdict, length, lower_bound, listed in games:
             row = {
                 "index": index,
@@ -213,21 +205,19 @@ class DealExperiment(Experiment):
                 "verdict": self.verdicts[verdict],
                 "length": None if length == _NONE else length,
                 "optimal": length == lower_bound != _NONE,
+                "moves": None if listed == _NONE else list(islice(moves, listed)),
+                "lower_bound": None if lower_bound == _NONE else lower_bound,
             }
-            if self.keep_moves:
-                row["moves"] = None if listed == _NONE else list(islice(moves, listed))
-            yield row
+            yield {name: row[name] for name in columns}
 
 
 def _spread(lengths: Histogram) -> Json | None:
     if not lengths:
         return None
-    mean = lengths.mean((0, math.inf))
     return {
         "min": min(lengths),
         "max": max(lengths),
-        "mean": mean.value,
-        "interval": [None if math.isinf(end) else end for end in mean.interval],
+        **as_fields("mean", lengths.mean((0, math.inf))),
         "quantiles": [
             {
                 "share": part,
@@ -275,15 +265,15 @@ class SolvedDeals(DealExperiment):
     def columns(self) -> dict[str, Column]:
         return super().columns() | ({"lower_bound": int} if self.with_bounds else {})
 
-    def records(self, indices: range, rows: Rows) -> Iterator[Json]:
-        for row, bound in zip(
-            super().records(indices, rows), rows["lower_bound"].tolist(), strict=True
-        ):
-            yield (
-                row | {"lower_bound": None if bound == _NONE else bound}
-                if self.with_bounds
-                else row
-            )
+    def _how_played(self) -> Json:
+        """A row's own `optimal` says what was proved."""
+        return {"effort": self.effort, "optimal_asked": self.optimal}
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> Self:
+        effort, optimal = row.get("effort"), row.get("optimal_asked", False)
+        plain = super().from_row(row)
+        return replace(plain, effort=effort, optimal=optimal, with_bounds="lower_bound" in row)
 
     def extremes(self, tally: Tally, budget: Budget) -> tuple[Ranking, Ranking]:
         """An unproved length is partly the solver's luck, so the candidates are rated first."""
@@ -350,12 +340,12 @@ class BlindDeals(DealExperiment):
     def settings(self) -> Json:
         return {**super().settings(), "player": self.player}
 
-    def provenance(self) -> list[Json]:
-        return [super().provenance()[0] | {"player": str(self.player)}]
+    def _how_played(self) -> Json:
+        return {"player": str(self.player)}
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Self:
-        return super().from_row({**row, "player": str(PLAYERS.parse(row["player"]))})
+        return replace(super().from_row(row), player=str(PLAYERS.parse(row["player"])))
 
     def summary(self, tally: Tally) -> Json:
         return {**super().summary(tally), "player": str(self.player)}

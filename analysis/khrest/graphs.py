@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from podarki.analysis.experiment import Json
+from podarki.analysis.experiment import Rows
 from podarki.analysis.graphs import LOST, OUTLOOKS, UNDECIDED, WINNABLE, MoveGraph
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import card_names
@@ -67,6 +67,7 @@ def _move_graph(graph: Graph, position: Position, *, shortest: bool) -> MoveGrap
     outlooks[graph.reach & WINS > 0] = WINNABLE
     sources = np.repeat(np.arange(len(inside), dtype=np.int32), inside.sum(axis=1))
     complete = not (graph.children == OUTSIDE).any()
+    choices, sizes = (graph.children != ILLEGAL).sum(axis=1), np.bincount(graph.component)
     summary = {
         "kind": "khrest.graph",
         "nodes": len(inside),
@@ -75,34 +76,23 @@ def _move_graph(graph: Graph, position: Position, *, shortest: bool) -> MoveGrap
         "won_distance": None if graph.solution is None else len(graph.solution) - 1,
         "optimal": graph.solution is not None and (shortest or complete),
         **dict(zip(OUTLOOKS, np.bincount(outlooks, minlength=3).tolist(), strict=True)),
-        **_shape(graph),
-        "rules": position.rules.as_json(),
-    }
-    return MoveGraph(
-        summary,
-        _WORDS,
-        graph.layouts,
-        graph.distance,
-        graph.component,
-        outlooks,
-        np.array(graph.solution or [], np.int32),
-        sources,
-        graph.children[inside],
-        words[inside],
-    )
-
-
-def _shape(graph: Graph) -> Json:
-    choices = (graph.children != ILLEGAL).sum(axis=1)
-    sizes = np.bincount(graph.component)
-    return {
         "stuck": int((graph.reach == 0).sum()),
         "dead_ends": int((choices == 0).sum()),
         "components": len(sizes),
         "largest_component": int(sizes.max()),
         "depth": int(graph.distance.max()),
-        "branching": {
-            "mean": int(choices.sum()) / len(choices),
-            "counts": np.bincount(choices).tolist(),
-        },
+        "branching": {"mean": float(choices.mean()), "counts": np.bincount(choices).tolist()},
+        "rules": position.rules.as_json(),
     }
+    arrays: Rows = {
+        "words": _WORDS,
+        "positions": graph.layouts,
+        "distances": graph.distance,
+        "components": graph.component,
+        "outlooks": outlooks,
+        "solution": np.array(graph.solution or [], np.int32),
+        "sources": sources,
+        "targets": graph.children[inside],
+        "moves": words[inside],
+    }
+    return MoveGraph(summary, arrays)

@@ -136,10 +136,9 @@ def headlines(duel: Duel, tally: Tally) -> list[KeyFigure]:
 def exhibits(duel: Duel, tally: Tally) -> Document:
     first, second = map(str, duel.pairing.players)
     title = fill(_("{first} against {second}"), first=first, second=second)
-    results = ("wins", "losses", "draws", "unfinished")
     rows, bars = [], []
     for label, colour in ((_("All games"), ""), (_("As White"), "white"), (_("As Black"), "black")):
-        counts = [tally.counts[f"{colour}:{name}".lstrip(":")] for name in results]
+        counts = duel.results(tally, colour).values()
         if any(counts):
             rows.append([label, *map(number, counts), chance(duel.score(tally, colour))])
             bars.append((label, duel.score(tally, colour)))

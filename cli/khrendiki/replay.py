@@ -107,7 +107,7 @@ def _played_row(
     with whole_search() as budget:
         load_if_trusted(games.players, True, budget)
         (rows,) = budget.watch([lambda: games.play(indices, budget)])
-    return next(games.records(indices, rows)) | games.provenance()[0]
+    return next(games.records(indices, rows)) | games.provenance()
 
 
 @command(

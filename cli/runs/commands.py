@@ -1,8 +1,6 @@
 """`podarki runs`: the store's runs and graphs."""
 
 import sys
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +11,7 @@ from podarki.analysis.database import damage_explained
 from podarki.analysis.export import FORMATS as RUN_FORMATS
 from podarki.analysis.export import SHEETS, write_csv
 from podarki.analysis.export import export as export_rows
-from podarki.analysis.store import Entry, Run, Store
+from podarki.analysis.store import Entry, Store
 from podarki.cli.commands import Reply, command
 from podarki.cli.document import CutShort, Headline, Notation, Prose, Table
 from podarki.cli.files import OUTPUT_FILE, OutputFile, write_file
@@ -93,13 +91,13 @@ def show_entry(name: str, store: Store) -> Reply:
 @scheduler_option
 @trust_option
 def resume(name: str, store: Store, **how: Any) -> Reply:
-    return _go_on(partial(runner.resume, **how), name, store)
+    return _go_on(name, store, **how)
 
 
-def _go_on(play: Callable[..., Run], name: str, store: Store) -> Reply:
+def _go_on(name: str, store: Store, **how: Any) -> Reply:
     run = store.run(name)
     with telling_how_to_resume(store, [name]), progress_bar(run.experiment, run.tally.games) as bar:
-        run = play(store, name, progress=bar)
+        run = runner.resume(store, name, progress=bar, **how)
     return run_reply(run)
 
 
@@ -117,7 +115,7 @@ def _go_on(play: Callable[..., Run], name: str, store: Store) -> Reply:
 @scheduler_option
 @trust_option
 def extend(name: str, store: Store, **how: Any) -> Reply:
-    return _go_on(partial(runner.extend, **how), name, store)
+    return _go_on(name, store, **how)
 
 
 @command(

@@ -10,7 +10,7 @@ from podarki.analysis.experiment import Json
 from podarki.analysis.exploration import differences, single_games
 from podarki.analysis.exploration.differences import Comparison
 from podarki.analysis.games import part_of
-from podarki.analysis.statistics import finite_ends
+from podarki.analysis.statistics import as_fields
 from podarki.analysis.store import Run, Store
 from podarki.cli.commands import Reply, command
 from podarki.cli.document import CutShort, Document, Prose, Table
@@ -92,11 +92,11 @@ def compare(first: str, second: str, store: Store) -> Reply:
     found = differences.compare(store, *runs)
     sides = zip(runs, (found.first, found.second), found.samples, found.left_out, strict=True)
     each = [
-        {"run": run.entry.name, "mean": mean.value, "interval": finite_ends(mean)}
+        {"run": run.entry.name, **as_fields("mean", mean)}
         | {"samples": samples, "left_out": left_out, "finished": run.entry.finished}
         for run, mean, samples, left_out in sides
     ]
-    gap = {"difference": found.difference.value, "interval": finite_ends(found.difference)}
+    gap = as_fields("difference", found.difference)
     fields = {"measure": found.measure, **gap, "paired": found.paired, "runs": each}
     return Reply(_comparison(found, *runs), fields)
 

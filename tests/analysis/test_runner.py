@@ -34,7 +34,7 @@ def start_and_interrupt(store, experiment=Throws(), games=5000, after=50, **more
 @pytest.mark.parametrize("jobs", [1, 2, 5])
 def test_the_tally_is_that_of_one_plain_pass(jobs):
     experiment = Throws(seed=3)
-    plain = play_chunk(experiment, range(100_000), False, Budget()).tally
+    plain = play_chunk(experiment, range(100_000), Budget(), keep_rows=False).tally
     assert runner.run(experiment, 100_000, jobs=jobs).as_json() == plain.as_json()
 
 
@@ -201,7 +201,7 @@ def test_progress_hears_of_no_game_that_comes_after_an_unfinished_one():
             return super().play(indices, budget)
 
     def progress(tally, planned):
-        prefix = play_chunk(Throws(), range(tally.games), False, Budget()).tally
+        prefix = play_chunk(Throws(), range(tally.games), Budget(), keep_rows=False).tally
         assert tally.as_json() == prefix.as_json()
 
     assert runner.run(FirstIsLong(), 500, jobs=2, progress=progress).games == 500

@@ -1,4 +1,3 @@
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +9,7 @@ from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.inference.sprt import Sprt
 from podarki.analysis.khrendiki import figures
 from podarki.analysis.khrendiki.experiments import Deals, Matches
-from podarki.analysis.statistics import difference, rating, scaled
+from podarki.analysis.statistics import difference, scaled
 from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Pairing, Position
@@ -27,13 +26,13 @@ def test_a_mean_has_the_interval_of_its_groups_means():
     for part in (values[:7], values[7:]):
         statistics.measure_by_group(tally, "x", part.ravel(), np.full(len(part), 3))
     expected = stats.ttest_1samp(values.mean(axis=1), 0).confidence_interval()
-    assert statistics.group_mean(tally, "x", (0, 99)).interval == pytest.approx(tuple(expected))
+    assert statistics.mean_of(tally, "x", (0, 99)).interval == pytest.approx(tuple(expected))
 
 
 def test_groups_of_unequal_sizes_weigh_by_their_sizes():
     tally = Tally()
     statistics.measure_by_group(tally, "x", [1, 1, 1, 5], np.array([3, 1]))
-    assert statistics.group_mean(tally, "x", (0, 9)).value == 2
+    assert statistics.mean_of(tally, "x", (0, 9)).value == 2
 
 
 def test_every_seat_begins_each_deck():
@@ -85,9 +84,3 @@ def test_a_difference_of_shares_has_newcombes_interval(first, second, interval):
 
 def test_a_negative_factor_keeps_the_ends_in_order():
     assert scaled(Estimate(2, (1, 4)), -2) == Estimate(-4, (-8, -2))
-
-
-def test_ratings():
-    lead = rating(Estimate(10 / 11, (0.5, 1.0)))
-    assert (lead.value, *lead.interval) == pytest.approx((400, 0, math.inf))
-    assert rating(Estimate(0, (0, 0.5))).value == -math.inf

@@ -63,7 +63,7 @@ def assert_is_the_part_of(whole, graph):
     assert dict(ours.nodes(data="distance")) == distances
     wins = [position for position in part if position.won]
     assert summary["won_distance"] == (distances[wins[0]] if wins else None)
-    path = [named[node] for node in graph.solution.tolist()]
+    path = [named[node] for node in graph.arrays["solution"].tolist()]
     assert len(path) == (distances[wins[0]] + 1 if wins else 0)
     assert {(a, b) for a, b, marked in ours.edges(data="solution") if marked} == set(pairwise(path))
 
