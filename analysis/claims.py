@@ -1,4 +1,4 @@
-"""A claim of the essay as a figure and a criterion. Each game's are in its own `claims` module."""
+"""A claim of the essay as a figure and a criterion. Each game's are in its `results` module."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -91,7 +91,7 @@ def finding(game: str, claim: Claim, evidence: Evidence) -> Json:
 def examine(lab: Lab, games: Sequence[str] = GAMES) -> Iterator[Json]:
     """Test the claims about these games, one after another."""
     for game in games:
-        for claim in part_of("analysis", game, "claims").CLAIMS:
+        for claim in part_of("analysis", game, "results").CLAIMS:
             yield finding(game, claim, claim.experiment(lab))
 
 

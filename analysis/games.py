@@ -5,8 +5,7 @@
 | `analysis/GAME/__init__.py` | `EXPERIMENTS`, the modules whose experiments a store may hold |
 | `analysis/GAME/experiments.py` | the `decisions` of an exported row, with `DECISION_COLUMNS` |
 | | `follow` and `UNITS`, for a balance, if the game has several seats |
-| `analysis/GAME/claims.py` | `CLAIMS` |
-| `analysis/GAME/results.py` | `TOPICS`: what measures each one's rows, in the order of the page |
+| `analysis/GAME/results.py` | `CLAIMS`, and `TOPICS` in the order of the page |
 | `cli/GAME/__init__.py` | `TITLE`, `SUMMARY`, and the `group` of its commands |
 | `cli/GAME/messages.py` | `WORDS` |
 | `cli/GAME/batch.py` | `exhibits` of a run, and `headlines` for its row in a sweep |

@@ -38,32 +38,27 @@ class Lab:
             self._played[experiment, games] = tally
         return self._played[experiment, games]
 
+    def ladder(self, games: Mapping[str, int], meeting: Meeting) -> Iterator[Json]:
+        """A row of the published results for each player but the first, who is rated 0.
+
+        `games` lists the players from the weakest, each with the games that he plays against
+        everyone before him: a slow player can afford fewer.
+        """
+        tournament = Tournament.of(list(games), meeting)
+        players, samples = tournament.players, list(games.values())
+        meetings = enumerate(zip(tournament.cells, tournament.pairs, strict=True))
+        tallies = [self.play(cell, samples[pair[1]], stream) for stream, (cell, pair) in meetings]
+        ratings, table = tournament.ratings(tallies, anchor=0), tournament.crosstable(tallies)
+        for rung, player in enumerate(players[1:], 1):
+            yield {
+                "player": player,
+                "opponent": players[rung - 1],
+                "score": table[player, players[rung - 1]],
+                "elo": ratings[player],
+                "games": tallies[tournament.pairs.index((0, rung))].games,
+                **{f"against {other}": table[player, other] for other in players[:rung]},
+            }
+
     def _progress(self, tally: Tally, planned: int) -> None:
         if self.watcher is not None:
             self.watcher(tally.games, planned)
-
-
-def ladder(lab: Lab, games: Mapping[str, int], meeting: Meeting) -> Iterator[Json]:
-    """A row of the published results for each player but the first, who is rated 0.
-
-    `games` lists the players from the weakest, each with the games that he plays against everyone
-    before him: a slow player can afford fewer.
-    """
-    tournament = Tournament.of(list(games), meeting)
-    players, samples = tournament.players, list(games.values())
-    tallies = [
-        lab.play(cell, samples[later], stream)
-        for stream, (cell, (_earlier, later)) in enumerate(
-            zip(tournament.cells, tournament.pairs, strict=True)
-        )
-    ]
-    ratings, table = tournament.ratings(tallies, anchor=0), tournament.crosstable(tallies)
-    for rung, player in enumerate(players[1:], 1):
-        yield {
-            "player": player,
-            "opponent": players[rung - 1],
-            "score": table[player, players[rung - 1]],
-            "elo": ratings[player],
-            "games": tallies[tournament.pairs.index((0, rung))].games,
-            **{f"against {other}": table[player, other] for other in players[:rung]},
-        }

@@ -171,7 +171,7 @@ def _play_sitting(
     store: Store, sitting: Sitting, workers: Workers, progress: Progress | None
 ) -> None:
     experiment, goal, tally = sitting.run.experiment, sitting.run.goal, sitting.run.tally
-    planned, missing = sitting.planned, sitting.missing
+    planned, missing = sitting.run.entry.planned or 0, sitting.missing
     unsaved: list[Chunk] = []
     saved_at = time.monotonic()
 

@@ -85,7 +85,6 @@ class Sitting:
 
     run: Run
     number: int
-    planned: int
     missing: list[range]
     """The planned games that have no rows yet."""
 
@@ -248,7 +247,7 @@ class Store:
                 if start > reached:
                     missing.append(range(reached, start))
                 reached = stop
-        return Sitting(run, number, planned, [*missing, range(reached, planned)])
+        return Sitting(run, number, [*missing, range(reached, planned)])
 
     def add_chunks(
         self, sitting: Sitting, chunks: Sequence[Chunk], planned: int, finished: bool

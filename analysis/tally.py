@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import accumulate
 from typing import Any, Self
 
 import numpy as np
@@ -31,14 +32,14 @@ class Histogram(Counter[int]):
 
     def cumulative(self) -> list[tuple[int, int]]:
         """Each value in rising order, with how many were that or less."""
-        steps, so_far = [], 0
-        for value in sorted(self):
-            so_far += self[value]
-            steps.append((value, so_far))
-        return steps
+        values = sorted(self)
+        return list(zip(values, accumulate(self[value] for value in values), strict=True))
 
     def at_most(self, limit: int) -> int:
         return sum(times for value, times in self.items() if value <= limit)
+
+    def above(self, limit: int) -> int:
+        return self.total() - self.at_most(limit)
 
     def quantile(self, share: float) -> int | None:
         """The least value that this share of all do not exceed; None if there are none."""

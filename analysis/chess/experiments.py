@@ -16,12 +16,11 @@ from podarki.analysis.tally import Tally
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Ending, Game, Match, Pairing, Position, Roll, Rules, write_pgn
 from podarki.solvers.chess.board import KING, PAWN
-from podarki.solvers.chess.fen import board_from, write_fen
 from podarki.solvers.chess.game import RESULTS
 from podarki.solvers.chess.matches import unpack_rolls
 from podarki.solvers.chess.players import ROSTER
 from podarki.solvers.chess.playouts import Outcome
-from podarki.solvers.chess.rules import ACCEPT, SIDE_NAMES, YIELD, Trade
+from podarki.solvers.chess.rules import ACCEPT, SIDE_NAMES, YIELD, Trade, board_from, write_fen
 from podarki.solvers.chess.state import Decision, State
 from podarki.solvers.chess.steps import MAX_ROLLS
 from podarki.solvers.estimates import Estimate, elo

@@ -8,9 +8,8 @@ from podarki.analysis.graphs import Edge, Node, ValueGraph
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Position, Roll, analyse
 from podarki.solvers.chess.engine import Searcher, fitted_networks, new_table
-from podarki.solvers.chess.fen import write_fen
-from podarki.solvers.chess.movegen import CHANCES, ROLLS
-from podarki.solvers.chess.rules import SIDE_NAMES, Dice, Side
+from podarki.solvers.chess.rules import SIDE_NAMES, Dice, Side, write_fen
+from podarki.solvers.chess.steps import CHANCES, ROLLS
 from podarki.solvers.records import PodarkiError
 
 # Many nodes differ only in their dice or their banks.

@@ -1,4 +1,4 @@
-"""Khrendiki's parts of the published results."""
+"""What is published about Khrendiki: its claims, and its parts of the results."""
 
 import itertools
 import math
@@ -8,22 +8,33 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from podarki.analysis.claims import Claim, Criterion, Evidence, Figure
 from podarki.analysis.designs.balance import Balance
 from podarki.analysis.experiment import Json
 from podarki.analysis.khrendiki.experiments import Deals, Matches
-from podarki.analysis.khrendiki.figures import mean_length, scores, win_rate_by_turn
+from podarki.analysis.khrendiki.figures import (
+    mean_length,
+    mean_score,
+    scores,
+    win_rate,
+    win_rate_by_turn,
+)
 from podarki.analysis.lab import Lab
-from podarki.analysis.lab import ladder as ladder_of
-from podarki.analysis.tally import Histogram
+from podarki.analysis.statistics import difference
 from podarki.solvers import khrendiki
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Z95, Estimate, share
 from podarki.solvers.khrendiki import Deal
 from podarki.solvers.khrendiki.regret import PLAYOUTS, regret
-from podarki.solvers.khrendiki.rules import SEATS, USUAL_DECK, Rules, Setup
+from podarki.solvers.khrendiki.rules import MOST_SEATS, SEATS, USUAL_DECK, Rules, Setup
 from podarki.solvers.khrendiki.simulation import Simulation
 from podarki.solvers.khrendiki.training import TEST_DECKS, best_response
-from podarki.solvers.records import Record
+from podarki.solvers.records import Record, record
+
+# With no win in a tenth of these, the interval still ends below one match in a thousand.
+_PASSIVE_MATCHES = 50_000
+_DEALS = 200_000
+_MATCHES = 10_000
 
 _TENTHS = 10
 _COMMANDS = ("hint", "odds")
@@ -34,7 +45,7 @@ _SIMULATIONS = 500
 """Behind a forecast: far fewer than the commands' default, which can only make it look worse."""
 _SCREENING_SIMULATIONS = 50
 
-
+_EQUALS = {"greedy": 200_000, "shrewd": 60_000}
 # Each with the deals that he plays against each one before him.
 _LADDER = {
     "random": 0,
@@ -54,11 +65,84 @@ _PLAYED_OUT = [("", 1000, PLAYOUTS), *((rule, 300, 2000) for rule in _SCORING_RU
 _RESPONSES = {"": 1_000_000, "draw=any-time": 200_000}
 
 
+def _matches_won(lab: Lab, player: str, opponent: str, deck: int, games: int) -> Figure:
+    tally = lab.play(Matches(Setup(2, deck), (player, opponent)), games)
+    measure = record("matches-won", player=player, opponent=opponent, deck=deck)
+    return Figure(measure, win_rate(tally, 0), tally.games)
+
+
+def _passive_drawing_freely(lab: Lab, opponent: str) -> Figure:
+    rule = "draw=any-time"
+    tally = lab.play(Matches(Setup.parse(2, USUAL_DECK, [rule]), ("passive", opponent)), _MATCHES)
+    measure = record("matches-won-by-rule", player="passive", opponent=opponent, rule=rule)
+    return Figure(measure, win_rate(tally, 0), tally.games)
+
+
+def passive_cannot_win(lab: Lab) -> Evidence:
+    tables = [
+        ("greedy", 36),
+        ("shrewd", 36),
+        ("random", 36),
+        ("greedy", 52),
+        ("greedy", 54),
+        ("passive", 36),
+    ]
+    usual, *others = (_matches_won(lab, "passive", *table, _PASSIVE_MATCHES) for table in tables)
+    drawing_freely = [_passive_drawing_freely(lab, opponent) for opponent in ("greedy", "shrewd")]
+    return Evidence(usual, [*others, *drawing_freely])
+
+
+def _deals_won(lab: Lab, player: str, opponent: str, deck: int) -> Figure:
+    tally = lab.play(Deals(Setup(2, deck), (player, opponent)), _DEALS)
+    measure = record("deals-won", player=player, opponent=opponent, deck=deck)
+    return Figure(measure, win_rate(tally, 0), tally.games)
+
+
+def hunting_pays(lab: Lab) -> Evidence:
+    players = ("greedy", "pips")
+    usual, full = (_deals_won(lab, *players, deck) for deck in (USUAL_DECK, 52))
+    tally, points = lab.play(Deals(Setup(), players), _DEALS), []
+    for seat, (player, opponent) in enumerate(itertools.permutations(players)):
+        measure = record("points-scored", player=player, opponent=opponent, deck=USUAL_DECK)
+        points.append(Figure(measure, mean_score(tally, seat, Setup()), tally.games, "number"))
+    return Evidence(usual, [full, _matches_won(lab, *players, USUAL_DECK, _MATCHES)], points)
+
+
+def _match_length(lab: Lab, player: str, seats: int, deck: int, mountain: int | str) -> Figure:
+    setup = Setup(seats, deck, Rules(mountain=mountain))
+    tally = lab.play(Matches(setup, (player,) * seats), _MATCHES)
+    measure = record("match-length", player=player, seats=seats, deck=deck, mountain=setup.mountain)
+    return Figure(measure, mean_length(tally), tally.games, "number")
+
+
+def _evening_out(lab: Lab, player: str, deck: int) -> tuple[Figure, list[Figure]]:
+    """By how much `auto` narrows the gap between the largest table's matches and the smallest's."""
+    lengths = [
+        _match_length(lab, player, seats, deck, mountain)
+        for mountain in (100, "auto")
+        for seats in (MOST_SEATS, 2)
+    ]
+    fixed, auto = (difference(lengths[at].estimate, lengths[at + 1].estimate) for at in (0, 2))
+    measure = record("match-gap-narrowed", player=player, deck=deck)
+    return Figure(measure, difference(fixed, auto), lengths[0].games, "number"), lengths
+
+
+def mountain_by_players(lab: Lab) -> Evidence:
+    narrowed, lengths = _evening_out(lab, "greedy", USUAL_DECK)
+    tables = [("greedy", 52), ("shrewd", USUAL_DECK)]
+    return Evidence(narrowed, [_evening_out(lab, *table)[0] for table in tables], lengths)
+
+
+CLAIMS = [
+    Claim("passive-cannot-win", Criterion(below=0.001), passive_cannot_win),
+    Claim("hunting-pays", Criterion(above=0.5), hunting_pays),
+    Claim("mountain-by-players", Criterion(above=0), mountain_by_players),
+]
+
+
 def seats(lab: Lab) -> Iterator[Json]:
     """One row for each place in the order of play, from 1."""
-    for (player, games), count in itertools.product(
-        {"greedy": 200_000, "shrewd": 60_000}.items(), SEATS
-    ):
+    for (player, games), count in itertools.product(_EQUALS.items(), SEATS):
         tally = lab.play(Deals(Setup(count), (player,) * count), games)
         for turn in range(count):
             table = {"player": player, "seats": count, "turn": turn + 1}
@@ -79,19 +163,15 @@ def mountain(lab: Lab) -> Iterator[Json]:
             "rule": rule,
             "mountain": setup.mountain,
             "length": mean_length(matches),
-            "climbs": _at_least(points, setup.mountain),
+            "climbs": share(points.above(setup.mountain - 1), points.total()),
             "unfinished": matches.counts["unfinished"],
             "games": matches.games,
             "deals": points.total(),
         }
 
 
-def _at_least(points: Histogram, least: int) -> Estimate:
-    return share(points.total() - points.at_most(least - 1), points.total())
-
-
 def ladder(lab: Lab) -> Iterator[Json]:
-    return ladder_of(lab, _LADDER, lambda *pair: Deals(Setup(), pair, duplicate=True))
+    return lab.ladder(_LADDER, lambda *pair: Deals(Setup(), pair, duplicate=True))
 
 
 def rules(lab: Lab) -> Iterator[Json]:
@@ -148,6 +228,11 @@ def _tenth(chance: float) -> int:
     return min(_TENTHS - 1, int(_TENTHS * chance))
 
 
+def _hinted_chance(deal: Deal, simulations: int, seed: int) -> float:
+    advice = khrendiki.hint(deal.position(), simulations=simulations, seed=seed, jobs=1)
+    return advice.actions[0].win.value
+
+
 def _stratified_positions(setup: Setup, positions: int, seed: int) -> Iterator[Deal]:
     """As many in each tenth of a rough hint: with four seats, few would lie between 60% and 90%."""
     kept: Counter[int] = Counter()
@@ -155,10 +240,7 @@ def _stratified_positions(setup: Setup, positions: int, seed: int) -> Iterator[D
         if kept.total() == positions:
             return
         deal = _position(setup, seed, index)
-        rough = khrendiki.hint(
-            deal.position(), simulations=_SCREENING_SIMULATIONS, seed=index, jobs=1
-        )
-        tenth = _tenth(rough.actions[0].win.value)
+        tenth = _tenth(_hinted_chance(deal, _SCREENING_SIMULATIONS, index))
         if kept[tenth] < math.ceil(positions / _TENTHS):
             kept[tenth] += 1
             yield deal
@@ -166,12 +248,11 @@ def _stratified_positions(setup: Setup, positions: int, seed: int) -> Iterator[D
 
 def _forecasts(deal: Deal, seed: int) -> dict[str, list[float]]:
     """By seat, from the one to act. `hint` speaks only of him, and of his best action."""
-    position = deal.position()
-    advice = khrendiki.hint(position, simulations=_SIMULATIONS, seed=seed, jobs=1)
     odds = khrendiki.odds(
-        position, players=["shrewd"], games=_SIMULATIONS, one_deal=True, seed=seed, jobs=1
+        deal.position(), players=["shrewd"], games=_SIMULATIONS, one_deal=True, seed=seed, jobs=1
     )
-    return {"hint": [advice.actions[0].win.value], "odds": [seat.value for seat in odds.deal.seats]}
+    hinted = _hinted_chance(deal, _SIMULATIONS, seed)
+    return {"hint": [hinted], "odds": [seat.value for seat in odds.deal.seats]}
 
 
 def _outcomes(deal: Deal, player: str, seed: int) -> NDArray[np.float64]:

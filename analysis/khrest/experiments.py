@@ -312,8 +312,8 @@ class SolvedDeals(DealExperiment):
 
         A longer solution leaves its deal undecided, unless it is proved that none is this short.
         """
-        found, bounds = tally.histograms["length"].at_most(limit), tally.histograms["lower_bound"]
-        too_long = bounds.total() - bounds.at_most(limit)
+        found = tally.histograms["length"].at_most(limit)
+        too_long = tally.histograms["lower_bound"].above(limit)
         undecided = tally.games - tally.counts["unsolvable"] - too_long - found
         return share(found, tally.games, undecided)
 

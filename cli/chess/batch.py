@@ -1,5 +1,6 @@
 """The commands that play or map many games: `batch`, `balance`, `tournament` and the rest."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -10,7 +11,6 @@ from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.graphs import search_graph
 from podarki.analysis.chess.odds import Rollouts, rollouts
 from podarki.analysis.designs.tournament import Tournament
-from podarki.analysis.inference.sprt import Sprt
 from podarki.analysis.tally import Tally
 from podarki.cli.chess.names import ending_text, side_name, version_text
 from podarki.cli.chess.options import depth_option, dice_option, position_options, two_names
@@ -31,16 +31,14 @@ from podarki.cli.runs.batch import (
     Plan,
     balance_command,
     batch_command,
-    duplicate_option,
+    duplicate_options,
     entrants_option,
     meeting_option,
     progress_bar,
     run_options,
-    sprt_option,
-    usual_balance,
 )
 from podarki.cli.runs.graphs import GraphPlan, graph_options
-from podarki.cli.runs.present import KeyFigure
+from podarki.cli.runs.present import KeyFigure, mean_text
 from podarki.cli.searching import Limits, jobs_option, limit_options, searching
 from podarki.cli.status import done_if
 from podarki.cli.training import run_training, weights_option
@@ -80,8 +78,7 @@ from podarki.solvers.estimates import elo
     INPUT,
 )
 @option("--same-colours", N_("Give the first player White in every game."), bool)
-@duplicate_option
-@sprt_option
+@duplicate_options
 @position_options
 def batch(
     players: tuple[str, str],
@@ -89,7 +86,6 @@ def batch(
     positions: str | None,
     same_colours: bool,
     duplicate: bool,
-    sprt: Sprt | None,
     position: Position,
     plan: Plan,
 ) -> Batch:
@@ -106,7 +102,7 @@ def batch(
         if banks is not None and any(any(start.banks) for start in starts):
             raise click.UsageError(_("Give --player-banks, or banks with the positions, not both."))
     pairing = Pairing(starts[0], players, not same_colours, banks, duplicate, starts[1:])
-    return Batch(Duel(pairing), sprt, idle_rules=_idle_rules(position))
+    return Batch(Duel(pairing), idle_rules=_idle_rules(position))
 
 
 def _idle_rules(position: Position) -> tuple[str, ...]:
@@ -120,7 +116,7 @@ def _idle_rules(position: Position) -> tuple[str, ...]:
 @meeting_option("engine:1,greedy")
 @position_options
 def balance(players: tuple[str, str], position: Position, plan: Plan) -> Batch:
-    return usual_balance(Duel(Pairing(position, players)), plan, _idle_rules(position))
+    return Batch(Duel(Pairing(position, players)), idle_rules=_idle_rules(position))
 
 
 def headlines(duel: Duel, tally: Tally) -> list[KeyFigure]:
@@ -155,12 +151,11 @@ def exhibits(duel: Duel, tally: Tally) -> Document:
 
 
 def _figures(duel: Duel, tally: Tally) -> list[list[str]]:
-    score, rolls = duel.score(tally), duel.mean_rolls(tally)
-    low, high = (number(end, 1) for end in rolls.interval)
+    score = duel.score(tally)
     rows = [
         [_("Lead in Elo"), "{} ({} … {})".format(*map(_elo_text, (score.value, *score.interval)))],
         [_("White's score"), chance(duel.white_score(tally))],
-        [_("Mean rolls"), f"{number(rolls.value, 1)} ({low}–{high})"],
+        [_("Mean rolls"), mean_text(duel.mean_rolls(tally), 1)],
     ]
     if others := duel.pairing.other_starts:
         rows.append([_("Starting positions"), number(1 + len(others))])
@@ -270,12 +265,8 @@ def _present_odds(experiment: Rollouts, tally: Tally) -> Document:
 @position_options
 @graph_options(max_nodes=100_000)
 def graph(dice: tuple[int, int] | None, depth: int, position: Position, plan: GraphPlan) -> Reply:
-    return plan.carry_out(
-        lambda budget: search_graph(
-            position, dice, depth=depth, max_nodes=plan.max_nodes, budget=budget
-        ),
-        position.rules,
-    )
+    search = partial(search_graph, position, dice, depth=depth, max_nodes=plan.max_nodes)
+    return plan.carry_out(lambda budget: search(budget=budget), position.rules)
 
 
 @command(

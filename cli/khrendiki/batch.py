@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import click
 
 from podarki.analysis.designs.tournament import Tournament
-from podarki.analysis.inference.sprt import Sprt
 from podarki.analysis.khrendiki import figures
 from podarki.analysis.khrendiki.experiments import Deals, Games, Matches
 from podarki.analysis.tally import Tally
 from podarki.cli.commands import Reply, command
 from podarki.cli.document import Bars, Block, Distribution, Table
-from podarki.cli.formats import chance, fill, number
+from podarki.cli.formats import chance, fill
 from podarki.cli.khrendiki.agreement import Agreement, agreement_options
 from podarki.cli.khrendiki.terms import set_names, setup_text
 from podarki.cli.language import N_, _, pgettext
@@ -21,15 +20,12 @@ from podarki.cli.runs.batch import (
     Plan,
     balance_command,
     batch_command,
-    duplicate_option,
+    duplicate_options,
     entrants_option,
     meeting_option,
     run_options,
-    sprt_option,
-    usual_balance,
 )
-from podarki.cli.runs.present import KeyFigure
-from podarki.solvers.estimates import Estimate
+from podarki.cli.runs.present import KeyFigure, mean_text
 from podarki.solvers.khrendiki.rules import SEATS
 
 _RULES_OF_THE_MATCH = {"mountain", "leap", "target", "tries"}
@@ -50,20 +46,18 @@ _matches_option = option("--matches", N_("Play whole matches, not single deals."
 )
 @players_option(N_("Who plays in each seat: 2 to 8 names."), default="greedy,greedy")
 @_matches_option
-@duplicate_option
-@sprt_option
+@duplicate_options
 @agreement_options
 def batch(
     players: tuple[str, ...],
     matches: bool,
     duplicate: bool,
-    sprt: Sprt | None,
     agreement: Agreement,
     plan: Plan,
 ) -> Batch:
     kind, setup = Matches if matches else Deals, agreement.setup(len(players))
     idle_rules = () if matches else _RULES_OF_THE_MATCH
-    return Batch(kind(setup, players, duplicate=duplicate), sprt, idle_rules=idle_rules)
+    return Batch(kind(setup, players, duplicate=duplicate), idle_rules=idle_rules)
 
 
 @balance_command(
@@ -87,7 +81,7 @@ def balance(
     named = {rule.partition("=")[0].strip().lower() for rule in agreement.rules}
     kind = Matches if matches or named & _RULES_OF_THE_MATCH else Deals
     seated = (players[0], *[players[1]] * (seats - 1))
-    return usual_balance(kind(agreement.setup(seats), seated), plan)
+    return Batch(kind(agreement.setup(seats), seated))
 
 
 @command(
@@ -139,11 +133,6 @@ def _won(experiment: Games) -> str:
     return _("Matches won") if experiment.whole_matches else _("Deals won")
 
 
-def _mean_text(mean: Estimate, digits: int) -> str:
-    value, low, high = (number(figure, digits) for figure in (mean.value, *mean.interval))
-    return f"{value} ({low}–{high})"
-
-
 def _wins(experiment: Games, tally: Tally, labels: list[str]) -> Iterator[Block]:
     won = _won(experiment)
     by_player = [(label, figures.win_rate(tally, seat)) for seat, label in enumerate(labels)]
@@ -170,7 +159,7 @@ def _wins(experiment: Games, tally: Tally, labels: list[str]) -> Iterator[Block]
 def _lengths(tally: Tally) -> Iterator[Block]:
     lengths = tally.histograms["length"]
     row = [
-        _mean_text(figures.mean_length(tally), 3),
+        mean_text(figures.mean_length(tally), 3),
         *(str(deals) for deals in (min(lengths), lengths.quantile(0.5), max(lengths))),
     ]
     header = [
@@ -191,7 +180,7 @@ def _scores(experiment: Games, tally: Tally, labels: list[str]) -> Iterator[Bloc
     rows = [
         [
             label,
-            _mean_text(figures.mean_score(tally, seat, experiment.setup), 1),
+            mean_text(figures.mean_score(tally, seat, experiment.setup), 1),
             *(str(spreads[label].quantile(part)) for part in figures.QUANTILES),
             str(max(spreads[label])),
         ]

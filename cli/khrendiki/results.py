@@ -10,6 +10,7 @@ from podarki.cli.formats import amount, fill, in_points, number, percent, share,
 from podarki.cli.language import N_, _
 from podarki.cli.results.present import (
     ClaimWords,
+    Column,
     Section,
     Sections,
     balance_section,
@@ -70,14 +71,10 @@ def _seats(rows: Sequence[Row]) -> Section:
     tables, series, tenth_is_best = [], {}, []
     for player, its_rows in grouped(rows, "player").items():
         by_seats = grouped(its_rows, "seats")
-        lines = [
-            [
-                str(turn),
-                *[""] * (len(by_seats) - len(group)),
-                *(share(row["wins"]) for row in group),
-            ]
-            for turn, group in grouped(its_rows, "turn").items()
-        ]
+        lines = []
+        for turn, group in grouped(its_rows, "turn").items():
+            absent = [""] * (len(by_seats) - len(group))
+            lines.append([str(turn), *absent, *(share(row["wins"]) for row in group)])
         header = [_("Place in turn"), *(f"{seats} × {player}" for seats in by_seats)]
         tables.append(Table(fill("{player}, n = {games:number}", **its_rows[0]), header, lines))
         for label, at in ((_("{player}, the best place"), -1), (_("{player}, the worst place"), 0)):
@@ -99,29 +96,22 @@ def _seats(rows: Sequence[Row]) -> Section:
 
 
 def _mountain(rows: Sequence[Row]) -> Section:
-    header = [
-        _("Players at the table"),
-        _("Deals, mountain 100"),
-        _("Deals, `auto`"),
-        _("Height of `auto`"),
-        _("Reaches 100"),
-        _("Reaches `auto`"),
+    columns: list[Column] = [
+        (_("Players at the table"), "seats", str),
+        (_("Deals, mountain 100"), "fixed_length", amount),
+        (_("Deals, `auto`"), "length", amount),
+        (_("Height of `auto`"), "mountain", str),
+        (_("Reaches 100"), "fixed_climbs", share),
+        (_("Reaches `auto`"), "climbs", share),
     ]
     tables, series = [], {}
     for deck, its_rows in grouped(rows, "deck").items():
         title = _("Deck of {deck}").format(deck=deck)
         lines = [
-            [
-                str(seats),
-                amount(fixed["length"]),
-                amount(auto["length"]),
-                str(auto["mountain"]),
-                share(fixed["climbs"]),
-                share(auto["climbs"]),
-            ]
-            for seats, (fixed, auto) in grouped(its_rows, "seats").items()
+            auto | {"fixed_length": fixed["length"], "fixed_climbs": fixed["climbs"]}
+            for fixed, auto in grouped(its_rows, "seats").values()
         ]
-        tables.append(Table(title, header, lines))
+        tables.append(table_of(title, lines, *columns))
         for rule, group in grouped(its_rows, "rule").items():
             series[f"{title}, mountain={rule}"] = [(row["seats"], row["length"]) for row in group]
     method = fill(
@@ -142,23 +132,19 @@ def _ladder(rows: Sequence[Row]) -> Section:
 
 
 def _calibration(rows: Sequence[Row]) -> Section:
-    players = {key: key.removeprefix("miss of ") for key in rows[0] if key.startswith("miss of ")}
-    header = [_("Forecast"), _("Their mean"), "n"]
-    header += [_("Won by {player}, less the forecast").format(player=p) for p in players.values()]
-    tables = []
-    for seats, its_rows in grouped(rows, "seats").items():
-        for command, tenths in grouped(its_rows, "command").items():
-            lines = [
-                [
-                    f"{10 * row['tenth']}–{10 * row['tenth'] + 10}%",
-                    percent(row["forecast"]),
-                    number(row["forecasts"]),
-                    *(share_difference(row[key]) for key in players),
-                ]
-                for row in tenths
-            ]
-            title = fill(_("`{command}`, seats: {seats}"), command=command, seats=seats)
-            tables.append(Table(title, header, lines))
+    columns: list[Column] = [
+        (_("Forecast"), "tenth", lambda tenth: f"{10 * tenth}–{10 * tenth + 10}%"),
+        (_("Their mean"), "forecast", percent),
+        ("n", "forecasts", number),
+    ]
+    for key in (key for key in rows[0] if key.startswith("miss of ")):
+        text = _("Won by {player}, less the forecast")
+        columns.append((text.format(player=key.removeprefix("miss of ")), key, share_difference))
+    tables = [
+        table_of(fill(_("`{command}`, seats: {seats}"), **tenths[0]), tenths, *columns)
+        for its_rows in grouped(rows, "seats").values()
+        for tenths in grouped(its_rows, "command").values()
+    ]
     method = fill(
         _(
             "For each table, {positions:number} positions come from fresh deals of 36 cards "

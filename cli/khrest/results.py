@@ -1,6 +1,8 @@
 """Khrest's sections of the page of results."""
 
 from collections.abc import Sequence
+from itertools import chain
+from statistics import fmean
 
 from podarki.analysis.results import Row
 from podarki.cli.document import Lines, Table
@@ -129,17 +131,11 @@ def _worst_deal(rows: Sequence[Row]) -> Section:
         [str(moves), *(number(count.get(moves, 0)) for count in counts.values())]
         for moves in sorted(grouped(rows, "moves"))
     ]
-    worst = [
-        [
-            aces,
-            number(
-                sum(row["moves"] * row["deals"] for row in group) / sum(counts[aces].values()), 3
-            ),
-            str(group[-1]["moves"]),
-            f"`{' '.join(group[-1]['deal'])}`",
-        ]
-        for aces, group in groups.items()
-    ]
+    worst = []
+    for aces, count in counts.items():
+        mean, hardest = fmean(count.keys(), count.values()), groups[aces][-1]
+        deal = " ".join(hardest["deal"])
+        worst.append([aces, number(mean, 3), str(hardest["moves"]), f"`{deal}`"])
     text = _(
         "All {deals:number} deals of the aces and kings are solved in the fewest moves, with a "
         "proof, so these figures are exact. Renaming the suits with their sides keeps the length, "
@@ -177,13 +173,10 @@ def _sides(rows: Sequence[Row]) -> Section:
         for sides, group in grouped(rows, "sides").items()
         for aces, its_rows in _by_aces(group).items()
     }
-    lines = [
-        [
-            str(ranks),
-            *(cell for row in group for cell in (share(row["unsolvable"]), number(row["games"]))),
-        ]
-        for ranks, group in grouped(rows, "ranks").items()
-    ]
+    lines = []
+    for size, group in grouped(rows, "ranks").items():
+        pairs = ((share(row["unsolvable"]), number(row["games"])) for row in group)
+        lines.append([str(size), *chain.from_iterable(pairs)])
     budgets = dict.fromkeys(f"{number(row['nodes'])} ({_(ACES[row['aces']])})" for row in rows)
     series = {
         label.replace("`", ""): [(row["ranks"], row["unsolvable"]) for row in group]

@@ -117,7 +117,7 @@ def _our_style(outlines: bool = True) -> Iterator[None]:
         yield
 
 
-def _figure(plots: Sequence[Plot], warning: str = "", *, titled: bool = True) -> "Figure":
+def _figure(plots: Sequence[Plot], warning: str, titled: bool = True) -> "Figure":
     """The plots one under another, below any warning."""
     from matplotlib.figure import Figure
 
@@ -145,24 +145,14 @@ def _figure(plots: Sequence[Plot], warning: str = "", *, titled: bool = True) ->
     return figure
 
 
-def _svg(figure: "Figure") -> bytes:
-    picture = io.BytesIO()
-    figure.savefig(picture, format="svg", metadata={"Date": None})
-    return picture.getvalue()
-
-
-def plot_svg(plot: Plot, *, outlines: bool = True) -> bytes:
-    """The plot without its title, which is the page's to set.
-
-    Without `outlines`, its letters are text, in the viewer's own fonts.
-    """
+def plots_svg(
+    plots: Sequence[Plot], warning: str = "", *, titled: bool = True, outlines: bool = True
+) -> bytes:
+    """Without `outlines`, the letters are text, in the viewer's own fonts."""
+    file = io.BytesIO()
     with _our_style(outlines):
-        return _svg(_figure([plot], titled=False))
-
-
-def plots_svg(plots: Sequence[Plot], warning: str) -> bytes:
-    with _our_style():
-        return _svg(_figure(plots, warning))
+        _figure(plots, warning, titled).savefig(file, format="svg", metadata={"Date": None})
+    return file.getvalue()
 
 
 def plots_pdf(plots: Sequence[Plot], warning: str) -> bytes:

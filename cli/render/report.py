@@ -21,7 +21,7 @@ from podarki.cli.document import (
     in_order,
 )
 from podarki.cli.render.page import filled_template
-from podarki.cli.render.plots import plot_svg, plots_pdf, plots_svg
+from podarki.cli.render.plots import plots_pdf, plots_svg
 from podarki.solvers.records import InvalidError
 
 REPORT_FORMATS = ("html", "md", "tex", "svg", "pdf")
@@ -58,7 +58,8 @@ def report_file(title: str, document: Document, format: str) -> bytes:
 
 def _html(title: str, document: Document) -> str:
     def address(plot: Plot) -> str:
-        return f"data:image/svg+xml;base64,{base64.b64encode(plot_svg(plot)).decode()}"
+        picture = plots_svg([plot], titled=False)  # The title is the page's to set.
+        return f"data:image/svg+xml;base64,{base64.b64encode(picture).decode()}"
 
     blocks = [(type(block).__name__, block) for block in document]
     return filled_template(

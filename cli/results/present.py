@@ -11,7 +11,7 @@ from podarki.cli.document import Bars, Block, Document, Headline, Plot, Prose, T
 from podarki.cli.formats import amount, fill, number, percent, share, share_difference
 from podarki.cli.language import N_, _, current_language, set_language
 from podarki.cli.messages import words_of_json
-from podarki.cli.render.plots import plot_svg
+from podarki.cli.render.plots import plots_svg
 from podarki.cli.render.report import markdown
 from podarki.cli.runs.present import balance_figures, balance_method, fairest_text, side_by_side
 from podarki.solvers.estimates import Estimate
@@ -79,21 +79,11 @@ def ladder_section(ladders: Mapping[str, Sequence[Row]]) -> Section:
 
 
 def _ladder_table(title: str, rungs: Sequence[Row]) -> Table:
-    opponents = [rung["opponent"] for rung in reversed(rungs)]
-
-    def score(rung: Row, opponent: str) -> str:
-        found = rung.get(f"against {opponent}")
-        return share(found) if found else ""
-
-    rows = [
-        [
-            rung["player"],
-            amount(rung["elo"], sign=True),
-            *(score(rung, opponent) for opponent in opponents),
-            number(rung["games"]),
-        ]
-        for rung in reversed(rungs)
-    ]
+    opponents, rows = [rung["opponent"] for rung in reversed(rungs)], []
+    for rung in reversed(rungs):
+        scores = (rung.get(f"against {opponent}") for opponent in opponents)
+        met = [share(score) if score else "" for score in scores]
+        rows.append([rung["player"], amount(rung["elo"], sign=True), *met, number(rung["games"])])
     against = [_("Against {player}").format(player=opponent) for opponent in opponents]
     lowest = [opponents[-1], "0", *[""] * (len(opponents) + 1)]
     return Table(title, [_("Player"), _("Elo rating"), *against, "n"], [*rows, lowest])
@@ -209,8 +199,9 @@ def page_files(parts: Sequence[Part]) -> Iterator[tuple[str, str | bytes]]:
     """Each file of the pages in both languages, by its path in the folder."""
     for language, name in PAGE_NAMES.items():
         text, plots = page(parts, language)
-        # Letters as text are a third of the size of their outlines.
-        yield from ((path, plot_svg(plot, outlines=False)) for path, plot in plots.items())
+        for path, plot in plots.items():
+            # Letters as text are a third of the size of their outlines.
+            yield path, plots_svg([plot], titled=False, outlines=False)
         yield name, text
 
 
@@ -238,9 +229,8 @@ def _paragraphs(parts: Sequence[Part], plots: dict[str, Plot]) -> Iterator[str]:
             yield markdown(_players(game), 2)
         for part in its_parts:
             yield from _claims(part) if game == "claims" else _section(part, plots)
-            command = f"podarki results --part {part.name}" + f" --seed {part.seed}" * (
-                part.seed != 1
-            )
+            seed = f" --seed {part.seed}" if part.seed != 1 else ""
+            command = f"podarki results --part {part.name}{seed}"
             yield f"[{_('Data')}](data/{part.name}.json) · `{command}`"
 
 

@@ -122,31 +122,25 @@ def _hypotheses(ctx: click.Context, _option: click.Parameter, typed: str | None)
     return Sprt(float(found[1]), float(found[2]))
 
 
-def _in_duplicate(duplicate: bool) -> bool:
-    return duplicate or click.get_current_context().params["sprt"] is not None
-
-
-sprt_option: Decorator = option(
-    "--sprt",
-    N_(
-        "Play in duplicate until a sequential test tells whether the first player leads by ELO0 "
-        "or by ELO1, in logistic Elo. Either error has a chance of at most 5%."
-    ),
-    metavar="ELO0,ELO1",
-    callback=_hypotheses,
-)
-duplicate_option = bundled(
+duplicate_options = bundled(
     "duplicate",
-    _in_duplicate,
+    lambda duplicate, sprt: duplicate or sprt is not None,
     option(
         "--duplicate",
         N_("Play each deck, or sequence of dice, from every seat, so that luck cancels."),
         bool,
     ),
+    option(
+        "--sprt",
+        N_(
+            "Play in duplicate until a sequential test tells whether the first player leads by "
+            "ELO0 or by ELO1, in logistic Elo. Either error has a chance of at most 5%."
+        ),
+        metavar="ELO0,ELO1",
+        callback=_hypotheses,
+    ),
 )
-"""Passed as `duplicate`, which `sprt_option` turns on too."""
-
-
+"""Passed as `duplicate`. The test itself is for `batch_command`."""
 entrants_option = players_option(
     N_("Two or more different players, named as for batch."), required=True
 )
@@ -156,7 +150,6 @@ class Batch(NamedTuple):
     """What a `batch` command asks to have played."""
 
     experiment: Experiment
-    sprt: Sprt | None = None
     games: int | None = None
     """In place of -n, where the input says how many."""
     idle_rules: Collection[str] = ()
@@ -179,8 +172,7 @@ class Plan:
     def carry_out(self, experiment: Experiment, sprt: Sprt | None = None) -> Reply:
         """Play the experiment into the store."""
         experiment = replace(experiment, seed=self.seed, keep_moves=self.keep_moves)
-        goal = Goal(self.games, self.precision, sprt)
-        goal.check(experiment)
+        Goal(self.games, self.precision, sprt).check(experiment)  # Before a store is made for it.
         names: list[str] = []
         with (
             Store(self.store) as store,
@@ -190,8 +182,8 @@ class Plan:
             run = runner.start(
                 store,
                 experiment,
-                goal.games,
-                precision=goal.precision,
+                self.games,
+                precision=self.precision,
                 sprt=sprt,
                 name=self.name,
                 command=command_to_repeat(),
@@ -216,14 +208,16 @@ def batch_command(
         @_vary_option
         def batch(vary: tuple[str, ...], plan: Plan, **values: Any) -> Reply:
             cells = [(varied, declare(plan=plan, **own)) for varied, own in _cells(vary, values)]
-            experiment, sprt, *_rest = cells[0][1]
+            experiment = cells[0][1].experiment
             for name in cells[0][0]:
                 if all(name in cell.idle_rules for _varied, cell in cells):
                     warn(fill(_("The rule {name} changes nothing in these games."), name=name))
             if vary or design is not Sweep:
                 experiment = design.of((varied, cell.experiment) for varied, cell in cells)
             games = min((cell.games for _varied, cell in cells if cell.games), default=plan.games)
-            return replace(plan, games=games).carry_out(experiment, sprt)
+            if games is None and plan.precision is None and design is Balance:
+                games = _BALANCE_GAMES
+            return replace(plan, games=games).carry_out(experiment, values.get("sprt"))
 
         vars(batch)["__click_params__"] += vars(declare)["__click_params__"]
         return command(*examples, name=declare.__name__, details=details)(batch)
@@ -251,11 +245,6 @@ def meeting_option(usual: str) -> Decorator:
 
     help = N_("A stronger player and a weaker one, named as for batch.")
     return players_option(help, "A,B", default=usual, callback=two_names)
-
-
-def usual_balance(experiment: Experiment, plan: Plan, idle_rules: Collection[str] = ()) -> Batch:
-    has_goal = plan.games is not None or plan.precision is not None
-    return Batch(experiment, games=None if has_goal else _BALANCE_GAMES, idle_rules=idle_rules)
 
 
 def _cells(

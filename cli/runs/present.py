@@ -255,6 +255,11 @@ def _plot(
     return Bars(title, title, [(label(values), each) for values, each in cells.items()], is_share)
 
 
+def mean_text(mean: Estimate, digits: int) -> str:
+    value, low, high = (number(figure, digits) for figure in (mean.value, *mean.interval))
+    return f"{value} ({low}–{high})"
+
+
 def started(entry: Entry) -> str:
     return f"{entry.created[:16].replace('T', ' ')} UTC"
 

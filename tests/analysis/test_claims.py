@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from podarki.analysis import runner
-from podarki.analysis.chess import claims as chess
+from podarki.analysis.chess import results as chess
 from podarki.analysis.claims import Criterion, finding
-from podarki.analysis.khrendiki import claims as khrendiki
-from podarki.analysis.khrest import claims as khrest
-from podarki.analysis.khrest.claims import deals
+from podarki.analysis.khrendiki import results as khrendiki
+from podarki.analysis.khrest import results as khrest
+from podarki.analysis.khrest.results import deals
 from podarki.analysis.lab import Lab
 from podarki.analysis.tally import Tally
 from podarki.solvers.estimates import Estimate

@@ -6,8 +6,7 @@ import pkgutil
 
 import pytest
 
-from podarki.analysis.chess.claims import Blockades
-from podarki.analysis.chess.worths import Worths
+from podarki.analysis.chess.sampling import Blockades, Worths
 from podarki.analysis.experiment import Experiment
 from podarki.analysis.games import part_of
 from podarki.cli.commands import Command
@@ -43,6 +42,6 @@ def test_every_experiment_is_declared(game):
 
 @every_game
 def test_every_claim_and_result_has_its_words(game):
-    words, claims = part_of("cli", game, "results"), part_of("analysis", game, "claims").CLAIMS
+    words, claims = part_of("cli", game, "results"), part_of("analysis", game, "results").CLAIMS
     assert {claim.name for claim in claims} == set(words.CLAIMS)
     assert set(part_of("analysis", game, "results").TOPICS) == set(words.SECTIONS)

@@ -25,8 +25,8 @@ main()
 PLOT = """
 import sys
 from podarki.cli.document import Distribution
-from podarki.cli.render.plots import plot_svg
-sys.stdout.buffer.write(plot_svg(Distribution("", "x", "y", {"a": {1: 2, 3: 4}})))
+from podarki.cli.render.plots import plots_svg
+sys.stdout.buffer.write(plots_svg([Distribution("", "x", "y", {"a": {1: 2, 3: 4}})]))
 """
 
 

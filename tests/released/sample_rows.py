@@ -8,10 +8,9 @@ import pkgutil
 import sys
 
 import podarki.analysis
-from podarki.analysis.chess.claims import Blockades
 from podarki.analysis.chess.experiments import Duel
 from podarki.analysis.chess.odds import rollouts
-from podarki.analysis.chess.worths import Worths
+from podarki.analysis.chess.sampling import Blockades, Worths
 from podarki.analysis.experiment import Experiment
 from podarki.analysis.khrendiki.experiments import Deals, Matches
 from podarki.analysis.khrest.experiments import BlindDeals, SolvedDeals

@@ -1,5 +1,5 @@
 from podarki.analysis import runner
-from podarki.analysis.chess.claims import ENDLESS, Blockades
+from podarki.analysis.chess.sampling import ENDLESS, Blockades
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing, Position, blockade
 
@@ -19,6 +19,6 @@ def test_each_row_is_a_check_of_its_own_game():
         assert (record["bank"], record["raises"]) in (checks or {(None, None)})
         assert list(record) == list(BLOCKADES.columns())
     found = [record for record in records if record["bank"] is not None]
-    summary = BLOCKADES.summary(runner.run(BLOCKADES, len(GAMES), jobs=2))
-    assert 10 < summary["checks"] == len(found)
-    assert summary["even-chance"] == sum(each["even-chance"] > each["bank"] for each in found)
+    counts = runner.run(BLOCKADES, len(GAMES), jobs=2).counts
+    assert 10 < counts["checks"] == len(found)
+    assert counts["even-chance"] == sum(each["even-chance"] > each["bank"] for each in found)

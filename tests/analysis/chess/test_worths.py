@@ -2,7 +2,7 @@ import chess
 import numpy as np
 import pytest
 
-from podarki.analysis.chess.worths import LEADS, Worths
+from podarki.analysis.chess.sampling import LEADS, Worths
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess import Match, Pairing
 from tests.solvers.chess.positions import v2

@@ -8,7 +8,7 @@ from podarki.analysis.designs.sweep import Sweep
 from podarki.analysis.designs.tournament import Tournament
 from podarki.analysis.inference.sprt import Sprt
 from podarki.analysis.khrendiki.experiments import Deals
-from podarki.analysis.lab import Lab, ladder
+from podarki.analysis.lab import Lab
 from podarki.solvers.khrendiki import Setup
 from podarki.solvers.records import InvalidError
 from tests.analysis.dice import Throws
@@ -58,7 +58,7 @@ def test_no_two_pairs_share_their_deals(store):
 
 
 def test_a_ladder_is_rated_from_its_lowest_player():
-    pips, greedy = ladder(Lab(), {"random": 0, "pips": 4000, "greedy": 2000}, deals)
+    pips, greedy = Lab().ladder({"random": 0, "pips": 4000, "greedy": 2000}, deals)
     assert (pips["games"], greedy["games"], greedy["opponent"]) == (4000, 2000, "pips")
     assert 0 < pips["elo"].interval[0] < pips["elo"].interval[1] < greedy["elo"].interval[0]
     assert 0.5 < greedy["score"].value == greedy["against pips"].value
