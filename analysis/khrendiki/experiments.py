@@ -138,7 +138,8 @@ class Games(Experiment):
     def luck(self, indices: range) -> Iterable[Hashable]:
         return ((self.setup.deck, deal) for deal in super().luck(indices))
 
-    def _deal_columns(self) -> dict[str, Column]:
+    def columns(self) -> dict[str, Column]:
+        """Those of a deal."""
         actions: dict[str, Column] = {"actions": [str]} if self.keep_moves else {}
         results: dict[str, Column] = {"scores": [int], "winners": [int], "outright": bool}
         return {"index": int, "deck": [str], "first": int, **actions, **results}
@@ -167,9 +168,6 @@ class Deals(Games):
     kind = "khrendiki.deals"
     whole_matches = False
 
-    def columns(self) -> dict[str, Column]:
-        return self._deal_columns()
-
     def records(self, indices: range, rows: Rows) -> Iterator[Json]:
         return self._deal_records(rows, ((index, 0) for index in indices))
 
@@ -191,7 +189,7 @@ class Matches(Games):
         }
 
     def columns(self) -> dict[str, Column]:
-        return {"index": int, "deals": [self._deal_columns()], "totals": [int], "winners": [int]}
+        return {"index": int, "deals": [super().columns()], "totals": [int], "winners": [int]}
 
     def records(self, indices: range, rows: Rows) -> Iterator[Json]:
         played, totals, winners = (rows[name].tolist() for name in ("played", "totals", "winners"))

@@ -128,15 +128,16 @@ def _actions(solver: _Expectimax, state: State) -> Iterator[Edge]:
 
 
 def _action_node(solver: _Expectimax, state: State, action: Action, value: _Value) -> Node:
-    if len(state.outcomes(action)) == 1:
-        return _state_node(solver, state.play(action))
-    cards, text = partial(_cards, solver, state, action), partial(_text, state)
+    outcomes = state.outcomes(action)
+    if len(outcomes) == 1:
+        return _state_node(solver, outcomes[0][1])
+    cards, text = partial(_cards, solver, state, outcomes), partial(_text, state)
     return Node((_identity(state), action), "chance", str(state.seat), _figures(value), text, cards)
 
 
-def _cards(solver: _Expectimax, state: State, flip: Action) -> Iterator[Edge]:
+def _cards(solver: _Expectimax, state: State, flips: list[tuple[float, State]]) -> Iterator[Edge]:
     """The outcomes of a flip come in the order of their cards."""
     deal = state._game()[0].deal
     cards = card_names(sorted(int(deal.field[cell]) for cell in members_of(deal.down)))
-    for card, (chance, after) in zip(cards, state.outcomes(flip), strict=True):
+    for card, (chance, after) in zip(cards, flips, strict=True):
         yield Edge(card, _state_node(solver, after), chance)

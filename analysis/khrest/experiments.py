@@ -168,9 +168,9 @@ class DealExperiment(Experiment):
     def _example(self, length: int, index: int) -> Json:
         return {"index": index, "number": self.series.number(index), "length": length}
 
-    @abstractmethod
     def _how_played(self) -> Json:
         """The subclass's part of the provenance."""
+        return {}
 
     def provenance(self) -> Json:
         limits = {"node_limit": self.nodes, "memory_limit": self.memory_mb}

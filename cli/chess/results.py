@@ -11,7 +11,6 @@ from podarki.cli.results.present import (
     SAMPLE,
     ClaimWords,
     Section,
-    Sections,
     balance_section,
     grouped,
     ladder_section,
@@ -128,7 +127,7 @@ def _ladder(rows: Sequence[Row]) -> Section:
     return ladder_section(grouped(rows, "variant"))
 
 
-SECTIONS: Sections = {
+SECTIONS = {
     "white": _white,
     "worth": _worth,
     "ladder": _ladder,

@@ -12,7 +12,6 @@ from podarki.cli.results.present import (
     ClaimWords,
     Column,
     Section,
-    Sections,
     balance_section,
     grouped,
     ladder_section,
@@ -200,7 +199,7 @@ def _exploitability(rows: Sequence[Row]) -> Section:
     return Section(_("How far shrewd can be exploited"), method, tables)
 
 
-SECTIONS: Sections = {
+SECTIONS = {
     "seats": _seats,
     "mountain": _mountain,
     "ladder": _ladder,

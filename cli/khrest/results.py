@@ -14,7 +14,6 @@ from podarki.cli.results.present import (
     ClaimWords,
     Column,
     Section,
-    Sections,
     grouped,
     table_of,
 )
@@ -200,7 +199,7 @@ def _sides(rows: Sequence[Row]) -> Section:
     return Section(plot.title, method, [plot, Table("", header, lines)])
 
 
-SECTIONS: Sections = {
+SECTIONS = {
     "lengths": _lengths,
     "shuffles": _shuffles,
     "worst-deal": _worst_deal,

@@ -1,7 +1,7 @@
 """`podarki claims` tests the essay, and `podarki results` makes the published figures."""
 
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import click
@@ -92,17 +92,6 @@ def _prepare(folder: Path, wanted: Collection[str]) -> None:
         check_writable(path)
 
 
-def _measured(names: Collection[str], seed: int, jobs: int) -> Iterator[tuple[Part, float]]:
-    """Each part, with the seconds of processor time that it took."""
-    line, name = ProgressLine(), ""
-    lab = Lab(seed, jobs=jobs, watcher=_watcher(line, lambda: name))
-    for name in names:
-        began = time.process_time()
-        with line:
-            part = measure(name, lab)
-        yield part, time.process_time() - began
-
-
 @command(
     "podarki results",
     "podarki results --part khrendiki-mountain -o mine",
@@ -134,15 +123,19 @@ def results(names: tuple[str, ...], page_only: bool, folder: Path, seed: int, jo
         raise click.UsageError(_("Give --part or --page-only, not both."))
     wanted = [] if page_only else [name for name in PARTS if name in names or not names]
     _prepare(folder, wanted)
-    written = []
-    for part, seconds in _measured(wanted, seed, jobs):
-        written.append(_data_path(folder, part.name))
+    written, line = [], ProgressLine()
+    lab = Lab(seed, jobs=jobs, watcher=_watcher(line, lambda: name))
+    for name in wanted:
+        began = time.process_time()
+        with line:
+            part = measure(name, lab)
+        written.append(_data_path(folder, name))
         write_file(written[-1], part.as_text())
         if not json_wanted():
             text = _("{path}: {seconds:number} s of processor time")
-            show([Prose(fill(text, path=written[-1], seconds=seconds))])
-    for name, content in page_files(stored_parts(folder)):
-        written.append(folder / name)
+            show([Prose(fill(text, path=written[-1], seconds=time.process_time() - began))])
+    for path, content in page_files(stored_parts(folder)):
+        written.append(folder / path)
         write_file(written[-1], content)
     page = _("The page is {path}.").format(path=folder / PAGE_NAMES[current_language()])
     fields = {"parts": wanted, "files": list(map(str, written)), "seed": seed}

@@ -1,7 +1,7 @@
 """The tested claims and the published results as documents, and their page in Markdown."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple, cast
 
@@ -36,9 +36,6 @@ class Section:
     """How the figures were measured. Any result that it states is filled in from the data."""
     exhibits: Sequence[Block]
     """Tables, and at most one plot."""
-
-
-Sections = dict[str, Callable[[Sequence[Row]], Section]]
 
 
 class ClaimWords(NamedTuple):
@@ -105,8 +102,7 @@ def balance_section(game: str, rows: Sequence[Row]) -> Section:
     for title, group in groups.items():
         labels = [rule_text(row["settings"]["rule"]) for row in group]
         cells = {(label,): balance_figures(row) for label, row in zip(labels, group, strict=True)}
-        table = side_by_side([_("House rule")], cells, fairest_text(group, labels))[0]
-        tables.append(replace(table, title=title))
+        tables.append(side_by_side([_("House rule")], cells, fairest_text(group, labels), title)[0])
     method = _("Each row changes one house rule, as `podarki {game} balance` does.")
     text = f"{method.format(game=game)} {balance_method(game)}"
     return Section(_("The balance of the house rules"), text, tables)

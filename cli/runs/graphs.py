@@ -189,18 +189,16 @@ def _moves_picture(graph: MoveGraph) -> str:
     return picture_svg(graph, legend)
 
 
-def _value_text(summary: Mapping[str, Any]) -> str:
-    if summary["exact"]:
-        return _("Solved: with the best play by all, your share of the win is {value:percent}.")
-    return _("At depth {depth}, the engine gives the side to move {value:percent}.")
-
-
 def _values_verdict(summary: Mapping[str, Any]) -> str:
+    if summary["exact"]:
+        value = _("Solved: with the best play by all, your share of the win is {value:percent}.")
+    else:
+        value = _("At depth {depth}, the engine gives the side to move {value:percent}.")
     if summary["complete"]:
         extent = _("The graph is whole.")
     else:
         extent = _("The graph is cut to its nearest nodes; that changes no value.")
-    return f"{fill(_value_text(summary), **summary)} {extent}"
+    return f"{fill(value, **summary)} {extent}"
 
 
 def _values_exhibits(summary: Mapping[str, Any]) -> Document:

@@ -127,8 +127,7 @@ def _sweep(sweep: Sweep, tally: Tally) -> Document:
     headlines, tallies = part_of("cli", sweep.game, "batch").headlines, sweep.tallies(tally)
     cells = dict(zip(sweep.values, map(headlines, sweep.cells, tallies), strict=True))
     note = _("Games in each row: {games:number}, with the same seed. The intervals are at 95%.")
-    table, plots = side_by_side(sweep.names, cells, fill(note, games=tallies[0].games))
-    return [table, *plots]
+    return side_by_side(sweep.names, cells, fill(note, games=tallies[0].games))
 
 
 def _balance(balance: Balance, tally: Tally) -> Document:
@@ -142,8 +141,7 @@ def _balance(balance: Balance, tally: Tally) -> Document:
         text = _("Seats: {seats}, so an equal share is {share:percent}.")
         sample += " " + fill(text, seats=seats, share=1 / seats)
     notes = filter(None, [fairest_text(profiles, labels), balance_method(balance.game), sample])
-    table, plots = side_by_side(balance.names[:-1], cells, "\n".join(notes))
-    return [table, *plots]
+    return side_by_side(balance.names[:-1], cells, "\n".join(notes))
 
 
 def balance_figures(profile: Json) -> list[KeyFigure]:
@@ -194,8 +192,8 @@ def fairest_text(profiles: Sequence[Json], labels: Sequence[str]) -> str:
 
 
 def side_by_side(
-    names: Sequence[str], cells: Mapping[Any, Sequence[KeyFigure]], note: str
-) -> tuple[Table, list[Plot]]:
+    names: Sequence[str], cells: Mapping[Any, Sequence[KeyFigure]], note: str, title: str = ""
+) -> Document:
     """A table, and a plot for each key figure. Those that set the cells apart are plotted first."""
     columns: dict[str, dict[tuple[Setting, ...], KeyFigure]] = {}
     for values, its_figures in cells.items():
@@ -219,8 +217,8 @@ def side_by_side(
         if estimates:
             plot = _plot(header[-1], names, estimates, first.is_share)
             plots.append((_all_overlap(list(estimates.values())), plot))
-    table = Table("", header, rows, note)
-    return table, [plot for _overlap, plot in sorted(plots, key=lambda pair: pair[0])]
+    plots.sort(key=lambda pair: pair[0])
+    return [Table(title, header, rows, note), *(plot for _overlap, plot in plots)]
 
 
 def _all_overlap(estimates: Sequence[Estimate]) -> bool:
