@@ -271,10 +271,8 @@ class ChessSession(TutoredSession):
             case "buy":
                 move = read_move(position, rest)
                 referee.announce(Action(move, buys=True))
-                text, price = (
-                    N_("{side} announces {move}, at the price of {price}."),
-                    referee.standing,
-                )
+                text = N_("{side} announces {move}, at the price of {price}.")
+                price = referee.standing
                 return lambda _seats: fill(
                     _(text), side=self.sides[side], move=move_text(position, move), price=price
                 )
@@ -454,7 +452,7 @@ def _with_roll(events: Sequence[str], number: int, roll: str, action: str) -> li
     after_dice = events[start + 1 : end]
     if action and action not in after_dice:
         banks = [event for event in after_dice if event.startswith("set bank")]
-        before_action = list(takewhile(banks.__contains__, after_dice))
+        before_action = list(takewhile(lambda event: event in banks, after_dice))
         trade = ["yield"] * (action.startswith("buy") and end < len(events))
         after_dice = [*before_action, action, *trade, *banks[len(before_action) :]]
     return [*events[:start], roll, *after_dice, *events[end:]]

@@ -146,7 +146,7 @@ class _KhrestFace(Face[K]):
         if session.unsolved.get("verdict") == "unsolvable":
             return _("Unsolvable.")
         text = _("Moves made: {n}. Cards face down: {stock}.")
-        made = fill(text, n=len(session.moves), stock=len(session.seen().unseen))
+        made = fill(text, n=len(session.moves), stock=len(session.unseen()))
         return f"{_('Stuck.')} {made}" if self._is_stuck() else made
 
     def view(self) -> View:

@@ -126,11 +126,19 @@ class KhrestSession(Session):
 
     def shown(self) -> Position:
         """The position, for a verb that needs to know the centre's card."""
+        if self.awaits_card:
+            raise InvalidError("khrest-card-first")
         return self.position
 
+    def unseen(self) -> list[Card]:
+        return sorted(self.position.stock + self.position.piles[CENTRE] * self.awaits_card)
+
     def visible(self) -> Position:
-        """The table as it lies."""
-        return self.position
+        """The table as it lies, without a card that has yet to be named."""
+        if not self.awaits_card:
+            return self.position
+        piles = (*self.position.piles[:CENTRE], ())
+        return Position(piles, tuple(self.unseen()), self.position.rules)
 
     def advice(self) -> Hint:
         return self.adviser.advice(self.shown())
@@ -363,16 +371,6 @@ class CoachSession(KhrestSession):
             raise InvalidError("khrest-correct-form")
         return cards[0], cards[1]
 
-    def unseen(self) -> list[Card]:
-        return sorted(self.position.stock + self.position.piles[CENTRE] * self.awaits_card)
-
-    def visible(self) -> Position:
-        """Without the card that has yet to be named."""
-        if not self.awaits_card:
-            return self.position
-        piles = (*self.position.piles[:CENTRE], ())
-        return Position(piles, tuple(self.unseen()), self.position.rules)
-
     def _check_unseen(self, card: Card) -> None:
         if card not in self.position.cards:
             raise IllegalError("khrest-not-in-deck", card=card_name(card))
@@ -429,13 +427,7 @@ class CoachSession(KhrestSession):
         self.start = self.seen().position()
 
     def seen(self) -> Seen:
-        unseen = tuple(card for card in self._first.unseen if card not in self.turned)
-        return replace(self._first, stock=tuple(self.turned), unseen=unseen)
-
-    def shown(self) -> Position:
-        if self.awaits_card:
-            raise InvalidError("khrest-card-first")
-        return self.position
+        return replace(self._first, stock=tuple(self.turned), unseen=tuple(self.unseen()))
 
     def as_json(self) -> Mapping[str, Any]:
         return {
