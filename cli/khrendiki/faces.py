@@ -57,6 +57,7 @@ from podarki.solvers.khrendiki import (
     read_action,
 )
 from podarki.solvers.khrendiki.advice import quick_match_chances
+from podarki.solvers.khrendiki.position import cell_names
 from podarki.solvers.khrendiki.rules import MOST_SEATS
 from podarki.solvers.records import IllegalError
 
@@ -118,7 +119,7 @@ def _actions(actions: Iterable[Action]) -> list[View]:
 
 def _deal(deal: Deal, viewer: int | None, actions: Iterable[Action]) -> View:
     return {
-        "field": [cell if isinstance(cell, str) else card_name(cell) for cell in deal.field],
+        "field": cell_names(deal.field),
         "stock": deal.stock,
         "seat": None if deal.over else deal.seat,
         "viewer": viewer,
