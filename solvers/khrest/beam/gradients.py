@@ -1,7 +1,7 @@
 """The losses that both beams learn by, and their gradients by each network's weights.
 
-samples     a row for each layer of a won game: the position on the winning path, and then its
-negatives   a few others, drawn from that layer at random
+negatives   a few positions that are drawn from a layer at random
+samples     a row for each layer of a won game: the position on its path, and then the negatives
 """
 
 from collections.abc import Callable

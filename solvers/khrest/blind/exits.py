@@ -15,9 +15,7 @@ from podarki.solvers.kernels.bits import leading_zeros, popcount
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Ints, Structs
 from podarki.solvers.khrest.board import MOST_CARDS, Board, board_after, card_fits
-from podarki.solvers.khrest.exact.bfs import (
-    SearchTree,
-)
+from podarki.solvers.khrest.exact.bfs import SearchTree
 from podarki.solvers.khrest.rules import Plan
 from podarki.solvers.khrest.split import ALL_HALVES, sides_by_suit
 from podarki.solvers.learning import Floats

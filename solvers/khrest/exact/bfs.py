@@ -57,7 +57,7 @@ class Scope(NamedTuple):
     """How far a search goes. The win ends any."""
 
     at_turn: int
-    """What it does at the move that turns so many cards."""
+    """What it does once it has turned `turns` cards. Ending the layer finds all nearest exits."""
     turns: int = 1
     most_moves: int = 2**30
     widest: int = MOST_POSITIONS

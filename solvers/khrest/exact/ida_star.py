@@ -12,14 +12,7 @@ from numpy.typing import NDArray
 from podarki.solvers.budget import Budget
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
-from podarki.solvers.khrest.board import (
-    Board,
-    may_step,
-    shift_card,
-    source_of,
-    target_of,
-    top_of,
-)
+from podarki.solvers.khrest.board import Board, may_step, shift_card, source_of, target_of, top_of
 from podarki.solvers.khrest.exact.bfs import (
     OUTSIDE,
     StateTable,
@@ -30,7 +23,6 @@ from podarki.solvers.khrest.exact.bfs import (
     step_key,
 )
 from podarki.solvers.khrest.exact.pattern_db import (
-    MOST_GROUPS,
     MOST_PARTITIONS,
     ON_CARD,
     Grouping,
@@ -59,14 +51,7 @@ class _Frame(Struct):
     distance: Ints = array(MOST_PARTITIONS)
 
 
-class _Path(Struct):
-    nodes_left: int
-    key: Ints = array(MOST_GROUPS)
-    distance: Ints = array(MOST_GROUPS)
-
-
 class _Search(NamedTuple):
-    path: _Path
     frames: Structs[_Frame]
     grouping: Grouping
     databases: Ints
@@ -88,8 +73,7 @@ def _distance(search: _Search, group: int, key: int) -> int:
 @inline
 def _within(search: _Search, board: Board, step: int, depth: int, moves_left: int) -> bool:
     """Whether the bounds allow a win in so many moves after this step. Fills the next frame."""
-    grouping, path = search.grouping, search.path
-    frame, following = search.frames[depth], search.frames[depth + 1]
+    grouping, frame, following = search.grouping, search.frames[depth], search.frames[depth + 1]
     if not board.wild:
         after_step(search.towers, board, step, frame.by_rank, following.by_rank)
         if tower_bound(search.towers, following.by_rank) > moves_left:
@@ -102,9 +86,9 @@ def _within(search: _Search, board: Board, step: int, depth: int, moves_left: in
                 support = ON_CARD + grouping.number[partition, board.pile[target, level]]
                 break
         shift = 4 * np.int64(grouping.number[partition, card])
-        key = following.key[partition] = path.key[group] & ~(15 << shift) | support << shift
+        key = following.key[partition] = grouping.key[group] & ~(15 << shift) | support << shift
         distance = following.distance[partition] = _distance(search, group, key)
-        following.sum[partition] = frame.sum[partition] + distance - path.distance[group]
+        following.sum[partition] = frame.sum[partition] + distance - grouping.distance[group]
         if following.sum[partition] > moves_left:
             return False
     return True
@@ -113,14 +97,14 @@ def _within(search: _Search, board: Board, step: int, depth: int, moves_left: in
 @inner
 def _make(search: _Search, step: int, frame: _Frame) -> None:
     """Take the step, swapping the card's groups with the frame's. The reverse step undoes it."""
-    grouping, path, codec = search.grouping, search.path, search.table.codec
-    card = top_of(codec.board, source_of(step))
+    grouping, codec = search.grouping, search.table.codec
+    card, distances = top_of(codec.board, source_of(step)), grouping.distance
     step_key(codec, step)
     shift_card(codec.board, source_of(step), target_of(step))
     for each in range(grouping.partitions):
         group = grouping.group[each, card]
-        path.key[group], frame.key[each] = frame.key[each], path.key[group]
-        path.distance[group], frame.distance[each] = frame.distance[each], path.distance[group]
+        grouping.key[group], frame.key[each] = frame.key[each], grouping.key[group]
+        distances[group], frame.distance[each] = frame.distance[each], distances[group]
 
 
 @inline
@@ -140,20 +124,19 @@ def _is_new(search: _Search, depth: int, limit: int) -> bool:
 @jit
 def _begin(search: _Search) -> int:
     """Look up the first position, and give its bound."""
-    grouping, path, frame = search.grouping, search.path, search.frames[0]
+    grouping, frame = search.grouping, search.frames[0]
     bound = tower_bound(search.towers, frame.by_rank)
     for group in range(grouping.groups):
-        path.key[group] = grouping.key[group]
-        path.distance[group] = _distance(search, group, grouping.key[group])
-        frame.sum[grouping.partition[group]] += path.distance[group]
+        grouping.distance[group] = _distance(search, group, grouping.key[group])
+        frame.sum[grouping.partition[group]] += grouping.distance[group]
         bound = max(bound, frame.sum[grouping.partition[group]])
     return bound
 
 
 @jit
-def _round(search: _Search, limit: int) -> int:
-    """The length of a win within `limit` moves, whose steps are left in the frames."""
-    frames, path, depth = search.frames, search.path, 0
+def _round(search: _Search, limit: int, nodes: int) -> tuple[int, int]:
+    """The length of a win within `limit` moves, whose steps the frames keep; and the nodes left."""
+    frames, depth = search.frames, 0
     codec, board = search.table.codec, search.table.codec.board
     frames[0].step = -1
     while depth >= 0:
@@ -167,15 +150,15 @@ def _round(search: _Search, limit: int) -> int:
             continue
         if not _within(search, board, step, depth, limit - depth - 1):
             continue
-        path.nodes_left -= 1
-        if path.nodes_left < 0 or raised(search.flag):
-            return _SPENT
+        nodes -= 1
+        if nodes < 0 or raised(search.flag):
+            return _SPENT, 0
         _make(search, step, frames[depth + 1])
         depth += 1
         if holds(codec, codec.won):
-            return depth
+            return depth, nodes
         frames[depth].step = -1 if _is_new(search, depth, limit) else 7
-    return _TOO_SHORT
+    return _TOO_SHORT, nodes
 
 
 class IdaStar:
@@ -192,10 +175,10 @@ class IdaStar:
         patterns = bounds_for(board, size, memory, budget.flag)
         towers = tower_bounds(board, min(entries, memory), budget.flag)
         room = min(nodes + 1, capacity_within(board, budget.memory_mb * 2 // 5, extra_bytes=4))
-        path, frames = _Path.new(), _Frame.zeros(_DEEPEST + 2)
-        path.nodes_left, frames[0].by_rank = nodes, by_rank(board)
+        frames, self._nodes = _Frame.zeros(_DEEPEST + 2), nodes
+        frames[0].by_rank = by_rank(board)
         table, visits = new_state_table(face_up, room), np.empty((room, 2), np.int16)
-        self._search = _Search(path, frames, *patterns, towers, table, visits, budget.flag)
+        self._search = _Search(frames, *patterns, towers, table, visits, budget.flag)
 
     def shortest(self, known: int, bound: int, proved: Callable[[int], None]) -> Plan | None:
         """A shortest plan, if one is under `known` moves and the budget lasts.
@@ -206,7 +189,7 @@ class IdaStar:
         bound += (bound + self._centre) % 2
         proved(bound)
         while bound < min(known, _DEEPEST):
-            length = _round(self._search, bound)
+            length, self._nodes = _round(self._search, bound, self._nodes)
             if length == _SPENT:
                 break
             if length != _TOO_SHORT:

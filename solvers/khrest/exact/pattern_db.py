@@ -10,7 +10,6 @@ the number of the group's card that is next beneath it.
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +28,7 @@ _FAR = 250  # a byte holds the distance
 _NO_CARD = -1
 
 MOST_PARTITIONS = 6
-MOST_GROUPS = 96
+_MOST_GROUPS = 96
 _MOST_ENTRIES = 3_000_000  # of one database: the largest for strict aces have about half that
 _ENTRY_BYTES = 12
 
@@ -174,22 +173,18 @@ def _database_for(board: Board, group: Sequence[int], most: int, flag: Ints) -> 
 
 
 class Grouping(Struct):
+    """Several partitions of the deck into groups. The best partition's sum is the bound."""
+
     partitions: int
     groups: int
     group: NDArray[np.uint8] = array(MOST_PARTITIONS, MOST_CARDS)  # each card's, in each partition
     number: NDArray[np.uint8] = array(MOST_PARTITIONS, MOST_CARDS)
     """The card's number in that group."""
-    partition: Ints = array(MOST_GROUPS)  # this and the rest are by group
-    first: Ints = array(MOST_GROUPS + 1)  # where its database starts
-    beyond: Ints = array(MOST_GROUPS)
-    key: Ints = array(MOST_GROUPS)
-
-
-class Bounds(NamedTuple):
-    """Several partitions of the deck into groups. The best partition's sum is the bound."""
-
-    grouping: Grouping
-    databases: Ints
+    partition: Ints = array(_MOST_GROUPS)  # this and the rest are by group
+    first: Ints = array(_MOST_GROUPS + 1)  # where its database starts
+    beyond: Ints = array(_MOST_GROUPS)
+    key: Ints = array(_MOST_GROUPS)  # in the position in hand
+    distance: Ints = array(_MOST_GROUPS)
 
 
 def _partition(board: Board, suit_sets: tuple[int, ...], size: int, from_top: bool) -> Partition:
@@ -214,7 +209,7 @@ def partitions_for(board: Board, size: int) -> list[Partition]:
     return list(dict.fromkeys(partitions))
 
 
-def bounds_for(board: Board, size: int, memory_bytes: int, flag: Ints) -> Bounds:
+def bounds_for(board: Board, size: int, memory_bytes: int, flag: Ints) -> tuple[Grouping, Ints]:
     """Databases for groups of up to `size` cards, from 4 to `LARGEST_GROUP`."""
     partitions, grouping = partitions_for(board, size), Grouping.new()
     groups = [(n, group) for n, partition in enumerate(partitions) for group in sorted(partition)]
@@ -229,4 +224,4 @@ def bounds_for(board: Board, size: int, memory_bytes: int, flag: Ints) -> Bounds
         database, grouping.beyond[index] = _database_for(board, group, most, flag)
         grouping.first[index + 1] = grouping.first[index] + len(database)
         databases[grouping.first[index] : grouping.first[index + 1]] = database
-    return Bounds(grouping, databases)
+    return grouping, databases

@@ -28,13 +28,7 @@ from podarki.solvers.khrest.board import (
     top_of,
     won_board,
 )
-from podarki.solvers.khrest.planner.insertion import (
-    MOVE,
-    Planning,
-    Task,
-    Workspace,
-    insert_rank,
-)
+from podarki.solvers.khrest.planner.insertion import MOVE, Planning, Task, Workspace, insert_rank
 from podarki.solvers.khrest.rules import CENTRE, LIFT, Plan
 
 _WIDTH = 5 * MOVE  # wider searches take longer, and gain little
