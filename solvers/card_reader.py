@@ -18,7 +18,7 @@ serves the whole text, so that jokers are numbered across it and errors give the
 >>> [notice.code for notice in reader.notices]
 ['title-skipped']
 
-`check_deck` and `check_distinct` name the missing, doubled and foreign cards.
+`check_deck` names the missing, doubled and foreign cards.
 """
 
 import json
@@ -349,8 +349,3 @@ def check_deck(cards: Sequence[Card], deck: Collection[Card], *, whole: bool = T
             doubled=card_names(doubled),
             foreign=card_names(foreign),
         )
-
-
-def check_distinct(cards: Sequence[Card]) -> None:
-    """Refuse doubled cards, whatever the deck."""
-    check_deck(cards, set(cards))

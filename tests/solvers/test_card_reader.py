@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from podarki.solvers.card_reader import CardReader, check_deck, check_distinct, read_cards
+from podarki.solvers.card_reader import CardReader, check_deck, read_cards
 from podarki.solvers.cards import card_name, card_names, deck_of, rank_of, suit_of
 from podarki.solvers.records import InvalidError
 from podarki.solvers.typed_text import MAX_BYTES
@@ -194,7 +194,6 @@ def test_missing_doubled_and_foreign_cards_are_all_named():
         "doubled": ["KH"],
         "foreign": ["2S"],
     }
-    assert reason(check_distinct, read_cards("2S KH 2S"))["doubled"] == ["2S"]
 
 
 def test_labelled_passages():
