@@ -1,6 +1,7 @@
 """Estimates with their 95% intervals. None is ever NaN."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 Z95 = 1.959963984540054
@@ -48,6 +49,10 @@ def mean(total: float, squares: float, count: int, bounds: Interval) -> Estimate
         return Estimate(value, bounds)
     error = t95(count - 1) * math.sqrt(max(0.0, squares - total * value) / (count - 1) / count)
     return Estimate(value, (max(bounds[0], value - error), min(bounds[1], value + error)))
+
+
+def sample_mean(sample: Collection[float], bounds: Interval) -> Estimate:
+    return mean(math.fsum(sample), math.fsum(one * one for one in sample), len(sample), bounds)
 
 
 def elo(score: float) -> float | None:

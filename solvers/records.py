@@ -24,6 +24,19 @@ def record(code: str, /, **fields: Any) -> Record:
     return Record(code, fields)
 
 
+def json_fields(result: object, *names: str) -> dict[str, Any]:
+    """These attributes as JSON holds them. A move, or any other thing, is given by its text."""
+    return {name: _as_json(getattr(result, name)) for name in names}
+
+
+def _as_json(value: Any) -> Any:
+    if hasattr(value, "as_json"):
+        return value.as_json()
+    if type(value) in (tuple, list):
+        return list(map(_as_json, value))
+    return value if value is None or isinstance(value, int | float | str) else str(value)
+
+
 class PodarkiError(Exception):
     """Something that the user can mend; `reason` says what."""
 

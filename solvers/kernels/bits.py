@@ -1,11 +1,12 @@
 """Bit tricks on `int64`, and the random streams (SplitMix64) that are made of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Protocol, cast
 
 from llvmlite import ir
-from numba.core import types
-from numba.extending import intrinsic
+from numba.core import cgutils, types
+from numba.core.imputils import RefType, iternext_impl
+from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from podarki.solvers.kernels.jit import inline
 
@@ -25,6 +26,7 @@ def _binary(emit: Callable[[Any, Any, Any], Any]) -> Callable[[int, int], int]:
     return cast(Callable[[int, int], int], intrinsic(typer))
 
 
+_WORD = ir.IntType(64)
 _ZERO_IS_DEFINED = ir.Constant(ir.IntType(1), 0)
 
 popcount = _unary(lambda builder, bits: builder.ctpop(bits))
@@ -35,6 +37,37 @@ shift_right = _binary(lambda builder, bits, places: builder.lshr(bits, places))
 """The logical shift: zeros come in from the left."""
 wrapping_add = _binary(lambda builder, a, b: builder.add(a, b))
 wrapping_multiply = _binary(lambda builder, a, b: builder.mul(a, b))
+
+
+class _SetBits(types.SimpleIteratorType):  # type: ignore[misc]
+    """A pointer to the bits that are left, which LLVM turns into a register."""
+
+    def __init__(self) -> None:
+        super().__init__("set bits", types.int64)
+
+
+register_model(_SetBits)(models.OpaqueModel)
+
+
+def _set_bits(context: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.bitcast(cgutils.alloca_once_value(builder, args[0]), cgutils.voidptr_t)
+
+    return _SetBits()(types.int64), emit
+
+
+@lower_builtin("iternext", _SetBits)  # type: ignore[untyped-decorator]
+@iternext_impl(RefType.UNTRACKED)  # type: ignore[untyped-decorator]
+def _next_bit(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    cell = builder.bitcast(args[0], _WORD.as_pointer())
+    bits = builder.load(cell, typ=_WORD)
+    result.set_valid(builder.icmp_signed("!=", bits, _WORD(0)))
+    result.yield_(builder.cttz(bits, _ZERO_IS_DEFINED))
+    builder.store(builder.and_(bits, builder.sub(bits, _WORD(1))), cell)
+
+
+set_bits = cast(Callable[[int], Iterator[int]], intrinsic(_set_bits))
+"""For a `for` loop: the index of each set bit, the lowest first."""
 
 
 def signed(bits: int) -> int:

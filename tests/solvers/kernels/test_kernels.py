@@ -16,6 +16,7 @@ from podarki.solvers.kernels.bits import (
     random_below,
     random_bits,
     scramble,
+    set_bits,
     shift_right,
     signed,
     stream_for,
@@ -164,3 +165,14 @@ def rank_and_suit(card):
 
 def test_kernels_read_a_card_as_python_does():
     assert rank_and_suit(card_named("QC")) == (QUEEN, CLUBS)
+
+
+@jit
+def pairs_of_set_bits(bits):
+    return [(first, second) for first in set_bits(bits) for second in set_bits(bits >> 60 & 15)]
+
+
+@given(st.integers(0, 2**64 - 1))
+def test_nested_loops_meet_every_set_bit_in_order(bits):
+    ones = [index for index in range(64) if bits >> index & 1]
+    assert pairs_of_set_bits(signed(bits)) == [(a, b - 60) for a in ones for b in ones if b >= 60]
