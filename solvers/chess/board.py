@@ -12,6 +12,7 @@ from podarki.solvers.kernels.bits import (
     lowest_bit,
     popcount,
     scramble,
+    set_bits,
     shift_right,
     signed,
     wrapping_add,
@@ -335,11 +336,10 @@ def shields_of(board: BoardState, king: int, attacker: int) -> int:
     straight = (line_through(king, FILE) | line_through(king, RANK)) & (men[ROOK] | men[QUEEN])
     slanting = line_through(king, DIAGONAL) | line_through(king, ANTIDIAGONAL)
     snipers = (straight | slanting & (men[BISHOP] | men[QUEEN])) & board.sides[attacker]
-    while snipers:
-        shield = BETWEEN[king, lowest_bit(snipers)] & occupied_on(board)
+    for sniper in set_bits(snipers):
+        shield = BETWEEN[king, sniper] & occupied_on(board)
         if without_lowest(shield) == 0:
             pinned |= shield
-        snipers = without_lowest(snipers)
     return pinned
 
 
@@ -368,13 +368,11 @@ def _add_pawns(board: BoardState, move_set: MoveSet, king: int, pinned: int, all
     _add(move_set, PAWN, forward - 1, 1, west | ahead(westward(pawns), us) & enemy_king)
     _add(move_set, PAWN, forward + 1, 1, east | ahead(eastward(pawns), us) & enemy_king)
 
-    takers = pawn_attacks(board.passant, us ^ 1) & pawns
-    while takers:
-        origin, target = lowest_bit(takers), lowest_bit(board.passant)
+    for origin in set_bits(pawn_attacks(board.passant, us ^ 1) & pawns):
+        target = lowest_bit(board.passant)
         left = ~empty ^ 1 << origin ^ 1 << target ^ 1 << (target ^ 8)
         if not board.v2 or attackers(board, king, us ^ 1, left) == 0:
             _add(move_set, PAWN, target - origin, 1, board.passant)
-        takers = without_lowest(takers)
 
 
 @inline
@@ -383,23 +381,20 @@ def _add_officers(
 ) -> None:
     us = board.side
     men, enemy_king = board.men[piece] & board.sides[us], board.men[KING] & board.sides[us ^ 1]
-    while men:
-        origin, free = lowest_bit(men), allowed
+    for origin in set_bits(men):
+        free = allowed
         if pinned >> origin & 1:
             free &= _pin_line(king_of(board, us), origin)
         targets = piece_attacks(piece, us, origin, occupied_on(board)) & (free | enemy_king)
         _add(move_set, piece, origin, 3 if piece == KNIGHT else BY_DISTANCE, targets)
-        men = without_lowest(men)
 
 
 @inner
 def _unattacked(board: BoardState, squares: int, occupied: int) -> int:
     safe = 0
-    while squares:
-        square = lowest_bit(squares)
+    for square in set_bits(squares):
         if attackers(board, square, board.side ^ 1, occupied) == 0:
             safe |= 1 << square
-        squares = without_lowest(squares)
     return safe
 
 
@@ -410,16 +405,13 @@ def _add_king(board: BoardState, move_set: MoveSet, king: int) -> None:
     if board.v2:
         steps = steps & board.men[KING] | _unattacked(board, steps, occupied ^ 1 << king)
     _add(move_set, KING, king, 1, steps)
-    corners = board.castling & own_rank(0, board.side)
-    while corners:
-        corner = lowest_bit(corners)
+    for corner in set_bits(board.castling & own_rank(0, board.side)):
         if BETWEEN[king, corner] & occupied == 0:
             short = corner > king
             target = king + 2 if short else king - 2
             path = 7 << min(king, target)
             if _unattacked(board, path, occupied) == path:
                 _add(move_set, KING, king, SHORT_CASTLING if short else LONG_CASTLING, 1 << target)
-        corners = without_lowest(corners)
 
 
 @inner
@@ -479,9 +471,8 @@ def list_moves(board: BoardState, move_set: MoveSet, moves: Ints) -> int:
     count = 0
     for index in range(move_set.count):
         group = move_set.groups[index]
-        targets, promotions = group.targets, promotions_in(group)
-        while targets:
-            target = lowest_bit(targets)
+        promotions = promotions_in(group)
+        for target in set_bits(group.targets):
             move = move_to(board, group, target)
             if promotions >> target & 1:
                 for piece in range(QUEEN, PAWN, -1):
@@ -490,7 +481,6 @@ def list_moves(board: BoardState, move_set: MoveSet, moves: Ints) -> int:
             else:
                 moves[count] = move
                 count += 1
-            targets = without_lowest(targets)
     return count
 
 

@@ -20,7 +20,6 @@ from podarki.solvers.chess.board import (
     piece_on,
     promotion_of,
     target_of,
-    without_lowest,
 )
 from podarki.solvers.chess.steps import (
     ACCEPT,
@@ -50,7 +49,7 @@ from podarki.solvers.kernels.batched import (
     batched_step,
     squashed,
 )
-from podarki.solvers.kernels.bits import lowest_bit
+from podarki.solvers.kernels.bits import lowest_bit, set_bits
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Structs
 from podarki.solvers.learning import Floats
@@ -146,12 +145,9 @@ def _mark_square(square: int, start: int, out: Floats) -> None:
 @inner
 def _observe(game: GameInPlay, viewer: int, out: Floats) -> None:
     board, flip = game.board, 56 * viewer
-    men = occupied_on(board)
-    while men:
-        square = lowest_bit(men)
+    for square in set_bits(occupied_on(board)):
         plane = 6 * (board.sides[viewer ^ 1] >> square & 1) + piece_on(board, square) - PAWN
         out[_MEN + 64 * plane + (square ^ flip)] = 1
-        men = without_lowest(men)
     for theirs in range(2):
         side = viewer ^ theirs
         for short in range(2):

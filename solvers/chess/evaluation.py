@@ -49,7 +49,7 @@ from podarki.solvers.chess.features import (
 )
 from podarki.solvers.chess.steps import ALL_ROLLS, CHANCES, ROLLS, ROLLS_GIVING, chance_of
 from podarki.solvers.kernels import simd
-from podarki.solvers.kernels.bits import lowest_bit, scramble
+from podarki.solvers.kernels.bits import lowest_bit, scramble, set_bits
 from podarki.solvers.kernels.jit import call, inline, inner, jit
 from podarki.solvers.kernels.softmax import exp
 from podarki.solvers.kernels.structs import Float32, Ints, Struct, Structs, array
@@ -197,8 +197,7 @@ def updated(
         changed |= accumulator.planes[index] ^ plane
         accumulator.planes[index] = plane
     sums = simd.load(accumulator.sums, HIDDEN)
-    while changed:
-        square, changed = lowest_bit(changed), without_lowest(changed)
+    for square in set_bits(changed):
         for index, row in enumerate(rows_of_square(board, side, square)):
             old = simd.load(network.first[accumulator.rows[square, index]], HIDDEN)
             sums = simd.add(simd.subtract(sums, old), simd.load(network.first[row], HIDDEN))

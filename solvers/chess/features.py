@@ -61,7 +61,7 @@ from podarki.solvers.chess.steps import (
     twelfths_of,
     wins_at_once,
 )
-from podarki.solvers.kernels.bits import leading_zeros, lowest_bit, popcount, shift_right
+from podarki.solvers.kernels.bits import leading_zeros, lowest_bit, popcount, set_bits, shift_right
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.structs import Float32, Ints, Struct, array
 from podarki.solvers.learning import Floats
@@ -263,11 +263,10 @@ def _map_attacks(board: BoardState, side: int, features: Features) -> None:
     # Through the enemy king, who cannot hide behind himself.
     occupied = own | enemy & ~board.men[KING]
     for piece in range(KNIGHT, KING):
-        men, found = board.men[piece] & own, 0
-        while men:
-            seen = piece_attacks(piece, side, lowest_bit(men), occupied)
+        found = 0
+        for square in set_bits(board.men[piece] & own):
+            seen = piece_attacks(piece, side, square, occupied)
             found, once, twice = found | seen, once | seen, twice | once & seen
-            men = without_lowest(men)
         attacks[piece], reach[piece] = found, found & ~own
     attacks[0], features.attacked_twice[side] = once, twice
     king, checking = king_of(board, side ^ 1), features.checking[side]
@@ -303,9 +302,7 @@ def _find_our_captures(board: BoardState, features: Features) -> None:
     for index in range(features.move_set.count):
         group = features.move_set.groups[index]
         passant = board.passant if group.piece == PAWN else 0
-        targets = group.targets & (board.sides[board.side ^ 1] | passant)
-        while targets:
-            target = lowest_bit(targets)
+        for target in set_bits(group.targets & (board.sides[board.side ^ 1] | passant)):
             move = move_to(board, group, target)
             rolls = rolls_allowing(board, move)
             features.taking[victim_of(move)] |= rolls
@@ -313,10 +310,8 @@ def _find_our_captures(board: BoardState, features: Features) -> None:
                 king_price = min(king_price, price_of(board, move))
             shelter = (guarded >> origin_of(move) & 1) - (guarded >> target & 1)
             stake = _PIECE_VALUES[QUEEN] if group.piece == KING else _PIECE_VALUES[group.piece]
-            _note_gain(
-                features, _PIECE_VALUES[victim_of(move)] + _EXPOSURE * shelter * stake, rolls
-            )
-            targets = without_lowest(targets)
+            gain = _PIECE_VALUES[victim_of(move)] + _EXPOSURE * shelter * stake
+            _note_gain(features, gain, rolls)
     features.stakes.winning, features.stakes.win_price = features.taking[KING], king_price
 
 
@@ -348,9 +343,8 @@ def _find_mates(board: BoardState, features: Features) -> None:
         else:
             special, movers = -(group.length >= SHORT_CASTLING), 1 << group.origin
         targets = group.targets & (-1 if uncovering & movers else checking | special) & ~(1 << king)
-        while targets:
-            target = lowest_bit(targets)
-            move, targets = move_to(board, group, target), without_lowest(targets)
+        for target in set_bits(targets):
+            move = move_to(board, group, target)
             if checking >> target & 1:
                 stakes.check_price = min(stakes.check_price, price_of(board, move))
             if not special >> target & 1 and _leaves_a_flight(board, move, flights, features):
@@ -370,9 +364,8 @@ def _find_escapes(board: BoardState, features: Features) -> None:
     escapes, stakes = 0, features.stakes
     for index in range(features.move_set.count):
         group = features.move_set.groups[index]
-        targets = group.targets
-        while targets:
-            move, targets = move_to(board, group, lowest_bit(targets)), without_lowest(targets)
+        for target in set_bits(group.targets):
+            move = move_to(board, group, target)
             escapes |= rolls_allowing(board, move)
             stakes.escape_price = min(stakes.escape_price, price_of(board, move))
     stakes.stranded = 1 - chance_of(escapes)
@@ -422,8 +415,7 @@ def _describe_checks(board: BoardState, side: int, features: Features) -> None:
             continue
         support = features.attacks[side, 0] if piece == PAWN else features.attacked_twice[side]
         least, fewest, row = _NO_CHECK, _NO_CHECK, NO_ROW
-        while targets:
-            target, targets = lowest_bit(targets), without_lowest(targets)
+        for target in set_bits(targets):
             takers, blockers = _count_answers(features, side ^ 1, king, target)
             supported, captures = support >> target & 1, board.sides[side ^ 1] >> target & 1
             risk = 6 * takers + 3 * blockers - 2 * captures - supported
@@ -523,8 +515,8 @@ def _in_front(squares: int, side: int) -> int:
 def _distance_to_promotion(pawns: int, side: int, king: int) -> int:
     """The king's steps to the farthest square on which one of these pawns promotes."""
     steps = 7 - (king >> 3 ^ 7 * side)
-    while pawns:
-        steps, pawns = max(steps, abs((king & 7) - (lowest_bit(pawns) & 7))), without_lowest(pawns)
+    for pawn in set_bits(pawns):
+        steps = max(steps, abs((king & 7) - (pawn & 7)))
     return steps
 
 
@@ -576,23 +568,17 @@ def _describe_attacks(board: BoardState, side: int, role: int, features: Feature
         step = _MOBILITY_STEPS[popcount(reach & ~guarded)] * (reach != 0)
         note(features, MOBILITY[role, piece - 1, step])
         zone_attackers += attacks[piece] & zone != 0
-        victims = attacks[piece] & board.sides[side ^ 1]
-        while victims:
-            square = lowest_bit(victims)
+        for square in set_bits(attacks[piece] & board.sides[side ^ 1]):
             victim, defended = piece_on(board, square), guarded >> square & 1
             note(features, THREAT[role, piece - 1, victim - 1, defended])
-            victims = without_lowest(victims)
     squares = min(6, popcount(attacks[0] & zone))
     note(features, KING_ZONE[role, squares, min(4, zone_attackers)])
     checking, open_ = features.checking[side], ~board.sides[side ^ 1]
     note(features, OPEN_DIAGONALS[role, min(9, popcount(checking[BISHOP] & open_))])
     note(features, OPEN_LINES[role, min(11, popcount(checking[ROOK] & open_))])
-    shields = features.shields[side]
-    while shields:
-        square = lowest_bit(shields)
+    for square in set_bits(features.shields[side]):
         own = board.sides[side] >> square & 1
         note(features, SHIELD[role, own, piece_on(board, square) - 1])
-        shields = without_lowest(shields)
 
 
 @inner
@@ -618,8 +604,7 @@ def _note_prize(board: BoardState, role: int, gain: float, move: int, stakes: St
 def _describe_passed_pawns(board: BoardState, side: int, role: int, features: Features) -> None:
     pawns, occupied = _passed_pawns(board, side), occupied_on(board)
     guarded, attacked = features.attacks[side, 0], features.attacks[side ^ 1, 0]
-    while pawns:
-        square, pawns = lowest_bit(pawns), without_lowest(pawns)
+    for square in set_bits(pawns):
         rank, step = square >> 3 ^ 7 * side, square + 8 - 16 * side
         way = _in_front(1 << square, side)
         rows = PAWNS_WAY[role, rank, int(way & occupied != 0), int(way & attacked & ~guarded != 0)]
@@ -635,23 +620,20 @@ def _describe_passed_pawns(board: BoardState, side: int, role: int, features: Fe
 def _describe_hunt(board: BoardState, side: int, piece: int, features: Features) -> None:
     """What these men could take, and what they could attack next: a bank can buy either move."""
     role, guarded = side ^ board.side, features.attacks[side ^ 1, 0]
-    victims = left = board.sides[side ^ 1] & ~board.men[KING]
+    victims = board.sides[side ^ 1] & ~board.men[KING]
     once = forks = 0
-    while left:
-        posts = _posts(board, side, piece, lowest_bit(left))
-        once, forks, left = once | posts, forks | once & posts, without_lowest(left)
-    while victims:
-        square, victims = lowest_bit(victims), without_lowest(victims)
+    for square in set_bits(victims):
+        posts = _posts(board, side, piece, square)
+        once, forks = once | posts, forks | once & posts
+    for square in set_bits(victims):
         victim, defended = piece_on(board, square), guarded >> square & 1
         posts = _posts(board, side, piece, square)
         safe = posts & features.reach[side, piece] & ~guarded
         kind = max(2 * (safe & features.checking[side, piece] != 0), int(safe & forks != 0))
         note_if(features, safe != 0, NEXT_THREAT[role, piece - 1, victim - 1, defended, kind])
-        takers = posts & board.men[piece] & board.sides[side]
         if piece == KING and defended:
             continue
-        while takers:
-            origin, takers = lowest_bit(takers), without_lowest(takers)
+        for origin in set_bits(posts & board.men[piece] & board.sides[side]):
             length = 3 if piece == KNIGHT else distance(origin, square)
             move = new_move(origin, square, piece, length, victim)
             gain = _PIECE_VALUES[victim] - defended * _PIECE_VALUES[piece] / 2

@@ -21,7 +21,6 @@ from podarki.solvers.chess.board import (
     price_of,
     promotion_of,
     victim_of,
-    without_lowest,
 )
 from podarki.solvers.chess.evaluation import (
     ABOVE,
@@ -52,7 +51,7 @@ from podarki.solvers.chess.steps import (
     passing_rolls,
     rolls_allowing,
 )
-from podarki.solvers.kernels.bits import lowest_bit, scramble
+from podarki.solvers.kernels.bits import scramble, set_bits
 from podarki.solvers.kernels.jit import call, inline, inner, jit, peek, poke
 from podarki.solvers.kernels.softmax import exp
 
@@ -318,21 +317,17 @@ def _order_moves(state: SearchState, height: int, count: int) -> None:
 def _span(node: Node, rolls: int) -> tuple[float, float]:
     """The least and the greatest of these rolls' best values."""
     least, greatest = 1.0, 0.0
-    while rolls:
-        best = node.best[lowest_bit(rolls)]
-        least, greatest = min(least, best), max(greatest, best)
-        rolls = without_lowest(rolls)
+    for roll in set_bits(rolls):
+        least, greatest = min(least, node.best[roll]), max(greatest, node.best[roll])
     return least, greatest
 
 
 @inline
 def _raise_rolls(node: Node, rolls: int, value: float) -> None:
-    while rolls:
-        roll = lowest_bit(rolls)
+    for roll in set_bits(rolls):
         if value > node.best[roll]:
             node.lower_bound += CHANCES[roll] * (value - node.best[roll])
             node.best[roll] = value
-        rolls = without_lowest(rolls)
 
 
 @inline

@@ -9,7 +9,6 @@ from podarki.solvers.chess.board import (
     copy_board,
     generate_moves,
     occupied_on,
-    without_lowest,
 )
 from podarki.solvers.chess.evaluation import (
     UNKNOWN,
@@ -43,7 +42,7 @@ from podarki.solvers.chess.steps import (
     throw,
     white_score,
 )
-from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below
+from podarki.solvers.kernels.bits import popcount, random_below, set_bits
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.softmax import exp
 from podarki.solvers.kernels.structs import Float32, Int32, Struct, Structs, array
@@ -99,12 +98,11 @@ def _record_inputs(board: BoardState, features: Features, sample: Sample) -> Non
     describe_money(board, features.stakes, features.money)
     sample.money, sample.their_reserve = features.money, reserve_of(board, board.side ^ 1)
     sample.winning = winning_rolls(board, features.stakes)
-    men, count = occupied_on(board), 0
-    while men:
+    count = 0
+    for square in set_bits(occupied_on(board)):
         for side in range(2):
-            for row in rows_of_square(board, side, lowest_bit(men)):
+            for row in rows_of_square(board, side, square):
                 count = _add_row(sample, count, row)
-        men = without_lowest(men)
     for index in range(features.count):
         count = _add_row(sample, count, features.rows[index])
         sample.counts[int(index >= features.static_count)] = sample.counts[1] = count
