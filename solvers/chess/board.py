@@ -197,17 +197,6 @@ def price_of(board: BoardState, move: int) -> int:
 
 
 @inline
-def copy_board(source: BoardState, copy: BoardState) -> None:
-    for piece in range(7):
-        copy.men[piece] = source.men[piece]
-    for side in range(2):
-        copy.sides[side], copy.banks[side] = source.sides[side], source.banks[side]
-    copy.side, copy.castling, copy.passant = source.side, source.castling, source.passant
-    copy.v2, copy.bank_extends, copy.free_pass = source.v2, source.bank_extends, source.free_pass
-    copy.doubles_roll_again, copy.price_percent = source.doubles_roll_again, source.price_percent
-
-
-@inline
 def occupied_on(board: BoardState) -> int:
     return int(board.sides[0] | board.sides[1])
 
@@ -514,7 +503,7 @@ def count_sequences(stack: PerftStack, first_move: int, depth: int, flag: Ints) 
         move = ply.moves[ply.left]
         if victim_of(move) == KING:
             continue
-        copy_board(ply.board, child.board)
+        child.board = ply.board
         make_move(child.board, move)
         generate_moves(child.board, ALL_PIECES, stack.move_set)
         if height + 2 == depth:

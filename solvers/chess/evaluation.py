@@ -19,7 +19,6 @@ from podarki.solvers.chess.board import (
     MoveSet,
     ahead,
     board_key,
-    copy_board,
     in_check,
     king_of,
     kings_are_bare,
@@ -278,7 +277,7 @@ def network_of(state: SearchState, leaf: Node) -> Network:
 @inline
 def set_root(state: SearchState, board: BoardState, depth: int) -> None:
     root = state.nodes[0]
-    copy_board(board, root.board)
+    root.board = board
     root.depth, root.tried = depth, NOTHING_TRIED
 
 

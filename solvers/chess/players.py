@@ -19,7 +19,6 @@ from podarki.solvers.chess.board import (
     BoardState,
     MoveSet,
     attackers,
-    copy_board,
     count_moves,
     distance,
     generate_moves,
@@ -177,13 +176,13 @@ def _random_dice_move(game: GameInPlay, chooser: Chooser) -> int:
 
 
 @inner
-def _gives_check(board: BoardState, move: int, after: BoardState) -> bool:
-    """It leaves the move made in `after`."""
+def _gives_check(board: BoardState, move: int, trial: Trial) -> bool:
+    """It leaves the move made in `trial`."""
     if victim_of(move) == KING:
         return True
-    copy_board(board, after)
-    make_move(after, move)
-    return in_check(after, after.side)
+    trial.board = board
+    make_move(trial.board, move)
+    return in_check(trial.board, trial.board.side)
 
 
 @inline
@@ -234,7 +233,7 @@ def _priority(board: BoardState, chooser: Chooser, player: int, move: int, buys:
     if player < OUTSIDER:
         return _guide_priority(board, chooser, OUTSIDER - player, move, buys)
     wins, after = player != RANDOM and victim_of(move) == KING, chooser.trial.board
-    checks = not wins and player <= CHECKER and _gives_check(board, move, after)
+    checks = not wins and player <= CHECKER and _gives_check(board, move, chooser.trial)
     if checks and player == BEGINNER:
         wins = wins_at_once(board, move, chooser.trial)
         checks = attackers(after, target_of(move), after.side, occupied_on(after)) == 0
@@ -322,7 +321,7 @@ def _limits(game: GameInPlay, chooser: Chooser, state: SearchState, player: int)
         bids_all = OUTSIDER - player >= rule and in_check(board, board.side)
         bids_all |= wins_at_once(board, game.move, chooser.trial)
     elif side == board.side:
-        bids_all = player <= CHECKER and _gives_check(board, game.move, chooser.trial.board)
+        bids_all = player <= CHECKER and _gives_check(board, game.move, chooser.trial)
     else:
         bids_all = player <= BLOCKER and in_check(board, board.side)
     return board.banks[side] if bids_all else 0, board.banks[side ^ 1]

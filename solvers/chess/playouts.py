@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess.board import WHITE, BoardState, MoveSet, copy_board
+from podarki.solvers.chess.board import WHITE, BoardState, MoveSet
 from podarki.solvers.chess.engine import Searcher, searcher_for
 from podarki.solvers.chess.evaluation import (
     SearchState,
@@ -96,7 +96,7 @@ def _log(match: MatchState, action: int) -> None:
     """A word for each roll, followed by its bids, negated."""
     game = match.game
     if game.phase == ACTION:
-        copy_board(game.board, match.log[MAX_ROLLS - game.rolls_left].board)
+        match.log[MAX_ROLLS - game.rolls_left].board = game.board
         word = action | game.dice[0] << 25 | game.dice[1] << 28
     elif game.phase == OFFER or action == DECLINE:
         return
@@ -163,7 +163,7 @@ def play_games(
             return done
         outcome.score, outcome.luck = white_score(game), match.luck
         outcome.ending, outcome.rolls = game.ending, MAX_ROLLS - game.rolls_left
-        copy_board(game.board, outcome.board)
+        outcome.board = game.board
     return len(outcomes)
 
 

@@ -13,7 +13,6 @@ from podarki.solvers.chess.board import (
     PASS,
     PAWN,
     board_key,
-    copy_board,
     generate_moves,
     length_of,
     list_moves,
@@ -148,7 +147,7 @@ def child_value(
     # One board serves all the banks that a move can leave.
     action = 2 * move + (double and node.board.doubles_roll_again != 0)
     if node.tried != action:
-        copy_board(node.board, board)
+        child.board = node.board
         node.tried, node.ending = action, end_roll(board, move, double, state.move_set)
         child.key = board_key(board)
     if node.ending != GOES_ON:

@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 from podarki.solvers.chess.board import (
     ALL_PIECES,
     BoardState,
-    copy_board,
     generate_moves,
     occupied_on,
 )
@@ -116,7 +115,7 @@ def _lesser_chance(board: BoardState, state: SearchState) -> float:
 @inline
 def _record(game: SelfPlay, state: SearchState, index: int, sample: Sample) -> None:
     turn, step, best = game.in_play, game.steps[index], state.nodes[0].best
-    copy_board(turn.board, step.board)
+    step.board = turn.board
     luck_of_roll(turn, state, _DEPTH, step)
     expected, variance = 1 - step.expected if turn.board.side else step.expected, 0.0
     for roll in range(21):

@@ -13,7 +13,6 @@ from podarki.solvers.chess.board import (
     PASS,
     BoardState,
     MoveSet,
-    copy_board,
     generate_moves,
     in_check,
     kings_are_bare,
@@ -137,7 +136,7 @@ class Trial(Struct):
 @inner
 def wins_at_once(board: BoardState, move: int, trial: Trial) -> bool:
     """It leaves the move made in `trial`."""
-    copy_board(board, trial.board)
+    trial.board = board
     return end_roll(trial.board, move, False, trial.move_set) in (KING_CAPTURED, CHECKMATE)
 
 
