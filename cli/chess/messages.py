@@ -63,6 +63,11 @@ def _wins(fields: Fields) -> str:
     return _("After {better} the game is won at once.")
 
 
+def _by(field: str, **templates: str) -> Callable[[Fields], str]:
+    """A template for each value of the field."""
+    return lambda fields: fill(_(templates[fields[field]]), **fields)
+
+
 def _in_pgn(fields: Fields) -> str:
     if fields["roll"] is None:
         place = fill(_("Line {line}, column {column}:"), **fields)
@@ -71,32 +76,10 @@ def _in_pgn(fields: Fields) -> str:
     return f"{place} {words_of_json(fields['reason'])}"
 
 
-def _no_such_move(fields: Fields) -> str:
-    if fields["side"] == "white":
-        return fill(_("White has no move {text:quoted} in this position."), **fields)
-    return fill(_("Black has no move {text:quoted} in this position."), **fields)
-
-
-def _kings(fields: Fields) -> str:
-    if fields["side"] == "white":
-        return fill(_("The FEN needs one white king, and has {count}."), **fields)
-    return fill(_("The FEN needs one black king, and has {count}."), **fields)
-
-
 def _player(fields: Fields) -> str:
     text = _("There is no player {name:quoted}. The players are: {names:list}.")
     plain = [name for name in fields["names"] if ":" not in name]
     return fill(text, **fields) + suggestion(fields["name"], [*plain, "engine:2", "level:4"])
-
-
-def _not_now(fields: Fields) -> str:
-    return {
-        "roll": _("Not now: the dice come first."),
-        "action": _("Not now: the dice are rolled, and a move or a pass is awaited."),
-        "auction": _("Not now: the auction is on. Bid, or yield."),
-        "offer": _("Not now: an offer has been made. Accept it, or refuse."),
-        "over": _("The game has already ended."),
-    }[fields["phase"]]
 
 
 WORDS: Wording = {
@@ -109,7 +92,11 @@ WORDS: Wording = {
     "fen-letter": N_("Rank {rank} of the FEN has {letter:quoted}, which is not a piece or a gap."),
     "fen-rank-length": N_("Rank {rank} of the FEN needs 8 squares, and has {count}."),
     "fen-pawn": N_("The FEN has a pawn on {square}; no pawn can stand on an end rank."),
-    "fen-kings": _kings,
+    "fen-kings": _by(
+        "side",
+        white=N_("The FEN needs one white king, and has {count}."),
+        black=N_("The FEN needs one black king, and has {count}."),
+    ),
     "fen-side": N_("The FEN's side to move is w or b, not {text:quoted}."),
     "fen-castling": N_("The FEN's castling rights are some of KQkq, or -, not {text:quoted}."),
     "fen-false-castling": N_(
@@ -134,7 +121,11 @@ WORDS: Wording = {
     # Moves
     "chess-not-a-move": N_("{text:quoted} is not a move. Moves look like e4, Nf3, O-O or g1f3."),
     "chess-ambiguous": N_("{text:quoted} could be any of: {moves:list}."),
-    "chess-no-such-move": _no_such_move,
+    "chess-no-such-move": _by(
+        "side",
+        white=N_("White has no move {text:quoted} in this position."),
+        black=N_("Black has no move {text:quoted} in this position."),
+    ),
     "chess-king-exposed": N_("{text:quoted} would leave the king in check."),
     "chess-wrong-die": N_("{uci} needs a die that shows {piece}, and the dice are {dice:list}."),
     "chess-too-long": N_("{uci} has length {length}, and the dice and the bank allow {longest}."),
@@ -151,7 +142,14 @@ WORDS: Wording = {
     "chess-offer-in-check": N_("A way out of check cannot be sold."),
     "chess-no-offer": N_("An offer is made just after a dice move, before the next roll."),
     # At the table
-    "chess-not-now": _not_now,
+    "chess-not-now": _by(
+        "phase",
+        roll=N_("Not now: the dice come first."),
+        action=N_("Not now: the dice are rolled, and a move or a pass is awaited."),
+        auction=N_("Not now: the auction is on. Bid, or yield."),
+        offer=N_("Not now: an offer has been made. Accept it, or refuse."),
+        over=N_("The game has already ended."),
+    ),
     "chess-own-move": N_("An offer is made for the opponent's move, not for one's own."),
     "chess-offer-needs-pause": N_(
         "An offer comes before the next roll. To have time for one, play with --own-dice."

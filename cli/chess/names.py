@@ -10,8 +10,8 @@ from podarki.cli.language import _, pgettext
 from podarki.cli.rules import changed_rules
 from podarki.cli.table.talk import in_digits
 from podarki.solvers.card_words import folded
-from podarki.solvers.chess import Action, Ending, Game, Move, Position, Roll, read_move, write_san
-from podarki.solvers.chess.notation import NotAMoveError
+from podarki.solvers.chess import Action, Ending, Game, Move, Position, Roll, read_move
+from podarki.solvers.chess.notation import NotAMoveError, name_move
 from podarki.solvers.chess.rules import Dice, Piece, Side
 
 _PIECES = {
@@ -56,10 +56,7 @@ def dice_text(dice: Dice) -> str:
 
 
 def move_text(position: Position, move: Move) -> str:
-    san = write_san(position, move)
-    if position.in_check(1 - position.side):  # The attack is not this move's doing.
-        san = san.removesuffix("+")
-    return in_local_letters(san)
+    return in_local_letters(name_move(position, move))
 
 
 def action_text(position: Position, action: Action) -> str:

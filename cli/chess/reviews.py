@@ -95,21 +95,15 @@ def present_review(review: Review, decisions: Sequence[Decision]) -> Document:
     game = review.game
     names = "" if game.white == game.black == "?" else f"{game.white} – {game.black}, "
     title = f"{names}{version_text(game.start)}: {game.result}"
-    header = [
-        "",
-        pgettext("chess", "Side"),
-        _("Dice"),
-        pgettext("chess", "Action"),
-        _("Luck"),
-        _("Loss"),
-    ]
+    header = ["", pgettext("chess", "Side"), _("Dice"), pgettext("chess", "Action")]
+    header += [_("Luck"), _("Loss"), _("White's chance"), ""]
     rows = [_row(review, index) for index in range(len(review.rolls))]
     course = Chances(_("Win chance"), [side_name(0)], [[chance] for chance in review.chances])
     document: Document = [
         Headline(title),
         *_decided_by(review),
         *present_story(story_of(review, decisions), course if review.rolls else None),
-        Table("", [*header, _("White's chance"), ""], rows, figures=[0, 4, 5, 6]),
+        Table("", header, rows, figures=[0, 4, 5, 6]),
         Prose(outcome_text(game)),
         _sums(review),
     ]
@@ -159,11 +153,10 @@ def _sketch(decision: Decision) -> Sketch:
 
 
 def _sums(review: Review) -> Table:
-    losses = review.losses(0), review.losses(1)
     rows = [
         [_("Luck"), *(points(review.luck(side), sign=True) for side in (0, 1))],
         [_("Lost by mistakes"), *(points(review.lost(side)) for side in (0, 1))],
-        *([mark, *(str(_count(own, mark)) for own in losses)] for mark in reversed(MARKS)),
+        *([mark, *(str(review.marks(side)[mark]) for side in (0, 1))] for mark in reversed(MARKS)),
     ]
     text = _("Luck and losses are in points of win chance, by the engine at depth {depth}.")
     note = fill(text, depth=review.depth) + "\n" + marks_legend()
@@ -180,10 +173,6 @@ def _adjusted_text(score: float) -> str:
         return fill(_("With the luck taken out, White's score is {score}%."), score=points(score))
     text = _("With the luck taken out, {side} earned the whole game.")
     return fill(text, side=side_name(int(score < 0)))
-
-
-def _decisive_text(review: Review) -> str:
-    return {"luck": _("the dice"), "skill": _("mistakes"), None: ""}[review.decided_by]
 
 
 def roll_text(position: Position, roll: Roll) -> str:
@@ -219,22 +208,16 @@ def _row(review: Review, index: int) -> list[str]:
     ]
 
 
-def _count(losses: list[Loss], mark: str) -> int:
-    return sum(loss.mark == mark for loss in losses)
-
-
 def review_as_json(review: Review, decisions: Sequence[Decision]) -> dict[str, Any]:
     game = review.game
     sides = {
-        name: {
+        SIDE_NAMES[side]: {
             "name": player,
             "luck": review.luck(side),
             "loss": review.lost(side),
-            "marks": {mark: _count(review.losses(side), mark) for mark in MARKS},
+            "marks": review.marks(side),
         }
-        for side, (name, player) in enumerate(
-            zip(SIDE_NAMES, (game.white, game.black), strict=True)
-        )
+        for side, player in enumerate((game.white, game.black))
     }
     return {
         "complete": review.complete,
@@ -293,6 +276,7 @@ def present_totals(found: ReviewedFiles, depth: int) -> Document:
     document: Document = [] if found.complete else [CutShort(stopped)]
     if not reviews:
         return document
+    causes = {"luck": _("the dice"), "skill": _("mistakes"), None: ""}
     games = [
         (
             f"{Path(file).name}: {index}" if file else number(index),
@@ -300,7 +284,7 @@ def present_totals(found: ReviewedFiles, depth: int) -> Document:
             review.game.result,
             points(review.luck(0) - review.luck(1), sign=True),
             *(points(review.lost(side)) for side in (0, 1)),
-            _decisive_text(review),
+            causes[review.decided_by],
         )
         for file, index, review, _decisions in found.games
     ]
@@ -348,11 +332,7 @@ def _figures(totals: PlayerTotals) -> list[str]:
 def totals_as_json(found: ReviewedFiles, depth: int) -> dict[str, Any]:
     reviews = [game.review for game in found.games]
     players = [
-        {
-            **vars(totals),
-            "side": None if totals.side is None else SIDE_NAMES[totals.side],
-            "marks": {mark: totals.marks[mark] for mark in MARKS},
-        }
+        {**vars(totals), "side": None if totals.side is None else SIDE_NAMES[totals.side]}
         for totals in player_totals(reviews)
     ]
     games = [

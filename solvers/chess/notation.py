@@ -72,6 +72,12 @@ def write_san(position: Position, move: Move) -> str:
     return PIECE_LETTERS[move.piece].upper() + origin * bool(rivals) + rest + sign
 
 
+def name_move(position: Position, move: Move) -> str:
+    """Its SAN for people: with no sign of a check that stood before it."""
+    san = write_san(position, move)
+    return san.removesuffix("+") if position.in_check(1 - position.side) else san
+
+
 def read_move(
     position: Position, text: str, dice: Dice | None = None, *, russian: bool = False
 ) -> Move:

@@ -41,7 +41,6 @@ from podarki.solvers.records import IllegalError, InvalidError, PodarkiError, Re
 _FORMATS = ("1", "2")
 """The second adds `[%corrected]`. A game is written in the first that can hold it."""
 _COMMANDS = ("dice", "buy", "sold", "bids", "overbid", "banks", "corrected", "skip")
-_PASSES = ("--", "z0", "0000", "@@@@", "null", "pass", "пас", "—", "–")
 
 MOST_POSITIONS = 10_000
 
@@ -63,10 +62,6 @@ _QUOTED = re.compile(r'"[^"]*"')
 def write_pgn(game: Game, tags: Mapping[str, str] | None = None, notes: Sequence[str] = ()) -> str:
     """`tags` are added to the usual ones, and `notes` to the comments of the rolls, in order."""
     return f"{tag_section({**usual_tags(game), **(tags or {})})}\n\n{_movetext(game, notes)}\n"
-
-
-def _is_skip(move: str, commands: Mapping[str, str]) -> bool:
-    return move.lower() in _PASSES and "skip" in commands
 
 
 def tag_section(tags: Mapping[str, str]) -> str:
@@ -219,7 +214,7 @@ class WrittenGame:
         """Those before the first roll, and after each."""
         kept = [[_exported(remark) for remark in self.script.foreword]]
         for entry in self.script.entries:
-            if not _is_skip(entry.move.text, entry.commands):
+            if not entry.is_skip:
                 kept.append([])
             note = notes[len(kept) - 2] if 0 <= len(kept) - 2 < len(notes) else ""
             kept[-1] += [_without_ours(_exported(remark), note) for remark in entry.remarks]
@@ -284,20 +279,6 @@ class Pgn:
     def __iter__(self) -> Iterator[Game]:
         return map(attrgetter("game"), map(self._read, scripts(self._text)))
 
-    def game(self, number: int = 1) -> tuple[Game, bool]:
-        """One game, counted from 1, and whether more follow. The others are not checked."""
-        script, remaining = self._find(number)
-        return self._read(script).game, any(remaining)
-
-    def _find(self, number: int) -> tuple[Script, Iterator[Script]]:
-        remaining, count = scripts(self._text), 0
-        for count, script in enumerate(remaining, 1):
-            if count == number:
-                return script, remaining
-            if count % _GAMES_BETWEEN_CHECKS == 0:
-                self._check_budget()
-        raise InvalidError("pgn-no-such-game" if count else "pgn-empty", number=number, count=count)
-
     def _check_budget(self) -> None:
         if self._budget.spent():
             raise ReadingStoppedError("pgn-stopped")
@@ -337,14 +318,14 @@ class Pgn:
         positions = [start]
         russian = any(has_russian_piece(entry.move.text) for entry in script.entries)
         for entry, following in zip_longest(script.entries, script.entries[1:]):
-            written, commands = entry.move, entry.commands
-            if _is_skip(written.text, commands):
+            if entry.is_skip:
                 continue
+            commands = entry.commands
             if following and "dice" not in commands and _is_unknown(following, after=entry):
                 with self._placing(following.move.at, len(rolls) + 1):
                     raise InvalidError("chess-not-a-move", text=following.move.text[:40])
-            with self._placing(written.at, len(rolls) + 1):
-                rolls.append(_roll(position, written.text, commands, russian))
+            with self._placing(entry.move.at, len(rolls) + 1):
+                rolls.append(_roll(position, entry, russian))
                 before, position = position, position.after(rolls[-1])
                 positions.append(position)
                 banks = before.banks_after(rolls[-1]) if rolls[-1].corrected else position.banks
@@ -377,6 +358,15 @@ class PgnFile(Pgn):
     def written(self, number: int = 1) -> WrittenGame:
         """One game, counted from 1, with the text around it."""
         return self._read(self._find(number)[0])
+
+    def _find(self, number: int) -> tuple[Script, Iterator[Script]]:
+        remaining, count = scripts(self._text), 0
+        for count, script in enumerate(remaining, 1):
+            if count == number:
+                return script, remaining
+            if count % _GAMES_BETWEEN_CHECKS == 0:
+                self._check_budget()
+        raise InvalidError("pgn-no-such-game" if count else "pgn-empty", number=number, count=count)
 
     def each_written(self) -> Iterator[WrittenGame]:
         return map(self._read, scripts(self._text))
@@ -415,18 +405,18 @@ class PgnFile(Pgn):
             return self._read(script).game.positions[-1]
         position = self._start(script)
         russian = any(has_russian_piece(entry.move.text) for entry in script.entries)
-        for text, at in (entry.move for entry in script.entries):
-            with self._placing(at):
-                passes = text.lower() in _PASSES
-                position = position.moved(
-                    None if passes else read_move(position, text, russian=russian)
+        for entry in script.entries:
+            with self._placing(entry.move.at):
+                move = (
+                    None if entry.passes else read_move(position, entry.move.text, russian=russian)
                 )
+                position = position.moved(move)
         return position
 
 
 def read_pgn(source: str | bytes, default: Position | None = None) -> Game:
     """The first game of a PGN text."""
-    return Pgn(source, default).game()[0]
+    return PgnFile(source, default).written().game
 
 
 def _rules(text: str) -> Rules:
@@ -437,9 +427,7 @@ def _rules(text: str) -> Rules:
 
 def _is_unknown(mark: Entry, after: Entry) -> bool:
     """Whether an unknown mark stands between a move and its dice."""
-    was_move, is_one = (
-        is_move(e.move.text) or e.move.text.lower() in _PASSES for e in (after, mark)
-    )
+    was_move, is_one = (entry.passes or is_move(entry.move.text) for entry in (after, mark))
     return was_move and not is_one
 
 
@@ -450,13 +438,14 @@ def _two_sums(text: str) -> Banks:
     return read_banks(text)
 
 
-def _roll(position: Position, text: str, commands: dict[str, str], russian: bool) -> Roll:
+def _roll(position: Position, entry: Entry, russian: bool) -> Roll:
+    text, commands = entry.move.text, entry.commands
     if position.ending:
         raise IllegalError("chess-over")
     dice = read_dice(commands["dice"]) if "dice" in commands else None
     buys = "buy" in commands
     played = None
-    if text.lower() not in _PASSES:
+    if not entry.passes:
         played = read_move(position, text, None if buys else dice, russian=russian)
     if dice is None:
         raise InvalidError("pgn-no-dice", text=text[:20])

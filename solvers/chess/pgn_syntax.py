@@ -78,6 +78,8 @@ _NEXT_GAME = re.compile(
 _BETWEEN_WORDS = re.compile(rb"(?:[a-h]?[:x]?[a-h][1-8]|[^A-Za-z\x80-\xff])+")
 _LOOKS_LIKE_PGN = re.compile(r'\[(?:%dice|\w{1,99} +")|(?:^|\s)1\. ?\S{1,5}[1-8]')
 
+_PASSES = ("--", "z0", "0000", "@@@@", "null", "pass", "пас", "—", "–")
+
 COMMAND = re.compile(r"\[%(\w++)([^\[\]]*+)\]")
 
 _GLYPH = "|".join(map(re.escape, sorted(GLYPHS, key=len, reverse=True)))
@@ -127,6 +129,14 @@ class Entry:
     commands: dict[str, str] = field(default_factory=dict)
     remarks: list[list[str]] = field(default_factory=list)
     """Its glyphs, comments and variations, each as its tokens."""
+
+    @property
+    def passes(self) -> bool:
+        return self.move.text.lower() in _PASSES
+
+    @property
+    def is_skip(self) -> bool:
+        return self.passes and "skip" in self.commands
 
 
 @dataclass

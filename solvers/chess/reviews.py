@@ -86,13 +86,18 @@ class Review:
     def lost(self, side: Side) -> float:
         return sum((loss.amount for loss in self.losses(side)), 0.0)
 
+    def marks(self, side: Side) -> dict[str, int]:
+        return {mark: sum(loss.mark == mark for loss in self.losses(side)) for mark in MARKS}
+
+    @property
+    def score(self) -> float:
+        """White's, or his last chance in an unfinished game."""
+        return self.chances[-1] if self.game.score is None else self.game.score
+
     @property
     def adjusted_score(self) -> float | None:
-        """White's score, or his last chance in an unfinished game, less his net luck."""
-        if not self.complete:
-            return None
-        score = self.chances[-1] if self.game.score is None else self.game.score
-        return score - self.luck(0) + self.luck(1)
+        """That score less his net luck."""
+        return self.score - self.luck(0) + self.luck(1) if self.complete else None
 
     @property
     def decided_by(self) -> Literal["luck", "skill"] | None:
@@ -219,16 +224,14 @@ def player_totals(reviews: Iterable[Review]) -> list[PlayerTotals]:
     for review in reviews:
         if (adjusted := review.adjusted_score) is None:
             continue
-        game = review.game
-        score = review.chances[-1] if game.score is None else game.score
-        for side, name in enumerate((game.white, game.black)):
+        for side, name in enumerate((review.game.white, review.game.black)):
             key = name, side if name == "?" else None
             totals = players.setdefault(key, PlayerTotals(*key))
             totals.games += 1
-            totals.score += 1 - score if side else score
+            totals.score += 1 - review.score if side else review.score
             totals.adjusted_score += 1 - adjusted if side else adjusted
             totals.rolls += sum(roll.side == side for roll in review.rolls)
             totals.luck += review.luck(side)
             totals.loss += review.lost(side)
-            totals.marks.update(loss.mark for loss in review.losses(side))
+            totals.marks.update(review.marks(side))
     return list(players.values())

@@ -8,8 +8,7 @@ is because of these same facts.
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
-from typing import Any, NamedTuple
+from functools import partial
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.chess.advice import ADVICE_DEPTH, Analysis, advise, analyse
@@ -17,14 +16,13 @@ from podarki.solvers.chess.board import KING, PAWN, QUEEN
 from podarki.solvers.chess.corrections import is_endgame
 from podarki.solvers.chess.engine import WEIGHTS, searcher_for
 from podarki.solvers.chess.game import Ending, Position
-from podarki.solvers.chess.notation import write_san
+from podarki.solvers.chess.notation import name_move
 from podarki.solvers.chess.reviews import Loss, Review
 from podarki.solvers.chess.rules import (
     ACCEPT,
     REFUSE,
     YIELD,
     Action,
-    Dice,
     Move,
     Roll,
     Side,
@@ -88,12 +86,12 @@ def action_values(
 
 def _trade_values(view: View, budget: Budget) -> dict[Trade, float]:
     """The mover's chance after each word, if both sides go on well."""
-    position, standing = view.position, view.standing
+    position, mover = view.position, view.position.side
     searcher = searcher_for(ADVICE_DEPTH, position.variant, budget)
     searcher.set_root(position, ADVICE_DEPTH)
 
-    def settled(trade: Trade, by_mover: bool = view.seat == position.side) -> float:
-        return searcher.outcome_value(_settled(view, trade, by_mover))
+    def settled(trade: Trade, speaker: Side = view.seat) -> float:
+        return searcher.outcome_value(_settled(view, trade, speaker))
 
     if view.phase == "answer":
         return {answer: settled(answer) for answer in (REFUSE, ACCEPT)}
@@ -103,16 +101,16 @@ def _trade_values(view: View, budget: Budget) -> dict[Trade, float]:
         return values | {offer: max(values[YIELD], settled(offer)) for offer in offers}
     # Backwards from the highest sum, with the best that each side could get by bidding more.
     movers_best, opponents_best = 0.0, 1.0
-    ours, theirs = position.bank, position.banks[1 - position.side]
-    for amount in reversed(_sums(standing, position.banks)):
+    ours, theirs = position.banks[mover], position.banks[1 - mover]
+    for amount in reversed(_sums(view.standing, position.banks)):
         bid = Trade("bid", amount)
         # The mover bids only to answer a bid.
         may_raise = amount <= ours and theirs > _price(view) and amount > _price(view) + 1
-        by_mover = min(settled(bid, True), opponents_best) if may_raise else 0.0
-        by_opponent = max(settled(bid, False), movers_best) if amount <= theirs else 1.0
+        by_mover = min(settled(bid, mover), opponents_best) if may_raise else 0.0
+        by_opponent = max(settled(bid, 1 - mover), movers_best) if amount <= theirs else 1.0
         movers_best, opponents_best = max(movers_best, by_mover), min(opponents_best, by_opponent)
         if amount <= position.banks[view.seat]:
-            values[bid] = by_mover if view.seat == position.side else by_opponent
+            values[bid] = by_mover if view.seat == mover else by_opponent
     # Of equally good bids, the lowest comes first.
     return dict(sorted(values.items(), key=lambda valued: valued[0].amount))
 
@@ -130,33 +128,43 @@ def _price(view: View) -> int:
     return view.position.price_of(view.announced) if view.announced else 0
 
 
-def _settled(view: View, trade: Trade, by_mover: bool) -> Roll:
+def _settled(view: View, word: Action | Trade, speaker: Side) -> Roll:
     """The roll, if this word is the last."""
+    if isinstance(word, Action):
+        return Roll(view.dice, word)
     roll = Roll(view.dice, Action(view.announced, view.phase == "auction"))
     if view.phase != "auction":
-        paid = view.standing if trade == ACCEPT else trade.amount
+        paid = view.standing if word == ACCEPT else word.amount
         return roll._replace(bids=(paid,) if paid else ())
-    amount, mover_pays = trade.amount or view.standing, by_mover != (trade == YIELD)
+    amount, payer = word.amount or view.standing, speaker ^ (word == YIELD)
     if amount == _price(view):
         return roll
+    mover_pays = payer == view.position.side
     return roll._replace(bids=(_price(view) + 1, amount) if mover_pays else (amount,))
 
 
 def why(view: View, better: Action | Trade, worse: Action | Trade) -> tuple[Record, ...]:
-    def option(decision: Action | Trade) -> Option:
-        if isinstance(decision, Action):
-            return Option.of(view.position, view.dice, decision)
-        return Option(str(decision), _settled(view, decision, view.seat == view.position.side))
+    """One or two facts that favour `better` for the viewer, the weightier first."""
+    position, rolls = view.position, (_settled(view, word, view.seat) for word in (better, worse))
+    facts = sorted(_facts(position, view.seat, *rolls), key=lambda fact: -fact[0])
+    least = max(_LEAST_WORTH, _LEAST_SHARE * facts[0][0]) if facts else 0
+    names = {"better": _name(position, better), "worse": _name(position, worse)}
+    chosen = [fact for worth, fact in facts[:_MOST_FACTS] if worth >= least]
+    named = tuple(record(fact.code, **names, **fact.fields) for fact in chosen)
+    return named or (record("no-simple-reason"),)
 
-    return reasons(view.position, view.seat, option(better), option(worse))
+
+def _name(position: Position, word: Action | Trade) -> str:
+    if isinstance(word, Action) and word.move:
+        return "buy " * word.buys + name_move(position, word.move)
+    return str(word)
 
 
 def decisions(review: Review) -> list[Decision]:
     """Each roll's action, and after it the word that lost its bidding, if that has a mark."""
     found = []
-    for index, (position, each) in enumerate(
-        zip(review.game.positions, review.rolls, strict=False)
-    ):
+    for index, each in enumerate(review.rolls):
+        position = review.game.positions[index]
         view = view_of(position.in_play(each.roll.dice), position.rules)
         played, loss = each.roll.action, each.loss
         facts = why(view, each.best, played) if loss.mark else ()
@@ -192,14 +200,9 @@ def _words(position: Position, roll: Roll) -> Iterator[tuple[View, Trade]]:
         yield view_of(position.during(roll._replace(bids=roll.bids[:count])), position.rules), word
 
 
-@cache
-def _measured_losses() -> Any:
-    return json.loads(LEVEL_LOSSES.read_bytes())
-
-
 def level_losses(game: View) -> Mapping[int, float]:
     """Each level's mean loss in a real decision of this version, under the usual rules."""
-    return dict(enumerate(_measured_losses()[game.position.variant], 1))
+    return dict(enumerate(json.loads(LEVEL_LOSSES.read_bytes())[game.position.variant], 1))
 
 
 def why_best(position: Position, found: Analysis) -> tuple[Record, ...]:
@@ -209,34 +212,7 @@ def why_best(position: Position, found: Analysis) -> tuple[Record, ...]:
         return (record("chess-only-action"),)
     worse = (one for one in others if one.win <= best.win - OBVIOUS)
     rival = next((one for one in worse if one.action.move != best.action.move), others[0])
-    options = (Option.of(position, choice.dice, choice.action) for choice in (best, rival))
-    return reasons(position, position.side, *options)
-
-
-class Option(NamedTuple):
-    """A decision by its name, and the roll as it is then settled."""
-
-    name: str
-    roll: Roll
-
-    @classmethod
-    def of(cls, position: Position, dice: Dice, action: Action) -> "Option":
-        san = write_san(position, action.move) if action.move else "pass"
-        if position.in_check(1 - position.side):  # The attack is not this move's doing.
-            san = san.removesuffix("+")
-        return cls("buy " * action.buys + san, Roll(dice, action))
-
-
-def reasons(position: Position, side: Side, better: Option, worse: Option) -> tuple[Record, ...]:
-    """One or two facts that favour `better` for this side, the weightier first."""
-    facts = sorted(_facts(position, side, better.roll, worse.roll), key=lambda fact: -fact[0])
-    least = max(_LEAST_WORTH, _LEAST_SHARE * facts[0][0]) if facts else 0
-    named = tuple(
-        record(fact.code, better=better.name, worse=worse.name, **fact.fields)
-        for worth, fact in facts[:_MOST_FACTS]
-        if worth >= least
-    )
-    return named or (record("no-simple-reason"),)
+    return why(view_of(position.in_play(best.dice), position.rules), best.action, rival.action)
 
 
 def _facts(position: Position, side: Side, better: Roll, worse: Roll) -> Iterator[_Weighed]:

@@ -164,8 +164,8 @@ def test_the_moves_alone_may_tell_the_encoding():
     ["1. d4 {[%dice 1,", f"1. d4 {A} (1. e4 *", f"1. d4 {A} ) }} *", "1. d5 \0\0\x02 *", "1. [Ev"],
 )
 def test_a_damaged_game_does_not_block_the_others(damaged):
-    games = Pgn((game_of("A") + game_of("B", damaged) + game_of("C")).encode())
-    assert (games.game(1)[0].white, games.game(3)[0].white) == ("A", "C")
+    games = PgnFile((game_of("A") + game_of("B", damaged) + game_of("C")).encode())
+    assert (games.written(1).game.white, games.written(3).game.white) == ("A", "C")
     remaining = iter(games)
     next(remaining)
     with pytest.raises(PodarkiError):
