@@ -13,9 +13,7 @@ from podarki.solvers.chess.board import (
     PASS,
     PAWN,
     board_key,
-    generate_moves,
     length_of,
-    list_moves,
     piece_of,
     price_of,
     promotion_of,
@@ -47,7 +45,7 @@ from podarki.solvers.chess.steps import (
     end_roll,
     for_sale,
     least_resource,
-    passing_rolls,
+    list_legal,
     rolls_allowing,
 )
 from podarki.solvers.kernels.bits import scramble, set_bits
@@ -388,9 +386,7 @@ def _upper_bound(node: Node, next_piece: int) -> float:
 @inline
 def _bounds(state: SearchState, height: int, alpha: float, beta: float) -> tuple[float, float]:
     node = state.nodes[height]
-    generate_moves(node.board, ALL_PIECES, state.move_set)
-    count = list_moves(node.board, state.move_set, node.moves)
-    passing = passing_rolls(node.board, state.move_set.checkers != 0, node.moves, count)
+    count, passing = list_legal(node.board, ALL_PIECES, state.move_set, node.moves)
     _order_moves(state, height, count)
     node.lower_bound = 0.0
     for roll in range(21):
@@ -464,9 +460,7 @@ def choose(state: SearchState, first: int, second: int) -> float:
     root = state.nodes[0]
     board, double = root.board, first == second
     pieces = ALL_PIECES if board.v2 else 1 << first | 1 << second
-    generate_moves(board, pieces, state.move_set)
-    count = list_moves(board, state.move_set, root.moves)
-    passing = passing_rolls(board, state.move_set.checkers != 0, root.moves, count)
+    count, passing = list_legal(board, pieces, state.move_set, root.moves)
     if root.depth > 2:
         for index in range(count):
             root.scores[index] = _shallow_value(state, 0, root.moves[index])

@@ -93,16 +93,17 @@ def for_sale(board: BoardState, move: int) -> bool:
 
 
 @inner
-def passing_rolls(board: BoardState, checked: bool, moves: Ints, count: int) -> int:
-    """The rolls on which the mover, who has these legal moves, may pass."""
-    binding = 0
+def list_legal(board: BoardState, pieces: int, move_set: MoveSet, moves: Ints) -> tuple[int, int]:
+    """List these pieces' moves. Return their count, and the rolls on which none forbids a pass."""
+    generate_moves(board, pieces, move_set)
+    count, binding = list_moves(board, move_set, moves), 0
     for index in range(count):
         move = moves[index]
-        if checked:
+        if move_set.checkers:
             binding |= ALL_ROLLS if for_sale(board, move) else rolls_allowing(board, move)
         elif not board.free_pass:
             binding |= ROLLS_GIVING[piece_of(move), length_of(move)]
-    return ALL_ROLLS & ~binding
+    return count, ALL_ROLLS & ~binding
 
 
 @inner
@@ -151,11 +152,9 @@ class LegalMoves(Struct):
 
 @jit
 def find_legal_moves(board: BoardState, legal: LegalMoves) -> None:
-    generate_moves(board, ALL_PIECES, legal.move_set)
-    legal.count = count = list_moves(board, legal.move_set, legal.moves)
-    for index in range(count):
+    legal.count, legal.passing_rolls = list_legal(board, ALL_PIECES, legal.move_set, legal.moves)
+    for index in range(legal.count):
         legal.rolls[index] = rolls_allowing(board, legal.moves[index])
-    legal.passing_rolls = passing_rolls(board, legal.move_set.checkers != 0, legal.moves, count)
     for side in range(2):
         legal.attacked[side] = in_check(board, side)
 
@@ -224,15 +223,15 @@ def list_actions(game: GameInPlay, scratch: Scratch, pieces: int) -> int:
     board, first, second = game.board, game.dice[0], game.dice[1]
     thrown, count = ROLL_NUMBER[first, second], 0
     buying = board.v2 and board.banks[board.side] > 0
-    generate_moves(board, pieces & (-1 if buying else 1 << first | 1 << second), scratch.move_set)
+    movers = pieces & (-1 if buying else 1 << first | 1 << second)
     moves, actions = scratch.moves, scratch.actions
-    legal = list_moves(board, scratch.move_set, moves)
+    legal, passing = list_legal(board, movers, scratch.move_set, moves)
     for index in range(legal):
         actions[count] = moves[index]
         count += rolls_allowing(board, moves[index]) >> thrown & 1
     if pieces == ALL_PIECES:
         actions[count] = PASS
-        count += passing_rolls(board, scratch.move_set.checkers != 0, moves, legal) >> thrown & 1
+        count += passing >> thrown & 1
     for index in range(legal if buying else 0):
         actions[count] = moves[index] | BUYS
         count += for_sale(board, moves[index])
