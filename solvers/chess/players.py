@@ -235,7 +235,8 @@ def _priority(board: BoardState, chooser: Chooser, player: int, move: int, buys:
     wins, after = player != RANDOM and victim_of(move) == KING, chooser.trial.board
     checks = not wins and player <= CHECKER and _gives_check(board, move, chooser.trial)
     if checks and player == BEGINNER:
-        wins = wins_at_once(board, move, chooser.trial)
+        generate_moves(after, ALL_PIECES, chooser.trial.move_set)
+        wins = chooser.trial.move_set.count == 0
         checks = attackers(after, target_of(move), after.side, occupied_on(after)) == 0
     if wins:
         return 400 - price_of(board, move) if buys else 500

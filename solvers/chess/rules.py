@@ -135,11 +135,11 @@ class Action(NamedTuple):
     move: Move | None = None
     buys: bool = False
 
-    @classmethod
+    @staticmethod
     @lru_cache(1 << 16)
-    def from_code(cls, code: int) -> Self:
+    def from_code(code: int) -> "Action":
         buys, move = divmod(code, _BUYS)
-        return cls(Move.from_code(move) if move else None, bool(buys))
+        return Action(Move.from_code(move) if move else None, bool(buys))
 
     @property
     def code(self) -> int:
