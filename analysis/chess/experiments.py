@@ -20,7 +20,7 @@ from podarki.solvers.chess.game import RESULTS
 from podarki.solvers.chess.matches import unpack_rolls
 from podarki.solvers.chess.players import ROSTER
 from podarki.solvers.chess.playouts import Outcome
-from podarki.solvers.chess.rules import ACCEPT, SIDE_NAMES, YIELD, Trade, board_from, write_fen
+from podarki.solvers.chess.rules import SIDE_NAMES, YIELD, board_from, write_fen
 from podarki.solvers.chess.state import Decision, State
 from podarki.solvers.chess.steps import MAX_ROLLS
 from podarki.solvers.estimates import Estimate, elo
@@ -213,7 +213,9 @@ class Duel(Experiment):
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Self:
         white, black = (str(ROSTER.parse(row[colour])) for colour in ("white", "black"))
-        return cls(Pairing(_start_of_row(row), (white, black), False, None, bool(row["duplicate"])))
+        return cls(
+            Pairing(Position.from_json(row), (white, black), False, None, bool(row["duplicate"]))
+        )
 
     def measures(self, indices: range, rows: Rows) -> Rows:
         return {"length": rows["rolls"], "end_banks": rows["banks"].max(axis=1)}
@@ -231,14 +233,9 @@ class Duel(Experiment):
         return write_pgn(game, {"Round": str(record["index"] + 1), "Seed": str(self.seed)})
 
 
-def _start_of_row(row: Mapping[str, Any]) -> Position:
-    rules = Rules.from_json(row["rules"])
-    return Position.from_fen(row["fen"], row["banks"], row["variant"], rules)
-
-
 def game_of_row(row: Mapping[str, Any]) -> Game:
     """The game of an exported row that has its rolls. Each is checked, and so is the outcome."""
-    start = position = _start_of_row(row)
+    start = position = Position.from_json(row)
     rolls = []
     for kept in row["rolls"]:
         dice = tuple(kept["dice"])
@@ -267,7 +264,8 @@ def decisions(row: Json) -> Iterator[Json]:
     white_score = 0.5 if game.score is None else game.score
     for number, (position, roll) in enumerate(zip(game.positions, game.rolls, strict=False)):
         state = State(position.rules, position.in_play(roll.dice).tobytes())
-        for action in _words_of(roll):
+        words: list[Decision] = [roll.action, *roll.trades]
+        for action in words:
             if action is YIELD and state.phase != "auction":  # His bank left him no choice.
                 break
             seat = state.seat
@@ -286,13 +284,6 @@ def decisions(row: Json) -> Iterator[Json]:
                 "other_bank": position.banks[1 - seat],
             }
             state = state.play(action)
-
-
-def _words_of(roll: Roll) -> list[Decision]:
-    """A run keeps an offer only if it was accepted."""
-    if roll.action.buys:
-        return [roll.action, *(Trade("bid", bid) for bid in roll.bids), YIELD]
-    return [roll.action, Trade("offer", roll.bids[0]), ACCEPT] if roll.bids else [roll.action]
 
 
 UNITS = {Duel.kind: "rolls"}

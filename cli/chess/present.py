@@ -21,6 +21,7 @@ from podarki.solvers.chess import Action, Analysis, Choice, Move, Position
 from podarki.solvers.chess.corrections import PLAYER
 from podarki.solvers.chess.rules import SIDE_NAMES, Dice, Side
 from podarki.solvers.chess.tutor import why_best
+from podarki.solvers.records import json_fields
 
 DEAD_DRAW = N_("Neither king can ever be attacked: it is a dead draw.")
 
@@ -239,14 +240,10 @@ def analysis_as_json(position: Position, dice: Dice | None, found: Analysis) -> 
 
 
 def _answer(choice: Choice) -> dict[str, Any]:
-    return {"dice": choice.dice, "action": str(choice.action), "win": choice.win}
+    return json_fields(choice, "dice", "action", "win")
 
 
 def _ranked(choice: Choice) -> dict[str, Any]:
-    fields: dict[str, Any] = {"action": str(choice.action), "win": choice.win}
-    if choice.games:
-        fields["games"] = choice.games
-    if choice.price is not None:
-        fields["price"] = choice.price
-        fields |= {"buyer_limit": choice.buyer_limit, "opponent_limit": choice.opponent_limit}
-    return fields
+    played = ["games"] if choice.games else []
+    sale = ["price", "buyer_limit", "opponent_limit"] if choice.action.buys else []
+    return json_fields(choice, "action", "win", *played, *sale)

@@ -25,7 +25,7 @@ from podarki.cli.table.session import Settings
 from podarki.cli.table.talk import HUMAN
 from podarki.solvers import chess
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess import Action, Game, Position, Review, Roll, Rules, tutor
+from podarki.solvers.chess import Action, Game, Position, Review, Roll, tutor
 from podarki.solvers.chess.pgn import WrittenGame
 from podarki.solvers.chess.reviews import (
     DEFAULT_DEPTH,
@@ -357,8 +357,7 @@ def puzzle_of(view: View) -> Settings | None:
 
 class _Posed(ChessSession):
     def __init__(self, settings: Settings) -> None:
-        rules = Rules.from_json(settings["rules"])
-        position = Position.from_fen(settings["fen"], settings["banks"], settings["variant"], rules)
+        position = Position.from_json(settings)
         super().__init__(settings_of(position, None, 1, (HUMAN, HUMAN), own_dice=False))
         self.people = [position.side]
         self.referee.roll(tuple(settings["dice"]))

@@ -44,7 +44,6 @@ from podarki.solvers.chess import (
     Game,
     Position,
     Referee,
-    Rules,
     Seat,
     read_move,
     tutor,
@@ -118,12 +117,11 @@ class ChessSession(TutoredSession):
     has_names = True
 
     def __init__(self, settings: Settings) -> None:
-        rules = Rules.from_json(settings["rules"])
-        start = Position.from_fen(settings["fen"], settings["banks"], settings["variant"], rules)
+        start = Position.from_json(settings)
         white, black = (player_of(one, ROSTER) for one in settings["players"])
         self.players = white, black
         self._white, self._black = map(str, settings["names"])
-        self.rules, self._levels = rules, list(settings["levels"])
+        self.rules, self._levels = start.rules, list(settings["levels"])
         self.people = self.humans = [side for side in (0, 1) if self.players[side] == HUMAN]
         self.referee = Referee(start)
         self.seed, self.own_dice = int(settings["seed"]), bool(settings["own_dice"])

@@ -15,8 +15,6 @@ from podarki.solvers.chess.rules import (
     SQUARE_NAMES,
     Board,
 )
-from podarki.solvers.chess.rules import board_from as board_from
-from podarki.solvers.chess.rules import write_fen as write_fen
 from podarki.solvers.records import InvalidError
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"

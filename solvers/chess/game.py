@@ -3,7 +3,7 @@
 They check what people say, and name the rule that it breaks. `steps` moves the men and the money.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -108,6 +108,12 @@ class Position:
         if position.v2 and position.in_check() and not position.legal_moves():
             return replace(position, ending=Ending.CHECKMATE)
         return position
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+        """From the keys of `as_json`, and `rules`."""
+        rules = Rules.from_json(fields["rules"])
+        return cls.from_fen(fields["fen"], fields["banks"], fields["variant"], rules)
 
     @classmethod
     def held_in(cls, struct: BoardState, rules: Rules, ending: int = Ending.GOES_ON) -> Self:
@@ -291,9 +297,6 @@ class Position:
         trade = self.v2 and self.rules.doubles == "on", self.rules.price
         fields = (*sets, side, signed(castling), passant, self.banks, *rules, *trade)
         return cast(BoardState, np.array([fields], BoardState.layout)[0])
-
-    def with_board_of(self, struct: BoardState) -> Self:
-        return self.held_in(struct, self.rules)
 
     def as_json(self) -> dict[str, Any]:
         return {"variant": self.variant, "fen": self.fen, "banks": list(self.banks)}

@@ -175,6 +175,13 @@ class Roll(NamedTuple):
         """The move, unless the opponent paid for it not to be made."""
         return None if len(self.bids) % 2 else self.action.move
 
+    @property
+    def trades(self) -> list["Trade"]:
+        """The words about money: the bids and the yielding, or an offer that was accepted."""
+        if self.action.buys:
+            return [*(Trade("bid", bid) for bid in self.bids), YIELD]
+        return [Trade("offer", self.bids[0]), ACCEPT] if self.bids else []
+
     def as_json(self) -> dict[str, Any]:
         fields: dict[str, Any] = {
             "dice": [*self.dice],

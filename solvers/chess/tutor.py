@@ -194,9 +194,8 @@ def _apart(valued: Action | Trade, played: Trade) -> tuple[bool, int]:
 
 
 def _words(position: Position, roll: Roll) -> Iterator[tuple[View, Trade]]:
-    """The roll's bids and its yielding, or its offer and the answer, each with its moment."""
-    verb, last = ("bid", YIELD) if roll.action.buys else ("offer", ACCEPT)
-    for count, word in enumerate([*(Trade(verb, amount) for amount in roll.bids), last]):
+    """The roll's words about money, each with its moment."""
+    for count, word in enumerate(roll.trades):
         yield view_of(position.during(roll._replace(bids=roll.bids[:count])), position.rules), word
 
 

@@ -37,8 +37,8 @@ _ENDGAME_MEN = 10
 
 def _from_self_play(start, rng, most_rolls=1000):
     match = chess.Match(chess.Pairing(start, PLAYERS), int(rng.integers(2**62)))
-    log = match.play_logged(0)[1][:most_rolls]
-    return start.with_board_of(log[rng.integers(len(log))].board) if len(log) else start
+    reached = match.game(0).positions[:-1][:most_rolls]
+    return reached[rng.integers(len(reached))] if reached else start
 
 
 def _without(position, choose):

@@ -35,7 +35,7 @@ def test_games_follow_the_oracle(pairing):
         for roll in game.rolls:
             oracle.play(**roll.as_json())
         (outcome,) = match.play(range(index, index + 1))
-        last = game.start.with_board_of(outcome["board"])
+        last = game.start.held_in(outcome["board"], game.start.rules)
         assert (last.fen.removesuffix(" 0 1"), last.banks) == oracle.state()
         assert (game.result, outcome["score"]) == (oracle.result, game.score)
 

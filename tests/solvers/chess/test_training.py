@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.chess import Match, Pairing, analyse, training
+from podarki.solvers.chess import Match, Pairing, Position, Rules, analyse, training
 from podarki.solvers.chess.corrections import ERRORS
 from podarki.solvers.chess.engine import WEIGHTS, Searcher, fitted_networks, new_table
 from podarki.solvers.chess.evaluation import (
@@ -75,7 +75,7 @@ def test_the_search_sees_a_position_as_the_trainer_does(start):
     count = play_for_samples(game, searcher.struct, samples)
     assert count
     for sample, step in zip(samples[:count], game.steps, strict=False):
-        position = start.with_board_of(step.board)
+        position = Position.held_in(step.board, start.rules)
         assert phase(position) == game.phase
         for depth in (0, 1):
             expected = plain_log_odds(networks[game.phase, depth], sample, depth)
@@ -91,7 +91,7 @@ def test_the_starts_are_valid_and_of_every_kind(wanted):
     starts = Starts("v2", np.random.default_rng(1))
     drawn = [starts.draw(wanted) for _ in range(500)]
     for board in drawn:
-        position = v2().with_board_of(board)
+        position = Position.held_in(board, Rules())
         assert v2(position.fen).board == position.board
         assert phase(position) == wanted
     assert len({(board.bank_extends, board.free_pass) for board in drawn}) >= 3
