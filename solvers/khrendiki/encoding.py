@@ -17,7 +17,7 @@ from podarki.solvers.kernels.batched import (
     batched_step,
     squashed,
 )
-from podarki.solvers.kernels.bits import lowest_bit, popcount
+from podarki.solvers.kernels.bits import popcount, set_bits
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Struct, Structs, array
 from podarki.solvers.khrendiki import steps
@@ -74,12 +74,10 @@ def _list_numbers(game: DealInPlay, scratch: Scratch) -> int:
     choices, count = scratch.choices, 0
     for index in range(0 if game.deal.over else steps.list_actions(game.deal, choices)):
         action = choices.actions[index]
-        cards = choices.cards[index] if steps.verb_of(action) == BEAT else 1
-        while cards:
-            action = steps.with_card(action, lowest_bit(cards))
+        for card in set_bits(choices.cards[index] if steps.verb_of(action) == BEAT else 1):
+            action = steps.with_card(action, card)
             scratch.numbers[count], scratch.actions[count] = _number_of(action), action
             count += 1
-            cards &= cards - 1
     return count
 
 
@@ -127,9 +125,8 @@ def observation_size(seats: int) -> int:
 
 @inline
 def _mark_cards(cards: int, start: int, out: Observation) -> None:
-    while cards:
-        out[start + lowest_bit(cards)] = 1
-        cards &= cards - 1
+    for card in set_bits(cards):
+        out[start + card] = 1
 
 
 @inner

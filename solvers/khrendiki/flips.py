@@ -6,7 +6,7 @@ who is offered each line. So a flip is judged by the lines that it may finish, s
 
 import numpy as np
 
-from podarki.solvers.kernels.bits import lowest_bit, popcount
+from podarki.solvers.kernels.bits import lowest_bit, popcount, set_bits
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 from podarki.solvers.khrendiki import steps
@@ -118,11 +118,10 @@ def describe_flips(deal: DealState, outlook: Outlook, flips: Flips) -> None:
     assess_lines(deal, seat, rival, outlook)
     suits = suits_to_beat_with(outlook.hands[seat]) * 6 + suits_to_beat_with(outlook.hands[rival])
     _find_set_ups(deal, outlook, flips)
-    cells, unseen_stake = deal.down, mean_stake(outlook, outlook.unseen, 0)
-    while cells:
-        _describe_flip(deal, outlook, flips, lowest_bit(cells), unseen_stake)
-        flip = flips.features[lowest_bit(cells)]
+    unseen_stake = mean_stake(outlook, outlook.unseen, 0)
+    for cell in set_bits(deal.down):
+        _describe_flip(deal, outlook, flips, cell, unseen_stake)
+        flip = flips.features[cell]
         add_feature(flip, _STOCK + min(stock, 3 + (stock > 5) + stock // 9, 7) * 2 + my_beat)
         add_feature(flip, _SUITS + suits * 2 + my_beat)
         flip.phase = (min(4, deal.seats) - 2) * 8 + down - 2
-        cells &= cells - 1

@@ -13,7 +13,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.kernels.bits import popcount, random_below
+from podarki.solvers.kernels.bits import popcount, random_below, set_bits
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Int16, Ints, Struct, Structs, array
 from podarki.solvers.khrendiki.lookups import mask_of, members_of
@@ -65,9 +65,8 @@ def enter_scores(match: MatchState) -> None:
             match.totals[seat], match.tries[seat] = foot - match.mountain, 0
     if match.outright != NOBODY:
         match.winners = 1 << match.outright
-    for seat in range(match.seats):
-        if match.winners >> seat & 1:
-            match.totals[seat], match.tries[seat] = match.target, 0
+    for seat in set_bits(match.winners):
+        match.totals[seat], match.tries[seat] = match.target, 0
     match.first = 0 if match.first + 1 == match.seats else match.first + 1
 
 

@@ -12,7 +12,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.kernels.bits import lowest_bit, popcount
+from podarki.solvers.kernels.bits import lowest_bit, popcount, set_bits
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.khrendiki import steps
@@ -249,9 +249,7 @@ def assess_lines(deal: DealState, seat: int, rival: int, outlook: Outlook) -> No
         possible |= (
             (face_down > 0) & (face_down < 3) & is_whole & (of_suit | of_rank != 0)
         ) << line
-    while possible:
-        line = lowest_bit(possible)
-        possible &= possible - 1
+    for line in set_bits(possible):
         face_down = LINE_MASKS[line] & deal.down
         _weigh_line(deal, outlook, line, popcount(face_down))
         if popcount(face_down) == 1:

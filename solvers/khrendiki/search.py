@@ -8,13 +8,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from podarki.solvers.kernels.bits import lowest_bit, popcount, random_bits, stream_for
+from podarki.solvers.kernels.bits import lowest_bit, popcount, random_bits, set_bits, stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, array
 from podarki.solvers.khrendiki import endings, shrewd, simple_players, steps
 from podarki.solvers.khrendiki.match import TABLE_DEALS, Match, survival_table, utility
 from podarki.solvers.khrendiki.outlook import Doubles
-from podarki.solvers.khrendiki.rules import CELLS, Setup
+from podarki.solvers.khrendiki.rules import Setup
 from podarki.solvers.khrendiki.shrewd import MOST_OPTIONS, NO_ACTION, ValueNetwork
 from podarki.solvers.khrendiki.simple_players import GREEDY, GUIDE, LEVEL, PIPS, SHREWD
 from podarki.solvers.khrendiki.steps import ActionList, DealState
@@ -168,11 +168,10 @@ def _search_flips(deal: DealState, context: Context, simulations: int, flag: Int
     if context.solving and not (may_finish_line and abs(outlook.lead) < _DECISIVE_LEAD):
         return steps.flipping(favourite)
     weight = _FLIP_PRIOR_FACTOR * _PRIOR_WEIGHTS[steps.stock_size(deal)]
-    for cell in range(CELLS):
-        if deal.down >> cell & 1:
-            context.options.actions[count] = steps.flipping(cell)
-            context.priors[count] = weight * shrewd.flip_scale(network) * network.flip_outputs[cell]
-            count += 1
+    for cell in set_bits(deal.down):
+        context.options.actions[count] = steps.flipping(cell)
+        context.priors[count] = weight * shrewd.flip_scale(network) * network.flip_outputs[cell]
+        count += 1
     return _race(deal, context, count, _FLIP_SAMPLES_A_SIMULATION * simulations, True, flag)
 
 

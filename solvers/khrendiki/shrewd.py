@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from podarki.solvers.kernels.bits import lowest_bit, popcount
+from podarki.solvers.kernels.bits import lowest_bit, popcount, set_bits
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.softmax import soft_choice
 from podarki.solvers.kernels.structs import Struct, Structs, array
@@ -140,10 +140,8 @@ def chance_after(network: ValueNetwork, deal: DealState, seat: int, action: int)
 def rate_flips(deal: DealState, network: ValueNetwork) -> int:
     """Fill `network.flip_outputs` for two or more face-down cells, and return the best cell."""
     describe_flips(deal, network.outlook, network.flips)
-    cells, best, outputs = deal.down, lowest_bit(deal.down), network.flip_outputs
-    while cells:
-        cell = lowest_bit(cells)
-        cells &= cells - 1
+    best, outputs = lowest_bit(deal.down), network.flip_outputs
+    for cell in set_bits(deal.down):
         outputs[cell] = network_output(
             network.flip_weights, network.flips.features[cell], network.units
         )

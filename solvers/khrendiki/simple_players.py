@@ -7,7 +7,7 @@ rules of docs/khrendiki-by-hand.md and nothing else.
 import numpy as np
 
 from podarki.solvers.games import Numbered, Roster
-from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below
+from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below, set_bits
 from podarki.solvers.kernels.jit import inline, inner
 from podarki.solvers.khrendiki import steps
 from podarki.solvers.khrendiki.lookups import FIRST_COURT, LINE_MASKS, held, plain_points
@@ -138,13 +138,12 @@ def _lines_set_up(deal: DealState, cell: int) -> int:
 @inline
 def flip_with_most_outs(deal: DealState, sets_up_least: bool) -> int:
     unseen, best, best_cells = steps.unseen_cards(deal, deal.seat), -CELLS, 0
-    for cell in range(CELLS):
-        if deal.down >> cell & 1:
-            merit = CELLS * popcount(steps.completing(deal, cell) & unseen)
-            merit -= _lines_set_up(deal, cell) if sets_up_least else 0
-            best_cells = 0 if merit > best else best_cells
-            best = max(best, merit)
-            best_cells |= (merit == best) << cell
+    for cell in set_bits(deal.down):
+        merit = CELLS * popcount(steps.completing(deal, cell) & unseen)
+        merit -= _lines_set_up(deal, cell) if sets_up_least else 0
+        best_cells = 0 if merit > best else best_cells
+        best = max(best, merit)
+        best_cells |= (merit == best) << cell
     return _any_flip(deal, best_cells)
 
 

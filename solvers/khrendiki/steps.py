@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from podarki.solvers.cards import JOKERS, rank_of
 from podarki.solvers.interface import Box
-from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below, stream_for
+from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below, set_bits, stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Int8, Int16, Ints, Struct, UInt8, array
 from podarki.solvers.khrendiki.lookups import (
@@ -212,10 +212,7 @@ def beatable_cells(deal: DealState, cards: int) -> int:
 def list_beats(deal: DealState, cards: int, out: ActionList) -> int:
     """List the beats with these cards, and return their number."""
     count = 0
-    cells = beatable_cells(deal, cards)
-    while cells:
-        cell = lowest_bit(cells)
-        cells &= cells - 1
+    for cell in set_bits(beatable_cells(deal, cards)):
         left = completing(deal, cell) & cards
         while left:
             card = lowest_bit(left)
@@ -236,8 +233,8 @@ def list_beats(deal: DealState, cards: int, out: ActionList) -> int:
 def _list_pairs(deal: DealState, out: ActionList, count: int) -> int:
     for joker in range(CELLS):
         if _FIRST_JOKER <= deal.up[joker] < NO_CARD:
-            for cell in range(CELLS):
-                if TOUCHING[joker] >> cell & 1 and deal.up[cell] != NO_CARD:
+            for cell in set_bits(TOUCHING[joker]):
+                if deal.up[cell] != NO_CARD:
                     vacated = 1 << cell | 1 << joker
                     out.actions[count] = PAIR | cell << CELL_SHIFT | vacated << VACATED_SHIFT
                     out.cards[count] = deal.secret[deal.seat] & BOTH_JOKERS
@@ -281,10 +278,8 @@ def list_actions(deal: DealState, out: ActionList) -> int:
         count = _append(out, count, taking(deal))
     if awaits_answer(deal):
         return _append(out, count, PASS)
-    cells = deal.down
-    while cells:
-        count = _append(out, count, flipping(lowest_bit(cells)))
-        cells &= cells - 1
+    for cell in set_bits(deal.down):
+        count = _append(out, count, flipping(cell))
     if may_draw(deal):
         return _append(out, count, DRAW)
     return count if deal.down else _append(out, count, PASS)
@@ -347,10 +342,8 @@ def _draw(deal: DealState) -> bool:
 
 @inner
 def _capture(deal: DealState, action: int) -> None:
-    seat, cells = deal.seat, vacated_by(action)
-    while cells:
-        cell = lowest_bit(cells)
-        cells &= cells - 1
+    seat = deal.seat
+    for cell in set_bits(vacated_by(action)):
         deal.hands[seat] |= 1 << deal.field[cell]
         deal.up[cell] = deal.field[cell] = NO_CARD
         if stock_size(deal) > 0:
@@ -442,11 +435,10 @@ def new_table(setup: Setup) -> Box[DealInPlay]:
 def _shuffle_into_deck(deal: DealState, cards: int, place: int) -> None:
     # Starting from the set, not from an earlier order, so that no earlier order can show through.
     start = place
-    while cards:
+    for card in set_bits(cards):
         other = start + random_below(deal, place - start + 1)
         deal.deck[place] = deal.deck[other]
-        deal.deck[other] = lowest_bit(cards)
-        cards &= cards - 1
+        deal.deck[other] = card
         place += 1
 
 
@@ -489,10 +481,9 @@ def unseen_cards(deal: DealState, viewer: int) -> int:
 @inner
 def _deal_unseen(deal: DealState, place: int) -> None:
     """From this place in the deck: to the face-down cells, then to the others' hands."""
-    for cell in range(CELLS):
-        if deal.down >> cell & 1:
-            deal.field[cell] = deal.deck[place]
-            place += 1
+    for cell in set_bits(deal.down):
+        deal.field[cell] = deal.deck[place]
+        place += 1
     for owner in range(deal.seats):
         if owner != deal.seat:
             cards = 0

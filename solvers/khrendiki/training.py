@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.estimates import Estimate, mean
-from podarki.solvers.kernels.bits import popcount, random_below
+from podarki.solvers.kernels.bits import popcount, random_below, set_bits
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 from podarki.solvers.khrendiki import shrewd, steps
@@ -67,22 +67,19 @@ class _Trainer(Struct):
 def _fit_flips(trainer: _Trainer) -> None:
     """Try every flip on the cards as they lie, and fit the outputs to how the results differ."""
     deal, network, errors = trainer.deal, trainer.network, trainer.flip_errors
-    for cell in range(CELLS):
-        matters = deal.down >> cell & 1 and shrewd.hides_line(deal)
-        errors[cell] = (
-            shrewd.chance_after_line(network, deal, steps.flipping(cell)) if matters else 0.0
-        )
+    matters = shrewd.hides_line(deal)
+    for cell in set_bits(deal.down):
+        flip = steps.flipping(cell)
+        errors[cell] = shrewd.chance_after_line(network, deal, flip) if matters else 0.0
     shrewd.rate_flips(deal, network)
     scale, mean_error = shrewd.flip_scale(network), 0.0
-    for cell in range(CELLS):
-        if deal.down >> cell & 1:
-            errors[cell] -= scale * network.flip_outputs[cell]
-            mean_error += errors[cell] / popcount(deal.down)
-    for cell in range(CELLS):
-        if deal.down >> cell & 1:
-            step = trainer.flip_rate * (errors[cell] - mean_error) / FLIP_UNIT
-            network_output(network.flip_weights, network.flips.features[cell], network.units)
-            gradient_step(network.flip_weights, network.flips.features[cell], network.units, step)
+    for cell in set_bits(deal.down):
+        errors[cell] -= scale * network.flip_outputs[cell]
+        mean_error += errors[cell] / popcount(deal.down)
+    for cell in set_bits(deal.down):
+        step = trainer.flip_rate * (errors[cell] - mean_error) / FLIP_UNIT
+        network_output(network.flip_weights, network.flips.features[cell], network.units)
+        gradient_step(network.flip_weights, network.flips.features[cell], network.units, step)
 
 
 @inner
