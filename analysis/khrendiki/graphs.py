@@ -47,7 +47,7 @@ def _ending_at(position: Position) -> State:
 
 def _identity(state: State) -> Hashable:
     """Equal for states that play alike, however their face-down cards lie."""
-    deal = state._game()[0].deal
+    deal = state.as_struct()[0].deal
     cards = deal.up.tobytes(), deal.down, deal.hands.tobytes(), deal.secret.tobytes()
     turn = deal.seat, deal.passes, deal.mid_turn, deal.line_offered, deal.drawn
     return *cards, *turn, deal.joker_flipped, deal.sevens, deal.paired, deal.outright, deal.over
@@ -137,7 +137,7 @@ def _action_node(solver: _Expectimax, state: State, action: Action, value: _Valu
 
 def _cards(solver: _Expectimax, state: State, flips: list[tuple[float, State]]) -> Iterator[Edge]:
     """The outcomes of a flip come in the order of their cards."""
-    deal = state._game()[0].deal
+    deal = state.as_struct()[0].deal
     cards = card_names(sorted(int(deal.field[cell]) for cell in members_of(deal.down)))
     for card, (chance, after) in zip(cards, flips, strict=True):
         yield Edge(card, _state_node(solver, after), chance)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from podarki.solvers.budget import Budget as Budget
 from podarki.solvers.budget import thread_count
 from podarki.solvers.cards import JOKERS
-from podarki.solvers.estimates import Z95, mean, share
+from podarki.solvers.estimates import Z95, sample_mean, share
 from podarki.solvers.estimates import Estimate as Estimate
 from podarki.solvers.interface import Driver, Entrant, Player
 from podarki.solvers.kernels.bits import signed
@@ -30,7 +30,7 @@ from podarki.solvers.khrendiki.state import view_of
 from podarki.solvers.khrendiki.steps import ActionList
 from podarki.solvers.parallel import run_in_order
 from podarki.solvers.plugins import entrant, on_all_cores
-from podarki.solvers.records import InvalidError, Record, record
+from podarki.solvers.records import InvalidError, Record, json_fields, record
 
 T = TypeVar("T")
 
@@ -147,13 +147,9 @@ class Hint:
             blanks["match"] = {"win": None, "interval": [0, 1]}
         best, *rest = (advice.as_json() | blanks for advice in self.actions)
         return {
-            "actions": [best | {"why": [fact.as_json() for fact in self.why]}, *rest],
-            "runner_up": self.runner_up and str(self.runner_up),
-            "alike": list(map(str, self.alike)),
-            "too_close": list(map(str, self.too_close)),
-            "exact": self.exact,
-            "simulations": self.simulations,
-            "complete": self.complete,
+            "actions": [best | json_fields(self, "why"), *rest],
+            **json_fields(self, "runner_up", "alike", "too_close"),
+            **json_fields(self, "exact", "simulations", "complete"),
             "players": {"me": me, "opponents": opponents, **later},
         }
 
@@ -326,9 +322,7 @@ class Odds:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "deal": self.deal.as_json(),
-            "match": self.match.as_json(),
-            "players": list(self.players),
+            **json_fields(self, "deal", "match", "players"),
             "deals": self.deal.games,
             "matches": self.match.games,
             "unfinished": self.match.unfinished,
@@ -402,8 +396,7 @@ def quick_match_chances(match: Match) -> Chances:
         resample_matches(resampler, match.as_struct(), deals[group * size :][:size], winners[group])
     seats = []
     for seat in range(match.setup.seats):
-        by_group = shares_of(winners, seat).mean(axis=1) / WHOLE
-        spread = mean(float(by_group.sum()), float(by_group @ by_group), _GROUPS, (0, 1))
+        spread = sample_mean(shares_of(winners, seat).mean(axis=1) / WHOLE, (0, 1))
         # Groups that agree, as when none has a win, do not make the chance certain.
         ends = (*spread.interval, *share(spread.value * winners.size, winners.size).interval)
         seats.append(Estimate(spread.value, (min(ends), max(ends))))

@@ -20,7 +20,7 @@ from podarki.solvers.khrendiki.lookups import mask_of, members_of
 from podarki.solvers.khrendiki.rules import MOST_DEALS, MOST_SEATS, MOST_TRIES, Setup
 from podarki.solvers.khrendiki.steps import NOBODY, DealState, score_of, share_of
 from podarki.solvers.learning import Floats
-from podarki.solvers.records import IllegalError, InvalidError
+from podarki.solvers.records import IllegalError, InvalidError, json_fields
 
 _HORIZON = 96
 """Deals. Eight players on 36 cards, who rarely score 100, need about a third of it."""
@@ -126,8 +126,7 @@ class Match:
         return cls(setup, totals, tries, match.first, members_of(match.winners))
 
     def as_json(self) -> dict[str, Any]:
-        standing = {"totals": list(self.totals), "tries": list(self.tries), "first": self.first}
-        return {**self.setup.as_json(), **standing}
+        return self.setup.as_json() | json_fields(self, "totals", "tries", "first")
 
     def after(self, scores: Sequence[int], outright: int | None = None) -> Self:
         """The match once a deal is entered. `outright` won it by two jokers or four sevens."""

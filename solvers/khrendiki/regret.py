@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from podarki.solvers.budget import Budget, thread_count
-from podarki.solvers.estimates import Estimate, mean
+from podarki.solvers.estimates import Estimate, sample_mean
 from podarki.solvers.kernels.structs import Ints
 from podarki.solvers.khrendiki.reviews import Turn, turns_of
 from podarki.solvers.khrendiki.rollouts import OptionRollouts
@@ -99,8 +99,7 @@ def regret(
         return None
     flips, others = np.array(found).T
     total, of_flips, of_others = (
-        mean(float(losses.sum()), float(losses @ losses), deals, (-1, 1))
-        for losses in (flips + others, flips, others)
+        sample_mean(lost, (-1, 1)) for lost in (flips + others, flips, others)
     )
     return Regret(total, of_flips, of_others, deals, playouts)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from podarki.solvers.budget import Budget, thread_count
-from podarki.solvers.estimates import Estimate, Interval, mean
+from podarki.solvers.estimates import Estimate, Interval, sample_mean
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.khrendiki.advice import alike_actions
 from podarki.solvers.khrendiki.match import Match
@@ -18,7 +18,7 @@ from podarki.solvers.khrendiki.rules import Action
 from podarki.solvers.khrendiki.shrewd import NO_ACTION
 from podarki.solvers.khrendiki.state import Deal, view_of
 from podarki.solvers.parallel import map_in_order
-from podarki.solvers.records import InvalidError, record
+from podarki.solvers.records import InvalidError, json_fields, record
 from podarki.solvers.records import Record as Record
 from podarki.solvers.tutor import MARKS, OBVIOUS, Decision, mark_of, moments
 
@@ -55,9 +55,7 @@ class ReviewedAction:
         return mark_of(self.loss)
 
     def as_json(self) -> dict[str, Any]:
-        named = {"action": str(self.action), "best": str(self.best)}
-        why = [fact.as_json() for fact in self.why]
-        return {**vars(self), **named, "mark": self.mark, "why": why}
+        return vars(self) | json_fields(self, "action", "best", "mark", "why")
 
 
 @dataclass(frozen=True)
@@ -123,9 +121,7 @@ class Review:
     def as_json(self) -> dict[str, Any]:
         return {
             "aim": "match" if self.match else "deal",
-            "simulations": self.simulations,
-            "complete": self.complete,
-            "withheld": self.withheld,
+            **json_fields(self, "simulations", "complete", "withheld"),
             "opening": self.opening,
             "moments": [
                 {**moment.as_json(), "seat": moment.view.seat} for moment in moments(self.decisions)
@@ -220,7 +216,7 @@ def turns_of(
 def best_and_loss(chances: SampledChances, played: int) -> tuple[int, Estimate]:
     """From one seat's chances by sample and option. A loss that may be noise counts as none."""
     best = int(chances.mean(axis=0).argmax())
-    loss = _mean(chances[:, best] - chances[:, played])
+    loss = sample_mean(chances[:, best] - chances[:, played], (-1, 1))
     if loss.interval[0] < _LEAST_LOSS:
         return played, Estimate(0.0, (0.0, max(0.0, loss.interval[1])))
     return best, loss
@@ -241,7 +237,7 @@ def _judge(
     if budget.stopped:
         return None
     if turn.shows_a_card:
-        luck = _mean(after[:, seat] - chances[:, played, seat])
+        luck = sample_mean(after[:, seat] - chances[:, played, seat], (-1, 1))
     best, loss = best_and_loss(chances[:, :, seat], played)
     better = action if best == played else Action.unpacked(leaders[best])
     match = turn.match and turn.match.seen_from(seat)
@@ -258,12 +254,6 @@ def _judge(
         _by_seat(after),
         float(np.ptp(chances[:, :, seat].mean(axis=0))),
         reasons(before.position(), better, action, match) if mark_of(loss.value) else (),
-    )
-
-
-def _mean(differences: SampledChances) -> Estimate:
-    return mean(
-        float(differences.sum()), float(differences @ differences), len(differences), (-1, 1)
     )
 
 

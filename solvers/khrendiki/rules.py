@@ -28,7 +28,7 @@ from podarki.solvers.cards import (
     rank_of,
 )
 from podarki.solvers.house_rules import HouseRules, added_rule, house_rule
-from podarki.solvers.records import InvalidError
+from podarki.solvers.records import InvalidError, json_fields
 
 CELLS = 9
 MOST_SEATS = 8
@@ -115,7 +115,7 @@ class Setup:
         return cls(values["seats"], values["deck"], Rules.from_json(values["rules"]))
 
     def as_json(self) -> dict[str, Any]:
-        return {"seats": self.seats, "deck": self.deck, "rules": self.rules.as_json()}
+        return json_fields(self, "seats", "deck", "rules")
 
     def check_seat(self, seat: int) -> None:
         if seat not in range(self.seats):
@@ -203,12 +203,7 @@ class ScoreItem:
         return f"{COURTS[rank_of(self.cards[0])]}-{SET_KINDS[len(self.cards)]}"
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "cards": card_names(self.cards),
-            "set": self.set,
-            "multiplier": self.multiplier,
-            "points": self.points,
-        }
+        return {"cards": card_names(self.cards), **json_fields(self, "set", "multiplier", "points")}
 
 
 @dataclass(frozen=True)
@@ -221,7 +216,7 @@ class Score:
         return sum(item.points for item in self.items)
 
     def as_json(self) -> dict[str, Any]:
-        return {"points": self.points, "items": [item.as_json() for item in self.items]}
+        return json_fields(self, "points", "items")
 
 
 def score(cards: Iterable[Card], rules: Rules | None = None) -> Score:

@@ -30,7 +30,7 @@ from podarki.solvers.khrendiki.rules import CELLS, PAIR_BONUS, VACATED_SHIFT, Ac
 from podarki.solvers.khrendiki.search import Context, choose, context_for
 from podarki.solvers.khrendiki.simple_players import player_code
 from podarki.solvers.khrendiki.steps import NOBODY, ActionList, DealInPlay, DealState
-from podarki.solvers.records import IllegalError, InvalidError
+from podarki.solvers.records import IllegalError, InvalidError, json_fields
 
 
 @jit
@@ -104,14 +104,15 @@ class _Table:
         return self._state.seat
 
     def legal_actions(self) -> Sequence[Action]:
-        return tuple([ACTIONS[number] for number in legal_numbers(self._game())])
+        return tuple([ACTIONS[number] for number in legal_numbers(self.as_struct())])
 
-    def _game(self) -> Box[DealInPlay]:
+    def as_struct(self) -> Box[DealInPlay]:
+        """A copy, for kernels. That of a state gives away every card."""
         return thawed(DealInPlay, self._frozen)
 
     @property
     def _state(self) -> DealState:
-        return self._game()[0].deal
+        return self.as_struct()[0].deal
 
     @property
     def field(self) -> tuple[Cell, ...]:
@@ -129,7 +130,7 @@ class _Table:
         return hands
 
     def _position(self) -> Position:
-        game, count = self._game()[0], self.setup.seats
+        game, count = self.as_struct()[0], self.setup.seats
         deal = game.deal
         seats = [(deal.seat + later) % count for later in range(count)]
         known = self._known_hands(deal.seat)
@@ -146,7 +147,7 @@ class _Table:
 
     def _observed_by(self, seat: int) -> Observation:
         out = np.zeros(encoding.observation_size(self.setup.seats), np.float32)
-        encoding.observe(self._game(), seat, out)
+        encoding.observe(self.as_struct(), seat, out)
         return out
 
 
@@ -162,7 +163,7 @@ class View(_Table, interface.View[Action]):
         return self._position()
 
     def sample(self, rng: np.random.Generator) -> "State":
-        game = self._game()
+        game = self.as_struct()
         steps.determinize(game, int(rng.integers(2**63)))
         return State(self.setup, game.tobytes(), self.match)
 
@@ -170,19 +171,19 @@ class View(_Table, interface.View[Action]):
         """In the deal, among players like `shrewd`, after the action that it rates best."""
         _code, options, context, _flag = _seated(self.setup, "shrewd", threading.get_ident())
         # Certain results carry a little of the lead, to break ties.
-        return min(1.0, max(0.0, _chance_of_best(self._game(), options, context)))
+        return min(1.0, max(0.0, _chance_of_best(self.as_struct(), options, context)))
 
     def observation(self) -> Observation:
         return self._observed_by(self.seat)
 
     def action_mask(self) -> Mask:
         mask = np.zeros(ACTION_COUNT, np.bool_)
-        mask[legal_numbers(self._game())] = True
+        mask[legal_numbers(self.as_struct())] = True
         return mask
 
     def action(self, number: int) -> Action:
         number = checked_number(number, ACTION_COUNT)
-        if number not in legal_numbers(self._game()):
+        if number not in legal_numbers(self.as_struct()):
             raise illegal_action(number)
         return ACTIONS[number]
 
@@ -205,26 +206,26 @@ class State(_Table, interface.State[Action]):
     @property
     def scores(self) -> tuple[int, ...]:
         """The points of each hand as it stands."""
-        game = self._game()
+        game = self.as_struct()
         return tuple(steps.score(game, seat) for seat in range(self.seats))
 
     @property
     def winners(self) -> tuple[int, ...]:
         """None until the deal is over."""
-        return members_of(steps.winners(self._game())) if self.over else ()
+        return members_of(steps.winners(self.as_struct())) if self.over else ()
 
     def view(self) -> View:
         self._expect_over(False)
-        return view_of(self._game(), self.setup, self.match)
+        return view_of(self.as_struct(), self.setup, self.match)
 
     def play(self, action: Action) -> Self:
-        game = self._game()
+        game = self.as_struct()
         play_checked(game, action)
         return type(self)(self.setup, game.tobytes(), self.match)
 
     def outcomes(self, action: Action) -> list[tuple[float, "State"]]:
         """A flip or a draw may bring any card that is face down on the field or in the stock."""
-        game = self._game()
+        game = self.as_struct()
         deal, after = game[0].deal, State(self.setup, self._frozen, self.match).play(action)
         if action.verb not in ("flip", "draw"):
             return [(1.0, after)]
@@ -239,11 +240,11 @@ class State(_Table, interface.State[Action]):
         return [(1 / len(states), state) for state in states]
 
     def _redrawn(self, stream: int) -> "State":
-        _redraw(self._game(), np.array([stream]), game := DealInPlay.zeros(1))
+        _redraw(self.as_struct(), np.array([stream]), game := DealInPlay.zeros(1))
         return State(self.setup, game.tobytes(), self.match)
 
     def _play_out(self, player: str, streams: Ints) -> Doubles:
-        _redraw(self._game(), streams, games := DealInPlay.zeros(len(streams)))
+        _redraw(self.as_struct(), streams, games := DealInPlay.zeros(len(streams)))
         return play_on(self.setup, player, games, np.full(len(games), NOBODY))
 
     def result(self) -> tuple[float, ...]:
@@ -348,7 +349,7 @@ class Deal(State):
         """The deal after these actions. An illegal one raises `IllegalError`, with the reason."""
         deal = self
         for action in actions:
-            game, earlier = deal._game(), deal.actions
+            game, earlier = deal.as_struct(), deal.actions
             has_drawn = game[0].deal.drawn != NO_CARD
             deal._play_on(game, action)
             declines = deal.declines + (len(earlier),) * (has_drawn and action.verb == "pass")
@@ -383,16 +384,9 @@ class Deal(State):
         """A batch's row, less `index`. It gives away every card."""
         return {
             "deck": card_names(self.deck),
-            "first": self.first,
-            "actions": list(map(str, self.actions)),
-            "scores": list(self.scores),
-            "winners": list(self.winners),
+            **json_fields(self, "first", "actions", "scores", "winners"),
             "outright": self.outright is not None,
         }
-
-    def as_struct(self) -> Box[DealInPlay]:
-        """For kernels. It gives away every card."""
-        return self._game()
 
     def known_hands(self, viewer: int | None) -> Sequence[KnownHand]:
         """By seat, as the viewer knows them; None is an onlooker."""
@@ -411,7 +405,7 @@ class Deal(State):
         return tuple(map(members_of, masks[: self.setup.seats].tolist()))
 
     def _packed(self, action: Action) -> int:
-        return self._play_on(self._game(), action)
+        return self._play_on(self.as_struct(), action)
 
     def _play_on(self, game: Box[DealInPlay], action: Action) -> int:
         try:
@@ -500,7 +494,7 @@ class FollowedDeal(Deal):
             raise IllegalError("khrendiki-not-in-deck", card=card_name(card))
         elif card not in self.unseen:
             raise IllegalError("khrendiki-card-seen", card=card_name(card))
-        game = self._game()
+        game = self.as_struct()
         if action.cell is None:
             game[0].deal.deck[self._state.top] = card
         else:
@@ -524,7 +518,7 @@ class FollowedDeal(Deal):
 
     def _exchanging(self, seat: int, cards: list[Card], more_hidden: int) -> Self:
         """These cards join the seat's secret ones or, if he holds them, are forgotten."""
-        game = self._game()
+        game = self.as_struct()
         game[0].deal.hands[seat] ^= mask_of(cards)
         game[0].deal.secret[seat] ^= mask_of(cards)
         hidden = tuple(count + more_hidden * (at == seat) for at, count in enumerate(self.hidden))

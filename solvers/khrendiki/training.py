@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.budget import Budget
-from podarki.solvers.estimates import Estimate, mean
+from podarki.solvers.estimates import Estimate, sample_mean
 from podarki.solvers.kernels.bits import popcount, random_below, set_bits
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
@@ -316,5 +316,4 @@ def best_response(
             return None
         block_shares = shares[start : start + _TEST_BLOCK]
         _test(trainer.deal, response, rival, seed, deals + start, block_shares, budget.flag)
-    wins = mean(float(shares.sum()), float(shares @ shares), decks, (0, 1))
-    return BestResponse(wins, deals, decks)
+    return BestResponse(sample_mean(shares, (0, 1)), deals, decks)
