@@ -90,31 +90,24 @@ class Trunk(Struct):
 
 
 @inline
-def _weighted(number: float, row: Floats) -> simd.Vector:
-    weights = simd.load(row, SECOND_HIDDEN)
-    return simd.multiply(simd.broadcast(number, weights), weights)
-
-
-@inline
 def _second_sums(
     network: Network, hidden: Floats, start: int, end: int, even: simd.Vector
 ) -> simd.Vector:
     # Two sums, so that one addition need not wait for the last.
     odd = simd.broadcast(0, even)
     for unit in range(start, end, 2):
-        even = simd.add(even, _weighted(hidden[unit], network.second[unit]))
-        odd = simd.add(odd, _weighted(hidden[unit + 1], network.second[unit + 1]))
-    return simd.add(even, odd)
+        even += hidden[unit] * simd.load(network.second[unit], SECOND_HIDDEN)
+        odd += hidden[unit + 1] * simd.load(network.second[unit + 1], SECOND_HIDDEN)
+    return even + odd
 
 
 @inline
 def fill_trunk(network: Network, whole: simd.Vector, hidden: Floats, trunk: Trunk) -> None:
     """From the sum of the first layer's rows."""
-    sums = simd.to_floats(whole)
-    sums = simd.multiply(sums, simd.broadcast(QUANTUM, sums))
+    sums = simd.to_floats(whole) * QUANTUM
     simd.store(hidden, sums)
     simd.store(trunk.money_sums, simd.load(hidden, MOST_MONEY_UNITS))
-    simd.store(hidden, simd.maximum(sums, simd.broadcast(0, sums)))
+    simd.store(hidden, simd.maximum(sums, 0))
     bias = simd.load(network.second_bias, SECOND_HIDDEN)
     rest = _second_sums(network, hidden, network.money_units, HIDDEN, bias)
     simd.store(trunk.second_sums, rest)
@@ -132,9 +125,7 @@ def _add_money_block(
 ) -> simd.Vector:
     sums = simd.load(trunk.money_sums[start:], _BLOCK)
     for index in range(inputs):
-        weights = simd.load(network.money[index, start:], _BLOCK)
-        amount = simd.broadcast(simd.float_at(money, index), weights)
-        sums = simd.add(sums, simd.multiply(amount, weights))
+        sums += simd.float_at(money, index) * simd.load(network.money[index, start:], _BLOCK)
     simd.store(hidden[start:], simd.maximum(sums, simd.load(FLOORS[start:], _BLOCK)))
     return _second_sums(network, hidden, start, start + _BLOCK, second)
 
@@ -146,16 +137,14 @@ def last_hidden(network: Network, trunk: Trunk, money: Money, hidden: Floats) ->
         second = _add_money_block(network, trunk, money, MONEY_INPUTS[MIDDLEGAME], hidden, 0, rest)
     else:
         inputs, nothing = MONEY_INPUTS[ENDGAME], simd.broadcast(0, rest)
-        second = simd.add(
-            _add_money_block(network, trunk, money, inputs, hidden, 0, rest),
-            _add_money_block(network, trunk, money, inputs, hidden, _BLOCK, nothing),
-        )
+        second = _add_money_block(network, trunk, money, inputs, hidden, 0, rest)
+        second += _add_money_block(network, trunk, money, inputs, hidden, _BLOCK, nothing)
     return simd.maximum(second, simd.load(FLOORS, SECOND_HIDDEN))
 
 
 @inline
 def dot(hidden: simd.Vector, weights: Floats) -> float:
-    return float(simd.total(simd.multiply(hidden, simd.load(weights, SECOND_HIDDEN))))
+    return float(simd.total(hidden * simd.load(weights, SECOND_HIDDEN)))
 
 
 class Accumulator(Struct):
@@ -199,7 +188,7 @@ def updated(
     for square in set_bits(changed):
         for index, row in enumerate(rows_of_square(board, side, square)):
             old = simd.load(network.first[accumulator.rows[square, index]], HIDDEN)
-            sums = simd.add(simd.subtract(sums, old), simd.load(network.first[row], HIDDEN))
+            sums = sums - old + simd.load(network.first[row], HIDDEN)
             accumulator.rows[square, index] = row
     simd.store(accumulator.sums, sums)
     return sums
@@ -371,9 +360,9 @@ def _make_trunk(state: SearchState, node: Node, trunk: Trunk) -> None:
     for side in range(2):
         king = king_of(board, side)
         accumulator = state.accumulators[phase_of(board), node.depth, board.side, side, king]
-        sums = simd.add(sums, updated(accumulator, network, board, side))
+        sums += updated(accumulator, network, board, side)
     for index in range(features.count):
-        sums = simd.add(sums, simd.load(network.first[features.rows[index]], HIDDEN))
+        sums += simd.load(network.first[features.rows[index]], HIDDEN)
     fill_trunk(network, sums, state.hidden, trunk)
     trunk.stakes = features.stakes
 

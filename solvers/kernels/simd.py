@@ -1,22 +1,28 @@
 """Vectors of lanes, which LLVM fits to whatever SIMD registers the machine has.
 
+Python's operators work lane by lane. A plain number beside a vector stands in every lane, and a
+comparison gives 1 or 0. Floats have only `+`, `-` and `*`.
+
 Numba's own vectoriser will not keep a running sum of rows in registers, and leaves a loop over rows
 of one struct scalar, since they might overlap. A count of lanes must be a constant. Sums are taken
 in a fixed order, and nothing is fused, so every machine rounds alike.
 """
 
+import operator
 from collections.abc import Callable
-from typing import Any, NewType, cast
+from typing import Any, Protocol, cast
 
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic, models, register_model
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import intrinsic, lower_builtin, models, register_model
 from numpy.typing import NDArray
 
 from podarki.solvers.kernels.structs import Struct
 
-Vector = NewType("Vector", object)
+Emit = Callable[..., Any]
+"""Writes the instructions of an operation."""
 
 _INT32 = ir.IntType(32)
 # x86 multiplies 16-bit whole numbers two terms at a time.
@@ -25,6 +31,25 @@ _PAIR_INSTRUCTIONS = (
     ("+avx2", 16, "llvm.x86.avx2.pmadd.wd"),
     ("+sse2", 8, "llvm.x86.sse2.pmadd.wd"),
 )
+
+
+class Vector(Protocol):
+    def __add__(self, other: "Vector | float") -> "Vector": ...
+    def __radd__(self, other: float) -> "Vector": ...
+    def __sub__(self, other: "Vector | float") -> "Vector": ...
+    def __rsub__(self, other: float) -> "Vector": ...
+    def __mul__(self, other: "Vector | float") -> "Vector": ...
+    def __rmul__(self, other: float) -> "Vector": ...
+    def __and__(self, other: "Vector | int") -> "Vector": ...
+    def __or__(self, other: "Vector | int") -> "Vector": ...
+    def __xor__(self, other: "Vector | int") -> "Vector": ...
+    def __lshift__(self, other: "Vector | int") -> "Vector": ...
+    def __rlshift__(self, other: int) -> "Vector": ...
+    def __rshift__(self, other: "Vector | int") -> "Vector": ...
+    def __rrshift__(self, other: int) -> "Vector": ...
+    def __gt__(self, other: "Vector | int") -> "Vector": ...
+    def __lt__(self, other: "Vector | int") -> "Vector": ...
+    def __eq__(self, other: "Vector | int") -> "Vector": ...  # type: ignore[override]
 
 
 class VectorType(types.Type):  # type: ignore[misc]
@@ -51,17 +76,14 @@ def _shuffle(builder: Any, vector: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INT32, len(lanes))(lanes))
 
 
-def emit_load(kind: VectorType, row: Any) -> Callable[..., Any]:
+def _load(context: Any, row: Any, lanes: Any) -> Any:
+    kind = VectorType(row.dtype, lanes.literal_value)
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         address = _address(context, builder, kind, row, args[0])
         return builder.load(address, align=kind.element.bitwidth // 8, typ=kind.vector)
 
-    return emit
-
-
-def _load(context: Any, row: Any, lanes: Any) -> Any:
-    kind = VectorType(row.dtype, lanes.literal_value)
-    return kind(row, lanes), emit_load(kind, row)
+    return kind(row, lanes), emit
 
 
 def _store(context: Any, row: Any, vector: Any) -> Any:
@@ -72,23 +94,95 @@ def _store(context: Any, row: Any, vector: Any) -> Any:
     return types.void(row, VectorType(row.dtype, vector.lanes)), emit
 
 
-def _broadcast(context: Any, number: Any, like: Any) -> Any:
+def _spread(builder: Any, kind: VectorType, value: Any) -> Any:
+    """The value itself if it is a vector, or else that number in every lane."""
+    if isinstance(value.type, ir.VectorType):
+        return value
+    first = builder.insert_element(kind.vector(None), value, _INT32(0))
+    return _shuffle(builder, first, [0] * kind.lanes)
+
+
+def _signature(*operands: Any) -> Any:
+    """Of an operation on numbers and on vectors of one kind. None for any other."""
+    kinds = {kind for kind in operands if isinstance(kind, VectorType)}
+    if len(kinds) != 1:
+        return None
+    [vector] = kinds
+    return vector(*(kind if kind == vector else vector.element for kind in operands))
+
+
+def _lane_by_lane(on_whole: Emit, on_floats: Emit | None = None) -> Emit:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = builder.insert_element(like.vector(None), args[0], _INT32(0))
-        return _shuffle(builder, first, [0] * like.lanes)
+        kind = signature.return_type
+        if (operation := on_whole if kind.whole else on_floats) is None:
+            raise TypeError(f"not an operation on {kind}")
+        return operation(builder, *(_spread(builder, kind, value) for value in args))
 
-    return like(like.element, like), emit
-
-
-def _lane_by_lane(emit: Callable[[Any, bool, Any, Any], Any]) -> Callable[[Vector, Vector], Vector]:
-    def typer(context: Any, a: Any, b: Any) -> Any:
-        return a(a, a), lambda _, builder, __, args: emit(builder, a.whole, *args)
-
-    return cast(Callable[[Vector, Vector], Vector], _intrinsic(typer))
+    return emit
 
 
-def _above(builder: Any, whole: bool, a: Any, b: Any) -> Any:
-    return (builder.icmp_signed if whole else builder.fcmp_ordered)(">", a, b)
+class _Operator(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, operands: Any, keywords: Any) -> Any:
+        return _signature(*operands)
+
+
+def _define(function: Any, on_whole: Emit, on_floats: Emit | None = None) -> None:
+    infer_global(function)(type("Operator", (_Operator,), {}))
+    for kinds in (VectorType, VectorType), (VectorType, types.Number), (types.Number, VectorType):
+        lower_builtin(function, *kinds)(_lane_by_lane(on_whole, on_floats))
+
+
+def _comparison(sign: str) -> Emit:
+    return lambda builder, a, b: builder.zext(builder.icmp_signed(sign, a, b), a.type)
+
+
+_define(operator.add, ir.IRBuilder.add, ir.IRBuilder.fadd)
+_define(operator.iadd, ir.IRBuilder.add, ir.IRBuilder.fadd)
+_define(operator.sub, ir.IRBuilder.sub, ir.IRBuilder.fsub)
+_define(operator.isub, ir.IRBuilder.sub, ir.IRBuilder.fsub)
+_define(operator.mul, ir.IRBuilder.mul, ir.IRBuilder.fmul)
+_define(operator.and_, ir.IRBuilder.and_)
+_define(operator.or_, ir.IRBuilder.or_)
+_define(operator.xor, ir.IRBuilder.xor)
+_define(operator.lshift, ir.IRBuilder.shl)
+_define(operator.rshift, ir.IRBuilder.lshr)
+_define(operator.gt, _comparison(">"))
+_define(operator.lt, _comparison("<"))
+_define(operator.eq, _comparison("=="))
+
+
+def _broadcast(context: Any, number: Any, like: Any) -> Any:
+    return _signature(number, like), lambda _, builder, __, args: _spread(builder, like, args[0])
+
+
+def _maximum(context: Any, a: Any, b: Any) -> Any:
+    return _signature(a, b), _lane_by_lane(
+        lambda builder, a, b: builder.select(builder.icmp_signed(">", a, b), a, b),
+        lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b),
+    )
+
+
+def _where(context: Any, condition: Any, then: Any, otherwise: Any) -> Any:
+    def select(builder: Any, chosen: Any, a: Any, b: Any) -> Any:
+        return builder.select(builder.icmp_signed("!=", chosen, chosen.type(None)), a, b)
+
+    return _signature(condition, then, otherwise), _lane_by_lane(select)
+
+
+def _four(context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    kind = VectorType(types.int32, 4)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = kind.vector(None)
+        for lane, number in enumerate(args):
+            vector = builder.insert_element(vector, number, _INT32(lane))
+        return vector
+
+    return kind(*[types.int32] * 4), emit
+
+
+def _first(context: Any, a: Any) -> Any:
+    return a.element(a), lambda _, builder, __, args: builder.extract_element(*args, _INT32(0))
 
 
 def _widen(context: Any, vector: Any) -> Any:
@@ -130,10 +224,12 @@ load = cast(Callable[[NDArray[Any], int], Vector], _intrinsic(_load))
 store = cast(Callable[[NDArray[Any], Vector], None], _intrinsic(_store))
 broadcast = cast(Callable[[float, Vector], Vector], _intrinsic(_broadcast))
 """A number in every lane of a vector like the one given."""
-add = _lane_by_lane(lambda to, whole, a, b: to.add(a, b) if whole else to.fadd(a, b))
-subtract = _lane_by_lane(lambda to, whole, a, b: to.sub(a, b) if whole else to.fsub(a, b))
-multiply = _lane_by_lane(lambda to, whole, a, b: to.mul(a, b) if whole else to.fmul(a, b))
-maximum = _lane_by_lane(lambda to, whole, a, b: to.select(_above(to, whole, a, b), a, b))
+four = cast(Callable[[int, int, int, int], Vector], intrinsic(_four))
+"""These numbers as `int32` lanes."""
+first = cast(Callable[[Vector], int], _intrinsic(_first))
+maximum = cast(Callable[[Vector, Vector | float], Vector], _intrinsic(_maximum))
+where = cast(Callable[[Vector | int, Vector | int, Vector | int], Vector], _intrinsic(_where))
+"""As numpy's."""
 widen = cast(Callable[[Vector], Vector], _intrinsic(_widen))
 """`int16` lanes as `int32`."""
 to_floats = cast(Callable[[Vector], Vector], _intrinsic(_to_floats))
@@ -176,8 +272,7 @@ def _multiply_pair(context: Any, row: Any, pair: Any, weights: Any) -> Any:
         data = context.make_array(row)(context, builder, args[0]).data
         words = builder.bitcast(data, _INT32.as_pointer())
         both = builder.load(builder.gep(words, [args[1]], source_etype=_INT32), align=2, typ=_INT32)
-        first = builder.insert_element(sums.vector(None), both, _INT32(0))
-        inputs = builder.bitcast(_shuffle(builder, first, [0] * sums.lanes), weights.vector)
+        inputs = builder.bitcast(_spread(builder, sums, both), weights.vector)
         features = context.codegen().magic_tuple()[2].split(",")
         return _add_pairs(builder, inputs, args[2], features)
 

@@ -53,37 +53,34 @@ def network_output(weights: Floats, features: Features, units: Floats) -> float:
     """It leaves the hidden layer in `units`."""
     sums = simd.load(weights[features.rows[0]], UNITS)
     for feature in range(1, features.count):
-        sums = simd.add(sums, simd.load(weights[features.rows[feature]], UNITS))
+        sums += simd.load(weights[features.rows[feature]], UNITS)
     for row in range(AMOUNTS):
-        amount = simd.broadcast(features.amounts[row], sums)
-        sums = simd.add(sums, simd.multiply(amount, simd.load(weights[row], UNITS)))
-    active = simd.maximum(sums, simd.broadcast(0, sums))
+        sums += features.amounts[row] * simd.load(weights[row], UNITS)
+    active = simd.maximum(sums, 0)
     simd.store(units, active)
     by_phase = simd.load(weights[PHASE_ROWS + features.phase], UNITS)
-    outputs = simd.add(simd.load(weights[OUTPUT_ROW], UNITS), by_phase)
-    output: float = simd.total(simd.multiply(active, outputs))
+    outputs = simd.load(weights[OUTPUT_ROW], UNITS) + by_phase
+    output: float = simd.total(active * outputs)
     return output
 
 
 @inline
 def _add_to_row(weights: Floats, row: int, changes: simd.Vector) -> None:
-    simd.store(weights[row], simd.add(simd.load(weights[row], UNITS), changes))
+    simd.store(weights[row], simd.load(weights[row], UNITS) + changes)
 
 
 @inner
 def gradient_step(weights: Floats, features: Features, units: Floats, step: float) -> None:
     """Add `step` times the gradient of `network_output`, just run on the same arguments."""
     active, phase = simd.load(units, UNITS), PHASE_ROWS + features.phase
-    changes = simd.broadcast(step, active)
-    outputs = simd.add(simd.load(weights[OUTPUT_ROW], UNITS), simd.load(weights[phase], UNITS))
-    _add_to_row(weights, OUTPUT_ROW, simd.multiply(changes, active))
-    _add_to_row(weights, phase, simd.multiply(changes, active))
+    outputs = simd.load(weights[OUTPUT_ROW], UNITS) + simd.load(weights[phase], UNITS)
+    _add_to_row(weights, OUTPUT_ROW, step * active)
+    _add_to_row(weights, phase, step * active)
     for unit in range(UNITS):
         units[unit] = np.float32(units[unit] > 0)
-    changes = simd.multiply(simd.multiply(changes, outputs), simd.load(units, UNITS))
+    changes = step * outputs * simd.load(units, UNITS)
     for row in range(AMOUNTS):
-        amount = simd.broadcast(features.amounts[row], changes)
-        _add_to_row(weights, row, simd.multiply(changes, amount))
+        _add_to_row(weights, row, changes * features.amounts[row])
     for feature in range(features.count):
         _add_to_row(weights, features.rows[feature], changes)
 

@@ -125,39 +125,28 @@ def follow_path(board: Board, plan: Steps, path: Structs[Node]) -> None:
 
 @inline
 def _real(units: Vector) -> Vector:
-    return _scaled(1 / ONE, simd.to_floats(units))
-
-
-@inline
-def _add_scaled(sums: Vector, scale: float, vector: Vector) -> Vector:
-    return simd.add(sums, _scaled(scale, vector))
+    return simd.to_floats(units) * (1 / ONE)
 
 
 @inline
 def _add_to_side_row(row: Floats, vector: Vector) -> None:
-    simd.store(row, simd.add(simd.load(row, SIDE_UNITS), vector))
+    simd.store(row, simd.load(row, SIDE_UNITS) + vector)
 
 
 @inline
 def _add_to_table_row(row: Floats, vector: Vector) -> None:
-    simd.store(row, simd.add(simd.load(row, TABLE_UNITS), vector))
-
-
-@inline
-def _scaled(scale: float, vector: Vector) -> Vector:
-    return simd.multiply(simd.broadcast(scale, vector), vector)
+    simd.store(row, simd.load(row, TABLE_UNITS) + vector)
 
 
 @inline
 def _is_zero(units: Vector) -> Vector:
     """1 or 0 in each lane. None is negative."""
-    ones = simd.broadcast(1, units)
-    return simd.maximum(_add_scaled(ones, -1e20, units), simd.broadcast(0, units))
+    return simd.maximum(1 - 1e20 * units, 0)
 
 
 @inline
 def _where_active(deltas: Vector, units: Vector) -> Vector:
-    return simd.subtract(deltas, simd.multiply(deltas, _is_zero(units)))
+    return deltas - deltas * _is_zero(units)
 
 
 @inner
@@ -168,21 +157,21 @@ def _back_through_table(
     by_context, pooled = trainer.by_context[state.context], evaluator.reading.pooled
     table = _real(simd.load(state.table, TABLE_UNITS))
     earlier.score += delta.score
-    _add_to_table_row(by_context[UNITS:], _scaled(delta.score, table))
+    _add_to_table_row(by_context[UNITS:], delta.score * table)
     output = simd.load(evaluator.contexts[state.context].sums[UNITS:], TABLE_UNITS)
-    deltas = _add_scaled(simd.load(delta.table, TABLE_UNITS), delta.score, _real(output))
+    deltas = simd.load(delta.table, TABLE_UNITS) + delta.score * _real(output)
     deltas = _where_active(deltas, table)
     simd.store(delta.table, deltas)
     _add_to_table_row(by_context[SIDE_UNITS:], deltas)
     _add_to_table_row(gradient.centre_rows[state.facts.centre_row][SIDE_UNITS:], deltas)
     pool(state, pooled)
-    small = _scaled(1 / ONE, deltas)
+    small = deltas * (1 / ONE)
     by_input = simd.broadcast(0, simd.load(trainer.by_input, INPUTS))
     for unit in range(TABLE_UNITS):
-        _add_to_table_row(gradient.to_table[unit], _scaled(above.table[unit], small))
-        _add_to_table_row(gradient.to_table[TABLE_UNITS + unit], _scaled(pooled[unit], small))
+        _add_to_table_row(gradient.to_table[unit], above.table[unit] * small)
+        _add_to_table_row(gradient.to_table[TABLE_UNITS + unit], pooled[unit] * small)
         weights = simd.load(trainer.table_from[unit], INPUTS)
-        by_input = _add_scaled(by_input, delta.table[unit], weights)
+        by_input += delta.table[unit] * weights
     simd.store(trainer.by_input, by_input)
     _add_to_table_row(earlier.table, simd.load(trainer.by_input, TABLE_UNITS))
 
@@ -199,34 +188,34 @@ def _back_through_sides(
     for side in range(4):
         units = _real(simd.load(state.sides[side], SIDE_UNITS))
         # Of equal sides, the first counts as the maximum.
-        taken = simd.multiply(by_most, _is_zero(simd.subtract(most, units)))
-        by_most = simd.subtract(by_most, taken)
-        deltas = simd.add(simd.load(delta.sides[side], SIDE_UNITS), simd.add(by_sum, taken))
+        taken = by_most * _is_zero(most - units)
+        by_most -= taken
+        deltas = simd.load(delta.sides[side], SIDE_UNITS) + (by_sum + taken)
         deltas = _where_active(deltas, units)
         simd.store(delta.sides[side], deltas)
-        shared = simd.add(shared, deltas)
+        shared += deltas
         for each in range(SIDE_FACTS):
             _add_to_side_row(gradient.side_rows[state.facts.rows[each, side]], deltas)
         stock = evaluator.contexts[state.context].facts
         if stock.blind:
             _add_to_side_row(gradient.side_rows[stock.load_row[side]], deltas)
-        small = _scaled(1 / ONE, deltas)
+        small = deltas * (1 / ONE)
         by_above = simd.load(earlier.sides[side], SIDE_UNITS)
         for unit in range(SIDE_UNITS):
-            _add_to_side_row(gradient.side_to_side[unit], _scaled(above.sides[side, unit], small))
+            _add_to_side_row(gradient.side_to_side[unit], above.sides[side, unit] * small)
             weights = simd.load(trainer.side_from_side[unit], SIDE_UNITS)
-            by_above = _add_scaled(by_above, delta.sides[side, unit], weights)
+            by_above += delta.sides[side, unit] * weights
         simd.store(earlier.sides[side], by_above)
     _add_to_side_row(trainer.by_context[state.context], shared)
     _add_to_side_row(gradient.centre_rows[state.facts.centre_row], shared)
     simd.store(trainer.by_shared, shared)
-    small = _scaled(1 / ONE, shared)
+    small = shared * (1 / ONE)
     for unit in range(TABLE_UNITS):
-        _add_to_side_row(gradient.table_to_side[unit], _scaled(above.table[unit], small))
+        _add_to_side_row(gradient.table_to_side[unit], above.table[unit] * small)
     by_table = simd.load(earlier.table, TABLE_UNITS)
     for unit in range(SIDE_UNITS):
         weights = simd.load(trainer.side_from_table[unit], TABLE_UNITS)
-        by_table = _add_scaled(by_table, trainer.by_shared[unit], weights)
+        by_table += trainer.by_shared[unit] * weights
     simd.store(earlier.table, by_table)
 
 
@@ -250,7 +239,7 @@ def _backpropagate(evaluator: Evaluator, trainer: StrictTrainer, board: Board) -
             simd.store(trainer.by_context[number], simd.broadcast(0, deltas))
             for each in range(facts.count):
                 row = trainer.gradient.stock_rows[facts.rows[each]]
-                simd.store(row, simd.add(simd.load(row, CONTEXT), deltas))
+                simd.store(row, simd.load(row, CONTEXT) + deltas)
 
 
 def learn_strict(
@@ -307,7 +296,7 @@ def _forward(samples: Structs[WildSample], weights: Floats) -> None:
         sample = samples[number]
         sums = simd.load(weights[NOTHING], LANES)
         for each in range(sample.count):
-            sums = simd.add(sums, simd.load(weights[sample.rows[each]], LANES))
+            sums += simd.load(weights[sample.rows[each]], LANES)
         simd.store(sample.lanes, sums)
 
 
@@ -317,7 +306,7 @@ def _backward(samples: Structs[WildSample], gradient: Floats) -> None:
         sample = samples[number]
         for each in range(sample.count):
             row = gradient[sample.rows[each]]
-            simd.store(row, simd.add(simd.load(row, LANES), simd.load(sample.lanes, LANES)))
+            simd.store(row, simd.load(row, LANES) + simd.load(sample.lanes, LANES))
 
 
 def learn_wild(

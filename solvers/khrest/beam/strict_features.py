@@ -19,10 +19,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.cards import rank_of, suit_of
-from podarki.solvers.kernels import fours
+from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.bits import lowest_bit, popcount, scramble, wrapping_add
-from podarki.solvers.kernels.fours import Four, where
 from podarki.solvers.kernels.jit import inline, inner
+from podarki.solvers.kernels.simd import Vector, where
 from podarki.solvers.kernels.structs import Int32, Ints, Struct, UInt8, UInt16, UInt32, array
 from podarki.solvers.khrest.beam.layers import ONE_SUIT, Family, WeightTable, amount, kind
 from podarki.solvers.khrest.board import (
@@ -37,6 +37,7 @@ from podarki.solvers.khrest.board import (
 from podarki.solvers.khrest.rules import CENTRE, LIFT
 
 RANKS = 13
+SIDES = 4
 RUN_BITS = 12
 WON = -(1 << 29)
 """The score of the won position."""
@@ -295,18 +296,18 @@ def note_bare_table(facts: TableFacts, board: Board, free_homes: bool) -> None:
 
 
 @inline
-def _at_most(number: Four, most: int) -> Four:
+def _at_most(number: Vector, most: int) -> Vector:
     return where(number > most, most, number)
 
 
 @inline
-def _count(suits: Four) -> Four:
+def _count(suits: Vector) -> Vector:
     """Of the bits, up to three."""
     return _COUNTS >> 2 * suits & 3
 
 
 @inline
-def _agreement(suit: Four, other: Four | int) -> Four:
+def _agreement(suit: Vector, other: Vector | int) -> Vector:
     return where(suit > 3, 3, where(other > 3, 4, _at_most(suit ^ other, 2)))
 
 
@@ -316,13 +317,13 @@ def _suits_in(run: Any) -> Any:
 
 
 @inline
-def _bottom_suit(run: Four) -> Four:
+def _bottom_suit(run: Vector) -> Vector:
     run = where(run > 63, run >> 6, run)
     return where(run, where(run > 7, run >> 3, run) - 1, NO_SUIT)
 
 
 @inline
-def _holds_needed(suits: Four, top: Four, needed: int) -> Four:
+def _holds_needed(suits: Vector, top: Vector, needed: int) -> Vector:
     """0 for no needed card, 1 for one beneath others of its rank, 2 for one on top."""
     return (suits & needed > 0) + ((suits & needed) >> top & 1)
 
@@ -334,10 +335,12 @@ def _spread(suits: Any) -> Any:
 
 
 @inline
-def _where_each_suit_is(on_this_side: Four, on_centre: int, hidden: int) -> Four:
+def _where_each_suit_is(on_this_side: Vector, on_centre: int, hidden: int) -> Vector:
     """A `_WHERE` in four bits for each suit; the fifth and sixth stand for no suit."""
     on_other_sides = 0x441111
-    places: Four = on_other_sides + _spread(on_centre) + 2 * _spread(hidden) - _spread(on_this_side)
+    places: Vector = (
+        on_other_sides + _spread(on_centre) + 2 * _spread(hidden) - _spread(on_this_side)
+    )
     return places
 
 
@@ -345,62 +348,63 @@ def _where_each_suit_is(on_this_side: Four, on_centre: int, hidden: int) -> Four
 def _note_centre(facts: TableFacts, above: TableFacts, runs: int, needed: int, shown: int) -> int:
     """Gives its suits of this rank. All four lanes are alike, for the sake of the helpers."""
     own = _run_on(runs, CENTRE)
-    run = fours.of(own, own, own, own)
+    run = simd.four(own, own, own, own)
     suits, top = _suits_in(run), where(run, (run & 7) - 1, above.centre_top)
     lying = _agreement(_bottom_suit(run), above.centre_top)
     clashing = _at_most(shown >> 4 * (top ^ 1) & 15, 3)
     row = _row(_CENTRE, _count(suits), lying, _holds_needed(suits, top, needed), clashing)
-    facts.centre_row, facts.centre_top = fours.first(row), fours.first(top)
-    return fours.first(suits)
+    facts.centre_row, facts.centre_top = simd.first(row), simd.first(top)
+    return simd.first(suits)
 
 
 @inline
-def _half_rows(stock: StockFacts, suits: Four, places: Four) -> Four:
-    first, second = fours.load(stock.half[0]), fours.load(stock.half[1])
+def _half_rows(stock: StockFacts, suits: Vector, places: Vector) -> Vector:
+    first, second = simd.load(stock.half[0], SIDES), simd.load(stock.half[1], SIDES)
     strays = _count(suits & (1 << (first ^ 1) | 1 << (second ^ 1)))
     first, second = places >> 4 * first & 15, places >> 4 * second & 15
-    rows: Four = _row(_HALF, first, second, strays, fours.load(stock.belonging))
+    rows: Vector = _row(_HALF, first, second, strays, simd.load(stock.belonging, SIDES))
     return rows
 
 
 @inline
 def note_table(facts: TableFacts, above: TableFacts, stock: StockFacts, runs: int) -> None:
     """For the four sides at once."""
-    run = fours.of(_run_on(runs, 0), _run_on(runs, 1), _run_on(runs, 2), _run_on(runs, 3))
-    floor, higher, was = fours.load(above.top), fours.load(above.suits), fours.load(above.sorting)
+    run = simd.four(_run_on(runs, 0), _run_on(runs, 1), _run_on(runs, 2), _run_on(runs, 3))
+    floor, higher = simd.load(above.top, SIDES), simd.load(above.suits, SIDES)
+    was = simd.load(above.sorting, SIDES)
     suits, bottom, top = _suits_in(run), _bottom_suit(run), where(run, (run & 7) - 1, floor)
-    home = where(above.kingless, bottom, fours.load(above.home))
+    home = where(above.kingless, bottom, simd.load(above.home, SIDES))
     sorting = where(was > _COVERED, _UNSORTED, _NEEDY)
     sorting = where((was == SORTED) & (bottom == home), where(run > 7, _COVERED, SORTED), sorting)
     sorting = where(home == NO_SUIT, _HOMELESS, sorting)
-    fours.store(facts.top, top)
-    fours.store(facts.suits, suits)
-    fours.store(facts.home, home)
-    fours.store(facts.sorting, sorting)
+    simd.store(facts.top, top)
+    simd.store(facts.suits, suits)
+    simd.store(facts.home, home)
+    simd.store(facts.sorting, sorting)
     facts.kingless = False
 
-    needed = fours.total((sorting == _NEEDY) << home)
+    needed = simd.total((sorting == _NEEDY) << home)
     if above.kingless:
-        needed = 15 & ~fours.total((home < NO_SUIT) << home)
-    shown = fours.total(1 << 4 * top)  # four bits for each suit: the sides that have it on top
+        needed = 15 & ~simd.total((home < NO_SUIT) << home)
+    shown = simd.total(1 << 4 * top)  # four bits for each suit: the sides that have it on top
     central = _note_centre(facts, above, runs, needed, shown)
     places = _where_each_suit_is(suits, central, stock.hidden)
     cards, holds = _count(suits), suits > 0
     own, rival = 4 * top, 4 * (top ^ 1)
 
     wanted = _holds_needed(suits, top, needed)
-    fours.store(facts.rows[0], _row(_SORTING, sorting, cards, wanted, places >> 4 * home & 15))
+    simd.store(facts.rows[0], _row(_SORTING, sorting, cards, wanted, places >> 4 * home & 15))
     meeting, movers = _agreement(top, facts.centre_top), 2 * holds + (central > 0)
     clashing, alike = _at_most(shown >> rival & 15, 2), _at_most((shown >> own & 15) - 1, 2)
-    fours.store(facts.rows[1], _row(_PASSAGE, meeting, movers, clashing, alike))
+    simd.store(facts.rows[1], _row(_PASSAGE, meeting, movers, clashing, alike))
     following, lying = _at_most(_count(suits & higher), 2), _agreement(bottom, floor)
-    fours.store(facts.rows[2], _row(_SEQUENCE, following, cards, lying, _agreement(top, home)))
+    simd.store(facts.rows[2], _row(_SEQUENCE, following, cards, lying, _agreement(top, home)))
     if stock.blind:
-        fours.store(facts.rows[3], _half_rows(stock, suits, places))
+        simd.store(facts.rows[3], _half_rows(stock, suits, places))
     else:
         fitting, at_home = _agreement(top, stock.due), _agreement(home, stock.due)
         under_due = higher >> stock.due & 1
-        fours.store(facts.rows[3], _row(_WELCOME, stock.delay, fitting, at_home, under_due))
+        simd.store(facts.rows[3], _row(_WELCOME, stock.delay, fitting, at_home, under_due))
     rival_place, own_place = places >> rival & 15, places >> own & 15
     turned = _agreement(top, stock.turned)
-    fours.store(facts.rows[4], _row(_RIVALS, rival_place, own_place, turned, holds))
+    simd.store(facts.rows[4], _row(_RIVALS, rival_place, own_place, turned, holds))

@@ -156,7 +156,7 @@ def new_evaluator(network: Network, states: int) -> Evaluator:
 def add_up(network: Network, context: Context) -> None:
     sums = simd.broadcast(0, simd.load(context.sums, CONTEXT))
     for each in range(context.facts.count):
-        sums = simd.add(sums, simd.load(network.stock_rows[context.facts.rows[each]], CONTEXT))
+        sums += simd.load(network.stock_rows[context.facts.rows[each]], CONTEXT)
     simd.store(context.sums, sums)
 
 
@@ -174,14 +174,14 @@ def prepare(evaluator: Evaluator, board: Board, free_homes: bool) -> None:
 
 @inline
 def _rectified(sums: Vector) -> Vector:
-    return simd.maximum(sums, simd.broadcast(0, sums))
+    return simd.maximum(sums, 0)
 
 
 @inline
 def _times_side_matrix(inputs: Int16s, matrix: Int16s, pairs: int) -> Vector:
     sums = multiply_pair(inputs, 0, simd.load(matrix[0], _SIDE_PAIRS))
     for pair in range(1, pairs):
-        sums = simd.add(sums, multiply_pair(inputs, pair, simd.load(matrix[pair], _SIDE_PAIRS)))
+        sums += multiply_pair(inputs, pair, simd.load(matrix[pair], _SIDE_PAIRS))
     return narrow(sums, _MATRIX_BITS)
 
 
@@ -189,7 +189,7 @@ def _times_side_matrix(inputs: Int16s, matrix: Int16s, pairs: int) -> Vector:
 def _times_table_matrix(inputs: Int16s, matrix: Int16s) -> Vector:
     sums = multiply_pair(inputs, 0, simd.load(matrix[0], _TABLE_PAIRS))
     for pair in range(1, TABLE_UNITS // 2):
-        sums = simd.add(sums, multiply_pair(inputs, pair, simd.load(matrix[pair], _TABLE_PAIRS)))
+        sums += multiply_pair(inputs, pair, simd.load(matrix[pair], _TABLE_PAIRS))
     return narrow(sums, _MATRIX_BITS)
 
 
@@ -198,7 +198,7 @@ def pool(state: State, pooled: Int16s) -> None:
     """The sides' sum, and then their maximum."""
     north, east = simd.load(state.sides[0], SIDE_UNITS), simd.load(state.sides[1], SIDE_UNITS)
     south, west = simd.load(state.sides[2], SIDE_UNITS), simd.load(state.sides[3], SIDE_UNITS)
-    simd.store(pooled, simd.add(simd.add(north, east), simd.add(south, west)))
+    simd.store(pooled, north + east + south + west)
     most = simd.maximum(simd.maximum(north, east), simd.maximum(south, west))
     simd.store(pooled[SIDE_UNITS:], most)
 
@@ -208,24 +208,24 @@ def _read_rank(
     network: Network, context: Context, above: State, state: State, pooled: Int16s
 ) -> None:
     centre_row = network.centre_rows[state.facts.centre_row]
-    shared = simd.add(simd.load(context.sums, SIDE_UNITS), simd.load(centre_row, SIDE_UNITS))
+    shared = simd.load(context.sums, SIDE_UNITS) + simd.load(centre_row, SIDE_UNITS)
     for side in range(4):
-        sums = simd.add(shared, simd.load(above.to_sides[side], SIDE_UNITS))
+        sums = shared + simd.load(above.to_sides[side], SIDE_UNITS)
         for each in range(SIDE_FACTS):
             row = network.side_rows[np.uint32(state.facts.rows[each, side])]  # no test of its sign
-            sums = simd.add(sums, simd.load(row, SIDE_UNITS))
+            sums += simd.load(row, SIDE_UNITS)
         if context.facts.blind:
             row = network.side_rows[context.facts.load_row[side]]
-            sums = simd.add(sums, simd.load(row, SIDE_UNITS))
+            sums += simd.load(row, SIDE_UNITS)
         simd.store(state.sides[side], _rectified(sums))
     pool(state, pooled)
     table = _times_table_matrix(pooled, network.to_table[TABLE_UNITS // 2 :])
-    table = simd.add(table, simd.load(above.to_table, TABLE_UNITS))
-    table = simd.add(table, simd.load(context.sums[SIDE_UNITS:], TABLE_UNITS))
-    table = _rectified(simd.add(table, simd.load(centre_row[SIDE_UNITS:], TABLE_UNITS)))
+    table += simd.load(above.to_table, TABLE_UNITS)
+    table += simd.load(context.sums[SIDE_UNITS:], TABLE_UNITS)
+    table = _rectified(table + simd.load(centre_row[SIDE_UNITS:], TABLE_UNITS))
     simd.store(state.table, table)
     output = simd.load(context.sums[UNITS:], TABLE_UNITS)
-    share = simd.total(simd.multiply(simd.widen(table), simd.widen(output)))
+    share = simd.total(simd.widen(table) * simd.widen(output))
     state.score = above.score + (share >> _SCORE_BITS)
 
 
@@ -234,7 +234,7 @@ def _hand_down(network: Network, state: State) -> None:
     shared = _times_side_matrix(state.table, network.table_to_side, TABLE_UNITS // 2)
     for side in range(4):
         own = _times_side_matrix(state.sides[side], network.side_to_side, SIDE_UNITS // 2)
-        simd.store(state.to_sides[side], simd.add(own, shared))
+        simd.store(state.to_sides[side], own + shared)
     simd.store(state.to_table, _times_table_matrix(state.table, network.to_table))
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.cards import suit_of
-from podarki.solvers.kernels import fours
+from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Ints, Matrix, Struct, Structs
@@ -33,6 +33,7 @@ from podarki.solvers.khrest.beam.layers import (
     visit_penalty,
 )
 from podarki.solvers.khrest.beam.strict_features import (
+    SIDES,
     SORTED,
     WON,
     Node,
@@ -135,7 +136,7 @@ def score_nodes(evaluator: Evaluator, board: Board, nodes: Structs[Node]) -> Non
     for number in range(len(nodes)):
         node = nodes[number]
         state = evaluator.states[evaluate(evaluator, node)]
-        sorted_sides = fours.total(fours.load(state.facts.sorting) == SORTED)
+        sorted_sides = simd.total(simd.load(state.facts.sorting, SIDES) == SORTED)
         node.score = WON if sorted_sides == popcount(board.suits) else state.score
         node.high_ranks[0] = keys[board.ranks // 4]
         node.high_ranks[1] = keys[board.ranks // 2]

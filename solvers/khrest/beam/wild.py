@@ -281,10 +281,10 @@ def _finish(pool: Pool, pile: Pile, under: Pile) -> None:
         pile.pile_rows[_TO_COME] = _row(NEED, rank_of(pile.needed), min(loose, MOST), 0)
     sums = simd.load(under.sums, LANES)
     for each in range(PILE_ROWS):
-        sums = simd.subtract(sums, simd.load(pool.weights[under.pile_rows[each]], LANES))
-        sums = simd.add(sums, simd.load(pool.weights[pile.pile_rows[each]], LANES))
+        sums -= simd.load(pool.weights[under.pile_rows[each]], LANES)
+        sums += simd.load(pool.weights[pile.pile_rows[each]], LANES)
     for each in range(CARD_ROWS):
-        sums = simd.add(sums, simd.load(pool.weights[pile.card_rows[each]], LANES))
+        sums += simd.load(pool.weights[pile.card_rows[each]], LANES)
     simd.store(pile.sums, sums)
 
 
@@ -467,11 +467,11 @@ def score_of(pool: Pool, piles: Piles, node: Node) -> int:
     _note_node(pool, piles, node, pool.rows)
     sums = simd.load(piles[node.pile[CENTRE]].sums, LANES)
     for side in range(4):
-        sums = simd.add(sums, simd.load(piles[node.pile[side]].sums, LANES))
+        sums += simd.load(piles[node.pile[side]].sums, LANES)
     for each in range(NODE_ROWS):
-        sums = simd.add(sums, simd.load(pool.weights[pool.rows[each]], LANES))
-    positive = simd.widen(simd.maximum(sums, simd.broadcast(0, sums)))
-    score: int = simd.total(simd.multiply(positive, simd.load(LANE_SIGNS, LANES)))
+        sums += simd.load(pool.weights[pool.rows[each]], LANES)
+    positive = simd.widen(simd.maximum(sums, 0))
+    score: int = simd.total(positive * simd.load(LANE_SIGNS, LANES))
     return score
 
 
