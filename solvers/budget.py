@@ -124,6 +124,11 @@ class Budget:
         if self.progress is not None:
             self.progress(progress)
 
+    def run(self, job: Callable[[], T], progress: Callable[[], Record] | None = None) -> T:
+        """`watch` one job, and report its progress. If the time is up already, it is told so."""
+        self.spent()
+        return self.watch([job], progress and (lambda: self.report(progress())))[0]
+
     def watch(
         self, jobs: Sequence[Callable[[], T]], glance: Callable[[], None] | None = None
     ) -> list[T]:

@@ -38,8 +38,7 @@ def search_graph(
         start = search.after_roll(position, dice, depth, value)
     about = {"kind": "chess.graph", "exact": False, **position.as_json()}
     about |= {"dice": dice and list(dice), "depth": depth, "rules": position.rules.as_json()}
-    (graph,) = budget.watch([partial(ValueGraph.explore, start, max_nodes, budget, about)])
-    return graph
+    return budget.run(partial(ValueGraph.explore, start, max_nodes, budget, about))
 
 
 def _text(position: Position, *more: str) -> str:

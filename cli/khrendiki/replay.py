@@ -106,7 +106,7 @@ def _played_row(
     games = kind(agreement.setup(len(players)), players, seed=seed, keep_moves=True)
     with whole_search() as budget:
         load_if_trusted(games.players, True, budget)
-        (rows,) = budget.watch([lambda: games.play(indices, budget)])
+        rows = budget.run(lambda: games.play(indices, budget))
     return next(games.records(indices, rows)) | games.provenance()
 
 

@@ -103,7 +103,7 @@ def long_deck(start: Position, laid: int, advice: Hint) -> Record | None:
     # The stock is in the order of the deal, which must not sway even the search's size.
     seen = replace(start, stock=start.stock[:laid] + advice.position.stock)
     with searching(_CAUTION_LIMITS) as budget:
-        (towers,) = budget.watch([lambda: tallest_towers(seen, budget, turns=laid + 1)])
+        towers = budget.run(lambda: tallest_towers(seen, budget, turns=laid + 1))
     return towers.as_record() if towers.turns > laid else None
 
 
@@ -120,9 +120,7 @@ def layings(position: Position) -> list[Move]:
 def prospect_of(after: Position, limits: Limits = _HINT_LIMITS) -> Prospect:
     """Of the move that led here, without a look at the card that it turned."""
     with whole_search(limits) as budget:
-        hints = HintSearch(budget)
-        (prospect,) = budget.watch([lambda: hints.prospect(after)])
-    return prospect
+        return budget.run(lambda: HintSearch(budget).prospect(after))
 
 
 def stuck_proof(position: Position) -> Record | None:

@@ -72,7 +72,5 @@ def _with_moves(row: Json, cell: Experiment | None, trust: bool, revised: bool =
     experiment = cell or single_games.experiment_of(row)
     with whole_search() as budget:
         load_if_trusted(experiment.settings(), trust, budget)
-        (played,) = budget.watch(
-            [lambda: single_games.played_again(experiment, row, budget, revised)]
-        )
+        played = budget.run(lambda: single_games.played_again(experiment, row, budget, revised))
     return PastRow(played, played_again=True)

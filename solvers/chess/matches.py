@@ -120,7 +120,7 @@ class Match:
             return Outcome.zeros(0)
         if self._budget.seconds is None:
             return self._play(indices)
-        return self._budget.watch([partial(self._play, indices)])[0]
+        return self._budget.run(partial(self._play, indices))
 
     def _play(self, indices: range) -> Structs[Outcome]:
         outcomes = Outcome.zeros(len(indices))

@@ -77,7 +77,7 @@ def action_values(
     if view.phase == "action":
         found = advise(view.position, view.dice, effort, budget=budget)
         return {} if budget.stopped else {choice.action: choice.win for choice in found.choices}
-    (movers,) = budget.watch([partial(_trade_values, view, budget)])
+    movers = budget.run(partial(_trade_values, view, budget))
     if budget.stopped:
         return {}
     is_mover = view.seat == view.position.side

@@ -74,7 +74,7 @@ def decide(
     if code > 0 and limits.nodes is not None:
         code = max(1, min(code, limits.nodes))
     state = game[0].deal, ActionList.new(), context_for([code], position.setup, match)
-    (packed,) = limits.watch([lambda: choose_seeded(code, *state, signed(seed), limits.flag)])
+    packed = limits.run(lambda: choose_seeded(code, *state, signed(seed), limits.flag))
     return Action.unpacked(packed)
 
 

@@ -29,7 +29,7 @@ def action_values(view: View, effort: int = 1, budget: Budget | None = None) -> 
     leaders = [group[0] for group in groups]
     # The effort is the seed too, so that a longer look is also a fresh one.
     how = _match_as_seen(view), effort * USUAL_SIMULATIONS, effort, limits
-    (chances,) = limits.watch([lambda: truncated_rollouts(view.position, 0, leaders, *how)])
+    chances = limits.run(lambda: truncated_rollouts(view.position, 0, leaders, *how))
     if not len(chances):
         return {}
     valued = zip(groups, chances[:, :, 0].mean(axis=0).clip(0, 1).tolist(), strict=True)

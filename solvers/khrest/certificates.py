@@ -60,4 +60,4 @@ def certificate(answer: Answer, *, budget: Budget | None = None) -> dict[str, An
     if group is None and rules.aces == "wild":
         return {**header, "positions": _listed(position, answer.proof.fields["positions"], limits)}
     lost = projected(position, RANKS.index(group["lowest_rank"])) if group else position
-    return {**header, "diagram": limits.watch([lambda: _diagram(lost, limits)])[0]}
+    return {**header, "diagram": limits.run(lambda: _diagram(lost, limits))}

@@ -19,7 +19,7 @@ from podarki.solvers.khrest.notation import LAST_DEAL, Deck, deck_for, deck_text
 from podarki.solvers.khrest.rules import CENTRE, STANDARD, Position, Rules, clash
 from podarki.solvers.khrest.solver import Answer, Verdict, solve
 from podarki.solvers.parallel import map_in_order, run_in_order
-from podarki.solvers.records import InvalidError, Record, record
+from podarki.solvers.records import InvalidError, Record, json_fields, record
 
 SAMPLES_FILE = Path(__file__).with_name("rating_samples.json")
 SAMPLE_DEALS = 100
@@ -115,13 +115,10 @@ class Rating:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "verdict": self.verdict,
-            "length": self.length,
+            **json_fields(self, "verdict", "length"),
             "percentile": self.percentile and self.percentile.value,
             "interval": self.percentile and list(self.percentile.interval),
-            "deals": self.deals,
-            "proof": self.proof and self.proof.as_json(),
-            "reason": self.reason and self.reason.as_json(),
+            **json_fields(self, "deals", "proof", "reason"),
         }
 
 

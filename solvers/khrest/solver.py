@@ -43,7 +43,7 @@ from podarki.solvers.khrest.rules import (
     play_step,
 )
 from podarki.solvers.khrest.split import Halves, halves_of
-from podarki.solvers.records import Record, record
+from podarki.solvers.records import Record, json_fields, record
 
 Verdict = Literal["solvable", "unsolvable", "unknown"]
 EffortName = Literal["quick", "normal"]
@@ -110,15 +110,8 @@ class Answer:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "verdict": self.verdict,
-            "moves": None if self.moves is None else [str(move) for move in self.moves],
-            "length": self.length,
-            "optimal": self.optimal,
-            "lower_bound": self.lower_bound,
-            "method": self.method,
-            "proof": self.proof and self.proof.as_json(),
-            "reason": self.reason and self.reason.as_json(),
-            "long": self.long and self.long.as_json(),
+            **json_fields(self, "verdict", "moves", "length", "optimal", "lower_bound"),
+            **json_fields(self, "method", "proof", "reason", "long"),
             "rules": self.position.rules.as_json(),
         }
 
@@ -475,23 +468,18 @@ def solve(
         return _solved(position, b"", "none", 0)
     limits = budget or Budget(seconds=DEFAULT_SECONDS + shorten)
     portfolio = Portfolio(position, limits, thread_count(jobs))
-
-    def run(step: Callable[[], None]) -> None:
-        limits.spent()
-        limits.watch([step], lambda: limits.report(portfolio.progress()))
-
-    run(lambda: portfolio.decide(EFFORTS[effort]))
+    limits.run(lambda: portfolio.decide(EFFORTS[effort]), portfolio.progress)
     if portfolio.disproof:
         return Answer(position, "unsolvable", proof=portfolio.disproof)
     if portfolio.found is None:
         return Answer(position, "unknown", reason=portfolio.why_undecided())
     if effort == "normal" and halves_of(position):
-        run(lambda: _shorten_long_answer(portfolio))
+        limits.run(lambda: _shorten_long_answer(portfolio), portfolio.progress)
     if shorten > 0 and not limits.spent():
         shortening = _Shortening(portfolio.board, portfolio.found, portfolio.lower_bound)
         portfolio.found = shortening.run(shorten, thread_count(jobs), limits)
     if optimal:
-        run(portfolio.prove_shortest)
+        limits.run(portfolio.prove_shortest, portfolio.progress)
     answer = _solved(position, *portfolio.found, portfolio.lower_bound)
     reason = None if answer.optimal else limits.reason
     return replace(answer, reason=reason, long=portfolio.towers.as_record())

@@ -22,9 +22,9 @@ from podarki.solvers.cards import rank_of, suit_of
 from podarki.solvers.kernels import simd
 from podarki.solvers.kernels.bits import (
     leading_zeros,
-    lowest_bit,
     popcount,
     scramble,
+    set_bits,
     shift_right,
     wrapping_multiply,
 )
@@ -542,9 +542,8 @@ def _expand(beam: Beam) -> None:
             top = piles[node.pile[side]].top
             steps |= (_fits(pool, centre, top) | _fits(pool, top, centre) << LIFT) << side
         steps &= ~node.undoing
-        while steps:
-            _consider(beam, number, lowest_bit(steps))
-            steps &= steps - 1
+        for step in set_bits(steps):
+            _consider(beam, number, step)
 
 
 @inner

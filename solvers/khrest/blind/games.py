@@ -28,7 +28,7 @@ from podarki.solvers.khrest.rules import CENTRE, Move, Position
 from podarki.solvers.khrest.split import split_halves
 from podarki.solvers.parallel import map_in_order
 from podarki.solvers.plugins import entrant, on_all_cores
-from podarki.solvers.records import InvalidError, Record, record
+from podarki.solvers.records import InvalidError, Record, json_fields, record
 
 Worker = TypeVar("Worker")
 
@@ -57,14 +57,10 @@ class Odds:
         return self.won + self.lost + self.unknown
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "win": self.win.value if self.games or self.proof else None,
-            "interval": list(self.win.interval),
-            **{key: getattr(self, key) for key in ("player", "games", "won", "lost", "unknown")},
-            "proof": self.proof and self.proof.as_json(),
-            "complete": self.complete,
-            "reason": self.reason and self.reason.as_json(),
-        }
+        win = self.win.value if self.games or self.proof else None
+        counts = json_fields(self, "player", "games", "won", "lost", "unknown")
+        grounds = json_fields(self, "proof", "complete", "reason")
+        return {"win": win, "interval": list(self.win.interval), **counts, **grounds}
 
 
 def _exact(seen: Seen, player: PlayerName, budget: Budget) -> Odds | None:
@@ -136,7 +132,7 @@ def play_blind(
     if callable(seated := entrant(player, PLAYERS)):
         return _play_own(start, seated, seed, index, limits)
     who, rng = PLAYERS.parse(seated), np.random.default_rng([seed, index])
-    return limits.watch([lambda: play_out(start, who, HintSearch(limits), rng)])[0]
+    return limits.run(lambda: play_out(start, who, HintSearch(limits), rng))
 
 
 def odds(
@@ -165,7 +161,7 @@ def odds(
                 str(seated), lambda _, index: play(index), range(threads), games, limits
             )
     who = PLAYERS.parse(seated)
-    if exact := limits.watch([lambda: _exact(seen, who, limits)])[0]:
+    if exact := limits.run(lambda: _exact(seen, who, limits)):
         return exact
     searches = [HintSearch(limits.child(nodes=GAME_NODES)) for _ in range(threads)]
     return _sampled_odds(seated, partial(our_verdict, seen, who, seed), searches, games, limits)

@@ -45,7 +45,7 @@ from podarki.solvers.khrest.planner.planner import until_drop
 from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, Move, Plan, Position, follow, moves_of
 from podarki.solvers.khrest.solver import Portfolio
 from podarki.solvers.khrest.split import ALL_HALVES, split_halves
-from podarki.solvers.records import InvalidError, Record, record
+from podarki.solvers.records import InvalidError, Record, json_fields, record
 
 HINT_SECONDS = 20
 NO_REASON = record("no-simple-reason")
@@ -105,14 +105,9 @@ class Hint:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "verdict": self.verdict,
-            "moves": [str(move) for move in self.moves],
-            "safe": self.safe,
-            "purpose": self.purpose and self.purpose.as_json(),
+            **json_fields(self, "verdict", "moves", "safe", "purpose"),
             "fatal": card_names(self.fatal),
-            "proof": self.proof and self.proof.as_json(),
-            "reason": self.reason and self.reason.as_json(),
-            "why": [fact.as_json() for fact in self.why],
+            **json_fields(self, "proof", "reason", "why"),
             "rules": self.position.rules.as_json(),
         }
 
@@ -397,10 +392,6 @@ def hint(start: Position | Seen, *, budget: Budget | None = None) -> Hint:
         raise InvalidError("khrest-turned-card-missing")
     limits = budget or Budget(seconds=HINT_SECONDS)
     hints = HintSearch(limits)
-    limits.spent()
-    (found,) = limits.watch(
-        [lambda: _explained(hints.hint(seen.position()), limits)],
-        lambda: limits.report(hints.progress()),
-    )
+    found = limits.run(lambda: _explained(hints.hint(seen.position()), limits), hints.progress)
     is_risky = found.verdict == "go-on" and not found.safe
     return replace(found, reason=limits.reason) if is_risky else found

@@ -22,7 +22,7 @@ from podarki.solvers.khrest.notation import Seen
 from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position, moves_of, plan_of
 from podarki.solvers.khrest.solver import Portfolio
 from podarki.solvers.khrest.split import split_halves
-from podarki.solvers.records import IllegalError, InvalidError, Record, record
+from podarki.solvers.records import IllegalError, InvalidError, Record, json_fields, record
 from podarki.solvers.tutor import Decision, moments
 
 REVIEW_SECONDS = 60
@@ -44,8 +44,7 @@ class Better(NamedTuple):
     """`would-be-stuck` (moves, cards, unseen), for the moves made; or `no-simple-reason`."""
 
     def as_json(self) -> dict[str, Any]:
-        moves, why = list(map(str, self.moves)), [fact.as_json() for fact in self.why]
-        return {"from": self.first, "moves": moves, "safe": self.safe, "why": why}
+        return {"from": self.first, **json_fields(self, "moves", "safe", "why")}
 
 
 @dataclass(frozen=True)
@@ -70,18 +69,10 @@ class Review:
     """The losing move loses 1. The first risk loses the share of the unseen cards in its `why`."""
 
     def as_json(self) -> dict[str, Any]:
-        plain = ("lost_at", "proved", "lost_from_start", "won", "risk_at")
-        parts = {
-            "safer": self.safer,
-            "rescue": self.rescue,
-            "reason": self.reason,
-            "proof": self.proof,
-        }
         return {
-            **{name: getattr(self, name) for name in plain},
+            **json_fields(self, "lost_at", "proved", "lost_from_start", "won", "risk_at"),
             "fatal": card_names(self.fatal),
-            "moments": [moment.as_json() for moment in self.moments],
-            **{name: part and part.as_json() for name, part in parts.items()},
+            **json_fields(self, "moments", "safer", "rescue", "reason", "proof"),
         }
 
     def __repr__(self) -> str:
@@ -259,6 +250,5 @@ def review(
     """
     limits = budget or Budget(seconds=REVIEW_SECONDS)
     reviewer = _Reviewer(as_seen(start), moves, limits)
-    limits.spent()
-    (found,) = limits.watch([reviewer.review], lambda: limits.report(reviewer.progress()))
+    found = limits.run(reviewer.review, reviewer.progress)
     return replace(reviewer.with_moments(found), reason=found.reason or limits.reason)

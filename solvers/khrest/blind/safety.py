@@ -13,7 +13,7 @@ of the words.
 from collections.abc import Iterable
 
 from podarki.solvers.cards import rank_of, suit_of
-from podarki.solvers.kernels.bits import lowest_bit, popcount, random_below
+from podarki.solvers.kernels.bits import popcount, random_below, set_bits
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Struct, Structs, array
 from podarki.solvers.khrest.blind.exits import (
@@ -318,10 +318,7 @@ def _prove(workspace: Workspace, proof: _Proof, board: Board, most_work: int) ->
             unseen |= 1 << asked.pile[CENTRE, level]
         if not unseen and _answer(workspace, proof) != _SPLIT:
             return False
-        left = unseen
-        while left:
-            card = lowest_bit(left)
-            left &= left - 1
+        for card in set_bits(unseen):
             # Whatever can travel over a card can travel over a higher one of its suit.
             if split_suits >> suit_of(card) & 1:
                 continue

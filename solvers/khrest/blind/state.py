@@ -172,7 +172,7 @@ class State(_Table, interface.State[Move]):
             return steps.random_wins(self._box(), self._moves_left, streams, GameInPlay.new())
         who, hints = PLAYERS.parse(player), HintSearch(Budget(nodes=GAME_NODES))
         play = partial(our_verdict, face_up(self.position), who, int(streams[0]), hints)
-        return hints.budget.watch([lambda: [*map(play, range(len(streams)))]])[0].count("won")
+        return hints.budget.run(lambda: [*map(play, range(len(streams)))]).count("won")
 
     def result(self) -> tuple[float, ...]:
         self._expect_over(True)

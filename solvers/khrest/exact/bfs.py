@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import suit_of
 from podarki.solvers.interface import thawed
-from podarki.solvers.kernels.bits import lowest_bit, scramble, shift_right
+from podarki.solvers.kernels.bits import scramble, set_bits, shift_right
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Int32, Ints, Struct, Structs, UInt8, array
 from podarki.solvers.khrest.board import (
@@ -221,8 +221,7 @@ def _bfs(table: StateTable, links: Structs[Link], scope: Scope, flag: Ints) -> i
         key = keys[parent]
         unpack(codec, key)
         steps = steps_allowed(board) if at_turn == _GO_ON or board.face_down >= last_turn else 0
-        while steps:
-            step, steps = lowest_bit(steps), steps & steps - 1
+        for step in set_bits(steps):
             load_key(codec, key)
             step_key(codec, step)
             known = codec.count

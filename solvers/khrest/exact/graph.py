@@ -193,7 +193,7 @@ def explore(
         np.empty((limit, len(position.cards) + PLACES + 1), np.uint8),
     )
     steps, layers = steps_of(plan), limit if radius is None else radius
-    (won,) = budget.watch([lambda: _explore(table, steps, layers, card_of, rows, budget.flag)])
+    won = budget.run(lambda: _explore(table, steps, layers, card_of, rows, budget.flag))
     if budget.spent():
         raise PodarkiError("graph-stopped")
 

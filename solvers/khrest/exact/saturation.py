@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from podarki.solvers.kernels.bits import lowest_bit
+from podarki.solvers.kernels.bits import lowest_bit, set_bits
 from podarki.solvers.kernels.jit import inline, inner, jit, raised
 from podarki.solvers.kernels.structs import Int16, Int32, Ints, Struct, Structs, UInt8, array
 from podarki.solvers.khrest.board import ARRANGEMENTS, Steps, side_of
@@ -84,8 +84,8 @@ def _node_of_children(forest: Forest, cells: Cells, level: int) -> Node:
     scratch, length = forest.scratch[level], 0
     for word in range(MASK_WORDS):
         bits, scratch.present[word], scratch.waiting[word] = scratch.present[word], 0, 0
-        while bits:
-            arrangement, bits = 64 * word + lowest_bit(bits), bits & bits - 1
+        for bit in set_bits(bits):
+            arrangement = 64 * word + bit
             child = cell(scratch.children, arrangement)
             length = add_edge(forest, level, length, arrangement, child)
             scratch.children[arrangement] = EMPTY

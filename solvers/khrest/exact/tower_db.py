@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podarki.solvers.cards import rank_of, suit_of
-from podarki.solvers.kernels.bits import lowest_bit
+from podarki.solvers.kernels.bits import set_bits
 from podarki.solvers.kernels.jit import inline, jit, raised
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
 from podarki.solvers.khrest.board import (
@@ -145,8 +145,7 @@ def _after_laying(
         else:
             later_index += digit * later.stride[rank]
     distance = _FAR
-    while sides:
-        side, sides = lowest_bit(sides), sides & sides - 1
+    for side in set_bits(sides):
         if turn.suit < 0:
             return int(later_distances[later_index])
         digit = digits[turn.present[turn.lower], own_digit].laying[turn.suit, side]
