@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import closing, suppress
+from typing import Any
 
 from podarki.analysis.database import unpack
 from podarki.analysis.experiment import Experiment
@@ -125,8 +126,9 @@ def resume(
     return store.run(name)
 
 
-extend = resume
-"""Its name where `games` is given, as on the command line."""
+def extend(store: Store, name: str, games: int, **how: Any) -> Run:
+    """Play on to so many games. The keywords are those of `resume`."""
+    return resume(store, name, games, **how)
 
 
 def _further_goal(stored: Run, games: int) -> Goal | None:

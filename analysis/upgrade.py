@@ -26,6 +26,11 @@ def _with_crosstable(rung: _Json) -> Iterator[_Json]:
     yield rung | {f"against {rung['opponent']}": rung["score"]}
 
 
+def _with_method(row: _Json) -> Iterator[_Json]:
+    """The first worths were White's score at odds, and not fitted."""
+    yield row | {"at_odds": True} if "white" in row else row
+
+
 def _as_profiles(row: _Json) -> Iterator[_Json]:
     """The first rows of house rules held several samples each, and other names for the figures."""
     if "settings" in row:
@@ -54,6 +59,7 @@ def _as_profiles(row: _Json) -> Iterator[_Json]:
 _RESULT_STEPS: dict[str, Callable[[_Json], Iterator[_Json]]] = {
     **dict.fromkeys(("khrendiki-ladder", "chess-ladder"), _with_crosstable),
     **dict.fromkeys(("khrendiki-rules", "chess-rules"), _as_profiles),
+    "chess-worth": _with_method,
 }
 
 

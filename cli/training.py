@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from podarki.cli.commands import Reply
 from podarki.cli.document import Prose
 from podarki.cli.files import OutputFile, replacing
 from podarki.cli.language import N_, _
 from podarki.cli.messages import words
 from podarki.cli.options import Decorator, option
-from podarki.cli.render.terminal import show
 from podarki.solvers.learning import Checkpoint
 
 _CHECKPOINT_SECONDS = 60
@@ -28,7 +28,7 @@ def _write(path: Path, weights: Mapping[str, Any]) -> None:
         np.savez_compressed(file, **weights)
 
 
-def run_training(checkpoints: Iterable[Checkpoint], output: Path) -> None:
+def run_training(checkpoints: Iterable[Checkpoint], output: Path) -> Reply:
     """Show the progress, and write the weights. Until then the latest are in `FILE.checkpoint`."""
     unfinished, saved = output.with_name(f"{output.name}.checkpoint"), time.monotonic()
     with tqdm(disable=None) as bar:
@@ -42,4 +42,4 @@ def run_training(checkpoints: Iterable[Checkpoint], output: Path) -> None:
                 saved = time.monotonic()
     _write(output, checkpoint.weights)
     unfinished.unlink(missing_ok=True)
-    show([Prose(_("The weights are in {path}.").format(path=output))])
+    return Reply([Prose(_("The weights are in {path}.").format(path=output))], {})

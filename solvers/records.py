@@ -34,7 +34,8 @@ def _as_json(value: Any) -> Any:
         return value.as_json()
     if type(value) in (tuple, list):
         return list(map(_as_json, value))
-    return value if value is None or isinstance(value, int | float | str) else str(value)
+    value = value.tolist() if hasattr(value, "tolist") else value  # numpy's numbers
+    return value if value is None or isinstance(value, int | float | str | list) else str(value)
 
 
 class PodarkiError(Exception):

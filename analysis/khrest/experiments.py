@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from itertools import count, islice
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, get_args
 
 import numpy as np
 
@@ -252,7 +252,7 @@ class SolvedDeals(DealExperiment):
     """By default `quick`; but `normal` with `optimal`, which must give no less than `solve`."""
     optimal: bool = False
     with_bounds: bool = field(default=True, kw_only=True)
-    """Whether the records carry `lower_bound`."""
+    """Whether the records carry `lower_bound`. An old run must export the rows that it did."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -271,7 +271,9 @@ class SolvedDeals(DealExperiment):
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Self:
-        effort, optimal = row.get("effort"), row.get("optimal_asked", False)
+        effort, optimal = row["effort"], row["optimal_asked"]
+        if effort not in get_args(EffortName) or type(optimal) is not bool:
+            raise InvalidError("export-row")
         plain = super().from_row(row)
         return replace(plain, effort=effort, optimal=optimal, with_bounds="lower_bound" in row)
 

@@ -279,5 +279,5 @@ def graph(dice: tuple[int, int] | None, depth: int, position: Position, plan: Gr
 )
 @seed_option
 @weights_option
-def train(seed: int, output: Path) -> None:
-    run_training(training.train(seed=seed), output)
+def train(seed: int, output: Path) -> Reply:
+    return run_training(training.train(seed=seed), output)

@@ -119,7 +119,7 @@ def _worth(rows: Sequence[Row]) -> Section:
     plot = Bars(
         _("The worth of the pieces and of the bank"), _("Worth in Elo"), bars, percent=False
     )
-    method = fill(at_start if "white" in rows[0] else fitted, **rows[0])
+    method = fill(at_start if rows[0].get("at_odds") else fitted, **rows[0])
     return Section(plot.title, method, [plot, *tables])
 
 

@@ -29,8 +29,8 @@ _DECKS_A_JUDGED_DEAL = training.TEST_DECKS // regret.DEALS
 )
 @seed_option
 @weights_option
-def train(seed: int, output: Path) -> None:
-    run_training(training.train(seed=seed), output)
+def train(seed: int, output: Path) -> Reply:
+    return run_training(training.train(seed=seed), output)
 
 
 @command(

@@ -399,5 +399,5 @@ def _map(
 @option("--blind", N_("Train the weights of blind play instead, for strict aces."), bool)
 @seed_option
 @weights_option
-def train(steps: int, blind: bool, seed: int, output: Path) -> None:
-    run_training((train_blind if blind else train_beam)(steps, seed), output)
+def train(steps: int, blind: bool, seed: int, output: Path) -> Reply:
+    return run_training((train_blind if blind else train_beam)(steps, seed), output)

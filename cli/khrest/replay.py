@@ -15,6 +15,7 @@ from podarki.cli.table.replay import replay_page
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.khrest import Rules, read_moves, verify
 from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position
+from podarki.solvers.khrest.solver import LONGEST_LISTED
 from podarki.solvers.records import IllegalError, InvalidError, misshapen_as
 
 
@@ -68,13 +69,14 @@ def present_row(row: dict[str, Any], html: Path | None) -> Document:
         position = Position.of(
             tuple(map(card_named, row["deal"])), rules=Rules.from_json(row["rules"])
         )
-        is_unlisted = row["moves"] is None and row["verdict"] not in ("won", "lost")
+        is_too_long = row["verdict"] == "solvable" and row["length"] > LONGEST_LISTED
+        may_be_unlisted = is_too_long or row["verdict"] in ("unsolvable", "unknown")
+        is_unlisted = may_be_unlisted and row["moves"] is None
         moves = [] if is_unlisted else read_moves(" ".join(row["moves"]))
         outcome = _outcome(row["verdict"], row["length"])
     checked = verify(position, moves)
     if checked.reason is not None:
         raise IllegalError("graph-illegal-move", move=checked.move, cause=checked.reason.as_json())
-    # A solution too long to list has a length and no moves.
     if not is_unlisted and row["length"] != (len(moves) if checked.won else None):
         raise InvalidError("export-row")
     if html is not None:

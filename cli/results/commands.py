@@ -123,8 +123,8 @@ def results(names: tuple[str, ...], page_only: bool, folder: Path, seed: int, jo
         raise click.UsageError(_("Give --part or --page-only, not both."))
     wanted = [] if page_only else [name for name in PARTS if name in names or not names]
     _prepare(folder, wanted)
-    written, line = [], ProgressLine()
-    lab = Lab(seed, jobs=jobs, watcher=_watcher(line, lambda: name))
+    written, line = list[Path](), ProgressLine()
+    lab = Lab(seed, jobs=jobs, watcher=_watcher(line, lambda: wanted[len(written)]))
     for name in wanted:
         began = time.process_time()
         with line:

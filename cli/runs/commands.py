@@ -20,7 +20,7 @@ from podarki.cli.language import N_, _
 from podarki.cli.options import json_wanted, option, trust_option
 from podarki.cli.progress import writing
 from podarki.cli.render.report import REPORT_FORMATS, report_file
-from podarki.cli.render.terminal import show, warn
+from podarki.cli.render.terminal import warn
 from podarki.cli.runs.batch import (
     existing_store_option,
     progress_bar,
@@ -179,7 +179,7 @@ def export(name: str, format: str | None, output: Path | None, rows: str, store:
 @_name_argument
 @option("-o --output", N_("The report's file."), OutputFile(*REPORT_FORMATS, "htm"), required=True)
 @existing_store_option
-def report(name: str, output: Path, store: Store) -> None:
+def report(name: str, output: Path, store: Store) -> Reply:
     format = format_of(output, REPORT_FORMATS, usual="html")
     with damage_explained(store.path):
         entry = store.entry(name)
@@ -193,7 +193,7 @@ def report(name: str, output: Path, store: Store) -> None:
     if entry.command:
         document += [Headline(_("To make it again")), Notation(entry.command)]
     write_file(output, report_file(name, document, format))
-    show([Prose(fill(_("Written: {path}"), path=output))])
+    return Reply([Prose(fill(_("Written: {path}"), path=output))], {})
 
 
 @command("podarki runs delete khrest-1")

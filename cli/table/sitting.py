@@ -51,7 +51,7 @@ class Author(NamedTuple):
     """It is saved with the step, so that the step can be known if it comes again."""
 
 
-_ANYONE, _NOWHERE = Author(), DraftFile()
+_ANYONE = Author()
 
 
 class _Start(NamedTuple):
@@ -73,12 +73,12 @@ class Sitting(Generic[S]):
     _applied: int
     """Counts the events that were applied, or begun."""
 
-    def __init__(self, kind: type[S], game: SavedGame, file: GameFile = _NOWHERE) -> None:
+    def __init__(self, kind: type[S], game: SavedGame, file: GameFile | None = None) -> None:
         """A new game, or one that was read. It is saved in `file` from now on."""
         if game.table != kind.name:
             raise InvalidError("save-of-other-table", path=str(game.path), table=game.table)
         self.game = upgrade(game, partial(Sitting, kind)) if game.lines else game
-        self.file, self._applied, self._author = file, 0, _ANYONE
+        self.file, self._applied, self._author = file or DraftFile(), 0, _ANYONE
         self.helped = set(game.notes.get(_HELPED, ()))
         """The numbers of the moves that were made after a hint, or again after an undo."""
         self._found: dict[Hashable, Any] = {}
@@ -93,7 +93,7 @@ class Sitting(Generic[S]):
             raise damaged(game.path, game.lines[self._applied], entries[self._applied]) from error
 
     @classmethod
-    def new(cls, kind: type[S], settings: Settings, file: GameFile = _NOWHERE) -> Self:
+    def new(cls, kind: type[S], settings: Settings, file: GameFile | None = None) -> Self:
         return cls(kind, SavedGame(kind.name, settings), file)
 
     @property

@@ -13,7 +13,6 @@ from .matches import Match as Match
 from .matches import Pairing as Pairing
 from .matches import Seat as Seat
 from .notation import read_move as read_move
-from .notation import write_san as write_san
 from .pgn import Pgn as Pgn
 from .pgn import read_pgn as read_pgn
 from .pgn import write_pgn as write_pgn

@@ -21,11 +21,11 @@ from podarki.solvers.chess.board import (
     promotion_of,
     target_of,
 )
+from podarki.solvers.chess.rules import BUYS
 from podarki.solvers.chess.steps import (
     ACCEPT,
     ACTION,
     ANSWER,
-    BUYS,
     DECLINE,
     GOES_ON,
     OVER,

@@ -13,9 +13,9 @@ from podarki.solvers.chess.evaluation import Network
 from podarki.solvers.chess.game import Game, Position
 from podarki.solvers.chess.players import OUTSIDER, ROSTER, Chooser, choose_once, code_of, depth_of
 from podarki.solvers.chess.playouts import NO_ANSWER, LoggedRoll, MatchState, Outcome, play_games
-from podarki.solvers.chess.rules import Action, Banks, Dice, Roll, check_banks
+from podarki.solvers.chess.rules import BUYS, Action, Banks, Dice, Roll, check_banks
 from podarki.solvers.chess.state import packed_if_legal, view_of
-from podarki.solvers.chess.steps import AUCTION, BUYS, OFFER, GameInPlay, Scratch
+from podarki.solvers.chess.steps import AUCTION, OFFER, GameInPlay, Scratch
 from podarki.solvers.interface import Driver, Entrant
 from podarki.solvers.kernels.bits import signed
 from podarki.solvers.kernels.structs import Structs

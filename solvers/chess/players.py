@@ -40,6 +40,7 @@ from podarki.solvers.chess.board import (
     without_lowest,
 )
 from podarki.solvers.chess.evaluation import SearchState, set_root
+from podarki.solvers.chess.rules import BUYS
 from podarki.solvers.chess.search import (
     ACCEPTS,
     BEST_OFFER,
@@ -50,7 +51,6 @@ from podarki.solvers.chess.search import (
 from podarki.solvers.chess.steps import (
     ACTION,
     AUCTION,
-    BUYS,
     DECLINE,
     OFFER,
     GameInPlay,

@@ -31,7 +31,8 @@ VARIANTS = ("v1", "v2")
 
 MAX_BANK = 1_000_000
 """At the start. The search's keys hold a hundred times as much."""
-_BUYS = 1 << 24
+BUYS = 1 << 24
+"""The mark of a purchase, in a packed action."""
 _ALL_SQUARES = 2**64 - 1
 
 
@@ -138,13 +139,13 @@ class Action(NamedTuple):
     @staticmethod
     @lru_cache(1 << 16)
     def from_code(code: int) -> "Action":
-        buys, move = divmod(code, _BUYS)
+        buys, move = divmod(code, BUYS)
         return Action(Move.from_code(move) if move else None, bool(buys))
 
     @property
     def code(self) -> int:
         """The packed action of `steps`."""
-        return self.move.code + _BUYS * self.buys if self.move else 0
+        return self.move.code + BUYS * self.buys if self.move else 0
 
     def __str__(self) -> str:
         return "buy " * self.buys + self.move.uci if self.move else "pass"

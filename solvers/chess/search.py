@@ -31,10 +31,10 @@ from podarki.solvers.chess.evaluation import (
     network_of,
 )
 from podarki.solvers.chess.features import AMPLE_BANK, reserve_of
+from podarki.solvers.chess.rules import BUYS
 from podarki.solvers.chess.steps import (
     ALL_ROLLS,
     BARE_KINGS,
-    BUYS,
     CHANCES,
     DOUBLES,
     GOES_ON,

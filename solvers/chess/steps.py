@@ -24,6 +24,7 @@ from podarki.solvers.chess.board import (
     price_of,
     victim_of,
 )
+from podarki.solvers.chess.rules import BUYS
 from podarki.solvers.kernels.bits import HasRng, popcount, random_below, stream_for
 from podarki.solvers.kernels.jit import inline, inner, jit
 from podarki.solvers.kernels.structs import Ints, Struct, Structs, array
@@ -165,7 +166,6 @@ def play_move(board: BoardState, move: int, scratch: MoveSet) -> int:
 
 
 ACTION, AUCTION, OFFER, ANSWER, OVER, ROLL = range(6)
-BUYS = 1 << 24
 DECLINE, ACCEPT = 0, 1
 MAX_ROLLS = 1000
 """After so many, a game that no person attends is unfinished."""

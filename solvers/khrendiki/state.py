@@ -303,7 +303,7 @@ class Deal(State):
 
     @classmethod
     def at(cls, position: Position) -> "Deal":
-        """To be shown to seat 0, not played on: it has no history, and guesses what is unseen."""
+        """It has no history, and guesses what is unseen: trust only what seat 0 can see of it."""
         return Deal(position.setup, position.setup.cards)._with(position.as_struct())
 
     def __repr__(self) -> str:
@@ -480,7 +480,7 @@ class FollowedDeal(Deal):
         shows_card = action.verb in ("flip", "draw")
         deal = (self._turning(action, card) if shows_card else self._revealing(action)).play(action)
         if action.verb == "draw" and card is None:
-            deal = deal._exchanging(self.seat, [NO_CARD], 1)
+            deal = deal._exchanging(self.seat, [NO_CARD], 1)  # The stand-in becomes a hidden card.
         return deal._with_deductions()
 
     def _turning(self, action: Action, card: Card | None) -> Self:

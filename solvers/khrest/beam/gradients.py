@@ -250,8 +250,10 @@ def learn_strict(
     by_scores: Callable[[Reals], Reals],
 ) -> None:
     """Add to the trainer's gradient, given the loss's. The evaluator is prepared for the board."""
+    assert nodes.size * RANKS <= TRAINING_STATES
     numbers = np.empty(nodes.shape, np.int64)
     _read(evaluator, cast(Structs[Node], nodes.ravel()), numbers.ravel())
+    # No number comes twice: `evaluate` shares only the states of higher ranks.
     trainer.deltas["score"][numbers] = by_scores(evaluator.states["score"][numbers] / UNIT)
     _backpropagate(evaluator, trainer, board)
     trainer.deltas[: evaluator.reading.count].view(np.uint8)[:] = 0

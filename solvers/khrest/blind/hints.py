@@ -42,8 +42,8 @@ from podarki.solvers.khrest.heuristics import NORMAL, QUICK, Found, Heuristics
 from podarki.solvers.khrest.notation import Seen
 from podarki.solvers.khrest.planner.insertion import new_workspace
 from podarki.solvers.khrest.planner.planner import until_drop
+from podarki.solvers.khrest.portfolio import Portfolio
 from podarki.solvers.khrest.rules import CENTRE, PLACE_NAMES, Move, Plan, Position, follow, moves_of
-from podarki.solvers.khrest.solver import Portfolio
 from podarki.solvers.khrest.split import ALL_HALVES, split_halves
 from podarki.solvers.records import InvalidError, Record, json_fields, record
 

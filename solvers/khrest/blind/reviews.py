@@ -19,8 +19,8 @@ from podarki.solvers.khrest.exact.bfs import most_positions, what_ran_out
 from podarki.solvers.khrest.exact.prover import from_rank
 from podarki.solvers.khrest.heuristics import QUICK
 from podarki.solvers.khrest.notation import Seen
+from podarki.solvers.khrest.portfolio import Portfolio
 from podarki.solvers.khrest.rules import CENTRE, Move, MutablePosition, Position, moves_of, plan_of
-from podarki.solvers.khrest.solver import Portfolio
 from podarki.solvers.khrest.split import split_halves
 from podarki.solvers.records import IllegalError, InvalidError, Record, json_fields, record
 from podarki.solvers.tutor import Decision, moments

@@ -4,7 +4,8 @@ import pytest
 
 from podarki.cli.chess.session import ChessSession
 from podarki.cli.table.saves import parse
-from podarki.solvers.chess import Seat, read_pgn, write_san
+from podarki.solvers.chess import Seat, read_pgn
+from podarki.solvers.chess.notation import write_san
 from podarki.solvers.chess.rules import RUSSIAN_LETTERS
 
 # An offer refused, one accepted, a mistake, an undo, a double, a fine, and a mate bought.

@@ -163,3 +163,11 @@ def test_the_released_figures_of_house_rules_are_all_shown(name):
     part = Part.from_text(name, text)
     shown = page([part], "en")[0]
     assert len(re.findall(r"\d%? \(.+?\) \|", shown)) == text.count('"estimate"')
+
+
+def test_the_released_worths_keep_their_own_method():
+    def shown(path):
+        return page([Part.from_text("chess-worth", path.read_text())], "en")[0]
+
+    assert "at odds" in shown(Path(__file__).parents[2] / "released/results/chess-worth.json")
+    assert "logistic regression" in shown(PUBLISHED / "data/chess-worth.json")

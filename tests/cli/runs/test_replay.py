@@ -29,9 +29,12 @@ def test_a_game_replays_from_the_store_and_from_its_export(cli, batch):
 # These keys only name the players, or say how the game came about.
 NAMES = {"players", "player", "white", "black"}
 PROVENANCE = {"index", "seed", "duplicate", "node_limit", "memory_limit", "optimal", "lower_bound"}
+PROVENANCE |= {"effort", "optimal_asked"}
 
 
-@pytest.mark.parametrize("batch", ["blind", "deals", "chess batch --players greedy,checker"])
+@pytest.mark.parametrize(
+    "batch", ["solved", "blind", "deals", "chess batch --players greedy,checker"]
+)
 @pytest.mark.parametrize("kept", [(), ("--keep-moves",)])
 def test_a_damaged_row_is_refused_in_words(cli, batch, kept):
     def replay(**damage):
@@ -48,7 +51,7 @@ def test_a_damaged_row_is_refused_in_words(cli, batch, kept):
             assert result.out == sound.out or key in NAMES, (key, value)
         else:
             assert (result.status in (1, 2), result.err[:7]) == (True, "Error: "), (key, value)
-    if not kept and batch != "blind":  # The blind player draws no lots.
+    if not kept and batch not in ("solved", "blind"):  # These draw no lots.
         assert "differently" in replay(seed=8).err
 
 

@@ -5,8 +5,8 @@ import chess.pgn
 import pytest
 from hypothesis import given
 
-from podarki.solvers.chess import Match, Pairing, Pgn, read_move, read_pgn, write_pgn, write_san
-from podarki.solvers.chess.notation import read_banks, read_dice
+from podarki.solvers.chess import Match, Pairing, Pgn, read_move, read_pgn, write_pgn
+from podarki.solvers.chess.notation import read_banks, read_dice, write_san
 from podarki.solvers.chess.rules import RUSSIAN_LETTERS
 from podarki.solvers.records import IllegalError, InvalidError
 from tests.solvers.chess.positions import KIWIPETE, positions, v1, v2

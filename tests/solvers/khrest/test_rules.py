@@ -8,8 +8,8 @@ from pysol_cards.random_base import RandomBase
 from podarki.solvers.cards import card_named, card_names
 from podarki.solvers.khrest import Move, Position, Rules, numbered_deal, read_moves, verify
 from podarki.solvers.khrest.board import board_after, board_of
+from podarki.solvers.khrest.portfolio import fewest_conceivable
 from podarki.solvers.khrest.rules import CENTRE, LIFT, fits
-from podarki.solvers.khrest.solver import fewest_conceivable
 from podarki.solvers.records import IllegalError, InvalidError
 from tests.oracles import khrest as oracle
 from tests.solvers.khrest.positions import cards, deal, small_positions, wander, whole_deals

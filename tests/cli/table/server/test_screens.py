@@ -76,5 +76,7 @@ def test_nothing_is_cut_off_and_no_internal_name_is_shown(
 def test_the_check_itself(browser, server, style, fault):
     with visiting(browser, server.url, "small phone") as visitor:
         visitor.join("khrendiki-sheet")
-        visitor.page.eval_on_selector(".by-cards", f"key => (key.style.cssText = '{style}')")
+        # A rule, since the key's own style would be lost when the page draws it again.
+        rule = f".by-cards {{ {style} !important }}"
+        visitor.page.evaluate("rule => document.styleSheets[0].insertRule(rule)", rule)
         assert any(found.startswith(fault) for found in faults_of(visitor))
