@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from functools import partial, update_wrapper
+from functools import cached_property, partial, update_wrapper
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -114,24 +114,25 @@ class Batched:
         batch = self.table.batch
         self.games, self.seats = games, batch.seats
         self.observation_size, self.action_count = batch.observation_size, batch.action_count
-        self._memory, self._seed = bytearray(batch.game.tobytes() * games), 1
-        self._indices: Ints | None = None
+        self._memory = bytearray(batch.game.tobytes() * games)
+        self._request: Request | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Kernels do not pickle, so the table is made again."""
-        return self._again, (), {key: value for key, value in vars(self).items() if key != "table"}
+        return self._again, (), {"_memory": self._memory, "_request": self._request}
 
-    @property
+    @cached_property
     def structs(self) -> Any:
         return np.frombuffer(self._memory, self.table.batch.game.layout)
 
     @property
     def is_seeded(self) -> bool:
-        return self._indices is not None
+        return self._request is not None
 
     def seed(self, seed: int) -> None:
         """Row `r` will play the games `r`, `r + games`, `r + 2 * games`… of this seed."""
-        self._seed, self._indices = signed(int(seed)), np.arange(-self.games, 0)
+        blanks = np.empty((3, self.games), np.int64)
+        self._request = Request(signed(int(seed)), np.arange(-self.games, 0), *blanks)
 
     def reset(self, seed: int | None = None) -> Timestep:
         """With no seed, each row goes on to its next game; the first time, the seed is 1."""
@@ -152,10 +153,10 @@ class Batched:
 
     def carry_out(self, orders: Any, actions: Any = 0, viewers: Any = NO_SEAT) -> Timestep:
         """Each argument is that of a `Request`, or one value for all its rows."""
-        if self._indices is None:
+        if (request := self._request) is None:
             raise IllegalError("reset-first")
-        games, batch, asked = self.games, self.table.batch, np.empty((3, self.games), np.int64)
-        asked[0], asked[1], asked[2] = orders, actions, viewers
+        games, batch = self.games, self.table.batch
+        request.orders[:], request.actions[:], request.viewers[:] = orders, actions, viewers
         out = Timestep(
             np.empty((games, self.observation_size), np.float32),
             np.empty((games, self.action_count), np.bool_),
@@ -164,7 +165,6 @@ class Batched:
             np.zeros(games, np.bool_),
             np.zeros(games, np.bool_),
         )
-        request = Request(self._seed, self._indices, *asked)
         if (refused := batch.step(self.structs, batch.scratch, request, out)) >= 0:
             raise IllegalError("illegal-action", action=str(actions[refused]), row=refused)
         return out

@@ -191,9 +191,13 @@ def promotion_of(move: int) -> int:
 
 
 @inline
+def price_in_hundredths(board: BoardState, move: int) -> int:
+    return (piece_of(move) + length_of(move) + victim_of(move)) * board.price_percent
+
+
+@inline
 def price_of(board: BoardState, move: int) -> int:
-    usual = piece_of(move) + length_of(move) + victim_of(move)
-    return (usual * board.price_percent + 99) // 100
+    return (price_in_hundredths(board, move) + 99) // 100
 
 
 @inline

@@ -191,8 +191,10 @@ _step = batched_step(_restart, _decode, advance, _status, _share, decider, _obse
 
 
 @jit
-def _step_all(games: Structs[GameInPlay], scratch: Scratch, request: Request, out: Timestep) -> int:
-    return _step(games, scratch, request, out)
+def _step_all(
+    games: Structs[GameInPlay], scratch: Structs[Scratch], request: Request, out: Timestep
+) -> int:
+    return _step(games, scratch[0], request, out)
 
 
 @jit
@@ -213,6 +215,6 @@ def decode(game: Structs[GameInPlay], scratch: Structs[Scratch], number: int) ->
 
 
 def batch_of(start: GameInPlay) -> Batch:
-    scratch, count = Scratch.new(), action_count(bool(start.board.v2))
-    scratch.start = start
+    scratch, count = Scratch.zeros(1), action_count(bool(start.board.v2))
+    scratch[0].start = start
     return Batch(start, scratch, _step_all, 2, OBSERVATION_SIZE, count)

@@ -21,6 +21,7 @@ from podarki.solvers.chess.board import (
     make_move,
     own_rank,
     piece_of,
+    price_in_hundredths,
     price_of,
     victim_of,
 )
@@ -90,10 +91,10 @@ def bank_after(board: BoardState, move: int, first: int, second: int) -> int:
 
 @inline
 def for_sale(board: BoardState, move: int) -> bool:
-    return bool(board.v2 and price_of(board, move) <= board.banks[board.side])
+    return bool(board.v2 and price_in_hundredths(board, move) <= 100 * board.banks[board.side])
 
 
-@inner
+@inline
 def list_legal(board: BoardState, pieces: int, move_set: MoveSet, moves: Ints) -> tuple[int, int]:
     """List these pieces' moves. Return their count, and the rolls on which none forbids a pass."""
     generate_moves(board, pieces, move_set)

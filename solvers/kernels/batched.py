@@ -51,7 +51,8 @@ class Batch(NamedTuple):
 
     game: Any
     """A struct that holds the rules, from which every game is restarted."""
-    scratch: Any
+    scratch: Structs[Any]
+    """Of one struct, which is passed faster so."""
     step: Callable[..., int]
     """The game's compiled `batched_step`."""
     seats: int

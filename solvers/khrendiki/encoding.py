@@ -1,6 +1,7 @@
 """A deal's actions as numbers, and what a seat sees as an array, alone or in a batch."""
 
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,18 +52,20 @@ _STOCK, _PASSES, _SEVENS, _LINE_OFFERED, _DRAW_OFFERED, _JOKER_FLIPPED, _MID_TUR
 
 class Scratch(Struct):
     choices: ActionList
-    # The legal actions, with a beat for each card: as numbers, and packed.
-    numbers: NDArray[np.int16] = array(ACTION_COUNT)
-    actions: NDArray[np.int32] = array(ACTION_COUNT)
+    numbers: NDArray[np.int16] = array(ACTION_COUNT)  # of the legal actions
+
+
+_SCRATCH = Scratch.layout
 
 
 @inline
 def _number_of(action: int) -> int:
+    """A beat's card is yet to be added."""
     verb = steps.verb_of(action)
     if verb == FLIP:
         return steps.cell_of(action)
     if verb == BEAT:
-        return _FIRST_BEAT + NO_CARD * steps.cell_of(action) + steps.card_of(action)
+        return _FIRST_BEAT + NO_CARD * steps.cell_of(action)
     if verb == PAIR:
         return _FIRST_PAIR + steps.cell_of(action)
     return _TAKE if verb == TAKE else _DRAW if verb == DRAW else _PASS
@@ -75,8 +78,7 @@ def _list_numbers(game: DealInPlay, scratch: Scratch) -> int:
     for index in range(0 if game.deal.over else steps.list_actions(game.deal, choices)):
         action = choices.actions[index]
         for card in set_bits(choices.cards[index] if steps.verb_of(action) == BEAT else 1):
-            action = steps.with_card(action, card)
-            scratch.numbers[count], scratch.actions[count] = _number_of(action), action
+            scratch.numbers[count] = _number_of(action) + card
             count += 1
     return count
 
@@ -84,21 +86,20 @@ def _list_numbers(game: DealInPlay, scratch: Scratch) -> int:
 @inner
 def _decode(game: DealInPlay, scratch: Scratch, number: int) -> int:
     """The packed action with this number, or `ILLEGAL`."""
-    for index in range(_list_numbers(game, scratch)):
-        if scratch.numbers[index] == number:
-            return int(scratch.actions[index])
+    choices = scratch.choices
+    for index in range(0 if game.deal.over else steps.list_actions(game.deal, choices)):
+        action: int = choices.actions[index]
+        card = number - _number_of(action)
+        cards = choices.cards[index] if steps.verb_of(action) == BEAT else 1
+        if 0 <= card < NO_CARD and cards >> card & 1:
+            return steps.with_card(action, card)
     return ILLEGAL
 
 
 @jit
-def _list_legal(game: Box[DealInPlay], scratch: Box[Scratch]) -> int:
-    return _list_numbers(game[0], scratch[0])
-
-
-def legal_numbers(game: Box[DealInPlay]) -> list[int]:
-    scratch = Scratch.zeros(1)
-    count = _list_legal(game, scratch)
-    numbers: list[int] = scratch["numbers"][0, :count].tolist()
+def legal_numbers(game: Box[DealInPlay]) -> NDArray[np.int16]:
+    scratch: Any = np.empty(1, _SCRATCH)
+    numbers: NDArray[np.int16] = scratch[0].numbers[: _list_numbers(game[0], scratch[0])].copy()
     return numbers
 
 
@@ -189,8 +190,10 @@ _step = batched_step(_restart, _decode, _advance, _status, _share, _seat, _obser
 
 
 @jit
-def _step_all(games: Structs[DealInPlay], scratch: Scratch, request: Request, out: Timestep) -> int:
-    return _step(games, scratch, request, out)
+def _step_all(
+    games: Structs[DealInPlay], scratch: Structs[Scratch], request: Request, out: Timestep
+) -> int:
+    return _step(games, scratch[0], request, out)
 
 
 @jit
@@ -200,4 +203,4 @@ def observe(game: Box[DealInPlay], seat: int, out: Observation) -> None:
 
 def batch_of(setup: Setup) -> Batch:
     game, size = steps.new_table(setup)[0], observation_size(setup.seats)
-    return Batch(game, Scratch.new(), _step_all, setup.seats, size, ACTION_COUNT)
+    return Batch(game, Scratch.zeros(1), _step_all, setup.seats, size, ACTION_COUNT)

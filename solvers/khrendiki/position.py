@@ -91,7 +91,7 @@ class Position:
         return self.setup.seats == 2 and not self.stock and "?" not in self.field
 
     def legal_actions(self) -> list[Action]:
-        return [ACTIONS[number] for number in legal_numbers(self.as_struct())]
+        return [ACTIONS[number] for number in legal_numbers(self.as_struct()).tolist()]
 
     def as_struct(self) -> Box[DealInPlay]:
         """A deal that looks like this to seat 0, with the unseen cards dealt in rising order."""

@@ -104,7 +104,7 @@ class _Table:
         return self._state.seat
 
     def legal_actions(self) -> Sequence[Action]:
-        return tuple([ACTIONS[number] for number in legal_numbers(self.as_struct())])
+        return tuple([ACTIONS[number] for number in legal_numbers(self.as_struct()).tolist()])
 
     def as_struct(self) -> Box[DealInPlay]:
         """A copy, for kernels. That of a state gives away every card."""

@@ -195,8 +195,10 @@ _step = batched_step(
 
 
 @jit
-def _step_all(games: Structs[GameInPlay], deck: _Deck, request: Request, out: Timestep) -> int:
-    return _step(games, deck, request, out)
+def _step_all(
+    games: Structs[GameInPlay], deck: Structs[_Deck], request: Request, out: Timestep
+) -> int:
+    return _step(games, deck[0], request, out)
 
 
 @jit
@@ -226,7 +228,7 @@ def observe(board: Structs[Board], out: Floats) -> None:
 
 def batch_of(start: Board, most_moves: int, shaped: bool) -> Batch:
     """Shuffled deals of the deck that lies on this board's centre."""
-    game, deck = GameInPlay.new(), _Deck.new()
-    game.board, game.shaped, deck.most_moves = start, shaped, most_moves
-    deck.cards = sum(1 << card for card in start.pile[CENTRE, : start.cards].tolist())
+    game, deck = GameInPlay.new(), _Deck.zeros(1)
+    game.board, game.shaped, deck[0].most_moves = start, shaped, most_moves
+    deck[0].cards = sum(1 << card for card in start.pile[CENTRE, : start.cards].tolist())
     return Batch(game, deck, _step_all, 1, observation_size(start), STEPS)
