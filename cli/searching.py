@@ -58,12 +58,10 @@ def whole_search(limits: Limits = _NO_LIMITS) -> Iterator[Budget]:
         raise KeyboardInterrupt
 
 
-jobs_option: Decorator = option(
-    "--jobs",
-    N_("How many cores to use; all of them by default."),
-    click.IntRange(1, 1024),
-    callback=lambda _ctx, _option, jobs: thread_count(jobs),
-)
+_JOBS = "--jobs", N_("How many cores to use; all of them by default."), click.IntRange(1, 1024)
+jobs_option = option(*_JOBS, callback=lambda _ctx, _option, jobs: thread_count(jobs))
+jobs_as_typed_option = option(*_JOBS)
+"""For a command that seldom searches: counting the cores would add a quarter to its time."""
 
 
 def memory_option(megabytes: int, help: str) -> Decorator:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import astuple, replace
+from functools import lru_cache
 
 from podarki.cli.formats import fill
 from podarki.cli.khrest.drawing import move_text
@@ -123,8 +124,9 @@ def prospect_of(after: Position, limits: Limits = _HINT_LIMITS) -> Prospect:
         return budget.run(lambda: HintSearch(budget).prospect(after))
 
 
+@lru_cache(64)  # Every phone asks every second.
 def stuck_proof(position: Position) -> Record | None:
     """The proof that the position is stuck, if a search too short to notice finds one."""
-    if position.won or halves_of(position):
+    if position.won or halves_of(position) or layings(position):
         return None
     return quick_stuck_proof(blinded(position))

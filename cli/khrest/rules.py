@@ -21,7 +21,7 @@ from podarki.cli.language import N_, _
 from podarki.cli.options import json_wanted, seed_option
 from podarki.cli.render.terminal import telling_notices, warn
 from podarki.cli.rules import Section, rules_command
-from podarki.cli.searching import Limits, jobs_option, limit_options
+from podarki.cli.searching import Limits, jobs_as_typed_option, limit_options
 from podarki.cli.status import Status
 from podarki.solvers import khrest, typed_text
 from podarki.solvers.cards import card_names
@@ -115,10 +115,10 @@ _LAST_SEED = 10**16
 @start_options
 @difficulty_option
 @seed_option
-@jobs_option
+@jobs_as_typed_option
 @limit_options(seconds=RATING_SECONDS)
 def deal(
-    start: Start, difficulty: Difficulty | None, seed: int, jobs: int, limits: Limits
+    start: Start, difficulty: Difficulty | None, seed: int, jobs: int | None, limits: Limits
 ) -> Reply:
     if start.deal is None:
         if difficulty is None:
