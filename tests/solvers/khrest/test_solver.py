@@ -5,7 +5,7 @@ from hypothesis import given, settings
 
 from podarki.solvers.budget import Budget
 from podarki.solvers.cards import deck_of
-from podarki.solvers.khrest import Position, Rules, play_blind, solve, solver
+from podarki.solvers.khrest import Position, Rules, play_blind, portfolio, solve, solver
 from podarki.solvers.khrest.heuristics import Found, Heuristics
 from podarki.solvers.khrest.shuffles import Shuffle
 from podarki.solvers.khrest.split import win_plainly
@@ -125,7 +125,7 @@ def test_a_long_answer_is_no_longer_than_blind_play(monkeypatch):
     monkeypatch.setattr(Heuristics, "by_planner", lambda *_: None)
     monkeypatch.setattr(Heuristics, "win_split", plainly)
     monkeypatch.setattr(solver, "_WIDTHS", ())
-    monkeypatch.setattr(solver, "_HOPELESS", 0)
+    monkeypatch.setattr(portfolio, "_HOPELESS", 0)
     answer = solve(position)
     assert (answer.method, oracle.wins(position, answer.moves)) == ("blind", True)
     assert answer.length == len(play_blind(position).plan)
