@@ -199,7 +199,7 @@ def main() -> NoReturn:
     if "_PODARKI_COMPLETE" in os.environ:
         podarki.main(prog_name="podarki")
     # Collecting among numba's many objects, as it loads and at exit, costs a third of a second.
-    gc.set_threshold(100_000)
+    gc.set_threshold(250_000)
     try:
         status = run(sys.argv[1:])
         if status == Status.INTERRUPTED:

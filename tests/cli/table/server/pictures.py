@@ -86,6 +86,7 @@ def for_the_manual(browser, url):
 
 
 def of_every_screen(browser, url, folder, *names):
+    Path(folder).mkdir(parents=True, exist_ok=True)
     for tour in (tour for tour in TOURS if tour.__name__ in names or not names):
         with visiting(browser, url, "small phone", "ru") as visitor:
             shots = []
